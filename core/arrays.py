@@ -1,0 +1,23 @@
+"""Names for the arrays that the product passes around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+
+def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
+    """A read-only array. One that is already read-only is shared, and any other is copied."""
+    if isinstance(values, np.ndarray) and values.dtype == dtype and not values.flags.writeable:
+        return values
+    array = np.array(values, dtype)
+    array.flags.writeable = False
+    return array
+
+
+def indices(values: ArrayLike) -> Ints:
+    return np.asarray(values, np.intp).reshape(-1)

@@ -1,0 +1,1 @@
+"""What a network computes: activations, evaluation, right answers and regions."""

@@ -1,0 +1,156 @@
+"""The forward pass, on whole batches, level by level."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..activations import softmax
+from ..arrays import Floats, indices
+from ..errors import BadInput, listed
+from ..network import Network
+from ..text import counted
+from .plan import Block, plan_for
+from .ties import settle
+
+_TILE_CELLS = 32_768
+"""A level's values for one tile of rows should fit the processor's cache."""
+_BUFFER_CELLS = 4_000_000
+
+
+class Trace(NamedTuple):
+    """Shape (rows, nodes), as the network holds them: inputs after scaling, and outputs before."""
+
+    sums: Floats
+    values: Floats
+
+
+def evaluate(
+    network: Network, rows: ArrayLike, nodes: ArrayLike | None = None, *, ties: bool = False
+) -> Floats:
+    """The outputs' values, or those of `nodes`, for rows of shape (rows, inputs).
+
+    Returns shape (rows, outputs). Both are in the user's units. A row with a NaN gives NaN throughout.
+    `ties` applies the tie rule even to a network without threshold neurons.
+    """
+    structure, inputs = network.structure, _as_rows(network, rows)
+    wanted = network.outputs if nodes is None else indices(nodes)
+    forward = _Forward(network, ties)
+    slots = forward.plan.slots[wanted]
+    tile = max(_TILE_CELLS // forward.plan.width, 256)
+    tile = max(min(tile, _BUFFER_CELLS // max(structure.size, forward.most_terms, 1), len(inputs)), 1)
+    result = np.empty((len(wanted), len(inputs)))
+    values = np.empty((structure.size, tile))
+    with np.errstate(all="ignore"):
+        for start in range(0, len(inputs), tile):
+            part = inputs[start : start + tile]
+            buffer = values[:, : len(part)]
+            forward.run(part, buffer, buffer)
+            result[:, start : start + tile] = buffer[slots]
+        if (structure.scales[wanted] != 1).any() or structure.offsets[wanted].any():
+            result = result * structure.scales[wanted, None] + structure.offsets[wanted, None]
+            # Scaling there and back would round an input that the user gave exactly.
+            given = np.flatnonzero(np.isin(wanted, network.inputs))
+            result[given] = inputs.T[np.searchsorted(network.inputs, wanted[given])]
+    if np.isnan(inputs).any():
+        result[:, np.isnan(inputs).any(axis=1)] = np.nan
+    return result.T
+
+
+def trace(network: Network, rows: ArrayLike) -> Trace:
+    """Every node's sum and value, for rows in the user's units. A node with no sum repeats its value."""
+    inputs, forward = _as_rows(network, rows), _Forward(network, False)
+    sums, values = np.empty((2, len(network.nodes), len(inputs)))
+    tile = max(_BUFFER_CELLS // max(forward.most_terms, 1), 1)
+    with np.errstate(all="ignore"):
+        for start in range(0, len(inputs), tile):
+            part = slice(start, start + tile)
+            forward.run(inputs[part], sums[:, part], values[:, part])
+    given = len(network.inputs) + len(network.structure.bias_nodes)
+    sums[:given] = values[:given]
+    return Trace(sums[forward.plan.slots].T, values[forward.plan.slots].T)
+
+
+def _as_rows(network: Network, rows: ArrayLike) -> Floats:
+    count = len(network.inputs)
+    try:
+        array = np.asarray(rows, float)
+    except (TypeError, ValueError) as error:
+        raise BadInput(f"Rows must be numbers, {count} to a row: {error}") from None
+    if array.ndim == 1 and len(array) in (0, count):
+        array = array.reshape(min(len(array), 1), count)
+    if array.ndim != 2 or array.shape[1] != count:
+        raise BadInput(
+            f"The network has {counted(count, 'input')} ({listed(network.names(network.inputs))}), "
+            f"so rows need the shape (rows, {count}), not {array.shape}."
+        )
+    return array
+
+
+class _Forward:
+    """A plan filled in with one network's numbers."""
+
+    def __init__(self, network: Network, ties: bool) -> None:
+        structure = network.structure
+        self.plan = plan_for(structure)
+        self._weights = network.weights
+        self._ties = ties or structure.has_ties
+        self._offsets, self._scales = structure.offsets[network.inputs], structure.scales[network.inputs]
+        self._scaled = bool(self._offsets.any() or (self._scales != 1).any())
+        self._constants = network.biases[structure.bias_nodes, None]
+
+        edges = structure.is_bias_edge
+        with np.errstate(all="ignore"):
+            terms = network.weights[edges] * network.biases[network.sources[edges]]
+            biases = network.biases + np.bincount(network.targets[edges], terms, structure.size)
+            sizes = abs(network.biases) + np.bincount(network.targets[edges], abs(terms), structure.size)
+        self._biases, self._bias_sizes = biases[self.plan.nodes, None], sizes[self.plan.nodes, None]
+
+        self._matrices: dict[int, Floats] = {}
+        self.most_terms = 0
+        for block in (block for level in self.plan.levels for block in level.blocks):
+            if block.reads is None:
+                self.most_terms = max(self.most_terms, len(block.edges))
+            else:
+                matrix = self._matrices[block.slots.start] = np.zeros(block.shape)
+                matrix[block.rows, block.columns] = network.weights[block.edges]
+
+    def run(self, inputs: Floats, sums: Floats, values: Floats) -> None:
+        """Fill `sums` and `values`, of shape (slots, rows). They may be one array."""
+        count = inputs.shape[1]
+        values[:count] = ((inputs - self._offsets) / self._scales if self._scaled else inputs).T
+        values[count : count + len(self._constants)] = self._constants
+        for level in self.plan.levels:
+            for block in level.blocks:
+                self._combine(block, values, sums[block.slots])
+            for slots, activation, slopes in level.runs:
+                run = sums[slots]
+                values[slots] = (
+                    softmax(run) if activation.name == "softmax" else activation.value(run, slopes)
+                )
+
+    def _combine(self, block: Block, values: Floats, sums: Floats) -> None:
+        sizes = None
+        if block.reads is not None:
+            matrix, read = self._matrices[block.slots.start], values[block.reads]
+            np.matmul(matrix, read, out=sums)
+            if self._ties:
+                sizes = abs(matrix) @ abs(read)
+        # A gap in the matrix times an overflowed value is NaN, for a neuron that does not read that value.
+        if block.reads is None or (len(block.edges) < np.prod(block.shape) and np.isnan(sums.sum())):
+            sizes = self._edge_by_edge(block, values, sums)
+        sums += self._biases[block.slots]
+        if sizes is not None:
+            sums[:] = settle(sums, sizes + self._bias_sizes[block.slots])
+
+    def _edge_by_edge(self, block: Block, values: Floats, sums: Floats) -> Floats | None:
+        sums[:] = 0
+        sizes = np.zeros_like(sums) if self._ties else None
+        if len(block.edges):
+            terms = self._weights[block.edges, None] * values[block.sources]
+            starts = np.flatnonzero(np.diff(block.rows, prepend=-1))
+            combine = np.multiply if block.product else np.add
+            sums[block.rows[starts]] = combine.reduceat(terms, starts)
+            if sizes is not None:
+                sizes[block.rows[starts]] = combine.reduceat(abs(terms), starts)
+        return sizes

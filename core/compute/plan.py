@@ -1,0 +1,98 @@
+"""The order of work for one wiring: neurons grouped into levels, each a matrix product."""
+
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..activations import ACTIVATIONS, Activation
+from ..arrays import Floats, Ints
+from ..network.structure import Structure
+
+_SPARSE = 24
+"""Past this many cells of its matrix per edge, a block is computed edge by edge."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """The neurons of one level that combine their terms in the same way."""
+
+    slots: slice
+    product: bool
+    edges: Ints
+    """In order of target. A sum's edges from bias nodes are left out: they join its bias."""
+    rows: Ints
+    """Per edge, its target's place in the block."""
+    sources: Ints
+    """Per edge, its source's slot."""
+    reads: slice | Ints | None
+    """The slots that the block's matrix multiplies, or None for a block without a matrix."""
+    columns: Ints
+    """Per edge, its source's place in `reads`."""
+    shape: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Level:
+    blocks: list[Block]
+    runs: list[tuple[slice, Activation, Floats]]
+    """Neighbouring slots with one activation, and their slopes as a column."""
+
+
+class Plan:
+    """Gives each node a slot, such that the inputs come first and each level's slots adjoin."""
+
+    def __init__(self, structure: Structure) -> None:
+        codes = {name: code for code, name in enumerate(ACTIVATIONS, 1)} | {"softmax": len(ACTIVATIONS) + 1}
+        code = np.array([codes[name] for name in structure.activations], int)
+        # Softmax comes last among sums and first among products, which keeps its group together.
+        code[structure.is_product] *= -1
+        self.nodes: Ints = np.lexsort((code, structure.is_product, structure.is_bias, structure.depths))
+        self.slots: Ints = np.argsort(self.nodes)
+
+        edges = np.flatnonzero(~structure.is_bias_edge)
+        targets = self.slots[structure.targets[edges]]
+        order = np.argsort(targets, kind="stable")
+        self._edges, self._targets = edges[order], targets[order]
+        self._sources = self.slots[structure.sources[self._edges]]
+
+        depths = structure.depths[self.nodes]
+        bounds = np.searchsorted(depths, np.arange(1, depths.max(initial=0) + 2)).tolist()
+        self.levels = [self._level(structure, start, stop) for start, stop in pairwise(bounds)]
+        self.width = max((stop - start for start, stop in pairwise(bounds)), default=1)
+
+    def _level(self, structure: Structure, start: int, stop: int) -> Level:
+        nodes = self.nodes[start:stop]
+        middle = stop - int(structure.is_product[nodes].sum())
+        spans = (start, middle, False), (middle, stop, True)
+        blocks = [self._block(*span) for span in spans if span[0] < span[1]]
+        runs = []
+        for name, run in groupby(nodes.tolist(), structure.activations.__getitem__):
+            slopes = structure.slopes[list(run), None]
+            runs.append((slice(start, start + len(slopes)), ACTIVATIONS[name], slopes))
+            start += len(slopes)
+        return Level(blocks, runs)
+
+    def _block(self, start: int, stop: int, product: bool) -> Block:
+        span = slice(*np.searchsorted(self._targets, (start, stop)))
+        sources = self._sources[span]
+        used = np.flatnonzero(np.bincount(sources))
+        reads: slice | Ints | None = used
+        if len(used) and used[-1] - used[0] < len(used) * 1.5:
+            used = np.arange(used[0], used[-1] + 1)
+            reads = slice(used[0], used[-1] + 1)
+        shape = stop - start, len(used)
+        if product or not len(sources) or shape[0] * shape[1] > _SPARSE * len(sources):
+            reads = None
+        rows, columns = self._targets[span] - start, np.searchsorted(used, sources)
+        return Block(slice(start, stop), product, self._edges[span], rows, sources, reads, columns, shape)
+
+
+_plans: WeakKeyDictionary[Structure, Plan] = WeakKeyDictionary()
+
+
+def plan_for(structure: Structure) -> Plan:
+    if structure not in _plans:
+        _plans[structure] = Plan(structure)
+    return _plans[structure]

@@ -1,0 +1,1 @@
+"""Data sets: reading them, making them, and binding them to a network."""

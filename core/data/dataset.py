@@ -1,0 +1,129 @@
+"""A table of data: immutable columns of numbers or text, each with a role."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Floats, Ints, frozen
+from ..errors import BadInput, listed, quoted
+from ..text import exact
+
+Role = Literal["input", "target", "ignored"]
+Task = Literal["classes", "numbers"]
+
+MOST_NUMBERED_CLASSES = 10
+
+
+def key(name: str) -> str:
+    """What two names must share to match."""
+    return name.strip().casefold()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Floats
+    """Numbers, or for text the place of each cell in `labels`. NaN is a missing value."""
+    labels: tuple[str, ...] | None = None
+    """The different texts of a text column, sorted."""
+    role: Role = "input"
+    task: Task | None = None
+    """What a target holds, when the user has said so."""
+    problem: str | None = None
+    """Why the column cannot be used, such as text among numbers. It matters only once it is used."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", frozen(self.values, float))
+
+    @staticmethod
+    def of_text(name: str, cells: Sequence[str | None], role: Role = "input") -> "Column":
+        labels = sorted({cell for cell in cells if cell is not None})
+        places: dict[str | None, float] = {label: place for place, label in enumerate(labels)}
+        places[None] = np.nan
+        return Column(name, np.array([places[cell] for cell in cells], float), tuple(labels), role)
+
+    @cached_property
+    def categories(self) -> tuple[tuple[str, ...], Floats]:
+        """The column's different values as sorted text, and the place of each cell among them."""
+        if self.labels is not None:
+            return self.labels, self.values
+        present = np.unique(self.values[~np.isnan(self.values)])
+        places = np.where(np.isnan(self.values), np.nan, np.searchsorted(present, self.values))
+        return tuple(map(exact, present.tolist())), places
+
+    @cached_property
+    def holds_classes(self) -> bool:
+        """As a target: text, or two different whole numbers, or up to 10 that each repeat."""
+        if self.task or self.labels is not None:
+            return self.task != "numbers"
+        present = self.values[~np.isnan(self.values)]
+        if (present != np.round(present)).any():
+            return False
+        counts = np.unique(present, return_counts=True)[1]
+        return len(counts) == 2 or (2 < len(counts) <= MOST_NUMBERED_CLASSES and bool(counts.min() > 1))
+
+    def cell(self, row: int) -> str | float | None:
+        value = float(self.values[row])
+        return None if np.isnan(value) else value if self.labels is None else self.labels[int(value)]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    columns: tuple[Column, ...]
+    source: str = ""
+    """Where it came from, for display: a file's name, or a generator's title."""
+    named: bool = True
+    """False when the file had no header, so that the columns' names are ours."""
+    lines: Ints | None = None
+    """Per row, its line in the file, for messages. It is not saved."""
+    truth_table: bool = False
+    """The columns are the network's inputs and outputs, and follow them through every edit."""
+    picture: tuple[int, int] | None = None
+    """Width and height, when the rows are a picture's pixels from the top left."""
+
+    def __post_init__(self) -> None:
+        limits.ROWS.check(len(self))
+        limits.CELLS.check(len(self) * len(self.columns))
+        names = set()
+        for column in self.columns:
+            if len(column.values) != len(self):
+                raise BadInput(
+                    f"Column {quoted(column.name)} has {len(column.values):,} values, "
+                    f"and {quoted(self.columns[0].name)} has {len(self):,}."
+                )
+            if column.name in names:
+                raise BadInput(f"Two columns are called {quoted(column.name)}. Rename one of them.")
+            names.add(column.name)
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def having(self, role: Role) -> list[Column]:
+        return [column for column in self.columns if column.role == role]
+
+    def place(self, row: int) -> str:
+        """Where a row is, in words."""
+        return f"row {row + 1:,}" if self.lines is None else f"line {self.lines[row]:,}"
+
+    def with_columns(self, changed: Iterable[Column]) -> "Dataset":
+        """With each of `changed` in place of the column of its name."""
+        by_name = self.by_name | {column.name: column for column in changed}
+        return replace(self, columns=tuple(by_name.values()))
+
+    def find(self, wanted: str) -> Column:
+        """The column with this name, or else with this number, counting from 1."""
+        by_key = {key(column.name): column for column in reversed(self.columns)}
+        if column := self.by_name.get(wanted) or by_key.get(key(wanted)):
+            return column
+        numbers = {str(number): column for number, column in enumerate(self.columns, 1)}
+        if wanted.strip() in numbers:
+            return numbers[wanted.strip()]
+        raise BadInput(f"There is no column {quoted(wanted)}. The columns are {listed(self.by_name)}.")

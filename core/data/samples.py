@@ -1,0 +1,125 @@
+"""A data set as the arrays that one network reads, by the columns that its nodes are bound to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Bools, Floats, Ints
+from ..compute.answers import Reading, reading
+from ..errors import BadInput, listed, quoted
+from ..network import Network, Node
+from .dataset import Column, Dataset, key
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """The rows with no missing value in a used column, in the user's units."""
+
+    inputs: Floats
+    """Shape (rows, inputs)."""
+    targets: Floats
+    """Shape (rows, outputs). NaN throughout for an output that has no column."""
+    rows: Ints
+    """Each row's place in the data set."""
+    test: Bools
+    """Which rows are held out from training."""
+    numbers: Bools
+    """Per output, whether the user has said that its column holds numbers."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def reading(self, network: Network, loss: str | None = None) -> Reading:
+        return reading(network, self.targets, loss, self.numbers)
+
+
+def column_of(node: Node, data: Dataset) -> Column | None:
+    name = node.name if data.truth_table else node.column
+    return None if name is None else data.by_name.get(name)
+
+
+def matrix(network: Network, nodes: Ints, data: Dataset) -> Floats:
+    """What the data holds for `nodes`, of shape (all rows, nodes), with NaN where it holds nothing."""
+    limits.CELLS.check(len(data) * len(nodes))
+    result = np.full((len(data), len(nodes)), np.nan)
+    readers: dict[Column, list[tuple[int, Node]]] = {}
+    for place, index in enumerate(nodes.tolist()):
+        if column := column_of(network.nodes[index], data):
+            readers.setdefault(column, []).append((place, network.nodes[index]))
+    for column, group in readers.items():
+        if column.problem:
+            raise BadInput(column.problem)
+        categorical = [node for _, node in group if node.category is not None and not data.truth_table]
+        known = _known(categorical, column, data) if categorical else {}
+        for place, node in group:
+            if node.category is not None and known:
+                off = -1.0 if node.activation in ("sign", "tanh") else 0.0
+                places = column.categories[1]
+                on = np.isin(places, known[node.category])
+                result[:, place] = np.where(np.isnan(places), np.nan, np.where(on, 1.0, off))
+            elif column.labels:
+                row = int(np.isnan(column.values).argmin())
+                raise BadInput(
+                    f"Column {quoted(column.name)} holds text ({quoted(str(column.cell(row)))} in "
+                    f"{data.place(row)}), and {quoted(node.name)} needs numbers."
+                )
+            else:
+                result[:, place] = column.values
+    return result
+
+
+def _known(nodes: list[Node], column: Column, data: Dataset) -> dict[str, list[int]]:
+    """Each category that `nodes` know → its places among the column's. Any other is an error."""
+    known: dict[str, list[int]] = {
+        label: [] for node in nodes for label in (node.category, node.other) if label is not None
+    }
+    by_key = {key(label): label for label in known}
+    labels, places = column.categories
+    for place, label in enumerate(labels):
+        match = label if label in known else by_key.get(key(label))
+        if match is not None:
+            known[match].append(place)
+        elif (found := places == place).any():
+            raise BadInput(
+                f"Column {quoted(column.name)}, {data.place(int(found.argmax()))}: the network does not "
+                f"know {quoted(label)}. It knows {listed(known)}."
+            )
+    return known
+
+
+def samples(network: Network, data: Dataset, test_share: float = 0.0, seed: int = 0) -> Samples:
+    for index in network.inputs.tolist():
+        if column_of(network.nodes[index], data) is None:
+            raise BadInput(
+                f"The input {quoted(network.nodes[index].name)} has no column in the data. "
+                "Give it one, or delete it."
+            )
+    inputs, targets = matrix(network, network.inputs, data), matrix(network, network.outputs, data)
+    columns = [column_of(network.nodes[index], data) for index in network.outputs.tolist()]
+    bound = np.array([column is not None for column in columns], bool)
+    rows = np.flatnonzero(~(np.isnan(inputs).any(axis=1) | np.isnan(targets[:, bound]).any(axis=1)))
+    first = next((column for column in columns if column), None)
+    test = held_out(rows, first, 0.0 if data.truth_table else test_share, seed)
+    numbers = np.array([column is not None and column.task == "numbers" for column in columns], bool)
+    if len(rows) < len(data):
+        inputs, targets = inputs[rows], targets[rows]
+    return Samples(inputs, targets, rows, test, numbers)
+
+
+def held_out(rows: Ints, target: Column | None, share: float, seed: int) -> Bools:
+    """Which of `rows` are for testing: a seeded `share` of them, and of each class when there are classes."""
+    test = np.zeros(len(rows), bool)
+    if not share or not len(rows):
+        return test
+    # Each row keeps its lot when others are added, so painting points does not reshuffle the split.
+    lots = np.random.default_rng(seed).random(rows[-1] + 1)[rows]
+    strata = target.values[rows] if target and target.holds_classes else np.zeros(len(rows))
+    order = np.lexsort((lots, strata))
+    counts = np.unique(strata, return_counts=True)[1]
+    # Rounding the running total keeps the whole share right. Every class keeps a training row.
+    quotas = np.minimum(np.diff(np.round(np.cumsum(counts) * share), prepend=0), counts - 1)
+    test[order] = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts) < np.repeat(
+        quotas, counts
+    )
+    return test

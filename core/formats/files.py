@@ -1,0 +1,70 @@
+"""Reading a file within the size limit, and writing one so that a failure leaves the old one whole."""
+
+import errno
+import os
+import stat
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .. import limits
+from ..errors import BadInput
+
+FilePath = str | os.PathLike[str]
+
+
+@contextmanager
+def about(path: FilePath, failing_to: str = "open") -> Generator[None]:
+    """Turn a failure inside into `BadInput` that names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"Cannot {failing_to} “{path}”: {error.strerror or error}.") from None
+    except BadInput as error:
+        raise BadInput(f"Cannot {failing_to} “{path}”. {error}") from None
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """The file's content. Call it within `about`."""
+    with Path(path).open("rb") as file:
+        status = os.fstat(file.fileno())
+        limits.FILE_BYTES.check(status.st_size)
+        data = file.read() if stat.S_ISREG(status.st_mode) else file.read(limits.FILE_BYTES.most + 1)
+    limits.FILE_BYTES.check(len(data))
+    return data
+
+
+def write_bytes(path: FilePath, data: bytes) -> None:
+    """Write beside the target, sync, and rename. Permissions and symbolic links are kept."""
+    with about(path, "write"):
+        limits.FILE_BYTES.check(len(data))
+        old = Path(path).stat() if Path(path).exists() else None
+        if old and not stat.S_ISREG(old.st_mode):
+            Path(path).write_bytes(data)  # a device or a pipe must not be replaced
+            return
+        target = Path(os.path.realpath(path))
+        if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise OSError(errno.EACCES, "the file is read-only")
+        draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
+        try:
+            with draft.open("xb") as file:
+                if old:
+                    draft.chmod(stat.S_IMODE(old.st_mode))
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+        _sync_folder(target.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make the rename outlast a power cut, on the systems that can."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -1,0 +1,203 @@
+"""Reading and writing `.ndraft` files."""
+
+import re
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+
+from .. import limits
+from ..activations import DEFAULT_SLOPE
+from ..data import truth
+from ..data.binding import adopt
+from ..data.dataset import Column, Dataset
+from ..errors import BadInput, quoted, unknown
+from ..network import Network, Node
+from ..network.layout import free_spot, tidy
+from ..project import Project
+from ..settings import Settings
+from ..text import decode
+from .files import FilePath, about, read_bytes, write_bytes
+from .project_schema import FORMAT, VERSION, ColumnEntry, DataEntry, EdgeEntry, File, Header, NodeEntry
+
+SUFFIX = ".ndraft"
+
+_T = TypeVar("_T")
+
+
+def load(path: FilePath) -> Project:
+    """Open a project, or raise `BadInput` with the cause and its place."""
+    with about(path):
+        return loads(decode(read_bytes(path)))
+
+
+def save(project: Project, path: FilePath) -> None:
+    """Write a project. After a failure, the file is as it was."""
+    write_bytes(path, dumps(project))
+
+
+def loads(text: str) -> Project:
+    if not text.strip():
+        raise BadInput("The file is empty.")
+    if not text.lstrip().startswith("{"):
+        raise BadInput(f"It is not a Neurodraft project: line 1 starts with {quoted(text.lstrip()[:12])}.")
+    raw = text.encode(errors="replace")
+    header = _decode(raw, Header)
+    if header.format != FORMAT:
+        raise BadInput(f'It is not a Neurodraft project: it lacks "format": "{FORMAT}".')
+    if header.version and header.version > VERSION:
+        raise BadInput(
+            f"It was saved by a newer Neurodraft, in version {header.version} of the format. "
+            f"This one reads up to version {VERSION}, so update Neurodraft."
+        )
+    file = _decode(raw, File)
+    network, data = _network(file), _dataset(file.data) if file.data else None
+    if data and data.truth_table and not truth.fits(data, network, file.signed):
+        # Someone has edited the inputs by hand. The rows are still good data.
+        data = Dataset(data.columns, data.source)
+    if data and not data.truth_table and all(node.column is None for node in network.nodes):
+        network = adopt(network, data)
+    training = file.training or Settings()
+    training.check()
+    if file.exercise:
+        file.exercise.check()
+    return Project(network, data, training, file.exercise, file.notes, file.signed)
+
+
+def _decode(raw: bytes, shape: type[_T]) -> _T:
+    try:
+        return msgspec.json.decode(raw, type=shape)
+    except msgspec.ValidationError as error:
+        problem, _, path = str(error).partition(" - at `$.")
+        problem = problem[:200].replace("Object contains unknown field", "Unknown key")
+        problem = problem.replace("Object missing required field", "Missing key")
+        problem = problem.replace("Invalid enum value", "Unknown choice").replace("`float`", "a number")
+        place = re.sub(r"(\w+)s\[(\d+)\]", lambda at: f"{at[1]} {int(at[2]) + 1}", path.rstrip("`"))
+        raise BadInput(f"{problem}, at {place.replace('.', ', ') or 'the top level'}.") from None
+    except msgspec.DecodeError as error:
+        at = re.search(r" \(byte (\d+)\)", str(error))
+        line = raw.count(b"\n", 0, int(at[1]) if at else len(raw.rstrip())) + 1
+        problem = str(error)[: at.start()].removeprefix("JSON is malformed: ") if at else "it is cut short"
+        raise BadInput(f"It is damaged at line {line:,}: {problem}.") from None
+    except RecursionError:
+        raise BadInput("Its brackets are nested too deeply. A project needs five levels at most.") from None
+
+
+def _network(file: File) -> Network:
+    limits.NODES.check(len(file.nodes))
+    limits.EDGES.check(len(file.edges))
+    nodes = [_node(entry) for entry in file.nodes]
+    index = {node.name: place for place, node in enumerate(nodes)}
+    Network.of(nodes)  # a name used twice explains a missing one, so it is reported first
+    try:
+        sources = [index[edge.source] for edge in file.edges]
+        targets = [index[edge.target] for edge in file.edges]
+    except KeyError as error:
+        name = error.args[0]
+        number = next(n for n, edge in enumerate(file.edges, 1) if name in (edge.source, edge.target))
+        raise BadInput(f"Edge {number:,}: {unknown('node', name, index)}") from None
+    weights, locked = [edge.weight for edge in file.edges], [edge.locked for edge in file.edges]
+    network = Network.of(nodes, sources, targets, weights, locked)
+    loose = np.array([entry.position is None for entry in file.nodes], bool)
+    if not loose.any():
+        return network
+    tidied = tidy(network)
+    if loose.all():
+        return tidied
+    positions = network.positions.copy()
+    for place in np.flatnonzero(loose).tolist():
+        positions[place] = free_spot(positions[~loose], tidied.positions[place])
+        loose[place] = False
+    return network.with_positions(positions)
+
+
+def _node(entry: NodeEntry) -> Node:
+    if entry.kind in ("hidden", "output") and entry.activation is None:
+        raise BadInput(f'Node {quoted(entry.name)}: a neuron needs an "activation", such as "step".')
+    if entry.kind != "bias" and entry.value is not None:
+        raise BadInput(f'Node {quoted(entry.name)}: only a bias node has a "value".')
+    given = {name: value for name, value in msgspec.structs.asdict(entry).items() if value is not None}
+    return Node(**given)
+
+
+def _dataset(entry: DataEntry) -> Dataset:
+    limits.CELLS.check(sum(len(column.values) for column in entry.columns))
+    columns = []
+    for column in entry.columns:
+        kinds, labels = set(map(type, column.values)), None
+        if kinds >= {str, float}:
+            raise BadInput(f"The data column {quoted(column.name)} mixes numbers and text.")
+        if str in kinds:
+            text = Column.of_text(column.name, column.values)  # pyright: ignore[reportArgumentType]
+            values, labels = text.values, text.labels
+        else:
+            values = np.array(column.values, float)
+        columns.append(Column(column.name, values, labels, column.role, column.task, column.problem))
+    data = Dataset(tuple(columns), entry.source, entry.named, None, entry.truth_table, entry.picture)
+    if entry.picture and entry.picture[0] * entry.picture[1] != len(data):
+        raise BadInput(f"The picture is {entry.picture[0]} × {entry.picture[1]}, but has {len(data):,} rows.")
+    return data
+
+
+def dumps(project: Project) -> bytes:
+    """The file's content: JSON with one node, edge or data column per line."""
+    network, data = project.network, project.data
+    names = np.array([node.name for node in network.nodes], object)
+    edges = names[network.sources], names[network.targets], network.weights, network.locked
+    parts = {"format": _line(FORMAT), "version": _line(VERSION)}
+    if project.notes:
+        parts["notes"] = _line(project.notes)
+    parts["nodes"] = _lines([_node_entry(node) for node in network.nodes], b"name")
+    parts["edges"] = _lines(list(map(EdgeEntry, *(array.tolist() for array in edges))), b"from")
+    if project.signed:
+        parts["signed"] = _line(True)
+    if project.training != Settings():
+        parts["training"] = _line(project.training)
+    if project.exercise is not None:
+        parts["exercise"] = _line(project.exercise)
+    if data is not None:
+        head = DataEntry(
+            source=data.source,
+            named=data.named,
+            truth_table=data.truth_table,
+            picture=data.picture,
+            columns=[],
+        )
+        columns = b",\n    ".join(_line(_column_entry(column)) for column in data.columns)
+        parts["data"] = _line(head).removesuffix(b"]}") + b"\n    " + columns + b"\n  ]}"
+    return (
+        b"{\n" + b",\n".join(b'  "%s": %s' % (key.encode(), part) for key, part in parts.items()) + b"\n}\n"
+    )
+
+
+def _line(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0)
+
+
+def _lines(entries: list[NodeEntry] | list[EdgeEntry], first_key: bytes) -> bytes:
+    # A quote inside a name is escaped, so this pattern occurs only between entries.
+    between = b', {"%s"' % first_key
+    body = _line(entries)[1:-1].replace(between, b",\n   " + between[1:])
+    return b"[\n    " + body + b"\n  ]" if entries else b"[]"
+
+
+def _node_entry(node: Node) -> NodeEntry:
+    fields = msgspec.structs.asdict(node)
+    del fields["id"]
+    fields["activation"] = node.activation if node.is_neuron else None
+    fields["slope"] = None if node.slope == DEFAULT_SLOPE else float(node.slope)
+    fields["bias"] = None if node.bias is None else float(node.bias)
+    fields["value"] = float(node.value) if node.kind == "bias" else None
+    fields["position"] = float(node.position[0]), float(node.position[1])
+    if node.scaling:
+        fields["scaling"] = type(node.scaling)(float(node.scaling.offset), float(node.scaling.scale))
+    return NodeEntry(**fields)
+
+
+def _column_entry(column: Column) -> ColumnEntry:
+    values = column.values  # msgspec writes NaN as null
+    if column.labels is not None:
+        values = np.array([*column.labels, None], object)[np.nan_to_num(values, nan=-1).astype(int)]
+    return ColumnEntry(
+        name=column.name, role=column.role, task=column.task, problem=column.problem, values=values.tolist()
+    )

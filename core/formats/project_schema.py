@@ -1,0 +1,77 @@
+"""The keys of a `.ndraft` file, as types that msgspec checks."""
+
+from typing import Annotated
+
+import msgspec
+
+from ..data.dataset import Role, Task
+from ..exercise import Exercise
+from ..network.node import Combine, Kind, Scaling
+from ..settings import Settings
+
+FORMAT = "neurodraft"
+VERSION = 1
+
+_Positive = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class _Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+class Header(msgspec.Struct):
+    """Read first, so that a newer file is called newer whatever else it holds."""
+
+    format: str | None = None
+    version: _Positive | None = None
+
+
+class NodeEntry(_Entry):
+    name: str
+    kind: Kind
+    activation: str | None = None
+    combine: Combine = "sum"
+    slope: float | None = None
+    bias: float | None = None
+    bias_locked: bool = False
+    value: float | None = None
+    scaling: Scaling | None = None
+    column: str | None = None
+    category: str | None = None
+    other: str | None = None
+    position: tuple[float, float] | None = None
+
+
+class EdgeEntry(_Entry, rename={"source": "from", "target": "to"}):
+    source: str
+    target: str
+    weight: float
+    locked: bool = False
+
+
+class ColumnEntry(_Entry, kw_only=True):
+    name: str
+    role: Role = "input"
+    task: Task | None = None
+    problem: str | None = None
+    values: list[float | str | None]
+
+
+class DataEntry(_Entry, kw_only=True):
+    source: str = ""
+    named: bool = True
+    truth_table: bool = False
+    picture: tuple[_Positive, _Positive] | None = None
+    columns: list[ColumnEntry]
+
+
+class File(_Entry, kw_only=True):
+    format: str
+    version: int
+    notes: str = ""
+    nodes: list[NodeEntry]
+    edges: list[EdgeEntry] = []
+    signed: bool = False
+    training: Settings | None = None
+    exercise: Exercise | None = None
+    data: DataEntry | None = None

@@ -1,0 +1,22 @@
+"""The largest things that the product takes on."""
+
+from typing import NamedTuple
+
+from .errors import BadInput
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+
+    def check(self, count: int) -> None:
+        if count > self.most:
+            raise BadInput(f"That makes {count:,} {self.unit}, and the limit is {self.most:,}.")
+
+
+NODES = Limit(5_000, "nodes")
+EDGES = Limit(500_000, "edges")
+ROWS = Limit(1_000_000, "data rows")
+CELLS = Limit(20_000_000, "data cells")
+TRUTH_TABLE_INPUTS = Limit(16, "inputs to a truth table")
+FILE_BYTES = Limit(1_000_000_000, "bytes in one file")

@@ -1,0 +1,158 @@
+"""Pure edits: each takes a network and returns another. Nodes and edges are given as indices."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import limits
+from ..arrays import indices
+from ..errors import BadInput
+from .model import Network
+from .node import Kind, Node, new_id
+
+_STEMS: dict[Kind, str] = {"input": "x", "hidden": "h", "bias": "b", "output": "y"}
+
+
+class Namer:
+    """Hands out names that are not taken."""
+
+    def __init__(self, nodes: Iterable[Node] = ()) -> None:
+        self._taken = {node.name for node in nodes}
+        self._last: dict[str, int] = {}
+
+    def like(self, name: str) -> str:
+        """`name` itself when it is free, and otherwise its stem with the first free number."""
+        stem = re.sub(r"(?<!\d)\d+$", "", name)
+        while name in self._taken:
+            self._last[stem] = self._last.get(stem, 0) + 1
+            name = f"{stem}{self._last[stem]}"
+        self._taken.add(name)
+        return name
+
+    def for_kind(self, kind: Kind) -> str:
+        return self.like(f"{_STEMS[kind]}1")
+
+
+def add_node(
+    network: Network, kind: Kind, position: tuple[float, float], activation: str = "step"
+) -> Network:
+    """Append a node with the next free name, and no bias of its own."""
+    node = Node(Namer(network.nodes).for_kind(kind), kind, position=position)
+    return network.with_nodes([*network.nodes, node.but(activation=activation) if node.is_neuron else node])
+
+
+def remove(network: Network, nodes: ArrayLike = (), edges: ArrayLike = ()) -> Network:
+    """Without `edges`, `nodes`, and the edges that touch those nodes."""
+    keep = np.ones(len(network.nodes), bool)
+    keep[indices(nodes)] = False
+    keep_edge = keep[network.sources] & keep[network.targets]
+    keep_edge[indices(edges)] = False
+    moved_to = np.cumsum(keep) - 1
+    return Network.of(
+        [node for node, kept in zip(network.nodes, keep, strict=True) if kept],
+        moved_to[network.sources[keep_edge]],
+        moved_to[network.targets[keep_edge]],
+        network.weights[keep_edge],
+        network.locked[keep_edge],
+    )
+
+
+def connect(
+    network: Network,
+    sources: ArrayLike,
+    targets: ArrayLike,
+    weights: ArrayLike = 1.0,
+    locked: ArrayLike = False,
+) -> Network:
+    """Append an edge from each of `sources` to the matching one of `targets`."""
+    sources = indices(sources)
+    return Network.of(
+        network.nodes,
+        np.concatenate([network.sources, sources]),
+        np.concatenate([network.targets, indices(targets)]),
+        np.concatenate([network.weights, np.broadcast_to(weights, sources.shape)]),
+        np.concatenate([network.locked, np.broadcast_to(locked, sources.shape)]),
+    )
+
+
+def connect_all(network: Network, sources: ArrayLike, targets: ArrayLike) -> Network:
+    """Join each of `sources` to each neuron among `targets`, where no edge does yet."""
+    size = len(network.nodes)
+    sources, targets = indices(sources), indices(targets)
+    targets = targets[network.structure.is_neuron[targets]]
+    limits.EDGES.check(len(sources) * len(targets))
+    pairs = (sources[None, :] * size + targets[:, None]).ravel()
+    pairs = pairs[~np.isin(pairs, network.sources * size + network.targets)]
+    if not len(pairs):
+        raise BadInput("There is nothing to connect: edges go into neurons, and these are joined already.")
+    return connect(network, *np.divmod(pairs, size))
+
+
+def set_weights(network: Network, edges: ArrayLike, values: ArrayLike) -> Network:
+    weights = network.weights.copy()
+    weights[indices(edges)] = values
+    return network.with_parameters(weights=weights)
+
+
+def set_biases(network: Network, nodes: ArrayLike, values: ArrayLike) -> Network:
+    """Set neurons' own biases, or bias nodes' values."""
+    biases = network.biases.copy()
+    biases[indices(nodes)] = values
+    return network.with_parameters(biases=biases)
+
+
+def lock_edges(network: Network, edges: ArrayLike, locked: bool) -> Network:
+    locks = network.locked.copy()
+    locks[indices(edges)] = locked
+    return Network.of(network.nodes, network.sources, network.targets, network.weights, locks)
+
+
+def change_nodes(network: Network, nodes: ArrayLike, **fields: Any) -> Network:
+    """Give each of `nodes` the same `fields` of `Node`."""
+    changed = list(network.nodes)
+    for index in indices(nodes).tolist():
+        changed[index] = changed[index].but(**fields)
+    return network if tuple(changed) == network.nodes else network.with_nodes(changed)
+
+
+def rename(network: Network, node: int, name: str) -> Network:
+    if not name.strip():
+        raise BadInput("A node needs a name.")
+    return change_nodes(network, [node], name=name)
+
+
+def move(network: Network, nodes: ArrayLike, positions: ArrayLike) -> Network:
+    moved = network.positions.copy()
+    moved[indices(nodes)] = positions
+    return network.with_positions(moved)
+
+
+def swap(network: Network, first: int, second: int) -> Network:
+    """Exchange two nodes' places in the order, which for inputs and outputs is the order of columns."""
+    order = np.arange(len(network.nodes))
+    order[[first, second]] = second, first
+    nodes = [network.nodes[index] for index in order]
+    return Network.of(nodes, order[network.sources], order[network.targets], network.weights, network.locked)
+
+
+def extract(network: Network, nodes: ArrayLike) -> Network:
+    """Only `nodes`, and the edges among them."""
+    return remove(network, np.setdiff1d(np.arange(len(network.nodes)), indices(nodes)))
+
+
+def insert(network: Network, part: Network, shift: Sequence[float] = (0, 0)) -> Network:
+    """Append a copy of `part`, moved by `shift`. Its nodes are renamed where a name is taken."""
+    namer, start = Namer(network.nodes), len(network.nodes)
+    bound = {(node.column, node.category) for node in network.nodes}
+    copies = []
+    for node, (x, y) in zip(part.nodes, (part.positions + shift).tolist(), strict=True):
+        if (node.column, node.category) in bound:
+            node = node.but(column=None, category=None, other=None)
+        copies.append(node.but(name=namer.like(node.name), position=(x, y), id=new_id()))
+    grown = Network(
+        (*network.nodes, *copies), network.sources, network.targets, network.weights, network.locked
+    )
+    return connect(grown, part.sources + start, part.targets + start, part.weights, part.locked)

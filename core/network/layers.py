@@ -1,0 +1,77 @@
+"""Fully connected layers: building them and counting their parameters."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from .. import limits
+from ..errors import BadInput, quoted
+from ..text import counted
+from .edits import Namer
+from .layout import tidy
+from .model import Network
+from .node import Node
+from .starts import randomize
+
+
+def parse_sizes(text: str) -> list[int]:
+    """Layer sizes from `8,8`, `8-8` or `8 8`. No text is no layers."""
+    if not re.fullmatch(r"\s*([0-9]{1,9}(\s*[-–,;x×\s]\s*[0-9]{1,9})*[\s,]*)?", text):
+        raise BadInput(f"{quoted(text)} is not a list of layer sizes. Try 8,8.")
+    return [int(size) for size in re.findall(r"\d+", text)]
+
+
+def pyramid_size(inputs: int, outputs: int) -> int:
+    """The rule of thumb for one hidden layer: √(inputs × outputs)."""
+    return max(1, round(math.sqrt(inputs * outputs)))
+
+
+def layered_parameters(sizes: Sequence[int], biases: bool = True) -> int:
+    return sum((before + biases) * after for before, after in pairwise(sizes))
+
+
+def check_sizes(sizes: Sequence[int]) -> None:
+    if min(sizes) < 1:
+        raise BadInput("Every layer needs at least one node.")
+    limits.NODES.check(sum(sizes))
+    limits.EDGES.check(layered_parameters(sizes, biases=False))
+
+
+def layered(
+    sizes: Sequence[int],
+    activation: str = "tanh",
+    output_activation: str = "sigmoid",
+    seed: int = 0,
+    biases: bool = True,
+) -> Network:
+    """A tidy, fully connected network with seeded weights. `sizes` runs from inputs to outputs."""
+    check_sizes(sizes)
+    namer, bias = Namer(), 0.0 if biases else None
+    nodes = [Node(namer.for_kind("input"), "input") for _ in range(sizes[0])]
+    nodes += [
+        Node(namer.for_kind("hidden"), "hidden", activation, bias=bias) for _ in range(sum(sizes[1:-1]))
+    ]
+    for _ in range(sizes[-1]):
+        name = "y" if sizes[-1] == 1 else namer.for_kind("output")
+        nodes.append(Node(name, "output", output_activation, bias=bias))
+    layers = np.split(np.arange(len(nodes)), np.cumsum(sizes[:-1]))
+    sources = np.concatenate([np.tile(before, len(after)) for before, after in pairwise(layers)])
+    targets = np.concatenate([np.repeat(after, len(before)) for before, after in pairwise(layers)])
+    return tidy(randomize(Network.of(nodes, sources, targets), seed))
+
+
+def parameter_counts(network: Network) -> tuple[int, int]:
+    """How many weights and biases there are. An edge from a bias node counts as a bias."""
+    bias_edges = int(network.structure.is_bias_edge.sum())
+    return len(network.weights) - bias_edges, bias_edges + int(network.structure.has_own_bias.sum())
+
+
+def describe(network: Network) -> str:
+    """Such as `2-2-1  ·  6 weights + 3 biases`."""
+    sizes = [str(len(layer)) for layer in network.structure.layers]
+    shape = "-".join(sizes if len(sizes) <= 10 else [*sizes[:5], "…", *sizes[-2:]])
+    weights, biases = parameter_counts(network)
+    return f"{shape}  ·  {counted(weights, 'weight')} + {counted(biases, 'bias', 'biases')}"

@@ -1,0 +1,120 @@
+"""Where nodes stand: laying out by depth, aligning and snapping. Units are pixels at full zoom."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, indices
+from .edits import move
+from .model import Network
+
+GRID = 20.0
+RADIUS = 48.0
+"""A neuron's."""
+ROW = 160.0
+"""Room for a node, its name and its tags."""
+_ROOMY_ROW = 240.0
+_COLUMN = 320.0
+_LETTER = 10.0
+_MOST_TO_UNTANGLE = 60
+
+
+def tidy(network: Network) -> Network:
+    """Columns by depth, with inputs and outputs in their order, and each bias node below what it feeds."""
+    structure = network.structure
+    if not structure.size:
+        return network
+    column = structure.depths.copy()
+    last = np.setdiff1d(structure.outputs, network.sources)
+    column[last] = max(np.delete(column, last).max(initial=0) + 1, column.max())
+    placed = np.flatnonzero(~structure.is_bias)
+    placed = placed[np.argsort(column[placed], kind="stable")]
+    columns = np.split(placed, np.flatnonzero(np.diff(column[placed])) + 1) if len(placed) else []
+
+    tallest = max(map(len, columns), default=1)
+    row = _ROOMY_ROW if tallest <= 3 else ROW
+    longest = max(len(node.name) + len(node.activation) + 5 for node in network.nodes)
+    # Tall networks spread out, so that their edges do not all run upright.
+    width = max(_COLUMN, longest * _LETTER, tallest * row * 1.1 / max(len(columns), 3))
+    positions = np.zeros((structure.size, 2))
+    positions[:, 0] = column * _snap(width)
+    for nodes in columns:
+        gap = max(row, _snap(tallest * row / 2 / len(nodes) / 2) * 2)
+        positions[nodes, 1] = (np.arange(len(nodes)) - (len(nodes) - 1) / 2) * gap
+    if structure.size <= _MOST_TO_UNTANGLE:
+        _clear_skip_edges(network, positions, columns)
+
+    floor = positions[:, 1].max() + ROW + GRID
+    stacked: dict[int, int] = {}
+    for node in structure.bias_nodes.tolist():
+        fed = column[network.targets[network.sources == node]]
+        first = int(fed.min()) if len(fed) else 1
+        stacked[first] = stacked.get(first, -1) + 1
+        positions[node] = (first - 0.7) * _snap(width), floor + stacked[first] * ROW
+    return network.with_positions(_snap(positions))
+
+
+def _clear_skip_edges(network: Network, positions: Floats, columns: list[Ints]) -> None:
+    """Shift columns up or down, by as little as leaves the fewest edges running through nodes."""
+    real = ~network.structure.is_bias[network.sources]
+    sources, targets = network.sources[real], network.targets[real]
+    placed = ~network.structure.is_bias
+
+    def collisions() -> int:
+        start, end, (x, y) = positions[sources, :, None], positions[targets, :, None], positions[placed].T
+        along = (x - start[:, 0]) / (end[:, 0] - start[:, 0])
+        gap = abs(start[:, 1] + along * (end[:, 1] - start[:, 1]) - y)
+        return int(((along > 0) & (along < 1) & (gap < RADIUS + GRID / 2)).sum())
+
+    for nodes in columns[1:-1]:
+        if not collisions():
+            return
+        home, tried = positions[nodes, 1], {}
+        for shift in (0, -80, 80, -160, 160, -240, 240):
+            positions[nodes, 1] = home + shift
+            tried[shift] = collisions()
+        positions[nodes, 1] = home + min(tried, key=tried.__getitem__)
+
+
+def _snap(values: ArrayLike) -> Floats:
+    return np.round(np.asarray(values) / GRID) * GRID + 0.0
+
+
+def snapped(point: ArrayLike) -> tuple[float, float]:
+    x, y = _snap(point).tolist()
+    return x, y
+
+
+def snap(network: Network, nodes: ArrayLike) -> Network:
+    return move(network, nodes, _snap(network.positions[indices(nodes)]))
+
+
+def align(network: Network, nodes: ArrayLike, axis: int) -> Network:
+    """Line `nodes` up in a column (`axis` 0) or a row (1), evenly spaced and in their present order."""
+    nodes, along = indices(nodes), 1 - axis
+    nodes = nodes[np.argsort(network.positions[nodes, along], kind="stable")]
+    positions = network.positions[nodes]
+    middle = (positions.min(axis=0) + positions.max(axis=0)) / 2
+    gap = max(ROW, np.ptp(positions[:, along]) / max(len(nodes) - 1, 1))
+    positions[:, axis] = _snap(middle[axis])
+    positions[:, along] = middle[along] + (np.arange(len(nodes)) - (len(nodes) - 1) / 2) * gap
+    return move(network, nodes, positions)
+
+
+def free_spot(taken: Floats, wanted: ArrayLike) -> tuple[float, float]:
+    """The first grid point from `wanted` downwards where a node would crowd none of `taken`."""
+    x, y = snapped(wanted)
+    near = taken[abs(taken[:, 0] - x) < ROW * 0.75, 1]
+    for other in np.sort(near).tolist():
+        if abs(other - y) < ROW * 0.75:
+            y = float(_snap(other + ROW + GRID * 2))
+    return x, y
+
+
+def beside(network: Network, part: Network) -> tuple[float, float]:
+    """The shift that puts `part` below `network`, clear of it."""
+    if not network.nodes or not part.nodes:
+        return 0.0, 0.0
+    ours, theirs = network.positions, part.positions
+    return snapped(
+        (ours[:, 0].min() - theirs[:, 0].min(), ours[:, 1].max() - theirs[:, 1].min() + ROW * 1.25)
+    )

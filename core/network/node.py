@@ -1,0 +1,54 @@
+"""One node: an input, a bias, or a hidden or output neuron."""
+
+from itertools import count
+from typing import Any, Literal
+
+import msgspec
+
+from ..activations import DEFAULT_SLOPE
+
+Kind = Literal["input", "hidden", "bias", "output"]
+Combine = Literal["sum", "product"]
+
+_ids = count(1)
+
+
+def new_id() -> int:
+    return next(_ids)
+
+
+class Scaling(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A value in the user's units is `offset + scale ×` the value inside the network."""
+
+    offset: float = 0.0
+    scale: float = 1.0
+
+
+class Node(msgspec.Struct, frozen=True):
+    name: str
+    kind: Kind
+    activation: str = "linear"
+    combine: Combine = "sum"
+    bias: float | None = None
+    """A neuron's own bias. None is no bias, and training gives it none."""
+    bias_locked: bool = False
+    slope: float = DEFAULT_SLOPE
+    value: float = 1.0
+    """What a bias node gives."""
+    position: tuple[float, float] = (0.0, 0.0)
+    scaling: Scaling | None = None
+    column: str | None = None
+    """The data column that an input reads or an output predicts."""
+    category: str | None = None
+    """The value of that column, or the class, for which this node is on."""
+    other: str | None = None
+    """What off stands for, when this node alone tells two categories apart."""
+    id: int = msgspec.field(default_factory=new_id)
+    """Stays the same through every edit while the project is open. It is not saved."""
+
+    @property
+    def is_neuron(self) -> bool:
+        return self.kind in ("hidden", "output")
+
+    def but(self, **fields: Any) -> "Node":
+        return msgspec.structs.replace(self, **fields)

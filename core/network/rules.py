@@ -1,0 +1,101 @@
+"""What makes a graph a network, with the reason for each refusal."""
+
+import math
+from collections import Counter
+
+import numpy as np
+
+from .. import limits
+from ..activations import ACTIVATIONS
+from ..arrays import Floats
+from ..errors import BadInput, quoted, unknown
+from .node import Node
+from .structure import Structure
+
+FARTHEST = 1e8
+"""How far from the origin a node may stand."""
+
+
+def check(nodes: tuple[Node, ...], structure: Structure, weights: Floats) -> None:
+    """Raise `BadInput` for the first broken rule, naming its place."""
+    limits.NODES.check(len(nodes))
+    limits.EDGES.check(len(weights))
+    for name, uses in Counter(node.name for node in nodes).most_common(1):
+        if uses > 1:
+            raise BadInput(f"Two nodes are called {quoted(name)}. Each needs a name of its own.")
+    for node in nodes:
+        if problem := _node_problem(node):
+            raise BadInput(f"Node {quoted(node.name)}: {problem}")
+
+    sources, targets = structure.sources, structure.targets
+
+    def refuse(edge: np.intp, problem: str) -> BadInput:
+        ends = quoted(nodes[sources[edge]].name), quoted(nodes[targets[edge]].name)
+        return BadInput(f"The edge from {ends[0]} to {ends[1]}: {problem}")
+
+    if not (fine := np.isfinite(weights)).all():
+        raise refuse(fine.argmin(), "its weight must be a finite number.")
+    if not (fine := structure.is_neuron[targets]).all():
+        raise refuse(fine.argmin(), _takes_no_edges(nodes[targets[fine.argmin()]]))
+    pairs = sources * len(nodes) + targets
+    ordered = np.sort(pairs)
+    if len(twice := ordered[1:][ordered[1:] == ordered[:-1]]):
+        raise refuse((pairs == twice[0]).argmax(), "it is listed twice. Keep one, with the weights added.")
+    if (structure.depths < 0).any():
+        cycle = _cycle(structure)
+        path = " → ".join(quoted(nodes[index].name) for index in [*cycle[:12], cycle[0]])
+        note = " The softmax outputs count as one node." if set(cycle) & set(structure.softmax) else ""
+        raise BadInput(f"The edges form a cycle: {path}.{note} Remove one of them.")
+
+
+def refusal(nodes: tuple[Node, ...], structure: Structure, source: int, target: int) -> str | None:
+    """Why an edge from `source` to `target` cannot be added, or None when it can."""
+    start, end = nodes[source], nodes[target]
+    if not end.is_neuron:
+        problem = _takes_no_edges(end)
+        return problem[0].upper() + problem[1:]
+    if source == target:
+        return "A neuron cannot feed itself: that would be a cycle."
+    if ((structure.sources == source) & (structure.targets == target)).any():
+        return f"{quoted(start.name)} is already connected to {quoted(end.name)}."
+    if start.activation == end.activation == "softmax":
+        return "Softmax outputs depend on one another, so this would be a cycle."
+    if structure.downstream(target)[source]:
+        return f"{quoted(end.name)} already leads to {quoted(start.name)}, so this would be a cycle."
+    return None
+
+
+def _takes_no_edges(node: Node) -> str:
+    if node.kind == "input":
+        return "an input takes its value from the data, so no edge can go into it."
+    return "a bias is a constant, so no edge can go into it."
+
+
+def _node_problem(node: Node) -> str | None:
+    if node.activation not in ACTIVATIONS:
+        return unknown("activation", node.activation, ACTIVATIONS)
+    if node.activation == "softmax" and node.kind != "output":
+        return "softmax is for outputs only."
+    if not node.is_neuron and (node.activation, node.combine, node.bias) != ("linear", "sum", None):
+        return "only hidden and output neurons have an activation, a way to combine or a bias."
+    if not all(map(math.isfinite, (node.bias or 0, node.value, node.slope))):
+        return "its numbers must be finite."
+    if not (abs(node.position[0]) <= FARTHEST and abs(node.position[1]) <= FARTHEST):
+        return f"its position must be within {FARTHEST:,.0f} of the origin."
+    if node.scaling and node.kind not in ("input", "output"):
+        return "only inputs and outputs have scaling."
+    if node.scaling and not (0 < node.scaling.scale < math.inf and math.isfinite(node.scaling.offset)):
+        return "its scale must be above 0, and its offset finite."
+    return None
+
+
+def _cycle(structure: Structure) -> list[int]:
+    """The nodes of one cycle. Every stuck node has a stuck source, so walking back must meet one."""
+    stuck = structure.depths[structure.sources] < 0
+    sources, targets = structure.group[structure.sources[stuck]], structure.group[structure.targets[stuck]]
+    before = dict(zip(targets.tolist(), sources.tolist(), strict=True))
+    node, seen = next(iter(before)), {}
+    while node not in seen:
+        seen[node] = len(seen)
+        node = before[node]
+    return list(seen)[seen[node] :][::-1]

@@ -1,0 +1,121 @@
+"""What follows from a network's wiring alone, worked out once and shared by every change of weights."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..activations import ACTIVATIONS
+from ..arrays import Bools, Floats, Ints
+from .node import Node
+
+
+class Structure:
+    """Nodes and edges are indices into the network. Every array is over its nodes unless it says so."""
+
+    def __init__(self, nodes: tuple[Node, ...], sources: Ints, targets: Ints) -> None:
+        self.size = len(nodes)
+        self.sources, self.targets = sources, targets
+        self.ids = np.array([node.id for node in nodes], np.intp)
+        kinds = np.array([node.kind for node in nodes], str)
+        self.inputs, self.hidden, self.bias_nodes, self.outputs = (
+            np.flatnonzero(kinds == kind) for kind in ("input", "hidden", "bias", "output")
+        )
+        self.is_neuron: Bools = (kinds == "hidden") | (kinds == "output")
+        self.is_bias: Bools = kinds == "bias"
+        self.is_product = np.array([node.combine == "product" for node in nodes], bool)
+        self.has_own_bias = np.array([node.bias is not None for node in nodes], bool)
+        self.bias_locked = np.array([node.bias_locked for node in nodes], bool)
+        self.activations = [node.activation for node in nodes]
+        self.slopes: Floats = np.array([node.slope for node in nodes], float)
+        self.softmax = np.flatnonzero([name == "softmax" for name in self.activations])
+        self.offsets: Floats = np.array([n.scaling.offset if n.scaling else 0 for n in nodes], float)
+        self.scales: Floats = np.array([n.scaling.scale if n.scaling else 1 for n in nodes], float)
+
+    @cached_property
+    def has_ties(self) -> bool:
+        """Whether the tie rule applies."""
+        return any(ACTIVATIONS[name].jumps for name in set(self.activations))
+
+    @cached_property
+    def index_of(self) -> dict[int, int]:
+        """A node's id → its index."""
+        return {node_id: index for index, node_id in enumerate(self.ids.tolist())}
+
+    @cached_property
+    def edge_keys(self) -> Ints:
+        """Per edge, a number that stays the same through every edit, as a node's id does."""
+        return self.ids[self.sources] << 32 | self.ids[self.targets]
+
+    @cached_property
+    def is_bias_edge(self) -> Bools:
+        """Per edge, whether it adds a constant to its target: a bias in the form of a node."""
+        return self.is_bias[self.sources] & ~self.is_product[self.targets]
+
+    @cached_property
+    def has_bias(self) -> Bools:
+        """Whether a neuron has a bias in either form."""
+        found = self.has_own_bias.copy()
+        found[self.targets[self.is_bias_edge]] = True
+        return found
+
+    @cached_property
+    def group(self) -> Ints:
+        """The node that stands for each: itself, except that the softmax outputs act as one."""
+        group = np.arange(self.size)
+        group[self.softmax] = self.softmax[:1]
+        return group
+
+    @cached_property
+    def _fan_out(self) -> tuple[Ints, Ints]:
+        """Where each group's edges start, and their targets' groups, in order of source."""
+        sources = self.group[self.sources]
+        order = np.argsort(sources, kind="stable")
+        return np.searchsorted(sources[order], np.arange(self.size + 1)), self.group[self.targets[order]]
+
+    def _fed_by(self, groups: Ints) -> Ints:
+        starts, targets = self._fan_out
+        return np.concatenate([targets[starts[group] : starts[group + 1]] for group in groups.tolist()])
+
+    @cached_property
+    def depths(self) -> Ints:
+        """0 for inputs and bias nodes; for a neuron, one more than its deepest source; −1 past a cycle."""
+        waiting = np.bincount(self.group[self.targets], minlength=self.size)
+        depths = np.full(self.size, -1)
+        ready, depth = np.flatnonzero(~self.is_neuron), 0
+        while depth < 2 or len(ready):
+            if len(ready):
+                depths[ready] = depth
+                waiting -= np.bincount(self._fed_by(ready), minlength=self.size)
+            ready, depth = np.flatnonzero((waiting == 0) & (depths < 0)), depth + 1
+        return depths[self.group]
+
+    def downstream(self, node: int) -> Bools:
+        """The nodes whose values depend on `node`, and itself."""
+        reached = np.zeros(self.size, bool)
+        front = self.group[[node]]
+        while len(front):
+            reached[front] = True
+            front = np.unique(self._fed_by(front))
+            front = front[~reached[front]]
+        return reached[self.group]
+
+    def incoming(self, node: int) -> Ints:
+        """The edges into `node`."""
+        return np.flatnonzero(self.targets == node)
+
+    @cached_property
+    def layers(self) -> list[Ints]:
+        """The inputs, the hidden neurons of each depth, and the outputs."""
+        depths = self.depths[self.hidden]
+        order = np.argsort(depths, kind="stable")
+        hidden = np.split(self.hidden[order], np.flatnonzero(np.diff(depths[order])) + 1)
+        return [self.inputs, *(hidden if len(depths) else []), self.outputs]
+
+    @cached_property
+    def is_layered(self) -> bool:
+        """Whether every neuron sums, and reads only the layer before its own and bias nodes."""
+        layer = np.zeros(self.size, int)
+        for number, nodes in enumerate(self.layers):
+            layer[nodes] = number
+        steps = layer[self.targets] - layer[self.sources]
+        return not self.is_product.any() and bool((self.is_bias_edge | (steps == 1)).all())

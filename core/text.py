@@ -1,0 +1,68 @@
+"""Numbers as people type and read them, and text as files hold it."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable
+
+from .errors import BadInput, quoted
+
+MINUS = "−"
+_AS_TYPED = str.maketrans({MINUS: "-", "–": "-", ",": "."})
+_DECIMAL = r"[+-]?\s*(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
+
+
+def parse_number(text: str) -> float:
+    """Read `0.5`, `0,5`, `−1`, `1e-3` or `1/3`."""
+    match = _NUMBER.fullmatch(text.strip().translate(_AS_TYPED))
+    if not match:
+        raise BadInput(f"{quoted(text)} is not a number. Try 0.5, −1, 1e-3 or 1/3.")
+    top, bottom = (float("".join(part.split())) for part in match.groups("1"))
+    if bottom == 0:
+        raise BadInput(f"{quoted(text)} divides by zero.")
+    if not math.isfinite(top / bottom):
+        raise BadInput(f"{quoted(text)} is too large. Numbers go up to about 1e308.")
+    return top / bottom
+
+
+def exact(value: float) -> str:
+    """The shortest ASCII text that reads back as `value`: `1`, `-0.5`, `1e-07`."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def short(value: float, digits: int = 3) -> str:
+    """A number for the eye: about `digits` significant digits, with a real minus sign."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else MINUS + "∞"
+    whole = 10**digits - 0.5 <= abs(value) < 1e6
+    text = f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", MINUS)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def decode(data: bytes) -> str:
+    """A file's text, in whichever encoding an editor or a spreadsheet saved it."""
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or "" if data else ""
+
+
+def inert(text: str) -> str:
+    """Text for a CSV cell, with an apostrophe where a spreadsheet would run it as a formula."""
+    risky = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return "'" + text if risky and not re.fullmatch(_DECIMAL, text) else text
+
+
+def csv_text(rows: Iterable[Iterable[str | float | None]]) -> str:
+    """CSV in which text stays text, numbers keep full precision, and None is an empty cell."""
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(
+        ["" if cell is None else inert(cell) if isinstance(cell, str) else exact(cell) for cell in row]
+        for row in rows
+    )
+    return out.getvalue()

@@ -1,0 +1,1 @@
+"""The commands: thin layers over `core`, which import Qt only to draw."""

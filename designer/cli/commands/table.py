@@ -1,0 +1,23 @@
+"""Print a network's truth table as CSV: the inputs, then the outputs."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+import numpy as np
+
+from ....core import evaluate, load
+from ....core.data.truth import truth_rows
+from ....core.text import csv_text
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NET", help="a .ndraft file")
+    parser.add_argument("--signed", action="store_true", help="inputs of ±1, whatever the project has saved")
+
+
+def run(args: Namespace) -> None:
+    project = load(args.network)
+    network = project.network
+    rows = truth_rows(len(network.inputs), args.signed or project.signed)
+    header = network.names(network.inputs) + network.names(network.outputs)
+    sys.stdout.write(csv_text([header, *np.hstack([rows, evaluate(network, rows)]).tolist()]))

@@ -1,0 +1,83 @@
+"""The `neurodraft` command: picks a command, runs it, and turns failures into messages and statuses."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ...core.errors import Cancelled, NeurodraftError, Unsuccessful, unknown
+
+COMMANDS = {
+    "eval": "print a network's outputs for each row of a data file",
+    "table": "print a network's truth table",
+    "render": "draw a network, its regions or the whole window",
+    "data": "show how a data file is read",
+    "new": "make a fully connected network",
+    "train": "train a network on a data file",
+    "solve": "find weights, with no settings to choose",
+    "explain": "work one update in numbers",
+    "regions": "print the exact pieces of a piecewise-linear network",
+    "separable": "say whether one straight line can separate two classes",
+    "synth": "build a step network from a formula or a truth table",
+    "convert": "bring a network in, or take it out",
+    "grade": "mark submissions against an exercise",
+}
+"""Each is a module in `commands` with `configure(parser)` and `run(args)`. Only one is imported."""
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if words is None else words)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)
+        sys.stdout.flush()
+        return status
+    except NeurodraftError as error:
+        print(f"neurodraft: {error}", file=sys.stderr)
+        return 1 if isinstance(error, Unsuccessful) else 2
+    except (KeyboardInterrupt, Cancelled):
+        print("neurodraft: Stopped.", file=sys.stderr)
+        return 130
+    except OSError as error:
+        # Only printing is left to fail here. Python would try again at exit, so the output is dropped.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 0
+        print(f"neurodraft: Cannot write the result: {error.strerror}.", file=sys.stderr)
+        return 2
+
+
+def _command(name: str, words: list[str]) -> int:
+    module = import_module(f".commands.{name}", __package__)
+    parser = argparse.ArgumentParser(f"neurodraft {name}", description=module.__doc__, allow_abbrev=False)
+    module.configure(parser)
+    module.run(parser.parse_intermixed_args(words))
+    return 0
+
+
+def _window(words: list[str]) -> int:
+    listing = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "neurodraft",
+        usage="neurodraft [FILE]\n       neurodraft COMMAND ...",
+        description="Draw small neural networks and see what they compute.",
+        epilog=f"commands (each has --help):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help="open the window on this file")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    if len(words) > 1 and not words[0].startswith("-"):
+        parser.error(unknown("command", words[0], COMMANDS))
+    args = parser.parse_args(words)
+    if args.version:
+        from importlib.metadata import version
+
+        print(f"neurodraft {version('neurodraft')}")
+        return 0
+    from ..app import run
+
+    return run(args.file)

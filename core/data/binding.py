@@ -1,9 +1,288 @@
 """Matching a network's inputs and outputs to the columns of a data set."""
 
-from ..network import Network
-from .dataset import Dataset
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..errors import BadInput, listed, quoted
+from ..network import Network, Node
+from ..text import counted
+from .dataset import Column, Dataset, key
+from .roles import as_target
+
+Slot = tuple[Node, ...]
+"""The nodes that share one column: a single node, or one for each category."""
+Matches = dict[Slot, Column]
+
+_OFF_AND_ON = (("false", "true"), ("no", "yes"), ("off", "on"))
+
+
+def bind(
+    network: Network, data: Dataset, *, outputs: bool = True, lenient: bool = False
+) -> tuple[Network, Dataset]:
+    """The network with a column on each input and output, and the data with the roles that follow.
+
+    Without `outputs`, the data needs no targets. When `lenient`, names that do not all match are disregarded.
+    """
+    usable = [column for column in data.columns if column.role != "ignored"]
+    chosen, by_position = data.having("target"), lenient or not data.named
+    in_slots, out_slots = _slots(network, "input"), _slots(network, "output")
+    if outputs and not out_slots:
+        raise BadInput("The network has no output. Add one.")
+
+    ins, complete = _by_name(in_slots, data.having("input"))
+    if not complete and ins and not by_position:
+        missing = _wanted(_without(in_slots, ins))
+        raise _mismatch("input", in_slots, usable, f"There is no column for {listed(missing)}. ")
+    ins = ins if complete else {}
+    free = _free(usable, ins)
+    if not outputs and not complete:
+        ins = _in_order(in_slots, data.having("input")) or {}
+        complete = bool(ins)
+
+    outs: Matches = {}
+    if outputs or not complete:
+        outs, found = _by_name(out_slots, chosen or free)
+        if chosen and not found:
+            outs, found = _by_name(out_slots, free)
+            found = found and set(chosen) <= set(outs.values())
+        if found and not complete and not chosen and _is_coordinate(outs, free):
+            outs, found = {}, False
+        if not found and outs and outputs and not by_position and not chosen:
+            missing = _wanted(_without(out_slots, outs))
+            raise _mismatch("output", out_slots, usable, f"There is no column for {listed(missing)}. ")
+        if not found:
+            outs = _targets(out_slots, chosen, free, None if complete else in_slots, outputs)
+        elif outputs and len(outs) < len(chosen) and not lenient:
+            raise _mismatch("output", out_slots, chosen, columns_are="targets")
+    if not complete:
+        left = [column for column in _free(free, outs) if column.role != "target"]
+        ins = _in_order(in_slots, left) or {}
+        if not ins:
+            taken = [column.name for column in outs.values()] if outputs else []
+            note = f" With {listed(taken)} as the target, that leaves {len(left):,}." if taken else ""
+            raise _mismatch("input", in_slots, usable, after=note)
+
+    outs = outs if outputs else {}
+    roles = {column: replace(column, role="ignored") for column in data.columns}
+    roles |= {column: replace(column, role="input", task=None) for column in ins.values()}
+    for slot, column in outs.items():
+        built_for_numbers = slot[0].scaling and slot[0].column and slot[0].category is None
+        numbers = built_for_numbers and not column.task and not column.labels and column.holds_classes
+        roles[column] = as_target(column, "numbers" if numbers else None)
+    nodes = [node for slot, column in (ins | outs).items() for node in _bound(slot, roles[column])]
+    return _with(network, nodes), replace(data, columns=tuple(roles.values()), truth_table=False)
 
 
 def adopt(network: Network, data: Dataset) -> Network:
-    """Bind each input and output that has no column to the next one that no node reads."""
-    return network
+    """Bind each input and output that has no column to a column, category or class that no node reads."""
+    changed: list[Node] = []
+    for side, role in ((network.inputs, "input"), (network.outputs, "target")):
+        nodes = [network.nodes[index] for index in side.tolist()]
+        loose = [node for node in nodes if node.column not in data.by_name]
+        if not loose:
+            continue
+        columns = [column for column in data.columns if column.role == role and not column.problem]
+        places = _open_places(nodes, columns, len(loose))
+        names: dict[str, tuple[str, str | None, str | None]] = {}
+        for place in reversed(places):
+            column, category, other = place
+            for name in [column] if category is None or other else [category, f"{column}={category}"]:
+                names[key(name)] = place
+        given = {}
+        for node in loose:
+            if (place := names.get(key(node.name))) and place not in given:
+                given[place] = node
+        named = {node.id for node in given.values()}
+        rest = (node for node in loose if node.id not in named)
+        given |= dict(zip([place for place in places if place not in given], rest, strict=False))
+        for (column, category, other), node in given.items():
+            changed.append(node.but(column=column, category=category, other=other))
+        if role == "target" and len(columns) == 1:
+            changed = _one_per_class(nodes, columns[0], changed)
+    return _with(network, changed)
+
+
+def _open_places(
+    nodes: list[Node], columns: list[Column], most: int
+) -> list[tuple[str, str | None, str | None]]:
+    """The column, category and other that a new node could take."""
+    read: dict[str | None, set[str | None]] = {}
+    for node in nodes:
+        read.setdefault(node.column, set()).update([node.category, node.other or node.category])
+    places: list[tuple[str, str | None, str | None]] = []
+    for column in columns:
+        taken = read.get(column.name, set())
+        if None in taken:
+            continue
+        if not taken and not column.labels:
+            places.append((column.name, None, None))
+            continue
+        labels = column.categories[0][: len(taken) + most + 2]
+        if not taken and column.role == "target" and len(labels) == 2:
+            places.append((column.name, labels[1], labels[0]))
+        else:
+            places += [(column.name, label, None) for label in labels if label not in taken]
+    return places
+
+
+def _one_per_class(outputs: list[Node], target: Column, changed: list[Node]) -> list[Node]:
+    """Once there are as many outputs as the only target has classes, they take one each."""
+    whole = any(node.column == target.name and (node.category is None or node.other) for node in outputs)
+    fresh = all(node.column != target.name for node in outputs)
+    if len(outputs) < 2 or not (whole or fresh) or not _has_classes(target, len(outputs)):
+        return changed
+    return changed + _bound(tuple(node.but(category=None, other=None) for node in outputs), target)
+
+
+def _slots(network: Network, kind: str) -> list[Slot]:
+    slots: dict[object, list[Node]] = {}
+    for node in network.nodes:
+        if node.kind == kind:
+            alone = node.category is None or node.other is not None
+            slots.setdefault(node.id if alone else node.column, []).append(node)
+    return [tuple(nodes) for nodes in slots.values()]
+
+
+def _apart(slots: Iterable[Slot]) -> list[Slot]:
+    """A slot for each node, for a file that already has a 0/1 column for each category."""
+    return [(node.but(category=None) if len(slot) > 1 else node,) for slot in slots for node in slot]
+
+
+def _by_name(slots: list[Slot], columns: list[Column]) -> tuple[Matches, bool]:
+    """The slots that match a remembered column, or else a node's name, and whether all do."""
+    matches: Matches = {}
+
+    def match(waiting: list[Slot], names: list[str | None]) -> list[Slot]:
+        for form in (str, key):
+            free = {form(column.name): column for column in reversed(_free(columns, matches))}
+            for slot, name in zip(waiting, names, strict=True):
+                if name is not None and form(name) in free and slot not in matches:
+                    matches[slot] = free[form(name)]
+        return [slot for slot in waiting if slot not in matches]
+
+    waiting = _apart(match(slots, [slot[0].column for slot in slots]))
+    return matches, not match(waiting, [slot[0].name for slot in waiting])
+
+
+def _in_order(slots: list[Slot], columns: list[Column]) -> Matches | None:
+    """By position, when the counts agree in one of the ways that they can."""
+    for arranged in (slots, _apart(slots)):
+        if len(arranged) == len(columns):
+            return dict(zip(arranged, columns, strict=True))
+    nodes = [node for slot in slots for node in slot]
+    widths = [len(column.labels) if column.labels and not column.problem else 1 for column in columns]
+    if sum(widths) != len(nodes) or any(node.category is not None for node in nodes):
+        return None
+    queue = iter(nodes)
+    return {tuple(next(queue) for _ in range(n)): column for n, column in zip(widths, columns, strict=True)}
+
+
+def _targets(
+    slots: list[Slot], chosen: list[Column], free: list[Column], inputs: list[Slot] | None, needed: bool
+) -> Matches:
+    """The chosen targets, or else the last columns. `inputs` are those that still need a column."""
+    nodes = tuple(node for slot in slots for node in slot)
+    if not nodes or (chosen and not needed):
+        return {}
+    options: list[Matches] = []
+    for arranged in (slots, _apart(slots)):
+        columns = chosen or free[-len(arranged) :]
+        if len(columns) == len(arranged):
+            options.append(dict(zip(arranged, columns, strict=True)))
+    last = (chosen or free)[-1:]
+    if len(slots) > 1 and len(chosen) < 2 and last and all(node.category is None for node in nodes):
+        if _has_classes(last[0], len(nodes)) or (not needed and last[0].holds_classes):
+            surely = last[0].labels or last[0].task or len(nodes) > 2
+            options.insert(0 if surely else len(options), {nodes: last[0]})
+        elif needed and last[0].labels and not last[0].problem and not chosen and len(last[0].labels) > 2:
+            raise _wrong_class_count(last[0], len(nodes))
+    if not options:
+        if not needed:
+            return {}
+        if len(last) == 1 and len(chosen) < 2 and last[0].holds_classes and len(nodes) > 1:
+            raise _wrong_class_count(last[0], len(nodes))
+        if not last:
+            raise _mismatch("output", slots, [], "The data has no column left to be the target. ")
+        raise _mismatch("output", slots, chosen or free, columns_are="targets" if chosen else "other columns")
+    fitting = (option for option in options if inputs is None or _in_order(inputs, _free(free, option)))
+    return next(fitting, options[0])
+
+
+def _is_coordinate(outs: Matches, free: list[Column]) -> bool:
+    """In `x, y, class`, y is where a point lies, although a new network's output has that name too."""
+    pair = [key(column.name) for column in free[:2]] == ["x", "y"] and len(free) > 2
+    return pair and [(slot[0].column, column) for slot, column in outs.items()] == [(None, free[1])]
+
+
+def _has_classes(column: Column, count: int) -> bool:
+    if column.labels is None and column.task is None and count == len(column.values) <= 10:
+        return len(column.categories[0]) == count and all(map(str.isdigit, column.categories[0]))
+    return not column.problem and column.holds_classes and len(column.categories[0]) == count
+
+
+def _bound(slot: Slot, column: Column) -> list[Node]:
+    """The slot's nodes reading `column`. Those that need categories and have none are given them."""
+    if column.problem:
+        raise BadInput(column.problem)
+    first = slot[0]
+    if first.category is not None or (len(slot) == 1 and not column.labels):
+        return [node.but(column=column.name) for node in slot]
+    labels = column.categories[0]
+    if len(slot) > 1:
+        by_key = {key(label): label for label in labels}
+        if len(by_key) == len(labels) and {key(node.name) for node in slot} == set(by_key):
+            labels = [by_key[key(node.name)] for node in slot]
+        return [n.but(column=column.name, category=label) for n, label in zip(slot, labels, strict=True)]
+    for off, on in _OFF_AND_ON:
+        if {key(label) for label in labels} <= {off, on}:
+            spelt = {key(label): label for label in labels}
+            return [first.but(column=column.name, category=spelt.get(on, on), other=spelt.get(off, off))]
+    if first.kind == "input":
+        return [first.but(column=column.name)]  # `samples` names the cell that is no number
+    if len(labels) != 2:
+        raise _wrong_class_count(column, 1)
+    return [first.but(column=column.name, category=labels[1], other=labels[0])]
+
+
+def _free(columns: list[Column], matches: Matches) -> list[Column]:
+    taken = set(matches.values())
+    return [column for column in columns if column not in taken]
+
+
+def _without(slots: list[Slot], matches: Matches) -> list[Slot]:
+    matched = {node.id for slot in matches for node in slot}
+    return [slot for slot in slots if any(node.id not in matched for node in slot)]
+
+
+def _wanted(slots: list[Slot]) -> list[str]:
+    return [slot[0].column or slot[0].name for slot in slots]
+
+
+def _with(network: Network, nodes: list[Node]) -> Network:
+    by_id = {node.id: node for node in nodes}
+    changed = tuple(by_id.get(node.id, node) for node in network.nodes)
+    return network if changed == network.nodes else network.with_nodes(changed)
+
+
+def _mismatch(
+    kind: str,
+    slots: list[Slot],
+    columns: list[Column],
+    before: str = "",
+    after: str = "",
+    columns_are: str = "columns",
+) -> BadInput:
+    have = f", and the data's {columns_are} are {listed(c.name for c in columns)}" if columns else ""
+    return BadInput(
+        f"{before}The network needs {counted(len(slots), kind + ' column')} ({listed(_wanted(slots))})"
+        f"{have}.{after} Rename the nodes or the columns, or choose the targets and the columns to ignore."
+    )
+
+
+def _wrong_class_count(column: Column, outputs: int) -> BadInput:
+    labels = column.categories[0]
+    return BadInput(
+        f"Column {quoted(column.name)} has {counted(len(labels), 'class', 'classes')} ({listed(labels)}), "
+        f"and the network has {counted(outputs, 'output')}. Give it one output for each class, "
+        "or choose another target."
+    )

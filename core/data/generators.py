@@ -1,0 +1,166 @@
+"""Seeded data sets to learn from: gates, shapes in the plane, curves and surfaces."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator as Random
+
+from .. import limits
+from ..arrays import Floats
+from ..errors import BadInput, unknown
+from . import playground_sets
+from .dataset import Column, Dataset, Task
+from .truth import GATES, gate_targets, truth_rows
+
+Points = tuple[Floats, Floats]
+"""Inputs of shape (rows, inputs), and a target for each row."""
+
+
+class Option(NamedTuple):
+    """A generator's own whole-number setting, which `generate` takes by this name."""
+
+    name: str
+    least: int
+    most: int
+    default: int
+
+
+class Generator(NamedTuple):
+    title: str
+    group: str
+    task: Task
+    count: int
+    """The default number of rows. 0 is one for each row of the truth table."""
+    make: Callable[..., Points]
+    """Takes the random source, the count, the noise and, when it has one, the option."""
+    option: Option | None = None
+
+
+def _gate(gate: str, rng: Random, count: int, noise: float, inputs: int) -> Points:
+    rows = np.arange(count or 2**inputs) % 2**inputs
+    return _blurred(rng, truth_rows(inputs)[rows], noise / 2), gate_targets(gate, inputs)[rows]
+
+
+def _blobs(rng: Random, count: int, noise: float, classes: int) -> Points:
+    labels = np.arange(count) % classes
+    centres = _polar(0.7, 2 * np.pi * labels / classes + np.pi / 4)
+    return _blurred(rng, centres, 0.14 * math.sin(math.pi / classes) + noise / 2), 1.0 * labels
+
+
+def _circle(rng: Random, count: int, noise: float) -> Points:
+    inner = np.arange(count) % 2
+    radii = np.where(inner, 0.5 * np.sqrt(rng.random(count)), rng.uniform(0.7, 1, count))
+    return _blurred(rng, _polar(radii, rng.uniform(0, 2 * np.pi, count)), noise / 2), 1.0 * inner
+
+
+def _quadrants(rng: Random, count: int, noise: float) -> Points:
+    corners = truth_rows(2, signed=True)[np.arange(count) % 4]
+    points = corners * rng.uniform(0.05, 1, (count, 2))
+    return _blurred(rng, points, noise / 2), 1.0 * (corners[:, 0] != corners[:, 1])
+
+
+def _moons(rng: Random, count: int, noise: float) -> Points:
+    lower = np.arange(count) % 2
+    points = (_polar(1, rng.uniform(0, np.pi, count)) - [0.5, 0.25]) * (1 - 2 * lower)[:, None] / 1.5
+    return _blurred(rng, points, noise / 2), 1.0 * lower
+
+
+def _spirals(rng: Random, count: int, noise: float, classes: int) -> Points:
+    along, labels = np.divmod(np.arange(count), classes)
+    radii = 0.1 + 0.9 * along / max(along[-1], 1)
+    points = _polar(radii, 2 * np.pi * (1.25 * radii + labels / classes))
+    return _blurred(rng, points, noise / 4), 1.0 * labels
+
+
+def _two_spirals(rng: Random, count: int, noise: float) -> Points:
+    """Lang and Witbrock (1988): at 194 points, 97 on each arm, three turns in from a radius of 6.5."""
+    along, second = np.divmod(np.arange(count), 2)
+    steps = along * 96 / max(along[-1], 1)
+    points = _polar(6.5 * (104 - steps) / 104, steps * np.pi / 16)[:, ::-1] * (1 - 2 * second)[:, None]
+    return _blurred(rng, points, noise), 1.0 - second
+
+
+def _checkerboard(rng: Random, count: int, noise: float, squares: int) -> Points:
+    points = rng.uniform(-1, 1, (count, 2))
+    return _blurred(rng, points, noise / 4), np.floor((points + 1) * squares / 2).sum(axis=1) % 2
+
+
+def _function(formula: Callable[..., Floats], inputs: int, rng: Random, count: int, noise: float) -> Points:
+    points = np.linspace(-1, 1, count)[:, None] if inputs == 1 else rng.uniform(-1, 1, (count, inputs))
+    return points, _blurred(rng, formula(*points.T), noise)
+
+
+def _polar(radii: Floats | float, angles: Floats) -> Floats:
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
+
+
+def _blurred(rng: Random, values: Floats, spread: float) -> Floats:
+    return values + spread * rng.standard_normal(values.shape)
+
+
+def _logic(title: str, gate: str, inputs: int) -> Generator:
+    option = Option("inputs", 1, limits.TRUTH_TABLE_INPUTS.most, inputs)
+    return Generator(title, "Logic", "classes", 0, partial(_gate, gate), option)
+
+
+def _curve(title: str, formula: Callable[[Floats], Floats]) -> Generator:
+    return Generator(title, "Curves", "numbers", 100, partial(_function, formula, 1))
+
+
+def _surface(title: str, formula: Callable[[Floats, Floats], Floats]) -> Generator:
+    return Generator(title, "Surfaces", "numbers", 400, partial(_function, formula, 2))
+
+
+GENERATORS: dict[str, Generator] = {
+    **{gate.lower(): _logic(gate, gate, 3 if gate == "Majority" else 2) for gate in GATES},
+    "parity": _logic("Parity", "XOR", 3),
+    "blobs": Generator("Blobs", "Shapes", "classes", 200, _blobs, Option("classes", 2, 6, 2)),
+    "circle": Generator("Circle", "Shapes", "classes", 200, _circle),
+    "quadrants": Generator("XOR quadrants", "Shapes", "classes", 200, _quadrants),
+    "moons": Generator("Moons", "Shapes", "classes", 200, _moons),
+    "spirals": Generator("Spirals", "Shapes", "classes", 300, _spirals, Option("classes", 2, 6, 2)),
+    "two-spirals": Generator("Classic two spirals", "Shapes", "classes", 194, _two_spirals),
+    "checkerboard": Generator(
+        "Checkerboard", "Shapes", "classes", 400, _checkerboard, Option("squares", 2, 8, 4)
+    ),
+    "line": _curve("Line", lambda x: 0.8 * x + 0.2),
+    "parabola": _curve("Parabola", lambda x: x * x),
+    "sine": _curve("Sine wave", lambda x: np.sin(np.pi * x)),
+    "absolute": _curve("Absolute value", np.abs),
+    "bump": _curve("Bump", lambda x: np.exp(-12 * x * x)),
+    "saddle": _surface("Saddle", lambda x, y: x * y),
+    "hill": _surface("Hill", lambda x, y: np.exp(-4 * (x * x + y * y))),
+    "ripple": _surface("Ripple", lambda x, y: np.cos(2 * np.pi * np.hypot(x, y))),
+    **{
+        f"playground-{name}": Generator(f"Playground {title}", "Playground", task, count, make)
+        for name, (title, task, count, make) in playground_sets.SETS.items()
+    },
+}
+"""A Playground set is `playground-` and the name that a link gives it. Its classes are ±1."""
+
+
+def generate(
+    name: str, count: int | None = None, noise: float = 0.0, seed: int = 0, **options: int
+) -> Dataset:
+    """Columns x1, x2, … and the target y. `noise` runs from 0 to 1, and `options` holds the set's own."""
+    if name not in GENERATORS:
+        raise BadInput(unknown("data set", name, GENERATORS))
+    title, _, task, usual, make, option = GENERATORS[name]
+    if count is not None and count < 1:
+        raise BadInput("A data set needs at least one row.")
+    if not 0 <= noise <= 1:
+        raise BadInput(f"The noise must be from 0 to 1, not {noise}.")
+    if seed < 0:
+        raise BadInput(f"The seed must be 0 or more, not {seed}.")
+    limits.ROWS.check(count or 0)
+    own = [options.pop(option.name, option.default)] if option else []
+    if options:
+        raise BadInput(f"{title} has no setting for {', '.join(options)}.")
+    if option and not option.least <= own[0] <= option.most:
+        raise BadInput(f"{title} takes {option.least} to {option.most} {option.name}, not {own[0]}.")
+    points, targets = make(np.random.default_rng(seed), count or usual, noise, *own)
+    inputs = [Column(f"x{number}", values) for number, values in enumerate(points.T, 1)]
+    return Dataset((*inputs, Column("y", targets, role="target", task=task)), title)

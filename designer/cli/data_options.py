@@ -1,0 +1,23 @@
+"""The options that every command with a data file shares."""
+
+from argparse import ArgumentParser, Namespace
+
+from ...core.data.dataset import Dataset
+from ...core.data.roles import choose
+from ...core.data.tables import read_table
+from .progress import progress_bar
+
+
+def add_data_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the data", "COL is a column's name, or its number from 1.")
+    for option, text in (("--target", "a column to predict"), ("--ignore", "a column to leave out")):
+        group.add_argument(option, action="append", default=[], metavar="COL", help=f"{text}; may repeat")
+    group.add_argument("--task", choices=["classes", "numbers"], help="what the targets hold")
+    group.add_argument("--sheet", help="a workbook's sheet, by name or by number from 1")
+
+
+def read_data(args: Namespace, default_target: bool = True) -> Dataset:
+    """The file `args.data`, with its roles. Turn `default_target` off when `bind` comes next."""
+    with progress_bar("Reading") as progress:
+        data = read_table(args.data, args.sheet, progress)
+    return choose(data, args.target, args.ignore, args.task, default_target)

@@ -1,0 +1,24 @@
+"""A progress bar on standard error, when that is a terminal."""
+
+import sys
+from collections.abc import Generator
+from contextlib import contextmanager
+
+from ...core.errors import Progress, no_progress
+
+
+@contextmanager
+def progress_bar(description: str) -> Generator[Progress]:
+    """The bar appears only once the job has taken a moment, and leaves nothing behind."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} to go"
+    with tqdm(desc=description, total=1000, bar_format=layout, leave=False, delay=0.2, miniters=0) as bar:
+
+        def show(share: float) -> None:
+            bar.update(round(1000 * min(max(share, 0), 1)) - bar.n)
+
+        yield show

@@ -1,6 +1,6 @@
 """The operations that formulas are written in.
 
-Each works on NumPy arrays here. The training kernel gives each a scalar twin, so a formula is written once.
+Each works on NumPy arrays, and on the stand-ins that turn a formula into the training kernel's code.
 """
 
 from typing import Any
@@ -48,3 +48,15 @@ def erf(x: Any) -> Any:
     from scipy.special import erf
 
     return erf(x)
+
+
+def sqrt(x: Any) -> Any:
+    return np.sqrt(x)
+
+
+def log(x: Any) -> Any:
+    return np.log(x)
+
+
+def sign(x: Any) -> Any:
+    return 1.0 * (x > 0) - 1.0 * (x < 0)

@@ -1,8 +1,26 @@
 """The training settings that a project saves."""
 
-from typing import Literal
+import math
+from typing import Any, Literal
 
 import msgspec
+
+from .errors import BadInput, unknown
+
+# The tables in `training` have these keys. They are named here so that opening a file loads no training code.
+OPTIMIZER_NAMES = ("sgd", "adagrad", "adadelta", "rmsprop", "adam", "radam", "perceptron")
+LOSS_NAMES = (
+    "half_squared",
+    "squared",
+    "absolute",
+    "huber",
+    "cross_entropy",
+    "exponential",
+    "logistic",
+    "hinge",
+    "multiclass_hinge",
+)
+MOST_EPOCHS = 1_000_000_000
 
 
 class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -26,3 +44,24 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
 
     def check(self) -> None:
         """Raise `BadInput` for a setting that is unknown or out of range."""
+        if self.optimizer not in (None, *OPTIMIZER_NAMES):
+            raise BadInput(unknown("optimizer", str(self.optimizer), OPTIMIZER_NAMES))
+        if self.loss not in (None, *LOSS_NAMES):
+            raise BadInput(unknown("loss", str(self.loss), LOSS_NAMES))
+        for title, value in (("rate", self.rate), ("L1 strength", self.l1), ("L2 strength", self.l2)):
+            if value is not None and not 0 <= value < math.inf:
+                raise BadInput(f"The {title} must be a finite number, 0 or more, not {value}.")
+        for title, value in (("momentum", self.momentum), ("test share", self.test_share)):
+            if value is not None and not 0 <= value < 1:
+                raise BadInput(f"The {title} must be at least 0 and below 1, not {value}.")
+        for title, value, least, most in (
+            ("number of epochs", self.epochs, 0, MOST_EPOCHS),
+            ("batch size", None if self.batch == "all" else self.batch, 1, 2**63 - 1),
+            ("seed", self.seed, 0, 2**63 - 1),
+            ("split seed", self.split_seed, 0, 2**63 - 1),
+        ):
+            if value is not None and not (isinstance(value, int) and least <= value <= most):
+                raise BadInput(f"The {title} must be a whole number from {least} to {most:,}, not {value}.")
+
+    def but(self, **fields: Any) -> "Settings":
+        return msgspec.structs.replace(self, **fields)

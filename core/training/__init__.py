@@ -1,0 +1,1 @@
+"""Learning weights from data: losses, optimizers, the compiled kernel, runs and the solver."""

@@ -1,0 +1,103 @@
+"""Choosing each setting that the user has left open, to fit the network and its data."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..activations import ACTIVATIONS
+from ..data.samples import Samples
+from ..network import Network
+from ..project import Project
+from .optimizers import OPTIMIZERS
+from .parameters import learners
+from .targets import scaled_targets
+
+_FEW_ROWS = 32
+_UPDATES = 20_000
+_WORK = 2e10
+"""A default run stops short of this many products of a weight and a value."""
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The settings of a run, with none left open."""
+
+    optimizer: str
+    loss: str
+    rate: float
+    momentum: float
+    l1: float
+    l2: float
+    epochs: int
+    batch: int
+    """In rows, and at most the number of training rows."""
+    sum: bool
+    in_order: bool
+    seed: int
+
+
+def resolve(project: Project, samples: Samples | None = None) -> Chosen:
+    """The project's saved settings, and defaults for the rest. Pass `samples` if they are at hand."""
+    network, saved = project.network, project.training
+    saved.check()
+    if samples is None and project.data is not None:
+        samples = project.samples()
+    rows = max(int((~samples.test).sum()), 1) if samples is not None else 1
+    optimizer = saved.optimizer or default_optimizer(network, bool(saved.momentum))
+    momentum = (saved.momentum or 0.0) if optimizer == "sgd" else 0.0
+    batch = rows if saved.batch == "all" else min(saved.batch or _batch(optimizer, rows), rows)
+    loss = saved.loss or ("half_squared" if optimizer == "perceptron" else default_loss(network, samples))
+    rate = saved.rate
+    if rate is None:
+        rate = _rate(network, optimizer, loss, rows)
+        if optimizer == "sgd":
+            rate *= min(2 * (1 - momentum), 1) / (batch if saved.sum else 1)
+        rate = float(f"{rate:.1g}")
+    epochs = _epochs(network, rows, batch) if saved.epochs is None else saved.epochs
+    l1, l2, seed = saved.l1 or 0.0, saved.l2 or 0.0, saved.seed or 0
+    return Chosen(
+        optimizer, loss, rate, momentum, l1, l2, epochs, batch, bool(saved.sum), bool(saved.in_order), seed
+    )
+
+
+def default_optimizer(network: Network, momentum: bool = False) -> str:
+    """The perceptron rule where only threshold outputs have anything to learn, and otherwise Adam."""
+    jumps = [ACTIVATIONS[network.nodes[index].activation].jumps for index in network.outputs.tolist()]
+    if jumps and all(jumps) and not learners(network)[network.structure.hidden].any():
+        return "perceptron"
+    return "sgd" if momentum else "adam"
+
+
+def default_loss(network: Network, samples: Samples | None) -> str:
+    """Cross-entropy for sigmoid and softmax outputs with targets from 0 to 1, and otherwise squared error."""
+    activations = {network.nodes[index].activation for index in network.outputs.tolist()}
+    if not activations or not activations <= {"sigmoid", "softmax"}:
+        return "squared"
+    targets = np.zeros(1) if samples is None else scaled_targets(network, samples)
+    return "squared" if ((targets < 0) | (targets > 1)).any() else "cross_entropy"
+
+
+def _batch(optimizer: str, rows: int) -> int:
+    if optimizer == "perceptron":
+        return 1
+    return rows if rows <= _FEW_ROWS else 16 if rows <= 500 else 32 if rows <= 20_000 else 128
+
+
+def _rate(network: Network, optimizer: str, loss: str, rows: int) -> float:
+    rate = OPTIMIZERS[optimizer].rate
+    if optimizer in ("perceptron", "adadelta"):
+        return rate
+    if optimizer == "sgd" and loss != "cross_entropy":
+        # Nothing bounds the gradient of an unbounded output, so plain descent needs more care there.
+        ranges = [ACTIVATIONS[network.nodes[index].activation].high for index in network.outputs.tolist()]
+        rate *= 1 if math.isfinite(max(ranges, default=0)) else 0.2
+    # A sum moves by about the rate times its number of terms. Few rows make few updates, and quiet ones.
+    fan_in = np.bincount(network.targets).max(initial=1)
+    return rate * max(min(16 / fan_in, 1), 0.1) * (3 if rows <= _FEW_ROWS else 1)
+
+
+def _epochs(network: Network, rows: int, batch: int) -> int:
+    wanted = min(max(_UPDATES / math.ceil(rows / batch), 20), 2_000)
+    affordable = _WORK / (rows * max(len(network.weights), 1))
+    return max(int(float(f"{min(wanted, affordable):.1g}")), 1)

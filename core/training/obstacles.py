@@ -1,0 +1,204 @@
+"""Why a drawn network cannot learn as it stands, and the edit that would let it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..activations import ACTIVATIONS
+from ..arrays import Bools, Ints
+from ..data.samples import Samples, matrix
+from ..errors import BadInput, listed
+from ..network import Network, edits
+from ..network.starts import randomize
+from ..project import Project
+from .defaults import resolve
+from .parameters import learners
+from .targets import has_targets, loss_targets
+
+Fix = Callable[[Project], Project]
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    kind: str
+    """`no_data`, `no_targets`, `locked`, `no_gradient`, `loss`, `equal_weights` or `missing_biases`."""
+    message: str
+    nodes: tuple[int, ...] = ()
+    blocks: bool = True
+    """Whether training refuses to start. Otherwise it runs, and will probably not get far."""
+    fix_title: str = ""
+    fix: Fix | None = None
+    """None only where the user has to supply something, such as data."""
+
+
+def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle]:
+    """Those that block come first. A fix can bring another obstacle to light, so ask again after it."""
+    try:
+        samples = project.samples() if samples is None else samples
+        chosen = resolve(project, samples)
+    except BadInput as error:
+        return [Obstacle("no_data", str(error))]
+    network = project.network
+    found = list(_targets(project, samples))
+    if any(obstacle.blocks for obstacle in found):
+        return found
+    found += _gradient(network, network.outputs[has_targets(samples)], chosen.optimizer == "perceptron")
+    try:
+        loss_targets(network, samples, chosen.loss)
+    except BadInput as error:
+        found.append(Obstacle("loss", str(error), (), True, "Use a loss that fits", _default_loss))
+    if chosen.optimizer != "perceptron":
+        found += _equal_weights(network)
+    found += _missing_biases(network)
+    return sorted(found, key=lambda obstacle: not obstacle.blocks)
+
+
+def refuse_blocked(project: Project, samples: Samples | None = None) -> list[Obstacle]:
+    """Raise `BadInput` for an obstacle that blocks training, and return the others."""
+    found = obstacles(project, samples)
+    if found and found[0].blocks:
+        raise BadInput(found[0].message)
+    return found
+
+
+def _about(
+    network: Network, nodes: Ints, kind: str, message: str, blocks: bool, fix_title: str, fix: Fix
+) -> Obstacle:
+    text = message.replace("{}", listed(network.names(nodes), 6))
+    return Obstacle(kind, text, tuple(nodes.tolist()), blocks, fix_title, fix)
+
+
+def _changing(nodes: Ints, **fields: object) -> Fix:
+    return lambda project: project.with_network(edits.change_nodes(project.network, nodes, **fields))
+
+
+def _targets(project: Project, samples: Samples) -> Iterator[Obstacle]:
+    network, given = project.network, has_targets(samples)
+    if not len(network.outputs):
+        yield Obstacle("no_targets", "The network has no output to train. Add one, and give it targets.")
+        return
+    if not len(samples) and project.data is not None:
+        given = ~np.isnan(matrix(network, network.outputs, project.data)).all(axis=0)
+    bare = network.outputs[~given]
+    message = "There are no targets for {}. Type them into the table, or choose a column of the data."
+    if not given.any():
+        yield Obstacle("no_targets", message.replace("{}", listed(network.names(bare))), tuple(bare.tolist()))
+    elif len(bare):
+
+        def hide(project: Project) -> Project:
+            soft = np.intersect1d(bare, network.structure.softmax)
+            project = _changing(soft, activation="sigmoid")(project)
+            return _changing(bare, kind="hidden", scaling=None, column=None, category=None, other=None)(
+                project
+            )
+
+        yield _about(network, bare, "no_targets", message, not len(samples), "Make them hidden", hide)
+    elif not len(samples):
+        yield Obstacle("no_data", "Every row has a missing value. Fill some in, or ignore that column.")
+
+
+def _feeding(network: Network, outputs: Ints, passable: Bools) -> Bools:
+    """The passable nodes from which a path of passable nodes leads to one of `outputs`."""
+    depths, reached = network.structure.depths[network.targets], np.zeros(len(network.nodes), bool)
+    reached[outputs] = True
+    if reached[network.structure.softmax].any():
+        reached[network.structure.softmax] = True
+    reached &= passable
+    order = np.argsort(-depths, kind="stable")
+    for edges in np.split(order, np.flatnonzero(np.diff(depths[order])) + 1):
+        sources = network.sources[edges[reached[network.targets[edges]]]]
+        reached[sources] = passable[sources]
+    return reached
+
+
+def _gradient(network: Network, outputs: Ints, perceptron: bool) -> Iterator[Obstacle]:
+    structure = network.structure
+    jumps = np.array([ACTIVATIONS[name].jumps for name in structure.activations], bool)
+    feeding = _feeding(network, outputs, np.ones(structure.size, bool))
+    able = learners(network) & feeding
+    if not able.any():
+        if feeding[network.targets].any() or (feeding & structure.has_own_bias).any():
+            message = "Every weight and bias that affects {} is locked. Unlock some."
+            yield _about(network, outputs, "locked", message, True, "Unlock everything", _unlock)
+        else:
+            message = "No edge leads into {}, so there is no weight to learn. Connect the inputs to it."
+            yield _about(network, outputs, "locked", message, True, "Connect the inputs", _connect)
+    elif perceptron:
+        if len(stuck := np.setdiff1d(np.flatnonzero(able), network.outputs)):
+            message = "The perceptron rule changes only edges into outputs, so {} will not learn."
+            blocks = not able[outputs].any()
+            yield _about(network, stuck, "no_gradient", message, blocks, "Use backpropagation", _smooth)
+    elif (able & ~_feeding(network, outputs, ~jumps)).any():
+        message = (
+            "A step or sign neuron has no gradient, so nothing can be learned through {}. Change to sigmoid "
+            "or tanh, lock the weights that lead there, or train the outputs alone with the perceptron rule."
+        )
+        steps = np.flatnonzero(jumps & feeding)
+        yield _about(network, steps, "no_gradient", message, True, "Use smooth activations", _smooth)
+
+
+def _equal_weights(network: Network) -> Iterator[Obstacle]:
+    """Twins read and feed the same nodes by the same weights, so every update keeps them twins."""
+    structure, rng = network.structure, np.random.default_rng(0)
+    bits = (network.weights + 0.0).view(np.uint64)
+    bits = (bits ^ bits >> np.uint64(31)) + network.locked + np.uint64(2)
+    marks, sizes = np.zeros(structure.size, np.uint64), np.zeros(structure.size)
+    for near, far in ((network.targets, network.sources), (network.sources, network.targets)):
+        np.add.at(marks, near, bits * (rng.integers(2**63, size=structure.size, dtype=np.uint64) | 1)[far])
+        np.maximum.at(sizes, near, abs(network.weights))
+    fed = np.isin(structure.hidden, network.sources) & learners(network)[structure.hidden]
+    alike: dict[tuple[object, ...], list[int]] = {}
+    for index in structure.hidden[fed].tolist():
+        node = network.nodes[index]
+        alike.setdefault((marks[index], node.activation, node.combine, node.bias), []).append(index)
+    twins = [index for group in alike.values() for index in group if len(group) > 1 or not sizes[index]]
+    if twins:
+        message = (
+            "The weights of {} are equal, so training cannot tell them apart. Start from random weights."
+        )
+        yield _about(
+            network, np.sort(twins), "equal_weights", message, False, "Randomize weights", _randomize
+        )
+
+
+def _missing_biases(network: Network) -> Iterator[Obstacle]:
+    structure = network.structure
+    lacking = learners(network) & ~structure.has_bias & ~structure.is_product
+    # What a linear hidden neuron lacks, the biases of the neurons that it feeds make up for.
+    lacking[structure.hidden] &= np.array(structure.activations)[structure.hidden] != "linear"
+    if len(nodes := np.flatnonzero(lacking)):
+        message = "Without a bias, the sum of {} is 0 whenever its sources are. Most tasks need one."
+        yield _about(
+            network, nodes, "missing_biases", message, False, "Add biases", _changing(nodes, bias=0.0)
+        )
+
+
+def _default_loss(project: Project) -> Project:
+    return project.but(training=project.training.but(loss=None))
+
+
+def _randomize(project: Project) -> Project:
+    return project.with_network(randomize(project.network, project.training.seed or 0))
+
+
+def _unlock(project: Project) -> Project:
+    network = edits.lock_edges(project.network, np.arange(len(project.network.weights)), False)
+    return _changing(np.flatnonzero(network.structure.bias_locked), bias_locked=False)(
+        project.with_network(network)
+    )
+
+
+def _connect(project: Project) -> Project:
+    network = project.network
+    return project.with_network(edits.connect_all(network, network.inputs, network.outputs))
+
+
+def _smooth(project: Project) -> Project:
+    """Each threshold activation becomes the smooth one with the same two ends."""
+    activations = np.array(project.network.structure.activations)
+    for before, after in ((("step", "step_strict"), "sigmoid"), (("sign",), "tanh")):
+        project = _changing(np.flatnonzero(np.isin(activations, before)), activation=after)(project)
+    if project.training.optimizer == "perceptron":
+        return project.but(training=project.training.but(optimizer=None, rate=None, batch=None))
+    return project

@@ -1,0 +1,119 @@
+"""How well a network does on its data: loss, accuracy and the confusion matrix."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..compute.answers import class_groups, right_rows
+from ..compute.evaluation import Trace, evaluate, trace
+from ..data.samples import Samples
+from ..errors import Progress, no_progress
+from ..network import Network
+from ..text import exact
+from .losses import form_of
+from .targets import loss_targets
+
+_TILE_CELLS = 2_000_000
+
+
+class Score(NamedTuple):
+    """A loss is a mean over rows, in scaled units, without L1 or L2. Numbers have no accuracy."""
+
+    loss: float
+    accuracy: float | None
+    test_loss: float | None = None
+    test_accuracy: float | None = None
+
+
+def output_losses(network: Network, traced: Trace, targets: Floats, loss: str) -> Floats:
+    """Shape (rows, outputs), for targets from `loss_targets`. An output without targets has 0."""
+    y, s = traced.values[:, network.outputs], traced.sums[:, network.outputs]
+    missing = np.isnan(targets)
+    t, r = np.where(missing, 0.0, targets), np.zeros_like(y)
+    soft = np.isin(network.outputs, network.structure.softmax)
+    with np.errstate(all="ignore"):
+        if loss == "multiclass_hinge":
+            for group in class_groups(network, loss):
+                r[:, group] = (t[:, group] * y[:, group]).sum(axis=1, keepdims=True)
+        losses = form_of(loss, "").value(y, t, s, r)
+        if loss == "cross_entropy" and soft.any():
+            shifted = s - s[:, soft].max(axis=1, keepdims=True)
+            shifted -= np.log(np.exp(shifted[:, soft]).sum(axis=1, keepdims=True))
+            losses = np.where(soft, form_of(loss, "softmax").value(y, t, shifted, r), losses)
+    return np.where(missing, 0.0, losses)
+
+
+class Scorer:
+    """Scores any weights of one network on the same rows: all of them, or up to `most_rows` of each part."""
+
+    def __init__(self, network: Network, samples: Samples, loss: str, most_rows: int | None = None) -> None:
+        self._loss, self._samples, self._rule = loss, samples, samples.reading(network, loss)
+        self._targets = loss_targets(network, samples, loss)
+        self._parts = [np.flatnonzero(~samples.test), np.flatnonzero(samples.test)]
+        if most_rows is not None:
+            rng = np.random.default_rng(0)
+            self._parts = [
+                rng.choice(rows, most_rows, replace=False) if len(rows) > most_rows else rows
+                for rows in self._parts
+            ]
+
+    def __call__(self, network: Network, progress: Progress = no_progress) -> Score:
+        tile = max(_TILE_CELLS // max(len(network.nodes), 1), 1)
+        figures: list[float | None] = []
+        done, total = 0, sum(map(len, self._parts))
+        for part in self._parts:
+            loss, right = 0.0, 0
+            for start in range(0, len(part), tile):
+                progress(done / total)
+                rows = part[start : start + tile]
+                inputs, done = self._samples.inputs[rows], done + len(rows)
+                losses = output_losses(network, trace(network, inputs), self._targets[rows], self._loss)
+                with np.errstate(all="ignore"):
+                    loss += float(losses.sum()) / len(part)
+                answers = right_rows(network, inputs, self._samples.targets[rows], self._rule)
+                right += 0 if answers is None else int(answers.sum())
+            counts = len(part) and self._rule.yes_or_no.all()
+            figures += [loss if len(part) else None, right / len(part) if counts else None]
+        return Score(figures[0] or 0.0, *figures[1:])
+
+
+def score(network: Network, samples: Samples, loss: str, progress: Progress = no_progress) -> Score:
+    """Loss and accuracy on the training rows, and on the test rows when there are some."""
+    return Scorer(network, samples, loss)(network, progress)
+
+
+@dataclass(frozen=True)
+class Confusion:
+    labels: list[str]
+    training: Ints
+    """`training[true, predicted]` counts rows, by place in `labels`."""
+    test: Ints
+
+
+def confusion(
+    network: Network, samples: Samples, loss: str | None = None, output: int = 0
+) -> Confusion | None:
+    """For the classes that the output at this place stands for, with its rivals. None for numbers."""
+    if not len(samples) or output >= len(network.outputs):
+        return None
+    rule = samples.reading(network, loss)
+    group = next((group for group in rule.groups if output in group), np.array([output]))
+    if not rule.yes_or_no[group].all() or np.isnan(samples.targets[0, group]).all():
+        return None
+    true = rule.wanted(samples.targets)[:, group]
+    predicted = rule.on(evaluate(network, samples.inputs, ties=True))[:, group]
+    nodes = [network.nodes[index] for index in network.outputs[group].tolist()]
+    if len(group) > 1:
+        labels = [node.name if node.category is None else node.category for node in nodes]
+        cells = true.argmax(axis=1) * len(labels) + predicted.argmax(axis=1)
+    else:
+        sides = (nodes[0].other, rule.low[output], "off"), (nodes[0].category, rule.high[output], "on")
+        labels = [name or (word if np.isnan(target) else exact(target)) for name, target, word in sides]
+        cells = true[:, 0] * 2 + predicted[:, 0]
+    training, test = (
+        np.bincount(cells[part], minlength=len(labels) ** 2).reshape(len(labels), -1)
+        for part in (~samples.test, samples.test)
+    )
+    return Confusion(labels, training, test)

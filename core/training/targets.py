@@ -1,0 +1,53 @@
+"""Targets as a loss reads them, and whether a loss suits a network's outputs at all."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..compute.answers import MARGIN_LOSSES, class_groups
+from ..data.samples import Samples
+from ..errors import BadInput, listed
+from ..network import Network
+
+
+def has_targets(samples: Samples) -> Bools:
+    """Per output, whether the data gives it targets. One without them adds nothing to the loss."""
+    return ~np.isnan(samples.targets[:1]).all(axis=0)
+
+
+def scaled_targets(network: Network, samples: Samples) -> Floats:
+    """Shape (rows, outputs), in the units inside the network."""
+    structure = network.structure
+    with np.errstate(all="ignore"):
+        return (samples.targets - structure.offsets[network.outputs]) / structure.scales[network.outputs]
+
+
+def loss_targets(network: Network, samples: Samples, loss: str) -> Floats:
+    """The `t` of `loss`, of shape (rows, outputs), or `BadInput` when the loss does not suit the outputs.
+
+    They are scaled; ±1 for a margin loss; 1 for the true class and 0 for the rest for the multiclass hinge;
+    and NaN for an output without targets.
+    """
+    given = has_targets(samples)
+
+    def refuse(wrong: Bools, need: str, advice: str = "Choose another loss, such as squared.") -> None:
+        if (wrong & given).any():
+            names = listed(network.names(network.outputs[wrong & given]))
+            raise BadInput(f"The loss {loss} needs {need}, unlike {names}. {advice}")
+
+    if loss in (*MARGIN_LOSSES, "multiclass_hinge"):
+        rule = samples.reading(network, loss)
+        on = rule.wanted(samples.targets)
+        refuse(~rule.yes_or_no, "outputs whose targets are yes or no")
+        if loss in MARGIN_LOSSES:
+            return np.where(given, 2.0 * on - 1.0, np.nan)
+        fits = np.zeros(len(given), bool)
+        for group in class_groups(network, loss):
+            fits[group] = (on[:, group].sum(axis=1) == 1).all()
+        refuse(~fits, "an output for each class, with one of them on in each row", "Try hinge instead.")
+        return np.where(given, 1.0 * on, np.nan)
+    targets = scaled_targets(network, samples)
+    if loss == "cross_entropy":
+        activations = [network.nodes[index].activation for index in network.outputs.tolist()]
+        refuse(~np.isin(activations, ("sigmoid", "softmax")), "sigmoid or softmax outputs")
+        refuse(((targets < 0) | (targets > 1)).any(axis=0), "outputs whose targets lie between 0 and 1")
+    return targets

@@ -1,0 +1,181 @@
+"""Reading Boolean formulas, which are parsed and never run as code."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import limits
+from ..arrays import Bools
+from ..data.dataset import key
+from ..data.truth import truth_rows
+from ..errors import BadInput, quoted
+from ..limits import Limit
+
+LENGTH = Limit(10_000, "characters in a formula")
+OUTPUTS = Limit(64, "formulas at once")
+DEEPEST = 100
+
+
+class _Operator(NamedTuple):
+    rank: int
+    """The higher, the tighter it binds."""
+    apply: Callable[..., Bools]
+
+
+_NOT, _IMPLIES = _Operator(6, np.logical_not), _Operator(2, lambda a, b: ~a | b)
+_OPERATORS = {
+    spelling: operator
+    for spellings, operator in {
+        "not ! ~ ¬ ∼": _NOT,
+        "and & && ∧ * · ⋅ × /\\": _Operator(5, np.logical_and),
+        "nand ↑ ⊼": _Operator(5, lambda a, b: ~(a & b)),
+        "xor ^ ⊕ ⊻ != ≠": _Operator(4, np.logical_xor),
+        "xnor ⊙": _Operator(4, np.equal),
+        "or | || ∨ + \\/": _Operator(3, np.logical_or),
+        "nor ↓ ⊽": _Operator(3, lambda a, b: ~(a | b)),
+        "implies -> --> => ==> → ⇒ ⟶ ⟹ ⊃": _IMPLIES,
+        "iff <-> <=> == ↔ ⇔ ⟷ ⟺ ≡": _Operator(1, np.equal),
+    }.items()
+    for spelling in spellings.split()
+}
+_CONSTANTS = {"0": False, "false": False, "⊥": False, "1": True, "true": True, "⊤": True}
+_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_PRIMES = ("'", "’", "′")
+_SYMBOLS = sorted((text for text in _OPERATORS if not text.isalpha()), key=len, reverse=True)
+_TOKEN = re.compile("|".join([r"\w+", *map(re.escape, _SYMBOLS), r"\S"]))
+
+
+class FormulaError(BadInput):
+    """A mistake in a formula: `reason` says what, and `text[start:stop]` is where."""
+
+    def __init__(self, text: str, start: int, stop: int, reason: str) -> None:
+        self.start, self.stop, self.reason = start, stop, reason
+        left = max(start - 40, 0)
+        shown = "".join(letter if letter.isprintable() else " " for letter in text[left : start + 30])
+        pointer = " " * (start - left) + "^" * min(max(stop - start, 1), 30)
+        super().__init__(
+            f"The formula has a mistake at character {start + 1}. {reason}\n  {shown}\n  {pointer}"
+        )
+
+
+class _Token(NamedTuple):
+    text: str
+    start: int
+    stop: int
+
+    @property
+    def is_name(self) -> bool:
+        word = self.text.casefold()
+        return bool(re.match(r"[^\W\d]", word)) and word not in _OPERATORS and word not in _CONSTANTS
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    inputs: list[str]
+    """In alphabetical order."""
+    outputs: list[str]
+    table: Bools
+    """Shape (2ⁿ, outputs), in the order of `truth_rows`."""
+
+
+def parse_formula(text: str) -> Formula:
+    """Read `a and not b`, or several outputs such as `sum = a xor b; carry = a and b`."""
+    LENGTH.check(len(text))
+    statements: list[list[_Token]] = [[]]
+    for match in _TOKEN.finditer(text):
+        if match[0] == ";":
+            statements.append([])
+        else:
+            statements[-1].append(_Token(match[0], *match.span()))
+    statements = [tokens for tokens in statements if tokens]
+    if not statements:
+        raise FormulaError(text, 0, 0, "It is empty. Try: a and not b")
+    OUTPUTS.check(len(statements))
+    heads = [first if first.is_name and rest and rest[0].text == "=" else None for first, *rest in statements]
+    bodies = [tokens[2:] if head else tokens for head, tokens in zip(heads, statements, strict=True)]
+    programs = [
+        list(_postfix(text, body, tokens[-1].stop)) for body, tokens in zip(bodies, statements, strict=True)
+    ]
+
+    names: dict[str, str] = {}
+    for token in (token for body in bodies for token in body if token.is_name):
+        if (first := names.setdefault(key(token.text), token.text)) != token.text:
+            reason = f"{quoted(token.text)} and {quoted(first)} differ only in case. Spell them alike."
+            raise FormulaError(text, token.start, token.stop, reason)
+    inputs = [names[name] for name in sorted(names)]
+    limits.TRUTH_TABLE_INPUTS.check(len(inputs))
+    for head in filter(None, heads):
+        if key(head.text) in names:
+            reason = f"{quoted(head.text)} cannot name an output: the name is taken. To compare, write ==."
+            raise FormulaError(text, head.start, head.stop, reason)
+        names[key(head.text)] = head.text
+    numbered = [f"y{number}" for number in range(1, len(names) + len(heads) + 1)]
+    spare = (name for name in (["y", "out"] * (len(heads) == 1) + numbered) if name not in names)
+    outputs = [head.text if head else next(spare) for head in heads]
+
+    columns = dict(zip(inputs, np.ascontiguousarray(truth_rows(len(inputs)).T > 0), strict=True))
+    columns |= {word: np.full(2 ** len(inputs), value) for word, value in _CONSTANTS.items()}
+    return Formula(inputs, outputs, np.column_stack([_work_out(program, columns) for program in programs]))
+
+
+def _postfix(text: str, tokens: list[_Token], end: int) -> Iterator[str | _Operator]:
+    """The values and operators in the order of work, by the shunting-yard method."""
+    waiting: list[_Operator | _Token] = []
+    wants_value, depth = True, 0
+
+    def mistake(token: _Token, reason: str) -> FormulaError:
+        return FormulaError(text, token.start, token.stop, reason)
+
+    def release(rank: int) -> Iterator[_Operator]:
+        while waiting and isinstance(top := waiting[-1], _Operator) and top.rank >= rank:
+            waiting.pop()
+            yield top
+
+    for token in tokens:
+        word, shown = token.text.casefold(), quoted(token.text)
+        operator, is_value = _OPERATORS.get(word), token.is_name or word in _CONSTANTS
+        if not (operator or is_value or word in (*_BRACKETS, *_BRACKETS.values(), *_PRIMES)):
+            advice = (
+                "To compare, write ==." if word == "=" else "Use names, brackets, and, or, not, xor or ->."
+            )
+            raise mistake(token, f"{shown} means nothing here. {advice}")
+        if wants_value != (is_value or operator is _NOT or word in _BRACKETS):
+            missing = "A variable" if wants_value else "An operator, such as “and” or “or”,"
+            raise mistake(token, f"{missing} is missing before {shown}.")
+        if is_value:
+            yield token.text if token.is_name else word
+        elif word in _PRIMES:
+            yield _NOT
+        elif word in _BRACKETS:
+            waiting.append(token)
+            if (depth := depth + 1) > DEEPEST:
+                raise mistake(token, f"Brackets go at most {DEEPEST} deep.")
+        elif operator:
+            if operator is not _NOT:
+                yield from release(operator.rank + (operator is _IMPLIES))  # implication groups to the right
+            waiting.append(operator)
+        else:
+            yield from release(0)
+            opening, depth = waiting.pop() if waiting else None, depth - 1
+            if not isinstance(opening, _Token) or _BRACKETS[opening.text] != word:
+                raise mistake(token, f"The bracket {shown} has no opening one to match.")
+        wants_value = bool(operator) or word in _BRACKETS
+    if wants_value:
+        raise FormulaError(text, end, end, "It ends where a variable should come.")
+    yield from release(0)
+    if waiting and isinstance(opening := waiting[-1], _Token):
+        raise mistake(opening, "This bracket is never closed.")
+
+
+def _work_out(program: list[str | _Operator], columns: dict[str, Bools]) -> Bools:
+    stack: list[Bools] = []
+    for step in program:
+        if isinstance(step, str):
+            stack.append(columns[step])
+        else:
+            count = 1 if step is _NOT else 2
+            stack[-count:] = [step.apply(*stack[-count:])]
+    return stack[0]

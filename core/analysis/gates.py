@@ -1,0 +1,114 @@
+"""Naming the logic gate that each threshold neuron computes on binary inputs."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..activations import ACTIVATIONS
+from ..arrays import Bools, Floats
+from ..compute.evaluation import evaluate
+from ..compute.ties import settle
+from ..data.truth import GATES, truth_rows
+from ..network import Network
+from .circuit import essential
+
+MOST_SOURCES = 10
+"""A neuron that reads more than this is not named: each source doubles the work."""
+
+
+class Gate(NamedTuple):
+    name: str
+    """Short enough for a tag: `AND`, `NOT`, `AND NOT`, `At least 2`, `Always on`."""
+    formula: str
+    """With the names of the nodes that matter: `x1 AND NOT x2`."""
+
+
+def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
+    """Each threshold neuron that is a nameable gate of the nodes that it reads → that gate.
+
+    Inputs are 0 or 1, or ±1 when `signed`. Threshold neurons give their own two values.
+    """
+    structure, found = network.structure, {}
+    if not structure.has_ties:
+        return found
+    ends = np.full((structure.size, 2), np.nan)
+    ends[network.inputs] = -1.0 * signed, 1.0
+    ends = (ends - structure.offsets[:, None]) / structure.scales[:, None]
+    neurons = _threshold_neurons(network)
+    ends[neurons] = [(ACTIVATIONS[structure.activations[neuron]].low, 1) for neuron in neurons]
+    ends[structure.bias_nodes] = network.biases[structure.bias_nodes, None]
+    order = np.lexsort((network.sources, network.targets))
+    starts = np.searchsorted(network.targets[order], np.arange(structure.size + 1))
+    for neuron in neurons:
+        edges = order[starts[neuron] : starts[neuron + 1]]
+        sources = network.sources[edges]
+        free = ~structure.is_bias[sources]
+        if not len(edges) or free.sum() > MOST_SOURCES or np.isnan(ends[sources]).any():
+            continue
+        states = np.zeros((2 ** free.sum(), len(edges)), np.intp)
+        states[:, free] = _rows(int(free.sum()))
+        combine, bias = np.prod if structure.is_product[neuron] else np.sum, network.biases[neuron]
+        with np.errstate(all="ignore"):
+            terms = ends[sources, states] * network.weights[edges]
+            sums = settle(combine(terms, axis=1) + bias, combine(abs(terms), axis=1) + abs(bias))
+        fires = ACTIVATIONS[structure.activations[neuron]].value(sums, 0.0) > 0
+        if gate := name_gate(fires, network.names(sources[free])):
+            found[neuron] = gate
+    return found
+
+
+def overall_gates(network: Network, signed: bool = False) -> dict[int, Gate]:
+    """As `gates`, but of the network's inputs: the output of an XOR network is XOR here."""
+    structure, neurons = network.structure, _threshold_neurons(network)
+    if not neurons or len(network.inputs) > MOST_SOURCES:
+        return {}
+    values = evaluate(network, truth_rows(len(network.inputs), signed), neurons)
+    fires, names = (values > structure.offsets[neurons]).T, network.names(network.inputs)
+    named = {neuron: name_gate(column, names) for neuron, column in zip(neurons, fires, strict=True)}
+    return {neuron: gate for neuron, gate in named.items() if gate}
+
+
+def _threshold_neurons(network: Network) -> list[int]:
+    return [node for node, name in enumerate(network.structure.activations) if ACTIVATIONS[name].jumps]
+
+
+@cache
+def _rows(count: int) -> Floats:
+    return truth_rows(count)
+
+
+def name_gate(fires: Bools, names: list[str]) -> Gate | None:
+    """The gate with this truth table over `names`, when it has a name."""
+    return _named(fires.tobytes(), tuple(names))
+
+
+@lru_cache(maxsize=4096)
+def _named(table: bytes, all_names: tuple[str, ...]) -> Gate | None:
+    used, reduced = essential(np.frombuffer(table, bool)[:, None].astype(float))
+    fires, names = reduced[:, 0] > 0, [all_names[place] for place in used.tolist()]
+    if not names:
+        return Gate("Always on", "1") if fires[0] else Gate("Always off", "0")
+    if len(names) == 1:
+        return Gate("Copy", names[0]) if fires[1] else Gate("NOT", f"NOT {names[0]}")
+    bits = _rows(len(names)).astype(np.intp)
+    on, listing = bits.sum(axis=1), ", ".join(names)
+    for name, rule in GATES.items():
+        if (rule(on, len(names)) == fires).all():
+            infix = name in ("AND", "OR", "XOR") or len(names) == 2
+            return Gate(name, f" {name} ".join(names) if infix else f"{name} of {listing}")
+    least, most = on[fires].min(), on[fires].max()
+    for name, rule in (
+        (f"At least {least}", on >= least),
+        (f"At most {most}", on <= most),
+        (f"Exactly {least}", on == least),
+    ):
+        if (rule == fires).all():
+            return Gate(name, f"{name} of {listing}")
+    for word, odd in (("AND", fires), ("OR", ~fires)):
+        if odd.sum() == 1:
+            plain = bits[odd.argmax()] == (word == "AND")
+            literals = sorted(zip(~plain, range(len(names)), strict=True))
+            terms = ["NOT " * bool(negated) + names[place] for negated, place in literals]
+            return Gate(f"{word} NOT", f" {word} ".join(terms))
+    return None

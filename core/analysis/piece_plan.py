@@ -1,0 +1,97 @@
+"""Which neurons shape a network's exact pieces, in what order, and why a network may have none."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from ..activations import ACTIVATIONS
+from ..arrays import Bools, Ints
+from ..network.structure import Structure
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The neurons of one depth. The nodes whose formulas are still needed are said to be held."""
+
+    nodes: Ints
+    edges: Ints
+    rows: Ints
+    """Per edge, its target's place in `nodes`."""
+    columns: Ints
+    """Per edge, its source's place among the nodes held before this stage."""
+    products: list[tuple[int, Ints]]
+    """Each product neuron's place in `nodes`, and the places in `edges` of its factors."""
+    bends: list[int]
+    """Places of the neurons whose lines cut the plane."""
+    runs: list[tuple[str, Ints]]
+    """Each activation, and the places of the neurons that have it."""
+    kept: Ints
+    """Which of the held nodes, followed by `nodes`, are held afterwards."""
+
+
+@dataclass(frozen=True)
+class PiecePlan:
+    given: Ints
+    """The inputs and bias nodes that are held at first."""
+    stages: list[Stage]
+    places: Ints
+    """Where the wanted nodes are among those held at the end."""
+    curved: int | None = None
+    """The first neuron that is not linear on each piece, if any."""
+
+
+@lru_cache(maxsize=16)
+def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, ...], sums: bool) -> PiecePlan:
+    """`axes` are the nodes that vary. With `sums`, the last neurons are left without their activation."""
+    sources, targets, depths = structure.sources, structure.targets, structure.depths
+    order = np.argsort(depths[targets], kind="stable")
+    bounds = np.searchsorted(depths[targets[order]], np.arange(1, depths.max(initial=0) + 2))
+    levels = [order[start:stop] for start, stop in pairwise(bounds.tolist())]
+
+    needed, last_read = np.zeros(structure.size, bool), np.zeros(structure.size, np.intp)
+    needed[list(wanted)] = True
+    for depth in range(len(levels), 0, -1):
+        group = structure.softmax
+        if last_read[group].any() or (needed[group].any() and not sums):
+            needed[group] = True
+        read = sources[levels[depth - 1][needed[targets[levels[depth - 1]]]]]
+        needed[read] = True
+        last_read[read] = np.maximum(last_read[read], depth)
+    bare = (last_read == 0) & sums
+    bare[structure.softmax] = bare[structure.softmax].all()
+    last_read[list(wanted)] = len(levels) + 1
+
+    held = given = np.flatnonzero(needed & ~structure.is_neuron)
+    varies: Bools = np.zeros(structure.size, bool)
+    varies[list(axes)] = True
+    place, stages = np.zeros(structure.size, np.intp), []
+    for depth, edges in enumerate(levels, 1):
+        nodes = np.flatnonzero(needed & (depths == depth))
+        if not len(nodes):
+            continue
+        edges = edges[needed[targets[edges]]]
+        place[held] = np.arange(len(held))
+        rows = np.searchsorted(nodes, targets[edges])
+        varying = np.bincount(rows, varies[sources[edges]], len(nodes)).tolist()
+        products, bends, runs = [], [], {}
+        for row, node in enumerate(nodes.tolist()):
+            activation = ACTIVATIONS["linear" if bare[node] else structure.activations[node]]
+            if structure.is_product[node]:
+                products.append((row, np.flatnonzero(rows == row)))
+            # Any function of constants is a constant, and a product may have one factor that is not.
+            if varying[row] > (activation.piecewise_linear and (1 if structure.is_product[node] else np.inf)):
+                return PiecePlan(given, [], given, curved=node)
+            straight = activation.name == "leaky_relu" and structure.slopes[node] == 1
+            if varying[row] and activation.name != "linear" and not straight:
+                bends.append(row)
+            varies[node] = varying[row] and not activation.jumps
+            runs.setdefault(activation.name, []).append(row)
+        held = np.concatenate([held, nodes])
+        kept = np.flatnonzero(last_read[held] > depth)
+        by_name = [(name, np.array(run)) for name, run in runs.items()]
+        stages.append(Stage(nodes, edges, rows, place[sources[edges]], products, bends, by_name, kept))
+        held = held[kept]
+    place[held] = np.arange(len(held))
+    return PiecePlan(given, stages, place[list(wanted)])

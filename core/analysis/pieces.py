@@ -1,0 +1,184 @@
+"""The exact pieces of a piecewise-linear network: convex polygons, each with an affine formula."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..activations import ACTIVATIONS, softmax
+from ..arrays import Floats, indices
+from ..compute.ties import settle
+from ..errors import BadInput, Progress, no_progress, quoted
+from ..network import Network
+from ..text import MINUS, short
+from .piece_plan import Stage, piece_plan
+from .polygons import ROUNDING, Polygons
+
+MOST_PIECES = 5_000
+"""As many as a plot can work out and draw while a weight is dragged."""
+_MOST_FORMULAS = 10_000_000
+"""Pieces times the nodes in hand, which bounds the memory."""
+
+
+class NoPieces(BadInput):
+    """The network has no exact pieces to show, so a plot should sample it."""
+
+
+class TooManyPieces(NoPieces):
+    def __init__(self, most: int) -> None:
+        super().__init__(f"There are more than {most:,} pieces, which is the limit. Try a smaller box.")
+        self.most = most
+
+
+class NotPiecewiseLinear(NoPieces):
+    def __init__(self, network: Network, node: int) -> None:
+        neuron = network.nodes[node]
+        cause = f"has the activation {neuron.activation}, which curves"
+        if ACTIVATIONS[neuron.activation].piecewise_linear:
+            cause = "multiplies values that vary"
+        super().__init__(
+            f"The network is not piecewise linear, because {quoted(neuron.name)} {cause}. "
+            "Exact pieces need summing neurons with step, step_strict, sign, relu, leaky_relu or linear."
+        )
+        self.node = node
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    polygons: Polygons
+    formulas: Floats
+    """Shape (pieces, nodes, 3): inside a piece, a node's value is `a·x + b·y + c`."""
+
+    def __len__(self) -> int:
+        return len(self.polygons)
+
+    def at_centres(self) -> Floats:
+        """Shape (pieces, nodes): the values in the middle of each piece."""
+        x, y = self.polygons.centres.T[:, :, None]
+        return self.formulas[..., 0] * x + self.formulas[..., 1] * y + self.formulas[..., 2]
+
+    def cut_at(self, place: int, value: float) -> "Pieces":
+        """Cut again where the node at `place` has `value`, such as its threshold."""
+        lines = self.formulas[:, place] - (0, 0, value)
+        reach = abs(self.polygons.x).max(), abs(self.polygons.y).max(), 1
+        cut = self.polygons.cut(lines, ROUNDING * (abs(lines) @ reach + abs(value)))
+        return Pieces(cut[0], self.formulas[cut[1]]) if cut else self
+
+
+def formula_text(formula: ArrayLike, x: str = "x", y: str = "y", digits: int = 3) -> str:
+    """Such as `2·x − y + 0.5`."""
+    text = ""
+    for factor, name in zip(np.asarray(formula).tolist(), (x, y, None), strict=True):
+        if factor:
+            size = short(abs(factor), digits)
+            sign = (f" {MINUS} " if factor < 0 else " + ") if text else MINUS * (factor < 0)
+            text += sign + (size if name is None else name if size == "1" else f"{size}·{name}")
+    return text or "0"
+
+
+def pieces(
+    network: Network,
+    box: Sequence[float],
+    nodes: ArrayLike | None = None,
+    *,
+    axes: Sequence[int] = (0, 1),
+    probe: ArrayLike | None = None,
+    sums: bool = False,
+    most: int = MOST_PIECES,
+    progress: Progress = no_progress,
+) -> Pieces:
+    """Tile `box` (x0, x1, y0, y1) with the pieces on which the outputs, or `nodes`, are affine.
+
+    `axes` are the places among the inputs of x and y, or of x alone. The other inputs are held at `probe`,
+    or at 0. All is in the user's units. `sums` gives the sums of `nodes` instead of their values, which
+    are piecewise linear even in a sigmoid output; none of them may then lead to another.
+    Raises `TooManyPieces` as soon as there are more than `most`, and `NotPiecewiseLinear` before any work.
+    """
+    structure, inputs = network.structure, network.inputs
+    x0, x1, y0, y1 = box
+    if not (0 < x1 - x0 < math.inf and 0 < y1 - y0 < math.inf):
+        raise BadInput("The box needs finite sides, with X0 below X1 and Y0 below Y1.")
+    if len(set(axes)) != len(axes) or not all(0 <= axis < len(inputs) for axis in axes):
+        raise BadInput("The plane needs two different inputs of the network.")
+    wanted = network.outputs if nodes is None else indices(nodes)
+    plan = piece_plan(structure, tuple(wanted.tolist()), tuple(inputs[list(axes)].tolist()), sums)
+    if plan.curved is not None:
+        raise NotPiecewiseLinear(network, plan.curved)
+
+    given = np.zeros((structure.size, 3))
+    given[:, 2] = network.biases
+    given[inputs, 2] = 0 if probe is None else probe
+    for coordinate, axis in enumerate(axes):
+        given[inputs[axis]] = coordinate == 0, coordinate == 1, 0
+    reach = np.array([max(abs(x0), abs(x1)), max(abs(y0), abs(y1)), 1.0])
+    with np.errstate(all="ignore"):
+        given[:, 2] -= structure.offsets
+        held, polygons = (given / structure.scales[:, None])[plan.given, None], Polygons.box(x0, x1, y0, y1)
+        for number, stage in enumerate(plan.stages):
+            room = min(most, _MOST_FORMULAS // (len(held) + len(stage.nodes)))
+            if len(polygons) > room:
+                raise TooManyPieces(room)
+            lines, sizes = _sums(network, stage, held)
+            slack, origins = ROUNDING * (sizes @ reach), np.arange(len(polygons))
+            _check_finite(slack)
+            for done, row in enumerate(stage.bends):
+                progress((number + done / len(stage.bends)) / len(plan.stages))
+                if cut := polygons.cut(lines[row].take(origins, axis=0), slack[row].take(origins)):
+                    polygons, origins = cut[0], origins[cut[1]]
+                    if len(origins) > room:
+                        raise TooManyPieces(room)
+            values = _values(network, stage, lines.take(origins, axis=1), slack[:, origins], polygons)
+            old = stage.kept[stage.kept < len(held)]
+            held = np.concatenate(
+                [held[old].take(origins, axis=1), values[stage.kept[len(old) :] - len(held)]]
+            )
+        formulas = held[plan.places].swapaxes(0, 1)
+        if not sums:
+            formulas *= structure.scales[wanted, None]
+            formulas[..., 2] += structure.offsets[wanted]
+    _check_finite(formulas)
+    return Pieces(polygons, formulas + 0.0)
+
+
+def _check_finite(numbers: Floats) -> None:
+    if not np.isfinite(numbers).all():
+        raise NoPieces("The network's sums overflow in this box. Try smaller weights or a smaller box.")
+
+
+def _sums(network: Network, stage: Stage, held: Floats) -> tuple[Floats, Floats]:
+    """The sums' formulas and the summed sizes of their terms. Like `held`, of shape (nodes, pieces, 3)."""
+    weights, shape = network.weights[stage.edges], (len(stage.nodes), held.shape[1], 3)
+    matrix, flat = np.zeros((shape[0], len(held))), held.reshape(len(held), shape[1] * 3)
+    matrix[stage.rows, stage.columns] = weights
+    sums, sizes = (matrix @ flat).reshape(shape), (abs(matrix) @ abs(flat)).reshape(shape)
+    for row, factors in stage.products:
+        for number, edge in enumerate(factors.tolist()):
+            term = weights[edge] * held[stage.columns[edge]]
+            if number:  # at most one of the two has a slope
+                term[:, :2] = term[:, :2] * sums[row, :, 2:] + term[:, 2:] * sums[row, :, :2]
+                term[:, 2] *= sums[row, :, 2]
+            sums[row] = term
+        sizes[row] = abs(sums[row])
+    biases = network.biases[stage.nodes, None]
+    sums[..., 2] += biases
+    sizes[..., 2] += abs(biases)
+    return settle(sums, sizes), sizes
+
+
+def _values(network: Network, stage: Stage, sums: Floats, slack: Floats, polygons: Polygons) -> Floats:
+    """The values' formulas, on polygons that no neuron's line crosses any more."""
+    x, y = polygons.centres.T
+    middle = sums[..., 0] * x + sums[..., 1] * y + sums[..., 2]
+    # The middle of a piece is nearer to a line than its farthest corner is, so it gets less slack.
+    sides = np.sign(middle) * (abs(middle) > slack / 16)
+    for name, rows in stage.runs:
+        activation, slopes = ACTIVATIONS[name], network.structure.slopes[stage.nodes[rows], None]
+        if activation.piecewise_linear and not activation.jumps:
+            sums[rows] *= activation.derivative(sides[rows], sides[rows], slopes)[..., None]
+        else:
+            at = sides[rows] if activation.jumps else middle[rows]
+            sums[rows] = 0
+            sums[rows, :, 2] = softmax(at) if name == "softmax" else activation.value(at, slopes)
+    return sums

@@ -1,30 +1,55 @@
-"""Reading a table from a file or from pasted text."""
+"""Reading a table from a file or from pasted text, whatever its format."""
 
-import csv
 from pathlib import Path
 
-import numpy as np
-
-from ..errors import Progress, no_progress
+from ..errors import BadInput, Progress, no_progress
 from ..formats.files import FilePath, about, read_bytes
 from ..text import decode
-from .dataset import Column, Dataset
+from .dataset import Dataset
+from .reading.arff import is_arff, read_arff
+from .reading.delimited import read_delimited
+from .reading.grid import Table
+from .reading.workbook import is_workbook, read_workbook
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".xlsx", ".arff")
+"""For file dialogs. The reader itself goes by what a file holds."""
+
+
+def open_table(path: FilePath, sheet: str | None = None, progress: Progress = no_progress) -> Table:
+    """The data, with notes on how it was read and a workbook's sheets. `sheet` is a name or a number from 1."""
+    with about(path, "read"):
+        content = read_bytes(path)
+        if is_workbook(content):
+            return read_workbook(content, Path(path).name, sheet, progress)
+        if sheet is not None:
+            raise BadInput("It is not a workbook, so it has no sheets to choose from.")
+        text = decode(content)
+        del content
+        return open_text(text, Path(path).name, progress)
+
+
+def open_text(text: str, source: str = "Pasted", progress: Progress = no_progress) -> Table:
+    text = plain_lines(text)
+    if text[:200].lstrip().startswith(("{", "<?xml", "<!DOCTYPE", "<html", "%PDF")):
+        raise BadInput("It holds a document or a network, and no table. Use CSV, text, xlsx or ARFF.")
+    return (read_arff if is_arff(text) else read_delimited)(text, source, progress)
 
 
 def read_table(path: FilePath, sheet: str | None = None, progress: Progress = no_progress) -> Dataset:
-    with about(path):
-        return read_text(decode(read_bytes(path)), Path(path).name)
+    """Every column is an input, except an unnamed index. `roles.choose` picks the targets."""
+    return open_table(path, sheet, progress).data
 
 
-def read_text(text: str, source: str = "Pasted") -> Dataset:
-    rows = [row for row in csv.reader(text.splitlines()) if row]
-    named = rows[0][0].strip()[:1].isalpha()
-    names = rows.pop(0) if named else [f"column {n + 1}" for n in range(len(rows[0]))]
-    columns = []
-    for name, cells in zip(names, zip(*rows, strict=True), strict=True):
-        known = [None if cell in ("", "NA", "?") else cell for cell in cells]
-        try:
-            columns.append(Column(name, np.array([float(cell or "nan") for cell in known])))
-        except ValueError:
-            columns.append(Column.of_text(name, known))
-    return Dataset(tuple(columns), source, named)
+def read_text(text: str) -> Dataset:
+    return open_text(text).data
+
+
+def plain_lines(text: str) -> str:
+    """With one kind of line break, and without the marks that some programs put at either end."""
+    if "\0" in text:
+        raise BadInput(
+            "It is not a text table, or it is UTF-16 without a byte-order mark. Save it as UTF-8 CSV, or as xlsx."
+        )
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").removesuffix("\x1a")

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ...core.data.dataset import Dataset
 from ...core.data.roles import choose
-from ...core.data.tables import read_table
+from ...core.data.tables import Table, open_table
 from .progress import progress_bar
 
 
@@ -16,8 +16,11 @@ def add_data_options(parser: ArgumentParser) -> None:
     group.add_argument("--sheet", help="a workbook's sheet, by name or by number from 1")
 
 
+def open_data(args: Namespace) -> Table:
+    with progress_bar("Reading") as progress:
+        return open_table(args.data, args.sheet, progress)
+
+
 def read_data(args: Namespace, default_target: bool = True) -> Dataset:
     """The file `args.data`, with its roles. Turn `default_target` off when `bind` comes next."""
-    with progress_bar("Reading") as progress:
-        data = read_table(args.data, args.sheet, progress)
-    return choose(data, args.target, args.ignore, args.task, default_target)
+    return choose(open_data(args).data, args.target, args.ignore, args.task, default_target)

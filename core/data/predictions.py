@@ -1,0 +1,98 @@
+"""A network's answers for each row of a data set, as class names and as CSV."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats, Ints
+from ..compute.answers import Reading
+from ..compute.evaluation import evaluate
+from ..errors import Progress, no_progress
+from ..network import Network
+from ..network.edits import Namer
+from ..text import csv_text, exact
+from .dataset import Column, Dataset
+from .samples import Samples, matrix
+
+_CELLS_AT_ONCE = 50_000
+
+
+def predicted_classes(network: Network, inputs: Floats, rule: Reading) -> list[Column]:
+    """A text column for each group of rival outputs and each yes-or-no output, named after what it predicts."""
+    values = evaluate(network, inputs, ties=True)
+    on, nodes = rule.on(values), [network.nodes[index] for index in network.outputs.tolist()]
+    groups = {int(group[0]): group for group in rule.groups}
+    grouped = {place for group in rule.groups for place in group.tolist()}
+    columns = []
+    for place, node in enumerate(nodes):
+        if (group := groups.get(place)) is not None:
+            labels = [nodes[rival].category or nodes[rival].name for rival in group.tolist()]
+            name, winners = (
+                node.column if node.category and node.column else "class",
+                on[:, group].argmax(axis=1),
+            )
+        elif place not in grouped and rule.yes_or_no[place] and not (node.scaling and node.category is None):
+            off = rule.low[place]
+            off = (
+                -(node.activation in ("sign", "tanh") or rule.thresholds[place] == 0)
+                if np.isnan(off)
+                else off
+            )
+            labels = [exact(off), exact(np.nan_to_num(rule.high[place], nan=1))]
+            if node.category is not None:
+                labels = [f"not {node.category}" if node.other is None else node.other, node.category]
+            name, winners, group = node.column or node.name, on[:, place].astype(np.intp), [place]
+        else:
+            continue
+        known = Column.of_text(name, labels)
+        unknown = np.isnan(values[:, group]).any(axis=1)
+        columns.append(Column(name, np.where(unknown, np.nan, known.values[winners]), known.labels))
+    return columns
+
+
+def with_predictions(
+    network: Network, data: Dataset, used: Samples, loss: str | None = None, progress: Progress = no_progress
+) -> str:
+    """CSV of every column and row, then each output, the predicted classes, and which rows are held out."""
+    inputs, namer = matrix(network, network.inputs, data), Namer()
+    added = [
+        Column(f"{name} output", values)
+        for name, values in zip(network.names(network.outputs), evaluate(network, inputs).T, strict=True)
+    ]
+    for column in predicted_classes(network, inputs, used.reading(network, loss)):
+        added.append(Column(f"predicted {column.name}", column.values, column.labels))
+    if used.test.any():
+        sets = np.full(len(data), np.nan)
+        sets[used.rows] = ~used.test
+        added.append(Column("set", sets, ("test", "train")))
+    columns = [*data.columns, *added]
+    header = csv_text([[namer.like(column.name) for column in columns]])
+    return header + "".join(csv_lines(columns, progress))
+
+
+def csv_lines(columns: Sequence[Column], progress: Progress = no_progress) -> Iterator[str]:
+    """The rows of `columns` as CSV, a run of lines at a time. A missing value is an empty cell."""
+    # Each label is escaped once, and the last entry stands for a missing value.
+    escaped = [
+        None if c.labels is None else np.array([*(csv_text([[t]])[:-1] for t in c.labels), ""], object)
+        for c in columns
+    ]
+    rows, step = len(columns[0].values), max(_CELLS_AT_ONCE // len(columns), 20)
+    for start in range(0, rows, step):
+        progress(start / rows)
+        cells = [
+            _cells(c.values[start : start + step], texts) for c, texts in zip(columns, escaped, strict=True)
+        ]
+        # Alone on its line an empty cell needs quotes, or readers would take it for no row at all.
+        yield "".join([(",".join(row) or '""') + "\n" for row in zip(*cells, strict=True)])
+
+
+def _cells(values: Floats, labels: NDArray[np.object_] | None) -> list[str]:
+    if labels is not None:
+        places: Ints = np.nan_to_num(values, nan=-1).astype(np.intp)
+        return labels[places].tolist()
+    cells = list(map(exact, values.tolist()))
+    for row in np.flatnonzero(np.isnan(values)).tolist():
+        cells[row] = ""
+    return cells

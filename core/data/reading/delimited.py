@@ -1,0 +1,177 @@
+"""Text tables: finding the separator, and splitting the lines a chunk at a time."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice, repeat
+
+import numpy as np
+
+from ... import limits
+from ...errors import BadInput, Progress
+from .grid import COLUMNS, READING_SHARE, Grid, Table
+from .header import Record, filled, find_layout, is_comment, refuse_lone_decimals, usual
+from .numbers import JOINT, is_number
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+"""In order of preference: a file with semicolons may well have commas in its cells, and seldom the reverse."""
+_CHUNK = 200_000
+_SAMPLE_LINES = 100
+_LONGEST_LINE = limits.Limit(50 * COLUMNS.most, "characters in one line")
+
+
+def read_delimited(text: str, source: str, progress: Progress) -> Table:
+    sample = _sample(text)
+    if told := re.fullmatch(r'"?sep=([^\w"])"?[,;\s]*', sample[0], re.IGNORECASE):  # Excel's hint
+        sample[0] = ""
+    separator = told[1] if told else _separator(sample)
+    head = _head(sample, separator)
+    layout = find_layout(head)
+    if separator == ",":
+        refuse_lone_decimals(head, layout)
+    grid = Grid(layout, separator)
+
+    offset = sum(len(line) + 1 for line in islice(_lines(text), layout.start - 1))
+    _refuse_early(text, offset, grid, separator)
+    line, chunks = layout.start, chunks_of(text, offset, progress, layout.width)
+    for chunk in chunks:
+        if '"' in chunk:  # a quoted cell may run on into the next chunk
+            rest = chain.from_iterable(part.split("\n") for part in chain([chunk], chunks))
+            records = _records(rest, separator, line, layout.width)
+            while batch := list(islice(records, grid.batch)):
+                grid.add_records(batch)
+            break
+        line += _add_unquoted(grid, chunk.split("\n"), separator, line)
+    kind = f"text separated by {SEPARATORS.get(separator, separator)}" if layout.width > 1 else "one column"
+    return grid.finish(source, [kind], progress)
+
+
+def split_cells(text: str) -> list[list[str]]:
+    """Every row of a small text that is not empty, with no search for a header."""
+    separator = "\t" if "\t" in text else _separator(_sample(text))
+    return [cells for _, cells in _records(text.split("\n"), separator) if filled(cells)]
+
+
+def chunks_of(text: str, offset: int, progress: Progress, width: int = 1) -> Iterator[str]:
+    """Runs of whole lines from `offset`, without the line break between one run and the next."""
+    while offset < len(text):
+        progress(READING_SHARE * offset / len(text))
+        end = text.find("\n", offset + max(_CHUNK, 500 * width))
+        end = len(text) - text.endswith("\n") if end < 0 else end
+        yield text[offset:end]
+        offset = end + 1
+
+
+def _lines(text: str) -> Iterator[str]:
+    for chunk in chunks_of(text, 0, lambda _: None):
+        yield from chunk.split("\n")
+
+
+def _sample(text: str) -> list[str]:
+    lines, rows, size = [], 0, 0
+    for line in _lines(text):
+        _LONGEST_LINE.check(len(line))
+        lines.append(line)
+        if line.strip(" \t,;") and not is_comment([line], -1):
+            rows, size = rows + 1, size + len(line)
+        if rows >= _SAMPLE_LINES or (rows >= 8 and size > _CHUNK // 4) or len(lines) > 50_000:
+            break
+    return lines or [""]
+
+
+def _head(sample: list[str], separator: str) -> list[Record]:
+    head = []
+    with suppress(BadInput):  # the sample may end inside a quoted cell; a real fault is met again later
+        for record in _records(sample, separator):
+            COLUMNS.check(len(record[1]) - 1)
+            head.append(record)
+    if not any(filled(cells) for _, cells in head):
+        for _, cells in _records(sample, separator):
+            COLUMNS.check(len(cells))
+    return head
+
+
+def _separator(sample: list[str]) -> str:
+    """The one that gives the most rows of one width, or a comma when none splits them."""
+    sample = [line for line in sample if not is_comment([line], -1)] or sample
+    found: dict[str, tuple[float, float, list[list[str]]]] = {}
+    for separator in SEPARATORS:
+        rows = []
+        with suppress(BadInput):
+            rows.extend(cells for _, cells in _records(sample, separator) if filled(cells))
+        later = rows[len(rows) // 2 :]
+        if later and (width := usual([len(cells) for cells in later])) > 1:
+            shares = [sum(len(cells) == width for cells in part) / len(part) for part in (later, rows)]
+            found[separator] = shares[0], shares[1], later
+    spaces = found.pop(" ", None)
+    if not found:
+        return " " if spaces and (spaces[1] == 1 or _share(spaces[2], r"^[-+−.0-9]", True) > 0.5) else ","
+    best = max(found, key=lambda separator: found[separator][1])
+    if spaces and _share(spaces[2], r"[,;|]", False) <= 0.5:
+        run_together = _share(found[best][2], r"[0-9]\s+[-+−.0-9]", False) > 0.5 and best in "\t,"
+        aligned = best == "\t" and spaces[1] == 1 and spaces[0] > found[best][0]
+        if aligned or (run_together and spaces[0] >= found[best][0] and spaces[1] >= found[best][1]):
+            return " " if aligned or best == "," or _share(spaces[2], r"^[^-+−.0-9]", False) == 0 else best
+    return best
+
+
+def _share(rows: list[list[str]], pattern: str, numbers: bool) -> float:
+    """The share of rows in which `pattern` is found in a cell that is, or is not, a number."""
+    search = re.compile(pattern).search
+    return sum(any(search(c) and is_number(c) == numbers for c in cells[:50]) for cells in rows) / len(rows)
+
+
+def _records(lines: Iterable[str], separator: str, first: int = 1, width: int = -1) -> Iterator[Record]:
+    def prepared() -> Iterator[str]:
+        for line in lines:
+            if separator == " ":
+                line = " ".join(line.split())
+            if line[:1] == "#" and line.count('"') % 2 and is_comment(line.split(separator), width):
+                line = ""  # a lone quotation mark in a comment opens no cell
+            yield line + "\n"
+        yield JOINT  # ends up inside a cell whose quotation mark is never closed
+
+    reader, line = csv.reader(prepared(), delimiter=separator, skipinitialspace=True), first
+    with suppress(csv.Error):
+        for cells in reader:
+            if cells and JOINT in cells[-1]:
+                if cells == [JOINT]:
+                    return
+                break
+            yield line, cells
+            line = first + reader.line_num
+    raise BadInput(
+        f"Line {line:,} has a quotation mark that is never closed, or a cell of more than "
+        f"{csv.field_size_limit():,} characters."
+    )
+
+
+def _add_unquoted(grid: Grid, lines: list[str], separator: str, first: int) -> int:
+    """Add the lines, and say how many they were. Even rows are split all at once, which is much quicker."""
+    width = grid.layout.width
+    if separator == " ":
+        lines = list(map(" ".join, map(str.split, lines)))
+    joined = separator.join(lines)
+    even = set(map(str.count, lines, repeat(separator))) == {width - 1}
+    starts = {line[:1] for line in map(str.lstrip, lines, repeat(separator + " \t\xa0"))}
+    if even and starts.isdisjoint(("", "#", "%", "/")):
+        cells = joined.split(separator)
+        grid.add_columns((cells[place::width] for place in range(width)), first + np.arange(len(lines)))
+    else:
+        grid.add_records((n, line.split(separator)) for n, line in enumerate(lines, first) if line)
+    return len(lines)
+
+
+def _refuse_early(text: str, offset: int, grid: Grid, separator: str) -> None:
+    """Counting rows is far quicker than reading them."""
+    try:
+        grid.check_size(text.count("\n", offset) + 1)
+    except BadInput:
+        rows, blank = 0, separator + ' \t\xa0"'
+        for chunk in chunks_of(text, offset, lambda _: None):
+            lines = chunk.split("\n")
+            if '"' in chunk and any(line.count('"') % 2 for line in lines):
+                return  # lines are not rows here, so the grid will count them
+            rows += sum(line[:1] not in "#%/" for line in map(str.lstrip, lines, repeat(blank)))
+        grid.check_size(rows)

@@ -1,0 +1,183 @@
+"""Finding where a table starts among a file's first records: past any title, and with or without a header."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...errors import BadInput, quoted
+from .numbers import Marks, is_missing, is_number, number
+
+Record = tuple[int, list[str]]
+"""The line on which a row starts, and its cells."""
+
+
+class Layout(NamedTuple):
+    header: list[str] | None
+    start: int
+    """The first line that may hold data."""
+    width: int
+    least: int
+    """How many cells a row must have. Those between this and `width` come from trailing separators."""
+    titles: int = 0
+
+
+def is_comment(cells: list[str], width: int) -> bool:
+    """A row as wide as the table may just begin with #, as a colour does, unless a space follows."""
+    first = cells[0].lstrip()
+    return first.startswith(("#", "%", "//")) and (len(cells) != width or first.lstrip("#%/")[:1] == " ")
+
+
+def filled(cells: list[str]) -> int:
+    """The number of cells up to the last one that is not blank."""
+    length = len(cells)
+    while length and not cells[length - 1].strip():
+        length -= 1
+    return length
+
+
+def usual(lengths: list[int]) -> int:
+    """The most common length, and of those the greatest."""
+    return max((uses, length) for length, uses in Counter(lengths).items())[1]
+
+
+def find_layout(records: list[Record]) -> Layout:
+    records = [record for record in records if filled(record[1])]
+    rows = [record for record in records if not is_comment(record[1], -1)] or records
+    if not rows:
+        raise BadInput("It holds no data.")
+    # Titles come first, so the later rows show best what the table is like.
+    later = [cells for _, cells in rows[len(rows) // 2 :]]
+    width = usual([len(cells) for cells in later])
+    body = [cells for _, cells in rows[1:] or rows if len(cells) == width] or later
+    table = _Table(body, [cells for cells in later if len(cells) == width], width)
+    rows = [record for record in records if not is_comment(record[1], width)] or records
+
+    first = next((place for place, (_, cells) in enumerate(rows) if table.is_data(cells)), len(rows))
+    if not table.numeric:
+        first = next((place for place, (_, cells) in enumerate(rows) if table.is_full(cells)), 0) + 1
+    above = [record for record in rows[:first] if table.is_header(record[1])]
+    if first < len(rows) and table.is_numbered_header(rows[first][1]):
+        above.append(rows[first])
+    # Of equals the last is the header, unless it gives the units of the one above.
+    best = max(reversed(above), key=lambda record: table.rank(record[1]), default=None)
+    if best is None:
+        start = next((line for line, cells in rows if not table.is_title(cells)), rows[0][0])
+        titles = sum(line < start for line, _ in rows)
+        header = _commented_header([cells for line, cells in records if line < start], table)
+        return Layout(header, start, width, table.least, titles)
+
+    line, header = best[0], list(best[1])
+    titles = sum(earlier < line for earlier, _ in rows)
+    start = next((after for after, _ in records if after > line), line + "".join(header).count("\n") + 1)
+    if len(header) < table.least:
+        names = [cells[0].strip() for after, cells in rows if after > line]
+        distinct = len(set(names)) == len(names) and all(n.isdigit() or not is_number(n) for n in names)
+        if len(header) != table.least - 1 or not distinct:
+            return Layout(header, start, len(header), filled(header), titles)  # the first row will be refused
+        header.insert(0, "")  # R names its rows, and not their column
+    least = max(table.least, filled(header))
+    return Layout(header, start, max(width, least), least, titles)
+
+
+def _commented_header(above: list[list[str]], table: "_Table") -> list[str] | None:
+    """The last comment, when it names the columns as `numpy.savetxt` does."""
+    if not above or not is_comment(above[-1], -1) or table.width < 2:
+        return None
+    first, *rest = above[-1]
+    cells = [name, *rest] if (name := first.lstrip("#%/ ")) else rest
+    return cells if len(cells) == table.width and table.is_header(cells) else None
+
+
+class _Table:
+    """What a sample of rows says about the columns, and so about any one row."""
+
+    def __init__(self, body: list[list[str]], later: list[list[str]], width: int) -> None:
+        self.width = width
+        self.least = usual([filled(cells) for cells in later])
+        self._columns = [
+            [cells[place].strip() for cells in body if place < len(cells) and not is_missing(cells[place])]
+            for place in range(width)
+        ]
+        self._used = sum(any(cells[place].strip() for cells in later) for place in range(width))
+        self.numeric = [
+            place
+            for place, cells in enumerate(self._columns)
+            if cells and 2 * sum(map(is_number, cells[-20:])) >= len(cells[-20:])
+        ]
+
+    def _over_numbers(self, cells: list[str]) -> tuple[int, int]:
+        """How many cells that stand in numeric columns are text, and how many are numbers."""
+        present = [cells[p] for p in self.numeric if p < len(cells) and not is_missing(cells[p])]
+        numbers = sum(map(is_number, present))
+        return len(present) - numbers, numbers
+
+    def is_full(self, cells: list[str]) -> bool:
+        return 2 * sum(bool(cell.strip()) for cell in cells) > self._used
+
+    def is_data(self, cells: list[str]) -> bool:
+        texts, numbers = self._over_numbers(cells)
+        return numbers > 0 and not texts and len(cells) >= self.least and self.is_full(cells)
+
+    def is_title(self, cells: list[str]) -> bool:
+        """Anything else above the data is taken for a faulty row, so that it is reported and never dropped."""
+        present = [cell for cell in cells if cell.strip()]
+        if is_missing(present[0]) or is_number(present[0]):
+            return False
+        if any(present[0].strip() in column[1:] for column in self._columns[:1]):
+            return False
+        return not self.is_full(cells) or len(cells) < self.least
+
+    def is_header(self, cells: list[str]) -> bool:
+        beside_index = len(cells) == 2 and not cells[0].strip()
+        if not (self.is_full(cells) or beside_index):
+            return False
+        if not self.numeric:
+            pairs = zip(cells, self._columns, strict=False)
+            return len(self._columns[0]) < 2 or not any(cell.strip() in column for cell, column in pairs)
+        texts, numbers = self._over_numbers(cells)
+        if not texts + numbers:
+            return beside_index and not is_missing(cells[1]) and cells[1].strip() not in self._columns[-1]
+        return texts > numbers or (texts > 0 and self.is_numbered_header(cells))
+
+    def is_numbered_header(self, cells: list[str]) -> bool:
+        """Columns called 0, 1, 2, as pandas leaves them, or by years: a count that is foreign to the data."""
+        heads = [p for p in self.numeric if p < len(cells) and is_number(cells[p])]
+        if len(heads) < 2 or not all(cells[p].strip().isdecimal() and len(cells[p]) < 9 for p in heads):
+            return False
+        counts = [int(cells[p]) for p in heads]
+        if any(after != before + 1 for before, after in pairwise(counts)):
+            return False
+        if self._over_numbers(cells)[0] and len(heads) > 2:
+            return True
+        indexed = not cells[0].strip() and self._columns[0][:2] == ["0", "1"]
+        if counts[0] == 0 and indexed:
+            return True
+        if not 1800 < counts[0] < 2200 and (counts[0] != 0 or len(cells) < 3):
+            return False
+        foreign = 0
+        for place, head in zip(heads, counts, strict=True):
+            values = [number(cell, Marks()) or 0.0 for cell in self._columns[place]]
+            if head < 1800:
+                foreign += len(values) > 4 and 2 * sum(not v.is_integer() for v in values) > len(values)
+            else:
+                foreign += all(abs(value - head) > 200 for value in values if value != head)
+        return foreign >= max(len(heads) - 1, 2)
+
+    def rank(self, cells: list[str]) -> tuple[bool, bool, int]:
+        present = [cell.strip() for cell in cells if cell.strip()]
+        units = all(cell[0] in "([-" for cell in present)
+        fits = filled(cells) <= self.width and len(cells) >= self.least - 1
+        return fits, not units, len(set(present))
+
+
+def refuse_lone_decimals(records: list[Record], layout: Layout) -> None:
+    """One column with decimal commas looks just like a title above two columns of whole numbers."""
+    above = [cells for line, cells in records if line < layout.start and filled(cells)]
+    rows = [cells for line, cells in records if line >= layout.start and filled(cells)]
+    whole = all(len(c) <= 2 and c[0].lstrip("-−").isdigit() and c[-1].lstrip("-−").isdigit() for c in rows)
+    if above and len(above[-1]) == 1 and above[-1][0].isidentifier() and layout.width == 2 and whole and rows:
+        example = ",".join(max(rows, key=len))
+        raise BadInput(
+            f"{quoted(example)} is ambiguous: it may be one number with a decimal comma, or two cells. "
+            "Use decimal points, or give each column a name."
+        )

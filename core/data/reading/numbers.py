@@ -1,0 +1,139 @@
+"""Numbers as tables spell them: either decimal mark, grouped thousands, units, and missing values."""
+
+import math
+import re
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+import msgspec
+import numpy as np
+
+from ...arrays import Floats
+
+JOINT = "\0"
+"""Joins a run of one column's cells into a piece: a million strings apart would take ten times the memory."""
+
+_MISSING = frozenset({"", "na", "n/a", "nan", "?"})
+_PLAIN = str.maketrans(
+    dict.fromkeys("−–‒‐‑﹣－", "-") | dict.fromkeys("\xa0\u202f\u2009'’", " ") | dict.fromkeys("$€£¥")
+)
+_UNITS = re.compile(r"([+-]?) {0,3}([0-9.,][0-9., ]*?)([eE][+-]?[0-9]{1,9})? {0,3}(%?)")
+_DOUBTFUL = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_UNGROUPED = re.compile(r"[0-9]+[.,]?[0-9]*|[.,][0-9]+")
+_GROUPED = re.compile(r"([1-9][0-9]{0,2}([., ])(?:[0-9]{2,3}\2)*[0-9]{3})(?:(?!\2)[.,]([0-9]*))?")
+_INFINITE = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
+_SIMPLE = re.compile(r"[-+0-9.,eE ]*")
+_AS_NULL = {form: "null" for word in (*_MISSING, "NaN") for form in (word, word.upper(), " " + word.upper())}
+_read_floats = msgspec.json.Decoder(list[float]).decode
+_read_with_gaps = msgspec.json.Decoder(list[float | None]).decode
+
+Mark = Literal["decimal", "thousands"] | None
+
+
+class Marks(NamedTuple):
+    """What the mark means in `1.234` and in `1,234`, or None when nothing tells."""
+
+    point: Mark = "decimal"
+    comma: Mark = "decimal"
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in _MISSING
+
+
+def is_number(cell: str) -> bool:
+    return number(cell, Marks()) is not None
+
+
+def number(cell: str, marks: Marks) -> float | None:
+    """The cell's value, which may be infinite. None for text, and for a number that `marks` leaves open."""
+    text = cell.translate(_PLAIN).strip()
+    if text[:1] == "(" and text[-1:] == ")" and text[1:2].isdigit():  # an accountant's minus
+        text = "-" + text[1:-1]
+    match = _UNITS.fullmatch(text) if len(text) < 1000 else None
+    if not match:
+        return math.inf if _INFINITE.fullmatch(text) else None
+    sign, digits, exponent, percent = match.groups("")
+    if not exponent and (doubtful := _DOUBTFUL.fullmatch(digits)):
+        meaning = marks.point if doubtful[1] == "." else marks.comma
+        if meaning is None:
+            return None
+        digits = digits.replace(doubtful[1], "." if meaning == "decimal" else "")
+    elif _UNGROUPED.fullmatch(digits):
+        digits = digits.replace(",", ".")
+    elif grouped := _GROUPED.fullmatch(digits):
+        digits = f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}"
+    else:
+        return None
+    if percent:  # dividing by 100 would round twice
+        exponent = f"e{int(exponent[1:] or 0) - 2}"
+    return float(sign + digits + exponent)
+
+
+def numbers(piece: str, marks: Marks) -> Floats | None:
+    """A piece's values, with NaN for missing ones. None when a cell is not a finite number."""
+    values = _plain_numbers(piece, marks)
+    if values is None:
+        values = []
+        for cell in piece.split(JOINT):
+            if (value := math.nan if is_missing(cell) else number(cell, marks)) is None:
+                return None
+            values.append(value)
+    array = np.array(values, float)
+    return None if np.isinf(array).any() else array
+
+
+def _plain_numbers(piece: str, marks: Marks) -> list[float] | list[float | None] | None:
+    """The usual case, through a JSON parser: it reads floats exactly, and several times faster than NumPy."""
+    points, commas = "." in piece, "," in piece
+    if (points and marks.point != "decimal") or (commas and marks.comma != "decimal"):
+        return None
+    piece = piece.replace(",", ".").replace("−", "-")
+    with suppress(msgspec.DecodeError, UnicodeError):
+        return _read_floats(f"[{piece.replace(JOINT, ',')}]") or None
+    if "null" in piece:
+        return None
+    cells = piece.split(JOINT)
+    joined = ",".join(map(_AS_NULL.get, cells, cells))
+    with suppress(msgspec.DecodeError, UnicodeError):
+        return _read_with_gaps(f"[{joined}]") or None
+    if _SIMPLE.fullmatch(joined.replace("null", "")):  # such as .5, +1 and 007, which JSON forbids
+        with suppress(ValueError):
+            return list(map(float, joined.replace("null", "nan").split(",")))
+    return None
+
+
+def _proof(mark: str, other: str) -> re.Pattern[str]:
+    """Finds a cell that can only be read with `mark` as its decimal mark."""
+    edge = r"[^\w\0.,]{0,8}"
+    doubtful = rf"[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}(?![0-9eE])"
+    decimal = rf"(?:[0-9][0-9{other}\s'’]{{0,40}})?[{mark}][0-9]+(?:[eE][+-]?[0-9]+)?"
+    millions = rf"[1-9][0-9]{{0,2}}(?:[{other}][0-9]{{3}}){{2,}}"
+    return re.compile(rf"\0{edge}(?:(?!{doubtful}){decimal}|{millions}){edge}\0")
+
+
+def decimal_marks(pieces: list[str]) -> set[str]:
+    """Which of the point and the comma these cells show to be a decimal mark."""
+    marked = [piece for piece in pieces if "," in piece or "." in piece]
+    found = set()
+    for mark, other in (".,", ",."):
+        proof = _proof(mark, other)
+        # Where the mark itself is absent only millions could prove it, and the first piece will do for them.
+        likely = (piece for place, piece in enumerate(marked) if place == 0 or mark in piece)
+        if any(proof.search(JOINT + piece + JOINT) for piece in likely):
+            found.add(mark)
+    return found
+
+
+def marks_for(own: set[str], in_file: set[str], separator: str | None) -> Marks:
+    """A column's marks, by what its own cells prove, or else the file's. A workbook has no separator."""
+    proved = own or in_file
+    if proved == {"."}:
+        return Marks("decimal", "thousands")
+    if proved == {","}:
+        if separator is None:
+            return Marks()
+        return Marks("thousands" if own or separator != "," else None, "decimal")
+    if own and separator is not None:
+        return Marks(None, None)
+    return Marks("decimal", "decimal" if separator == ";" and not proved else None)

@@ -1,0 +1,65 @@
+"""Make a fully connected network with biases, of a given size or to fit a data file."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ....core import BadInput, Project, save
+from ....core.building import check_choices, project_for_data
+from ....core.data.summary import describe_skipped, summarize
+from ....core.network.layers import describe, layered, parse_sizes
+from ..data_options import add_data_options, read_data
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", metavar="NET", required=True, help="the .ndraft file to write")
+    add("--hidden", metavar="SIZES", help="the hidden layers, such as 8,8, or 0 for none")
+    add("--activation", metavar="A", default="tanh", help="of the hidden neurons (default: tanh)")
+    add("--seed", metavar="N", type=int, default=0, help="for the weights and the split (default: 0)")
+    add = parser.add_argument_group("of a given size").add_argument
+    add("--inputs", metavar="N", type=int, help="how many inputs")
+    add("--outputs", metavar="N", type=int, help="how many outputs")
+    add("--output-activation", metavar="A", help="of the outputs (default: sigmoid)")
+    add = parser.add_argument_group("to fit a data file").add_argument
+    add("--data", metavar="FILE", help="a table, which is saved inside the network's file")
+    add("--test-share", metavar="F", type=float, help="the share of rows to hold out, such as 0.2")
+    add_data_options(parser)
+
+
+def run(args: Namespace) -> None:
+    check_choices(args.activation, args.seed, args.output_activation or "sigmoid")
+    hidden = None if args.hidden is None else parse_sizes(args.hidden)
+    hidden = [] if hidden == [0] else hidden
+    project = _of_size(args, hidden) if args.data is None else _for_data(args, hidden)
+    save(project, args.output)
+    print(f"{args.output}: {describe(project.network)}")
+    if project.data and len((summary := summarize(project.data)).skipped):
+        print(describe_skipped(project.data, summary))
+
+
+def _given(args: Namespace, *names: str) -> str | None:
+    """The first of these options that was given."""
+    return next((f"--{n}" for n in names if getattr(args, n.replace("-", "_")) not in (None, [])), None)
+
+
+def _of_size(args: Namespace, hidden: list[int] | None) -> Project:
+    if option := _given(args, "test-share", "target", "ignore", "task", "sheet"):
+        raise BadInput(f"{option} is about a data file, so it needs --data.")
+    if args.inputs is None or args.outputs is None:
+        raise BadInput("Give both --inputs and --outputs, or give --data.")
+    for option, count in (("--inputs", args.inputs), ("--outputs", args.outputs)):
+        if count < 1:
+            raise BadInput(f"{option} must be at least 1, not {count}.")
+    sizes = [args.inputs, *(hidden or []), args.outputs]
+    return Project(layered(sizes, args.activation, args.output_activation or "sigmoid", args.seed))
+
+
+def _for_data(args: Namespace, hidden: list[int] | None) -> Project:
+    if option := _given(args, "inputs", "outputs", "output-activation"):
+        raise BadInput(
+            f"{option} does not go with --data, which decides the inputs and outputs. Leave one out."
+        )
+    data = read_data(args)
+    if Path(args.output).exists() and Path(args.output).samefile(args.data):
+        raise BadInput("The network would be written over the data file. Give -o another name.")
+    return project_for_data(data, hidden, args.activation, args.seed, args.test_share)

@@ -62,7 +62,7 @@ def project_for_data(
     seed: int = 0,
     test_share: float | None = None,
 ) -> Project:
-    """A fully connected network for `data`, which the project holds. `seed` draws the weights and the split."""
+    """A fully connected network, with `data` inside. `seed` draws the weights and the split."""
     check_choices(activation, seed)
     if test_share is not None and not 0 <= test_share < 1:
         raise BadInput(f"The test share must be at least 0 and below 1, not {test_share:g}. Try 0.2.")
@@ -87,7 +87,7 @@ def project_for_data(
         [node.but(name=namer.like(node.name)) for node in part] for part in (inputs, outputs, middle)
     )
     network = tidy(plain.with_nodes([*inputs, *middle, *outputs]))
-    split = Settings(test_share=test_share, split_seed=seed) if test_share else Settings()
+    split = Settings(test_share=test_share, split_seed=None if test_share is None else seed)
     return Project(network, data, split)
 
 
@@ -116,7 +116,7 @@ def _labels(column: Column, advice: str) -> list[str]:
     labels = list(label_counts(column, np.flatnonzero(~np.isnan(column.values))))
     if len(labels) > limits.NODES.most - 2:
         raise BadInput(
-            f"Column {quoted(column.name)} has {len(labels):,} different values, which would need a node each, "
+            f"Column {quoted(column.name)} has {len(labels):,} different values, which need a node each, "
             f"and the limit is {limits.NODES.most:,} nodes. {advice}"
         )
     return labels
@@ -139,8 +139,8 @@ def _outputs(column: Column, training: Ints, data: Dataset, softmax: bool) -> li
     labels = _labels(column, "Read it as numbers, or choose another target.")
     if len(labels) < 2:
         raise BadInput(
-            f"Column {quoted(column.name)} has only one class, {quoted(labels[0])}, so there is nothing to tell "
-            "apart. Add rows of another class, or choose another target."
+            f"Column {quoted(column.name)} has only one class, {quoted(labels[0])}, so there is nothing "
+            "to tell apart. Add rows of another class, or choose another target."
         )
     if len(labels) == 2:
         return [node.but(activation="sigmoid", category=labels[1], other=labels[0])]
@@ -178,6 +178,15 @@ def attach(project: Project, data: Dataset) -> Project:
     attached = project.but(network=_with_classes_of(network, data), data=data)
     attached.samples()
     return attached
+
+
+def with_edited_data(project: Project, data: Dataset) -> Project:
+    """After an edit of the project's own data, which may have added a class or ended a truth table."""
+    if data.truth_table:
+        return project.but(data=data)
+    was_table = project.data is not None and project.data.truth_table
+    network = _unbound(project.network) if was_table else project.network
+    return project.but(network=adopt(network, data), data=data)
 
 
 def _unbound(network: Network) -> Network:

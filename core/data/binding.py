@@ -33,6 +33,8 @@ def bind(
     if not complete and ins and not by_position:
         missing = _wanted(_without(in_slots, ins))
         raise _mismatch("input", in_slots, usable, f"There is no column for {listed(missing)}. ")
+    if outputs and not data.named and not chosen and _moved(out_slots, data):
+        complete = False
     ins = ins if complete else {}
     free = _free(usable, ins)
     if not outputs and not complete:
@@ -166,10 +168,12 @@ def _by_name(slots: list[Slot], columns: list[Column]) -> tuple[Matches, bool]:
 
 def _in_order(slots: list[Slot], columns: list[Column]) -> Matches | None:
     """By position, when the counts agree in one of the ways that they can."""
-    for arranged in (slots, _apart(slots)):
-        if len(arranged) == len(columns):
-            return dict(zip(arranged, columns, strict=True))
     nodes = [node for slot in slots for node in slot]
+    if len(slots) == len(columns):
+        return dict(zip(slots, columns, strict=True))
+    if len(nodes) == len(columns):
+        text = any(node.category and column.labels for node, column in zip(nodes, columns, strict=True))
+        return None if text else dict(zip(_apart(slots), columns, strict=True))
     widths = [len(column.labels) if column.labels and not column.problem else 1 for column in columns]
     if sum(widths) != len(nodes) or any(node.category is not None for node in nodes):
         return None
@@ -206,6 +210,11 @@ def _targets(
         raise _mismatch("output", slots, chosen or free, columns_are="targets" if chosen else "other columns")
     fitting = (option for option in options if inputs is None or _in_order(inputs, _free(free, option)))
     return next(fitting, options[0])
+
+
+def _moved(outputs: list[Slot], data: Dataset) -> bool:
+    """Without a header, a remembered target that is not there shows that the columns have moved."""
+    return any(slot[0].column is not None and slot[0].column not in data.by_name for slot in outputs)
 
 
 def _is_coordinate(outs: Matches, free: list[Column]) -> bool:

@@ -32,7 +32,7 @@ class Generator(NamedTuple):
     title: str
     group: str
     task: Task
-    count: int
+    rows: int
     """The default number of rows. 0 is one for each row of the truth table."""
     make: Callable[..., Points]
     """Takes the random source, the count, the noise and, when it has one, the option."""
@@ -47,13 +47,13 @@ def _gate(gate: str, rng: Random, count: int, noise: float, inputs: int) -> Poin
 def _blobs(rng: Random, count: int, noise: float, classes: int) -> Points:
     labels = np.arange(count) % classes
     centres = _polar(0.7, 2 * np.pi * labels / classes + np.pi / 4)
-    return _blurred(rng, centres, 0.14 * math.sin(math.pi / classes) + noise / 2), 1.0 * labels
+    return _blurred(rng, centres, 0.14 * math.sin(math.pi / classes) + noise / 2), labels.astype(float)
 
 
 def _circle(rng: Random, count: int, noise: float) -> Points:
     inner = np.arange(count) % 2
     radii = np.where(inner, 0.5 * np.sqrt(rng.random(count)), rng.uniform(0.7, 1, count))
-    return _blurred(rng, _polar(radii, rng.uniform(0, 2 * np.pi, count)), noise / 2), 1.0 * inner
+    return _blurred(rng, _polar(radii, rng.uniform(0, 2 * np.pi, count)), noise / 2), inner.astype(float)
 
 
 def _quadrants(rng: Random, count: int, noise: float) -> Points:
@@ -65,14 +65,14 @@ def _quadrants(rng: Random, count: int, noise: float) -> Points:
 def _moons(rng: Random, count: int, noise: float) -> Points:
     lower = np.arange(count) % 2
     points = (_polar(1, rng.uniform(0, np.pi, count)) - [0.5, 0.25]) * (1 - 2 * lower)[:, None] / 1.5
-    return _blurred(rng, points, noise / 2), 1.0 * lower
+    return _blurred(rng, points, noise / 2), lower.astype(float)
 
 
 def _spirals(rng: Random, count: int, noise: float, classes: int) -> Points:
     along, labels = np.divmod(np.arange(count), classes)
     radii = 0.1 + 0.9 * along / max(along[-1], 1)
     points = _polar(radii, 2 * np.pi * (1.25 * radii + labels / classes))
-    return _blurred(rng, points, noise / 4), 1.0 * labels
+    return _blurred(rng, points, noise / 4), labels.astype(float)
 
 
 def _two_spirals(rng: Random, count: int, noise: float) -> Points:

@@ -19,7 +19,7 @@ _CELLS_AT_ONCE = 50_000
 
 
 def predicted_classes(network: Network, inputs: Floats, rule: Reading) -> list[Column]:
-    """A text column for each group of rival outputs and each yes-or-no output, named after what it predicts."""
+    """A text column for each group of rivals and each yes-or-no output, named after what it predicts."""
     values = evaluate(network, inputs, ties=True)
     on, nodes = rule.on(values), [network.nodes[index] for index in network.outputs.tolist()]
     groups = {int(group[0]): group for group in rule.groups}

@@ -16,7 +16,7 @@ SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".xlsx", ".arff")
 
 
 def open_table(path: FilePath, sheet: str | None = None, progress: Progress = no_progress) -> Table:
-    """The data, with notes on how it was read and a workbook's sheets. `sheet` is a name or a number from 1."""
+    """The data, how it was read, and a workbook's sheets. `sheet` is a name or a number from 1."""
     with about(path, "read"):
         content = read_bytes(path)
         if is_workbook(content):
@@ -48,8 +48,12 @@ def plain_lines(text: str) -> str:
     """With one kind of line break, and without the marks that some programs put at either end."""
     if "\0" in text:
         raise BadInput(
-            "It is not a text table, or it is UTF-16 without a byte-order mark. Save it as UTF-8 CSV, or as xlsx."
+            "It holds a NUL character, so it is not text, or it is UTF-16 without a byte-order mark. "
+            "Save it as UTF-8 CSV, or as xlsx."
         )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.removeprefix("\ufeff").removesuffix("\x1a")
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    if text.startswith("```"):  # copied from Markdown
+        return "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
+    return text

@@ -11,17 +11,24 @@ import numpy as np
 from ...errors import Progress, no_progress, quoted
 from ...text import inert
 from ..dataset import Column
-from .numbers import JOINT, Marks, is_missing, is_number, number, numbers
+from .numbers import Marks, is_missing, is_number, number, numbers
+from .pieces import JOINT, Piece
+
+_INVISIBLE = str.maketrans({"\xa0": " ", "\u202f": " ", "\ufeff": None, "\u200b": None})
 
 
 def clean(cell: str) -> str:
-    """A cell's text, without the spaces around it or the apostrophe that kept a spreadsheet from running it."""
-    text = unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b").strip())
+    """Without the spaces around it, or the apostrophe that kept a spreadsheet from running it."""
+    text = unicodedata.normalize("NFC", cell.translate(_INVISIBLE).strip())
     return text[1:].strip() if text[:1] == "'" and inert(text[1:]) == text else text
 
 
 def column_from(
-    name: str, pieces: list[str], marks: Marks, place: Callable[[int], str], progress: Progress = no_progress
+    name: str,
+    pieces: list[Piece],
+    marks: Marks,
+    place: Callable[[int], str],
+    progress: Progress = no_progress,
 ) -> Column:
     """`place` says where a row is. A column with stray text stays text, so that the cell can be seen."""
     parts = [np.empty(0)]
@@ -36,13 +43,13 @@ def column_from(
 
 
 def _text_column(
-    name: str, pieces: list[str], marks: Marks, place: Callable[[int], str], progress: Progress
+    name: str, pieces: list[Piece], marks: Marks, place: Callable[[int], str], progress: Progress
 ) -> Column:
     codes: dict[str, int] = defaultdict(count().__next__)
     parts = []
     for piece in pieces:
         progress(0)
-        parts.append(np.fromiter(map(codes.__getitem__, piece.split(JOINT)), np.intp))
+        parts.append(np.fromiter(map(codes.__getitem__, piece.text().split(JOINT)), np.intp))
     cells = np.concatenate(parts)
 
     texts: list[str | None] = []

@@ -9,13 +9,14 @@ from itertools import chain, islice, repeat
 import numpy as np
 
 from ... import limits
-from ...errors import BadInput, Progress
+from ...errors import BadInput, Progress, no_progress
 from .grid import COLUMNS, READING_SHARE, Grid, Table
 from .header import Record, filled, find_layout, is_comment, refuse_lone_decimals, usual
-from .numbers import JOINT, is_number
+from .numbers import is_number
+from .pieces import JOINT, cut
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-"""In order of preference: a file with semicolons may well have commas in its cells, and seldom the reverse."""
+"""In order of preference: a file with semicolons often has commas in its cells, and seldom the reverse."""
 _CHUNK = 200_000
 _SAMPLE_LINES = 100
 _LONGEST_LINE = limits.Limit(50 * COLUMNS.most, "characters in one line")
@@ -34,23 +35,38 @@ def read_delimited(text: str, source: str, progress: Progress) -> Table:
 
     offset = sum(len(line) + 1 for line in islice(_lines(text), layout.start - 1))
     _refuse_early(text, offset, grid, separator)
-    line, chunks = layout.start, chunks_of(text, offset, progress, layout.width)
-    for chunk in chunks:
-        if '"' in chunk:  # a quoted cell may run on into the next chunk
-            rest = chain.from_iterable(part.split("\n") for part in chain([chunk], chunks))
-            records = _records(rest, separator, line, layout.width)
-            while batch := list(islice(records, grid.batch)):
-                grid.add_records(batch)
-            break
-        line += _add_unquoted(grid, chunk.split("\n"), separator, line)
+    _add_rows(grid, text, offset, separator, progress)
     kind = f"text separated by {SEPARATORS.get(separator, separator)}" if layout.width > 1 else "one column"
     return grid.finish(source, [kind], progress)
 
 
-def split_cells(text: str) -> list[list[str]]:
-    """Every row of a small text that is not empty, with no search for a header."""
-    separator = "\t" if "\t" in text else _separator(_sample(text))
-    return [cells for _, cells in _records(text.split("\n"), separator) if filled(cells)]
+def _add_rows(grid: Grid, text: str, offset: int, separator: str, progress: Progress) -> None:
+    line, width = grid.layout.start, grid.layout.width
+    chunks = chunks_of(text, offset, progress, width)
+    for chunk in chunks:
+        span = slice(offset, offset + len(chunk))
+        found = cut(lambda span=span: text[span], separator, width)
+        if not found and separator == " ":
+            found = cut(lambda span=span: "\n".join(map(_single_spaced, text[span].split("\n"))), " ", width)
+        if found:
+            grid.add_pieces(found[1], line + np.arange(found[0]))
+        else:  # a quoted cell may run on into the next chunk
+            parts = chain([chunk], chunks) if '"' in chunk else [chunk]
+            records = _records(chain.from_iterable(p.split("\n") for p in parts), separator, line, width)
+            while batch := list(islice(records, grid.batch)):
+                grid.add_records(batch)
+        line, offset = line + (found[0] if found else _count_lines(chunk)), span.stop + 1
+
+
+def _single_spaced(line: str) -> str:
+    return " ".join(line.split())
+
+
+def split_cells(text: str, tabs_only: bool) -> tuple[str, list[list[str]]]:
+    """A small text's separator and its rows, with no search for a header."""
+    separator = "\t" if "\t" in text or tabs_only else _separator(_sample(text))
+    lines = text.rstrip("\n").split("\n") if text.strip() else []
+    return separator, [cells or [""] for _, cells in _records(lines, separator)]
 
 
 def chunks_of(text: str, offset: int, progress: Progress, width: int = 1) -> Iterator[str]:
@@ -64,7 +80,7 @@ def chunks_of(text: str, offset: int, progress: Progress, width: int = 1) -> Ite
 
 
 def _lines(text: str) -> Iterator[str]:
-    for chunk in chunks_of(text, 0, lambda _: None):
+    for chunk in chunks_of(text, 0, no_progress):
         yield from chunk.split("\n")
 
 
@@ -126,7 +142,7 @@ def _records(lines: Iterable[str], separator: str, first: int = 1, width: int = 
     def prepared() -> Iterator[str]:
         for line in lines:
             if separator == " ":
-                line = " ".join(line.split())
+                line = _single_spaced(line)
             if line[:1] == "#" and line.count('"') % 2 and is_comment(line.split(separator), width):
                 line = ""  # a lone quotation mark in a comment opens no cell
             yield line + "\n"
@@ -147,31 +163,20 @@ def _records(lines: Iterable[str], separator: str, first: int = 1, width: int = 
     )
 
 
-def _add_unquoted(grid: Grid, lines: list[str], separator: str, first: int) -> int:
-    """Add the lines, and say how many they were. Even rows are split all at once, which is much quicker."""
-    width = grid.layout.width
-    if separator == " ":
-        lines = list(map(" ".join, map(str.split, lines)))
-    joined = separator.join(lines)
-    even = set(map(str.count, lines, repeat(separator))) == {width - 1}
-    starts = {line[:1] for line in map(str.lstrip, lines, repeat(separator + " \t\xa0"))}
-    if even and starts.isdisjoint(("", "#", "%", "/")):
-        cells = joined.split(separator)
-        grid.add_columns((cells[place::width] for place in range(width)), first + np.arange(len(lines)))
-    else:
-        grid.add_records((n, line.split(separator)) for n, line in enumerate(lines, first) if line)
-    return len(lines)
-
-
 def _refuse_early(text: str, offset: int, grid: Grid, separator: str) -> None:
     """Counting rows is far quicker than reading them."""
     try:
-        grid.check_size(text.count("\n", offset) + 1)
+        grid.check_size(sum(map(_count_lines, chunks_of(text, offset, no_progress))))
     except BadInput:
         rows, blank = 0, separator + ' \t\xa0"'
-        for chunk in chunks_of(text, offset, lambda _: None):
+        for chunk in chunks_of(text, offset, no_progress):
             lines = chunk.split("\n")
             if '"' in chunk and any(line.count('"') % 2 for line in lines):
                 return  # lines are not rows here, so the grid will count them
             rows += sum(line[:1] not in "#%/" for line in map(str.lstrip, lines, repeat(blank)))
         grid.check_size(rows)
+
+
+def _count_lines(chunk: str) -> int:
+    """Several times quicker than `str.count`."""
+    return int(np.count_nonzero(np.frombuffer(chunk.encode(errors="replace"), np.uint8) == ord("\n"))) + 1

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from ...text import counted
 from ..dataset import Dataset
 from .cells import clean, column_from
 from .header import Layout, Record, filled, is_comment
-from .numbers import JOINT, decimal_marks, marks_for
+from .numbers import decimal_marks, marks_for
+from .pieces import JOINT, Piece, piece_of
 
 COLUMNS = limits.Limit(100_000, "data columns")
 READING_SHARE = 0.5
@@ -36,7 +37,7 @@ class Grid:
         """A workbook has no `separator`."""
         COLUMNS.check(layout.width)
         self.layout, self._separator = layout, separator
-        self._pieces: list[list[str]] = [[] for _ in range(layout.width)]
+        self._pieces: list[list[Piece]] = [[] for _ in range(layout.width)]
         self._lines: list[Ints] = []
         self._rows = 0
 
@@ -49,12 +50,12 @@ class Grid:
         limits.ROWS.check(rows)
         limits.CELLS.check(rows * self.layout.least)
 
-    def add_columns(self, columns: Iterable[Sequence[str]], lines: Ints) -> None:
+    def add_pieces(self, columns: Iterable[Piece], lines: Ints) -> None:
         self._rows += len(lines)
         self.check_size(self._rows)
         self._lines.append(lines)
-        for pieces, cells in zip(self._pieces, columns, strict=True):
-            pieces.append(JOINT.join(cells))
+        for pieces, piece in zip(self._pieces, columns, strict=True):
+            pieces.append(piece)
 
     def add_records(self, records: Iterable[Record]) -> None:
         """Rows as they come: empty ones and comments are left out, and stray separators forgiven."""
@@ -64,7 +65,7 @@ class Grid:
                 lines.append(line)
                 rows.append(cells if len(cells) == width else self._fitted(line, cells))
         if rows:
-            self.add_columns(zip(*rows, strict=True), np.array(lines))
+            self.add_pieces(map(piece_of, zip(*rows, strict=True)), np.array(lines))
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         width, least = self.layout.width, self.layout.least
@@ -79,7 +80,8 @@ class Grid:
             advice = "Give every column a name, and put quotes around a cell that holds the separator"
             advice += ", such as a number with a decimal comma." if self._separator == "," else "."
         raise BadInput(
-            f"Line {line:,} has {counted(found, 'cell')}, and the table has {counted(least, 'column')}. {advice}"
+            f"Line {line:,} has {counted(found, 'cell')}, and the table has {counted(least, 'column')}. "
+            + advice
         )
 
     def finish(self, source: str, notes: list[str], progress: Progress) -> Table:
@@ -90,9 +92,9 @@ class Grid:
         kept = [
             (head, pieces)
             for head, pieces in zip(heads, self._pieces, strict=False)
-            if head or any(piece.replace(JOINT, "").strip() for piece in pieces)
+            if head or any(piece.text().replace(JOINT, "").strip() for piece in pieces)
         ]
-        commas = any("," in piece for _, pieces in kept for piece in pieces)
+        commas = any("," in piece.marks for _, pieces in kept for piece in pieces)
         proofs = []
         for _, pieces in kept:
             progress(READING_SHARE)
@@ -115,7 +117,7 @@ class Grid:
         if "," in in_file:
             notes.append("decimal commas")
         if self.layout.titles:
-            notes.append(f"{counted(self.layout.titles, 'line')} of title left out")
+            notes.append(f"{counted(self.layout.titles, 'line')} of title or units left out")
         notes.append("a header" if header else "no header")
         if indexes:
             notes.append("an unnamed index column, ignored")

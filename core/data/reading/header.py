@@ -1,5 +1,6 @@
 """Finding where a table starts among a file's first records: past any title, and with or without a header."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,6 +10,9 @@ from .numbers import Marks, is_missing, is_number, number
 
 Record = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
+
+
+_UNIT = re.compile(r"[-(\[].*|[mck]?[mgls]|min|h|%|°[CF]?|Hz|Pa|years|days")
 
 
 class Layout(NamedTuple):
@@ -69,8 +73,11 @@ def find_layout(records: list[Record]) -> Layout:
     line, header = best[0], list(best[1])
     titles = sum(earlier < line for earlier, _ in rows)
     start = next((after for after, _ in records if after > line), line + "".join(header).count("\n") + 1)
+    below = [record for record in rows if record[0] > line][:2]
+    if len(below) == 2 and table.is_units(below[0][1]):
+        start, titles = below[1][0], titles + 1
     if len(header) < table.least:
-        names = [cells[0].strip() for after, cells in rows if after > line]
+        names = [cells[0].strip() for after, cells in rows if after >= start]
         distinct = len(set(names)) == len(names) and all(n.isdigit() or not is_number(n) for n in names)
         if len(header) != table.least - 1 or not distinct:
             return Layout(header, start, len(header), filled(header), titles)  # the first row will be refused
@@ -119,7 +126,7 @@ class _Table:
         return numbers > 0 and not texts and len(cells) >= self.least and self.is_full(cells)
 
     def is_title(self, cells: list[str]) -> bool:
-        """Anything else above the data is taken for a faulty row, so that it is reported and never dropped."""
+        """Anything else above the data counts as a faulty row, which is reported and never dropped."""
         present = [cell for cell in cells if cell.strip()]
         if is_missing(present[0]) or is_number(present[0]):
             return False
@@ -129,7 +136,8 @@ class _Table:
 
     def is_header(self, cells: list[str]) -> bool:
         beside_index = len(cells) == 2 and not cells[0].strip()
-        if not (self.is_full(cells) or beside_index):
+        half = 1 < len(cells) == filled(cells) == self.width / 2  # as when decimal commas split every cell
+        if not (self.is_full(cells) or beside_index or half):
             return False
         if not self.numeric:
             pairs = zip(cells, self._columns, strict=False)
@@ -138,6 +146,10 @@ class _Table:
         if not texts + numbers:
             return beside_index and not is_missing(cells[1]) and cells[1].strip() not in self._columns[-1]
         return texts > numbers or (texts > 0 and self.is_numbered_header(cells))
+
+    def is_units(self, cells: list[str]) -> bool:
+        """Text in every one of several numeric columns cannot be a row of data."""
+        return self._over_numbers(cells) == (len(self.numeric), 0) and len(self.numeric) > 1
 
     def is_numbered_header(self, cells: list[str]) -> bool:
         """Columns called 0, 1, 2, as pandas leaves them, or by years: a count that is foreign to the data."""
@@ -165,7 +177,7 @@ class _Table:
 
     def rank(self, cells: list[str]) -> tuple[bool, bool, int]:
         present = [cell.strip() for cell in cells if cell.strip()]
-        units = all(cell[0] in "([-" for cell in present)
+        units = all(_UNIT.fullmatch(cell) for cell in present)
         fits = filled(cells) <= self.width and len(cells) >= self.least - 1
         return fits, not units, len(set(present))
 

@@ -3,19 +3,20 @@
 import math
 import re
 from contextlib import suppress
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import msgspec
 import numpy as np
 
 from ...arrays import Floats
+from .pieces import JOINT, MISSING, Piece, read_floats
 
-JOINT = "\0"
-"""Joins a run of one column's cells into a piece: a million strings apart would take ten times the memory."""
-
-_MISSING = frozenset({"", "na", "n/a", "nan", "?"})
 _PLAIN = str.maketrans(
-    dict.fromkeys("−–‒‐‑﹣－", "-") | dict.fromkeys("\xa0\u202f\u2009'’", " ") | dict.fromkeys("$€£¥")
+    dict.fromkeys("−–‒‐‑﹣－", "-")
+    | dict.fromkeys("\xa0\u202f\u2009'’", " ")
+    | dict.fromkeys("$€£¥\ufeff\u200b")
+    | dict(zip("０１２３４５６７８９．＋", "0123456789.+", strict=True))
 )
 _UNITS = re.compile(r"([+-]?) {0,3}([0-9.,][0-9., ]*?)([eE][+-]?[0-9]{1,9})? {0,3}(%?)")
 _DOUBTFUL = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
@@ -23,8 +24,7 @@ _UNGROUPED = re.compile(r"[0-9]+[.,]?[0-9]*|[.,][0-9]+")
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([., ])(?:[0-9]{2,3}\2)*[0-9]{3})(?:(?!\2)[.,]([0-9]*))?")
 _INFINITE = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
 _SIMPLE = re.compile(r"[-+0-9.,eE ]*")
-_AS_NULL = {form: "null" for word in (*_MISSING, "NaN") for form in (word, word.upper(), " " + word.upper())}
-_read_floats = msgspec.json.Decoder(list[float]).decode
+_AS_NULL = {form: "null" for word in (*MISSING, "NaN") for form in (word, word.upper(), " " + word.upper())}
 _read_with_gaps = msgspec.json.Decoder(list[float | None]).decode
 
 Mark = Literal["decimal", "thousands"] | None
@@ -38,7 +38,7 @@ class Marks(NamedTuple):
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in _MISSING
+    return cell.strip().lower() in MISSING
 
 
 def is_number(cell: str) -> bool:
@@ -50,6 +50,8 @@ def number(cell: str, marks: Marks) -> float | None:
     text = cell.translate(_PLAIN).strip()
     if text[:1] == "(" and text[-1:] == ")" and text[1:2].isdigit():  # an accountant's minus
         text = "-" + text[1:-1]
+    elif text[-1:] == "-" and ("." in text or "," in text):  # without a mark, 2- is more likely a grade
+        text = "-" + text[:-1]
     match = _UNITS.fullmatch(text) if len(text) < 1000 else None
     if not match:
         return math.inf if _INFINITE.fullmatch(text) else None
@@ -70,12 +72,16 @@ def number(cell: str, marks: Marks) -> float | None:
     return float(sign + digits + exponent)
 
 
-def numbers(piece: str, marks: Marks) -> Floats | None:
+def numbers(piece: Piece, marks: Marks) -> Floats | None:
     """A piece's values, with NaN for missing ones. None when a cell is not a finite number."""
-    values = _plain_numbers(piece, marks)
+    plain = all((marks.point if mark == "." else marks.comma) == "decimal" for mark in piece.marks)
+    if plain and piece.values is not None:
+        return piece.values
+    text = piece.text()
+    values = _plain_numbers(text) if plain else None
     if values is None:
         values = []
-        for cell in piece.split(JOINT):
+        for cell in text.split(JOINT):
             if (value := math.nan if is_missing(cell) else number(cell, marks)) is None:
                 return None
             values.append(value)
@@ -83,14 +89,11 @@ def numbers(piece: str, marks: Marks) -> Floats | None:
     return None if np.isinf(array).any() else array
 
 
-def _plain_numbers(piece: str, marks: Marks) -> list[float] | list[float | None] | None:
-    """The usual case, through a JSON parser: it reads floats exactly, and several times faster than NumPy."""
-    points, commas = "." in piece, "," in piece
-    if (points and marks.point != "decimal") or (commas and marks.comma != "decimal"):
-        return None
+def _plain_numbers(piece: str) -> list[float] | list[float | None] | None:
+    """The usual spellings, read without looking at each cell."""
     piece = piece.replace(",", ".").replace("−", "-")
     with suppress(msgspec.DecodeError, UnicodeError):
-        return _read_floats(f"[{piece.replace(JOINT, ',')}]") or None
+        return read_floats(f"[{piece.replace(JOINT, ',')}]") or None
     if "null" in piece:
         return None
     cells = piece.split(JOINT)
@@ -112,17 +115,21 @@ def _proof(mark: str, other: str) -> re.Pattern[str]:
     return re.compile(rf"\0{edge}(?:(?!{doubtful}){decimal}|{millions}){edge}\0")
 
 
-def decimal_marks(pieces: list[str]) -> set[str]:
+def decimal_marks(pieces: list[Piece]) -> set[str]:
     """Which of the point and the comma these cells show to be a decimal mark."""
-    marked = [piece for piece in pieces if "," in piece or "." in piece]
+    marked = [piece for piece in pieces if piece.marks]
     found = set()
     for mark, other in (".,", ",."):
         proof = _proof(mark, other)
         # Where the mark itself is absent only millions could prove it, and the first piece will do for them.
-        likely = (piece for place, piece in enumerate(marked) if place == 0 or mark in piece)
-        if any(proof.search(JOINT + piece + JOINT) for piece in likely):
+        likely = chain(marked[:1], (p for p in marked[1:] if mark in p.marks and not _whole(p)))
+        if any(proof.search(JOINT + piece.text() + JOINT) for piece in likely):
             found.add(mark)
     return found
+
+
+def _whole(piece: Piece) -> bool:
+    return piece.values is not None and not (piece.values % 1 > 0).any()
 
 
 def marks_for(own: set[str], in_file: set[str], separator: str | None) -> Marks:

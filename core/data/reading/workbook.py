@@ -15,7 +15,7 @@ from ...text import exact
 from ..dataset import key
 from .grid import READING_SHARE, Grid, Table
 from .header import find_layout
-from .numbers import JOINT
+from .pieces import JOINT
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -35,13 +35,14 @@ def read_workbook(content: bytes, source: str, wanted: str | None, progress: Pro
         if content.startswith(_ZIP):
             _check_size(content, progress)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = _first_table(book) if wanted is None else book.get_sheet_by_name(_named(book, wanted))
+        sheet = _first_table(book) if wanted is None else _sheet(book, _named(book, wanted))
         if not sheet.height:
             raise BadInput(
                 f"The sheet {quoted(sheet.name)} is empty. The sheets are {listed(book.sheet_names)}."
             )
         rows = sheet.iter_rows()
-    records = ((line, cells) for line, row in enumerate(rows, 1) if any(cells := list(map(_text, row))))
+    texts = ([_text(cell) for cell in row] for row in rows)
+    records = ((line, cells) for line, cells in enumerate(texts, 1) if any(cells))
     head = list(islice(records, 100))
     grid = Grid(find_layout(head), None)
     records = (record for record in chain(head, records) if record[0] >= grid.layout.start)
@@ -64,7 +65,8 @@ def _damage() -> Generator[None]:
         if not isinstance(error, usual) and type(error).__name__ != "PanicException":
             raise
         raise BadInput(
-            f"It is not a workbook that can be read ({error}). Save it again as xlsx or CSV, with no password."
+            f"It is not a workbook that can be read ({error}). "
+            "Save it again as xlsx or CSV, with no password."
         ) from None
 
 
@@ -86,6 +88,10 @@ def _check_size(content: bytes, progress: Progress) -> None:
             _SPAN.check(last * sum((letter - 64) * 26**power for power, letter in enumerate(widest[::-1])))
 
 
+def _sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _named(book: "CalamineWorkbook", wanted: str) -> str:
     names = book.sheet_names
     known = {str(number): name for number, name in enumerate(names, 1)} | {key(name): name for name in names}
@@ -100,7 +106,7 @@ def _first_table(book: "CalamineWorkbook") -> "CalamineSheet":
 
     fallback = None
     for entry in sorted(book.sheets_metadata, key=lambda entry: entry.visible != SheetVisibleEnum.Visible):
-        sheet = book.get_sheet_by_name(entry.name)
+        sheet = _sheet(book, entry.name)
         if sheet.height > 1 and sheet.width > 1:
             return sheet
         fallback = fallback or (sheet if sheet.height else None)

@@ -56,7 +56,7 @@ def run(args: Namespace) -> None:
 
 
 def _reading(project: Project) -> Reading:
-    """Thresholds and class numbers come from the data that the project holds, never from the rows asked about."""
+    """Thresholds and class numbers come from the project's own data, never from the rows asked about."""
     with suppress(BadInput):
         return project.samples().reading(project.network, project.training.loss)
     return reading(project.network, None, project.training.loss)

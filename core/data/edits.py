@@ -1,0 +1,187 @@
+"""Pure edits of a data set: painting, moving and erasing points, and typing or pasting cells."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import limits
+from ..arrays import Ints, indices
+from ..errors import BadInput, quoted
+from ..text import counted, exact, parse_number
+from .dataset import Column, Dataset, key
+from .reading.cells import clean, column_from
+from .reading.delimited import split_cells
+from .reading.numbers import Marks, decimal_marks, is_missing, is_number, marks_for, number
+from .reading.pieces import piece_of
+from .tables import plain_lines
+
+Cell = str | float | None
+"""A number, text as the user typed it, or a missing value."""
+Cells = Mapping[str, Cell | Sequence[Cell] | np.ndarray]
+"""A column's name → a cell for each row, or one cell for them all."""
+
+
+def blank(inputs: Sequence[str] = ("x1", "x2"), target: str = "y") -> Dataset:
+    """No rows yet, for painting classes into."""
+    columns = [Column(name, np.empty(0)) for name in inputs]
+    return Dataset((*columns, Column(target, np.empty(0), role="target", task="classes")), "Painted")
+
+
+def add_points(data: Dataset, cells: Cells) -> Dataset:
+    """New rows at the end. A column that `cells` leaves out has missing values in them."""
+    count = max((len(_listed(given)) for given in cells.values()), default=1)
+    return set_cells(_grown(data, count), len(data) + np.arange(count), cells)
+
+
+def move_points(data: Dataset, rows: ArrayLike, shifts: Mapping[str, float]) -> Dataset:
+    """`shifts` says how far the rows move along each numeric column."""
+    rows = indices(rows)
+    for name in shifts:
+        if data.find(name).labels is not None:
+            raise BadInput(f"Column {quoted(name)} holds text, so points cannot move along it.")
+    return set_cells(data, rows, {name: data.find(name).values[rows] + by for name, by in shifts.items()})
+
+
+def erase_points(data: Dataset, rows: ArrayLike) -> Dataset:
+    kept = np.ones(len(data), bool)
+    kept[indices(rows)] = False
+    if kept.all():
+        return data
+    columns = [_tidied(replace(_pinned(column), values=column.values[kept])) for column in data.columns]
+    return Dataset(tuple(columns), data.source, data.named)
+
+
+def set_cell(data: Dataset, row: int, column: str, cell: Cell) -> Dataset:
+    return set_cells(data, [row], {column: cell})
+
+
+def set_cells(data: Dataset, rows: ArrayLike, cells: Cells) -> Dataset:
+    """Text for a numeric column is read as a number, and empty text is a missing value."""
+    rows = indices(rows)
+    changed = [_set(data.find(name), rows, _listed(given)) for name, given in cells.items()]
+    if any(column.role != "target" or column.labels for column in changed):
+        data = replace(data, truth_table=False, picture=None)
+    return data.with_columns(changed)
+
+
+def paste(data: Dataset, text: str, row: int | None = None, column: int = 0) -> Dataset:
+    """A block from a spreadsheet, with its top left at `row` and `column`. Rows are added as needed.
+
+    Without a `row` it goes below the data. When its first line names columns, its cells go to those.
+    """
+    text = plain_lines(text)
+    # One column of a spreadsheet has no tabs, and its commas and spaces separate nothing.
+    separator, block = split_cells(text, row is not None or column > 0)
+    by_key = {key(c.name): c for c in data.columns}
+    heads = [key(clean(cell)) for cell in block[0]] if block else []
+    if heads and len(set(heads)) == len(heads) and all(h in by_key and not is_number(h) for h in heads):
+        columns, block = [by_key[head] for head in heads], block[1:]
+    else:
+        columns = data.columns[column:]
+    if not block:
+        raise BadInput("There are no cells to paste.")
+    width = max(map(len, block))
+    if width > len(columns):
+        raise BadInput(
+            f"The pasted rows have {counted(width, 'cell')}, and there is room for {len(columns):,}. "
+            "Paste further to the left, or paste them as new data."
+        )
+    given = [[cells[place] if place < len(cells) else "" for cells in block] for place in range(width)]
+    proofs = [decimal_marks([piece_of(cells)]) for cells in given]
+    in_block, pasted = set().union(*proofs), {}
+    for target, cells, own in zip(columns, given, proofs, strict=False):
+        marks = marks_for(own, in_block, separator)
+        pasted[target.name] = cells if target.labels else [_pasted(cell, marks) for cell in cells]
+    row = len(data) if row is None else row
+    return set_cells(_grown(data, row + len(block) - len(data)), row + np.arange(len(block)), pasted)
+
+
+def _pasted(cell: str, marks: Marks) -> Cell:
+    value = number(cell, marks)
+    if value is None and is_number(cell):
+        raise BadInput(
+            f"{quoted(cell)} is ambiguous. Paste it with no thousands separator, and a decimal point."
+        )
+    return cell if value is None else value
+
+
+def _listed(given: Cell | Sequence[Cell] | np.ndarray) -> list[Cell]:
+    if isinstance(given, np.ndarray):
+        return given.reshape(-1).tolist()
+    return list(given) if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+
+
+def _grown(data: Dataset, count: int) -> Dataset:
+    if count <= 0:
+        return data
+    limits.ROWS.check(len(data) + count)
+    gap = np.full(count, np.nan)
+    columns = [replace(_pinned(c), values=np.concatenate([c.values, gap])) for c in data.columns]
+    return Dataset(tuple(columns), data.source, data.named)
+
+
+def _pinned(column: Column) -> Column:
+    """Classes stay classes when a lone point of a new one is added, or all but one are erased."""
+    inferred = column.role == "target" and not column.task and column.labels is None
+    repeats = inferred and column.holds_classes and len(column.values) > len(column.categories[0])
+    return replace(column, task="classes") if repeats else column
+
+
+def _set(column: Column, rows: Ints, cells: list[Cell]) -> Column:
+    cells = [None if _is_gap(cell) else cell for cell in cells]
+    # An empty column becomes whatever is first put into it.
+    words = any(isinstance(cell, str) and not _is_typed_number(cell) for cell in cells)
+    starts_text = words and column.task != "numbers" and np.isnan(column.values).all()
+    values = column.values.copy()
+    if column.labels is None and not starts_text:
+        values[rows] = [_number(cell, column) for cell in cells]
+        return replace(column, values=values)
+    texts = [
+        None if cell is None else clean(cell) if isinstance(cell, str) else exact(cell) for cell in cells
+    ]
+    merged = Column.of_text(column.name, [*(column.labels or ()), *texts])
+    count = len(column.labels or ())
+    values = np.append(merged.values[:count], np.nan)[np.nan_to_num(values, nan=-1).astype(np.intp)]
+    values[rows] = merged.values[count:]
+    return _tidied(replace(column, values=values, labels=merged.labels))
+
+
+def _is_gap(cell: Cell) -> bool:
+    return cell is None or (is_missing(cell) if isinstance(cell, str) else math.isnan(cell))
+
+
+def _is_typed_number(text: str) -> bool:
+    try:
+        parse_number(text)
+    except BadInput:
+        return False
+    return True
+
+
+def _number(cell: Cell, column: Column) -> float:
+    try:
+        value = math.nan if cell is None else parse_number(cell) if isinstance(cell, str) else float(cell)
+    except BadInput as error:
+        raise BadInput(f"Column {quoted(column.name)} holds numbers. {error}") from None
+    if math.isinf(value):
+        raise BadInput(f"Column {quoted(column.name)} can hold only finite numbers.")
+    return value
+
+
+def _tidied(column: Column) -> Column:
+    """Without labels that no cell has. One with a faulty cell is read again, since that may be gone."""
+    if column.labels is None:
+        return column
+    places = np.nan_to_num(column.values, nan=-1).astype(np.intp)
+    if column.problem:
+        cells: Iterable[str] = np.array([*column.labels, ""], object)[places]
+        pieces = [piece_of(cells)] if len(places) else []
+        marks = marks_for(decimal_marks(pieces), set(), ",")
+        fresh = column_from(column.name, pieces, marks, lambda row: f"row {row + 1:,}")
+        return replace(fresh, role=column.role, task=column.task)
+    present = np.unique(places[places >= 0])
+    values = np.where(places < 0, np.nan, np.searchsorted(present, places))
+    return replace(column, values=values, labels=tuple(column.labels[p] for p in present.tolist()) or None)

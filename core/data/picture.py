@@ -1,0 +1,76 @@
+"""A picture as data, from a pixel's place to its brightness or colour, and back again."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import limits
+from ..arrays import Floats
+from ..errors import BadInput, Progress, no_progress
+from .dataset import Column, Dataset
+
+USUAL_SIDE, LONGEST_SIDE = 64, 1000
+PIXELS = limits.Limit(100_000_000, "pixels in one picture")
+_LUMA = np.array([0.299, 0.587, 0.114])
+"""How much red, green and blue count towards brightness, from ITU-R BT.601."""
+
+
+def picture_data(
+    pixels: ArrayLike,
+    colour: bool = False,
+    side: int = USUAL_SIDE,
+    source: str = "Picture",
+    progress: Progress = no_progress,
+) -> Dataset:
+    """`pixels` holds 0 to 255, top row first, in shape (height, width) or (height, width, 3 or 4).
+
+    A larger picture shrinks until its longer side is `side`. Along that side x or y runs from −1 to 1,
+    with y growing upwards. The targets run from 0 to 1, and what is transparent is white.
+    """
+    image = np.asarray(pixels)
+    image = image[..., None] if image.ndim == 2 else image
+    if image.ndim != 3 or image.shape[2] not in (1, 3, 4) or not image.size:
+        raise BadInput(f"A picture needs rows of grey, RGB or RGBA pixels, not the shape {image.shape}.")
+    if not 1 <= side <= LONGEST_SIDE:
+        raise BadInput(f"A picture's side must be from 1 to {LONGEST_SIDE:,} pixels, not {side:,}.")
+    PIXELS.check(image.shape[0] * image.shape[1])
+    ratio = min(side / max(image.shape[:2]), 1)
+    height, width = (max(round(length * ratio), 1) for length in image.shape[:2])
+    rgb = np.broadcast_to(_shrunk(image, height, width, progress), (height, width, 3)).reshape(-1, 3)
+
+    rows, columns = np.divmod(np.arange(height * width), width)
+    longer = max(height, width)
+    x, y = (2 * columns + 1 - width) / longer, (height - 1 - 2 * rows) / longer
+    targets = (
+        dict(zip(("red", "green", "blue"), rgb.T, strict=True)) if colour else {"brightness": rgb @ _LUMA}
+    )
+    # Four decimals keep every one of the 256 levels apart, and the project file short.
+    outputs = [Column(name, v.round(4), role="target", task="numbers") for name, v in targets.items()]
+    return Dataset((Column("x", x), Column("y", y), *outputs), source, picture=(width, height))
+
+
+def _shrunk(image: NDArray[np.generic], height: int, width: int, progress: Progress) -> Floats:
+    """Each new pixel is the mean of those that it covers."""
+    tops, lefts = (
+        np.arange(new + 1) * old // new for new, old in zip((height, width), image.shape, strict=False)
+    )
+    result = np.empty((height, width, min(image.shape[2], 3)))
+    for row in range(height):
+        progress(row / height)
+        band = image[tops[row] : tops[row + 1]].astype(float) / 255
+        if band.shape[2] == 4:
+            band = 1 - (1 - band[..., :3]) * band[..., 3:]
+        result[row] = np.add.reduceat(band.mean(axis=0), lefts[:-1]) / np.diff(lefts)[:, None]
+    return result
+
+
+def picture_of(data: Dataset, values: Floats | None = None) -> NDArray[np.uint8]:
+    """RGB of shape (height, width, 3): the data's picture, or that of `values` of shape (rows, 1 or 3)."""
+    if data.picture is None:
+        raise BadInput("The data is not a picture.")
+    if values is None:
+        values = np.array([column.values for column in data.having("target")]).T
+    if values.shape not in ((len(data), 1), (len(data), 3)):
+        raise BadInput("A picture needs one output for brightness, or three for red, green and blue.")
+    width, height = data.picture
+    levels = (255 * np.nan_to_num(values).clip(0, 1)).round().astype(np.uint8)
+    return np.broadcast_to(levels, (len(data), 3)).reshape(height, width, 3).copy()

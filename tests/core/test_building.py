@@ -1,0 +1,72 @@
+import csv
+
+import numpy as np
+import pytest
+
+from neurodraft.core import BadInput, Project, load, save
+from neurodraft.core.building import attach, default_test_share, project_for_data
+from neurodraft.core.data.generators import generate
+from neurodraft.core.data.picture import picture_data
+from neurodraft.core.data.predictions import with_predictions
+from neurodraft.core.data.tables import read_text
+
+
+def outputs(project):
+    nodes = [project.network.nodes[index] for index in project.network.outputs]
+    return [(node.activation, node.category, node.other) for node in nodes]
+
+
+@pytest.mark.parametrize(
+    "targets, expected",
+    [
+        ("10 2 2.0", [("sigmoid", "10", "2")]),
+        ("b a c", [("softmax", label, None) for label in "abc"]),
+        ("10 9 8 10 9 8", [("softmax", label, None) for label in ("8", "9", "10")]),
+        ("1 2 3", [("linear", None, None)]),
+    ],
+)
+def test_outputs_fit_the_target(targets, expected):
+    data = read_text("x,y\n" + "".join(f"{x},{y}\n" for x, y in enumerate(targets.split())))
+    assert outputs(project_for_data(data)) == expected
+
+
+def test_scaling_is_fitted_on_the_training_rows_of_the_saved_split(tmp_path):
+    save(project_for_data(generate("saddle", 100), seed=3, test_share=0.25), tmp_path / "p.ndraft")
+    project = load(tmp_path / "p.ndraft")
+    used, network = project.samples(), project.network
+    assert used.test.sum() == 25
+    for index, values in zip(
+        [*network.inputs, *network.outputs], [*used.inputs.T, *used.targets.T], strict=True
+    ):
+        scaling, training = network.nodes[index].scaling, values[~used.test]
+        assert (scaling.offset, scaling.scale) == pytest.approx((training.mean(), training.std()))
+
+
+def test_awkward_columns_still_make_a_network():
+    project = project_for_data(read_text("h1,same,huge,y\n1,0.1,1e308,h1\n2,0.1,-1e308,b\n3,0.1,0,same\n"))
+    assert [node.scaling.scale for node in project.network.nodes[1:3]] == pytest.approx([1, 8.16497e307])
+    assert project.samples().targets.argmax(axis=1).tolist() == [1, 0, 2]
+
+
+def test_the_default_test_share():
+    sets = generate("moons", 49), generate("moons", 50), generate("parity", inputs=6), picture_data(np.eye(9))
+    assert list(map(default_test_share, sets)) == [0, 0.2, 0, 0]
+
+
+def test_attaching_other_data_keeps_the_weights():
+    project = project_for_data(generate("moons"))
+    attached = attach(project, generate("playground-circle"))
+    assert outputs(attached) == [("sigmoid", "1", "-1")]
+    assert attached.network.weights is project.network.weights
+    assert len(attach(Project(), generate("moons")).data) == 200
+    with pytest.raises(BadInput, match="no column for “x2”"):
+        attach(project, generate("sine"))
+
+
+def test_predictions_as_csv_keep_text_as_text():
+    project = project_for_data(read_text("x,=y\n1,=a\n2,=b\nNA,=b\n"), [])
+    network = project.network.with_parameters([1.0])
+    header, *rows = csv.reader(with_predictions(network, project.data, project.samples()).splitlines())
+    assert header == ["x", "'=y", "'=y output", "predicted =y"]
+    assert [row[3] for row in rows] == ["'=a", "'=b", ""]
+    assert float(rows[1][2]) == pytest.approx(1 / (1 + np.exp(-1)))

@@ -1,0 +1,78 @@
+"""The commands eval, data and new."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from neurodraft.core import Network, Node, Project, evaluate, load, save
+
+PETS = "kind,mass,site\ncat,4,in\ndog,30,out\ncat,NA,in\nbird,0.5,out\n"
+
+
+@pytest.fixture(autouse=True)
+def files(cli):
+    Path("pets.csv").write_text(PETS)
+    nodes = [Node("a", "input"), Node("y", "output", "sign", bias=-0.5)]
+    save(Project(Network.of(nodes, [0], [1])), "gate.ndraft")
+
+
+def test_data(cli):
+    assert json.loads(cli("data", "pets.csv", "--target", "1", "--json").out) == {
+        "rows": 3,
+        "skipped": 1,
+        "inputs": ["mass", "site"],
+        "targets": ["kind"],
+        "classes": {"bird": 1, "cat": 1, "dog": 1},
+    }
+    assert "skipped for a missing value: line 4" in cli("data", "pets.csv").out
+
+
+def test_eval_keeps_the_line_of_a_missing_input(cli):
+    Path("in.csv").write_text("a\n0\n?\n1\n")
+    assert cli("eval", "gate.ndraft", "in.csv").out == 'y\n-1\n""\n1\n'
+    assert cli("eval", "gate.ndraft", "in.csv", "--all", "--classes").out == "a,y,class\n0,-1,-1\n,,\n1,1,1\n"
+
+
+def test_new_for_data_and_its_classes(cli):
+    cli("new", "--data", "pets.csv", "--target", "kind", "--hidden", "3", "-o", "n.ndraft")
+    header, first, *_ = cli("eval", "n.ndraft", "pets.csv", "--classes").out.splitlines()
+    values = evaluate(load("n.ndraft").network, [[4, 1, 0]])[0]
+    assert header == "bird,cat,dog,class"
+    assert list(map(float, first.split(",")[:3])) == pytest.approx(values, abs=1e-15)
+    assert first.split(",")[3] == header.split(",")[values.argmax()]
+
+
+def test_numbers_have_no_classes(cli):
+    cli("new", "--data", "pets.csv", "--target", "mass", "-o", "n.ndraft")
+    assert "numbers" in cli("eval", "n.ndraft", "pets.csv", "--classes", status=2).err
+
+
+def test_new_of_a_size(cli):
+    for name in "ab":
+        assert "2-4-3-1" in cli("new", "--inputs", 2, "--outputs", 1, "--hidden", "4,3", "-o", name).out
+    assert Path("a").read_bytes() == Path("b").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "words, cause",
+    [
+        ("", "--inputs"),
+        ("--inputs 0 --outputs 1", "at least 1"),
+        ("--inputs 9999 --outputs 1", "5,000"),
+        ("--inputs 2 --outputs 1 --hidden 4,0", "at least one"),
+        ("--inputs 2 --outputs 1 --hidden many", "layer sizes"),
+        ("--inputs 2 --outputs 1 --activation tahn", "“tanh”"),
+        ("--inputs 2 --outputs 1 --seed -1", "seed"),
+        ("--inputs 2 --outputs 1 --test-share 0.2", "--data"),
+        ("--data pets.csv --inputs 2", "--inputs"),
+        ("--data pets.csv --test-share 20", "test share"),
+        ("--data pets.csv --ignore 1 --ignore 2", "input"),
+        ("--data absent.csv", "absent.csv"),
+        ("--data pets.csv", "over the data file"),
+    ],
+)
+def test_new_refuses_and_writes_nothing(cli, words, cause):
+    output = "pets.csv" if "over" in cause else "n.ndraft"
+    assert cause in cli("new", "-o", output, *words.split(), status=2).err
+    assert Path("pets.csv").read_text() == PETS and not Path("n.ndraft").exists()

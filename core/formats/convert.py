@@ -1,0 +1,83 @@
+"""Every way in and out, as tables that the command line and the File menu share."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import BadInput, Progress, listed, no_progress
+from ..project import Project
+from . import project_file
+from .files import FilePath, about, write_bytes
+from .numpy_code import numpy_code
+from .playground import from_link, is_link
+from .tikz import tikz
+from .torch_code import torch_code
+
+
+class Import(NamedTuple):
+    title: str
+    suffix: str
+    read: Callable[[FilePath, Progress], Project]
+
+
+class Export(NamedTuple):
+    title: str
+    suffix: str
+    content: Callable[[Project], bytes]
+
+
+# These two keep `onnx` unloaded until it is needed.
+def _read_onnx(path: FilePath, progress: Progress) -> Project:
+    from .onnx_import.model import load_onnx
+
+    return load_onnx(path, progress)
+
+
+def _onnx_content(project: Project) -> bytes:
+    from .onnx_export import onnx_model
+
+    return onnx_model(project)
+
+
+IMPORTS = {
+    "project": Import("Neurodraft project", project_file.SUFFIX, lambda path, _: project_file.load(path)),
+    "onnx": Import("ONNX model", ".onnx", _read_onnx),
+}
+EXPORTS = {
+    "project": Export("Neurodraft project", project_file.SUFFIX, project_file.dumps),
+    "onnx": Export("ONNX model", ".onnx", _onnx_content),
+    "numpy": Export("NumPy code", ".py", numpy_code),
+    "torch": Export("PyTorch code", ".py", torch_code),
+    "tikz": Export("TikZ figure with equations", ".tex", tikz),
+}
+"""Where two share a suffix, the suffix alone means the first."""
+
+
+def open_any(source: FilePath, progress: Progress = no_progress) -> Project:
+    """Open a file by its extension, or a Playground link."""
+    if is_link(os.fspath(source)):
+        return from_link(os.fspath(source))
+    for entry in IMPORTS.values():
+        if Path(source).suffix.lower() == entry.suffix:
+            return entry.read(source, progress)
+    suffixes = listed(entry.suffix for entry in IMPORTS.values())
+    raise BadInput(
+        f"Cannot open “{source}”. Give a Playground link, or a file that ends in one of {suffixes}."
+    )
+
+
+def export_for(path: FilePath) -> Export:
+    for entry in EXPORTS.values():
+        if Path(path).suffix.lower() == entry.suffix:
+            return entry
+    suffixes = listed(dict.fromkeys(entry.suffix for entry in EXPORTS.values()))
+    raise BadInput(f"Cannot write “{path}”. Its name must end in one of {suffixes}.")
+
+
+def export(project: Project, path: FilePath, form: Export | None = None) -> None:
+    """Write `project` in `form`, or as the extension says. After a failure, the file is as it was."""
+    form = form or export_for(path)
+    with about(path, "write"):
+        content = form.content(project)
+    write_bytes(path, content)

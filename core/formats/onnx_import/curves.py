@@ -1,0 +1,85 @@
+"""Recognising an activation that is spelt out in smaller operators, by the curve that they draw."""
+
+from typing import Any
+
+import numpy as np
+
+from ...activations import ACTIVATIONS, Activation
+from ...arrays import Floats
+from .neurons import Neurons
+from .steps import Step
+from .terms import Tensor, Terms
+
+_HALF = np.concatenate([np.geomspace(1e-6, 1e9, 61), np.linspace(0.05, 12, 120)])
+GRID = np.concatenate([[0, 2, -1], _HALF, -_HALF])
+"""Where curves are sampled. It reaches far, so that a ReLU with a high cap is not taken for a ReLU."""
+_TOLERANCE = 2e-6
+_OVERFLOW = 30
+"""Beyond this, a spelling such as ln(1 + exp(s)) may overflow where the activation does not."""
+_REMEMBERED = 8
+
+
+def follow(step: Step, operands: list[Any], shape: tuple[int, ...]) -> dict[Tensor, Any]:
+    """The curves of an elementwise step's result, over each tensor that all its operands come from."""
+    varying = [{**operand.curves, operand: GRID} for operand in operands if isinstance(operand, Tensor)]
+    constants = [operand for operand in operands if isinstance(operand, np.ndarray)]
+    if any((constant != constant.flat[0]).any() for constant in constants):
+        return {}
+
+    def samples(operand: Any, base: Tensor) -> Any:
+        if not isinstance(operand, Tensor):
+            return operand if operand is None else np.asarray(operand.flat[0])
+        if operand is not base:
+            return operand.curves[base]
+        return GRID > 0 if base.boolean else GRID
+
+    bases = [
+        base
+        for base in varying[0]
+        if base.shape == shape and isinstance(base.content, Terms) and not base.boolean
+        if all(base in curves for curves in varying)
+    ]
+    return {base: step.run([samples(each, base) for each in operands])[0] for base in bases[-_REMEMBERED:]}
+
+
+def note_stretch(tensor: Tensor) -> None:
+    """Remember that `tensor` is linear in earlier ones, since an activation may take it as its sum."""
+    for base, curve in tensor.curves.items():
+        if len(base.stretches) < _REMEMBERED and _fit(ACTIVATIONS["linear"], GRID, curve):
+            base.stretches.append(tensor)
+
+
+def recognise(curves: dict[Tensor, Any], neurons: Neurons, rescaled: bool) -> Terms | None:
+    """Neurons that draw one of `curves`. With `rescaled`, a × activation + b will do."""
+    found = []
+    for base, curve in curves.items():
+        for sums in (base, *base.stretches):
+            samples = GRID if sums is base else sums.curves[base]
+            for activation in ACTIVATIONS.values():
+                # Only the grid itself is sure to hold the point where a jump is.
+                if activation.name == "softmax" or (activation.jumps and sums is not base):
+                    continue
+                if fit := _fit(activation, samples, curve):
+                    found.append((activation.name, sums, *fit))
+    plain = [match for match in found if match[2:4] == (1, 0)]
+    for name, sums, gain, shift, slope in plain or (found if rescaled else []):
+        values = (sums.terms if name == "linear" else neurons.add(name, sums.terms, slope)) * gain
+        return values + shift if shift else values
+    return None
+
+
+def _fit(activation: Activation, sums: Floats, curve: Any) -> tuple[float, float, float] | None:
+    """The gain, shift and slope with which `activation` of `sums` is `curve`, if there are any."""
+    curve, slope = curve.astype(float), 0.01
+    if activation.name == "leaky_relu":
+        low, high = sums[1:3].argmin() + 1, sums[1:3].argmax() + 1
+        slope = (curve[low] - curve[0]) / sums[low] / ((curve[high] - curve[0]) / sums[high])
+    values = activation.value(sums, slope)
+    gain = (curve[1] - curve[2]) / (values[1] - values[2])
+    shift = curve[0] - gain * values[0]
+    judged = np.isfinite(curve) | (abs(sums) < _OVERFLOW)
+    for a, b in ((np.round(gain, 5), np.round(shift, 5)), (gain, shift)):
+        close = abs(a * values + b - curve) <= _TOLERANCE * abs(a) * (1 + abs(values))
+        if a and np.isfinite(a) and close[judged].all():
+            return float(a), float(b), float(slope)
+    return None

@@ -1,0 +1,156 @@
+"""Following a graph step by step, for one row of data, until its outputs are sums of neurons."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ... import limits
+from ...errors import BadInput, Progress, quoted
+from ..onnx_export import TIE_NOTE
+from .elementwise import RULES, elementwise
+from .graph import Graph
+from .neurons import Neurons
+from .operators import OPERATORS
+from .steps import PASS_THROUGH, Step
+from .terms import Tensor, Terms
+
+_MEASURES = ("Shape", "Size")
+KNOWN = {*RULES, *OPERATORS, *PASS_THROUGH, *_MEASURES, "CastLike", "Constant", "ConstantOfShape"}
+_RESCALINGS = ("Scaler", "BatchNormalization", "Add", "Sub", "Mul", "Div")
+_RELABELLINGS = (*PASS_THROUGH, "Cast", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Concat")
+_NUMBERS = limits.Limit(100_000_000, "numbers inside the model")
+_VALUES = limits.Limit(limits.EDGES.most, "values in one tensor")
+
+FAULTS = (ArithmeticError, AssertionError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+"""What NumPy and ONNX raise on operands and attributes that do not fit their operator."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How rows of data go into a graph."""
+
+    shapes: list[tuple[int, ...]]
+    """Per input, its shape for one row."""
+    axis: int | None
+    """The axis along which rows are stacked, or None for a model that takes a single row."""
+    rows: int | None
+    """How many rows the model must be given at once, or None for any number."""
+
+
+def layouts(graph: Graph) -> list[Layout]:
+    """The ways to read the inputs' shapes, the likeliest first."""
+    declared = []
+    for entry in graph.inputs:
+        sizes = [dim.dim_value if dim.dim_value > 0 else 0 for dim in entry.type.tensor_type.shape.dim]
+        declared.append(sizes if entry.type.tensor_type.HasField("shape") else [0, 0])
+    first = declared[0]
+    widths = [1]
+    if first.count(0) > 1 and not first[-1]:
+        # The number of inputs is left open, so the first weights have to tell.
+        used = (graph.constants.get(name) for step in graph.steps for name in step.node.input)
+        widths = next((list(array.shape) for array in used if np.ndim(array) == 2), widths)  # pyright: ignore
+    axes = [first.index(0)] if 0 in first else [0, len(first) - 1, None] if len(first) > 1 else [None]
+    found = []
+    for axis in axes:
+        for width in widths:
+            shapes = [
+                tuple(
+                    1 if place == axis else size or (width if place == len(sizes) - 1 else 1)
+                    for place, size in enumerate(sizes)
+                )
+                for sizes in declared
+            ]
+            found.append(Layout(shapes, axis, 1 if axis is None else first[axis] or None))
+    return found
+
+
+def follow(graph: Graph, layout: Layout, progress: Progress) -> tuple[Neurons, list[Tensor]]:
+    """The neurons that the graph makes, and its outputs in terms of them."""
+    sizes = [math.prod(shape) for shape in layout.shapes]
+    neurons, values = Neurons(sum(sizes)), dict(graph.constants)
+    columns = np.split(neurons.inputs, np.cumsum(sizes)[:-1])
+    for entry, shape, nodes in zip(graph.inputs, layout.shapes, columns, strict=True):
+        values[entry.name] = Tensor(shape, Terms.of(nodes))
+    readers = Counter(name for step in graph.steps if step.op not in _MEASURES for name in step.node.input)
+    readers.update(graph.outputs)
+    # Inputs that have come this far along a single path, so that rescaling them affects nothing else.
+    untouched = {entry.name for entry in graph.inputs}
+    spent = 0
+    for done, step in enumerate(graph.steps):
+        progress(done / len(graph.steps))
+        neurons.step = step
+        for name in filter(None, step.node.input):
+            if name not in values:
+                raise step.refusal(f"and reads {quoted(str(name))}, which nothing before it gives")
+        varying = [name for name in step.node.input if isinstance(values.get(name), Tensor)]
+        try:
+            operands = step.modern([values[name] if name else None for name in step.node.input])
+            (_VALUES if varying else limits.CELLS).check(_most_cells(step, operands, bool(varying)))
+            results = _results(step, operands, neurons, layout)
+        except FAULTS as error:
+            raise step.refusal(f"on operands that do not fit it ({str(error)[:120]})") from None
+        if varying and all(name in untouched and readers[name] == 1 for name in varying):
+            if (step.op in _RESCALINGS and len(varying) == 1 and _take_as_scaling(results, neurons)) or step.op in _RELABELLINGS:
+                untouched.add(step.node.output[0])
+        values.update(zip(step.node.output, results, strict=False))
+        spent += sum(map(_cost, results))
+        _NUMBERS.check(spent)
+    outputs = [values.get(name) for name in graph.outputs]
+    tensors = [output for output in outputs if isinstance(output, Tensor) and output.size]
+    if len(tensors) < len(outputs):
+        raise BadInput("One of the model's outputs does not depend on its inputs.")
+    return neurons, tensors
+
+
+def _take_as_scaling(results: list[Any], neurons: Neurons) -> bool:
+    content = results[0].content
+    terms = neurons.rescale(content) if isinstance(content, Terms) else None
+    if terms is not None:
+        results[0] = Tensor(results[0].shape, terms)
+    return terms is not None
+
+
+def _results(step: Step, operands: list[Any], neurons: Neurons, layout: Layout) -> list[Any]:
+    if step.op == "Dropout" and len(operands) > 2 and operands[2]:
+        raise step.refusal("in training mode. Export the model in evaluation mode")
+    if step.op in PASS_THROUGH or (step.op == "CastLike" and isinstance(operands[0], Tensor)):
+        return operands[:1]
+    if step.op == "Where" and step.node.doc_string == TIE_NOTE:
+        return operands[2:]  # a network applies the tie rule by itself
+    if step.op in (*_MEASURES, "CastLike"):
+        operands = [np.broadcast_to(0.0, x.shape) if isinstance(x, Tensor) else x for x in operands]
+    if not any(isinstance(operand, Tensor) for operand in operands):
+        return step.run(operands)
+    if step.op == "Reshape" and layout.axis == 0 and operands[1][:1].tolist() == [layout.rows]:
+        operands = [operands[0], np.array([1, *operands[1][1:]])]
+    if step.op in RULES:
+        return [elementwise(step, operands, neurons)]
+    if step.op not in OPERATORS:
+        raise step.refusal()
+    return OPERATORS[step.op](step, operands, neurons)
+
+
+def _most_cells(step: Step, operands: list[Any], varying: bool) -> int:
+    """A bound on the size of a step's result, known before it is computed."""
+    given = [operand for operand in operands if operand is not None]
+    if step.op in RULES or step.op == "Expand":
+        shapes = [given[0].shape, given[1].tolist()] if step.op == "Expand" else [x.shape for x in given]
+        return math.prod(np.broadcast_shapes(*shapes))
+    if step.op == "ConstantOfShape":
+        return math.prod(given[0].tolist())
+    if step.op in ("Gather", "ArrayFeatureExtractor"):
+        axis = step.attributes.get("axis", 0) if step.op == "Gather" else -1
+        return given[0].size // given[0].shape[axis] * given[1].size
+    if step.op in ("MatMul", "Gemm") and not varying:
+        return given[0].size * given[1].size // min(given[0].shape[-2:])
+    return sum(operand.size for operand in given) if step.op == "Concat" else 0
+
+
+def _cost(result: Any) -> int:
+    if not isinstance(result, Tensor):
+        return result.size
+    # The check runs many rows through each tensor.
+    return 64 * result.size + (result.content.present.nnz if isinstance(result.content, Terms) else 0)

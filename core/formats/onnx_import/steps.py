@@ -1,0 +1,96 @@
+"""One operator of a graph, and running it on numbers with ONNX's reference evaluator."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper
+from onnx.reference import ReferenceEvaluator
+
+from ...errors import BadInput, quoted
+
+FLOAT_TYPES = (TensorProto.FLOAT, TensorProto.DOUBLE, TensorProto.FLOAT16, TensorProto.BFLOAT16)
+PASS_THROUGH = ("Identity", "Dropout", "ZipMap")
+
+_ML = "ai.onnx.ml"
+# The reference evaluator lacks old opsets of some operators, and runs an old BatchNormalization as if
+# in training. These mean the same in the later opset given, with only the attributes given.
+_LATER = {
+    "BatchNormalization": (15, ("epsilon",)),
+    "Gemm": (13, ("alpha", "beta", "transA", "transB")),
+    "Softmax": (13, ("axis",)),
+    "Reshape": (14, ("allowzero",)),
+}
+_OBSOLETE = ("consumed_inputs", "broadcast")
+
+
+def widened(array: Any) -> Any:
+    """Floats of any width as float64, so that rounding is never mistaken for a difference."""
+    array = np.asarray(array)
+    return array.astype(float) if "float" in array.dtype.name else array
+
+
+@dataclass(eq=False)
+class Step:
+    node: NodeProto
+    number: int
+    opset: int
+
+    @property
+    def op(self) -> str:
+        """The operator, with its domain unless that is one of ONNX's own."""
+        standard = self.node.domain in ("", "ai.onnx", _ML)
+        return str(self.node.op_type) if standard else f"{self.node.domain}.{self.node.op_type}"
+
+    @cached_property
+    def attributes(self) -> dict[str, Any]:
+        return {entry.name: helper.get_attribute_value(entry) for entry in self.node.attribute}
+
+    def refusal(self, reason: str = "which a network of plain neurons cannot represent") -> BadInput:
+        place = quoted(str(self.node.name)) if self.node.name else f"{self.number:,}"
+        return BadInput(f"Node {place} uses the operator {self.op[:80]}, {reason}.")
+
+    def modern(self, operands: list[Any]) -> list[Any]:
+        """The operands as a current opset would give them."""
+        if self.op == "Reshape" and "shape" in self.attributes:
+            return [operands[0], np.array(self.attributes["shape"])]
+        if self.attributes.get("broadcast") and "axis" in self.attributes:
+            first, second = operands
+            spare = len(first.shape) - self.attributes["axis"] - len(second.shape)
+            return [first, second.reshape(second.shape + (1,) * min(spare, len(first.shape)))]
+        return operands
+
+    def run(self, operands: list[Any]) -> list[Any]:
+        """The results for operands in the `modern` form. An operand that is left out is None."""
+        if self.op in PASS_THROUGH:
+            return operands[:1]
+        if self.op == "CastLike":
+            return [operands[0].astype(operands[1].dtype)]
+        if self.op == "Cast" and self.attributes["to"] in FLOAT_TYPES:
+            return [operands[0].astype(float)]
+        if self.op == "Softmax" and self.opset < 13:
+            shape = operands[0].shape
+            flat = operands[0].reshape(math.prod(shape[: self.attributes.get("axis", 1)]), -1)
+            return [self._evaluate([flat])[0].reshape(shape)]
+        return self._evaluate(operands)
+
+    def _evaluate(self, operands: list[Any]) -> list[Any]:
+        feeds = {f"in{place}": operand for place, operand in enumerate(operands) if operand is not None}
+        return [widened(result) for result in self._evaluator.run(None, feeds)]
+
+    @cached_property
+    def _evaluator(self) -> Any:
+        given = ["data", "shape"] if self.op == "Reshape" else self.node.input
+        inputs = [f"in{place}" if name else "" for place, name in enumerate(given)]
+        count = 1 if self.op in _LATER else len(self.node.output)
+        outputs = [f"out{place}" for place in range(count)]
+        domain = _ML if self.node.domain == _ML else ""
+        node = helper.make_node(self.op, inputs, outputs, domain=domain)
+        opset, kept = _LATER.get(self.op, (max(self.opset, 7), self.attributes.keys() - _OBSOLETE))
+        if (self.op == "Softmax" and self.opset < 13) or "broadcast" in self.attributes:
+            kept = set(kept) - {"axis"}
+        node.attribute.extend(entry for entry in self.node.attribute if entry.name in kept)
+        ends = ([ValueInfoProto(name=name) for name in names if name] for names in (inputs, outputs))
+        return ReferenceEvaluator(helper.make_graph([node], "step", *ends), opsets={"": opset, _ML: 1})

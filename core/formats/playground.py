@@ -1,0 +1,121 @@
+"""Turning a TensorFlow Playground link into a project. Nothing is fetched: the link holds it all."""
+
+import math
+import re
+import zlib
+from collections.abc import Collection
+from urllib.parse import parse_qsl
+
+import numpy as np
+
+from ..data.generators import generate
+from ..errors import BadInput, quoted, unknown
+from ..network import Network, Node
+from ..network.layers import layered, parse_sizes
+from ..network.layout import tidy
+from ..project import Project
+from ..settings import Settings
+from ..text import exact, parse_number
+
+_DERIVED = {
+    "xSquared": ("x1²", "square", [0]),
+    "ySquared": ("x2²", "square", [1]),
+    "xTimesY": ("x1·x2", "linear", [0, 1]),
+    "sinX": ("sin x1", "sine", [0]),
+    "sinY": ("sin x2", "sine", [1]),
+}
+"""A switch → its neuron's name, its activation, and the inputs that it multiplies."""
+
+
+def is_link(text: str) -> bool:
+    return bool(re.match(r"\s*(https?://|playground\.tensorflow\.org([/#?]|\s*$)|#\w+=)", text, re.I))
+
+
+class _Link:
+    def __init__(self, text: str) -> None:
+        address, _, fragment = text.strip().partition("#")
+        if address and "playground" not in address.lower() and "networkShape=" not in fragment:
+            raise BadInput(
+                f"{quoted(address)} is not a TensorFlow Playground link. To open a model from the web, "
+                "download it first."
+            )
+        # Links copied from a page's source or a mail keep their escapes and line breaks.
+        fragment = "".join(fragment.replace("&amp;", "&").split())
+        self.values = dict(parse_qsl(fragment, keep_blank_values=True))
+
+    def switch(self, key: str, default: bool = False) -> bool:
+        return self.values[key] != "false" if key in self.values else default
+
+    def choice(self, key: str, choices: Collection[str], default: str) -> str:
+        value = self.values.get(key) or default
+        if value not in choices:
+            raise BadInput(unknown(f"Playground {key}", value, choices))
+        return value
+
+    def number(self, key: str, default: float, least: float, most: float) -> float:
+        try:
+            value = parse_number(self.values[key]) if self.values.get(key) else default
+        except BadInput as error:
+            raise BadInput(f"The link's {key}: {error}") from None
+        if not least <= value <= most:
+            span = f"{exact(least)} to {exact(most)}"
+            raise BadInput(f"The link's {key} is {exact(value)}, and must be from {span}.")
+        return value
+
+
+def from_link(text: str) -> Project:
+    """The link's network, features, data and training settings. One link always gives one project."""
+    link = _Link(text)
+    seed = zlib.crc32(link.values.get("seed", "").encode(errors="replace")) >> 1
+    classes = link.choice("problem", ("classification", "regression"), "classification") == "classification"
+    if classes:
+        name = link.choice("dataset", ("circle", "xor", "gauss", "spiral"), "circle")
+    else:
+        name = link.choice("regDataset", ("reg-plane", "reg-gauss"), "reg-plane")
+    network = _network(link, "tanh" if classes else "linear", seed)
+    data = generate(f"playground-{name}", noise=link.number("noise", 0, 0, 100) / 100, seed=seed)
+    penalty = link.choice("regularization", ("L1", "L2", "none", "null", "undefined"), "none")
+    strength = link.number("regularizationRate", 0, 0, 1e6) or None
+    training = Settings(
+        optimizer="sgd",
+        loss="half_squared",
+        rate=link.number("learningRate", 0.03, 1e-12, 1e6),
+        l1=strength if penalty == "L1" else None,
+        l2=strength if penalty == "L2" else None,
+        batch=math.ceil(link.number("batchSize", 10, 1, 1e6)),
+        seed=seed,
+        test_share=(100 - link.number("percTrainData", 50, 1, 100)) / 100,
+        split_seed=seed,
+    )
+    training.check()
+    return Project(network, data, training)
+
+
+def _network(link: _Link, output: str, seed: int) -> Network:
+    plain = [place for place, key in enumerate("xy") if link.switch(key, True)]
+    derived = [feature for key, feature in _DERIVED.items() if link.switch(key)]
+    if not plain and not derived:
+        raise BadInput("The link switches every feature off. Switch one on, such as x=true.")
+    try:
+        sizes = [len(plain) + len(derived), *parse_sizes(link.values.get("networkShape", "4,2")), 1]
+        core = layered(sizes, "linear", output)
+    except BadInput as error:
+        raise BadInput(f"The link's networkShape: {error}") from None
+    activation = link.choice("activation", ("relu", "tanh", "sigmoid", "linear"), "tanh")
+    zero = link.switch("initZero")
+    bias = 0.0 if zero else 0.1
+
+    nodes = [Node(name, "input", column=name) for name in ("x1", "x2")]
+    nodes += [
+        Node(name, "hidden", function, "product" if len(inputs) > 1 else "sum")
+        for name, function, inputs in derived
+    ]
+    places = np.array([*plain, *range(2, len(nodes) + sum(sizes[1:]))])
+    nodes += [node.but(activation=activation, bias=bias) for node in core.nodes[sizes[0] : -1]]
+    nodes.append(core.nodes[-1].but(bias=bias, column="y"))
+    fixed = [(source, place) for place, (_, _, inputs) in enumerate(derived, 2) for source in inputs]
+    sources = [source for source, _ in fixed] + places[core.sources].tolist()
+    targets = [target for _, target in fixed] + places[core.targets].tolist()
+    locked = np.arange(len(sources)) < len(fixed)
+    drawn = 0.0 if zero else np.random.default_rng(seed + 1).uniform(-0.5, 0.5, len(sources))
+    return tidy(Network.of(nodes, sources, targets, np.where(locked, 1.0, drawn), locked))

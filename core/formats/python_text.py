@@ -1,0 +1,92 @@
+"""The pieces of Python source that the NumPy and PyTorch exports share."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..network import Network
+from .spellings import SPELLINGS
+from .stages import Part, Program, Stage
+
+_WIDTH = 100
+
+
+def literal(values: Any, indent: int = 0) -> str:
+    """A list of numbers or names, or of lists of them. `repr` keeps numbers exact and names text."""
+    values = values.tolist() if isinstance(values, np.ndarray) else values
+    margin = " " * (indent + 4)
+    if isinstance(values[0], list):
+        lines = [literal(row, indent + 4) for row in values]
+    else:
+        items = list(map(repr, values))
+        if sum(map(len, items)) + 2 * len(items) + indent <= _WIDTH - 20:
+            return f"[{', '.join(items)}]"
+        each = max((_WIDTH - len(margin)) // (max(map(len, items)) + 2), 1)
+        lines = [", ".join(items[start : start + each]) for start in range(0, len(items), each)]
+    return "[\n" + "".join(f"{margin}{line},\n" for line in lines) + " " * indent + "]"
+
+
+def names(network: Network) -> str:
+    """The constants that name the columns."""
+    lines = [
+        f"INPUTS = {literal(network.names(network.inputs))}",
+        f"OUTPUTS = {literal(network.names(network.outputs))}",
+    ]
+    outputs = [network.nodes[index] for index in network.outputs.tolist()]
+    if any(node.category is not None for node in outputs):
+        lines.append(
+            f"CLASSES = {literal([node.category for node in outputs])}  # what each output is on for"
+        )
+    return "\n".join(lines)
+
+
+def variable(source: int) -> str:
+    return f"h{source}" if source else "x"
+
+
+def gathered(parts: list[Part], join: str) -> str:
+    """An expression for `parts` side by side. `join` is the call that joins a list, with `{}` for it."""
+    pieces = []
+    for source, columns in parts:
+        if columns is None:
+            pieces.append(variable(source))
+        elif columns == list(range(columns[0], columns[-1] + 1)):
+            pieces.append(f"{variable(source)}[:, {columns[0]}:{columns[-1] + 1}]")
+        else:
+            pieces.append(f"{variable(source)}[:, {columns}]")
+    return pieces[0] if len(pieces) == 1 else join.format(f"[{', '.join(pieces)}]")
+
+
+def activated(stage: Stage, sums: str, library: str) -> str:
+    """The expression `sums` within the stage's activation. `library` is a field of `Spelling`."""
+    spelling = getattr(SPELLINGS[stage.activation], library)
+    if stage.activation == "linear":
+        return sums
+    slope = f", {float(stage.slope)!r}" if stage.activation == "leaky_relu" else ""
+    return f"{spelling if _is_name(spelling) else stage.activation}({sums}{slope})"
+
+
+def definitions(program: Program, library: str) -> list[str]:
+    """A function for each activation in use that the library lacks."""
+    functions = []
+    for name in dict.fromkeys(stage.activation for stage in program.stages):
+        if not _is_name(spelling := getattr(SPELLINGS[name], library)):
+            *steps, result = spelling.split("\n")
+            parameters = "s, slope" if "slope" in spelling else "s"
+            functions.append(block(f"def {name}({parameters}):", [*steps, f"return {result}"]))
+    return functions
+
+
+def block(head: str, body: Iterable[str]) -> str:
+    # Split on newlines alone: `repr` has escaped every one inside a name.
+    return "\n".join([head, *(line and "    " + line for line in "\n".join(body).split("\n"))])
+
+
+def module(head: str, parts: Iterable[str]) -> bytes:
+    return ("\n\n\n".join([head, *parts]) + "\n").encode()
+
+
+def _is_name(spelling: str) -> bool:
+    return bool(re.fullmatch(r"[\w.]+", spelling))

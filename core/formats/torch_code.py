@@ -1,0 +1,108 @@
+"""Writing a network as a Python file with a trainable PyTorch module."""
+
+import numpy as np
+
+from ..compute.ties import TIE, TIE_FLOAT32
+from ..project import Project
+from .python_text import activated, block, definitions, gathered, literal, module, names, variable
+from .stages import Program, Stage, scaling
+
+_JOIN = "torch.cat({}, dim=1)"
+_LINEAR = '''def linear(weight, bias=None, kind=nn.Linear):
+    """A layer that starts from these numbers."""
+    layer = kind(len(weight[0]), len(weight), bias=bias is not None, dtype=torch.float64)
+    layer.weight = nn.Parameter(torch.tensor(weight, dtype=torch.float64))
+    if bias is not None:
+        layer.bias = nn.Parameter(torch.tensor(bias, dtype=torch.float64))
+    return layer'''
+_HOLD = '''class Held(nn.Module):
+    """Keeps the entries that are not free at their first values, whatever the optimizer does."""
+
+    def __init__(self, values, free):
+        super().__init__()
+        self.register_buffer("values", values.detach().clone())
+        self.register_buffer("free", torch.tensor(free, dtype=torch.bool))
+
+    def forward(self, trained):
+        return torch.where(self.free, trained, self.values)
+
+
+def hold(layer, name, free):
+    """Train only where `free` is 1. The rest is locked, or absent and so 0."""
+    nn.utils.parametrize.register_parametrization(layer, name, Held(getattr(layer, name), free))'''
+_PRODUCT = '''class Product(nn.Linear):
+    """Neurons that multiply their terms. Where there is no edge there is no factor."""
+
+    def forward(self, x):
+        terms = torch.where(self.edges, x[:, None, :] * self.weight, 1.0).prod(dim=2)
+        return terms if self.bias is None else terms + self.bias'''
+_SETTLED = '''def settled(layer, x, tie, bias_size=0.0):
+    """The layer's sums. One that is only rounding error beside its terms is 0, as it is on paper."""
+    s, bias = layer(x), x.new_zeros(1) if layer.bias is None else layer.bias
+    size = {}x.abs() @ layer.weight.abs().T
+    size = size + torch.maximum(bias.abs(), x.new_tensor(bias_size))
+    return s - torch.where(s.abs() - tie * size <= 0, s, 0.0).detach()'''
+_PREDICT = '''def predict(rows):
+    """The outputs with the exported weights, as an array of shape (rows, outputs)."""
+    with torch.no_grad():
+        return Network()(torch.atleast_2d(torch.as_tensor(rows, dtype=torch.float64))).numpy()'''
+
+
+def torch_code(project: Project) -> bytes:
+    network = project.network
+    program, ties = Program(network), network.structure.has_ties
+    setup = ["super().__init__()"]
+    forward = ["x = rows.to(self.layer1.weight.dtype)"]
+    if ties:
+        forward.append(f"tie = {TIE} if rows.dtype == x.dtype == torch.float64 else {TIE_FLOAT32}")
+    if scaled := scaling(network, network.inputs):
+        setup += _scaling("input", *scaled)
+        forward.append("x = (x - self.input_offset) / self.input_scale")
+    for number, stage in enumerate(program.stages, 1):
+        layer, read = f"self.layer{number}", gathered(stage.reads, _JOIN)
+        setup += _layer(layer, stage)
+        split = stage.biases is not None and (stage.bias_sizes != abs(stage.biases)).any()
+        sizes = f", {stage.bias_sizes.tolist()}" if split else ""
+        sums = f"settled({layer}, {read}, tie{sizes})" if ties else f"{layer}({read})"
+        forward.append(f"{variable(number)} = {activated(stage, sums, 'torch')}")
+    values = gathered(program.outputs, _JOIN)
+    if scaled := scaling(network, network.outputs):
+        setup += _scaling("output", *scaled)
+        values = f"({values} * self.output_scale + self.output_offset)"
+    forward.append(f"return {values}.to(torch.result_type(rows, 1.0))")
+
+    products = any(stage.product for stage in program.stages)
+    helpers = [_LINEAR, *definitions(program, "torch")]
+    helpers += [_HOLD] * any(line.startswith("hold(") for line in setup) + [_PRODUCT] * products
+    helpers += [_SETTLED.format("(s - bias).abs() if isinstance(layer, Product) else " * products)] * ties
+    members = [
+        '"""Takes shape (rows, inputs), and gives shape (rows, outputs) in the same precision."""',
+        block("def __init__(self):", setup),
+        block("def forward(self, rows):", forward),
+    ]
+    head = '"""A network made with Neurodraft. Network() is a trainable module."""\n\n'
+    head += f"import torch\nfrom torch import nn\n\n{names(network)}"
+    return module(head, [*helpers, block("class Network(nn.Module):", ["\n\n".join(members)]), _PREDICT])
+
+
+def _scaling(side: str, offsets: np.ndarray, scales: np.ndarray) -> list[str]:
+    return [
+        f'self.register_buffer("{side}_{name}", torch.tensor({literal(values)}, dtype=torch.float64))'
+        for name, values in (("offset", offsets), ("scale", scales))
+    ]
+
+
+def _layer(layer: str, stage: Stage) -> list[str]:
+    arguments, free = [f"weight={literal(stage.weights)},"], {"weight": stage.free}
+    if stage.biases is not None:
+        arguments.append(f"bias={literal(stage.biases)},")
+        free["bias"] = stage.free_biases
+    lines = [block(f"{layer} = linear(", arguments + ["kind=Product,"] * stage.product), ")"]
+    if stage.product:
+        lines.append(f'{layer}.register_buffer("edges", torch.tensor({literal(stage.present)}))')
+    for name, mask in free.items():
+        if not mask.any():
+            lines.append(f"{layer}.{name}.requires_grad_(False)")
+        elif not mask.all():
+            lines.append(f'hold({layer}, "{name}", free={literal(mask.astype(int))})')
+    return lines

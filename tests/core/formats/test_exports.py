@@ -1,0 +1,136 @@
+"""Exports are tested by running them."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import onnx
+import pytest
+from networks import build, random_network, reference_values, xor
+from onnxruntime import InferenceSession
+
+from neurodraft.core import BadInput, Node, Project, evaluate, latex
+from neurodraft.core.activations import ACTIVATIONS
+from neurodraft.core.formats.convert import EXPORTS, export, open_any
+from neurodraft.core.formats.project_file import dumps
+from neurodraft.core.formats.spellings import SPELLINGS
+from neurodraft.core.network import Scaling
+from neurodraft.core.network.layers import layered
+
+ROWS = np.random.default_rng(0).normal(size=(20, 3))
+ODD = ["x₁", "a_b%", "🙂", "שלום", "w" * 500, "a<b & \"c\" '''\\", "\nimport os\0", "é{ß}$#~^", "", "]--α"]
+
+
+def content(form, network):
+    return EXPORTS[form].content(Project(network))
+
+
+def run_numpy(network, rows):
+    exec(content("numpy", network), scope := {})
+    return scope["predict"](rows)
+
+
+def run_onnx(network, rows):
+    model = content("onnx", network)
+    onnx.checker.check_model(model, full_check=True)
+    return InferenceSession(model).run(None, {"inputs": np.float32(rows)})[0]
+
+
+def scaled_network(seed):
+    network = random_network(seed, outputs=3, output="softmax" if seed % 3 == 0 else None)
+    ends = ("input", "output") if seed % 2 else ()
+    return network.with_nodes(n.but(scaling=Scaling(0.5, 2)) if n.kind in ends else n for n in network.nodes)
+
+
+def odd_network():
+    return build([*ODD, Node("y", "output", "tanh", bias=1)], [(name, "y", 2) for name in ODD])
+
+
+def test_every_activation_has_its_spellings():
+    assert SPELLINGS.keys() == ACTIVATIONS.keys()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_graphs_compute_the_same_everywhere(seed, tmp_path):
+    network, path = scaled_network(seed), tmp_path / "net.onnx"
+    expected = np.array([reference_values(network, row) for row in ROWS])[:, network.outputs]
+    expected = expected * 2 + 0.5 if seed % 2 else expected
+    assert run_numpy(network, ROWS) == pytest.approx(expected, abs=1e-12)
+    assert run_onnx(network, ROWS) == pytest.approx(expected, abs=1e-4)
+    export(Project(network, notes="private"), path)
+    assert b"private" not in path.read_bytes()
+    assert dumps(open_any(path)) == dumps(Project(network))
+    model = onnx.load(path)
+    model.ClearField("metadata_props")
+    onnx.save(model, path)
+    assert evaluate(open_any(path).network, ROWS) == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_saved_network_is_used_only_while_the_graph_agrees(tmp_path):
+    path = tmp_path / "net.onnx"
+    export(Project(xor()), path)
+    onnx.save(model := onnx.shape_inference.infer_shapes(onnx.load(path)), path)
+    assert dumps(open_any(path)) == dumps(Project(xor()))
+    bias = next(tensor for tensor in model.graph.initializer if tensor.name == "layer1.bias")
+    bias.raw_data = np.float32([-0.5, -1.5001]).tobytes()
+    onnx.save(model, path)
+    assert open_any(path).network.biases.tolist() == [0, 0, -0.5, -1.5001, -0.5]
+
+
+@pytest.mark.parametrize("run", [run_numpy, run_onnx])
+@pytest.mark.parametrize(("activation", "expected"), [("step", 1), ("step_strict", 0), ("sign", 1)])
+def test_ties_fall_as_on_paper(run, activation, expected):
+    for a, b, bias in [(0.7, 0.1, -0.8), (0.1, 0.2, -0.3)]:
+        network = build(
+            ["p", "q", Node("y", "output", activation, bias=bias)], [("p", "y", a), ("q", "y", b)]
+        )
+        assert run(network, [[1, 1]]).tolist() == [[expected]]
+
+
+@pytest.mark.parametrize("run", [run_numpy, run_onnx])
+def test_a_neuron_without_edges_gives_its_bias(run):
+    network = build(["x", Node("y", "output", combine="product", bias=3), Node("z", "output")])
+    assert run(network, [[1], [2]]).tolist() == [[3, 0], [3, 0]]
+
+
+def test_a_sparse_network_is_not_written_as_one_huge_matrix():
+    nodes = [f"x{i}" for i in range(600)] + [Node(f"y{i}", "output") for i in range(600)]
+    network = build(nodes, [(f"x{i}", f"y{i}", i) for i in range(600)])
+    assert len(content("numpy", network)) < 600 * 600
+    assert run_numpy(network, np.ones(600)).tolist() == [list(range(600))]
+
+
+def test_layers_become_layers_and_names_stay_text():
+    assert b"h2 = np.tanh(h1 @ W2.T + B2)" in content("numpy", layered([4, 8, 8, 3]))
+    exec(content("numpy", odd_network()), scope := {})
+    assert scope["INPUTS"] == ODD
+    compile(content("torch", odd_network()), "torch", "exec")
+
+
+def test_refusals():
+    with pytest.raises(BadInput, match="float32"):
+        content("onnx", build(["x", Node("y", "output")], [("x", "y", 1e300)]))
+    with pytest.raises(BadInput, match="one output"):
+        content("numpy", build(["x"]))
+    with pytest.raises(BadInput, match="at most 150 nodes"):
+        content("tikz", layered([784, 4, 1]))
+
+
+def test_latex_text():
+    assert latex.escape("a_b% \\é🙂") == r"a\_b\% \textbackslash{}\'{e}{[}U+1F642{]}"
+    assert latex.symbol("x₁") == latex.symbol("x1") == "x_{1}"
+    assert latex.number(-1.5e-7) == r"-1.5{\times}10^{-7}"
+
+
+def test_the_figure_holds_the_equations():
+    assert rb"$y = \operatorname{step}(\text{or} - \text{and} - 0.5)$" in content("tikz", xor())
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdfLaTeX")
+@pytest.mark.parametrize("network", [odd_network(), scaled_network(3)], ids=["odd", "irregular"])
+def test_the_figure_compiles(network, tmp_path):
+    export(Project(network), tmp_path / "net.tex")
+    done = subprocess.run(
+        ["pdflatex", "-interaction=nonstopmode", "net.tex"], cwd=tmp_path, capture_output=True
+    )
+    assert done.returncode == 0, done.stdout[-2000:]

@@ -1,0 +1,193 @@
+"""Graphs in the styles of several exporters, compared with ONNX Runtime or plain NumPy."""
+
+import random
+
+import numpy as np
+import onnx
+import pytest
+from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
+from onnxruntime import InferenceSession
+
+from neurodraft.core import BadInput, evaluate
+from neurodraft.core.formats.convert import open_any
+
+RNG = np.random.default_rng(1)
+W, B, V, ROWS = (np.float32(RNG.normal(size=shape)) for shape in ((3, 4), 4, (4, 2), (9, 3)))
+
+
+class Graph:
+    """`g.Relu(s)` adds a node and returns its result's name."""
+
+    def __init__(self):
+        self.nodes, self.constants = [], []
+
+    def __getattr__(self, op):
+        def add(*operands, **attributes):
+            name = f"{op.lower()}{len(self.nodes)}"
+            self.nodes.append(
+                helper.make_node(op, list(map(self.name, operands)), [name], name, **attributes)
+            )
+            return name
+
+        return add
+
+    def name(self, operand):
+        if isinstance(operand, str):
+            return operand
+        array = np.asarray(operand)
+        array = np.float32(array) if array.dtype == float else array
+        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
+        return self.constants[-1].name
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(make, shape=("n", 3), opset=17, **options):
+        outputs = make(g := Graph())
+        outputs = [ValueInfoProto(name=name) for name in ([outputs] if isinstance(outputs, str) else outputs)]
+        inputs = [helper.make_tensor_value_info("x", TensorProto.FLOAT, shape)]
+        opsets = [helper.make_opsetid("", opset), helper.make_opsetid("ai.onnx.ml", 1)]
+        graph = helper.make_graph(g.nodes, "g", inputs, outputs, g.constants)
+        onnx.save(
+            helper.make_model(graph, opset_imports=opsets, ir_version=8), tmp_path / "m.onnx", **options
+        )
+        return tmp_path / "m.onnx"
+
+    return save
+
+
+def dense(g, x="x"):
+    return g.Add(g.MatMul(x, W), B)
+
+
+def classifier(g):
+    scaled = g.Scaler("x", offset=[1.0, 2.0, 3.0], scale=[0.5, 2.0, 4.0], domain="ai.onnx.ml")
+    second = g.Sigmoid(g.MatMul(g.Relu(dense(g, scaled)), V[:, :1]))
+    both = g.Concat(g.Sub(1.0, second), second, axis=1)
+    return [g.ArrayFeatureExtractor(np.array(["no", "yes"], object), g.ArgMax(both, axis=1)), both]
+
+
+SPELT = [
+    ("gelu", lambda g, s: g.Mul(g.Mul(s, g.Add(g.Erf(g.Div(s, 2**0.5)), 1.0)), 0.5)),
+    ("gelu", lambda g, s: g.Mul(g.Mul(0.5, s), g.Sub(1.0, g.Erf(g.Mul(g.Neg(s), 0.5**0.5))))),
+    ("silu", lambda g, s: g.Mul(g.Sigmoid(s), s)),
+    ("softplus", lambda g, s: g.Where(g.Greater(s, 20.0), s, g.Softplus(s))),
+    ("softplus", lambda g, s: g.Log(g.Add(g.Exp(s), 1.0))),
+    ("sigmoid", lambda g, s: g.Reciprocal(g.Add(1.0, g.Exp(g.Neg(s))))),
+    ("elu", lambda g, s: g.Where(g.Less(s, 0.0), g.Sub(g.Exp(s), 1.0), s)),
+    ("leaky_relu", lambda g, s: g.Max(s, g.Mul(s, 0.2))),
+    ("leaky_relu", lambda g, s: g.Sub(g.Relu(s), g.Mul(g.Relu(g.Neg(s)), 0.3))),
+    ("relu", lambda g, s: g.Clip(s, 0.0)),
+    ("gaussian", lambda g, s: g.Exp(g.Neg(g.Pow(s, 2.0)))),
+    ("step", lambda g, s: g.Cast(g.GreaterOrEqual(s, 0.5), to=TensorProto.FLOAT)),
+    ("sign", lambda g, s: g.Where(g.GreaterOrEqual(s, 0.0), 1.0, -1.0)),
+]
+
+
+@pytest.mark.parametrize(("name", "spell"), SPELT)
+def test_an_activation_spelt_out_becomes_one_neuron(saved, name, spell):
+    path = saved(lambda g: g.MatMul(spell(g, dense(g)), V))
+    network = open_any(path).network
+    assert network.structure.activations[3:] == [name] * 4 + ["linear"] * 2
+    assert evaluate(network, ROWS) == pytest.approx(
+        InferenceSession(path).run(None, {"x": ROWS})[0], abs=1e-5
+    )
+
+
+def test_a_high_cap_is_kept(saved):
+    network = open_any(saved(lambda g: g.Clip("x", 0.0, 5000.0))).network
+    assert evaluate(network, [[-1, 7, 1e4]]).tolist() == [[0, 7, 5000]]
+
+
+def normalised(g, **attributes):
+    ones = np.ones(4)
+    return g.BatchNormalization(g.MatMul("x", W), 2 * ones, B, 0 * ones, 3 * ones, epsilon=1.0, **attributes)
+
+
+@pytest.mark.parametrize(
+    ("shape", "opset", "make"),
+    [
+        (
+            ("n", 1, 1, 3),
+            9,
+            lambda g: g.Gemm(g.Flatten(g.Sub("x", np.zeros((1, 1, 1, 3)))), W.T, B, transB=1),
+        ),
+        ((3, "n"), 13, lambda g: g.Add(g.MatMul(W.T, "x"), B[:, None])),
+        ((3, 1), 13, lambda g: g.Gemm(W, "x", B[:, None], transA=1)),
+        ((3,), 13, dense),
+        ((None, None), 13, dense),
+        ((5, 3, 1), 13, lambda g: dense(g, g.Reshape("x", [5, -1]))),
+        (("n", 3), 13, lambda g: dense(g, g.Reshape("x", [1, 3]))),
+        (
+            ("n", 3, 1),
+            13,
+            lambda g: dense(g, g.Reshape("x", g.Concat(g.Gather(g.Shape("x"), [0]), [3], axis=0))),
+        ),
+        (("n", 3, 1), 11, lambda g: dense(g, g.Squeeze("x", axes=[2]))),
+        ((1, 3), 6, lambda g: g.Gemm("x", W / 2, B * 2, alpha=2.0, beta=0.5, broadcast=1)),
+        ((1, 3), 4, lambda g: g.Add(g.MatMul(g.Reshape("x", shape=[1, 3]), W), B, broadcast=1, axis=1)),
+        (("n", 3), 9, lambda g: normalised(g, momentum=0.9)),
+    ],
+)
+def test_shapes_and_old_opsets(saved, shape, opset, make):
+    network = open_any(saved(make, shape, opset)).network
+    assert len(network.nodes) == 7
+    assert evaluate(network, ROWS) == pytest.approx(ROWS @ W + B, abs=1e-5)
+
+
+def test_a_classifier_keeps_its_scaling_weights_and_classes(saved):
+    network = open_any(saved(classifier)).network
+    assert (network.nodes[-1].category, network.nodes[-1].other) == ("yes", "no")
+    assert network.structure.offsets[:3].tolist() == [1, 2, 3]
+    assert network.weights.tolist() == [*W.T.ravel().tolist(), *V[:, 0].tolist()]
+
+
+def test_weights_of_zero_are_still_edges(saved):
+    network = open_any(saved(lambda g: g.MatMul(g.Relu(dense(g)), V * 0))).network
+    assert len(network.weights) == 20
+
+
+@pytest.mark.parametrize(
+    ("make", "shape", "message"),
+    [
+        (lambda g: g.Relu(g.MaxPool("x")), ("n", 3), "“maxpool0” uses the operator MaxPool"),
+        (lambda g: g.MatMul(g.Exp(dense(g)), V), ("n", 3), "operator Exp"),
+        (lambda g: g.MatMul(g.Softmax(dense(g)), V), ("n", 3), "operator Softmax"),
+        (lambda g: g.Cast("x", to=TensorProto.INT64), ("n", 3), "operator Cast"),
+        (lambda g: g.Sub("x", g.ReduceMean("x", axes=[0])), ("n", 3), "differs from the model"),
+        (lambda g: g.Relu("x"), ("n", 10**9), "limit is 5,000"),
+        (lambda g: g.MatMul("x", np.ones((800, 800))), ("n", 800), "limit is 500,000"),
+        (lambda g: g.Add("x", g.ConstantOfShape([10**6, 10**6])), ("n", 3), "limit"),
+    ],
+)
+def test_refusals(saved, make, shape, message):
+    with pytest.raises(BadInput, match=message):
+        open_any(saved(make, shape))
+
+
+def test_weights_are_read_beside_the_model_and_nowhere_else(saved, tmp_path):
+    path = saved(dense, save_as_external_data=True, location="w.data", size_threshold=0)
+    assert evaluate(open_any(path).network, ROWS) == pytest.approx(ROWS @ W + B, abs=1e-5)
+    (tmp_path / "inner").mkdir()
+    path = path.rename(tmp_path / "inner" / "m.onnx")
+    with pytest.raises(BadInput, match="missing"):
+        open_any(path)
+    (tmp_path / "inner" / "w.data").symlink_to(tmp_path / "w.data")
+    with pytest.raises(BadInput, match="outside its folder"):
+        open_any(path)
+
+
+@pytest.mark.parametrize("make", [classifier, lambda g: SPELT[3][1](g, g.Reshape(normalised(g), [-1, 4]))])
+def test_damaged_models_are_read_or_refused(saved, make):
+    path, rng, refused = saved(make), random.Random(0), 0
+    whole = path.read_bytes()
+    for _ in range(300):
+        data = bytearray(whole)
+        for _ in range(rng.randint(1, 2)):
+            data[rng.randrange(len(data))] = rng.randrange(rng.choice([12, 256]))
+        path.write_bytes(data)
+        try:
+            assert len(open_any(path).network.outputs)
+        except BadInput:
+            refused += 1
+    assert 0 < refused < 300

@@ -1,0 +1,51 @@
+"""The PyTorch export, run and trained. Needs the `peers` group."""
+
+import numpy as np
+import pytest
+import torch
+from networks import SMOOTH, build, random_network
+
+from neurodraft.core import Node, Project, evaluate
+from neurodraft.core.formats.stages import Program
+from neurodraft.core.formats.torch_code import torch_code
+from neurodraft.core.network import Scaling
+
+ROWS = np.random.default_rng(0).normal(size=(20, 3))
+
+
+def exported(network):
+    exec(torch_code(Project(network)), scope := {})
+    return scope
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_it_computes_the_same(seed):
+    network = random_network(seed, outputs=3, output="softmax" if seed % 3 == 0 else None)
+    ends = ("input", "output") if seed % 2 else ()
+    network = network.with_nodes(n.but(scaling=Scaling(1, 2)) if n.kind in ends else n for n in network.nodes)
+    code, expected = exported(network), evaluate(network, ROWS)
+    assert code["predict"](ROWS) == pytest.approx(expected, abs=1e-12)
+    single = code["Network"]()(torch.tensor(ROWS).float())
+    assert single.dtype == torch.float32
+    assert single.detach().numpy() == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_training_changes_only_what_is_free(seed):
+    network = random_network(seed, activations=SMOOTH)
+    module = exported(network)["Network"]()
+    optimizer = torch.optim.AdamW(module.parameters(), weight_decay=0.5)
+    module(torch.tensor(ROWS)).square().mean().backward()
+    optimizer.step()
+    for number, stage in enumerate(Program(network).stages, 1):
+        layer = getattr(module, f"layer{number}")
+        assert ((layer.weight.detach().numpy() != stage.weights) == stage.free).all()
+        if stage.biases is not None:
+            assert ((layer.bias.detach().numpy() != stage.biases) == stage.free_biases).all()
+
+
+def test_ties_fall_as_on_paper():
+    gate = build(["p", "q", Node("y", "output", "step", bias=-0.8)], [("p", "y", 0.7), ("q", "y", 0.1)])
+    for dtype in (torch.float32, torch.float64):
+        module = exported(gate)["Network"]().to(dtype)
+        assert module(torch.tensor([[1, 1], [1, 0]], dtype=dtype)).tolist() == [[1], [0]]

@@ -1,0 +1,50 @@
+"""Train a network on a data file, and save it with that data."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ....core import load, save
+from ....core.data.binding import bind
+from ....core.text import counted, exact
+from ....core.training.defaults import resolve
+from ....core.training.obstacles import refuse_blocked
+from ....core.training.run import train
+from ..data_options import add_data_options, read_data
+from ..progress import progress_bar
+from ..training_options import add_training_options, report, summary, with_training_options
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NET", help="a .ndraft file")
+    parser.add_argument("data", metavar="DATA", help="a data file")
+    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="where to save; may be NET")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_training_options(parser)
+    add_data_options(parser)
+
+
+def run(args: Namespace) -> None:
+    project = with_training_options(load(args.network), args)
+    network, data = bind(project.network, read_data(args, default_target=False))
+    project = project.but(network=network, data=data)
+    samples = project.samples()
+    chosen = resolve(project, samples)
+    notes = [obstacle.message for obstacle in refuse_blocked(project, samples)]
+    if args.momentum and not chosen.momentum:
+        notes.append(f"Only sgd uses --momentum, so it has no effect on {chosen.optimizer}.")
+    if skipped := len(data) - len(samples):
+        notes.append(f"Skipping {counted(skipped, 'row')} with a missing value.")
+    for note in notes:
+        print(f"neurodraft: {note}", file=sys.stderr)
+
+    with progress_bar("Training") as progress:
+        trained = train(project, progress)
+    save(trained.project, args.output)
+    if args.json:
+        print(json.dumps(report(trained.score, chosen.epochs)))
+    else:
+        print(
+            f"{counted(chosen.epochs, 'epoch')} of {chosen.optimizer} on {chosen.loss}, "
+            f"rate {exact(chosen.rate)}, batch {chosen.batch:,}\n{summary(trained.score)}"
+        )

@@ -1,0 +1,87 @@
+"""The options of `train` and `explain`, and the report that `train` and `solve` print."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
+
+from ...core.errors import BadInput
+from ...core.network.starts import STARTS, randomize
+from ...core.project import Project
+from ...core.settings import LOSS_NAMES, OPTIMIZER_NAMES, Settings
+from ...core.text import parse_number, short
+from ...core.training.scores import Score
+
+
+def _number(text: str) -> float:
+    try:
+        return parse_number(text)
+    except BadInput as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def _batch(text: str) -> int | str:
+    try:
+        return "all" if text.lower() == "all" else int(text)
+    except ValueError:
+        raise ArgumentTypeError("give a number of rows, or all") from None
+
+
+def add_training_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "training", "What is not given comes from the project, then the defaults."
+    )
+    add = group.add_argument
+    add("--optimizer", metavar="O", help=", ".join(OPTIMIZER_NAMES))
+    add("--loss", metavar="L", help=", ".join(LOSS_NAMES))
+    add("--rate", type=_number, metavar="R", help="the learning rate")
+    add("--momentum", type=_number, metavar="M", help="for sgd; at least 0 and below 1")
+    add("--l1", type=_number, metavar="λ", help="add λ × sign(w) to each weight's gradient")
+    add("--l2", type=_number, metavar="λ", help="add λ × w to each weight's gradient")
+    add("--epochs", type=int, metavar="N", help="how many passes to make over the training rows")
+    add("--batch", type=_batch, metavar="N|all", help="rows to an update")
+    for on, off, name, on_text, off_text in (
+        ("--sum", "--mean", "sum", "sum the loss over a batch", "average the loss over a batch"),
+        ("--in-order", "--shuffle", "in_order", "keep the rows in order", "shuffle the rows in each epoch"),
+    ):
+        add(on, dest=name, action="store_const", const=True, help=on_text)
+        add(off, dest=name, action="store_const", const=False, help=f"{off_text} (the default)")
+    add("--test-share", type=_number, metavar="F", help="the share of rows to hold out, such as 0.2")
+    add("--seed", type=int, metavar="N", help="for shuffling and --start")
+    add("--start", choices=list(STARTS), help="draw the unlocked weights afresh before training")
+
+
+def with_training_options(project: Project, args: Namespace) -> Project:
+    """The project with the options that were given in place of its saved settings, and any fresh start."""
+    options = {name: getattr(args, name, None) for name in Settings.__struct_fields__}
+    settings = project.training.but(**{name: value for name, value in options.items() if value is not None})
+    settings.check()
+    project = project.but(training=settings)
+    if args.start:
+        return project.with_network(randomize(project.network, settings.seed or 0, args.start))
+    return project
+
+
+def report(score: Score, epochs: int) -> dict[str, Any]:
+    """For JSON, which has no infinity. The test figures appear only when there are test rows."""
+    figures = (
+        score._asdict() if score.test_loss is not None else {"loss": score.loss, "accuracy": score.accuracy}
+    )
+    return {"epochs": epochs} | {
+        name: figure if figure is not None and math.isfinite(figure) else None
+        for name, figure in figures.items()
+    }
+
+
+def summary(score: Score) -> str:
+    parts = ("Training", score.loss, score.accuracy), ("Test", score.test_loss, score.test_accuracy)
+    return "\n".join(
+        f"{title} rows: loss {short(loss, 4)}"
+        + ("" if accuracy is None else f", accuracy {_percent(accuracy)}")
+        for title, loss, accuracy in parts
+        if loss is not None
+    )
+
+
+def _percent(share: float) -> str:
+    """Only a perfect score reads as 100%."""
+    return f"{share if share == 1 else min(share, 0.999):.1%}"

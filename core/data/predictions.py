@@ -33,12 +33,8 @@ def predicted_classes(network: Network, inputs: Floats, rule: Reading) -> list[C
                 on[:, group].argmax(axis=1),
             )
         elif place not in grouped and rule.yes_or_no[place] and not (node.scaling and node.category is None):
-            off = rule.low[place]
-            off = (
-                -(node.activation in ("sign", "tanh") or rule.thresholds[place] == 0)
-                if np.isnan(off)
-                else off
-            )
+            signed = node.activation in ("sign", "tanh") or rule.thresholds[place] == 0
+            off = np.nan_to_num(rule.low[place], nan=-1 if signed else 0)
             labels = [exact(off), exact(np.nan_to_num(rule.high[place], nan=1))]
             if node.category is not None:
                 labels = [f"not {node.category}" if node.other is None else node.other, node.category]

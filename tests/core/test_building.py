@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 
 from neurodraft.core import BadInput, Project, load, save
-from neurodraft.core.building import attach, default_test_share, project_for_data
+from neurodraft.core.building import attach, default_test_share, project_for_data, with_edited_data
+from neurodraft.core.data.edits import add_points
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.picture import picture_data
 from neurodraft.core.data.predictions import with_predictions
 from neurodraft.core.data.tables import read_text
+from neurodraft.core.network.layers import layered
 
 
 def outputs(project):
@@ -61,6 +63,13 @@ def test_attaching_other_data_keeps_the_weights():
     assert len(attach(Project(), generate("moons")).data) == 200
     with pytest.raises(BadInput, match="no column for “x2”"):
         attach(project, generate("sine"))
+
+
+def test_a_point_painted_onto_a_truth_table_makes_it_ordinary_data():
+    project = Project(layered([2, 1])).with_targets([0, 1, 1, 0])
+    project = with_edited_data(project, add_points(project.data, {"x1": 0.5, "x2": 0.5, "y": 1}))
+    assert not project.data.truth_table
+    assert project.samples().targets.ravel().tolist() == [0, 1, 1, 0, 1]
 
 
 def test_predictions_as_csv_keep_text_as_text():

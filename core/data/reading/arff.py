@@ -10,7 +10,7 @@ from .header import Layout
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
-_CELL = re.compile(rf"(?:{_QUOTED}|[^,%])*+")
+_CELL = re.compile(rf"(?:\s*+(?:{_QUOTED}))?[^,%]*")
 _START = re.compile(r"(?:\s|%.*)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _DATA = re.compile(r"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
 _KINDS = ("numeric", "real", "integer", "string", "date", "{")

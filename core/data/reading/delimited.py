@@ -19,6 +19,7 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": 
 """In order of preference: a file with semicolons often has commas in its cells, and seldom the reverse."""
 _CHUNK = 200_000
 _SAMPLE_LINES = 100
+_LEADING_LINES = limits.Limit(50_000, "empty lines and comments above the table")
 _LONGEST_LINE = limits.Limit(50 * COLUMNS.most, "characters in one line")
 
 
@@ -28,7 +29,7 @@ def read_delimited(text: str, source: str, progress: Progress) -> Table:
         sample[0] = ""
     separator = told[1] if told else _separator(sample)
     head = _head(sample, separator)
-    layout = find_layout(head)
+    layout = find_layout(head, separator == " ")
     if separator == ",":
         refuse_lone_decimals(head, layout)
     grid = Grid(layout, separator)
@@ -91,7 +92,10 @@ def _sample(text: str) -> list[str]:
         lines.append(line)
         if line.strip(" \t,;") and not is_comment([line], -1):
             rows, size = rows + 1, size + len(line)
-        if rows >= _SAMPLE_LINES or (rows >= 8 and size > _CHUNK // 4) or len(lines) > 50_000:
+        if rows >= _SAMPLE_LINES or (rows >= 8 and size > _CHUNK // 4):
+            break
+        _LEADING_LINES.check(len(lines) if not rows else 0)
+        if len(lines) > 2 * _LEADING_LINES.most:
             break
     return lines or [""]
 

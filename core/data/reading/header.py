@@ -44,7 +44,8 @@ def usual(lengths: list[int]) -> int:
     return max((uses, length) for length, uses in Counter(lengths).items())[1]
 
 
-def find_layout(records: list[Record]) -> Layout:
+def find_layout(records: list[Record], spaced: bool = False) -> Layout:
+    """`spaced` says that spaces separate the cells, so that the words of a title look like cells too."""
     records = [record for record in records if filled(record[1])]
     rows = [record for record in records if not is_comment(record[1], -1)] or records
     if not rows:
@@ -80,6 +81,8 @@ def find_layout(records: list[Record]) -> Layout:
         names = [cells[0].strip() for after, cells in rows if after >= start]
         distinct = len(set(names)) == len(names) and all(n.isdigit() or not is_number(n) for n in names)
         if len(header) != table.least - 1 or not distinct:
+            if spaced:
+                return Layout(None, start, width, table.least, titles + 1)
             return Layout(header, start, len(header), filled(header), titles)  # the first row will be refused
         header.insert(0, "")  # R names its rows, and not their column
     least = max(table.least, filled(header))
@@ -175,11 +178,16 @@ class _Table:
                 foreign += all(abs(value - head) > 200 for value in values if value != head)
         return foreign >= max(len(heads) - 1, 2)
 
-    def rank(self, cells: list[str]) -> tuple[bool, bool, int]:
+    def rank(self, cells: list[str]) -> tuple[bool, bool, bool, int]:
         present = [cell.strip() for cell in cells if cell.strip()]
         units = all(_UNIT.fullmatch(cell) for cell in present)
         fits = filled(cells) <= self.width and len(cells) >= self.least - 1
-        return fits, not units, len(set(present))
+        return (
+            fits,
+            not units,
+            not self._over_numbers(cells)[1] or self.is_numbered_header(cells),
+            len(set(present)),
+        )
 
 
 def refuse_lone_decimals(records: list[Record], layout: Layout) -> None:

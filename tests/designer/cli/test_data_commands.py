@@ -34,6 +34,15 @@ def test_eval_keeps_the_line_of_a_missing_input(cli):
     assert cli("eval", "gate.ndraft", "in.csv", "--all", "--classes").out == "a,y,class\n0,-1,-1\n,,\n1,1,1\n"
 
 
+@pytest.mark.parametrize("activation, off", [("step", "0"), ("sigmoid", "0"), ("tanh", "-1")])
+def test_the_classes_of_a_drawn_network(cli, activation, off):
+    nodes = [Node("a", "input"), Node("y", "output", activation)]
+    save(Project(Network.of(nodes, [0], [1])), "n.ndraft")
+    Path("in.csv").write_text("-2\n2\n")
+    lines = cli("eval", "n.ndraft", "in.csv", "--classes").out.splitlines()
+    assert [line.split(",")[1] for line in lines] == ["class", off, "1"]
+
+
 def test_new_for_data_and_its_classes(cli):
     cli("new", "--data", "pets.csv", "--target", "kind", "--hidden", "3", "-o", "n.ndraft")
     header, first, *_ = cli("eval", "n.ndraft", "pets.csv", "--classes").out.splitlines()

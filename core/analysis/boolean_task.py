@@ -32,7 +32,7 @@ def task_of_formula(text: str, signed: bool = False) -> BooleanTask:
     formula = parse_formula(text)
     inputs = [Node(name, "input") for name in formula.inputs]
     outputs = [Node(name, "output", "sign" if signed else "step") for name in formula.outputs]
-    return BooleanTask(inputs, outputs, 1.0 * formula.table, signed)
+    return BooleanTask(inputs, outputs, formula.table.astype(float), signed)
 
 
 def task_of_project(project: Project) -> BooleanTask:

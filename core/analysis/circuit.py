@@ -22,7 +22,7 @@ class Circuit:
 
 def features(bits: Floats, hidden: Floats) -> Floats:
     """What an output reads in each row: the inputs, then the hidden neurons' values."""
-    return np.column_stack([bits, bits @ hidden[:, 1:].T + hidden[:, 0] >= 0])
+    return np.column_stack([bits, bits @ hidden[:, 1:].T + hidden[:, 0] >= 0]).astype(float, copy=False)
 
 
 def one_neuron(sources: Floats, on: Bools, progress: Progress, seconds: float = np.inf) -> Floats | None:
@@ -157,4 +157,4 @@ def _by_terms(on: Bools, off: Bools, most: int, progress: Progress) -> Circuit |
         terms.append(np.append(-(weights > 0).sum(), weights))
     # The output computes the shortest AND itself, and any hidden neuron outweighs that one's inputs.
     own, *rest = sorted(terms, key=np.count_nonzero)
-    return Circuit(np.array(rest), np.append(own, np.full(len(rest), np.count_nonzero(own[1:])))[None])
+    return Circuit(np.array(rest), np.append(own, np.ones(len(rest)) * abs(own[1:]).sum())[None])

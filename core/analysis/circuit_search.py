@@ -46,13 +46,16 @@ class Search:
         except _OutOfTime:
             return
 
-    def _tick(self, _share: float = 0) -> float:
-        """Report progress, and return the seconds that the next program may take."""
+    def _tick(self, _share: float) -> None:
         used = time.monotonic() - self._began
         if used >= self._seconds:
             raise _OutOfTime
         self._progress(used / self._seconds)
-        return min(self._seconds - used, _LONGEST_CALL)
+
+    def _allowance(self) -> float:
+        """The seconds that the next program may take."""
+        self._tick(0)
+        return min(max(self._began + self._seconds - time.monotonic(), 0), _LONGEST_CALL)
 
     def _adopt(self, hidden: Floats) -> bool:
         """Make the circuit on `hidden` the best, if whole output weights for it check out on every row."""
@@ -60,8 +63,8 @@ class Search:
         for column in self._table.T:
             cared = ~np.isnan(column)
             rows, on, width = sources[cared], column[cared] == 1, self._bits.shape[1]
-            neuron = one_neuron(rows[:, :width], on, self._tick, self._tick())
-            neuron = one_neuron(rows, on, self._tick, self._tick()) if neuron is None else neuron
+            neuron = one_neuron(rows[:, :width], on, self._tick, self._allowance())
+            neuron = one_neuron(rows, on, self._tick, self._allowance()) if neuron is None else neuron
             if neuron is None:
                 return False
             outputs.append(np.pad(neuron, (0, 1 + sources.shape[1] - len(neuron))))
@@ -73,7 +76,7 @@ class Search:
         """Ask an integer program for one neuron fewer, on a few rows and then on those that it gets wrong."""
         rows: Ints = self._rng.permutation(len(self._bits))[:16]
         while len(self.best.hidden) > 1:
-            size, seconds = len(self.best.hidden) - 1, min(longest, self._tick())
+            size, seconds = len(self.best.hidden) - 1, min(longest, self._allowance())
             answer = hidden_layer(self._bits[rows], self._table[rows], size, seconds)
             if isinstance(answer, bool):
                 self.proved = answer
@@ -125,7 +128,7 @@ class Search:
                 A_eq=np.hstack([sources[cared].T * signs, np.eye(width), -np.eye(width)]),
                 b_eq=np.zeros(width),
                 bounds=(0, 1),
-                options={"time_limit": self._tick(), "presolve": False},
+                options={"time_limit": self._allowance(), "presolve": False},
             )
             if result.status != 0:
                 raise _OutOfTime

@@ -37,11 +37,13 @@ def run(args: Namespace) -> None:
         mix = np.zeros(len(data))
         mix[rows] = answer.mix
         report = {"separable": False, "mix": mix.tolist(), "point": answer.point.tolist()}
-        point = ", ".join(f"{name} = {short(at, 6)}" for name, at in zip(names, answer.point, strict=True))
+        point = ", ".join(
+            f"{name} = {short(at, 6)}" for name, at in zip(names, answer.point.tolist(), strict=True)
+        )
         lines = [f"Not separable. Both classes mix to the point {point}."]
         for title, side in ((f"Rows with {high}:", answer.high), ("The other rows:", ~answer.high)):
             shares = rows[side & (answer.mix > 0)].tolist()
-            lines += [title, *(f"  {short(mix[row], 6)} × {data.place(row)}" for row in shares)]
+            lines += [title, *(f"  {short(mix.item(row), 6)} × {data.place(row)}" for row in shares)]
     if skipped := len(data) - len(rows):
         lines.append(f"Rows skipped for a missing value: {skipped:,}.")
     print(json.dumps(report | {"inputs": names}) if args.json else "\n".join(lines))

@@ -1,0 +1,88 @@
+"""What Solve minimises on the training rows, and how it counts the rows that are still wrong."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...compute.answers import right_rows
+from ...data.samples import Samples
+from ...errors import Progress
+from ...network import Network
+from ..defaults import default_loss
+from ..parameters import free_biases
+from ..targets import has_targets, scaled_targets
+
+_TILE_CELLS = 4_000_000
+_SAMPLE = 256
+_OUTPUT_EASE = 15.0
+"""How much further than the others an output's weights may go in a step. The outputs are nearly linear in
+them, so long steps there are safe, and they leave the hidden neurons unsaturated and free to move."""
+
+
+class Goal:
+    def __init__(self, network: Network, samples: Samples, judged_by: str) -> None:
+        """`judged_by` is the project's loss, which can move the thresholds."""
+        train, structure = ~samples.test, network.structure
+        self.network, self.rule = network, samples.reading(network, judged_by)
+        self.classes = bool(self.rule.yes_or_no.all())
+        self.inputs, self._targets = samples.inputs[train], samples.targets[train]
+        self.kinked = not {"relu", "leaky_relu"}.isdisjoint(structure.activations)
+        self.on = self.rule.wanted(self._targets)
+        self.given = has_targets(samples)
+        self.samples = replace(
+            samples,
+            inputs=self.inputs,
+            targets=self._aims(),
+            rows=samples.rows[train],
+            test=samples.test[train],
+        )
+        self.aims = scaled_targets(network, self.samples)
+        """Shape (rows, outputs), inside the network."""
+        self.loss = default_loss(network, self.samples) if self.classes else "squared"
+        self.sample = self.inputs[np.random.default_rng(0).permutation(len(self.inputs))[:_SAMPLE]]
+
+        spreads = np.zeros(len(self.given))
+        self.spreads = np.ones(structure.size)
+        """Per node, about how much its value varies, or should: 1 unless the data is unscaled."""
+        with np.errstate(all="ignore"):
+            spreads[self.given] = self.aims[:, self.given].std(axis=0)
+            self.variance = float(spreads @ spreads)
+            self.spreads[network.outputs] = np.where(self.rule.yes_or_no, 1, spreads)
+            self.spreads[network.inputs] = self.inputs.std(axis=0) / structure.scales[network.inputs]
+        # Rounding gives a constant column a tiny spread.
+        self.spreads[network.inputs[np.ptp(self.inputs, axis=0) == 0]] = 1
+        self.spreads[~((self.spreads > 1e-100) & (self.spreads < 1e100))] = 1
+        reach = np.ones(structure.size)
+        reach[network.outputs] = self.spreads[network.outputs] * _OUTPUT_EASE
+        per_edge = reach[network.targets] / self.spreads[network.sources]
+        self.units = np.concatenate([per_edge[~network.locked], reach[free_biases(network)]])
+        """Per parameter, the size of a step that counts as 1."""
+
+    def _aims(self) -> Floats:
+        """The targets, except for classes whose numbers would not lead the output across its threshold."""
+        rule, structure, outputs = self.rule, self.network.structure, self.network.outputs
+        offsets, scales = structure.offsets[outputs], structure.scales[outputs]
+        shares = np.isin(np.array(structure.activations)[outputs], ("sigmoid", "softmax"))
+        astray = (rule.low >= rule.thresholds) | (rule.high <= rule.thresholds)
+        astray |= shares & ((rule.low < offsets) | (rule.high > offsets + scales))
+        off = np.where(shares | (rule.thresholds > offsets), 0.0, -1.0)
+        ends = offsets + scales * np.where(self.on, 1.0, off)
+        return np.where(astray & rule.yes_or_no, ends, self._targets)
+
+    def wrong_among(self, values: Floats) -> int:
+        """How many rows are wrong, from the outputs' values inside the network. Numbers have none."""
+        structure, outputs = self.network.structure, self.network.outputs
+        right = self.rule.right(
+            values * structure.scales[outputs] + structure.offsets[outputs], self._targets
+        )
+        return 0 if right is None else len(right) - int(right.sum())
+
+    def wrong(self, network: Network, progress: Progress) -> int:
+        wrong, tile = 0, _TILE_CELLS // len(network.nodes)
+        for start in range(0, len(self.inputs) * self.classes, tile):
+            progress(0)
+            rows = slice(start, start + tile)
+            right = right_rows(network, self.inputs[rows], self._targets[rows], self.rule)
+            wrong += 0 if right is None else len(right) - int(right.sum())
+        return wrong

@@ -1,0 +1,195 @@
+"""Levenberg–Marquardt: damped Gauss–Newton steps, each corrected for the bend in its path."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...compute.evaluation import Trace, trace
+from ...errors import Progress
+from ...network import Network
+from ..parameters import with_vector
+from ..scores import output_losses
+from .goal import Goal
+from .jacobian import jacobian
+from .tally import Tally
+
+_TILE_CELLS = 1_000_000
+_NEGLIGIBLE = 1e-5
+"""A class whose error is below this share of the largest is left out of a step, which makes it cheaper."""
+_TRIES = 25
+_UPHILL = 0.1
+"""Every step across a ReLU's kink breaks the linear model. Were each refused, the damping would grow until
+nothing moved, so with kinks and classes a step may add this share to the loss."""
+
+
+class _Point(NamedTuple):
+    vector: Floats
+    network: Network
+    traced: Trace
+    loss: float
+
+
+class _Cases(NamedTuple):
+    """The outputs of rows that a step tries to move, and how much each counts."""
+
+    rows: Ints
+    places: Ints
+    weights: Floats
+
+
+class Marquardt:
+    def __init__(self, goal: Goal, progress: Progress) -> None:
+        self._goal, self._progress = goal, progress
+        self._uphill = _UPHILL if goal.classes and goal.kinked else 0.0
+        self._lenient = False
+        self._entropy = goal.loss == "cross_entropy"
+        self._soft = np.isin(goal.network.outputs, goal.network.structure.softmax)
+
+    @staticmethod
+    def cost(goal: Goal) -> float:
+        """Of one step, in the units of `Tally`."""
+        cases, size, structure = len(goal.inputs) * goal.given.sum(), len(goal.units), goal.network.structure
+        side, passes = min(cases, size), cases * (50 * structure.size + len(structure.sources))
+        return float(
+            cases * size * (side / 30 + 5) + side**3 / 40 + passes + 3e5 * (structure.depths.max() + 1)
+        )
+
+    def measure(self, vector: Floats) -> tuple[float, int]:
+        point = self._at(vector)
+        return point.loss, self._wrong(point)
+
+    def descend(self, vector: Floats, tally: Tally) -> None:
+        # Least squares can give up a row to keep others from overshooting, so later attempts let them.
+        self._lenient = self._goal.classes and not self._entropy and tally.attempt >= 2
+        point, damping = self._at(vector), None
+        while tally.step(point.vector, point.loss, self._wrong(point)):
+            model, cases = self._linearize(point)
+            if not 0 < model.scale < np.inf:
+                return
+            damping = max(model.scale * 1e-2 if damping is None else damping, model.scale * 1e-14)
+            for attempt in range(_TRIES):
+                self._progress(0)
+                if model.damp(damping):
+                    trial, hoped = self._try(point, model, cases)
+                    if trial.loss < point.loss * (1 + self._uphill):
+                        gain = (point.loss - trial.loss) / max(hoped, 1e-300)
+                        gain = min(max(gain, 0.5 if self._uphill else 0), 1)  # at 0.5 the damping stays
+                        point, damping = trial, damping * max(0.2, 1 - (2 * gain - 1) ** 3)
+                        break
+                damping *= 3 * 2**attempt
+                if damping > model.scale * 1e12:
+                    return
+            else:
+                return
+
+    def _at(self, vector: Floats) -> _Point:
+        goal, finite = self._goal, bool(np.isfinite(vector).all())
+        network = with_vector(goal.network, vector) if finite else goal.network
+        traced = trace(network, goal.inputs)
+        loss = float(output_losses(network, traced, self._aims(traced), goal.loss).sum()) / len(goal.inputs)
+        return _Point(vector, network, traced, loss if finite and loss < np.inf else np.inf)
+
+    def _aims(self, traced: Trace) -> Floats:
+        goal = self._goal
+        if not self._lenient:
+            return goal.aims
+        values = traced.values[:, goal.network.outputs]
+        return np.where(goal.on, np.maximum(goal.aims, values), np.minimum(goal.aims, values))
+
+    def _wrong(self, point: _Point) -> int:
+        return self._goal.wrong_among(point.traced.values[:, point.network.outputs])
+
+    def _fitted(self, point: _Point) -> Floats:
+        """What a step treats as linear: the outputs' values, or for cross-entropy the logarithms of odds."""
+        if not self._entropy:
+            return point.traced.values[:, point.network.outputs]
+        sums = point.traced.sums[:, point.network.outputs]
+        if self._soft.any():
+            sums[:, self._soft] -= np.logaddexp.reduce(sums[:, self._soft], axis=1, keepdims=True)
+        return sums
+
+    def _linearize(self, point: _Point) -> tuple["_Model", _Cases]:
+        goal, values = self._goal, point.traced.values[:, point.network.outputs]
+        errors = np.where(goal.given, values - self._aims(point.traced), 0)
+        if self._entropy:
+            # The true curvature, y × (1 − y), vanishes on a row that is badly wrong. The error does not.
+            rows, places = np.nonzero(abs(errors) >= max(_NEGLIGIBLE * abs(errors).max(), 1e-300))
+            weights = np.sqrt(np.maximum(abs(errors), values * (1 - values))[rows, places])
+        else:
+            rows, places = np.nonzero(goal.given & ((errors != 0) | (not self._lenient)))
+            weights = np.ones(len(rows))
+
+        def part(cases: slice) -> Floats:
+            own = rows[cases]
+            seeds, nothing = np.zeros((2, len(goal.given), len(own)))
+            seeds[places[cases], np.arange(len(own))] = weights[cases]
+            if self._entropy and self._soft.any():
+                seeds[self._soft] -= values[own][:, self._soft].T * seeds[self._soft].sum(axis=0)
+            sums, passed = (side.T.take(own, axis=1) for side in point.traced)
+            by_value, by_sum = (nothing, seeds) if self._entropy else (seeds, nothing)
+            result = jacobian(point.network, sums, passed, by_value, by_sum)
+            result *= goal.units[:, None]
+            return result
+
+        model = _Model(part, errors[rows, places] / weights, len(goal.units), self._progress)
+        return model, _Cases(rows, places, weights)
+
+    def _try(self, point: _Point, model: "_Model", cases: _Cases) -> tuple[_Point, float]:
+        """Where the step leads, and the fall in the loss that the model promised."""
+        (rows, places, weights), units = cases, self._goal.units
+        step, change = model.step(model.residuals)
+        hoped = -float(change @ (2 * model.residuals + change)) / len(self._goal.inputs) / (1 + self._entropy)
+        trial = self._at(point.vector + units * step)
+        if point.loss - trial.loss > 0.75 * hoped:
+            return trial, hoped
+        # What the model missed is the bend in the path. The same factors give a step that undoes it.
+        missed = weights * (self._fitted(trial) - self._fitted(point))[rows, places] - change
+        bent = self._at(trial.vector + units * model.step(missed)[0])
+        return bent if bent.loss < trial.loss else trial, hoped
+
+
+class _Model:
+    """The damped linear least-squares problem of one step, solved over the cases when they are the fewer."""
+
+    def __init__(
+        self, part: Callable[[slice], Floats], residuals: Floats, size: int, progress: Progress
+    ) -> None:
+        self.residuals, self._by_cases = residuals, len(residuals) < size
+        tile = size if self._by_cases else max(_TILE_CELLS // size, 1)
+        self._parts: list[tuple[slice, Floats]] = []
+        self._gram = np.zeros((min(len(residuals), size),) * 2)
+        for cases in _slices(len(residuals), tile):
+            progress(0)
+            block = part(cases)
+            self._parts.append((cases, block))
+            self._gram += block.T @ block if self._by_cases else block @ block.T
+        self.scale = float(self._gram.trace()) / size
+
+    def damp(self, damping: float) -> bool:
+        """Factorise for this damping. False when rounding makes that impossible."""
+        from scipy.linalg import cho_factor
+
+        damped = self._gram.copy()
+        damped.flat[:: len(damped) + 1] += damping
+        try:
+            self._factor = cho_factor(damped.T, lower=True, overwrite_a=True, check_finite=False)
+        except np.linalg.LinAlgError:
+            return False
+        return True
+
+    def step(self, residuals: Floats) -> tuple[Floats, Floats]:
+        """The step that best cancels `residuals`, and the change that it should make to them."""
+        from scipy.linalg import cho_solve
+
+        if self._by_cases:
+            residuals = cho_solve(self._factor, residuals, check_finite=False)
+        step = -np.sum([block @ residuals[cases] for cases, block in self._parts], axis=0)
+        if not self._by_cases:
+            step = cho_solve(self._factor, step, check_finite=False)
+        return step, np.concatenate([step @ block for _, block in self._parts])
+
+
+def _slices(count: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))

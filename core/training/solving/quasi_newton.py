@@ -1,0 +1,65 @@
+"""L-BFGS on the compiled gradient, for problems too large for Levenberg–Marquardt."""
+
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats
+from ...errors import Progress
+from ..parameters import with_vector
+from .goal import Goal
+from .tally import Tally
+
+_STRIDE = 5
+"""Iterations to a step. Counting the wrong rows costs about as much as one iteration."""
+
+
+class QuasiNewton:
+    def __init__(self, goal: Goal, progress: Progress) -> None:
+        from ..gradient import Gradient
+
+        self._goal, self._progress = goal, progress
+        self._gradient = Gradient(goal.network, goal.samples, goal.loss)
+
+    @staticmethod
+    def cost(goal: Goal) -> float:
+        """Of one step, in the units of `Tally`."""
+        per_row = len(goal.network.weights) / 2 + 8 * len(goal.network.nodes)
+        return (_STRIDE + 1) * (len(goal.inputs) * per_row + 200 * len(goal.units) + 2e5)
+
+    def measure(self, vector: Floats) -> tuple[float, int]:
+        loss = self._gradient(vector, self._progress)[0]
+        return loss if loss < np.inf else np.inf, self._wrong(vector)
+
+    def _wrong(self, vector: Floats) -> int:
+        return self._goal.wrong(with_vector(self._goal.network, vector), self._progress)
+
+    def descend(self, vector: Floats, tally: Tally) -> None:
+        from scipy.optimize import minimize
+
+        units, (first, wrong), iterations = self._goal.units, self.measure(vector), 0
+        if not tally.step(vector, first, wrong):
+            return
+
+        def relative(moved: Floats) -> tuple[float, Floats]:
+            loss, gradient = self._gradient(vector + units * moved, self._progress)
+            if np.isfinite(loss) and np.isfinite(gradient).all():
+                return loss / first, gradient * units / first
+            return 1e3, np.zeros(len(units))  # a wall, from which the line search backs away
+
+        def note(reached: Any) -> bool:
+            found = vector + units * reached.x
+            return tally.step(found, float(reached.fun) * first, self._wrong(found))
+
+        def watch(intermediate_result: Any) -> None:
+            nonlocal iterations
+            iterations += 1
+            if iterations % _STRIDE == 0 and not note(intermediate_result):
+                raise StopIteration
+
+        options = {"maxiter": 10**9, "maxfun": 10**9, "ftol": 0, "gtol": 0, "maxcor": 20}
+        start = np.zeros(len(units))
+        result = minimize(relative, start, jac=True, method="L-BFGS-B", callback=watch, options=options)
+        if iterations % _STRIDE:
+            last = vector + units * result.x
+            tally.step(last, *self.measure(last))

@@ -1,0 +1,49 @@
+"""Find a network's weights for a data file, with no settings to choose. The best ones are always saved."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ....core import Unsuccessful, load, save
+from ....core.data.binding import bind
+from ....core.text import counted
+from ....core.training.solving import Solution, solve
+from ..data_options import add_data_options, read_data
+from ..progress import progress_bar
+from ..training_options import report, summary
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NET", help="a .ndraft file")
+    parser.add_argument("data", metavar="DATA", help="a data file")
+    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="where to save; may be NET")
+    parser.add_argument("--seed", type=int, metavar="N", help="for the restarts")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_data_options(parser)
+
+
+def run(args: Namespace) -> None:
+    project = load(args.network)
+    network, data = bind(project.network, read_data(args, default_target=False))
+    project = project.but(network=network, data=data)
+    if args.seed is not None:
+        project = project.but(training=project.training.but(seed=args.seed))
+    if skipped := len(data) - len(project.samples()):
+        print(f"neurodraft: Skipping {counted(skipped, 'row')} with a missing value.", file=sys.stderr)
+
+    best: dict[str, Solution] = {}
+    try:
+        with progress_bar("Solving") as progress:
+            solution = solve(project, None, progress, lambda better: best.update(latest=better))
+    except KeyboardInterrupt:
+        if best:
+            save(best["latest"].project, args.output)
+            print(f"neurodraft: The best weights so far are in “{args.output}”.", file=sys.stderr)
+        raise
+    save(solution.project, args.output)
+    if args.json:
+        print(json.dumps(report(solution.score, solution.steps)))
+    else:
+        print(f"{solution.message}\n" * solution.solved + summary(solution.score))
+    if not solution.solved:
+        raise Unsuccessful(f"{solution.message} The best weights are in “{args.output}”.")

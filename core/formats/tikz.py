@@ -15,7 +15,11 @@ from .equations import definitions, equations, function, symbols
 _MOST_NODES, _MOST_EDGES = 150, 2_000
 """Beyond these the page outgrows TeX's largest length, or its memory."""
 _MOST_LABELS = 24
-_LONGEST_KEY = 600
+_KEY_LETTERS = 6_000
+"""Shared among the names that are listed under the equations."""
+_RIGHT = np.array([1.0, 0.0])
+_POINTS = 61
+_BENDS = (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2.2, -2.2, 3, -3)
 _CM_PER_PIXEL = 0.0095
 _LARGEST_CM = 240
 _PREAMBLE = r"""\documentclass[border=6pt]{standalone}
@@ -47,8 +51,8 @@ def tikz(project: Project) -> bytes:
         raise BadInput("There is nothing to draw yet.")
     if len(network.nodes) > _MOST_NODES or len(network.weights) > _MOST_EDGES:
         raise BadInput(
-            f"A TikZ figure holds at most {_MOST_NODES} nodes and {_MOST_EDGES:,} edges, and this network has "
-            f"{len(network.nodes):,} and {len(network.weights):,}. Export it as an SVG or PDF figure instead."
+            f"A TikZ figure holds at most {_MOST_NODES} nodes and {_MOST_EDGES:,} edges, and this network "
+            f"has {len(network.nodes):,} and {len(network.weights):,}. Export an SVG or PDF figure instead."
         )
     names, renamed = symbols(network)
     letters = [2 if index in renamed else len(node.name) for index, node in enumerate(network.nodes)]
@@ -64,7 +68,8 @@ def tikz(project: Project) -> bytes:
 
     entries = [f"${line}$" for line in equations(network, names)]
     notes = [f"${line}$" for line in definitions(network)]
-    notes += [f"${names[index]}$: {_breakable(network.nodes[index].name)}" for index in renamed]
+    most = _KEY_LETTERS // max(len(renamed), 1)
+    notes += [f"${names[index]}$: {_breakable(network.nodes[index].name, most)}" for index in renamed]
     longest = max(np.bincount(network.targets, 2 * halves[network.sources] + 0.8).max(initial=0) + 3, 6)
     width = max(np.ptp(places[:, 0]) + 1, min(longest + 6 * bool(renamed), 15))
     lines += [
@@ -80,9 +85,9 @@ def tikz(project: Project) -> bytes:
     return ("\n".join(lines) + "\n").encode()
 
 
-def _breakable(name: str) -> str:
-    pieces = textwrap.wrap(name[:_LONGEST_KEY], 4 if not latex.printable(name) else 12, drop_whitespace=False)
-    return r"\allowbreak{}".join(map(latex.escape, pieces)) + r"\dots" * (len(name) > _LONGEST_KEY)
+def _breakable(name: str, most: int) -> str:
+    pieces = textwrap.wrap(name[:most], 4 if not latex.printable(name) else 12, drop_whitespace=False)
+    return r"\allowbreak{}".join(map(latex.escape, pieces)) + r"\dots" * (len(name) > most)
 
 
 def _places(network: Network, halves: Floats) -> Floats:
@@ -100,32 +105,59 @@ def _places(network: Network, halves: Floats) -> Floats:
 
 def _edges(network: Network, places: Floats, halves: Floats) -> list[str]:
     """The edges, strongest on top, and then their weights where there are few enough to read."""
-    weights, lines, labels = network.weights, [], []
-    strongest = abs(weights).max(initial=0) or 1
-    along = np.array([0.5, 0.4, 0.6, 0.3, 0.7, 0.25, 0.75])
-    starts, ends = places[network.sources], places[network.targets]
-    taken, widths = list(places), list(halves)
-    for edge in np.argsort(abs(weights), kind="stable").tolist():
-        weight, source, target = weights[edge], network.sources[edge], network.targets[edge]
+    weights, lines, paths = network.weights, [], []
+    strongest, few = abs(weights).max(initial=0) or 1, len(weights) <= _MOST_LABELS
+    order = np.argsort(abs(weights), kind="stable")
+    for edge in order.tolist():
+        weight, source, target = float(weights[edge]), int(network.sources[edge]), int(network.targets[edge])
+        start, end, sides = places[source], places[target], ("", "")
+        if not few and start[0] + halves[source] < end[0] - halves[target]:
+            # Edges that leave and arrive at a node's side pass none of its neighbours.
+            start, end = start + halves[source] * _RIGHT, end - halves[target] * _RIGHT
+            sides = ".east", ".west"
+        path, control = _route(
+            start, end, *(np.delete(each, [source, target], 0) for each in (places, halves))
+        )
+        paths.append(path)
+        way = "--" if control is None else f".. controls ({control[0]:.2f}, {control[1]:.2f}) .."
         style = "plus" if weight > 0 else "minus" if weight < 0 else "zero"
-        width = 0.25 + 0.85 * abs(weight) / strongest
-        # Among many edges, those that leave and arrive at a node's side pass no neighbour.
-        sides = (
-            (".east", ".west")
-            if len(weights) > _MOST_LABELS and starts[edge, 0] < ends[edge, 0]
-            else ("", "")
-        )
+        width = 0.25 + 0.85 * (abs(weight) / strongest)
         lines.append(
-            rf"\draw[{style}, line width={width:.2f}pt] (n{source}{sides[0]}) -- (n{target}{sides[1]});"
+            rf"\draw[{style}, line width={width:.2f}pt] (n{source}{sides[0]}) {way} (n{target}{sides[1]});"
         )
-        if len(weights) <= _MOST_LABELS:
-            spots = starts[edge] + along[:, None] * (ends[edge] - starts[edge])
-            gaps = abs(spots[:, None] - np.array(taken))
-            room = np.maximum(gaps[..., 0] / (np.array(widths) + 0.45), gaps[..., 1] / 0.35).min(axis=1)
-            others = np.delete(np.linspace(starts, ends, 60), edge, axis=1).reshape(-1, 2)
-            clear = np.linalg.norm(spots[:, None] - others, axis=2).min(axis=1, initial=0.25)
-            x, y = spots[(10 * np.minimum(room, 1) + clear).argmax()]
-            taken.append(np.array([x, y]))
-            widths.append(0.4)
-            labels.append(rf"\node[weight] at ({x:.2f}, {y:.2f}) {{${latex.number(weight)}$}};")
-    return lines + labels
+    return lines + (_labels(weights[order], np.array(paths), places, halves) if few else [])
+
+
+def _route(start: Floats, end: Floats, places: Floats, halves: Floats) -> tuple[Floats, Floats | None]:
+    """Points along the straightest way that misses the other nodes, and its control point if it bends."""
+    between = (places[:, 0] > min(start[0], end[0])) & (places[:, 0] < max(start[0], end[0]))
+    # A node takes more room below, where its activation is printed.
+    centres, room = places[between] - [0, 0.12], halves[between] + 0.05
+    across = (end - start)[::-1] * [-1, 1] / np.linalg.norm(end - start)
+    t, tried = np.linspace(0, 1, _POINTS)[:, None], []
+    for bend in _BENDS:
+        control = (start + end) / 2 + bend * across
+        path = (1 - t) ** 3 * start + 3 * t * (1 - t) * control + t**3 * end
+        gaps = abs(path[:, None] - centres)
+        hits = ((gaps[..., 0] < room) & (gaps[..., 1] < 0.6)).any(axis=0).sum()
+        tried.append((hits, path, control if bend else None))
+        if not hits:
+            break
+    return min(tried, key=lambda way: way[0])[1:]
+
+
+def _labels(weights: Floats, paths: Floats, places: Floats, halves: Floats) -> list[str]:
+    """Each weight on its path, clear of nodes and other weights and, if it can be, of other edges."""
+    taken = [*places, *(places - [0, 0.25]), *(places - [0, 0.55]), *(places + 0.25 * _RIGHT[::-1])]
+    widths, labels = np.tile(halves, 4).tolist(), []
+    nearest_middle = np.argsort(abs(np.arange(_POINTS) - _POINTS // 2), kind="stable")[: _POINTS * 2 // 3]
+    for edge, weight in enumerate(weights.tolist()):
+        spots, others = paths[edge, nearest_middle, None], np.delete(paths, edge, axis=0).reshape(-1, 2)
+        gaps = abs(spots - np.array(taken))
+        room = np.maximum(gaps[..., 0] / (np.array(widths) + 0.45), gaps[..., 1] / 0.35).min(axis=1)
+        clear = np.linalg.norm(spots - others, axis=2).min(axis=1, initial=0.35)
+        x, y = spots[(10 * np.minimum(room, 1) + clear).argmax(), 0]
+        taken.append(np.array([x, y]))
+        widths.append(0.4)
+        labels.append(rf"\node[weight] at ({x:.2f}, {y:.2f}) {{${latex.number(weight)}$}};")
+    return labels

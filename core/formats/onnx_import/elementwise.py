@@ -10,7 +10,7 @@ import numpy as np
 from . import curves
 from .neurons import Neurons
 from .steps import FLOAT_TYPES, Step
-from .terms import Tensor, Terms
+from .terms import Tensor, Terms, spread
 
 Rule = Callable[..., Terms | None]
 """(neurons, attributes, *operands) → the result, or None. An operand is `Terms` or a flat array."""
@@ -154,15 +154,9 @@ def elementwise(step: Step, operands: list[Any], neurons: Neurons) -> Tensor:
         # A residual sum stays a sum, unless it is exactly an activation.
         terms = curves.recognise(drawn, neurons, rescaled=bool(stuck) or step.op not in _LINEAR)
     if terms is None and not stuck:
-        terms = RULES[step.op](neurons, step.attributes, *(_flat(operand, shape) for operand in operands))
+        terms = RULES[step.op](neurons, step.attributes, *(spread(operand, shape) for operand in operands))
     content = (stuck[0] if stuck else step) if terms is None else terms
     result = Tensor(shape, content, linear and varying[0].layer, step.op in _LOGIC, drawn)
     if linear:
         curves.note_stretch(result)
     return result
-
-
-def _flat(operand: Any, shape: tuple[int, ...]) -> Any:
-    if isinstance(operand, Tensor):
-        return operand.terms[np.broadcast_to(operand.cells, shape)]
-    return operand if operand is None else np.broadcast_to(operand, shape).astype(float).ravel()

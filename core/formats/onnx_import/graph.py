@@ -37,12 +37,8 @@ def read_graph(model: ModelProto, folder: Path, known: Container[str]) -> Graph:
     stored = {tensor.name: tensor for tensor in model.graph.initializer}
     inputs = [entry for entry in model.graph.input if entry.name not in stored]
     outputs = _value_outputs(model, steps, {entry.name for entry in inputs})
-    needed, kept = set(outputs), []
-    for step in reversed(steps):
-        if needed.intersection(filter(None, step.node.output)):
-            needed.update(step.node.input)
-            kept.append(step)
-    kept.reverse()
+    kept = leading_to(outputs, steps)
+    needed = {name for step in kept for name in step.node.input}
     for step in kept:
         if step.op not in known:
             raise step.refusal(_ADVICE.get(step.op, _DENSE_ONLY))
@@ -57,6 +53,15 @@ def read_graph(model: ModelProto, folder: Path, known: Container[str]) -> Graph:
     decimal = any(step.node.doc_string == TIE_NOTE for step in kept)
     constants = {tensor.name: _array(tensor, decimal) for tensor in tensors}
     return Graph(inputs, kept, constants, outputs, _classes(steps, stored, folder))
+
+
+def leading_to(outputs: list[str], steps: list[Step]) -> list[Step]:
+    needed, kept = set(outputs), []
+    for step in reversed(steps):
+        if needed.intersection(filter(None, step.node.output)):
+            needed.update(step.node.input)
+            kept.append(step)
+    return kept[::-1]
 
 
 def _value_outputs(model: ModelProto, steps: list[Step], varying: set[str]) -> list[str]:

@@ -98,7 +98,8 @@ class Neurons:
         biases = dict(zip(rows[constant].tolist(), weights[constant].tolist(), strict=True))
         targets, sources, weights = rows[~constant], sources[~constant], weights[~constant]
         live = self._live(outputs, sources, targets)
-        targets, sources, weights = (part[live[targets]] for part in (targets, sources, weights))
+        used = live[targets]
+        targets, sources, weights = targets[used], sources[used], weights[used]
         kept = self._join_products(outputs, sources, targets, weights)
         live[sources[~kept]] = False
         live[self.inputs] = False

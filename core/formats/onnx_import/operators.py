@@ -10,7 +10,7 @@ from ... import limits
 from ...arrays import Floats
 from .neurons import Neurons
 from .steps import Step
-from .terms import ONE, Tensor, Terms
+from .terms import ONE, Tensor, Terms, spread
 
 Operator = Callable[[Step, list[Any], Neurons], list[Tensor]]
 
@@ -69,12 +69,6 @@ def _matrix_product(step: Step, left: Any, right: Any, neurons: Neurons) -> Tens
     return product
 
 
-def _spread(operand: Any, shape: tuple[int, ...]) -> Any:
-    if isinstance(operand, Tensor):
-        return operand.terms[np.broadcast_to(operand.cells, shape)]
-    return np.broadcast_to(operand, shape).ravel()
-
-
 def _gemm(step: Step, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     left, right, bias = [*operands, None][:3]
     get = step.attributes.get
@@ -82,7 +76,7 @@ def _gemm(step: Step, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     product = _matrix_product(step, left, right, neurons)
     sums = product.terms * get("alpha", 1.0)
     if bias is not None:
-        sums += _spread(bias, product.shape) * get("beta", 1.0)
+        sums += spread(bias, product.shape) * get("beta", 1.0)
     return [Tensor(product.shape, sums, layer=True)]
 
 
@@ -91,14 +85,14 @@ def _batch_normalization(step: Step, operands: list[Any], _: Neurons) -> list[Te
     if step.attributes.get("training_mode") or any(isinstance(each, Tensor) for each in numbers):
         raise step.refusal("in training mode. Export the model in evaluation mode")
     along = (-1,) + (1,) * (len(tensor.shape) - 2)
-    gain, shift, mean, variance = (_spread(each.reshape(along), tensor.shape) for each in numbers)
+    gain, shift, mean, variance = (spread(each.reshape(along), tensor.shape) for each in numbers)
     gain = gain / np.sqrt(variance + step.attributes.get("epsilon", 1e-5))
     return [Tensor(tensor.shape, (tensor.terms - mean) * gain + shift, tensor.layer)]
 
 
 def _scaler(step: Step, operands: list[Any], _: Neurons) -> list[Tensor]:
     tensor, get = operands[0], step.attributes.get
-    offset, scale = _spread(get("offset", 0.0), tensor.shape), _spread(get("scale", 1.0), tensor.shape)
+    offset, scale = spread(get("offset", 0.0), tensor.shape), spread(get("scale", 1.0), tensor.shape)
     return [Tensor(tensor.shape, (tensor.terms - offset) * scale, tensor.layer)]
 
 
@@ -127,7 +121,7 @@ def _linear_model(step: Step, operands: list[Any], neurons: Neurons) -> list[Ten
     get = step.attributes.get
     matrix = np.reshape(get("coefficients", ()), (-1, operands[0].shape[-1])).T
     product, biases = _weighted(operands[0], matrix, neurons), np.array(get("intercepts", 0.0))
-    values, after = product.terms + _spread(biases, product.shape), get("post_transform", b"NONE")
+    values, after = product.terms + spread(biases, product.shape), get("post_transform", b"NONE")
     if after == b"LOGISTIC" and len(values) == 2 and not matrix.sum(axis=1).any() and not biases.sum():
         second = neurons.add("sigmoid", values[[1]])
         values = Terms.stacked([1.0 - second, second])

@@ -14,11 +14,21 @@ from .elementwise import RULES, elementwise
 from .graph import Graph
 from .neurons import Neurons
 from .operators import OPERATORS
+from .softmax import with_softmax
 from .steps import PASS_THROUGH, Step
 from .terms import Tensor, Terms
 
 _MEASURES = ("Shape", "Size")
-KNOWN = {*RULES, *OPERATORS, *PASS_THROUGH, *_MEASURES, "CastLike", "Constant", "ConstantOfShape"}
+KNOWN = {
+    *RULES,
+    *OPERATORS,
+    *PASS_THROUGH,
+    *_MEASURES,
+    "CastLike",
+    "Constant",
+    "ConstantOfShape",
+    "ReduceMax",
+}
 _RESCALINGS = ("Scaler", "BatchNormalization", "Add", "Sub", "Mul", "Div")
 _RELABELLINGS = (*PASS_THROUGH, "Cast", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Concat")
 _NUMBERS = limits.Limit(100_000_000, "numbers inside the model")
@@ -50,8 +60,8 @@ def layouts(graph: Graph) -> list[Layout]:
     widths = [1]
     if first.count(0) > 1 and not first[-1]:
         # The number of inputs is left open, so the first weights have to tell.
-        used = (graph.constants.get(name) for step in graph.steps for name in step.node.input)
-        widths = next((list(array.shape) for array in used if np.ndim(array) == 2), widths)  # pyright: ignore
+        used = (graph.constants.get(name, np.empty(0)) for step in graph.steps for name in step.node.input)
+        widths = next((list(array.shape) for array in used if array.ndim == 2), widths)
     axes = [first.index(0)] if 0 in first else [0, len(first) - 1, None] if len(first) > 1 else [None]
     found = []
     for axis in axes:
@@ -74,13 +84,14 @@ def follow(graph: Graph, layout: Layout, progress: Progress) -> tuple[Neurons, l
     columns = np.split(neurons.inputs, np.cumsum(sizes)[:-1])
     for entry, shape, nodes in zip(graph.inputs, layout.shapes, columns, strict=True):
         values[entry.name] = Tensor(shape, Terms.of(nodes))
-    readers = Counter(name for step in graph.steps if step.op not in _MEASURES for name in step.node.input)
+    steps = with_softmax(graph)
+    readers = Counter(name for step in steps if step.op not in _MEASURES for name in step.node.input)
     readers.update(graph.outputs)
     # Inputs that have come this far along a single path, so that rescaling them affects nothing else.
     untouched = {entry.name for entry in graph.inputs}
     spent = 0
-    for done, step in enumerate(graph.steps):
-        progress(done / len(graph.steps))
+    for done, step in enumerate(steps):
+        progress(done / len(steps))
         neurons.step = step
         for name in filter(None, step.node.input):
             if name not in values:
@@ -93,7 +104,8 @@ def follow(graph: Graph, layout: Layout, progress: Progress) -> tuple[Neurons, l
         except FAULTS as error:
             raise step.refusal(f"on operands that do not fit it ({str(error)[:120]})") from None
         if varying and all(name in untouched and readers[name] == 1 for name in varying):
-            if (step.op in _RESCALINGS and len(varying) == 1 and _take_as_scaling(results, neurons)) or step.op in _RELABELLINGS:
+            rescales = step.op in _RESCALINGS and len(varying) == 1
+            if step.op in _RELABELLINGS or (rescales and _take_as_scaling(results, neurons)):
                 untouched.add(step.node.output[0])
         values.update(zip(step.node.output, results, strict=False))
         spent += sum(map(_cost, results))

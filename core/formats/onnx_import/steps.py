@@ -92,5 +92,5 @@ class Step:
         if (self.op == "Softmax" and self.opset < 13) or "broadcast" in self.attributes:
             kept = set(kept) - {"axis"}
         node.attribute.extend(entry for entry in self.node.attribute if entry.name in kept)
-        ends = ([ValueInfoProto(name=name) for name in names if name] for names in (inputs, outputs))
-        return ReferenceEvaluator(helper.make_graph([node], "step", *ends), opsets={"": opset, _ML: 1})
+        first, last = ([ValueInfoProto(name=name) for name in names if name] for names in (inputs, outputs))
+        return ReferenceEvaluator(helper.make_graph([node], "step", first, last), opsets={"": opset, _ML: 1})

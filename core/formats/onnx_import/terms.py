@@ -141,3 +141,10 @@ class Tensor:
 
     def arranged(self, cells: Ints) -> "Tensor":
         return Tensor(cells.shape, self.terms[cells], self.layer, self.boolean)
+
+
+def spread(operand: Any, shape: tuple[int, ...]) -> Any:
+    """An operand broadcast to `shape` and made flat: `Terms` for a `Tensor`, and an array for numbers."""
+    if isinstance(operand, Tensor):
+        return operand.terms[np.broadcast_to(operand.cells, shape)]
+    return operand if operand is None else np.broadcast_to(operand, shape).astype(float).ravel()

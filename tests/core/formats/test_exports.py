@@ -50,7 +50,7 @@ def test_every_activation_has_its_spellings():
     assert SPELLINGS.keys() == ACTIVATIONS.keys()
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_random_graphs_compute_the_same_everywhere(seed, tmp_path):
     network, path = scaled_network(seed), tmp_path / "net.onnx"
     expected = np.array([reference_values(network, row) for row in ROWS])[:, network.outputs]

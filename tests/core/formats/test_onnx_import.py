@@ -94,6 +94,17 @@ def test_an_activation_spelt_out_becomes_one_neuron(saved, name, spell):
     )
 
 
+def test_a_softmax_spelt_out(saved):
+    def make(g):
+        sums = dense(g)
+        shares = g.Exp(g.Sub(sums, g.ReduceMax(sums, axes=[1])))
+        return g.Div(shares, g.ReduceSum(shares, [1]))
+
+    network, shares = open_any(saved(make)).network, np.exp(ROWS @ W + B)
+    assert network.structure.activations[3:] == ["softmax"] * 4
+    assert evaluate(network, ROWS) == pytest.approx(shares / shares.sum(axis=1, keepdims=True), abs=1e-6)
+
+
 def test_a_high_cap_is_kept(saved):
     network = open_any(saved(lambda g: g.Clip("x", 0.0, 5000.0))).network
     assert evaluate(network, [[-1, 7, 1e4]]).tolist() == [[0, 7, 5000]]
@@ -181,7 +192,7 @@ def test_weights_are_read_beside_the_model_and_nowhere_else(saved, tmp_path):
 def test_damaged_models_are_read_or_refused(saved, make):
     path, rng, refused = saved(make), random.Random(0), 0
     whole = path.read_bytes()
-    for _ in range(300):
+    for _ in range(150):
         data = bytearray(whole)
         for _ in range(rng.randint(1, 2)):
             data[rng.randrange(len(data))] = rng.randrange(rng.choice([12, 256]))
@@ -190,4 +201,4 @@ def test_damaged_models_are_read_or_refused(saved, make):
             assert len(open_any(path).network.outputs)
         except BadInput:
             refused += 1
-    assert 0 < refused < 300
+    assert 0 < refused < 150

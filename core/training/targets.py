@@ -11,7 +11,7 @@ from ..network import Network
 
 def has_targets(samples: Samples) -> Bools:
     """Per output, whether the data gives it targets. One without them adds nothing to the loss."""
-    return ~np.isnan(samples.targets[:1]).all(axis=0)
+    return np.count_nonzero(~np.isnan(samples.targets[:1]), axis=0) > 0
 
 
 def scaled_targets(network: Network, samples: Samples) -> Floats:
@@ -49,5 +49,8 @@ def loss_targets(network: Network, samples: Samples, loss: str) -> Floats:
     if loss == "cross_entropy":
         activations = [network.nodes[index].activation for index in network.outputs.tolist()]
         refuse(~np.isin(activations, ("sigmoid", "softmax")), "sigmoid or softmax outputs")
-        refuse(((targets < 0) | (targets > 1)).any(axis=0), "outputs whose targets lie between 0 and 1")
+        refuse(
+            np.count_nonzero((targets < 0) | (targets > 1), axis=0) > 0,
+            "outputs whose targets lie between 0 and 1",
+        )
     return targets

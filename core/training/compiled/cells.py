@@ -61,7 +61,7 @@ class Cells:
         self.vector: Ints = np.append(self.weights[~network.locked], self.biases + plan.slots[free])
         """The cells of `parameters.to_vector`."""
 
-        self.planes = aligned((ROLE + 1) * padded(self.loss + 1 + len(slopes))).reshape(ROLE + 1, -1)
+        self.planes = aligned((ROLE + 1) * padded(int(self.loss) + 1 + len(slopes))).reshape(ROLE + 1, -1)
         values, roles = self.planes[VALUE], self.planes[ROLE]
         values[self.weights], values[self._node_cells] = network.weights, network.biases[self._nodes]
         values[[self.one, self.minus_one, *self.slopes.values()]] = 1, -1, *slopes

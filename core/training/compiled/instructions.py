@@ -72,14 +72,15 @@ def _instruction(result: Any, *kinds: Any) -> Callable[[Callable[..., Any]], Any
     return decorate
 
 
-@intrinsic
-def pointer(_typing: Any, array: Any) -> Any:
-    """An array's data. Indexing a pointer skips the test for negative indices."""
-
+def _pointer(_typing: Any, array: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return context.make_array(array)(context, builder, arguments[0]).data
 
     return types.CPointer(array.dtype)(array), generate
+
+
+pointer: Any = intrinsic(_pointer)
+"""An array's data. Indexing a pointer skips the test for negative indices."""
 
 
 @_instruction(_POINTER, _POINTER, _INT)

@@ -36,7 +36,7 @@ _STRIDE = 3 + OPERANDS
 
 
 @register_jitable(forceinline=True, **_OPTIONS)
-def _multiply(height: int, width: int, depth: int, a: Any, a_down: int, a_along: int, b: Any, c: Any) -> None:
+def _multiply(height: Any, width: Any, depth: Any, a: Any, a_down: Any, a_along: Any, b: Any, c: Any) -> None:
     """C += A × B, where B and C have rows of `width` numbers, a multiple of `LANES`."""
     column = 0
     while column < width:

@@ -63,19 +63,20 @@ class Machine:
         )
         # A cautious guess, in rows a second, until a call has been timed.
         self._speed = 1e8 / (self.cells.planes.shape[1] + 10 * len(tape.lines))
+        self._least = min(plan[0], TILE)
 
     def advance(self, seen: int, stop: int) -> int | None:
         """From `seen` rows to `stop`. If an update overflows, returns the rows seen before its batch."""
-        failed = warm_up()(*self._arguments, seen, stop)
+        kernel = warm_up()
+        began = time.perf_counter()
+        failed = kernel(*self._arguments, seen, stop)
+        if stop - seen >= self._least:
+            self._speed = min((stop - seen) / max(time.perf_counter() - began, 1e-6), 8 * self._speed)
         return None if failed < 0 else failed
 
     def slices(self, seen: int, stop: int, seconds: float = SLICE_SECONDS) -> Iterator[tuple[int, int]]:
         """Cut a span of rows into pieces for `advance` that each take about `seconds`."""
-        warm_up()
         while seen < stop:
-            size = max(int(self._speed * seconds), TILE)
-            end, began = min(seen + size, stop), time.perf_counter()
+            end = min(seen + max(int(self._speed * seconds), self._least), stop)
             yield seen, end
-            if end - seen == size:
-                self._speed = min(size / max(time.perf_counter() - began, 1e-6), 8 * self._speed)
             seen = end

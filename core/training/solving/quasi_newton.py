@@ -28,6 +28,8 @@ class QuasiNewton:
         return (_STRIDE + 1) * (len(goal.inputs) * per_row + 200 * len(goal.units) + 2e5)
 
     def measure(self, vector: Floats) -> tuple[float, int]:
+        if not np.isfinite(vector).all():
+            return np.inf, len(self._goal.inputs)
         loss = self._gradient(vector, self._progress)[0]
         return loss if loss < np.inf else np.inf, self._wrong(vector)
 
@@ -49,6 +51,8 @@ class QuasiNewton:
 
         def note(reached: Any) -> bool:
             found = vector + units * reached.x
+            if not np.isfinite(found).all():
+                return False
             return tally.step(found, float(reached.fun) * first, self._wrong(found))
 
         def watch(intermediate_result: Any) -> None:

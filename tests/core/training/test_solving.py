@@ -131,6 +131,18 @@ def test_effort_is_bounded(monkeypatch):
     assert not solution.solved and solution.steps <= 60 and "still falling" in solution.message
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_any_graph_on_extreme_data_ends_with_a_verdict(either_method, monkeypatch, seed):
+    monkeypatch.setattr(tally, "EFFORT", 1)
+    network, rng = random_network(seed, hidden=4, activations=SMOOTH), np.random.default_rng(seed)
+    cells = rng.normal(size=(5, 6)) * 10.0 ** rng.choice([0, 0, 6, -9, 200], (5, 1))
+    names = network.names([*network.inputs, *network.outputs])
+    data = Dataset(tuple(Column(name, values) for name, values in zip(names, cells, strict=True)))
+    solution = solve(Project(*bind(network, data)))
+    assert solution.message.startswith("Solved" if solution.solved else "Not solved")
+    assert (solution.project.network.weights == network.weights)[network.locked].all()
+
+
 def test_steps_are_refused():
     with pytest.raises(BadInput, match="step"):
         solve(Project(xor()).with_targets(XOR))

@@ -91,6 +91,11 @@ def connect_all(network: Network, sources: ArrayLike, targets: ArrayLike) -> Net
     return connect(network, *np.divmod(pairs, size))
 
 
+def nudged(values: ArrayLike, change: float) -> list[float]:
+    """`values` plus `change` as on paper, so that 0.2 and 0.1 make 0.3."""
+    return [round(value + change, 12) + 0.0 if change else value for value in np.ravel(values).tolist()]
+
+
 def set_weights(network: Network, edges: ArrayLike, values: ArrayLike) -> Network:
     weights = network.weights.copy()
     weights[indices(edges)] = values
@@ -102,6 +107,12 @@ def set_biases(network: Network, nodes: ArrayLike, values: ArrayLike) -> Network
     biases = network.biases.copy()
     biases[indices(nodes)] = values
     return network.with_parameters(biases=biases)
+
+
+def give_biases(network: Network, nodes: ArrayLike) -> Network:
+    """Give an own bias of 0 to each neuron among `nodes` that has none."""
+    structure, nodes = network.structure, indices(nodes)
+    return change_nodes(network, nodes[structure.is_neuron[nodes] & ~structure.has_own_bias[nodes]], bias=0.0)
 
 
 def lock_edges(network: Network, edges: ArrayLike, locked: bool) -> Network:
@@ -136,6 +147,13 @@ def swap(network: Network, first: int, second: int) -> Network:
     order[[first, second]] = second, first
     nodes = [network.nodes[index] for index in order]
     return Network.of(nodes, order[network.sources], order[network.targets], network.weights, network.locked)
+
+
+def reorder(network: Network, node: int, by: int) -> Network:
+    """Exchange a node with the one of its kind `by` places later, if there is one."""
+    kin = [index for index, other in enumerate(network.nodes) if other.kind == network.nodes[node].kind]
+    place = kin.index(node) + by
+    return swap(network, node, kin[place]) if 0 <= place < len(kin) else network
 
 
 def extract(network: Network, nodes: ArrayLike) -> Network:

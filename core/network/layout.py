@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints, indices
 from .edits import move
 from .model import Network
+from .node import Kind
 
 GRID = 20.0
 RADIUS = 48.0
@@ -110,11 +111,25 @@ def free_spot(taken: Floats, wanted: ArrayLike) -> tuple[float, float]:
     return x, y
 
 
-def beside(network: Network, part: Network) -> tuple[float, float]:
-    """The shift that puts `part` below `network`, clear of it."""
-    if not network.nodes or not part.nodes:
-        return 0.0, 0.0
-    ours, theirs = network.positions, part.positions
-    return snapped(
-        (ours[:, 0].min() - theirs[:, 0].min(), ours[:, 1].max() - theirs[:, 1].min() + ROW * 1.25)
-    )
+def usual_spot(network: Network, kind: Kind) -> tuple[float, float]:
+    """Where a new node goes when nobody points: below the last of its kind, or in its kind's column."""
+    kin = [node.position for node in network.nodes if node.kind == kind]
+    if kin:
+        wanted = (
+            (kin[-1][0] + _COLUMN, kin[-1][1]) if kind == "bias" else (kin[-1][0], kin[-1][1] + _ROOMY_ROW)
+        )
+    else:
+        corner = network.positions.min(axis=0) if network.nodes else np.array([0, -_ROOMY_ROW / 2])
+        column, row = {"input": (0, 0), "hidden": (1, 0), "output": (2, 0.5), "bias": (0.3, 1.75)}[kind]
+        wanted = corner + np.array([column * _COLUMN, row * _ROOMY_ROW])
+    return free_spot(network.positions, wanted)
+
+
+def clear_shift(network: Network, part: Network, wanted: Floats) -> Floats:
+    """The shift `wanted` for `part`, or where that would crowd `network`, one that puts it below."""
+    ours, theirs, room = network.positions, part.positions + wanted, ROW * 0.75
+    low, high = theirs.min(axis=0) - room, theirs.max(axis=0) + room
+    between = ours[(ours[:, 0] > low[0]) & (ours[:, 0] < high[0]), 1]
+    if not ((between > low[1]) & (between < high[1])).any():
+        return wanted
+    return wanted + _snap((0, between.max() - theirs[:, 1].min() + ROW + 2 * GRID))

@@ -1,0 +1,90 @@
+"""A slice through the inputs, and what a network computes on it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..network import Network, Node
+from ..network.structure import Structure
+from .evaluation import evaluate
+
+
+class Box(NamedTuple):
+    x0: float
+    x1: float
+    y0: float
+    y1: float
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Two inputs run over a box, in the user's units, and the others stay at the probe."""
+
+    x: int
+    """A place among the inputs."""
+    y: int | None
+    """None when the network has one input."""
+    box: Box
+    probe: Floats
+
+    @property
+    def axes(self) -> list[int]:
+        return [self.x] if self.y is None else [self.x, self.y]
+
+    def row(self, x: float, y: float) -> Floats:
+        """The inputs at a point of the plane."""
+        row = self.probe.copy()
+        row[self.axes] = (x, y)[: len(self.axes)]
+        return row
+
+    def grid(self, width: int, height: int) -> tuple[Floats, Floats]:
+        """The centres of the pixels' columns from the left, and of their rows from the top."""
+        x0, x1, y0, y1 = self.box
+        return x0 + (np.arange(width) + 0.5) / width * (x1 - x0), y1 - (np.arange(height) + 0.5) / height * (
+            y1 - y0
+        )
+
+
+def span(values: Floats, margin: float = 0.06) -> tuple[float, float]:
+    """A range that shows all `values`, with more room around two levels such as 0 and 1."""
+    low, high = float(values.min()) / 2, float(values.max()) / 2
+    two_levels = bool(((values == low * 2) | (values == high * 2)).all())
+    room = (high - low) * (0.5 if two_levels else margin) or max(abs(low) / 2, 0.5)
+    return max(2 * (low - room), -1e300), min(2 * (high + room), 1e300)
+
+
+def sample(network: Network, plane: Plane, width: int, height: int, nodes: ArrayLike) -> Floats:
+    """The values of `nodes` at each pixel, of shape (nodes, height, width), with the top row first."""
+    xs, ys = plane.grid(width, height)
+    points = np.empty((len(plane.axes), height, width))
+    for place, axis in enumerate(sorted(plane.axes)):
+        points[place] = xs if axis == plane.x else ys[:, None]
+    values = evaluate(restricted(network, plane), points.reshape(len(points), -1).T, nodes)
+    return values.T.reshape(-1, height, width)
+
+
+_restricted: WeakKeyDictionary[Structure, tuple[list[int], Network]] = WeakKeyDictionary()
+
+
+def restricted(network: Network, plane: Plane) -> Network:
+    """The network with its held inputs turned into bias nodes, so that they cost nothing per pixel."""
+    structure = network.structure
+    held = np.delete(network.inputs, plane.axes)
+    if not len(held):
+        return network
+    axes, template = _restricted.get(structure, (None, network))
+    if axes != plane.axes:
+        nodes = list(network.nodes)
+        for index in held.tolist():
+            nodes[index] = Node(nodes[index].name, "bias")
+        template = Network(tuple(nodes), network.sources, network.targets, network.weights, network.locked)
+        _restricted[structure] = plane.axes, template
+    biases = network.biases.copy()
+    with np.errstate(all="ignore"):
+        scaled = (np.delete(plane.probe, plane.axes) - structure.offsets[held]) / structure.scales[held]
+    biases[held] = np.nan_to_num(scaled)
+    return template.with_parameters(network.weights, biases)

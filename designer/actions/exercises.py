@@ -1,0 +1,9 @@
+"""To be written."""
+
+from .command import Desk, Entry
+
+ENTRIES: list[Entry] = []
+
+
+def attach(desk: Desk) -> None:
+    pass

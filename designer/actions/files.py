@@ -1,0 +1,190 @@
+"""New, Open, Save, recent files and examples."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu
+
+from ...core.errors import BadInput
+from ...core.formats.project_file import SUFFIX, load, save
+from ...core.project import Project
+from ...resources import FOLDER
+from ..state.session import Notice
+from ..widgets.basics import live_menu, offer
+from ..widgets.dialogs import ask, file_to_open, file_to_write
+from ..widgets.fields import commit_typing
+from .command import Command, Desk, Submenu
+
+_MOST_RECENT = 10
+
+
+def may_drop(desk: Desk) -> bool:
+    """Whether the open work may go: it is saved, or the user says so."""
+    commit_typing()
+    document = desk.session.document
+    if not document.modified:
+        return True
+    answer = ask(desk.window, f"Save the changes to “{document.name}”?", ["Save", "Don't save"])
+    return save_project(desk) if answer == "Save" else answer is not None
+
+
+def replace_project(
+    desk: Desk, project: Project, path: Path | None = None, name: str = "Untitled", kept: bool = True
+) -> bool:
+    """Open `project` in place of the present one, unless the user would lose work by it."""
+    if not may_drop(desk):
+        return False
+    desk.session.document.open(project, path, name, kept)
+    desk.canvas.setFocus()
+    if path:
+        _remember(desk, path)
+    return True
+
+
+def folder(desk: Desk) -> Path:
+    """Where a file dialog starts."""
+    path = desk.session.document.path or next(iter(_recent(desk)), None)
+    return path.parent if path and path.parent.is_dir() else Path.cwd()
+
+
+def suggested(desk: Desk, suffix: str) -> Path:
+    return folder(desk) / (desk.session.document.name.removesuffix(SUFFIX).replace("/", " ")[:100] + suffix)
+
+
+def open_project(desk: Desk, path: Path) -> None:
+    path = path.absolute()
+
+    def opened(project: Project) -> None:
+        document = desk.session.document
+        if document.path == path and document.modified:
+            # Saving first would make what was just read out of date.
+            if (
+                ask(desk.window, f"Go back to the saved “{path.name}”?", ["Keep my changes", "Go back"])
+                == "Go back"
+            ):
+                document.open(project, path)
+        else:
+            replace_project(desk, project, path)
+
+    desk.session.jobs.start(f"Opening {path.name}", lambda _: load(path), opened, key="open")
+
+
+def save_project(desk: Desk, path: Path | None = None) -> bool:
+    document = desk.session.document
+    path = path or document.path
+    if path is None:
+        return _save_as(desk)
+    document.end_stream()
+    project = document.project
+    try:
+        save(project, path)
+    except BadInput as error:
+        desk.session.warn(f"{error} Your work is still open.", {"Save as…": partial(_save_as, desk)})
+        return False
+    document.mark_saved(project, path)
+    _remember(desk, path)
+    desk.session.hint(f"Saved {path}")
+    return True
+
+
+def _save_as(desk: Desk) -> bool:
+    path = file_to_write(desk.window, "Save as", suggested(desk, SUFFIX), "Neurodraft project")
+    return path is not None and save_project(desk, path)
+
+
+def _recent(desk: Desk) -> list[Path]:
+    return [Path(name) for name in desk.session.preferences.get("recent", list[str], [])]
+
+
+def _remember(desk: Desk, path: Path) -> None:
+    paths = list(dict.fromkeys([path, *_recent(desk)]))[:_MOST_RECENT]
+    desk.session.preferences.set("recent", [str(each) for each in paths])
+
+
+def _fill_recent(desk: Desk, menu: QMenu) -> None:
+    for path in _recent(desk):
+        offer(menu, f"{path.name}  in {path.parent.name or path.parent}", partial(open_project, desk, path))
+    if menu.isEmpty():
+        menu.addAction("Files that you open or save appear here").setEnabled(False)
+
+
+def examples() -> dict[str, Path]:
+    """By title. The number before a file's name sets the order."""
+    return {
+        path.stem.split("_", 1)[1].replace("_", " "): path
+        for path in sorted((FOLDER / "examples").glob(f"*{SUFFIX}"))
+    }
+
+
+def open_example(desk: Desk, title: str) -> None:
+    replace_project(desk, load(examples()[title]), name=title)
+
+
+def _fill_examples(desk: Desk, menu: QMenu) -> None:
+    for title in examples():
+        offer(menu, title, partial(open_example, desk, title))
+
+
+def _pop_up_examples(desk: Desk) -> None:
+    menu = live_menu(desk.window, partial(_fill_examples, desk))
+    menu.aboutToHide.connect(menu.deleteLater)
+    menu.popup(QCursor.pos())
+
+
+def _new(desk: Desk) -> None:
+    replace_project(desk, Project())
+
+
+def start(desk: Desk) -> None:
+    """With no file named: go on with the last one, or else show XOR."""
+    session = desk.session
+    if last := session.preferences.get("last", str, ""):
+        try:
+            session.document.open(load(last), Path(last))
+            return
+        except BadInput as error:
+            problem = str(error) if Path(last).exists() else ""
+    else:
+        problem = ""
+    open_example(desk, "XOR with steps")
+    session.live.set_probe([1, 0])
+    session.selection.set([session.network.index("AND")])
+    offers: dict[str, Callable[[], object]] = {
+        "Blank canvas": partial(_new, desk),
+        "Examples": partial(_pop_up_examples, desk),
+    }
+    session.noticed.emit(
+        Notice(
+            problem or "This is XOR. Drag a weight sideways, and watch the regions.", offers, bool(problem)
+        )
+    )
+
+
+def _choose(desk: Desk) -> None:
+    from .opening import kinds, open_path
+
+    if path := file_to_open(desk.window, "Open", folder(desk), kinds()):
+        open_path(desk, path)
+
+
+def _new_window(desk: Desk) -> None:
+    desk.new_window()
+
+
+OPENING = [
+    Command("new", "&New", _new, ("Ctrl+N",)),
+    Command("new_window", "New &window", _new_window, ("Ctrl+Shift+N",)),
+    Command("open", "&Open…", _choose, ("Ctrl+O",), short="Open"),
+    Submenu("Open &recent", _fill_recent),
+    Submenu(
+        "&Examples",
+        [Command(f"example {title}", title, partial(open_example, title=title)) for title in examples()],
+    ),
+]
+SAVING = [
+    Command("save", "&Save", save_project, ("Ctrl+S",), short="Save"),
+    Command("save_as", "Save &as…", _save_as, ("Ctrl+Shift+S",)),
+]
+CLOSING = [Command("quit", "&Close window", lambda desk: desk.window.close(), ("Ctrl+Q", "Ctrl+W"))]

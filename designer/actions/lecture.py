@@ -1,0 +1,5 @@
+"""To be written."""
+
+from .command import Entry
+
+ENTRIES: list[Entry] = []

@@ -1,0 +1,6 @@
+"""To be written."""
+
+from .command import Entry
+
+ENTRIES: list[Entry] = []
+TOOLBAR: list[str | None] = []

@@ -1,0 +1,104 @@
+"""Start-up and shutdown."""
+
+import ctypes
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..core.errors import BadInput
+from ..resources import FOLDER
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from .window import Window
+
+_PACKAGES = (
+    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
+    "libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core"
+)
+
+
+def application(display: bool = True) -> "QApplication":
+    """The one application. Without `display` it draws to memory, the same on every machine's screen."""
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    try:
+        from PySide6.QtGui import QIcon
+        from PySide6.QtWidgets import QApplication
+
+        if isinstance(running := QApplication.instance(), QApplication):
+            return running
+        if display:
+            _check_display()
+    except (ImportError, OSError) as error:
+        raise BadInput(
+            f"Qt lacks a system library: {error}\nOn Debian or Ubuntu, this installs what it needs:\n"
+            f"  sudo apt-get install {_PACKAGES}"
+        ) from None
+    if not display:
+        for name in ("QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI", "QT_QPA_PLATFORMTHEME"):
+            os.environ.pop(name, None)
+    app = QApplication(["neurodraft"] if display else ["neurodraft", "-platform", "offscreen"])
+    app.setApplicationName("Neurodraft")
+    app.setDesktopFileName("neurodraft")
+    app.setWindowIcon(QIcon(str(FOLDER / "icons" / "neurodraft.svg")))
+    return app
+
+
+def _check_display() -> None:
+    """Qt aborts where it cannot reach a display, so the usual causes are looked for first."""
+    from PySide6.QtCore import QLibraryInfo
+
+    if (
+        sys.platform != "linux"
+        or os.environ.get("QT_QPA_PLATFORM", "xcb") != "xcb"
+        or os.environ.get("WAYLAND_DISPLAY")
+    ):
+        return
+    if not os.environ.get("DISPLAY"):
+        raise BadInput("There is no display for the window. The commands in `neurodraft --help` need none.")
+    ctypes.CDLL(f"{QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)}/platforms/libqxcb.so")
+
+
+def _collect_garbage() -> None:
+    counts, thresholds = gc.get_count(), gc.get_threshold()
+    if counts[0] > thresholds[0]:
+        gc.collect(2 if counts[2] > thresholds[2] else 1 if counts[1] > thresholds[1] else 0)
+
+
+def open_window(file: str | None) -> "Window":
+    """The first window, shown, with `file` or what was open last."""
+    from PySide6.QtCore import QTimer
+
+    from .actions import files, opening
+    from .state.preferences import Preferences, home
+    from .widgets.theme import Choice, theme
+    from .window import Window
+
+    preferences = Preferences(home())
+    theme.apply(preferences.get("theme", Choice, "system"))  # pyright: ignore[reportArgumentType]
+    window = Window(preferences)
+    if file is None:
+        files.start(window.desk)
+    else:
+        QTimer.singleShot(0, window, lambda: opening.open_path(window.desk, Path(file)))
+    window.show()
+    return window
+
+
+def run(file: str | None) -> int:
+    # A collection in a worker thread could free a Qt object there, so only the timer below collects.
+    gc.disable()
+    app = application()
+    from PySide6.QtCore import QTimer
+
+    open_window(file)
+    gc.freeze()
+    collector = QTimer(app, interval=500)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
+    return app.exec()

@@ -1,0 +1,104 @@
+"""Painting edges: blue and solid when positive, orange and dashed when negative, and bolder when larger."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from ...core.arrays import Floats, Ints
+from ..widgets.painting import draw_arrowhead, draw_lines, draw_lock, draw_pill, draw_text
+from ..widgets.theme import blend, pen, theme, tint
+from .scene import MAP_ZOOM, Scene
+
+MOST_BOLD = 48
+"""Past this many in view, edges are hairlines: thick ones would hide one another, and are slow to draw."""
+MOST_ARROWS = 150
+_GRADES = 6
+
+
+def _grades(scene: Scene, edges: Ints) -> Ints:
+    """From 1 for a weight near zero to `_GRADES` for the largest, with the weight's sign."""
+    weights = scene.network.weights
+    usual = weights[:: len(weights) // 2_000 + 1]
+    full = max(
+        float(np.sort(abs(usual))[int(len(usual) * 0.95)]), 2.0 if len(weights) <= MOST_BOLD else 1e-300
+    )
+    grades = np.minimum(abs(weights[edges]), full) / full * (_GRADES - 1) + 1.5
+    return np.where(weights[edges] < 0, -1, 1) * grades.astype(np.intp)
+
+
+def clipped(lines: Floats, width: float, height: float) -> Floats:
+    """Cut to the view, since dashes are worked out along a whole line however little of it shows."""
+    starts, steps = lines[:, :2], lines[:, 2:] - lines[:, :2]
+    steps = np.where(steps == 0, 1e-9, steps)
+    near, far = (-20 - starts) / steps, ((width + 20, height + 20) - starts) / steps
+    enter = np.clip(np.minimum(near, far).max(axis=1, keepdims=True), 0, 1)
+    leave = np.clip(np.maximum(near, far).min(axis=1, keepdims=True), enter, 1)
+    return np.hstack([starts + enter * steps, starts + leave * steps])
+
+
+def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, crowd: int) -> None:
+    """`crowd` is how many edges share the view: the more, the fainter each."""
+    if not len(edges):
+        return
+    colors, grades = theme.colors, _grades(scene, edges)
+    arrows = scene.zoom >= MAP_ZOOM and len(edges) <= MOST_ARROWS and crowd <= MOST_ARROWS
+    head = max((17 if bold else 13) * scene.zoom, 5)
+    if arrows:
+        starts, tips, ways = scene.rim_lines(edges)
+        lines, heads = np.hstack([starts, tips - ways * head * 0.8]), np.hstack([tips, ways])
+    else:
+        lines = heads = scene.centre_lines(edges)
+    lines = clipped(lines, scene.width, scene.height)
+    boldest = min(1.0, (400 / max(crowd, 1)) ** 0.4)
+    for grade in sorted(set(grades.tolist()), key=abs):
+        chosen, strength = grades == grade, abs(grade) / _GRADES
+        if bold:
+            color = QColor(blend(colors.paper, colors.signed(grade), 0.55 if abs(grade) == 1 else 1))
+            width = max((0.7 + 4.3 * strength) * scene.zoom, 1)
+        else:
+            color, width = tint(colors.signed(grade), boldest * (0.08 + 0.92 * strength**1.5)), 1.0
+        dashes = (max(11 * scene.zoom, 5), max(7 * scene.zoom, 3)) if grade < 0 else None
+        stroke = pen(color, width, dashes)
+        stroke.setCosmetic(not bold and not scene.figure)  # Qt's fast path needs exactly one device pixel
+        painter.setPen(stroke)
+        draw_lines(painter, lines[chosen])
+        if arrows:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(color)
+            for x, y, dx, dy in heads[chosen].tolist():
+                draw_arrowhead(painter, x, y, dx, dy, head)
+
+
+def paint_halos(painter: QPainter, scene: Scene) -> None:
+    """Behind the edges that are selected or lit."""
+    colors = theme.colors
+    for edges, color, opacity in (
+        (scene.selected_edges, colors.accent, 0.3),
+        (scene.lit_edges, colors.spotlight, 0.8),
+    ):
+        edges = edges[scene.edge_in_view[edges]]
+        few = len(edges) <= MOST_BOLD
+        stroke = pen(tint(color, opacity), max(13 * scene.zoom, 5) if few else 1)
+        stroke.setCosmetic(not few)
+        painter.setPen(stroke)
+        edges = edges[:: len(edges) // 300 + 1]
+        draw_lines(painter, clipped(scene.centre_lines(edges), scene.width, scene.height))
+
+
+def paint_number(
+    painter: QPainter, text: str, rect: QRectF, color: str, locked: bool, chosen: bool = False
+) -> None:
+    """A weight or a bias in its pill."""
+    colors, size = theme.colors, round(rect.height() / 1.75)
+    draw_pill(painter, rect, pen(colors.accent if chosen else color, 2.2 if chosen else 1.0), colors.paper)
+    if locked:
+        draw_lock(painter, rect.left() + size * 0.9, rect.center().y(), size * 0.85, colors.muted)
+    draw_text(painter, rect.adjusted(size * locked, 0, 0, 0), text, size, colors.ink, bold=True)
+
+
+def paint_weights(painter: QPainter, scene: Scene) -> None:
+    network, labels = scene.network, scene.weight_labels
+    chosen = np.isin(list(labels), scene.selected_edges).tolist()
+    for (edge, (text, rect)), selected in zip(labels.items(), chosen, strict=True):
+        color = theme.colors.signed(float(network.weights[edge]))
+        paint_number(painter, text, rect, color, bool(network.locked[edge]), selected)

@@ -1,0 +1,134 @@
+"""Typing a weight, a value or a name right where it is shown."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QKeyEvent
+
+from ...core.network import edits
+from ..state.editing import set_number
+from ..widgets.fields import NumberField, TextField
+
+if TYPE_CHECKING:
+    from .view import Canvas
+
+NUMBER_STARTS = set("0123456789-−+.,")
+_EDITING_KEYS = {Qt.Key.Key_Backspace, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
+
+
+class Editor(QObject):
+    def __init__(self, canvas: "Canvas") -> None:
+        super().__init__(canvas)
+        self._canvas, self._session = canvas, canvas.session
+        self.number, self.name = NumberField("Number", canvas), TextField("Name", canvas)
+        self._apply: Callable[[Any], object] | None = None
+        self._offered = False
+        for field in (self.number, self.name):
+            field.hide()
+            field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            field.entered.connect(self._entered)
+            field.installEventFilter(self)
+
+    def edit_number(self, typed: str = "") -> None:
+        """The weight of the selected edges, or the number of the selected nodes."""
+        session, scene = self._session, self._canvas.scene
+        nodes, edges = session.selection.nodes, session.selection.edges
+        if len(edges):
+            value, label = session.network.weights[edges[0]], scene.weight_labels.get(int(edges[0]))
+            x0, y0, x1, y1 = scene.centre_lines(edges[:1])[0].tolist()
+            centre = label[1].center() if label else QPointF((x0 + x1) / 2, (y0 + y1) / 2)
+        elif len(nodes):
+            first, body = int(nodes[0]), scene.body(int(nodes[0]))
+            neuron = session.network.nodes[first].is_neuron
+            value = session.network.biases[first] if neuron else scene.values[first]
+            centre = QPointF(body.center().x(), body.bottom()) if neuron else body.center()
+            if not np.isin(nodes, session.network.inputs).all():
+                nodes = np.setdiff1d(nodes, session.network.inputs)
+        else:
+            return
+        self._open(self.number, centre, 84, lambda number: set_number(session, nodes, edges, number))
+        self.number.show_value(float(value))
+        self.number.selectAll()
+        if typed:
+            self.number.insert(typed)
+
+    def offer_weight(self) -> None:
+        """Open on a new edge. Until a number is typed, every other key still does its usual job."""
+        self.edit_number()
+        self._offered = True
+
+    def edit_name(self, node: int) -> None:
+        document = self._session.document
+        centre = self._canvas.scene.caption(node)[1].center()
+        self._open(
+            self.name,
+            centre,
+            170,
+            lambda name: document.edit_network("Rename", lambda n: edits.rename(n, node, name.strip())),
+        )
+        self.name.show_text(self._session.network.nodes[node].name)
+        self.name.selectAll()
+
+    def _open(self, field: TextField, centre: QPointF, width: int, apply: Callable[[Any], object]) -> None:
+        self.close()
+        height, room = field.sizeHint().height(), self._canvas.size()
+        x = min(max(round(centre.x()) - width // 2, 0), room.width() - width)
+        y = min(max(round(centre.y()) - height // 2, 0), room.height() - height)
+        field.setGeometry(x, y, width, height)
+        field.revert()
+        field.show()
+        field.setFocus()
+        self._apply = apply
+
+    def _entered(self, value: object) -> None:
+        if self._apply:
+            self._apply(value)
+
+    def close(self, keep: bool = True) -> None:
+        """Take what was typed, unless not to `keep` it, and hand the keys back to the canvas."""
+        self._offered = False
+        for field in (self.number, self.name):
+            if not field.isHidden():
+                if not (keep and field.commit()):
+                    field.revert()
+                self._apply = None
+                if field.hasFocus():
+                    self._canvas.setFocus()
+                field.hide()
+
+    def eventFilter(self, field: QObject, event: QEvent, /) -> bool:
+        if not isinstance(field, TextField) or not self._apply:
+            return False
+        if event.type() == QEvent.Type.FocusOut and self._canvas.window().focusWidget() is not field:
+            self.close()
+        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Escape:
+                event.accept()
+                return True
+            typing = event.text() in NUMBER_STARTS or event.key() in _EDITING_KEYS
+            return self._offered and not (typing or field.isModified())
+        elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            return self._key(field, Qt.Key(event.key()))
+        return False
+
+    def _key(self, field: TextField, key: Qt.Key) -> bool:
+        if key == Qt.Key.Key_Escape:
+            self.close(keep=False)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if field.commit():
+                self.close()
+        elif key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            on_edges = len(self._session.selection.edges)
+            if field.commit():
+                self.close()
+                if (
+                    self._canvas.keys.step(key == Qt.Key.Key_Tab)
+                    and on_edges
+                    and len(self._session.selection.edges)
+                ):
+                    self.offer_weight()
+        else:
+            return False
+        return True

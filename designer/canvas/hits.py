@@ -1,0 +1,70 @@
+"""What is under the pointer."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from ...core.arrays import Ints
+from .labels import distances
+from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
+
+Part = Literal["port", "value", "body", "name", "bias", "weight", "edge"]
+
+
+class Hit(NamedTuple):
+    part: Part
+    at: int
+    """The index of the node, or of the edge."""
+
+    @property
+    def on_edge(self) -> bool:
+        return self.part in ("weight", "edge")
+
+
+def node_at(scene: Scene, point: QPointF, slack: float = 3.0) -> int | None:
+    gaps = np.hypot(*(scene.points - point.toTuple()).T)
+    inside = np.flatnonzero(gaps < scene.halves * 1.08 + slack)
+    return int(inside[gaps[inside].argmin()]) if len(inside) else None
+
+
+def hit_at(scene: Scene, point: QPointF) -> Hit | None:
+    gaps = np.hypot(*(scene.points - point.toTuple()).T)
+    near = np.flatnonzero(gaps < 220 * scene.zoom)
+    near = near[np.argsort(gaps[near])][:6].tolist() if scene.zoom >= MAP_ZOOM else []
+    for node in near:
+        x, y = scene.port(node)
+        if np.hypot(point.x() - x, point.y() - y) <= max(PORT * scene.zoom * 2.4, 5):
+            return Hit("port", node)
+        if (tag := scene.bias_tag(node)) and tag[1].contains(point):
+            return Hit("bias", node)
+    if (node := node_at(scene, point)) is not None:
+        return Hit("value" if gaps[node] < 18 * scene.zoom and scene.zoom >= TEXT_ZOOM else "body", node)
+    for edge, (_, rect) in reversed(scene.weight_labels.items()):
+        if rect.contains(point):
+            return Hit("weight", edge)
+    for node in near:
+        if scene.zoom >= TEXT_ZOOM and scene.caption(node)[1].contains(point):
+            return Hit("name", node)
+    return _edge_at(scene, point)
+
+
+def _edge_at(scene: Scene, point: QPointF) -> Hit | None:
+    edges = scene.visible_edges
+    # In a thicket every point is on some edge, and a rubber band could never start.
+    if len(edges) > 2_000:
+        edges = scene.focus_edges[:2_000]
+    gaps = distances(np.array(point.x()), np.array(point.y()), scene.centre_lines(edges))
+    return Hit("edge", int(edges[gaps.argmin()])) if len(edges) and gaps.min() < 6 else None
+
+
+def within(scene: Scene, rect: QRectF) -> tuple[Ints, Ints]:
+    """The nodes in a rubber band, and the edges between them. With no nodes, the edges whose weights are."""
+    x, y = scene.points.T
+    inside = (x >= rect.left()) & (x <= rect.right()) & (y >= rect.top()) & (y <= rect.bottom())
+    if inside.any():
+        return np.flatnonzero(inside), np.flatnonzero(
+            inside[scene.network.sources] & inside[scene.network.targets]
+        )
+    edges = [edge for edge, (_, label) in scene.weight_labels.items() if rect.contains(label.center())]
+    return np.flatnonzero(inside), np.array(sorted(edges), np.intp)

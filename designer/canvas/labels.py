@@ -1,0 +1,58 @@
+"""Where along its edge each weight is printed, so that it covers no node, name or other weight."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints
+from ...core.network import Network
+
+MOST_LABELS = 130
+_ALONG = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.21, 0.79])
+_LABEL = 72.0, 30.0
+"""The room that one takes at full zoom."""
+_MOST_TO_KEEP_OFF_EDGES = 48
+
+
+def label_places(network: Network, edges: Ints) -> dict[int, float]:
+    """Edge → the share of the way along it. An edge with no room is left out."""
+    ends = np.hstack([network.positions[network.sources[edges]], network.positions[network.targets[edges]]])
+    found = _places(ends.tobytes(), network.positions.tobytes())
+    return {edge: along for edge, along in zip(edges.tolist(), found, strict=True) if along}
+
+
+@lru_cache(maxsize=4)
+def _places(ends: bytes, positions: bytes) -> list[float]:
+    lines, nodes = np.frombuffer(ends).reshape(-1, 4), np.frombuffer(positions).reshape(-1, 2)
+    if not len(lines):
+        return []
+    x, y = (lines[:, [axis]] + _ALONG * (lines[:, [axis + 2]] - lines[:, [axis]]) for axis in (0, 1))
+    near = (nodes > (x.min() - 120, y.min() - 120)) & (nodes < (x.max() + 120, y.max() + 120))
+    nodes = nodes[near.all(axis=1)]
+    dx, dy = abs(x[..., None] - nodes[:, 0]), y[..., None] - nodes[:, 1]
+    on_body = np.maximum(dx - 20, 0) ** 2 + dy**2 < 68**2
+    on_name = (dx < 85) & (dy < 0) & (dy > -96)
+    costs = np.arange(len(_ALONG)) + np.where((on_body | on_name).any(axis=2), np.inf, 0)
+    if len(lines) <= _MOST_TO_KEEP_OFF_EDGES:
+        costs += 10 * _crossings(x, y, lines)
+    found = [0.0] * len(lines)
+    # The edges with the least choice go first.
+    for edge in np.argsort(np.isfinite(costs).sum(axis=1), kind="stable").tolist():
+        best = costs[edge].argmin()
+        if costs[edge, best] < np.inf:
+            found[edge] = float(_ALONG[best])
+            costs[(abs(x - x[edge, best]) < _LABEL[0]) & (abs(y - y[edge, best]) < _LABEL[1])] = np.inf
+    return found
+
+
+def distances(x: Floats, y: Floats, lines: Floats) -> Floats:
+    """From points to segments of shape (lines, 4), which take the last axis."""
+    x0, y0, x1, y1 = lines.T
+    dx, dy, px, py = x1 - x0, y1 - y0, x - x0, y - y0
+    along = np.clip((px * dx + py * dy) / np.maximum(dx * dx + dy * dy, 1e-9), 0, 1)
+    return np.sqrt((px - along * dx) ** 2 + (py - along * dy) ** 2)
+
+
+def _crossings(x: Floats, y: Floats, lines: Floats) -> Ints:
+    """How many edges run under each place, which would leave it unclear whose weight it is."""
+    return (distances(x[..., None], y[..., None], lines) < 26).sum(axis=2)

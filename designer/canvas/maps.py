@@ -1,0 +1,69 @@
+"""The small map on each node of what it computes over the plot's plane."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from ...core.arrays import Bools, Floats, Ints
+from ...core.compute.plane import Plane, sample
+from ...core.compute.shading import Shading
+from ...core.network import Network
+from ..widgets.painting import image_of, shaded
+
+_MOST_CELLS = 60_000
+"""Values to work out for one frame, over all the nodes."""
+_MOST_PRODUCTS = 12_000_000
+
+
+def map_levels(network: Network, plane: Plane, shading: Shading, nodes: Ints, side: int) -> Floats:
+    """Shape (nodes, side, side), from −1 to 1, with the top row first."""
+    levels = shading.levels(nodes, sample(network, plane, side, side, nodes))
+    levels[np.isin(nodes, np.delete(network.inputs, plane.axes))] = 0
+    return levels
+
+
+@lru_cache(maxsize=8)
+def _outside(side: int, round_: bool) -> Bools:
+    """The pixels beyond a circle, or beyond a square's rounded corners."""
+    reach = abs(np.linspace(-1, 1, 2 * side + 1)[1::2])
+    corner = 1.0 if round_ else 0.26
+    reach = np.maximum(reach - (1 - corner), 0)
+    return np.hypot(reach[:, None], reach) > corner
+
+
+class Maps:
+    """One image that holds them all, kept until what they show changes."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._image = QImage()
+        self._places: dict[int, int] = {}
+
+    def forget(self) -> None:
+        self._key = None
+
+    def prepare(
+        self, network: Network, plane: Plane | None, shading: Shading, nodes: Ints, pixels: float
+    ) -> None:
+        """Make the maps of `nodes`, for showing `pixels` wide."""
+        nodes = nodes[~network.structure.is_bias[nodes]]
+        if plane is None or not len(nodes):
+            self._key, self._places = None, {}
+            return
+        neurons = int(network.structure.is_neuron.sum()) + 2
+        points = min(_MOST_CELLS / neurons, _MOST_PRODUCTS / (len(network.weights) + 1))
+        side = int(max(min(pixels * 1.5, points**0.5), 8))
+        key = side, nodes.tobytes()
+        if key != self._key:
+            self._key, self._places = key, {node: place for place, node in enumerate(nodes.tolist())}
+            argb = shaded(map_levels(network, plane, shading, nodes, side))
+            is_neuron = network.structure.is_neuron[nodes, None, None]
+            argb[np.where(is_neuron, _outside(side, True), _outside(side, False))] = 0
+            self._image = image_of(argb.reshape(-1, side))
+
+    def draw(self, painter: QPainter, node: int, rect: QRectF) -> None:
+        if node in self._places:
+            side = self._image.width()
+            painter.drawImage(rect, self._image, QRectF(0, self._places[node] * side, side, side))

@@ -1,0 +1,145 @@
+"""Painting nodes, in as much detail as the zoom leaves room for."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from ...core.network import Kind, Node
+from ...core.text import MINUS, short
+from ..widgets.painting import around, draw_lines, draw_pill, draw_text, text_width
+from ..widgets.shapes import draw_outline, draw_shape, face
+from ..widgets.theme import pen, theme, tint
+from .edges import paint_number
+from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, WEIGHT_ZOOM, Scene
+
+DrawMap = Callable[[QPainter, int, QRectF], None]
+
+_MOST_DETAILED = 160
+_MOST_SHAPES = 400
+
+
+def shows_maps(scene: Scene) -> bool:
+    return scene.zoom >= MAP_ZOOM and (scene.figure or len(scene.visible_nodes) <= _MOST_DETAILED)
+
+
+def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
+    if not shows_maps(scene) and not scene.figure and len(scene.visible_nodes) > _MOST_SHAPES:
+        _paint_dots(painter, scene)
+        return
+    selected, lit = set(scene.selected_nodes.tolist()), set(scene.lit_nodes.tolist())
+    colors, nodes, detailed = theme.colors, scene.visible_nodes.tolist(), shows_maps(scene)
+    for index in nodes:
+        kind, body = scene.network.nodes[index].kind, scene.body(index)
+        if index in selected or index in lit:
+            glow = max(8 * scene.zoom, 3) * (1.4 if index in lit else 1)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tint(colors.spotlight, 0.8) if index in lit else tint(colors.accent, 0.22))
+            draw_outline(painter, kind, body.adjusted(-glow, -glow, glow, glow))
+        if detailed:
+            if kind != "hidden" or scene.figure or not len(scene.network.inputs):
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(colors.paper))
+                draw_outline(painter, kind, body)
+            draw_map(painter, index, face(kind, body))
+        color, width = (colors.accent, 2.8) if index in selected else (colors.ink, 1.8)
+        width = max(width * scene.zoom, width / 1.8)
+        _paint_rim(painter, scene, kind, body, color, width, None if detailed else colors.paper)
+    if detailed and scene.zoom >= TEXT_ZOOM:
+        for index in nodes:
+            _paint_text(painter, scene, index)
+
+
+def _draw_rim(
+    painter: QPainter, kind: Kind, body: QRectF, color: str, width: float, fill: str | None
+) -> None:
+    painter.setPen(pen(color, width))
+    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+    draw_shape(painter, kind, body)
+
+
+@lru_cache(maxsize=32)
+def _rim(
+    kind: Kind, side: float, color: str, width: float, fill: str | None, port: float, paper: str, ratio: float
+) -> QPixmap:
+    """Stroking a smooth curve costs ten times as much as copying it, so each look is drawn once."""
+    whole = int((side + 2 * (width + port) + 4) * ratio)
+    pixmap = QPixmap(whole, whole)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        body = around(whole / ratio / 2, whole / ratio / 2, side, side)
+        _draw_rim(painter, kind, body, color, width, fill)
+        if port:
+            painter.setPen(pen(color, max(width * 0.8, 1)))
+            painter.setBrush(QColor(paper))
+            painter.drawEllipse(QPointF(body.right(), body.center().y()), port, port)
+    return pixmap
+
+
+def _paint_rim(
+    painter: QPainter, scene: Scene, kind: Kind, body: QRectF, color: str, width: float, fill: str | None
+) -> None:
+    if scene.figure:
+        _draw_rim(painter, kind, body, color, width, fill)
+        return
+    port, ratio = 0 if fill else max(PORT * scene.zoom, 2), painter.device().devicePixelRatioF()
+    pixmap = _rim(kind, round(body.width(), 2), color, width, fill, port, theme.colors.paper, ratio)
+    half = pixmap.width() / ratio / 2
+    painter.drawPixmap(body.center() - QPointF(half, half), pixmap)
+
+
+def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:
+    colors, node, body = theme.colors, scene.network.nodes[index], scene.body(index)
+    roomy = scene.zoom >= WEIGHT_ZOOM
+    text = short(float(scene.values[index]), 3 if roomy else 2)
+    if not roomy and abs(scene.values[index]) < 0.1:
+        text = short(round(float(scene.values[index]), 2), 2)
+    size = scene.size(19 if len(text) <= 3 else 15, 9)
+    disc = around(
+        body.center().x(),
+        body.center().y(),
+        max(text_width(text, size, True) + size * 0.5, size * 1.75),
+        size * (1.75 if roomy else 1.3),
+    )
+    if node.kind != "bias":
+        draw_pill(painter, disc, Qt.PenStyle.NoPen, colors.paper)
+    draw_text(painter, disc, text, size, colors.ink, bold=True)
+
+    text, rect = scene.caption(index)
+    painter.fillRect(rect, tint(colors.paper, 0.85))
+    draw_text(painter, rect, text, scene.size(16), colors.ink)
+    tag = scene.bias_tag(index)
+    if tag:
+        paint_number(painter, *tag, colors.signed(node.bias or 0), node.bias_locked)
+    if node.scaling and roomy:
+        size = scene.size(12, 9)
+        rect = around(body.center().x(), (tag[1] if tag else body).bottom() + size, 0, 0)
+        draw_text(painter, rect, _scaling_text(node), size, colors.muted)
+
+
+def _scaling_text(node: Node) -> str:
+    assert node.scaling
+    offset, scale = node.scaling.offset, node.scaling.scale
+    if node.kind == "input":
+        return f"(x {MINUS if offset >= 0 else '+'} {short(abs(offset))}) / {short(scale)}"
+    return f"× {short(scale)} {'+' if offset >= 0 else MINUS} {short(abs(offset))}"
+
+
+def _paint_dots(painter: QPainter, scene: Scene) -> None:
+    colors = theme.colors
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for nodes, color, grow in (
+        (scene.lit_nodes, colors.spotlight, 4),
+        (scene.visible_nodes, colors.ink, 0),
+        (scene.selected_nodes, colors.accent, 1),
+    ):
+        half = max(40 * scene.zoom, 1.5) + grow
+        spots = np.unique(np.round(scene.points[nodes] / 2) @ (2, 2j))
+        painter.setPen(pen(color, 2 * half))
+        draw_lines(painter, np.array([spots.real - half, spots.imag, spots.real + half, spots.imag], float).T)
+    painter.restore()

@@ -1,0 +1,64 @@
+"""What the canvas paints around the network: the grid, a note, and a ghost of a node being placed."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from ...core.network import Kind
+from ...core.network.layout import GRID
+from ..widgets.painting import around, draw_pill, draw_text, elided, text_width
+from ..widgets.shapes import draw_shape
+from ..widgets.theme import TEXT_SIZE, pen, theme, tint
+from .scene import HALF, TEXT_ZOOM, Scene
+
+
+@lru_cache(maxsize=2)
+def _dotted_row(step: float, start: float, width: float, color: str, ratio: float) -> QPixmap:
+    pixmap = QPixmap(round(width * ratio), round(2 * ratio))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        for number in range(int(width / step) + 1):
+            painter.fillRect(QRectF(round(start + number * step) - 1, 0, 2, 2), QColor(color))
+    return pixmap
+
+
+def paint_ground(painter: QPainter, scene: Scene) -> None:
+    painter.fillRect(QRectF(0, 0, scene.width, scene.height), QColor(theme.colors.paper))
+    if scene.zoom >= TEXT_ZOOM:
+        step = GRID * scene.zoom * (2 if scene.zoom > 0.5 else 4)
+        ratio = painter.device().devicePixelRatioF()
+        dots = _dotted_row(step, scene.camera.x % step, scene.width, theme.colors.border, ratio)
+        for number in range(int(scene.height / step) + 1):
+            painter.drawPixmap(0, round(scene.camera.y % step + number * step) - 1, dots)
+
+
+def paint_note(painter: QPainter, scene: Scene, text: str, near: QPointF, warning: bool = False) -> None:
+    """A line of text centred on `near`, moved as needed to stay in view."""
+    colors, text = theme.colors, elided(text, TEXT_SIZE, int(scene.width) - 40)
+    width = text_width(text, TEXT_SIZE) + 24
+    x = min(max(near.x(), width / 2 + 6), scene.width - width / 2 - 6)
+    rect = around(x, min(max(near.y(), 20), scene.height - 20), width, 26)
+    draw_pill(painter, rect, pen(colors.negative, 2) if warning else pen(colors.border), colors.paper)
+    draw_text(painter, rect, text, TEXT_SIZE, colors.ink if warning else colors.muted)
+
+
+def paint_ghost(painter: QPainter, scene: Scene, kind: Kind, centre: QPointF) -> None:
+    side = max(2 * HALF[kind] * scene.zoom, 12)
+    painter.setPen(pen(theme.colors.accent, 1.6, (5, 4)))
+    painter.setBrush(tint(theme.colors.accent, 0.08))
+    draw_shape(painter, kind, around(centre.x(), centre.y(), side, side))
+
+
+def paint_invitation(painter: QPainter, scene: Scene) -> None:
+    x, y = scene.width / 2, scene.height / 2
+    draw_text(painter, around(x, y - 14, 0, 0), "Drag nodes here from the left", 17, theme.colors.muted)
+    text = "or press I, H, B or O. Then drag from a node's dot to another node."
+    draw_text(
+        painter,
+        around(x, y + 14, 0, 0),
+        elided(text, TEXT_SIZE, int(scene.width) - 20),
+        TEXT_SIZE,
+        theme.colors.muted,
+    )

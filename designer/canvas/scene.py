@@ -1,0 +1,157 @@
+"""Where everything is on the screen for one frame. Painting and hit tests both read it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from ...core.arrays import Bools, Floats, Ints, indices
+from ...core.network import Network
+from ...core.network.layout import RADIUS
+from ...core.text import short
+from ..widgets.painting import around, elided, text_width
+from .camera import Camera
+from .labels import MOST_LABELS, label_places
+
+HALF = {"input": 38.0, "hidden": RADIUS, "output": RADIUS + 6, "bias": 34.0}
+"""From a node's centre to its rim, along an axis."""
+PORT = 6.0
+
+# As the zoom falls, weights give way first, then text, then the maps.
+WEIGHT_ZOOM, TEXT_ZOOM, MAP_ZOOM = 0.5, 0.28, 0.14
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    network: Network
+    camera: Camera
+    width: float
+    height: float
+    values: Floats
+    """Per node, at the probe."""
+    selected_nodes: Ints = field(default_factory=lambda: indices([]))
+    selected_edges: Ints = field(default_factory=lambda: indices([]))
+    lit_nodes: Ints = field(default_factory=lambda: indices([]))
+    lit_edges: Ints = field(default_factory=lambda: indices([]))
+    hovered_edge: int | None = None
+    figure: bool = False
+    """For export: names in full, and no editing handles."""
+
+    @property
+    def zoom(self) -> float:
+        return self.camera.zoom
+
+    def size(self, full: float, least: int = 10) -> int:
+        """Pixels of type that is `full` high at full zoom."""
+        return max(round(full * self.zoom), least)
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.camera.to_screen(self.network.positions)
+
+    @cached_property
+    def halves(self) -> Floats:
+        structure = self.network.structure
+        halves = np.full(structure.size, HALF["hidden"])
+        halves[structure.inputs], halves[structure.outputs] = HALF["input"], HALF["output"]
+        halves[structure.bias_nodes] = HALF["bias"]
+        return np.maximum(halves * self.zoom, 2.5)
+
+    @cached_property
+    def visible_nodes(self) -> Ints:
+        x, y = self.points.T
+        room = 160 * self.zoom + 4
+        return np.flatnonzero((x > -room) & (x < self.width + room) & (y > -room) & (y < self.height + room))
+
+    @cached_property
+    def edge_in_view(self) -> Bools:
+        """Per edge: its ends are not both beyond one side of the view."""
+        x, y = self.points.T
+        beyond = np.packbits([x < 0, x > self.width, y < 0, y > self.height], axis=0)[0]
+        return beyond[self.network.sources] & beyond[self.network.targets] == 0
+
+    @cached_property
+    def visible_edges(self) -> Ints:
+        return np.flatnonzero(self.edge_in_view)
+
+    @cached_property
+    def focus_edges(self) -> Ints:
+        """The edges in view that are selected or lit, or touch a node that is."""
+        marked = np.zeros(len(self.points), bool)
+        marked[self.selected_nodes] = marked[self.lit_nodes] = True
+        focus = marked[self.network.sources] | marked[self.network.targets]
+        focus[self.selected_edges] = focus[self.lit_edges] = True
+        return np.flatnonzero(focus & self.edge_in_view)
+
+    def centre_lines(self, edges: Ints) -> Floats:
+        """Shape (edges, 4), from centre to centre."""
+        return np.hstack([self.points[self.network.sources[edges]], self.points[self.network.targets[edges]]])
+
+    def rim_lines(self, edges: Ints) -> tuple[Floats, Floats, Floats]:
+        """Where edges leave and meet their nodes' rims, and their directions, each of shape (edges, 2)."""
+        structure, sources, targets = (
+            self.network.structure,
+            self.network.sources[edges],
+            self.network.targets[edges],
+        )
+        starts, ends = self.points[sources], self.points[targets]
+        ways = (ends - starts) / np.maximum(np.hypot(*(ends - starts).T), 1e-9)[:, None]
+        square, diamond = abs(ways).max(axis=1), abs(ways).sum(axis=1)
+        shape = np.where(
+            structure.is_neuron[sources], 1, np.where(structure.is_bias[sources], diamond, square)
+        )
+        leave = self.halves[sources] / np.maximum(shape, 0.5) - 2 * self.zoom
+        meet = self.halves[targets] + 5 * self.zoom
+        return starts + ways * leave[:, None], ends - ways * meet[:, None], ways
+
+    def body(self, node: int) -> QRectF:
+        return around(*self.points[node].tolist(), *[2 * float(self.halves[node])] * 2)
+
+    def port(self, node: int) -> tuple[float, float]:
+        x, y = self.points[node].tolist()
+        return x + float(self.halves[node]), y
+
+    def caption(self, index: int) -> tuple[str, QRectF]:
+        node, size = self.network.nodes[index], self.size(16)
+        text = " ".join(node.name.split()) if self.figure else elided(node.name, size, round(size * 11))
+        if node.is_neuron and self.zoom >= WEIGHT_ZOOM:
+            text += f" · {'Π ' * (node.combine == 'product')}{node.activation}"
+        body, gap = self.body(index), size * 0.75 + 6 * self.zoom
+        y = body.bottom() + gap if node.kind == "bias" else body.top() - gap
+        return text, around(body.center().x(), y, text_width(text, size) + 6, size * 1.25)
+
+    def pill(self, x: float, y: float, text: str, locked: bool, full: float) -> QRectF:
+        size = self.size(full)
+        return around(x, y, max(text_width(text, size, True) + size * (1.1 + locked), size * 3), size * 1.75)
+
+    def bias_tag(self, index: int) -> tuple[str, QRectF] | None:
+        node = self.network.nodes[index]
+        if node.bias is None or self.zoom < WEIGHT_ZOOM:
+            return None
+        text, body = f"{'+' * (node.bias >= 0)}{short(node.bias)}", self.body(index)
+        return text, self.pill(body.center().x(), body.bottom() - 2, text, node.bias_locked, 13)
+
+    @cached_property
+    def weight_labels(self) -> dict[int, tuple[str, QRectF]]:
+        """Edge → its weight's text and place: all that fit, and always those in hand."""
+        network, places = self.network, {}
+        if self.zoom >= WEIGHT_ZOOM:
+            for edges in (np.arange(len(network.weights)), self.visible_edges, self.focus_edges):
+                if len(edges) <= MOST_LABELS:
+                    places = label_places(network, edges)
+                    break
+        in_hand = [
+            *self.lit_edges[:8].tolist(),
+            *(self.selected_edges.tolist() if len(self.selected_edges) <= 8 else []),
+        ]
+        for edge in in_hand + ([] if self.hovered_edge is None else [self.hovered_edge]):
+            places[edge] = places.pop(edge, 0.5)  # last, so that it is on top
+        labels = {}
+        lines = self.centre_lines(indices(list(places))).tolist()
+        for (edge, along), (x0, y0, x1, y1) in zip(places.items(), lines, strict=True):
+            x, y = x0 + (x1 - x0) * along, y0 + (y1 - y0) * along
+            if -50 < x < self.width + 50 and -20 < y < self.height + 20:
+                text = short(float(network.weights[edge]))
+                labels[edge] = text, self.pill(x, y, text, bool(network.locked[edge]), 15)
+        return labels

@@ -1,0 +1,112 @@
+"""Making edges: by dragging from a port, or by marking sources and then selecting targets."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from ...core.arrays import Ints
+from ...core.network import edits
+from ...core.network.rules import refusal
+from ..state.editing import grow, new_node
+from ..widgets.painting import draw_lines
+from ..widgets.shapes import draw_outline
+from ..widgets.theme import pen, theme
+from .gestures import Drag
+from .hits import node_at
+from .overlays import paint_ghost, paint_note
+
+if TYPE_CHECKING:
+    from .view import Canvas
+
+
+def _ring(painter: QPainter, canvas: "Canvas", node: int, color: str) -> None:
+    painter.setPen(pen(color, 3))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    draw_outline(
+        painter, canvas.session.network.nodes[node].kind, canvas.scene.body(node).adjusted(-5, -5, 5, 5)
+    )
+
+
+class DragEdge(Drag):
+    def __init__(self, canvas: "Canvas", start: QPointF, source: int) -> None:
+        super().__init__(canvas, start, lambda: canvas.session.selection.set([source]))
+        self._source = source
+        self._target: int | None = source
+        self._left_home = False
+        self.problem: str | None = None
+
+    def drag(self, modifiers: Qt.KeyboardModifier) -> None:
+        network, target = self.session.network, node_at(self.canvas.scene, self.point, slack=14)
+        if target != self._target:
+            self._target, self._left_home = target, True
+            self.problem = (
+                None if target is None else refusal(network.nodes, network.structure, self._source, target)
+            )
+
+    def drop(self) -> None:
+        source, target = self._source, self._target
+        if self.problem:
+            self.session.warn(self.problem)
+        elif target is not None and self._left_home:
+            if grow(self.session, "Connect", lambda network: edits.connect(network, [source], [target])):
+                self.canvas.editor.offer_weight()
+        elif target is None and self.canvas.rect().contains(self.point.toPoint()):
+            add, last = (
+                new_node(self.session, "hidden", self.canvas.spot(self.point)),
+                len(self.session.network.nodes),
+            )
+            if grow(
+                self.session, "Add neuron", lambda network: edits.connect(add(network), [source], [last])
+            ):
+                self.session.selection.set([], [len(self.session.network.weights) - 1])
+                self.canvas.editor.offer_weight()
+
+    def paint(self, painter: QPainter) -> None:
+        if not self.dragging:
+            return
+        scene, color = self.canvas.scene, theme.colors.negative if self.problem else theme.colors.accent
+        painter.setPen(pen(color, 2.5, (3, 4) if self.problem else None))
+        painter.drawLine(QLineF(QPointF(*scene.port(self._source)), self.point))
+        if self._target is None:
+            paint_ghost(painter, scene, "hidden", self.point)
+        elif self._left_home:
+            _ring(painter, self.canvas, self._target, color)
+        if self.problem:
+            paint_note(painter, scene, self.problem, self.point + QPointF(0, 70), warning=True)
+
+
+class Joining:
+    """After "Connect": the sources are marked, and whatever is selected next are the targets."""
+
+    def __init__(self, canvas: "Canvas", sources: Ints) -> None:
+        self._canvas, self._session, self.sources = canvas, canvas.session, sources
+
+    def problem(self) -> str | None:
+        network, targets = self._session.network, self._session.selection.nodes
+        if len(self.sources) == len(targets) == 1:
+            return refusal(network.nodes, network.structure, int(self.sources[0]), int(targets[0]))
+        return None
+
+    def finish(self) -> None:
+        session, targets = self._session, self._session.selection.nodes
+        if problem := self.problem():
+            session.warn(problem)
+        elif len(targets):
+            self._canvas.joining = None
+            if grow(session, "Connect", lambda network: edits.connect_all(network, self.sources, targets)):
+                self._canvas.editor.offer_weight()
+        self._canvas.update()
+
+    def paint(self, painter: QPainter) -> None:
+        scene, problem = self._canvas.scene, self.problem()
+        for source in self.sources[:200].tolist():
+            _ring(painter, self._canvas, source, theme.colors.positive)
+        starts, ends = scene.points[self.sources[:20]], scene.points[scene.selected_nodes[:20]]
+        painter.setPen(pen(theme.colors.negative if problem else theme.colors.accent, 1.5, (5, 4)))
+        draw_lines(
+            painter, np.hstack([np.repeat(starts, len(ends), axis=0), np.tile(ends, (len(starts), 1))])
+        )
+        advice = "Click or band the targets, or pick one with Tab and press Enter. Esc cancels."
+        paint_note(painter, scene, problem or advice, QPointF(scene.width / 2, scene.height), bool(problem))

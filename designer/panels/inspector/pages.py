@@ -1,0 +1,271 @@
+"""The inspector's pages: one for each kind of selection."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLayout, QMenu, QWidget
+
+from ....core.activations import ACTIVATIONS
+from ....core.arrays import Ints, indices
+from ....core.network import Scaling, edits
+from ....core.text import counted, short
+from ...state.editing import pick_activation
+from ...state.session import Session
+from ...widgets.basics import Choice, Line, column, label, link, menu_button, offer, row
+from ...widgets.fields import NumberField
+from . import rows
+from .activation_curve import ActivationCurve
+from .rows import NAME_WIDTH, Number, NumberRow, SliderRow
+from .sum_card import SumCard
+
+_ROWS_PER_PAGE = 10
+
+
+class Page(QWidget):
+    """Built for one selection of one wiring. After that, only its numbers change."""
+
+    def __init__(self, session: Session, title: str) -> None:
+        super().__init__()
+        self.session, self.title = session, title
+        self.numbers: list[NumberRow] = []
+        self._followers: list[Callable[[], object]] = []
+
+    def show_values(self) -> None:
+        for follow in [number.show_values for number in self.numbers] + self._followers:
+            follow()
+
+    def number(self, number: Number) -> NumberRow:
+        self.numbers.append(NumberRow(self.session, number))
+        return self.numbers[-1]
+
+    def named(self, name: str, *parts: QWidget | None) -> QLayout:
+        title = label(name, "muted")
+        title.setFixedWidth(NAME_WIDTH)
+        return row(title, *parts, spacing=6)
+
+    def change(self, step: str, nodes: Ints, **fields: object) -> None:
+        self.session.document.edit_network(step, lambda network: edits.change_nodes(network, nodes, **fields))
+
+    def activation(self, neurons: Ints) -> QLayout:
+        nodes = [self.session.network.nodes[index] for index in neurons]
+        outputs_only = all(node.kind == "output" for node in nodes)
+        options = [
+            (a.name, f"{a.title}: {a.formula}")
+            for a in ACTIVATIONS.values()
+            if outputs_only or a.name != "softmax"
+        ]
+        choice, used = (
+            Choice("Activation", options, partial(pick_activation, self.session, neurons)),
+            {n.activation for n in nodes},
+        )
+        choice.setPlaceholderText("Mixed")
+        choice.show_value(used.pop() if len(used) == 1 else None)
+        return self.named("Activation", choice)
+
+    def neuron_options(self, neurons: Ints) -> list[QWidget]:
+        structure = self.session.network.structure
+        product = bool(structure.is_product[neurons].all())
+
+        def fill(menu: QMenu) -> None:
+            for name, text in (("sum", "Sum of its terms"), ("product", "Product of its terms")):
+                offer(
+                    menu,
+                    text,
+                    partial(self.change, "Change combining", neurons, combine=name),
+                    product == (name == "product"),
+                )
+
+        combine = menu_button("Product" if product else "Sum", fill)
+        combine.setAccessibleName("How the terms combine")
+        if structure.has_own_bias[neurons].all():
+            return [
+                combine,
+                link(
+                    "Remove bias", partial(self.change, "Remove bias", neurons, bias=None, bias_locked=False)
+                ),
+            ]
+        add = partial(self.session.document.edit_network, "Add bias", lambda n: edits.give_biases(n, neurons))
+        return [combine, link("Add own bias", add, "A bias as the neuron's own number, with no node")]
+
+    def scaling(self, node: int) -> list[QLayout]:
+        """Rows for a scaled input or output."""
+        scaling = self.session.network.nodes[node].scaling
+        if scaling is None:
+            return []
+        offset, scale, nodes = NumberField("Offset"), NumberField("Scale"), indices([node])
+        offset.entered.connect(
+            lambda value: self.change("Set scaling", nodes, scaling=Scaling(value, scaling.scale))
+        )
+        scale.entered.connect(
+            lambda value: self.change("Set scaling", nodes, scaling=Scaling(scaling.offset, value))
+        )
+        self._followers += [
+            partial(offset.show_value, scaling.offset),
+            partial(scale.show_value, scaling.scale),
+        ]
+        remove = link("Remove", partial(self.change, "Remove scaling", nodes, scaling=None))
+        return [
+            self.named("Scaling", label("offset", "muted"), offset, label("scale", "muted"), scale, remove)
+        ]
+
+    def data_column(self, node: int) -> list[QLayout]:
+        """A row that says, and sets, which column an input or output belongs to."""
+        data, bound = self.session.project.data, self.session.network.nodes[node]
+        if data is None or data.truth_table or bound.kind == "hidden":
+            return []
+        if bound.category is not None:
+            return [self.named("Column", Line(f"{bound.column} = {bound.category}"))]
+        names = [(column.name, column.name) for column in data.columns if column.labels is None]
+        choice = Choice(
+            "Column", names, lambda name: self.change("Choose column", indices([node]), column=name)
+        )
+        choice.setPlaceholderText("None")
+        choice.show_value(bound.column)
+        return [self.named("Column", choice)]
+
+    def paged(
+        self, edges: Ints, name: Callable[[int], str], first: int, turn: Callable[[int], object]
+    ) -> list[QWidget | QLayout]:
+        """A row for each of `edges` from `first`, and links to the others when there are many."""
+        first = first if first < len(edges) else 0
+        shown = edges[first : first + _ROWS_PER_PAGE].tolist()
+        parts: list[QWidget | QLayout] = [
+            self.number(rows.weight(name(edge), indices([edge]))) for edge in shown
+        ]
+        if len(edges) > _ROWS_PER_PAGE:
+            back, on = (
+                link("Previous", partial(turn, first - _ROWS_PER_PAGE)),
+                link("Next", partial(turn, first + _ROWS_PER_PAGE)),
+            )
+            back.setEnabled(first > 0)
+            on.setEnabled(first + _ROWS_PER_PAGE < len(edges))
+            parts.append(
+                row(
+                    label(f"{first + 1:,} to {first + len(shown):,} of {len(edges):,}", "muted"),
+                    None,
+                    back,
+                    on,
+                )
+            )
+        return parts
+
+
+class NeuronPage(Page):
+    def __init__(self, session: Session, neuron: int, first: int, turn: Callable[[int], object]) -> None:
+        network, neurons = session.network, indices([neuron])
+        node, edges = network.nodes[neuron], network.structure.incoming(neuron)
+        super().__init__(session, f"Neuron {node.name}")
+        self._neuron, self.curve, self.card = neuron, ActivationCurve(), SumCard()
+        left = [
+            self.activation(neurons),
+            *self.paged(edges, lambda e: f"from {network.nodes[network.sources[e]].name}", first, turn),
+        ]
+        if not len(edges):
+            left.append(label("Drag an edge here from another node's dot.", "muted", wrap=True))
+        if node.bias is not None:
+            left.append(self.number(rows.bias("own bias", neurons)))
+        if node.activation == "leaky_relu":
+            slope = NumberField("Slope")
+            slope.entered.connect(lambda value: self.change("Set slope", neurons, slope=value))
+            self._followers.append(partial(slope.show_value, node.slope))
+            left.append(self.named("slope", slope))
+        right = column(self.curve, *self.neuron_options(neurons), None, spacing=2)
+        top = row(column(*left, None, spacing=5), right, spacing=10)
+        self.setLayout(column(top, *self.scaling(neuron), *self.data_column(neuron), None))
+
+    def show_values(self) -> None:
+        super().show_values()
+        network, live = self.session.network, self.session.live
+        self.curve.show_neuron(network, self._neuron, live.trace.sums, float(live.trace.values[self._neuron]))
+        self.card.show_neuron(network, self._neuron, live.trace, float(live.values[self._neuron]))
+
+
+class SourcePage(Page):
+    """An input or a bias node."""
+
+    def __init__(self, session: Session, index: int, first: int, turn: Callable[[int], object]) -> None:
+        network = session.network
+        node = network.nodes[index]
+        super().__init__(session, f"{node.kind.title()} {node.name}")
+        if node.kind == "bias":
+            top = [self.number(rows.bias("Value", indices([index]), lockable=False))]
+        else:
+            top = [self._probe_row(index), *self.scaling(index), *self.data_column(index)]
+        edges = np.flatnonzero(network.sources == index)
+        fed = self.paged(edges, lambda edge: f"to {network.nodes[network.targets[edge]].name}", first, turn)
+        hint = (
+            []
+            if len(edges)
+            else [label("Drag from this node's dot to a neuron to connect it.", "muted", wrap=True)]
+        )
+        self.setLayout(column(*top, *fed, *hint, None, spacing=5))
+
+    def _probe_row(self, index: int) -> SliderRow:
+        live, probe = self.session.live, SliderRow("Value")
+        place = self.session.network.inputs.tolist().index(index)
+        for signal in (probe.slider.dragged, probe.field.entered):
+            signal.connect(lambda value: live.set_probe(value, [index]))
+
+        def follow() -> None:
+            low, high = live.ranges[place].tolist()
+            probe.slider.limits = low, high
+            probe.slider.show_value(float(live.probe[place]))
+            probe.field.show_value(float(live.probe[place]))
+
+        self._followers.append(follow)
+        return probe
+
+
+class EdgePage(Page):
+    def __init__(self, session: Session, edge: int) -> None:
+        network = session.network
+        source, target = int(network.sources[edge]), int(network.targets[edge])
+        names = network.names([source, target])
+        super().__init__(session, f"Edge {names[0]} → {names[1]}")
+        term = Line()
+
+        def follow() -> None:
+            weight, value = float(session.network.weights[edge]), float(session.live.trace.values[source])
+            term.setText(f"weight × {names[0]} = {short(weight)} × {short(value)} = {short(weight * value)}")
+
+        self._followers.append(follow)
+        hint = label(
+            "Type a number, drag the weight sideways on the canvas, or nudge it with the arrow keys.",
+            "muted",
+            wrap=True,
+        )
+        self.setLayout(column(self.number(rows.weight("Weight", indices([edge]))), term, hint, None))
+
+
+class ManyPage(Page):
+    def __init__(self, session: Session, nodes: Ints, edges: Ints) -> None:
+        counts = [
+            counted(len(found), noun) for found, noun in ((nodes, "node"), (edges, "edge")) if len(found)
+        ]
+        super().__init__(session, " and ".join(counts))
+        structure, parts = session.network.structure, []
+        neurons = nodes[structure.is_neuron[nodes]]
+        biased = neurons[structure.has_own_bias[neurons]]
+        if len(neurons):
+            parts += [self.activation(neurons), self.named("", *self.neuron_options(neurons), None)]
+        if len(biased):
+            parts.append(self.number(rows.bias("Own biases", biased)))
+        if len(edges):
+            parts.append(self.number(rows.weight("Weights", edges)))
+        hint = "Changes here apply to all of them. " * bool(
+            parts
+        ) + "Press C to connect them to other nodes." * bool(len(nodes))
+        self.setLayout(column(*parts, label(hint, "muted", wrap=True), None))
+
+
+class ProjectPage(Page):
+    """Nothing is selected."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Inspector")
+        notes = [label(session.project.notes, wrap=True)] if session.project.notes else []
+        hint = label(
+            "Select a neuron to see its weights, its activation and its sum in numbers.", "muted", wrap=True
+        )
+        self.setLayout(column(*notes, hint, None))

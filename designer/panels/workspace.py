@@ -1,0 +1,88 @@
+"""The window's areas and the splitters between them, whose sizes are remembered."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+
+from ..state.preferences import Preferences
+from ..widgets.basics import row
+from ..widgets.tabs import Tabs
+from .palette import Palette
+
+_GUIDE_WIDTH = 310
+_SHARES = {"across": (600, 405), "left": (735, 265), "right": (640, 360)}
+
+
+def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for part in parts:
+        splitter.addWidget(part)
+    return splitter
+
+
+class Workspace(QWidget):
+    def __init__(self, palette: Palette, canvas: QWidget) -> None:
+        super().__init__()
+        self.node_palette, self.canvas = palette, canvas
+        self.below, self.plots, self.side = Tabs("Panels"), Tabs("Plots"), Tabs("Inspector")
+        left = _splitter(Qt.Orientation.Vertical, canvas, self.below)
+        right = _splitter(Qt.Orientation.Vertical, self.plots, self.side)
+        right.setMinimumWidth(400)
+        self.splitters = {
+            "across": _splitter(Qt.Orientation.Horizontal, left, right),
+            "left": left,
+            "right": right,
+        }
+        self.guide = Tabs("Guide")
+        """For a lesson or an exercise. It takes no room until one is open."""
+        self.guide.setFixedWidth(_GUIDE_WIDTH)
+        self.guide.hide()
+        self.setLayout(row(self.guide, palette, self.splitters["across"], spacing=0))
+
+    @property
+    def groups(self) -> list[Tabs]:
+        return [self.below, self.plots, self.side]
+
+    def turn_to(self, name: str) -> QWidget:
+        """Bring the tab of this name to the front, and return its page."""
+        page = self._holding(name).turn_to(name)
+        self._make_room()
+        return page
+
+    def withdraw(self, name: str) -> None:
+        self._holding(name).withdraw(name)
+        self._make_room()
+
+    def _holding(self, name: str) -> Tabs:
+        return next(tabs for tabs in (*self.groups, self.guide) if name in tabs.names)
+
+    def _make_room(self) -> None:
+        self.guide.setVisible(bool(self.guide.offered))
+        self.node_palette.set_narrow(bool(self.guide.offered))
+
+    def focus_next(self) -> None:
+        """Move the keyboard's focus to the next area."""
+        areas = [area for area in (self.canvas, *self.groups, self.guide) if area.isVisible()]
+        focus = QApplication.focusWidget() or self
+        here = next((n for n, area in enumerate(areas) if area is focus or area.isAncestorOf(focus)), -1)
+        area = areas[(here + 1) % len(areas)]
+        self.window().setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+        (area.bar if isinstance(area, Tabs) else area).setFocus(Qt.FocusReason.TabFocusReason)
+
+    def reset(self) -> None:
+        for name, splitter in self.splitters.items():
+            splitter.setSizes([share * 10 for share in _SHARES[name]])
+        for tabs in self.groups:
+            tabs.turn_to(tabs.names[0])
+
+    def restore(self, preferences: Preferences) -> None:
+        self.reset()
+        for name, sizes in preferences.get("splitters", dict[str, tuple[int, int]], {}).items():
+            if name in self.splitters and min(sizes) > 0 and max(sizes) < 100_000:
+                self.splitters[name].setSizes([size * 10 for size in sizes])
+        for tabs, name in zip(self.groups, preferences.get("tabs", list[str], []), strict=False):
+            if name in tabs.offered:
+                tabs.turn_to(name)
+
+    def remember(self, preferences: Preferences) -> None:
+        preferences.set("splitters", {name: splitter.sizes() for name, splitter in self.splitters.items()})
+        preferences.set("tabs", [tabs.current for tabs in self.groups])

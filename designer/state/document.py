@@ -1,0 +1,156 @@
+"""The open project, and the ways that it changes: edits, previews of a gesture, and a training run."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from ...core.errors import NeurodraftError
+from ...core.history import History
+from ...core.network import Network
+from ...core.project import Project
+from .changes import Change, between
+
+Edit = Callable[[Project], Project]
+"""A pure function. It may be called more than once, and may raise `BadInput`."""
+
+_ENDS_A_RUN = Change.STRUCTURE | Change.WEIGHTS | Change.DATA
+
+
+def on_network(edit: Callable[[Network], Network]) -> Edit:
+    return lambda project: project.with_network(edit(project.network))
+
+
+class Document(QObject):
+    """What is shown is the latest step, then a run's weights so far, then a gesture's preview."""
+
+    changed = Signal(object)
+    """With a `Change`. Views redraw from `project`, and keep no copy of it."""
+    refused = Signal(str)
+    """An edit could not be made, for this reason."""
+    interrupted = Signal()
+    """Something else has taken over the weights: the run must stop, and stream no more."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = Project()
+        self.history = History(self.project)
+        self.path: Path | None = None
+        self.name = "Untitled"
+        self._saved: Project | None = self.project
+        self._preview: Edit | None = None
+        self._run: tuple[Edit, str, object] | None = None
+        self._merge: object = None
+
+    @property
+    def network(self) -> Network:
+        return self.project.network
+
+    @property
+    def modified(self) -> bool:
+        return self.project is not self._saved
+
+    @property
+    def moving(self) -> bool:
+        """Whether more changes are about to follow, so that views may draw roughly. `HISTORY` ends it."""
+        return self._preview is not None or self._run is not None
+
+    @property
+    def streaming(self) -> bool:
+        return self._run is not None
+
+    def open(
+        self, project: Project, path: Path | None = None, name: str = "Untitled", kept: bool = True
+    ) -> None:
+        """Replace everything. `kept` is False for work that exists nowhere else."""
+        self._run = self._preview = self._merge = None
+        self.interrupted.emit()
+        self.project, self.history, self._saved = project, History(project), project if kept else None
+        self.path, self.name = path, path.name if path else name
+        self.changed.emit(Change.EVERYTHING & ~Change.LOOK)
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        self._saved, self._merge, self.path, self.name = project, None, path, path.name
+        self.changed.emit(Change.HISTORY)
+
+    def edit(self, label: str, edit: Edit, merge: object = None) -> bool:
+        """Make one undo step, or say why not. Edits in a row with an equal `merge` make one step together."""
+        self._preview = None
+        result = self._attempt(edit)
+        if result is not None:
+            self._push(edit(self.history.current) if self._run else result, label, merge)
+        self._show(Change.HISTORY)
+        return result is not None
+
+    def edit_network(self, label: str, edit: Callable[[Network], Network], merge: object = None) -> bool:
+        return self.edit(label, on_network(edit), merge)
+
+    def preview(self, edit: Edit) -> None:
+        """Show `edit` in place of the last preview, until `commit` or `cancel`."""
+        if (result := self._attempt(edit)) is not None:
+            self._preview = edit
+            self._show(Change.NOTHING, result)
+
+    def commit(self, label: str) -> None:
+        if self._preview:
+            self.edit(label, self._preview)
+
+    def cancel(self) -> None:
+        if self._preview:
+            self._preview = None
+            self._show(Change.HISTORY)
+
+    def stream(self, label: str, edit: Edit, merge: object) -> None:
+        """Show a run's weights so far, until `end_stream` makes them a step."""
+        self._run = edit, label, merge
+        self._show(Change.NOTHING)
+
+    def end_stream(self) -> None:
+        if self._run:
+            (_, label, merge), result = self._run, self._base()
+            self._run = None
+            self._push(result, label, merge)
+            self._show(Change.HISTORY)
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def _travel(self, step: Callable[[], None]) -> None:
+        self._preview = None
+        self._interrupt()
+        self._merge = None
+        step()
+        self._show(Change.HISTORY)
+
+    def _interrupt(self) -> None:
+        self.end_stream()
+        self.interrupted.emit()
+
+    def _base(self) -> Project:
+        return self._run[0](self.history.current) if self._run else self.history.current
+
+    def _attempt(self, edit: Edit) -> Project | None:
+        base = self._base()
+        try:
+            result = edit(base)
+        except NeurodraftError as error:
+            self.refused.emit(str(error))
+            return None
+        if between(base, result) & _ENDS_A_RUN:
+            self._interrupt()
+        return result
+
+    def _push(self, project: Project, label: str, merge: object) -> None:
+        if between(self.history.current, project):
+            self.history.push(project, label, merge is not None and merge == self._merge)
+            self._merge = merge
+
+    def _show(self, also: Change, project: Project | None = None) -> None:
+        if project is None:
+            project = self._preview(self._base()) if self._preview else self._base()
+        change, self.project = between(self.project, project) | also, project
+        if change:
+            self.changed.emit(change)

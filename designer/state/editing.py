@@ -1,0 +1,62 @@
+"""Edits that the canvas, the inspector and the menus all offer, with their effect on the selection."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...core.arrays import Ints
+from ...core.network import Kind, Network, edits
+from .session import Session
+
+
+def grow(session: Session, label: str, edit: Callable[[Network], Network]) -> bool:
+    """Make an edit that appends nodes or edges, and select the new nodes, or else the new edges."""
+    before = session.network
+    if not session.document.edit_network(label, edit):
+        return False
+    nodes = np.arange(len(before.nodes), len(session.network.nodes))
+    session.selection.set(
+        nodes, [] if len(nodes) else np.arange(len(before.weights), len(session.network.weights))
+    )
+    return True
+
+
+def new_node(session: Session, kind: Kind, position: tuple[float, float]) -> Callable[[Network], Network]:
+    """The edit that adds a node with the activation last picked."""
+    activation = "sigmoid" if kind == "hidden" and session.activation == "softmax" else session.activation
+    return lambda network: edits.add_node(network, kind, position, activation)
+
+
+def pick_activation(session: Session, neurons: Ints, name: str) -> None:
+    if session.document.edit_network(
+        "Change activation", lambda n: edits.change_nodes(n, neurons, activation=name)
+    ):
+        session.activation = name
+
+
+def set_number(session: Session, nodes: Ints, edges: Ints, values: ArrayLike, merge: object = None) -> None:
+    """Set the one number that each of these has: a weight, a bias, or for an input the probe."""
+    network, document = session.network, session.document
+    if len(edges):
+        document.edit_network("Set weight", lambda n: edits.set_weights(n, edges, values), merge)
+    elif np.isin(nodes, network.inputs).all():
+        session.live.set_probe(values, nodes)
+    else:
+        document.edit_network(
+            "Set bias", lambda n: edits.set_biases(edits.give_biases(n, nodes), nodes, values), merge
+        )
+
+
+def toggle_locks(session: Session, neurons: Ints, edges: Ints) -> None:
+    """Lock these weights and own biases, or unlock them when all are locked."""
+    structure = session.network.structure
+    neurons = neurons[structure.has_own_bias[neurons]]
+    lock = not (session.network.locked[edges].all() and structure.bias_locked[neurons].all())
+    if len(neurons) or len(edges):
+        session.document.edit_network(
+            "Lock" if lock else "Unlock",
+            lambda n: edits.change_nodes(edits.lock_edges(n, edges, lock), neurons, bias_locked=lock),
+        )
+    else:
+        session.warn("Select an edge, or a neuron with a bias of its own, to lock it against training.")

@@ -1,0 +1,125 @@
+"""Slow work in threads that never touch Qt. The window polls for results."""
+
+import time
+from collections.abc import Callable
+from threading import Thread
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ...core.errors import Cancelled, NeurodraftError, Progress
+
+_T = TypeVar("_T")
+
+
+class Job:
+    def __init__(
+        self,
+        title: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[str], object],
+        key: object,
+    ) -> None:
+        self.title, self.done, self.failed, self.key = title, done, failed, key
+        self.share = 0.0
+        self.cancelled = False
+        self.began = time.monotonic()
+        self.result: Any = None
+        self.error: Exception | None = None
+        self.thread = Thread(target=self._work, args=(work,), name=f"job {title}", daemon=True)
+
+    def cancel(self) -> None:
+        """Stop at the next report of progress. Neither `done` nor `failed` is called."""
+        self.cancelled = True
+
+    def _progress(self, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share = share
+
+    def _work(self, work: Callable[[Progress], Any]) -> None:
+        try:
+            self.result = work(self._progress)
+        except Exception as error:
+            self.error = error
+
+
+class Jobs(QObject):
+    ticked = Signal()
+    """Progress was made, or a job ended."""
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs: list[Job] = []
+        self._timer = QTimer(self, interval=15)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    @property
+    def shown(self) -> Job | None:
+        """The job whose progress the user should see."""
+        return next((job for job in reversed(self._jobs) if job.title and not job.cancelled), None)
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Progress], _T],
+        done: Callable[[_T], object],
+        failed: Callable[[str], object] | None = None,
+        key: object = None,
+    ) -> Job:
+        """Run `work` in a thread, then `done` with its result in the window's.
+
+        A job with a `title` shows progress and Cancel. One with a `key` replaces any other with that key,
+        and waits for it to stop. Opening another project cancels them all.
+        """
+        if key is not None:
+            self.cancel(key)
+        job = Job(title, work, done, failed or self.failed.emit, key)
+        self._jobs.append(job)
+        self._launch()
+        self._timer.start()
+        return job
+
+    def cancel(self, key: object = None) -> None:
+        """Cancel the jobs with `key`, or all of them."""
+        for job in self._jobs:
+            if key is None or job.key == key:
+                job.cancel()
+        self._jobs = [job for job in self._jobs if job.thread.ident or not job.cancelled]
+
+    def finish(self) -> None:
+        """Block until every job has ended and delivered its result."""
+        while self._jobs:
+            self._jobs[0].thread.join()
+            self._poll()
+
+    def _launch(self) -> None:
+        running = set()
+        for job in self._jobs:
+            if not job.thread.ident and (job.key is None or job.key not in running):
+                job.thread.start()
+            running.add(job.key)
+
+    def _poll(self) -> None:
+        # One at a time, since delivering a result may open a dialog, or start and cancel jobs.
+        while job := next((j for j in self._jobs if j.thread.ident and not j.thread.is_alive()), None):
+            self._jobs.remove(job)
+            self._launch()
+            self.ticked.emit()
+            if job.cancelled:
+                continue
+            if isinstance(job.error, NeurodraftError):
+                job.failed(str(job.error))
+            elif job.error:
+                raise job.error
+            else:
+                job.done(job.result)
+        self.ticked.emit()
+        if not self._jobs:
+            self._timer.stop()

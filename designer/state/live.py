@@ -1,0 +1,164 @@
+"""The probe and the plot's axes, and the values that several views show, each worked out once."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...core.arrays import Floats, indices
+from ...core.compute.answers import Reading, reading
+from ...core.compute.evaluation import Trace, trace
+from ...core.compute.plane import Box, Plane, span
+from ...core.compute.shading import Shading, shading
+from ...core.data.samples import Samples
+from ...core.errors import BadInput
+from .changes import Change
+from .document import Document
+
+_T = TypeVar("_T")
+_MOST_ROWS_FOR_MEDIAN = 2_000
+
+
+class Memo:
+    """Keeps a result for as long as the very same objects went into it."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[tuple[object, ...], Any]] = {}
+
+    def __call__(self, name: str, inputs: tuple[object, ...], compute: Callable[[], _T]) -> _T:
+        kept = self._kept.get(name)
+        if kept is None or any(old is not new for old, new in zip(kept[0], inputs, strict=True)):
+            kept = self._kept[name] = inputs, compute()
+        return kept[1]
+
+
+class Live:
+    """View state: changing it is no undo step, and leaves the file clean."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._memo = Memo()
+        self._probe: dict[int, float] = {}
+        self._axes: tuple[int, ...] = ()
+
+    def _wiring(self) -> tuple[object, ...]:
+        project = self._document.project
+        return project.network.structure, project.data, project.training, project.signed
+
+    @property
+    def uses_truth_table(self) -> bool:
+        data = self._document.project.data
+        return data is None or data.truth_table
+
+    @property
+    def off(self) -> float:
+        """What off is in the truth table."""
+        return -1.0 if self._document.project.signed else 0.0
+
+    def _read(self) -> Samples | str:
+        try:
+            return self._document.project.samples()
+        except BadInput as error:
+            return str(error)
+
+    @property
+    def samples(self) -> Samples | None:
+        found = self._memo("samples", self._wiring(), self._read)
+        return found if isinstance(found, Samples) else None
+
+    @property
+    def data_problem(self) -> str | None:
+        """Why there are no `samples`."""
+        found = self._memo("samples", self._wiring(), self._read)
+        return found if isinstance(found, str) else None
+
+    @property
+    def reading(self) -> Reading:
+        network, loss, samples = self._document.network, self._document.project.training.loss, self.samples
+        return self._memo(
+            "reading",
+            self._wiring(),
+            lambda: samples.reading(network, loss) if samples else reading(network, None, loss),
+        )
+
+    @property
+    def ranges(self) -> Floats:
+        """Shape (inputs, 2): what a plot shows of each input at first."""
+
+        def compute() -> Floats:
+            network, samples = self._document.network, self.samples
+            if samples and not self.uses_truth_table:
+                return np.array([span(column) for column in samples.inputs.T]).reshape(-1, 2)
+            usual = span(np.array([self.off, 1.0]))
+            scalings = [network.nodes[index].scaling for index in network.inputs]
+            ranges = [(s.offset - 3 * s.scale, s.offset + 3 * s.scale) if s else usual for s in scalings]
+            return np.array([r if 0 < r[1] - r[0] < 1e300 else usual for r in ranges]).reshape(-1, 2)
+
+        return self._memo("ranges", self._wiring(), compute)
+
+    @property
+    def shading(self) -> Shading:
+        network, targets = self._document.network, self.samples.targets if self.samples else None
+        return self._memo(
+            "shading", self._wiring(), lambda: shading(network, self.reading, self.ranges, targets)
+        )
+
+    @property
+    def probe(self) -> Floats:
+        """The input being shown, in the user's units. An input not yet set is off, or typical of the data."""
+
+        def compute() -> Floats:
+            network, samples = self._document.network, self.samples
+            if samples and not self.uses_truth_table:
+                usual = np.median(samples.inputs[:: len(samples) // _MOST_ROWS_FOR_MEDIAN + 1], axis=0)
+            else:
+                usual = [s.offset if (s := network.nodes[i].scaling) else self.off for i in network.inputs]
+            ids = network.structure.ids[network.inputs].tolist()
+            return np.array(
+                [self._probe.get(node, value) for node, value in zip(ids, usual, strict=True)], float
+            )
+
+        return self._memo("probe", (*self._wiring(), self._probe), compute)
+
+    def set_probe(self, values: ArrayLike, nodes: ArrayLike | None = None) -> None:
+        """Set every input, or those among the network's `nodes`."""
+        network = self._document.network
+        ids = network.structure.ids[network.inputs if nodes is None else indices(nodes)]
+        values = np.broadcast_to(np.asarray(values, float), ids.shape)
+        self._probe = self._probe | dict(zip(ids.tolist(), values.tolist(), strict=True))
+        self._document.changed.emit(Change.PROBE)
+
+    @property
+    def trace(self) -> Trace:
+        """Every node's sum and value at the probe, each of shape (nodes,), as the network holds them."""
+        network, probe = self._document.network, self.probe
+        inputs = network.weights, network.biases, probe
+        return self._memo("trace", inputs, lambda: Trace(*(part[0] for part in trace(network, probe[None]))))
+
+    @property
+    def values(self) -> Floats:
+        """Every node's value at the probe, in the user's units."""
+        network = self._document.network
+        with np.errstate(all="ignore"):
+            values = self.trace.values * network.structure.scales + network.structure.offsets
+        values[network.inputs] = self.probe
+        return values
+
+    @property
+    def plane(self) -> Plane | None:
+        """The chosen axes over their whole ranges, or None without inputs."""
+        network = self._document.network
+        ids = network.structure.ids[network.inputs].tolist()
+        chosen = [ids.index(node) for node in self._axes if node in ids]
+        axes = list(dict.fromkeys([*chosen, *range(min(len(ids), 2))]))[:2]
+        if not axes:
+            return None
+        box = Box(*self.ranges[axes[0]].tolist(), *self.ranges[axes[-1]].tolist())
+        return Plane(axes[0], axes[1] if len(axes) > 1 else None, box, self.probe)
+
+    def set_axes(self, x: int, y: int) -> None:
+        """Places among the inputs."""
+        network = self._document.network
+        self._axes = tuple(network.structure.ids[network.inputs[[x, y]]].tolist())
+        self._document.changed.emit(Change.PLANE)

@@ -1,0 +1,43 @@
+"""Which nodes and edges are selected, kept by identity so that it outlasts edits."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...core.arrays import Ints, indices
+from .changes import Change
+from .document import Document
+
+
+class Selection:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._ids = self._keys = indices([])
+
+    @property
+    def nodes(self) -> Ints:
+        """Indices into the document's network."""
+        return np.flatnonzero(np.isin(self._document.network.structure.ids, self._ids))
+
+    @property
+    def edges(self) -> Ints:
+        if not len(self._keys):
+            return self._keys
+        return np.flatnonzero(np.isin(self._document.network.structure.edge_keys, self._keys))
+
+    @property
+    def neurons(self) -> Ints:
+        nodes = self.nodes
+        return nodes[self._document.network.structure.is_neuron[nodes]]
+
+    def __bool__(self) -> bool:
+        return bool(len(self.nodes) or len(self.edges))
+
+    def set(self, nodes: ArrayLike = (), edges: ArrayLike = ()) -> None:
+        structure = self._document.network.structure
+        ids, keys = structure.ids[indices(nodes)], structure.edge_keys[indices(edges)]
+        if not (np.array_equal(ids, self._ids) and np.array_equal(keys, self._keys)):
+            self._ids, self._keys = ids, keys
+            self._document.changed.emit(Change.SELECTION)
+
+    def toggle(self, nodes: ArrayLike = (), edges: ArrayLike = ()) -> None:
+        self.set(np.setxor1d(self.nodes, indices(nodes)), np.setxor1d(self.edges, indices(edges)))

@@ -1,0 +1,199 @@
+"""Everyday widgets, made so that users' text stays text and every control has a name."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+_W = TypeVar("_W", bound=QWidget)
+
+
+def tip(text: str) -> str:
+    """Text for a tooltip, which would otherwise be read as HTML."""
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def menu_text(text: str, most: int = 50) -> str:
+    """Text for a menu, a button or a tab, which would otherwise lose its `&`."""
+    text = " ".join(text.split())
+    return (text if len(text) <= most else text[: most - 1] + "…").replace("&", "&&")
+
+
+def named(widget: _W, name: str) -> _W:
+    """With the name that a screen reader gives it."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Pick one of the looks in `style.qss`."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    return result
+
+
+class Line(QLabel):
+    """One line of text that is cut short instead of widening its panel, and changes without a new layout."""
+
+    def __init__(self, text: str = "", role: str = "", width: int = 60) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self._text, self._width = "", width
+        self.setText(text)
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str, /) -> None:
+        if text != self._text:
+            self._text = text
+            self.setToolTip(tip(text))
+            self.setAccessibleName(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._width, self.fontMetrics().height() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(self._width, 40), self.sizeHint().height())
+
+    def paintEvent(self, _event: QPaintEvent, /) -> None:
+        rect = self.contentsRect()
+        text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, rect.width())
+        with QPainter(self) as painter:
+            painter.drawText(rect, int(self.alignment() | Qt.TextFlag.TextSingleLine), text)
+
+
+def button(text: str, run: Callable[[], object], role: str = "") -> QPushButton:
+    result = QPushButton(text, autoDefault=False)
+    result.setProperty("role", role)
+    result.clicked.connect(lambda: run())
+    return result
+
+
+def link(text: str, run: Callable[[], object], hint: str = "") -> QToolButton:
+    """A quiet button."""
+    result = QToolButton()
+    result.setText(text)
+    result.setToolTip(tip(hint))
+    result.setProperty("role", "link")
+    result.clicked.connect(lambda: run())
+    return result
+
+
+def live_menu(parent: QWidget, fill: Callable[[QMenu], object], title: str = "") -> QMenu:
+    """A menu that `fill` writes afresh each time that it opens."""
+    menu = QMenu(title, parent)
+
+    def refill() -> None:
+        menu.clear()
+        for old in menu.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            old.deleteLater()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def offer(menu: QMenu, text: str, run: Callable[[], object], checked: bool | None = None) -> None:
+    action = menu.addAction(menu_text(text))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: run())
+
+
+def menu_button(text: str, fill: Callable[[QMenu], object]) -> QToolButton:
+    result = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    result.setText(text)
+    result.setProperty("role", "menu")
+    result.setMenu(live_menu(result, fill))
+    return result
+
+
+class Choice(QComboBox):
+    """A list of (value, text). `picked` is called only for the user's own choices."""
+
+    def __init__(
+        self, name: str, options: Iterable[tuple[object, str]], picked: Callable[..., object] | None = None
+    ) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=6)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.set_options(options)
+        if picked:
+            self.activated.connect(lambda: picked(self.currentData()))
+
+    def set_options(self, options: Iterable[tuple[object, str]]) -> None:
+        self.clear()
+        for value, text in options:
+            self.addItem(text, value)
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self.findData(value))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent, /) -> None:
+        event.ignore()  # scrolling a panel must not change what happens to pass under the pointer
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: Iterable[QWidget | QLayout | None], spacing: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            box.addStretch()
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+def row(*parts: QWidget | QLayout | None, spacing: int = 8) -> QBoxLayout:
+    """Side by side. None is stretching space."""
+    return _box(QBoxLayout.Direction.LeftToRight, parts, spacing)
+
+
+def column(*parts: QWidget | QLayout | None, spacing: int = 8) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, spacing)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def empty_note(text: str = "") -> QLabel:
+    """What an empty panel shows: a line on what would fill it."""
+    note = label(text, "muted", wrap=True)
+    note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    note.setMargin(16)
+    return note

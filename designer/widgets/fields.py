@@ -1,0 +1,141 @@
+"""Fields for text and numbers, which write back only what was edited."""
+
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip, QWidget
+
+from ...core.errors import BadInput
+from ...core.network.edits import nudged
+from ...core.text import MINUS, exact, parse_number, short
+from .basics import tip
+
+_ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
+_ARROWS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
+
+
+def step_for(modifiers: Qt.KeyboardModifier) -> float:
+    """How far one nudge moves a number."""
+    if modifiers & Qt.KeyboardModifier.ShiftModifier:
+        return 1.0
+    return 0.01 if modifiers & Qt.KeyboardModifier.AltModifier else 0.1
+
+
+def commit_typing() -> None:
+    """Take what is being typed, before a command acts on the project."""
+    if isinstance(field := QApplication.focusWidget(), TextField):
+        field.commit()
+
+
+class TextField(QLineEdit):
+    entered = Signal(object)
+    """The user has typed a new value and pressed Enter, or moved on."""
+
+    def __init__(self, name: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setAccessibleName(name)
+        self._shown = ""
+        self.textEdited.connect(self._mark_valid)
+
+    def parse(self, text: str) -> object:
+        """The value that `text` stands for. Raises `BadInput`."""
+        return text.encode(errors="replace").decode()
+
+    def show_text(self, text: str) -> None:
+        """Show the present value, unless the user is typing another."""
+        self._shown = text
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def commit(self) -> bool:
+        """Send what was typed, if anything was. False when it makes no sense, with the reason shown."""
+        if not self.isModified():
+            return True
+        try:
+            value = self.parse(self.text())
+        except BadInput as error:
+            self._set_invalid(True)
+            QToolTip.showText(self.mapToGlobal(QPoint(0, self.height() // 2)), tip(str(error)), self)
+            return False
+        self.setModified(False)
+        self.entered.emit(value)
+        return True
+
+    def revert(self) -> None:
+        self.setText(self._shown)
+        self._mark_valid()
+
+    def _mark_valid(self) -> None:
+        self._set_invalid(False)
+
+    def _set_invalid(self, invalid: bool) -> None:
+        if bool(self.property("invalid")) != invalid:
+            self.setProperty("invalid", invalid)
+            self.style().polish(self)
+
+    def event(self, event: QEvent, /) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Escape and self.isModified():
+                event.accept()
+                return True
+            if event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y) and not (
+                self.isModified() or event.text().isalpha()
+            ):
+                event.ignore()  # with no typing to take back, Undo and Redo are the project's
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.isModified():
+            self.revert()
+        elif event.key() not in _ENTER or self.commit():
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent, /) -> None:
+        if event.reason() != Qt.FocusReason.PopupFocusReason and not self.commit():
+            self.revert()
+        super().focusOutEvent(event)
+
+
+class NumberField(TextField):
+    """Takes `0.5`, `0,5`, `−1`, `1e-3` and `1/3` in every locale. Up and Down nudge it.
+
+    It shows a rounded number, and all its digits once it has the focus. With `optional`, empty means None.
+    """
+
+    def __init__(self, name: str, parent: QWidget | None = None, optional: bool = False) -> None:
+        super().__init__(name, parent)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.value: float | None = None
+        self.nudging = False
+        """Whether the value being sent comes from an arrow key. A run of those can be one undo step."""
+        self._optional = optional
+
+    def parse(self, text: str) -> float | None:
+        self.value = None if self._optional and not text.strip() else parse_number(text)
+        return self.value
+
+    def show_value(self, value: float | None) -> None:
+        self.value = value
+        if value is None:
+            self.show_text("")
+        else:
+            self.show_text(exact(value).replace("-", MINUS) if self.hasFocus() else short(value, 4))
+
+    def focusInEvent(self, event: QFocusEvent, /) -> None:
+        self.show_value(self.value)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent, /) -> None:
+        super().focusOutEvent(event)
+        self.show_value(self.value)
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        direction = _ARROWS.get(Qt.Key(event.key()))
+        if direction is None or self._optional:
+            super().keyPressEvent(event)
+        elif self.commit() and self.value is not None:
+            self.show_value(nudged(self.value, direction * step_for(event.modifiers()))[0])
+            self.nudging = True
+            self.entered.emit(self.value)
+            self.nudging = False

@@ -1,0 +1,96 @@
+"""Painting that the canvas and the plots share: text, pills, many lines at once, and arrays as images."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
+
+from ...core.arrays import Floats
+from .theme import font, ramp, theme
+
+_CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, size: int, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=1024)
+def elided(text: str, size: int, width: int, bold: bool = False) -> str:
+    return QFontMetricsF(font(size, bold)).elidedText(
+        " ".join(text.split()), Qt.TextElideMode.ElideMiddle, width
+    )
+
+
+def around(x: float, y: float, width: float, height: float) -> QRectF:
+    return QRectF(x - width / 2, y - height / 2, width, height)
+
+
+def draw_text(painter: QPainter, rect: QRectF, text: str, size: int, color: str, bold: bool = False) -> None:
+    """One line of plain text, centred on `rect`."""
+    painter.setFont(font(size, bold))
+    painter.setPen(QColor(color))
+    painter.drawText(rect, _CENTRED, text)
+
+
+def draw_pill(painter: QPainter, rect: QRectF, outline: QPen | Qt.PenStyle, fill: str | QColor) -> None:
+    painter.setPen(outline)
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
+
+
+def draw_lock(painter: QPainter, x: float, y: float, size: float, color: str, shut: bool = True) -> None:
+    """A padlock of height `size`, centred on (x, y)."""
+    painter.setPen(QPen(QColor(color), size / 8))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawArc(
+        around(x + (0 if shut else size * 0.3), y - size * 0.05, size * 0.48, size * 0.8), 0, 180 * 16
+    )
+    painter.fillRect(around(x, y + size * 0.2, size * 0.8, size * 0.55), QColor(color))
+
+
+def draw_lines(painter: QPainter, lines: Floats) -> None:
+    """Segments of shape (lines, 4), in one call and without an object for each."""
+    from pyqtgraph.Qt.internals import PrimitiveArray
+
+    if len(lines):
+        array: Any = PrimitiveArray(QLineF, 4)
+        array.resize(len(lines))
+        array.ndarray()[:] = lines
+        painter.drawLines(*array.drawargs())
+
+
+def polygon(points: ArrayLike) -> QPolygonF:
+    from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+
+    points = np.asarray(points)
+    result = create_qpolygonf(len(points))
+    ndarray_from_qpolygonf(result)[:] = points
+    return result
+
+
+def draw_arrowhead(painter: QPainter, x: float, y: float, dx: float, dy: float, size: float) -> None:
+    """With its tip at (x, y), pointing along the unit vector (dx, dy), in the painter's brush."""
+    bx, by, wx, wy = x - dx * size, y - dy * size, dy * size * 0.48, -dx * size * 0.48
+    painter.drawConvexPolygon([QPointF(x, y), QPointF(bx + wx, by + wy), QPointF(bx - wx, by - wy)])
+
+
+def image_of(pixels: NDArray[np.uint32]) -> QImage:
+    """From premultiplied ARGB of shape (height, width)."""
+    height, width = pixels.shape
+    data = np.ascontiguousarray(pixels).data
+    return QImage(data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied).copy()
+
+
+def colored(places: NDArray[Any], colors: Sequence[int]) -> NDArray[np.uint32]:
+    return np.array(colors, np.uint32).take(places)
+
+
+def shaded(levels: Floats) -> NDArray[np.uint32]:
+    """ARGB for levels from −1 (orange) to 1 (blue)."""
+    return colored((levels * 127 + 127.5).astype(np.intp), ramp(theme.colors))

@@ -1,0 +1,81 @@
+"""A slider for a signed number, filled from zero in the colour of its sign."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from .theme import pen, theme
+
+_KNOB = 7.0
+
+
+class SignedSlider(QWidget):
+    """For the pointer. The number field beside it serves the keyboard."""
+
+    grabbed = Signal()
+    dragged = Signal(float)
+    released = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(accessibleName=name)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.value = 0.0
+        self.limits: tuple[float, float] | None = None
+        """The ends, when they do not follow the value."""
+        self._ends = -3.0, 3.0
+        self._held = False
+
+    def sizeHint(self) -> QSize:
+        return QSize(120, 22)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(50, 22)
+
+    def show_value(self, value: float) -> None:
+        before = self.value, self._ends
+        self.value = value
+        if not self._held:
+            # The value never sits at the very end, so that the next drag can take it further.
+            reach = 3.0 * 2.0 ** max(0, math.floor(math.log2(min(max(abs(value), 1), 1e300) / 2.95) + 1))
+            self._ends = self.limits or (-reach, reach)
+        if (self.value, self._ends) != before:
+            self.update()
+
+    def x_of(self, value: float) -> float:
+        low, high = self._ends
+        return _KNOB + 1 + min(max((value - low) / (high - low), 0), 1) * (self.width() - 2 * _KNOB - 2)
+
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._held = True
+            self.grabbed.emit()
+            if abs(event.position().x() - self.x_of(self.value)) > _KNOB:
+                self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
+        if self._held:
+            low, high = self._ends
+            share = (event.position().x() - self.x_of(low)) / (self.x_of(high) - self.x_of(low))
+            fine = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
+            places = 1 + fine - math.floor(math.log10((high - low) / 4))
+            self.dragged.emit(round(low + min(max(share, 0), 1) * (high - low), places) + 0.0)
+
+    def mouseReleaseEvent(self, event: QMouseEvent, /) -> None:
+        if self._held and event.button() == Qt.MouseButton.LeftButton:
+            self._held = False
+            self.released.emit()
+            self.show_value(self.value)
+
+    def paintEvent(self, _event: QPaintEvent, /) -> None:
+        colors, y, x = theme.colors, self.height() / 2, self.x_of(self.value)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(colors.border, 4))
+            painter.drawLine(QLineF(1, y, self.width() - 1, y))
+            painter.setPen(pen(colors.signed(self.value), 4))
+            painter.drawLine(QLineF(self.x_of(0), y, x, y))
+            painter.setPen(pen(colors.signed(self.value), 1.8))
+            painter.setBrush(QColor(colors.paper))
+            painter.drawEllipse(QPointF(x, y), _KNOB, _KNOB)

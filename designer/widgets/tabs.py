@@ -1,0 +1,72 @@
+"""A group of tabs whose pages are built when they are first shown."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+
+from .basics import column, menu_text, named, row
+
+
+class Tabs(QWidget):
+    """A page's window title renames its tab, and its `corner` widget goes at the end of the bar."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(autoFillBackground=True)
+        self.bar = named(QTabBar(expanding=False, usesScrollButtons=False), name)
+        self.bar.setElideMode(Qt.TextElideMode.ElideRight)
+        self.names: list[str] = []
+        self.pages: dict[str, QWidget] = {}
+        self._makers: dict[str, Callable[[], QWidget]] = {}
+        self._stack = QStackedWidget()
+        self._corners = row(spacing=0)
+        self._corners.setContentsMargins(0, 0, 8, 0)
+        self.header = QFrame()
+        self.header.setObjectName("tabHeader")
+        self.header.setLayout(row(self.bar, None, self._corners, spacing=0))
+        self.setLayout(column(self.header, self._stack, spacing=0))
+        self.bar.currentChanged.connect(self._turn)
+
+    @property
+    def current(self) -> str:
+        return self.names[self.bar.currentIndex()]
+
+    @property
+    def offered(self) -> list[str]:
+        return [name for index, name in enumerate(self.names) if self.bar.isTabVisible(index)]
+
+    def add(self, name: str, make: Callable[[], QWidget], offered: bool = True) -> None:
+        self.names.append(name)
+        self._makers[name] = make
+        with QSignalBlocker(self.bar):
+            self.bar.setTabVisible(self.bar.addTab(name), offered)
+
+    def turn_to(self, name: str) -> QWidget:
+        index = self.names.index(name)
+        with QSignalBlocker(self.bar):
+            self.bar.setTabVisible(index, True)
+            self.bar.setCurrentIndex(index)
+        self._turn(index)
+        return self.pages[name]
+
+    def withdraw(self, name: str) -> None:
+        """Hide a tab until something turns to it again."""
+        if name in self.offered:
+            was_current = name == self.current
+            with QSignalBlocker(self.bar):
+                self.bar.setTabVisible(self.names.index(name), False)
+            if was_current and self.offered:
+                self.turn_to(self.offered[0])
+
+    def _turn(self, index: int) -> None:
+        name = self.names[index]
+        if name not in self.pages:
+            page = self.pages[name] = self._makers[name]()
+            page.windowTitleChanged.connect(lambda title: self.bar.setTabText(index, menu_text(title, 28)))
+            self._stack.addWidget(page)
+            if corner := getattr(page, "corner", None):
+                self._corners.addWidget(corner)
+        self._stack.setCurrentWidget(self.pages[name])
+        for other, page in self.pages.items():
+            if corner := getattr(page, "corner", None):
+                corner.setVisible(other == name)

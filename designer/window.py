@@ -1,0 +1,136 @@
+"""The window: it creates the parts and places them."""
+
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from .actions.bars import Bars
+from .actions.command import Desk
+from .actions.files import may_drop
+from .actions.opening import open_path
+from .actions.table import WATCHERS
+from .canvas.view import Canvas
+from .panels.banner import Banner
+from .panels.palette import Palette
+from .panels.status import Status, Verdict
+from .panels.workspace import Workspace
+from .state.changes import Change
+from .state.preferences import Preferences
+from .state.session import Session
+from .widgets.theme import theme
+
+TABS = {
+    "below": {
+        "Table": "panels.table.panel.Table",
+        "Training": "panels.training.panel.Training",
+        "Working": "panels.working.panel.Working",
+        "Problems": "panels.problems.Problems",
+    },
+    "plots": {
+        "Regions": "plots.regions.Regions",
+        "Hidden space": "plots.hidden_space.HiddenSpace",
+        "Weights": "plots.matrices.Matrices",
+        "Picture": "plots.picture.Picture",
+    },
+    "side": {"Inspector": "panels.inspector.panel.Inspector"},
+    "guide": {"Lesson": "panels.lesson.panel.Lesson", "Exercise": "panels.exercise.panel.Exercise"},
+}
+"""Area → title → the `View` on that tab, which is imported when it is first shown."""
+
+ON_DEMAND = {"Picture", "Lesson", "Exercise"}
+"""Tabs that are hidden until something turns to them."""
+
+SIZE = 1400, 880
+
+
+class Window(QMainWindow):
+    all: list["Window"] = []  # noqa: RUF012
+    """Those that are open. Python would otherwise free a window that nothing else refers to."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        session = self.session = Session(preferences, self)
+        self.canvas, self.node_palette = Canvas(session), Palette(session)
+        self.workspace = Workspace(self.node_palette, self.canvas)
+        for area, tabs in TABS.items():
+            for title, path in tabs.items():
+                getattr(self.workspace, area).add(
+                    title, partial(self._make_page, path), title not in ON_DEMAND
+                )
+        self.banner, self.status, self.verdict = (
+            Banner(session, self.canvas),
+            Status(session),
+            Verdict(session),
+        )
+        self.desk = Desk(self, session, self.canvas, self.workspace, self._another)
+        self.bars = Bars(self.desk, self.verdict)
+        self.setCentralWidget(self.workspace)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().addPermanentWidget(self.status, 1)
+
+        self.node_palette.carried.connect(self.canvas.show_ghost)
+        self.node_palette.dropped.connect(self.canvas.drop_node)
+        self.node_palette.picked.connect(self.canvas.add)
+        self.banner.covering.connect(self.canvas.cover)
+        session.document.changed.connect(self._show_title)
+        theme.changed.connect(self._restyle)
+
+        room = self.screen().availableGeometry()
+        self.resize(min(SIZE[0], room.width()), min(SIZE[1], room.height() - 30))
+        self.restoreGeometry(QByteArray(preferences.get("geometry", bytes, b"")))
+        self.workspace.restore(preferences)
+        self.canvas.setFocus()
+        self._show_title()
+        for attach in WATCHERS:
+            attach(self.desk)
+        Window.all.append(self)
+
+    def _make_page(self, path: str) -> QWidget:
+        module, _, name = path.rpartition(".")
+        return getattr(import_module(f".{module}", __package__), name)(self.session)
+
+    def _another(self) -> Desk:
+        window = Window(self.session.preferences)
+        window.move(self.x() + 40, self.y() + 40)
+        window.show()
+        return window.desk
+
+    def _show_title(self) -> None:
+        document = self.session.document
+        title = f"{document.name}{' •' * document.modified} — Neurodraft".replace("[*]", "[*][*]")
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+
+    def _restyle(self) -> None:
+        self.session.document.changed.emit(Change.LOOK)
+
+    def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent, /) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        QTimer.singleShot(
+            0, self, partial(open_path, self.desk, path)
+        )  # the other program waits on this event
+
+    def closeEvent(self, event: QCloseEvent, /) -> None:
+        if self not in Window.all:
+            return
+        self.session.cancel_gesture()
+        if not may_drop(self.desk):
+            event.ignore()
+            return
+        preferences = self.session.preferences
+        preferences.set("geometry", bytes(self.saveGeometry().data()))
+        preferences.set("last", str(self.session.document.path or ""))
+        self.workspace.remember(preferences)
+        self.session.close()
+        Window.all.remove(self)

@@ -1,0 +1,184 @@
+"""Drives a window with real mouse and key events."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QWidget
+
+from neurodraft.core import Project
+
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+def _point(at):
+    if isinstance(at, QPoint | QPointF):
+        return QPointF(at).toPoint()
+    return QPoint(round(at[0]), round(at[1]))
+
+
+def pixels(widget):
+    """Shape (height, width, RGB)."""
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(image.constBits(), int).reshape(image.height(), image.width(), 4)[..., :3]
+
+
+class Driver:
+    def __init__(self, window):
+        self.window, self.session, self.canvas = window, window.session, window.canvas
+        self.document = self.session.document
+
+    @property
+    def network(self):
+        return self.session.network
+
+    @property
+    def notice(self):
+        return self.window.banner.notice.text if self.window.banner.notice else ""
+
+    def settle(self):
+        """Let jobs end and the window paint."""
+        QApplication.processEvents()
+        self.session.jobs.finish()
+        QApplication.processEvents()
+
+    def activate(self):
+        self.window.activateWindow()
+        assert QTest.qWaitForWindowActive(self.window)
+
+    def open(self, what):
+        self.document.open(what if isinstance(what, Project) else Project(what))
+        self.settle()
+
+    def page(self, name):
+        page = self.window.workspace.turn_to(name)
+        self.settle()
+        return page
+
+    def command(self, name):
+        action = self.session.commands[name]
+        assert action.isEnabled(), name
+        action.trigger()
+        QApplication.processEvents()
+
+    # Keys go to whatever has the focus.
+
+    def press(self, *combinations):
+        for keys in combinations:
+            combination = QKeySequence(keys)[0]
+            QTest.keyClick(self._focus(), combination.key(), combination.keyboardModifiers())
+            QApplication.processEvents()
+
+    def type(self, text):
+        """A newline is Enter."""
+        for letter in text:
+            if letter == "\n":
+                self.press("Return")
+            elif letter.isascii():
+                QTest.keyClicks(self._focus(), letter)
+            else:
+                QTest.sendKeyEvent(QTest.KeyAction.Click, self._focus(), Qt.Key.Key_unknown, letter, NONE)
+
+    def _focus(self):
+        top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
+        # With no window manager, nothing hands the keyboard back once a menu or a dialog has closed.
+        if QApplication.focusWindow() is not top.windowHandle() and not QApplication.activePopupWidget():
+            top.windowHandle().requestActivate()
+            QApplication.processEvents()
+        return top.focusWidget() or top
+
+    # The mouse. Points are in the widget's pixels, and the widget is the canvas unless one is named.
+
+    def click(self, at=None, widget=None, modifiers=NONE, button=LEFT):
+        widget = widget or self.canvas
+        QTest.mouseClick(widget, button, modifiers, widget.rect().center() if at is None else _point(at))
+        QApplication.processEvents()
+
+    def double_click(self, at, widget=None):
+        self.click(at, widget)
+        QTest.mouseDClick(widget or self.canvas, LEFT, NONE, _point(at))
+        QApplication.processEvents()
+
+    def hold(self, start, end, widget=None, modifiers=NONE, button=LEFT):
+        """Press at `start` and move to `end`, without letting go."""
+        QTest.mousePress(widget or self.canvas, button, modifiers, _point(start))
+        self.move((_point(start) + _point(end)) / 2, widget)
+        self.move(end, widget)
+
+    def move(self, to, widget=None):
+        QTest.mouseMove(widget or self.canvas, _point(to))
+        QApplication.processEvents()
+
+    def release(self, at, widget=None, button=LEFT):
+        QTest.mouseRelease(widget or self.canvas, button, NONE, _point(at))
+        QApplication.processEvents()
+
+    def drag(self, start, end, widget=None, modifiers=NONE, button=LEFT):
+        self.hold(start, end, widget, modifiers, button)
+        self.release(end, widget, button)
+
+    def push(self, text, within=None):
+        """Click the visible button with this text."""
+        buttons = (within or QApplication.activeModalWidget() or self.window).findChildren(QAbstractButton)
+        self.click(widget=next(b for b in buttons if b.isVisible() and b.text().replace("&", "") == text))
+
+    def find(self, name, kind=QWidget, within=None):
+        """The visible widget with this accessible name."""
+        widgets = (within or QApplication.activeModalWidget() or self.window).findChildren(kind)
+        return next(w for w in widgets if w.isVisible() and w.accessibleName() == name)
+
+    def pick(self, menu_button, text):
+        """Choose from the menu of a button."""
+        menu = menu_button.menu()
+        menu.popup(QPoint(0, 0))
+        action = next(action for action in menu.actions() if action.text() == text)
+        self.click(menu.actionGeometry(action).center(), menu)
+
+    # Places on the canvas, by name.
+
+    def edge(self, source, target):
+        ends = self.network.index(source), self.network.index(target)
+        return int(np.flatnonzero((self.network.sources == ends[0]) & (self.network.targets == ends[1]))[0])
+
+    def weight(self, source, target):
+        return float(self.network.weights[self.edge(source, target)])
+
+    def centre(self, name):
+        return self.canvas.scene.points[self.network.index(name)]
+
+    def body(self, name):
+        """On the node, but off its value."""
+        return self.centre(name) - (self.canvas.scene.halves[self.network.index(name)] * 0.7, 0)
+
+    def port(self, name):
+        return self.canvas.scene.port(self.network.index(name))
+
+    def label(self, source, target):
+        return np.array(self.canvas.scene.weight_labels[self.edge(source, target)][1].center().toTuple())
+
+    # Modal dialogs block, so these are called before whatever opens one. Several wait their turn.
+
+    def answer(self, text):
+        self._when_modal(lambda dialog: self.push(text, dialog))
+
+    def choose_file(self, path):
+        def choose(dialog):
+            assert isinstance(dialog, QFileDialog)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+
+        self._when_modal(choose)
+
+    def _when_modal(self, act):
+        self._waiting = [*getattr(self, "_waiting", []), act]
+        timer = QTimer(self.window, interval=5)
+
+        def look():
+            if self._waiting[0] is act and (dialog := QApplication.activeModalWidget()):
+                timer.stop()
+                self._waiting.pop(0)
+                act(dialog)
+
+        timer.timeout.connect(look)
+        timer.start()

@@ -16,7 +16,8 @@ from .actions.table import WATCHERS
 from .canvas.view import Canvas
 from .panels.banner import Banner
 from .panels.palette import Palette
-from .panels.status import Status, Verdict
+from .panels.status import Status
+from .panels.verdict import Verdict
 from .panels.workspace import Workspace
 from .state.changes import Change
 from .state.preferences import Preferences

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from ...core.arrays import Ints
+from ..widgets.theme import theme
 from .edges import MOST_ARROWS, MOST_BOLD, paint_edges
 from .scene import Scene
 
@@ -24,7 +25,7 @@ def strongest(scene: Scene, edges: Ints, count: int) -> Ints:
 
 def paint_all(painter: QPainter, scene: Scene) -> None:
     edges = scene.visible_edges
-    bold = len(edges) <= (MOST_ARROWS if scene.figure else MOST_BOLD)
+    bold = len(edges) <= (MOST_ARROWS if scene.figure or theme.scale > 1 else MOST_BOLD)
     paint_edges(painter, scene, edges, bold, len(edges))
 
 

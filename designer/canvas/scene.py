@@ -11,6 +11,7 @@ from ...core.network import Network
 from ...core.network.layout import RADIUS
 from ...core.text import short
 from ..widgets.painting import around, elided, text_width
+from ..widgets.theme import theme
 from .camera import Camera
 from .labels import MOST_LABELS, label_places
 
@@ -44,7 +45,7 @@ class Scene:
 
     def size(self, full: float, least: int = 10) -> int:
         """Pixels of type that is `full` high at full zoom."""
-        return max(round(full * self.zoom), least)
+        return max(round(full * self.zoom), round(least * theme.scale**0.5))
 
     @cached_property
     def points(self) -> Floats:

@@ -48,7 +48,6 @@ class Canvas(View):
         self.setMouseTracking(True)
         self.setMinimumSize(320, 200)
         self.camera = Camera()
-        self.largest_fit = 1.0
         self.snapping = session.preferences.get("snapping", bool, True)
         self.joining: Joining | None = None
         self.editor, self.keys = Editor(self), Keys(self)
@@ -90,7 +89,7 @@ class Canvas(View):
             self._maps.forget()
         if Change.LOOK in change:
             self.edge_layer.forget()
-        if Change.OPENED in change:
+        if Change.OPENED in change or (Change.LOOK in change and self._fitted):
             self.fit()
         self._redraw()
 
@@ -108,7 +107,7 @@ class Canvas(View):
     def fit(self) -> None:
         """Show the whole network, and keep doing so through resizes until the user looks elsewhere."""
         positions = self.session.network.positions
-        self.look(fitting(positions, self.width(), self.height(), self.largest_fit, self._covered))
+        self.look(fitting(positions, self.width(), self.height(), theme.scale**2, self._covered))
         self._fitted = True
 
     def cover(self, pixels: int) -> None:

@@ -37,6 +37,8 @@ class Document(QObject):
         self.history = History(self.project)
         self.path: Path | None = None
         self.name = "Untitled"
+        self.guard: Callable[[Project, Project], str | None] | None = None
+        """Given the project before and after an edit, a reason to refuse it."""
         self._saved: Project | None = self.project
         self._preview: Edit | None = None
         self._run: tuple[Edit, str, object] | None = None
@@ -138,6 +140,9 @@ class Document(QObject):
             result = edit(base)
         except NeurodraftError as error:
             self.refused.emit(str(error))
+            return None
+        if self.guard and (reason := self.guard(base, result)):
+            self.refused.emit(reason)
             return None
         if between(base, result) & _ENDS_A_RUN:
             self._interrupt()

@@ -34,6 +34,8 @@ class Notice:
 class Session(QObject):
     hinted = Signal(str)
     """A line for the status bar."""
+    summarised = Signal(str)
+    """What a plot adds to the summary in the status bar."""
     noticed = Signal(object)
     gesture_ended = Signal()
     escaped = Signal()

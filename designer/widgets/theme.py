@@ -100,6 +100,13 @@ class _Theme(QObject):
         super().__init__()
         self.colors = LIGHT
         self.choice: Choice | None = None
+        self.scale = 1.0
+        """How much larger than usual the canvas and the plots draw their type and lines."""
+
+    def set_scale(self, scale: float) -> None:
+        if scale != self.scale:
+            self.scale = scale
+            self.changed.emit()
 
     def apply(self, choice: Choice) -> None:
         app = QApplication.instance()

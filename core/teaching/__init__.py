@@ -1,0 +1,1 @@
+"""Exercises, and marking the answers to them."""

@@ -1,0 +1,164 @@
+"""Marking one network against a task. The student's verdict and the teacher's mark both come from here."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..compute.answers import Reading
+from ..compute.evaluation import evaluate, trace
+from ..compute.ties import reaches
+from ..data.samples import Samples
+from ..errors import BadInput, Progress, no_progress
+from ..network import Network
+from ..text import counted, exact, short
+from ..training.losses import LOSSES
+from ..training.scores import output_losses
+from ..training.targets import loss_targets
+from .rules import Check, building_checks
+from .task import Task
+
+_TILE_PRODUCTS = 40_000_000
+_PRODUCTS_PER_NODE = 20
+_MOST_ROWS_NAMED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    checks: tuple[Check, ...]
+    total: int
+    """The number of rows that count."""
+    right: Bools | None = None
+    """For each of `Task.rows`. None when the targets are numbers, or the network could not be run."""
+    loss: float | None = None
+
+    @property
+    def passed(self) -> bool:
+        return not self.problem
+
+    @property
+    def problem(self) -> str:
+        """The reason for every broken rule."""
+        return " ".join(dict.fromkeys(check.problem for check in self.checks if check.problem))
+
+    @property
+    def correct(self) -> int | None:
+        return None if self.right is None else int(self.right.sum())
+
+
+def work(rows: int, network: Network) -> int:
+    """Roughly how many multiplications marking takes."""
+    return rows * (len(network.weights) + _PRODUCTS_PER_NODE * len(network.nodes))
+
+
+def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark:
+    """Only the network is the student's: the data, the loss and the rules are the task's."""
+    exercise, total = task.exercise, len(task.rows)
+    try:
+        network, samples = task.fit(network)
+    except BadInput as error:
+        goals = [Check(rule, str(error)) for rule in (_rows_rule(task), _loss_rule(task)) if rule]
+        unbound = network.with_nodes(node.but(column=None) for node in network.nodes)
+        return Mark((*goals, *building_checks(task, unbound)), total)
+
+    rule, tile = samples.reading(network, exercise.loss), max(_TILE_PRODUCTS // work(1, network), 16)
+    tiles = [slice(start, start + tile) for start in range(0, total, tile)]
+    passes = 1 + (exercise.most_loss is not None)
+    values = np.empty(samples.targets.shape)
+    for rows in tiles:
+        progress(rows.start / total / passes)
+        values[rows] = evaluate(network, samples.inputs[rows], ties=True)
+    right, loss, checks = rule.right(values, samples.targets), None, []
+    if exercise.share is not None:
+        checks.append(_rows_check(task, right))
+    if exercise.most_loss is not None:
+        try:
+            in_units, targets = _in_teachers_units(task, network, samples)
+        except BadInput as error:
+            # The advice to choose another loss is not for a student.
+            checks.append(Check(_loss_rule(task), str(error).rpartition(". ")[0] + "."))
+        else:
+            loss = 0.0
+            for rows in tiles:
+                progress((1 + rows.start / total) / passes)
+                loss += _summed_loss(task, network, in_units, samples.inputs[rows], targets[rows]) / total
+            checks.append(_loss_check(task, loss))
+    helpers = _helpers(task, network, rule, values)
+    return Mark((*checks, *building_checks(task, network, helpers)), total, right, loss)
+
+
+def _needed(task: Task) -> int:
+    return math.ceil(round((task.exercise.share or 0) * len(task.rows), 6))
+
+
+def _rows_rule(task: Task) -> str:
+    if task.exercise.share is None:
+        return ""
+    needed, total = _needed(task), len(task.rows)
+    return "Every row right" if needed == total else f"At least {needed:,} of {total:,} rows right"
+
+
+def _rows_check(task: Task, right: Bools | None) -> Check:
+    if right is None:
+        needs = counted(task.output_count, "output")
+        return Check(_rows_rule(task), f"The task needs an output for each class: {needs} in all.")
+    found, wrong = f"{right.sum():,} of {len(right):,} rows are right", task.rows[~right] + 1
+    if right.sum() >= _needed(task):
+        return Check(_rows_rule(task), "", f"{found}.")
+    named = ", ".join(map(str, wrong[:_MOST_ROWS_NAMED].tolist())) + ", …" * (len(wrong) > _MOST_ROWS_NAMED)
+    needed = f", and {_needed(task):,} must be" * (_needed(task) < len(right))
+    return Check(_rows_rule(task), f"{found}{needed} (wrong: row{'s' * (len(wrong) > 1)} {named}).")
+
+
+def _loss_name(task: Task) -> str:
+    return task.exercise.loss or "squared"
+
+
+def _loss_rule(task: Task) -> str:
+    most = task.exercise.most_loss
+    return "" if most is None else f"Loss at most {exact(most)} ({LOSSES[_loss_name(task)].title.lower()})"
+
+
+def _loss_check(task: Task, loss: float) -> Check:
+    most = task.exercise.most_loss or 0.0
+    # An exact fit on paper leaves a trace of rounding, which must not fail a limit of 0.
+    if math.isfinite(loss) and (reaches(most, loss) or loss < 1e-15):
+        return Check(_loss_rule(task), "", f"The loss is {short(loss)}.")
+    shown = short(loss) if short(loss) != short(most) else exact(loss)
+    return Check(_loss_rule(task), f"The loss is {shown}, and the limit is {exact(most)}.")
+
+
+def _in_teachers_units(task: Task, network: Network, samples: Samples) -> tuple[Network, Floats]:
+    """The network with the teacher's scaling on its outputs, and the loss's targets in those units."""
+    nodes = [
+        node.but(scaling=task.scaling(node)) if node.kind == "output" else node for node in network.nodes
+    ]
+    rescaled = network if tuple(nodes) == network.nodes else network.with_nodes(nodes)
+    return rescaled, loss_targets(rescaled, samples, _loss_name(task))
+
+
+def _summed_loss(task: Task, network: Network, in_units: Network, inputs: Floats, targets: Floats) -> float:
+    traced, outputs = trace(network, inputs), network.outputs
+    own, teachers = network.structure, in_units.structure
+    with np.errstate(all="ignore"):
+        if in_units is not network:
+            given = traced.values[:, outputs] * own.scales[outputs] + own.offsets[outputs]
+            traced.values[:, outputs] = (given - teachers.offsets[outputs]) / teachers.scales[outputs]
+        return float(output_losses(in_units, traced, targets, _loss_name(task)).sum())
+
+
+def _helpers(task: Task, network: Network, rule: Reading, values: Floats) -> int:
+    """Two classes may have an output each. The second is a hidden neuron when one alone would not do."""
+    spare = len(network.outputs) - task.output_count
+    if spare <= 0:
+        return 0
+    with np.errstate(all="ignore"):
+        alone = reaches(values, rule.thresholds)
+    agrees, helpers = (alone == rule.on(values)).all(axis=0), 0
+    for pair in rule.groups:
+        nodes = network.outputs[pair]
+        # Comparing two straight sums is itself one straight sum.
+        straight = {network.nodes[index].activation for index in nodes.tolist()} in ({"softmax"}, {"linear"})
+        helpers += bool(np.isin(nodes, network.sources).any() or not (straight or agrees[pair].any()))
+    return min(helpers, spare)

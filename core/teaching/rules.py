@@ -1,0 +1,99 @@
+"""The rules on how a network is built: its size, its activations and its weights."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..activations import ACTIVATIONS, DEFAULT_SLOPE
+from ..errors import quoted
+from ..network import Network, Node, Scaling
+from ..text import counted, exact
+from .task import Task
+
+
+class Check(NamedTuple):
+    rule: str
+    """What is asked for."""
+    problem: str = ""
+    """Why the rule is broken, or nothing when it is kept."""
+    found: str = ""
+    """How the network measures up, where that is a figure."""
+
+
+def building_checks(task: Task, network: Network, helpers: int = 0) -> Iterator[Check]:
+    """`helpers` is the number of outputs, beyond those asked for, that do a hidden neuron's work."""
+    exercise, structure = task.exercise, network.structure
+    factors = np.bincount(network.targets[~structure.is_bias[network.sources]], minlength=structure.size)
+    multiplications = np.where(structure.is_product, np.maximum(factors - 1, 0), 0)
+    hidden, outputs = structure.hidden, structure.outputs
+    if exercise.most_hidden is not None:
+        products = int(np.maximum(multiplications[hidden] - 1, 0).sum() + multiplications[outputs].sum())
+        notes = ["one for each multiplication in a product neuron"] * bool(products)
+        notes += ["an output that the task does not ask for"] * bool(helpers)
+        yield _at_most(exercise.most_hidden, len(hidden) + products + helpers, "hidden neuron", notes)
+    if exercise.most_layers is not None:
+        plain = int(structure.depths[hidden].max(initial=0))
+        extra = (multiplications[outputs] > 0) | bool(helpers)
+        layers = max(plain, int((structure.depths[outputs] - 1 + extra).max(initial=0)))
+        notes = ["outputs that multiply, or that feed or outvote another"] * (layers > plain)
+        yield _at_most(exercise.most_layers, layers, "hidden layer", notes)
+    if exercise.most_edges is not None:
+        yield _at_most(exercise.most_edges, int((~structure.is_bias_edge).sum()), "edge", [])
+    if exercise.activations is not None:
+        titles = ", ".join(ACTIVATIONS[name].title for name in exercise.activations)
+        rule = f"Activations: only {titles}" + ", with or without products" * exercise.products
+        yield Check(rule, _first(_foreign_activations(task, network, titles)))
+    if exercise.whole_weights:
+        yield Check("Whole-number weights and biases", _first(_fractions(task, network)))
+
+
+def _at_most(most: int, count: int, noun: str, notes: list[str]) -> Check:
+    rule = f"At most {counted(most, noun)}" if most else f"No {noun}s"
+    counting = f" (counting {' and '.join(notes)})" if notes else ""
+    problem = f"It has {counted(count, noun)}{counting}, and the limit is {most:,}."
+    return Check(rule, problem if count > most else "", f"It has {count:,}{counting}." if most else "")
+
+
+def _first(problems: Iterator[str]) -> str:
+    return next(problems, "")
+
+
+def _own_slope(task: Task, node: Node) -> bool:
+    return node.activation == "leaky_relu" and node.slope not in (DEFAULT_SLOPE, *task.exercise.slopes)
+
+
+def _own_scaling(task: Task, node: Node) -> bool:
+    if node.column is None and node.scaling:  # the network does not fit, so any of the teacher's will do
+        return all(node.scaling != end.scaling for end in task.exercise.inputs + task.exercise.outputs)
+    return node.scaling not in (None, Scaling(), task.scaling(node))
+
+
+def _foreign_activations(task: Task, network: Network, titles: str) -> Iterator[str]:
+    for node in network.nodes:
+        if not node.is_neuron:
+            continue
+        name = quoted(node.name)
+        if node.activation not in (task.exercise.activations or ()):
+            yield f"{name} uses {ACTIVATIONS[node.activation].title}, and the exercise allows only {titles}."
+        elif node.combine == "product" and not task.exercise.products:
+            yield f"{name} multiplies its inputs, and the exercise allows only sums."
+        elif _own_slope(task, node):
+            yield f"{name} has a slope of {exact(node.slope)}, which makes it another activation."
+        elif node.activation != "linear" and _own_scaling(task, node):
+            yield f"{name} has scaling of its own, which makes it another activation."
+
+
+def _fractions(task: Task, network: Network) -> Iterator[str]:
+    for edge in np.flatnonzero(network.weights % 1)[:1].tolist():
+        source, target = map(quoted, network.names([network.sources[edge], network.targets[edge]]))
+        yield f"The weight from {source} to {target} is {exact(network.weights[edge])}, not a whole number."
+    for node, bias in zip(network.nodes, network.biases.tolist(), strict=True):
+        name = quoted(node.name)
+        if bias % 1:
+            what = "value" if node.kind == "bias" else "bias"
+            yield f"The {what} of {name} is {exact(bias)}, not a whole number."
+        elif _own_slope(task, node) and node.slope % 1:
+            yield f"The slope of {name} is {exact(node.slope)}, not a whole number."
+        elif _own_scaling(task, node):
+            yield f"{name} has scaling of its own, which stands in for weights that are not whole numbers."

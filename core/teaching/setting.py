@@ -1,0 +1,105 @@
+"""Turning a project into an exercise, and keeping its data as it is while a student works on it."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ..activations import DEFAULT_SLOPE
+from ..data.samples import column_of
+from ..errors import BadInput, quoted
+from ..exercise import Exercise, Terminal
+from ..network import Network, edits
+from ..network.starts import randomize
+from ..project import Project
+from ..training.defaults import default_loss
+from .task import task_of
+
+
+def sealed(project: Project, exercise: Exercise) -> Exercise:
+    """With what marking needs of the teacher's network and settings, out of a student's reach."""
+    network, data = project.network, project.data
+
+    def terminals(kind: str) -> Iterator[Terminal]:
+        for node in network.nodes:
+            if data and node.kind == kind and (column := column_of(node, data)):
+                category, other = (None, None) if data.truth_table else (node.category, node.other)
+                yield Terminal(node.name, column.name, category, other, node.scaling)
+
+    loss = exercise.loss or project.training.loss
+    if loss is None and exercise.most_loss is not None and data:
+        loss = default_loss(network, project.samples())
+    slopes = {node.slope for node in network.nodes if node.activation == "leaky_relu"} - {DEFAULT_SLOPE}
+    return exercise.but(
+        loss=loss,
+        inputs=tuple(terminals("input")),
+        outputs=tuple(terminals("output")),
+        slopes=tuple(sorted(slopes | set(exercise.slopes))),
+    )
+
+
+def exercise_of(project: Project) -> Exercise:
+    """That of a teacher's file. One that was typed into the file, or none at all, is completed here."""
+    exercise = project.exercise or Exercise()
+    return exercise if exercise.outputs else sealed(project, exercise)
+
+
+def _ends_only(network: Network, _exercise: Exercise) -> Network:
+    bare = edits.extract(network, np.concatenate([network.inputs, network.outputs]))
+    bare = edits.remove(bare, edges=np.arange(len(bare.weights)))
+    return edits.change_nodes(bare, bare.outputs, bias=0.0, bias_locked=False, combine="sum")
+
+
+def _cleared(network: Network, exercise: Exercise) -> Network:
+    """Locked numbers are the teacher's givens. Names go too, since “OR” and “AND” are half an answer."""
+    namer = edits.Namer(node for node in network.nodes if node.kind != "hidden")
+    network = network.with_nodes(
+        node.but(name=namer.for_kind("hidden")) if node.kind == "hidden" else node for node in network.nodes
+    )
+    # Training cannot leave a start of zeros.
+    trains = exercise.training and not exercise.whole_weights and not network.structure.has_ties
+    return randomize(network, 0, None if trains else "zero")
+
+
+STARTS: dict[str, tuple[str, Callable[[Network, Exercise], Network]]] = {
+    "ends": ("Only the inputs and outputs", _ends_only),
+    "cleared": ("This network, with its weights cleared", _cleared),
+    "same": ("This network as it is", lambda network, _: network),
+}
+"""Name → its title, and what it makes of the teacher's network."""
+
+
+def hand_out(project: Project, exercise: Exercise, start: str | Network = "ends") -> Project:
+    """The file that students get, or `BadInput` when it could not be marked. `start` is one of `STARTS`."""
+    network, data = project.network, project.data
+    for node in network.nodes:
+        if data and node.kind in ("input", "output") and column_of(node, data) is None:
+            raise BadInput(f"The data has nothing for {quoted(node.name)}. Give it some, or delete the node.")
+    exercise = sealed(project, exercise).but(answer=False)
+    begin = STARTS[start][1](network, exercise) if isinstance(start, str) else start
+    # Notes may well explain the solution.
+    result = project.but(exercise=exercise, notes=project.notes if start == "same" else "").with_network(
+        begin
+    )
+    task_of(result)
+    return result
+
+
+def guard(old: Project, new: Project) -> str | None:
+    """Why an edit must not be made while an exercise is open, or None when it may."""
+    if old.exercise is None or new.exercise != old.exercise or old.data is None:
+        return None
+    if new.data is old.data and new.signed == old.signed:
+        return None
+    way_out = "To change that, choose Learn → Leave the exercise."
+    if old.data.truth_table:
+        before, after = (
+            [p.network.structure.ids[side].tolist() for side in (p.network.inputs, p.network.outputs)]
+            for p in (old, new)
+        )
+        if before != after and (new.data is None or new.data.truth_table):
+            return f"The exercise fixes which inputs and outputs there are, and their order. {way_out}"
+        if new.data and new.data.truth_table and len(new.data.columns) == len(old.data.columns):
+            pairs = zip(old.data.columns, new.data.columns, strict=True)
+            if all(np.array_equal(a.values, b.values, equal_nan=True) for a, b in pairs):
+                return None  # a node was renamed
+    return f"The data belongs to the exercise, so it stays as it is. {way_out}"

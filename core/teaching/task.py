@@ -1,0 +1,177 @@
+"""What a teacher's file asks for, and matching any network's inputs and outputs to it."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Ints
+from ..data.binding import bind
+from ..data.dataset import Column, Dataset, key
+from ..data.roles import as_target, choose
+from ..data.samples import Samples, samples
+from ..errors import BadInput, listed, quoted
+from ..exercise import Exercise, Terminal
+from ..limits import NODES
+from ..network import Network, Node, Scaling
+from ..project import Project
+from ..text import counted
+
+
+class Task:
+    """An exercise with the data that it marks by: the teacher's columns, and the rows that have no gap."""
+
+    def __init__(self, exercise: Exercise, data: Dataset | None) -> None:
+        exercise.check()
+        if data is None:
+            raise BadInput("There is no data to mark by. Type targets into the table, or open a data file.")
+        self.exercise, self.truth_table = exercise, data.truth_table
+        columns = _columns(exercise, data)
+        self.rows: Ints = np.flatnonzero(~np.any([np.isnan(column.values) for column in columns], axis=0))
+        """Each marked row's place in the project's data."""
+        if not len(self.rows):
+            raise BadInput("Every row of the data has a missing value, so there is nothing to mark by.")
+        if len(self.rows) < len(data):
+            # Gaps are put in the targets, so that leaving out an input cannot change which rows count.
+            kept = np.zeros(len(data), bool)
+            kept[self.rows] = True
+            columns = [
+                replace(c, values=np.where(kept, c.values, np.nan)) if c.role == "target" else c
+                for c in columns
+            ]
+        self.data = Dataset(tuple(columns), data.source, data.named, data.lines, picture=data.picture)
+        for column in self.data.having("target"):
+            if column.problem:
+                raise BadInput(column.problem)
+            two_valued = column.task != "numbers" and len(column.categories[0]) <= 2
+            if exercise.share is not None and not (two_valued or column.holds_classes):
+                raise BadInput(
+                    f"The target {quoted(column.name)} holds numbers, so no row is simply right or wrong. "
+                    "Set a limit on the loss instead."
+                )
+
+    @cached_property
+    def output_count(self) -> int:
+        """How many outputs the task calls for."""
+        targets = self.data.having("target")
+        classes = [len(column.categories[0]) if column.holds_classes else 1 for column in targets]
+        return len(self.exercise.outputs) or sum(count if count > 2 else 1 for count in classes)
+
+    def scaling(self, node: Node) -> Scaling | None:
+        """The teacher's, for the column that a fitted node reads."""
+        return self._scalings.get((node.column, node.category))
+
+    @cached_property
+    def _scalings(self) -> dict[tuple[str | None, str | None], Scaling | None]:
+        return {(e.column, e.category): e.scaling for e in self.exercise.inputs + self.exercise.outputs}
+
+    def fit(self, network: Network) -> tuple[Network, Samples]:
+        """The network on the task's columns, whatever it was bound to, or `BadInput` when it does not fit."""
+        nodes = list(network.nodes)
+        for side, known, terminals in (
+            (network.inputs.tolist(), self._input_names, self.exercise.inputs),
+            (network.outputs.tolist(), self._output_names, self.exercise.outputs),
+        ):
+            for index, end in zip(side, _match(network.names(side), known, terminals), strict=True):
+                column, category, other = (end.column, end.category, end.other) if end else (None,) * 3
+                # Without scaling for now: `bind` takes it as a sign that the target holds numbers.
+                nodes[index] = nodes[index].but(column=column, category=category, other=other, scaling=None)
+        try:
+            bound, _ = bind(network.with_nodes(nodes), self.data, lenient=True)
+        except BadInput:
+            self._refuse_unusable(nodes)
+            raise self._misfit(network) from None
+        read = {bound.nodes[index].column for index in bound.outputs.tolist()}
+        # A loss is a sum over outputs, so it is comparable only between networks with the same ones.
+        recast = self.exercise.most_loss is not None and len(network.outputs) != self.output_count
+        if recast or read != {column.name for column in self.data.having("target")}:
+            raise self._misfit(network)
+        pairs = zip(bound.nodes, network.nodes, strict=True)
+        if any(node.scaling for node in network.nodes):
+            bound = bound.with_nodes(new.but(scaling=old.scaling) for new, old in pairs)
+        return bound, samples(bound, self.data)
+
+    @cached_property
+    def _input_names(self) -> dict[str, Terminal]:
+        return _names(self.data.having("input"), self.exercise.inputs)
+
+    @cached_property
+    def _output_names(self) -> dict[str, Terminal]:
+        return _names(self.data.having("target"), self.exercise.outputs)
+
+    def _refuse_unusable(self, nodes: list[Node]) -> None:
+        """A column that cannot be read explains a failure better than the count of nodes does."""
+        wanted = {node.column for node in nodes if node.kind == "input"}
+        for column in self.data.having("input"):
+            if column.problem and (column.name in wanted or None in wanted):
+                raise BadInput(f"The task's data is at fault. {column.problem}")
+
+    def _misfit(self, network: Network) -> BadInput:
+        columns = self.data.having("input")
+        inputs = len(self.exercise.inputs) or sum(len(column.labels or "1") for column in columns)
+        return BadInput(
+            f"The network has {counted(len(network.inputs), 'input')} and "
+            f"{counted(len(network.outputs), 'output')}. The task needs {counted(inputs, 'input')} "
+            f"(for {listed((column.name for column in columns), 6)}) and "
+            f"{counted(self.output_count, 'output')} "
+            f"(for {listed((column.name for column in self.data.having('target')), 6)})."
+        )
+
+
+def task_of(project: Project) -> Task:
+    """The task that a project carries. Nothing that a student can edit goes into it."""
+    return Task(project.exercise or Exercise(), project.data)
+
+
+def _columns(exercise: Exercise, data: Dataset) -> list[Column]:
+    """The inputs, then the targets."""
+    terminals = exercise.inputs + exercise.outputs
+    if data.truth_table and len(terminals) == len(data.columns):
+        # A truth table takes the names of the student's nodes.
+        pairs = zip(data.columns, terminals, strict=True)
+        data = Dataset(tuple(replace(column, name=end.column) for column, end in pairs))
+    if lost := [end.column for end in terminals if end.column not in data.by_name]:
+        raise BadInput(f"The exercise needs the column {quoted(lost[0])}, which its data lacks.")
+    if not exercise.outputs:
+        data = choose(data)
+    inputs, targets = (
+        [data.by_name[name] for name in dict.fromkeys(end.column for end in side)]
+        for side in (exercise.inputs, exercise.outputs)
+    )
+    targets = targets or data.having("target")
+    inputs = inputs or [column for column in data.having("input") if column not in targets]
+    if not inputs:
+        raise BadInput("The data has no column of inputs beside its targets.")
+    return [replace(column, role="input") for column in inputs] + list(map(as_target, targets))
+
+
+def _names(columns: list[Column], terminals: tuple[Terminal, ...]) -> dict[str, Terminal]:
+    """Each name by which a node may ask for a column, or for one category of it."""
+    names: dict[str, Terminal] = {}
+    for column in columns:
+        target = column.role == "target"
+        if (column.labels or (target and column.holds_classes)) and len(column.categories[0]) < NODES.most:
+            for label in column.categories[0]:
+                end = names[key(f"{column.name}={label}")] = Terminal("", column.name, label)
+                if target and column.labels and len(columns) == 1:
+                    names[key(label)] = end
+    names |= {key(column.name): Terminal("", column.name) for column in columns}
+    for end in terminals:
+        if end.category is None or end.other is not None:
+            names[key(end.column)] = end
+    return names | {key(end.name): end for end in terminals}
+
+
+def _match(
+    names: list[str], known: dict[str, Terminal], terminals: tuple[Terminal, ...]
+) -> list[Terminal] | list[None]:
+    """By name when all match, and otherwise by position. None leaves the position to `bind`."""
+    found = [known[key(name)] for name in names if key(name) in known]
+    shares: dict[str, set[str | None]] = {}
+    for end in found:
+        shares.setdefault(end.column, set()).add(None if end.other else end.category)
+    # A column is read whole by one node, or by one node for each of several categories.
+    sound = all((len(share) == 1) == (None in share) for share in shares.values())
+    if sound and sum(map(len, shares.values())) == len(found) == len(names):
+        return found
+    return list(terminals) if len(terminals) == len(names) else [None] * len(names)

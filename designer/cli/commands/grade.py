@@ -1,0 +1,53 @@
+"""Mark submissions against an exercise or a data file, and print a CSV row for each."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ....core import BadInput, load
+from ....core.exercise import Exercise
+from ....core.formats.files import about
+from ....core.formats.project_file import SUFFIX
+from ....core.teaching.grading import grade, marks_csv, submissions
+from ....core.teaching.setting import exercise_of
+from ....core.teaching.task import Task
+from ..data_options import add_data_options, read_data
+from ..progress import progress_bar
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="TASK", help="an exercise, or a data file")
+    parser.add_argument("files", metavar="FILE", nargs="+", help="a submission, or a folder of them")
+    parser.add_argument("--max-hidden", type=int, metavar="N", help="the most hidden neurons")
+    parser.add_argument("--max-loss", type=float, metavar="L", help="the highest loss that passes")
+    add_data_options(parser)
+
+
+def run(args: Namespace) -> None:
+    task, files = _task(args), []
+    for name in args.files:
+        found = submissions(Path(name), Path(args.data)) if os.path.isdir(name) else []  # noqa: PTH112
+        files += found or [name]
+    with progress_bar("Marking") as progress:
+        grades = grade(task, files, progress)
+    sys.stdout.write(marks_csv(grades))
+
+
+def _task(args: Namespace) -> Task:
+    if args.data.lower().endswith(SUFFIX):
+        if args.target or args.ignore or args.task or args.sheet:
+            raise BadInput(
+                "An exercise fixes its own columns. Leave out the options for reading a data file."
+            )
+        project = load(args.data)
+        exercise, data = exercise_of(project), project.data
+    else:
+        exercise, data = Exercise(), read_data(args)
+    if args.max_hidden is not None:
+        exercise = exercise.but(most_hidden=args.max_hidden)
+    if args.max_loss is not None:
+        exercise = exercise.but(most_loss=args.max_loss)
+    exercise.check()
+    with about(args.data, "mark by"):
+        return Task(exercise, data)

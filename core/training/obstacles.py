@@ -31,6 +31,11 @@ class Obstacle:
     fix: Fix | None = None
     """None only where the user has to supply something, such as data."""
 
+    @property
+    def reason(self) -> str:
+        """The message without the advice in its last sentence."""
+        return self.message.rpartition(". ")[0] + "." if ". " in self.message else self.message
+
 
 def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle]:
     """Those that block come first. A fix can bring another obstacle to light, so ask again after it."""
@@ -60,6 +65,24 @@ def refuse_blocked(project: Project, samples: Samples | None = None) -> list[Obs
     if found and found[0].blocks:
         raise BadInput(found[0].message)
     return found
+
+
+def remedy(project: Project, find: Callable[[Project], list[Obstacle]] = obstacles) -> list[Obstacle]:
+    """The obstacles whose fixes, applied in this order, clear the way as far as fixes can."""
+    taken: list[Obstacle] = []
+    # Each kind is tried once: locked weights, for one, stay equal however often the rest are drawn afresh.
+    while obstacle := next((o for o in find(project) if all(o.kind != t.kind for t in taken)), None):
+        if obstacle.fix is None:
+            break
+        project = obstacle.fix(project)
+        taken.append(obstacle)
+    return taken
+
+
+def remedied(project: Project, taken: list[Obstacle]) -> Project:
+    for obstacle in taken:
+        project = obstacle.fix(project) if obstacle.fix else project
+    return project
 
 
 def _about(

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -19,7 +20,7 @@ from .obstacles import Obstacle, refuse_blocked
 from .scores import Score, Scorer, score
 from .timeline import Timeline
 
-__all__ = ["Curves", "Diverged", "Run", "Trained", "train", "warm_up"]
+__all__ = ["Curves", "Diverged", "Moment", "Run", "Trained", "train", "warm_up"]
 
 Unit = Literal["row", "batch", "epoch"]
 
@@ -49,11 +50,26 @@ class Curves(NamedTuple):
     test_loss: Floats
     test_accuracy: Floats
 
+    @classmethod
+    def of(cls, scores: Iterable[tuple[float, Score]]) -> "Curves":
+        points = np.array([(epoch, *entry) for epoch, entry in scores], float)
+        return cls(*np.where(np.isfinite(points), points, np.nan).reshape(-1, len(cls._fields)).T)
+
+
+@dataclass(eq=False)
+class Moment:
+    """A run as it was after `seen` rows. Taking one is cheap, and its score is worked out on demand."""
+
+    seen: int
+    planes: Floats
+    score: Score | None = None
+
 
 class Run:
     """The result depends on the project and on `seen` alone, never on the pieces that it was reached in.
 
-    One thread at a time may call its methods. `curves`, `moments` and `network_at` are safe from any other.
+    One thread at a time may call its methods. `curves`, `moments` and those that end in `_at` or `_of` are
+    safe from any other.
     """
 
     def __init__(self, project: Project, record: bool = True) -> None:
@@ -67,13 +83,15 @@ class Run:
         self.seen = 0
         """Rows so far, over all epochs. The weights change when the last row of a batch is seen."""
         self.diverged: Diverged | None = None
-        self._scores: Timeline[Score] = Timeline(_POINTS)
+        self.spacing = 1
+        """The least epochs between moments. A run that goes faster than the eye can follow needs fewer."""
         room = _TIMELINE_BYTES // (len(_KEPT) * self._planes[VALUE].nbytes)
-        self._states: Timeline[Floats] = Timeline(min(max(room, 2), _POINTS))
+        self._states: Timeline[Moment] = Timeline(min(max(room, 2), _POINTS))
         self._scorer = (
             Scorer(project.network, self.samples, self.chosen.loss, _CURVE_ROWS) if record else None
         )
-        self._record()
+        if record:
+            self._states.add(0, self.now())
 
     @property
     def epoch(self) -> int:
@@ -104,16 +122,15 @@ class Run:
         warm_up()
         began, deadline = self.seen, time.perf_counter() + seconds
         while self.seen < stop and not self.diverged:
-            pause = stop
-            if self._scorer:
-                due = min(self._scores.due_after(self.epoch), self._states.due_after(self.epoch))
-                pause = min(stop, due * self.rows)
+            due = max(self._states.due(self.spacing), self.epoch + 1) if self._scorer else None
+            pause = stop if due is None else min(stop, due * self.rows)
             for seen, end in self._machine.slices(self.seen, pause, min(seconds / 2, SLICE_SECONDS)):
                 progress((seen - began) / (stop - began))
                 self._slice(end)
                 if self.diverged or time.perf_counter() >= deadline:
                     break
-            self._record()
+            if due is not None and self.seen == due * self.rows:
+                self._states.add(due, self.now())
             if time.perf_counter() >= deadline:
                 break
         return self.seen < stop and not self.diverged
@@ -129,13 +146,8 @@ class Run:
             self.diverged = Diverged(self.network(), self.chosen, end // self.rows + 1)
         self.seen = end
 
-    def _record(self) -> None:
-        if not self._scorer or self.seen % self.rows:
-            return
-        if self._states.wants(self.epoch):
-            self._states.add(self.epoch, self._planes[_KEPT])
-        if self._scores.wants(self.epoch):
-            self._scores.add(self.epoch, self._scorer(self.network()))
+    def now(self) -> Moment:
+        return Moment(self.seen, self._planes[_KEPT])
 
     def network(self) -> Network:
         """The network as it is now. Its weights are always finite."""
@@ -145,30 +157,38 @@ class Run:
         """On every row, as the network is now."""
         return score(self.network(), self.samples, self.chosen.loss, progress)
 
-    def curves(self) -> Curves:
-        """Evenly spaced epochs, scored on a fixed sample where there are over 2,000 training or test rows."""
-        points = np.array([(epoch, *entry) for epoch, entry in self._scores.entries.items()], float)
-        return Curves(*np.where(np.isfinite(points), points, np.nan).reshape(-1, len(Curves._fields)).T)
+    def curves(self, until: Moment | None = None, progress: Progress = no_progress) -> Curves:
+        """At each moment, or at those up to `until`. Over 2,000 training or test rows are sampled."""
+        moments = list(self._states.entries.values())
+        if until:
+            moments = [*(moment for moment in moments if moment.seen < until.seen), until]
+        for moment in moments:
+            if moment.score is None and self._scorer:
+                moment.score = self._scorer(self.network_of(moment), progress)
+        return Curves.of((moment.seen / self.rows, moment.score) for moment in moments if moment.score)
 
     def moments(self) -> list[int]:
         """The epochs that the run can show and go back to, from 0."""
         return list(self._states.entries)
 
-    def _moment(self, epoch: int) -> tuple[int, Floats]:
+    def moment_at(self, epoch: float) -> Moment:
+        """The last moment up to `epoch`."""
         entries = self._states.entries
-        kept = max(moment for moment in entries if moment <= max(epoch, 0))
-        return kept, entries[kept]
+        return entries[max(moment for moment in entries if moment <= max(epoch, 0))]
+
+    def network_of(self, moment: Moment) -> Network:
+        return self._machine.cells.network(moment.planes[0])
 
     def network_at(self, epoch: int) -> Network:
         """The network at the last moment up to `epoch`. The run stays where it is."""
-        return self._machine.cells.network(self._moment(epoch)[1][0])
+        return self.network_of(self.moment_at(epoch))
 
     def rewind(self, epoch: int) -> None:
         """Go back to the last moment up to `epoch`, optimizer and all, and forget what came after it."""
-        epoch, self._planes[_KEPT] = self._moment(epoch)
+        moment = self.moment_at(epoch)
+        epoch, self._planes[_KEPT] = moment.seen // self.rows, moment.planes
         self._planes[GRADIENT] = 0
         self.seen, self.diverged = epoch * self.rows, None
-        self._scores.cut_after(epoch)
         self._states.cut_after(epoch)
 
 

@@ -1,4 +1,4 @@
-"""A record of a run that stays evenly spaced and bounded, however long the run goes on."""
+"""What is kept of a run's past, thinned as the run grows so that its memory is bounded."""
 
 from typing import Generic, TypeVar
 
@@ -6,24 +6,26 @@ Entry = TypeVar("Entry")
 
 
 class Timeline(Generic[Entry]):
-    """Entries by epoch. When it is full, every other one goes, and it takes half as many from then on."""
+    """At most one entry to each stride of epochs. The stride doubles whenever there are too many."""
 
     def __init__(self, capacity: int) -> None:
         self._capacity, self._stride = capacity, 1
         self.entries: dict[int, Entry] = {}
         """Replaced whole at each change, so another thread may read it."""
 
-    def due_after(self, epoch: int) -> int:
-        return (epoch // self._stride + 1) * self._stride
-
-    def wants(self, epoch: int) -> bool:
-        return epoch % self._stride == 0
+    def due(self, spacing: int = 1) -> int:
+        """The epoch of the next entry. `spacing` gives way early on, where a run changes most."""
+        if not self.entries:
+            return 0
+        last = next(reversed(self.entries))
+        return max((last // self._stride + 1) * self._stride, last + min(spacing, last // 4))
 
     def add(self, epoch: int, entry: Entry) -> None:
         entries = self.entries | {epoch: entry}
-        if len(entries) > self._capacity:
+        while len(entries) > self._capacity:
             self._stride *= 2
-            entries = {epoch: entry for epoch, entry in entries.items() if self.wants(epoch)}
+            firsts = {kept // self._stride: kept for kept in reversed(entries)}
+            entries = {kept: entries[kept] for kept in reversed(firsts.values())}
         self.entries = entries
 
     def cut_after(self, last: int) -> None:

@@ -1,0 +1,7 @@
+"""The Training tab."""
+
+from ...state.view import View
+
+
+class Training(View):
+    pass

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from .window import Window
 
-_PACKAGES = (
+SYSTEM_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
     "libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core"
 )
@@ -26,6 +26,7 @@ def application(display: bool = True) -> "QApplication":
     """The one application. Without `display` it draws to memory, the same on every machine's screen."""
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     try:
+        from PySide6.QtCore import qInstallMessageHandler
         from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
 
@@ -36,16 +37,22 @@ def application(display: bool = True) -> "QApplication":
     except (ImportError, OSError) as error:
         raise BadInput(
             f"Qt lacks a system library: {error}\nOn Debian or Ubuntu, this installs what it needs:\n"
-            f"  sudo apt-get install {_PACKAGES}"
+            f"  sudo apt-get install {SYSTEM_PACKAGES}"
         ) from None
     if not display:
         for name in ("QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI", "QT_QPA_PLATFORMTHEME"):
             os.environ.pop(name, None)
+        qInstallMessageHandler(_print_unless_about_the_screen)
     app = QApplication(["neurodraft"] if display else ["neurodraft", "-platform", "offscreen"])
     app.setApplicationName("Neurodraft")
     app.setDesktopFileName("neurodraft")
     app.setWindowIcon(QIcon(str(FOLDER / "icons" / "neurodraft.svg")))
     return app
+
+
+def _print_unless_about_the_screen(_kind: object, _context: object, message: str) -> None:
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
 
 
 def _check_display() -> None:

@@ -92,6 +92,13 @@ class Window(QMainWindow):
             attach(self.desk)
         Window.all.append(self)
 
+    def finish(self) -> None:
+        """Draw now what is usually drawn bit by bit, for a picture."""
+        self.grab()
+        self.canvas.edge_layer.finish()
+        self.workspace.plots.pages["Regions"].finish()  # pyright: ignore[reportAttributeAccessIssue]
+        self.session.jobs.finish()
+
     def _make_page(self, path: str) -> QWidget:
         module, _, name = path.rpartition(".")
         return getattr(import_module(f".{module}", __package__), name)(self.session)

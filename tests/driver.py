@@ -27,7 +27,7 @@ def pixels(widget):
 class Driver:
     def __init__(self, window):
         self.window, self.session, self.canvas = window, window.session, window.canvas
-        self.document = self.session.document
+        self.document, self.desk = self.session.document, window.desk
 
     @property
     def network(self):

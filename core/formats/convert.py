@@ -75,9 +75,12 @@ def export_for(path: FilePath) -> Export:
     raise BadInput(f"Cannot write “{path}”. Its name must end in one of {suffixes}.")
 
 
-def export(project: Project, path: FilePath, form: Export | None = None) -> None:
+def export(
+    project: Project, path: FilePath, form: Export | None = None, progress: Progress = no_progress
+) -> None:
     """Write `project` in `form`, or as the extension says. After a failure, the file is as it was."""
     form = form or export_for(path)
     with about(path, "write"):
         content = form.content(project)
+    progress(0.9)
     write_bytes(path, content)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from ...core.errors import BadInput
+from ...core.formats.playground import is_link
 from ...core.formats.project_file import dumps, loads
 from ...core.network import Network, edits, layout
 from ...core.project import Project
@@ -59,15 +60,22 @@ def insert(desk: Desk, step: str, part: Network, at: QPointF | None = None) -> N
 
 
 def _paste(desk: Desk) -> None:
-    try:
-        part = loads(QApplication.clipboard().text()).network
-    except BadInput as error:
-        ours = '"neurodraft"' in QApplication.clipboard().text()[:200]
-        desk.session.warn(
-            f"Cannot paste. {error}" if ours else "There are no nodes to paste. Copy some first."
-        )
+    """Nodes, a Playground link or a table, whichever the clipboard holds."""
+    from .data import paste_table
+    from .exchange import open_link
+
+    text = QApplication.clipboard().text()
+    if text.lstrip().startswith("{"):
+        try:
+            insert(desk, "Paste", loads(text).network, pointer_on_canvas(desk))
+        except BadInput as error:
+            desk.session.warn(f"Cannot paste. {error}")
+    elif is_link(text.strip()):
+        open_link(desk, text)
+    elif "\n" in text.strip():
+        paste_table(desk, text)
     else:
-        insert(desk, "Paste", part, pointer_on_canvas(desk))
+        desk.session.warn("There is nothing to paste. Copy nodes, a table or a Playground link first.")
 
 
 def _select_all(desk: Desk) -> None:

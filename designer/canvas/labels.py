@@ -7,7 +7,6 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 from ...core.network import Network
 
-MOST_LABELS = 130
 _ALONG = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.21, 0.79])
 _LABEL = 72.0, 30.0
 """The room that one takes at full zoom."""

@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from ...core.arrays import indices
 from ...core.errors import quoted
 from ...core.text import short
+from ..state.gate_names import gate_text
 from .gestures import Drag, MoveNodes, Pan, RubberBand, Scrub
 from .hits import Hit, hit_at, node_at
 from .wiring import DragEdge
@@ -107,4 +108,6 @@ def advice(canvas: "Canvas", hit: Hit | None) -> str:
     if hit.part == "value" and node.kind == "input":
         return "Click to turn this input on or off. Double-click to type a value."
     value = short(float(canvas.scene.values[hit.at]), 6)
+    if gate := gate_text(canvas.session, hit.at):
+        value += f". As a gate: {gate}"
     return f"{quoted(node.name)} is {value}. Drag to move it, or double-click to rename it."

@@ -13,7 +13,7 @@ from ...core.text import short
 from ..widgets.painting import around, elided, text_width
 from ..widgets.theme import theme
 from .camera import Camera
-from .labels import MOST_LABELS, label_places
+from .labels import label_places
 
 HALF = {"input": 38.0, "hidden": RADIUS, "output": RADIUS + 6, "bias": 34.0}
 """From a node's centre to its rim, along an axis."""
@@ -21,6 +21,9 @@ PORT = 6.0
 
 # As the zoom falls, weights give way first, then text, then the maps.
 WEIGHT_ZOOM, TEXT_ZOOM, MAP_ZOOM = 0.5, 0.28, 0.14
+_CLOSE_ZOOM = 0.9
+_LABELS, _CLOSE_LABELS = 60, 130
+"""The most edges whose weights are all printed. With more, only the selection's are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,8 +141,9 @@ class Scene:
         """Edge → its weight's text and place: all that fit, and always those in hand."""
         network, places = self.network, {}
         if self.zoom >= WEIGHT_ZOOM:
+            most = _CLOSE_LABELS if self.zoom >= _CLOSE_ZOOM and not self.figure else _LABELS
             for edges in (np.arange(len(network.weights)), self.visible_edges, self.focus_edges):
-                if len(edges) <= MOST_LABELS:
+                if len(edges) <= most:
                     places = label_places(network, edges)
                     break
         in_hand = [

@@ -22,6 +22,7 @@ class Job:
         key: object,
     ) -> None:
         self.title, self.done, self.failed, self.key = title, done, failed, key
+        self.vital = False
         self.share = 0.0
         self.cancelled = False
         self.began = time.monotonic()
@@ -72,24 +73,27 @@ class Jobs(QObject):
         done: Callable[[_T], object],
         failed: Callable[[str], object] | None = None,
         key: object = None,
+        vital: bool = False,
     ) -> Job:
         """Run `work` in a thread, then `done` with its result in the window's.
 
         A job with a `title` shows progress and Cancel. One with a `key` replaces any other with that key,
-        and waits for it to stop. Opening another project cancels them all.
+        and waits for it to stop. Opening another project or closing cancels all but the `vital` ones,
+        which write files that the user has asked for.
         """
         if key is not None:
             self.cancel(key)
         job = Job(title, work, done, failed or self.failed.emit, key)
+        job.vital = vital
         self._jobs.append(job)
         self._launch()
         self._timer.start()
         return job
 
     def cancel(self, key: object = None) -> None:
-        """Cancel the jobs with `key`, or all of them."""
+        """Cancel the jobs with `key`, or all that are not vital."""
         for job in self._jobs:
-            if key is None or job.key == key:
+            if not job.vital if key is None else job.key == key:
                 job.cancel()
         self._jobs = [job for job in self._jobs if job.thread.ident or not job.cancelled]
 

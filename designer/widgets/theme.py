@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from string import Template
 from typing import Literal
@@ -89,6 +89,20 @@ DARK = Colors(
     negative_wash="#7a4d22",
     more_classes=("#c58af0", "#3cc9c4", "#e6d04c", "#aab3c4", "#f78cc6", "#c49a74", "#9fe3ff", "#eef0ff"),
 )
+PRINT = replace(
+    LIGHT,
+    ink="#000000",
+    muted="#444444",
+    faint="#999999",
+    border="#cccccc",
+    accent="#000000",
+    positive="#000000",
+    negative="#777777",
+    positive_wash="#a8a8a8",
+    negative_wash="#ffffff",
+    more_classes=("#444444", "#b0b0b0", "#222222", "#909090", "#5a5a5a"),
+)
+"""For figures in grey: off is white, on is grey, and dashes and shapes do the rest."""
 
 
 class _Theme(QObject):
@@ -131,11 +145,11 @@ class _Theme(QObject):
     @contextmanager
     def using(self, colors: Colors) -> Generator[None]:
         """Paint with other colours for a moment, as a figure does."""
-        before, self.colors = self.colors, colors
+        before, self.colors, self.scale = (self.colors, self.scale), colors, 1.0
         try:
             yield
         finally:
-            self.colors = before
+            self.colors, self.scale = before
 
 
 theme = _Theme()
@@ -192,8 +206,11 @@ def blend(start: str, end: str, share: float) -> str:
 @lru_cache
 def ramp(colors: Colors) -> list[int]:
     """255 colours as ARGB, for levels from −1 through 0 to 1."""
-    stops = np.array(
-        [_channels(color) for color in (colors.negative_wash, colors.paper, colors.positive_wash)]
+    middle = (
+        blend(colors.paper, colors.positive_wash, 0.5)
+        if colors.negative_wash == colors.paper
+        else colors.paper
     )
+    stops = np.array([_channels(color) for color in (colors.negative_wash, middle, colors.positive_wash)])
     red, green, blue = (np.rint(np.interp(np.arange(255), (0, 127, 254), c)).astype(int) for c in stops.T)
     return (0xFF000000 | red << 16 | green << 8 | blue).tolist()

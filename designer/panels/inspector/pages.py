@@ -11,6 +11,7 @@ from ....core.arrays import Ints, indices
 from ....core.network import Scaling, edits
 from ....core.text import counted, short
 from ...state.editing import pick_activation
+from ...state.gate_names import gate_text
 from ...state.session import Session
 from ...widgets.basics import Choice, Line, column, label, link, menu_button, offer, row
 from ...widgets.fields import NumberField
@@ -170,6 +171,9 @@ class NeuronPage(Page):
             slope.entered.connect(lambda value: self.change("Set slope", neurons, slope=value))
             self._followers.append(partial(slope.show_value, node.slope))
             left.append(self.named("slope", slope))
+        self.gate = Line(role="muted")
+        if ACTIVATIONS[node.activation].jumps and session.live.uses_truth_table:
+            left.append(self.gate)
         right = column(self.curve, *self.neuron_options(neurons), None, spacing=2)
         top = row(column(*left, None, spacing=5), right, spacing=10)
         self.setLayout(column(top, *self.scaling(neuron), *self.data_column(neuron), None))
@@ -177,6 +181,9 @@ class NeuronPage(Page):
     def show_values(self) -> None:
         super().show_values()
         network, live = self.session.network, self.session.live
+        if self.gate.parent():
+            gate = gate_text(self.session, self._neuron)
+            self.gate.setText(gate and f"As a gate: {gate}")
         self.curve.show_neuron(network, self._neuron, live.trace.sums, float(live.trace.values[self._neuron]))
         self.card.show_neuron(network, self._neuron, live.trace, float(live.values[self._neuron]))
 

@@ -1,0 +1,55 @@
+"""Draw a network, its regions, its hidden space or the whole window, the same every time."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ....core import BadInput, Project, load
+from ....core.formats.files import write_bytes
+from ...app import application
+
+_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NET", help="a .ndraft file")
+    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .png, .svg or .pdf file")
+    parser.add_argument("--view", choices=("network", "regions", "hidden", "window"), default="network")
+    parser.add_argument("--grey", action="store_true", help="the print style, which needs no colour")
+
+
+def run(args: Namespace) -> None:
+    suffix = Path(args.output).suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise BadInput(f"Cannot write “{args.output}”. Its name must end in .png, .svg or .pdf.")
+    if args.grey and args.view == "window":
+        raise BadInput("The window has no print style. Leave out --grey, or choose another view.")
+    project = load(args.network)
+    application(display=False)
+    write_bytes(args.output, _draw(project, args.view, suffix, args.grey))
+
+
+def _draw(project: Project, view: str, suffix: str, grey: bool) -> bytes:
+    from ...figures import output, views
+    from ...state.preferences import Preferences
+    from ...state.session import Session
+    from ...widgets.theme import theme
+
+    theme.apply("light")
+    if view == "window":
+        from ...window import SIZE, Window
+
+        window = Window(Preferences(None))
+        try:
+            window.resize(*SIZE)
+            window.session.document.open(project)
+            views.lay_out(window)
+            window.finish()
+            return output.FORMATS[suffix](views.widget_figure(window))
+        finally:
+            window.close()
+    session = Session(Preferences(None))
+    try:
+        session.document.open(project)
+        return views.make(session, view, output.FORMATS[suffix], grey)
+    finally:
+        session.close()

@@ -1,0 +1,71 @@
+"""The network as a figure, with tight margins and its maps as vector shapes."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPainterPath
+
+from ..canvas.camera import Camera
+from ..canvas.edge_layer import paint_all
+from ..canvas.edges import paint_weights
+from ..canvas.maps import map_levels
+from ..canvas.nodes import paint_nodes, shows_maps
+from ..canvas.scene import TEXT_ZOOM, Scene
+from ..state.session import Session
+from ..widgets.contours import fill_shades
+from .output import Figure
+
+_LONGEST = 3000
+_MARGIN = 8
+_MAP_SIDE = 96
+_MOST_MAPS = 200
+
+
+def _framed(session: Session) -> Scene:
+    network = session.network
+    extent = float(np.ptp(network.positions, axis=0).max()) if network.nodes else 0
+    camera = Camera(min(1.0, _LONGEST / max(extent, 1)), 0, 0)
+    scene = Scene(network, camera, 0, 0, session.live.values, figure=True)
+    bounds = QRectF()
+    for index, node in enumerate(network.nodes):
+        room = 30 * camera.zoom if node.scaling or node.bias is not None else 0
+        across = 50 * camera.zoom if node.scaling else 0
+        bounds |= scene.body(index).adjusted(-across, 0, across, room + across / 4)
+        if camera.zoom >= TEXT_ZOOM:
+            bounds |= scene.caption(index)[1]
+    # A sliver would need a vast picture to reach the least size on its shorter side.
+    least = max(bounds.width() / 10, bounds.height() / 10, 100)
+    width, height = (math.ceil(max(side, least)) + 2 * _MARGIN for side in (bounds.width(), bounds.height()))
+    camera = camera.panned(width / 2 - bounds.center().x(), height / 2 - bounds.center().y())
+    return replace(scene, camera=camera, width=width, height=height)
+
+
+def network_figure(session: Session) -> Figure:
+    scene, plane, network = _framed(session), session.live.plane, session.network
+    nodes, maps = np.flatnonzero(~network.structure.is_bias), {}
+    if plane and shows_maps(scene) and len(nodes) <= _MOST_MAPS:
+        maps = dict(
+            zip(
+                nodes.tolist(),
+                map_levels(network, plane, session.live.shading, nodes, _MAP_SIDE),
+                strict=True,
+            )
+        )
+
+    def draw_map(painter: QPainter, node: int, rect: QRectF) -> None:
+        if node in maps:
+            outline, rounding = QPainterPath(), 100 if network.nodes[node].is_neuron else 26
+            outline.addRoundedRect(rect, rounding, rounding, Qt.SizeMode.RelativeSize)
+            painter.save()
+            painter.setClipPath(outline)
+            fill_shades(painter, maps[node], rect)
+            painter.restore()
+
+    def paint(painter: QPainter) -> None:
+        paint_all(painter, scene)
+        paint_nodes(painter, scene, draw_map)
+        paint_weights(painter, scene)
+
+    return Figure(QSize(int(scene.width), int(scene.height)), paint)

@@ -80,7 +80,7 @@ def open_window(file: str | None) -> "Window":
     """The first window, shown, with `file` or what was open last."""
     from PySide6.QtCore import QTimer
 
-    from .actions import files, opening
+    from .actions import files, opening, safety
     from .state.preferences import Preferences, home
     from .widgets.theme import Choice, theme
     from .window import Window
@@ -92,6 +92,7 @@ def open_window(file: str | None) -> "Window":
         files.start(window.desk)
     else:
         QTimer.singleShot(0, window, lambda: opening.open_path(window.desk, Path(file)))
+    safety.offer_recovery(window.desk)
     window.show()
     return window
 
@@ -102,10 +103,15 @@ def run(file: str | None) -> int:
     app = application()
     from PySide6.QtCore import QTimer
 
+    from .crashes import Reporter, keep_all_work
+    from .state.preferences import home
+
     open_window(file)
+    Reporter(home(), app).install()
     gc.freeze()
     collector = QTimer(app, interval=500)
     collector.timeout.connect(_collect_garbage)
     collector.start()
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
+    signal.signal(signal.SIGTERM, lambda *_: (keep_all_work(), os._exit(143)))
     return app.exec()

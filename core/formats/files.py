@@ -11,6 +11,16 @@ from .. import limits
 from ..errors import BadInput
 
 FilePath = str | os.PathLike[str]
+Stamp = tuple[int, int]
+
+
+def stamp_of(path: FilePath) -> Stamp | None:
+    """What changes when the file is written, or None when there is no file."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 @contextmanager

@@ -23,6 +23,7 @@ from .project_schema import FORMAT, VERSION, ColumnEntry, DataEntry, EdgeEntry, 
 SUFFIX = ".ndraft"
 
 _T = TypeVar("_T")
+_END = b"\n}\n"
 
 
 def load(path: FilePath) -> Project:
@@ -155,19 +156,21 @@ def dumps(project: Project) -> bytes:
         parts["training"] = _line(project.training)
     if project.exercise is not None:
         parts["exercise"] = _line(project.exercise)
-    if data is not None:
-        head = DataEntry(
-            source=data.source,
-            named=data.named,
-            truth_table=data.truth_table,
-            picture=data.picture,
-            columns=[],
-        )
-        columns = b",\n    ".join(_line(_column_entry(column)) for column in data.columns)
-        parts["data"] = _line(head).removesuffix(b"]}") + b"\n    " + columns + b"\n  ]}"
-    return (
-        b"{\n" + b",\n".join(b'  "%s": %s' % (key.encode(), part) for key, part in parts.items()) + b"\n}\n"
+    text = b"{\n" + b",\n".join(b'  "%s": %s' % (key.encode(), part) for key, part in parts.items()) + _END
+    return text if data is None else with_data_part(text, data_part(data))
+
+
+def data_part(data: Dataset) -> bytes:
+    head = DataEntry(
+        source=data.source, named=data.named, truth_table=data.truth_table, picture=data.picture, columns=[]
     )
+    columns = b",\n    ".join(_line(_column_entry(column)) for column in data.columns)
+    return b"".join([_line(head).removesuffix(b"]}"), b"\n    ", columns, b"\n  ]}"])
+
+
+def with_data_part(text: bytes, part: bytes) -> bytes:
+    """The content of a file without data, with `part` as its data."""
+    return b"".join([text.removesuffix(_END), b',\n  "data": ', part, _END])
 
 
 def _line(value: object) -> bytes:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
 from ...core.errors import BadInput
+from ...core.formats.files import stamp_of
 from ...core.formats.project_file import SUFFIX, load, save
 from ...core.project import Project
 from ...resources import FOLDER
@@ -18,6 +19,8 @@ from ..widgets.fields import commit_typing
 from .command import Command, Desk, Submenu
 
 _MOST_RECENT = 10
+_QUICK_BYTES = 1_000_000
+"""A file up to this size is read before the window shows."""
 
 
 def may_drop(desk: Desk) -> bool:
@@ -56,32 +59,39 @@ def suggested(desk: Desk, suffix: str) -> Path:
 def open_project(desk: Desk, path: Path) -> None:
     path = path.absolute()
 
+    document, stamp = desk.session.document, stamp_of(path)
+
     def opened(project: Project) -> None:
-        document = desk.session.document
         if document.path == path and document.modified:
             # Saving first would make what was just read out of date.
-            if (
-                ask(desk.window, f"Go back to the saved “{path.name}”?", ["Keep my changes", "Go back"])
-                == "Go back"
-            ):
-                document.open(project, path)
-        else:
-            replace_project(desk, project, path)
+            question = f"Drop your changes, and open “{path.name}” as it is on the disk?"
+            if ask(desk.window, question, ["Keep my changes", "Drop them"]) != "Drop them":
+                return
+            document.open(project, path)
+        elif not replace_project(desk, project, path):
+            return
+        document.stamp = stamp
 
     desk.session.jobs.start(f"Opening {path.name}", lambda _: load(path), opened, key="open")
 
 
 def save_project(desk: Desk, path: Path | None = None) -> bool:
     document = desk.session.document
-    path = path or document.path
     if path is None:
-        return _save_as(desk)
+        path = document.path
+        if path is None:
+            return save_as(desk)
+        if stamp_of(path) not in (None, document.stamp):
+            question = f"“{path.name}” has been changed by something else since you opened it."
+            answer = ask(desk.window, question, ["Save mine as…", "Overwrite it"])
+            if answer != "Overwrite it":
+                return answer is not None and save_as(desk)
     document.end_stream()
     project = document.project
     try:
-        save(project, path)
+        desk.session.jobs.wait(f"Saving {path.name}", partial(save, project, path))
     except BadInput as error:
-        desk.session.warn(f"{error} Your work is still open.", {"Save as…": partial(_save_as, desk)})
+        desk.session.warn(f"{error} Your work is still open.", {"Save as…": partial(save_as, desk)})
         return False
     document.mark_saved(project, path)
     _remember(desk, path)
@@ -89,7 +99,7 @@ def save_project(desk: Desk, path: Path | None = None) -> bool:
     return True
 
 
-def _save_as(desk: Desk) -> bool:
+def save_as(desk: Desk) -> bool:
     path = file_to_write(desk.window, "Save as", suggested(desk, SUFFIX), "Neurodraft project")
     return path is not None and save_project(desk, path)
 
@@ -140,14 +150,14 @@ def _new(desk: Desk) -> None:
 def start(desk: Desk) -> None:
     """With no file named: go on with the last one, or else show XOR."""
     session = desk.session
-    if last := session.preferences.get("last", str, ""):
+    last, problem = Path(session.preferences.get("last", str, "")), ""
+    if last.name and (stamp := stamp_of(last)):
+        if stamp[1] > _QUICK_BYTES:
+            return open_project(desk, last)
         try:
-            session.document.open(load(last), Path(last))
-            return
+            return session.document.open(load(last), last)
         except BadInput as error:
-            problem = str(error) if Path(last).exists() else ""
-    else:
-        problem = ""
+            problem = str(error)
     open_example(desk, "XOR with steps")
     session.live.set_probe([1, 0])
     session.selection.set([session.network.index("AND")])
@@ -155,7 +165,7 @@ def start(desk: Desk) -> None:
         "Blank canvas": partial(_new, desk),
         "Examples": partial(_pop_up_examples, desk),
     }
-    session.noticed.emit(
+    return session.noticed.emit(
         Notice(
             problem or "This is XOR. Drag a weight sideways, and watch the regions.", offers, bool(problem)
         )
@@ -185,6 +195,6 @@ OPENING = [
 ]
 SAVING = [
     Command("save", "&Save", save_project, ("Ctrl+S",), short="Save"),
-    Command("save_as", "Save &as…", _save_as, ("Ctrl+Shift+S",)),
+    Command("save_as", "Save &as…", save_as, ("Ctrl+Shift+S",)),
 ]
 CLOSING = [Command("quit", "&Close window", lambda desk: desk.window.close(), ("Ctrl+Q", "Ctrl+W"))]

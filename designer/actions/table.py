@@ -10,6 +10,7 @@ from . import (
     lecture,
     lessons,
     network,
+    safety,
     train,
     view,
     working,
@@ -45,5 +46,5 @@ ON_NOTHING = [
 ]
 ON_SELECTION = ["rename", "connect", "lock", "select_edges", None, "cut", "copy", "duplicate", "delete"]
 
-WATCHERS = [data.attach, train.attach, exercises.attach]
+WATCHERS = [safety.attach, data.attach, train.attach, exercises.attach]
 """Each is called once with a new window's desk, to follow the document from then on."""

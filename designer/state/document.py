@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ...core.errors import NeurodraftError
+from ...core.formats.files import Stamp, stamp_of
 from ...core.history import History
 from ...core.network import Network
 from ...core.project import Project
@@ -36,6 +37,8 @@ class Document(QObject):
         self.project = Project()
         self.history = History(self.project)
         self.path: Path | None = None
+        self.stamp: Stamp | None = None
+        """Of the file at `path`, as it was opened or saved."""
         self.name = "Untitled"
         self.guard: Callable[[Project, Project], str | None] | None = None
         """Given the project before and after an edit, a reason to refuse it."""
@@ -69,10 +72,16 @@ class Document(QObject):
         self.interrupted.emit()
         self.project, self.history, self._saved = project, History(project), project if kept else None
         self.path, self.name = path, path.name if path else name
+        self.stamp = path and stamp_of(path)
         self.changed.emit(Change.EVERYTHING & ~Change.LOOK)
 
     def mark_saved(self, project: Project, path: Path) -> None:
-        self._saved, self._merge, self.path, self.name = project, None, path, path.name
+        self._saved, self.path, self.name, self.stamp = project, path, path.name, stamp_of(path)
+        self.changed.emit(Change.HISTORY)
+
+    def mark_unsaved(self) -> None:
+        """The file no longer holds this work."""
+        self._saved = None
         self.changed.emit(Change.HISTORY)
 
     def edit(self, label: str, edit: Edit, merge: object = None) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from threading import Thread
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QTimer, Signal
 
 from ...core.errors import Cancelled, NeurodraftError, Progress
 
@@ -29,6 +29,10 @@ class Job:
         self.result: Any = None
         self.error: Exception | None = None
         self.thread = Thread(target=self._work, args=(work,), name=f"job {title}", daemon=True)
+
+    @property
+    def ended(self) -> bool:
+        return self.thread.ident is not None and not self.thread.is_alive()
 
     def cancel(self) -> None:
         """Stop at the next report of progress. Neither `done` nor `failed` is called."""
@@ -54,6 +58,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: list[Job] = []
+        self.waiting = False
         self._timer = QTimer(self, interval=15)
         self._timer.timeout.connect(self._poll)
 
@@ -90,6 +95,22 @@ class Jobs(QObject):
         self._timer.start()
         return job
 
+    def wait(self, title: str, work: Callable[[], _T]) -> _T:
+        """Run `work` in a thread and return its result. Meanwhile the window paints, but takes no input."""
+        job = self.start(title, lambda _: work(), id, id, vital=True)
+        self.waiting = True
+        try:
+            job.thread.join(0.05)
+            while job.thread.is_alive():
+                QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+                job.thread.join(0.01)
+        finally:
+            self.waiting = False
+            self._jobs.remove(job)
+        if job.error:
+            raise job.error
+        return job.result
+
     def cancel(self, key: object = None) -> None:
         """Cancel the jobs with `key`, or all that are not vital."""
         for job in self._jobs:
@@ -112,7 +133,7 @@ class Jobs(QObject):
 
     def _poll(self) -> None:
         # One at a time, since delivering a result may open a dialog, or start and cancel jobs.
-        while job := next((j for j in self._jobs if j.thread.ident and not j.thread.is_alive()), None):
+        while not self.waiting and (job := next((j for j in self._jobs if j.ended), None)):
             self._jobs.remove(job)
             self._launch()
             self.ticked.emit()

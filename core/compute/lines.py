@@ -1,7 +1,11 @@
-"""The line on which a first-layer neuron's sum is zero."""
+"""The line on which a neuron's sum is zero, in the plane of two nodes that it reads."""
+
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
+from ..activations import ACTIVATIONS
 from ..arrays import Floats, Ints
 from ..network import Network
 from .plane import Box, Plane
@@ -16,20 +20,73 @@ def first_layer(network: Network) -> Ints:
     return np.flatnonzero(found)
 
 
-def sum_lines(network: Network, plane: Plane, neurons: Ints) -> Floats:
-    """Per first-layer neuron, (a, b, c) such that its sum on the plane is a·x + b·y + c."""
-    structure, inputs = network.structure, network.inputs
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """Two nodes vary and the others are held, so that a neuron which sums them has a line."""
+
+    axes: Ints
+    """The nodes along x and y."""
+    held: Floats
+    """Per node, its value inside the network. 0 for the axes."""
+    level: float = 0.0
+    """The sum on the line."""
+
+    @staticmethod
+    def through(network: Network, axes: Ints, probe: Floats | None = None, level: float = 0.0) -> "Slice":
+        """With the inputs at `probe`, or else at 0."""
+        structure, inputs = network.structure, network.inputs
+        held = np.where(structure.is_bias, network.biases, 0.0)
+        if probe is not None:
+            with np.errstate(all="ignore"):
+                held[inputs] = (probe - structure.offsets[inputs]) / structure.scales[inputs]
+        held[axes] = 0
+        return Slice(axes, held, level)
+
+    @staticmethod
+    def of(network: Network, plane: Plane) -> "Slice":
+        return Slice.through(network, network.inputs[plane.axes], plane.probe)
+
+
+def sum_lines(network: Network, plane: Plane | Slice, neurons: Ints) -> Floats:
+    """Per neuron, (a, b, c) such that its sum on the plane, less any `level`, is a·x + b·y + c."""
+    structure, cut = network.structure, Slice.of(network, plane) if isinstance(plane, Plane) else plane
     given = np.zeros((3, structure.size))
+    given[2] = cut.held
     with np.errstate(all="ignore"):
-        given[2, structure.bias_nodes] = network.biases[structure.bias_nodes]
-        given[2, inputs] = (plane.row(0, 0) - structure.offsets[inputs]) / structure.scales[inputs]
-        for axis, index in enumerate(inputs[plane.axes]):
+        for axis, index in enumerate(cut.axes):
             given[axis, index] = 1 / structure.scales[index]
+            given[2, index] = -structure.offsets[index] / structure.scales[index]
         sums = [
             np.bincount(network.targets, network.weights * row[network.sources], structure.size)
             for row in given
         ]
-        return np.array([sums[0], sums[1], sums[2] + network.biases], float).T[neurons]
+        return np.array([sums[0], sums[1], sums[2] + network.biases - cut.level], float).T[neurons]
+
+
+def threshold_sum(network: Network, neuron: int, threshold: float) -> float | None:
+    """The sum above which a neuron is past `threshold`, in the user's units. None without one such sum."""
+    node, structure = network.nodes[neuron], network.structure
+    if node.activation == "softmax" or structure.scales[neuron] < 0:
+        return None
+    inner = (threshold - structure.offsets[neuron]) / structure.scales[neuron]
+    return _inverse(node.activation, node.slope, float(inner))
+
+
+@lru_cache(maxsize=256)
+def _inverse(name: str, slope: float, value: float) -> float | None:
+    activation = ACTIVATIONS[name]
+    if not (activation.monotonic and activation.low < value < activation.high):
+        return None
+    if name == "leaky_relu" and slope <= 0:
+        return None
+    if activation.jumps or activation.value(np.float64(0), slope) == value:
+        return 0.0
+    low, high = -1e15, 1e15
+    with np.errstate(all="ignore"):
+        for _ in range(120):
+            middle = np.float64(low / 2 + high / 2)
+            low, high = (low, middle) if activation.value(middle, slope) >= value else (middle, high)
+    return float(high)
 
 
 def crossing(line: Floats, box: Box) -> Floats | None:

@@ -1,97 +1,37 @@
-"""The regions themselves, sampled: roughly while things move, and at every pixel once they rest."""
+"""The regions themselves: exact where the network allows and time permits, and otherwise sampled."""
 
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
-from contourpy import LineType, contour_generator
-from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QTimer
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from ...core.arrays import Floats
+from ...core.analysis.exact_regions import ExactRegions
+from ...core.analysis.pieces import formula_text
 from ...core.compute.evaluation import evaluate
-from ...core.compute.plane import Box, Plane, sample
-from ...core.errors import Progress, no_progress
-from ...core.text import short
-from ..widgets.painting import colored, draw_lines, image_of, shaded
-from ..widgets.theme import pen, theme
+from ...core.compute.plane import Plane
+from ...core.errors import Cancelled, Progress
+from ...core.text import counted, short
+from ..widgets.contours import above, fill_shades
+from ..widgets.painting import image_of
+from ..widgets.theme import blend, theme, tint
+from .cells import MANY_CELLS, fill_cells, stroke
 from .plot import Frame, Layer, Plot
 from .subject import Subject
+from .survey import Field, find_exact, leads, make_field, margins
 
 _MOVING_SECONDS = 0.002
 _RESTING_SECONDS = 0.03
-"""What may be spent in the window's thread. A field that takes longer is made in another."""
+"""What a sample may take in the window's thread. A field that takes longer is made in another."""
+_EXACT_SECONDS = 0.004
+"""And what exact regions may take while things move."""
 _STILL_MS = 120
 _LEAST_SIDE = 24
-_MOST_SEGMENTS = 20_000
-_BAND = 40_000
+_FADES = 6
 
-
-@dataclass(frozen=True)
-class Field:
-    box: Box
-    pixels: NDArray[np.uint32]
-    boundary: Floats
-    """Segments of shape (segments, 2, 2), in the plot's values."""
-    span: float
-    """How far from its centre the value is where the shade is full."""
-
-
-def segments(xs: Floats, ys: Floats, heights: Floats) -> Floats:
-    """Where `heights` of shape (ys, xs) cross zero, as segments of shape (segments, 2, 2)."""
-    points = contour_generator(xs, ys, heights, line_type=LineType.ChunkCombinedNan).lines(0.0)[0][0]
-    if points is None:
-        return np.empty((0, 2, 2))
-    pairs = np.stack([points[:-1], points[1:]], axis=1)
-    return pairs[~np.isnan(pairs).any(axis=(1, 2))]
-
-
-def margins(subject: Subject, values: Floats) -> list[Floats]:
-    """Per class that has a boundary, a height that is positive inside it."""
-    if not subject.is_winner:
-        return [
-            np.where(subject.classes_of(values), 1, -1)
-            * np.maximum(abs(values[0] - subject.shading.centres[subject.nodes[0]]), 1e-300)
-        ]
-    winners, best = subject.classes_of(values), values.max(axis=0)
-    second = np.where(np.arange(len(values))[:, None, None] == winners, -np.inf, values).max(axis=0)
-    present = np.flatnonzero(np.bincount(winners.ravel()))
-    return [np.where(winners == k, best - second + 1e-300, values[k] - best - 1e-300) for k in present]
-
-
-def make_field(
-    subject: Subject, plane: Plane, width: int, height: int, progress: Progress = no_progress
-) -> Field:
-    x0, x1, y0, y1 = plane.box
-    bands, rows = [], max(_BAND // width, 1)
-    for top in range(0, height, rows):
-        progress(top / height)
-        bottom = min(top + rows, height)
-        box = Box(x0, x1, y1 - (y1 - y0) * bottom / height, y1 - (y1 - y0) * top / height)
-        bands.append(sample(subject.network, replace(plane, box=box), width, bottom - top, subject.nodes))
-    values, colors = np.concatenate(bands, axis=1), theme.colors
-    with np.errstate(all="ignore"):
-        if subject.as_classes or subject.is_winner:
-            washes = [QColor(colors.class_wash(k)).rgba() for k in range(max(len(subject.nodes), 2))]
-            pixels = colored(subject.classes_of(values), washes)
-            if not subject.as_classes:
-                pixels = _faded(pixels, values)
-        else:
-            pixels = shaded(subject.shading.levels(subject.nodes, values)[0])
-        bounded = subject.as_classes or subject.reading.yes_or_no[subject.places].all()
-        found = [segments(*plane.grid(width, height), m) for m in margins(subject, values)] if bounded else []
-    boundary = np.concatenate([np.empty((0, 2, 2)), *found])
-    span = float(subject.shading.fitted(subject.nodes, values)[0])
-    return Field(plane.box, pixels, boundary if len(boundary) <= _MOST_SEGMENTS else boundary[:0], span)
-
-
-def _faded(pixels: NDArray[np.uint32], values: Floats) -> NDArray[np.uint32]:
-    """Each class's colour, fading to nothing where the runner-up is level with it."""
-    second, best = np.partition(values, -2, axis=0)[-2:]
-    lead = np.nan_to_num((best - second) / max(float(np.nanmax(best - second, initial=0)), 1e-300))
-    channels = pixels.view(np.uint8).reshape(*pixels.shape, 4) * lead[..., None]
-    return channels.astype(np.uint8).view(np.uint32)[..., 0]
+_Found = ExactRegions | int | None
 
 
 class FieldLayer(Layer):
@@ -99,75 +39,148 @@ class FieldLayer(Layer):
         self._plot, self._session = plot, plot.session
         self.subject: Subject | None = None
         self.field: Field | None = None
+        self.outlined = True
+        self.counted: Callable[[], object] = lambda: None
+        """Called when `summary` may have changed."""
+        self._limit: int | None = None
+        """The number of pieces that the network was last found to exceed."""
         self._plane: Plane | None = None
         self._image = QImage()
+        self._picture: tuple[object, QImage] | None = None
         self._stale = self._rough = False
-        self._seconds_per_point = 1e-7
+        self._seconds_per_point, self._exact_seconds = 1e-7, 0.0
         self._still = QTimer(plot, singleShot=True, interval=_STILL_MS)
         self._still.timeout.connect(self._refine)
+
+    @property
+    def summary(self) -> str:
+        exact = self.field and self.field.exact
+        if exact and (len(exact.pieces) > 1 or not exact.of_sums):
+            return counted(len(exact.pieces), "region")
+        return f"over {self._limit:,} regions" if self._limit else ""
+
+    @property
+    def remark(self) -> str:
+        if not self._limit:
+            return ""
+        return f"Sampled, since there are more than {self._limit:,} regions. Zoom in to see them exactly."
 
     def show(self, subject: Subject | None, plane: Plane | None, rough: bool) -> None:
         """`rough` says that more changes are coming."""
         if subject and (not self.subject or subject.network.structure is not self.subject.network.structure):
-            self._seconds_per_point = (
-                2e-8 + 8e-9 * len(subject.network.nodes) + 2e-10 * len(subject.network.weights)
-            )
+            nodes, edges = len(subject.network.nodes), len(subject.network.weights)
+            self._seconds_per_point = 2e-8 + 8e-9 * nodes + 2e-10 * edges
+            self._exact_seconds, self._limit = 1e-4 * nodes + 1e-6 * edges, None
         self.subject, self._plane, self._stale, self._rough = subject, plane, True, rough
         self._session.jobs.cancel(self)
         self._still.stop()
+        if not (subject and plane):
+            self._limit = None
+            self._take(None)
 
     def _full_size(self) -> tuple[int, int]:
-        rect, ratio = self._plot.frame.rect, self._plot.devicePixelRatioF()
-        return round(rect.width() * ratio), round(rect.height() * ratio)
+        frame = self._plot.frame
+        ratio = self._plot.devicePixelRatioF() * frame.scale
+        return round(frame.rect.width() * ratio), round(frame.rect.height() * ratio)
 
     def _take(self, field: Field | None) -> None:
-        self.field, self._image = field, image_of(field.pixels) if field else QImage()
+        self.field = field
+        self._image = image_of(field.pixels) if field and field.pixels is not None else QImage()
+        self.counted()
+
+    def _found(self, found: _Found, seconds: float) -> ExactRegions | None:
+        self._limit, self._exact_seconds = found if isinstance(found, int) else None, seconds
+        return None if isinstance(found, int) else found
+
+    def _try_exact(self, subject: Subject, plane: Plane, seconds: float) -> ExactRegions | None:
+        """Within `seconds`, or else later."""
+        began = time.thread_time()
+
+        def watch(_share: float) -> None:
+            if time.thread_time() - began > 1.5 * seconds:
+                raise Cancelled
+
+        if self._exact_seconds <= seconds:
+            try:
+                return self._found(find_exact(subject, plane, watch), time.thread_time() - began)
+            except Cancelled:
+                self._exact_seconds = 2 * seconds
+        self._still.start()
+        return None
 
     def _compute(self, seconds: float) -> None:
         self._stale = False
         if not (self.subject and self._plane):
-            self._take(None)
             return
-        width, height = self._full_size()
-        if self._seconds_per_point * width * height > seconds:
-            share = (min(seconds, 4 * _MOVING_SECONDS) / (self._seconds_per_point * width * height)) ** 0.5
-            width, height = (max(int(side * share), _LEAST_SIDE) for side in (width, height))
-            self._still.start()
+        plane, (width, height) = replace(self._plane, box=self._plot.frame.box), self._full_size()
+        exact = self._try_exact(self.subject, plane, max(seconds, _EXACT_SECONDS))
+        whole = self._seconds_per_point * width * height
+        share = (min(seconds, 4 * _MOVING_SECONDS) / whole) ** 0.5 if whole > seconds else 1
+        width, height = (max(int(side * share), _LEAST_SIDE) for side in (width, height))
         began = time.thread_time()
-        self._take(make_field(self.subject, replace(self._plane, box=self._plot.frame.box), width, height))
-        if (spent := time.thread_time() - began) > 0:
-            self._seconds_per_point = (self._seconds_per_point * spent / (width * height)) ** 0.5
+        field = make_field(self.subject, plane, width, height, exact)
+        if field.fills is None:
+            if share < 1:
+                self._still.start()
+            if (spent := time.thread_time() - began) > 0:
+                self._seconds_per_point = (self._seconds_per_point * spent / (width * height)) ** 0.5
+        self._take(field)
 
     def _refine(self) -> None:
-        if self.subject and self._plane and self._plot.isVisible():
-            subject, plane, size = (
-                self.subject,
-                replace(self._plane, box=self._plot.frame.box),
-                self._full_size(),
-            )
-            self._session.jobs.start(
-                "", lambda progress: make_field(subject, plane, *size, progress), self._refined, key=self
-            )
+        if not (self.subject and self._plane and self._plot.isVisible()):
+            return
+        subject, size = self.subject, self._full_size()
+        plane = replace(self._plane, box=self._plot.frame.box)
 
-    def _refined(self, field: Field) -> None:
-        self._take(field)
+        def work(progress: Progress) -> tuple[Field, _Found, float]:
+            began = time.thread_time()
+            found, seconds = find_exact(subject, plane, progress), time.thread_time() - began
+            exact = None if isinstance(found, int) else found
+            return make_field(subject, plane, *size, exact, progress), found, seconds
+
+        self._session.jobs.start("", work, self._refined, key=self)
+
+    def _refined(self, result: tuple[Field, _Found, float]) -> None:
+        self._found(*result[1:])
+        self._take(result[0])
         self._plot.redraw()
 
     def finish(self) -> None:
-        """Sample every pixel now, however long it takes."""
+        """Work it out in full now, however long that takes."""
         self.show(self.subject, self._plane, False)
         self._compute(np.inf)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if self._stale:
-            self._compute(_MOVING_SECONDS if self._rough else _RESTING_SECONDS)
-        if self.field:
+            self._compute(np.inf if frame.figure else _MOVING_SECONDS if self._rough else _RESTING_SECONDS)
+        if not (field := self.field):
+            return
+        if frame.figure or not field.exact or len(field.exact.cells) <= MANY_CELLS:
+            self._draw(painter, frame, field)
+            return
+        # Thousands of cells stand still while the probe or the selection changes, so they are drawn once.
+        key, ratio = (field, frame, self.outlined), self._plot.devicePixelRatioF() * frame.scale
+        if not self._picture or self._picture[0] != key:
+            image = QImage(self._plot.size() * self._plot.devicePixelRatioF(), QImage.Format.Format_RGB32)
+            image.setDevicePixelRatio(ratio)
+            image.fill(QColor(theme.colors.paper))
+            with QPainter(image) as inner:
+                inner.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw(inner, frame, field)
+            self._picture = key, image
+        painter.drawImage(0, 0, self._picture[1])
+
+    def _draw(self, painter: QPainter, frame: Frame, field: Field) -> None:
+        if field.exact and field.fills is not None:
+            fill_cells(painter, frame, field.exact.cells, field.fills)
+        elif frame.figure and self.subject:
+            _fill_contours(painter, frame, self.subject, field)
+        else:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(frame.rect_of(self.field.box), self._image)
-            stroke = pen(theme.colors.ink)
-            stroke.setCosmetic(True)
-            painter.setPen(stroke)
-            draw_lines(painter, frame.to_pixels(self.field.boundary).reshape(-1, 4))
+            painter.drawImage(frame.rect_of(field.box), self._image)
+        if field.exact and self.outlined:
+            stroke(painter, frame, field.exact.outlines, tint(theme.colors.ink, 0.16))
+        stroke(painter, frame, field.boundary, theme.colors.ink)
 
     def hover(self, point: QPointF, frame: Frame) -> str | None:
         if not (self.subject and self._plane):
@@ -177,4 +190,31 @@ class FieldLayer(Layer):
         names = network.names(network.inputs[self._plane.axes])
         where = ", ".join(f"{name} = {short(value, 6)}" for name, value in zip(names, at, strict=False))
         best = int(values.argmax())
-        return f"{where}  →  {network.nodes[self.subject.nodes[best]].name} = {short(float(values[best]), 4)}"
+        name = network.nodes[self.subject.nodes[best]].name
+        text = f"{where}  →  {name} = {short(float(values[best]), 4)}"
+        exact = self.field.exact if self.field and not self._stale else None
+        if exact and (piece := exact.pieces.polygons.find(*at)) is not None:
+            formula = formula_text(exact.pieces.formulas[piece, best], names[0], names[1])
+            text += (
+                f"  ·  In this region, {f'the sum of {name} is' if exact.of_sums else f'{name} ='} {formula}"
+            )
+        return text
+
+
+def _fill_contours(painter: QPainter, frame: Frame, subject: Subject, field: Field) -> None:
+    """A sample as vector shapes."""
+    colors, rect = theme.colors, frame.rect_of(field.box)
+    values = np.clip(np.nan_to_num(field.values), -1e300, 1e300)
+    if not (subject.as_classes or subject.is_winner):
+        fill_shades(painter, subject.shading.levels(subject.nodes, values)[0], rect)
+        return
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.fillRect(rect, QColor(colors.paper if subject.is_winner else colors.class_wash(0)))
+    for kind, heights in margins(subject, values).items():
+        bands = [(0.0, 1.0)]
+        if not subject.as_classes:
+            heights = np.sign(heights) * leads(values)
+            bands = [(band / _FADES, (band + 0.5) / _FADES) for band in range(_FADES)]
+        for level, strength in bands:
+            painter.setBrush(QColor(blend(colors.paper, colors.class_wash(kind), strength)))
+            painter.drawPath(above(heights, level, rect))

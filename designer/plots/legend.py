@@ -1,13 +1,13 @@
-"""The legend in a plot's corner: a mark for each class, or a bar of shades."""
+"""What explains a plot from within: the legend of classes or shades, and a caption."""
 
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QLinearGradient, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
 from ..widgets.painting import around, draw_text, elided, text_width
-from ..widgets.theme import pen, theme, tint
+from ..widgets.theme import font, pen, theme, tint
 from .markers import ROUND, draw_markers
 from .plot import Frame, Layer
 
@@ -61,3 +61,28 @@ class Legend(Layer):
         painter.drawRect(bar)
         draw_text(painter, around(x + low / 2, y, 0, 0), ends[0], _SIZE, colors.ink)
         draw_text(painter, around(bar.right() + 5 + high / 2, y, 0, 0), ends[1], _SIZE, colors.ink)
+
+
+class Caption(Layer):
+    """A remark along the bottom. It lies over the plot, which so keeps its size in the middle of a drag."""
+
+    def __init__(self, *sources: Callable[[Frame], str]) -> None:
+        self._sources = sources
+
+    def text(self, frame: Frame) -> str:
+        """That of the first source with something to say."""
+        return next(filter(None, (source(frame) for source in self._sources)), "")
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if text := self.text(frame):
+            flags = int(
+                Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+            )
+            room = frame.rect.adjusted(13, 0, -13, -8)
+            rect = QFontMetricsF(font(_SIZE)).boundingRect(room, flags, text)
+            painter.setPen(pen(theme.colors.border))
+            painter.setBrush(tint(theme.colors.paper, 0.92))
+            painter.drawRoundedRect(rect.adjusted(-7, -3, 7, 3), 6, 6)
+            painter.setFont(font(_SIZE))
+            painter.setPen(QColor(theme.colors.ink))
+            painter.drawText(room, flags, text)

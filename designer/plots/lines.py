@@ -1,80 +1,267 @@
-"""Each first-layer neuron's line in the plot."""
+"""Neurons' lines in a plot: a click selects one, a drag moves it, its handles turn it, its arrow flips it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
-from ...core.arrays import Floats
-from ...core.compute.lines import crossing, first_layer, sum_lines
-from ...core.compute.plane import Plane
+from ...core.analysis.line_edits import Grip, flipped
+from ...core.arrays import Floats, Ints, indices
+from ...core.compute.lines import Slice, crossing, sum_lines
+from ...core.compute.plane import Box
+from ...core.errors import quoted
+from ...core.network import Network
+from ..state.document import on_network
+from ..state.gesture import Gesture
+from ..state.session import Session
 from ..widgets.painting import around, draw_arrowhead, draw_text, elided, text_width
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Layer, Plot
 
 MOST_LINES = 32
 _MOST_NAMED = 5
+_REACH, _HANDLE, _ARROW = 7, 6, 40
+"""Pixels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """A line in pixels."""
+
+    ends: Floats
+    normal: Floats
+    """The unit vector towards its positive side."""
+    outside: bool
+    """The line misses the view, so this is a stand-in just within the nearest corner or side."""
+
+    def at(self, share: float) -> Floats:
+        return self.ends[0] + (self.ends[1] - self.ends[0]) * share
+
+    @property
+    def handles(self) -> list[Floats]:
+        return (
+            []
+            if self.outside or np.hypot(*np.ptp(self.ends, axis=0)) < 60
+            else [self.at(0.22), self.at(0.78)]
+        )
+
+    @property
+    def arrow(self) -> Floats:
+        return self.at(0.5) + np.outer((_REACH + 2, _ARROW), self.normal)
+
+
+def _gap(point: Floats, ends: Floats) -> float:
+    """From a point to a segment."""
+    along = ends[1] - ends[0]
+    return float(
+        np.hypot(*(ends[0] + along * np.clip((point - ends[0]) @ along / (along @ along), 0, 1) - point))
+    )
+
+
+def _shown(line: Floats, frame: Frame, stand_in: bool) -> Shown | None:
+    (x0, x1, y0, y1), rect = frame.box, frame.rect
+    with np.errstate(all="ignore"):
+        slope = line[:2] * ((x1 - x0) / rect.width(), (y0 - y1) / rect.height())
+        normal, middle = slope / np.hypot(*slope), np.array(rect.center().toTuple())
+        distance = line @ ((x0 + x1) / 2, (y0 + y1) / 2, 1) / np.hypot(*slope)
+    if not np.isfinite([*normal, distance]).all():
+        return None
+    room = abs(normal) @ (rect.width(), rect.height()) / 2
+    outside = stand_in and bool(abs(distance) > room - 4)
+    if outside:
+        distance = np.copysign(max(room - 12 - 30 * abs(normal).min(), 0), distance)
+    area = Box(rect.left(), rect.right(), rect.top(), rect.bottom())
+    ends = crossing(np.append(normal, distance - normal @ middle), area)
+    return None if ends is None else Shown(ends, normal, outside)
+
+
+class _Drag(Gesture):
+    def __init__(
+        self, session: Session, label: str, start: QPointF, follow: Callable[[QPointF, bool], Network | None]
+    ) -> None:
+        self._session, self._label, self._follow = session, label, follow
+        self._start: QPointF | None = start
+        self.on_click: Callable[[], object] = lambda: None
+        """For a press that never became a drag."""
+
+    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        if self._start is not None and (point - self._start).manhattanLength() < 4:
+            return
+        self._start = None
+        if moved := self._follow(point, not modifiers & Qt.KeyboardModifier.AltModifier):
+            self._session.document.preview(
+                on_network(lambda n: n.with_parameters(moved.weights, moved.biases))
+            )
+
+    def finish(self) -> None:
+        if self._start is None:
+            self._session.document.commit(self._label)
+        else:
+            self.on_click()
+
+
+class _Click(Gesture):
+    def __init__(self, run: Callable[[], object]) -> None:
+        self._run = run
+
+    def finish(self) -> None:
+        self._run()
+
+
+def flip(session: Session, neuron: int, level: float = 0.0) -> None:
+    session.document.edit_network("Flip line", lambda network: flipped(network, neuron, level))
 
 
 class LinesLayer(Layer):
     def __init__(self, plot: Plot) -> None:
-        self._session = plot.session
-        self.plane: Plane | None = None
+        self._session, self._clicked = plot.session, plot.clicked.emit
+        self.cut: Slice | None = None
+        self.neurons: Ints = indices([])
         self.visible = True
-        self.avoid = QRectF()
+        self.avoid: Callable[[], QRectF] = QRectF
         """Where no name may go."""
+        self.is_taken: Callable[[QPointF, Frame], bool] = lambda point, frame: False
+        """Whether a data point is there, which a click means before it means a line."""
 
-    def lines(self, frame: Frame) -> dict[int, tuple[Floats, Floats]]:
-        """Neuron → the ends of its line in pixels, and the unit vector towards its positive side."""
-        network = self._session.network
-        if not self.plane:
+    def lines(self, frame: Frame) -> dict[int, Shown]:
+        """By neuron."""
+        if not self.cut:
             return {}
-        neurons = first_layer(network)
+        neurons, selected = self.neurons, self._session.selection.nodes
         if len(neurons) > MOST_LINES or not self.visible:
-            neurons = np.intersect1d(neurons, self._session.selection.nodes)[:MOST_LINES]
-        found, (x0, x1, y0, y1) = {}, frame.box
-        for neuron, line in zip(neurons.tolist(), sum_lines(network, self.plane, neurons), strict=True):
-            if (ends := crossing(line, frame.box)) is not None:
-                normal = (
-                    line[:2]
-                    / abs(line[:2]).max()
-                    * ((x1 - x0) / frame.rect.width(), (y0 - y1) / frame.rect.height())
-                )
-                found[neuron] = frame.to_pixels(ends), normal / np.hypot(*normal)
-        return found
+            neurons = np.intersect1d(neurons, [] if frame.figure else selected)[:MOST_LINES].astype(np.intp)
+        lines, chosen = sum_lines(self._session.network, self.cut, neurons), self._chosen()
+        found = {
+            neuron: _shown(
+                line, frame, not frame.figure and (len(neurons) <= _MOST_NAMED or neuron == chosen)
+            )
+            for neuron, line in zip(neurons.tolist(), lines, strict=True)
+        }
+        return {neuron: line for neuron, line in found.items() if line}
+
+    def _chosen(self) -> int | None:
+        """The one neuron that is selected, if it has a line here."""
+        nodes = self._session.selection.nodes
+        return int(nodes[0]) if self.cut and len(nodes) == 1 and nodes[0] in self.neurons else None
+
+    def _grip(self, neuron: int, frame: Frame) -> Grip:
+        assert self.cut
+        return Grip(self._session.network, neuron, self.cut, frame.box)
+
+    def remark(self, frame: Frame) -> str:
+        """What holds the selected neuron's line back."""
+        if frame.figure or not self.cut or (neuron := self._chosen()) is None:
+            return ""
+        network = self._session.network
+        if not sum_lines(network, self.cut, indices([neuron]))[0, :2].any():
+            return f"{quoted(network.nodes[neuron].name)} has no line until it has a weight from an axis."
+        return self._grip(neuron, frame).limit
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         colors, lines = theme.colors, self.lines(frame)
         selected = set() if frame.figure else set(self._session.selection.nodes.tolist())
-        few, taken = len(lines) <= _MOST_NAMED, [self.avoid]
-        for neuron, (ends, normal) in sorted(lines.items(), key=lambda item: item[0] in selected):
-            chosen = neuron in selected
+        few, taken = len(lines) <= _MOST_NAMED, [self.avoid()]
+        for neuron, line in sorted(lines.items(), key=lambda item: item[0] in selected):
+            chosen, dashes = neuron in selected, (5.0, 4.0) if line.outside else None
             color = colors.accent if chosen else colors.ink
-            painter.setPen(
-                pen(color, 2.6) if chosen else pen(tint(color, 0.8 if few else 0.25), 1.3 if few else 1)
-            )
-            painter.drawLine(QLineF(*ends.ravel().tolist()))
+            faint = pen(tint(color, 0.8 if few else 0.25), 1.3 if few else 1, dashes)
+            painter.setPen(pen(color, 2.6, dashes) if chosen else faint)
+            painter.drawLine(QLineF(*line.ends.ravel().tolist()))
             if chosen:
-                middle = ends.mean(axis=0)
-                painter.setPen(pen(color, 1.8))
-                painter.drawLine(QLineF(*middle.tolist(), *(middle + normal * 30).tolist()))
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(color))
-                (x, y), (dx, dy) = (middle + normal * 40).tolist(), normal.tolist()
-                draw_arrowhead(painter, x, y, dx, dy, 12)
+                self._paint_controls(painter, frame, neuron, line)
+                taken.append(around(*line.arrow.mean(axis=0).tolist(), *(abs(line.normal) * 30 + 8).tolist()))
             if few or (chosen and len(selected) <= _MOST_NAMED):
                 name = elided(self._session.network.nodes[neuron].name, 12, 110, True)
-                if rect := _room_for(name, ends, normal, frame, taken):
+                name += " (outside)" * line.outside
+                if rect := _room_for(name, line, frame, taken):
                     taken.append(rect)
                     draw_text(painter, rect, name, 12, color, bold=True)
 
+    def _paint_controls(self, painter: QPainter, frame: Frame, neuron: int, line: Shown) -> None:
+        colors = theme.colors
+        painter.setPen(pen(colors.accent, 1.8))
+        painter.drawLine(QLineF(*line.at(0.5).tolist(), *(line.arrow[1] - line.normal * 10).tolist()))
+        if neuron == self._chosen():
+            grip = self._grip(neuron, frame)
+            painter.setBrush(QColor(colors.paper))
+            for handle in line.handles if grip.turns else []:
+                painter.drawEllipse(QPointF(*handle.tolist()), _HANDLE, _HANDLE)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colors.accent))
+        (x, y), (dx, dy) = line.arrow[1].tolist(), line.normal.tolist()
+        draw_arrowhead(painter, x, y, dx, dy, 12)
 
-def _room_for(name: str, ends: Floats, normal: Floats, frame: Frame, taken: list[QRectF]) -> QRectF | None:
-    """A place for a line's name on its positive side, inside the frame and clear of other names."""
-    width, (start, end) = text_width(name, 12, True), sorted(ends, key=lambda point: point[1])
-    clearance = abs(normal) @ (width / 2, 8) + 5
-    for along in (0.08, 0.16, 0.9, 0.3, 0.7):
-        x, y = (start + (end - start) * along + normal * clearance).tolist()
-        rect = around(x, y, width + 4, 18)
-        if frame.rect.contains(rect) and not any(rect.intersects(other) for other in taken):
-            return rect
+    def _hit(self, point: QPointF, frame: Frame) -> tuple[str, int, Shown] | None:
+        """The part under the pointer: a handle, the arrow or a line."""
+        lines, chosen, at = self.lines(frame), self._chosen(), np.array(point.toTuple())
+        if chosen in lines:
+            line = lines[chosen]
+            on_handle = any(np.hypot(*(handle - at)) <= _HANDLE + 3 for handle in line.handles)
+            if on_handle and self._grip(chosen, frame).turns:
+                return "handle", chosen, line
+            if _gap(at, line.arrow) <= _REACH < _gap(at, line.ends) and not self.is_taken(point, frame):
+                return "arrow", chosen, line
+        gaps = {neuron: _gap(at, line.ends) - 2 * (neuron == chosen) for neuron, line in lines.items()}
+        nearest = min(gaps, key=gaps.__getitem__, default=None)
+        return ("line", nearest, lines[nearest]) if nearest is not None and gaps[nearest] <= _REACH else None
+
+    def hover(self, point: QPointF, frame: Frame) -> str | None:
+        if not (hit := self._hit(point, frame)) or (hit[0] == "line" and self.is_taken(point, frame)):
+            return None
+        name = quoted(self._session.network.nodes[hit[1]].name)
+        if hit[0] == "line" and hit[2].outside:
+            return f"The line of {name} lies outside the plot. Drag this stand-in to bring it in."
+        return {
+            "handle": f"Drag to turn the line of {name}. Hold Alt to leave the numbers unsnapped.",
+            "arrow": f"{name} is on at this side of its line. Click to flip it.",
+            "line": f"Drag the line of {name} to move it, or a handle to turn it.",
+        }[hit[0]]
+
+    def cursor(self, point: QPointF, frame: Frame) -> Qt.CursorShape | None:
+        if not self.hover(point, frame) or not (hit := self._hit(point, frame)):
+            return None
+        return Qt.CursorShape.PointingHandCursor if hit[0] == "arrow" else Qt.CursorShape.OpenHandCursor
+
+    def press(self, event: QMouseEvent, frame: Frame) -> Gesture | None:
+        start, session = event.position(), self._session
+        if (
+            event.button() != Qt.MouseButton.LeftButton
+            or not (hit := self._hit(start, frame))
+            or not self.cut
+        ):
+            return None
+        (part, neuron, line), at = hit, np.array(start.toTuple())
+        if part == "arrow":
+            return _Click(partial(flip, session, neuron, self.cut.level))
+        grip = self._grip(neuron, frame)
+        # The pointer keeps its offset from the line, so that nothing jumps.
+        offset = QPointF(*(line.normal * ((at - line.ends[0]) @ line.normal)).tolist())
+        pivot, held = frame.to_values(QPointF(*line.at(0.5).tolist())), frame.to_values(start - offset)
+
+        def follow(point: QPointF, snap: bool) -> Network | None:
+            session.selection.set([neuron])
+            to = frame.to_values(point - offset)
+            return grip.turned(pivot, held, to, snap) if part == "handle" else grip.moved(to, snap)
+
+        drag = _Drag(session, "Turn line" if part == "handle" else "Move line", start, follow)
+        if self.is_taken(start, frame):
+            drag.on_click = partial(self._clicked, start)
+        else:
+            session.selection.set([neuron])
+        return drag
+
+
+def _room_for(name: str, line: Shown, frame: Frame, taken: list[QRectF]) -> QRectF | None:
+    """A place for a line's name, on its positive side if it can, inside the frame and clear of others."""
+    width, (start, end) = text_width(name, 12, True), sorted(line.ends, key=lambda point: point[1])
+    clearance = abs(line.normal) @ (width / 2, 8) + 5
+    for away in (clearance, -clearance, clearance + 26, -clearance - 26, clearance + 52):
+        for along in (0.08, 0.13, 0.9, 0.35, 0.65):
+            x, y = (start + (end - start) * along + line.normal * away).tolist()
+            rect = around(x, y, width + 4, 18)
+            if frame.rect.contains(rect) and not any(rect.intersects(other) for other in taken):
+                return rect
     return None

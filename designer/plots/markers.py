@@ -69,6 +69,6 @@ def draw_markers(
         for x, y in points.tolist():
             _draw(painter, x, y, *look)
         return
-    sprite = _sprite(*look, painter.device().devicePixelRatioF())
+    sprite = _sprite(*look, painter.device().devicePixelRatioF() * theme.scale)
     for x, y in (points - np.array(sprite.deviceIndependentSize().toTuple()) / 2).tolist():
         painter.drawPixmap(QPointF(x, y), sprite)

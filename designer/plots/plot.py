@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from ...core.arrays import Floats
@@ -26,12 +26,14 @@ LEFT_AXIS, BOTTOM_AXIS = 56, 42
 
 @dataclass(frozen=True)
 class Frame:
-    """The plot's area in the widget's pixels, and the box of values that it shows."""
+    """The plot's area in pixels, and the box of values that it shows."""
 
     rect: QRectF
     box: Box
     figure: bool = False
     """For export: vector shapes, and no editing handles."""
+    scale: float = 1.0
+    """The widget's pixels to one of the frame's. Layers paint, and hear of the pointer, in the frame's."""
 
     @property
     def _scale(self) -> Floats:
@@ -73,6 +75,9 @@ class Layer:
         """A line for the status bar."""
         return None
 
+    def cursor(self, point: QPointF, frame: Frame) -> Qt.CursorShape | None:
+        return None
+
 
 class _Axis(pg.AxisItem):
     def tickStrings(self, values: Any, scale: Any, spacing: Any) -> list[str]:
@@ -101,10 +106,13 @@ class Plot(pg.PlotWidget):
         self._titles = "", ""
         self._pressed_at: QPointF | None = None
         self._gesture: Gesture | None = None
+        self._square, self._scale, self._pointed = False, 1.0, False
         self.restyle()
+        self.sigDeviceRangeChanged.connect(self._square_up)
 
-    def restyle(self, scale: float = 1.0) -> None:
-        """Take on the theme's colours."""
+    def restyle(self) -> None:
+        """Take on the theme's colours and scale."""
+        scale = self._scale = theme.scale
         self.setBackground(theme.colors.paper)
         for axis in self.axes.values():
             axis.setPen(pen(theme.colors.faint))
@@ -117,6 +125,26 @@ class Plot(pg.PlotWidget):
         self.axes["bottom"].setHeight(BOTTOM_AXIS * scale)
         titles, self._titles = self._titles, ("", "")
         self.set_titles(*titles)
+        if self._square:
+            self._square_up()
+
+    def keep_square(self, square: bool) -> None:
+        """So that a circle looks like one."""
+        self._square = square
+        if not square:
+            self.item.layout.setContentsMargins(0, 8, 18, 0)
+        self._square_up()
+
+    def _square_up(self) -> None:
+        if self._square:
+            spare = round(self.width() - 18 - (self.height() - 8) - (LEFT_AXIS - BOTTOM_AXIS) * self._scale)
+            across, up = max(spare, 0) // 2, max(-spare, 0) // 2
+            self.item.layout.setContentsMargins(across, 8 + up, 18 + across, up)
+
+    def show_ticks(self, shown: bool) -> None:
+        for axis in self.axes.values():
+            if axis.style["showValues"] != shown:
+                axis.setStyle(showValues=shown)
 
     def set_titles(self, x: str, y: str) -> None:
         if (x, y) != self._titles:
@@ -132,18 +160,21 @@ class Plot(pg.PlotWidget):
     def frame(self) -> Frame:
         (x0, x1), (y0, y1) = self.view_box.viewRange()
         rect = self.view_box.mapRectToScene(self.view_box.rect())
-        rect.setSize(rect.size().expandedTo(QRectF(0, 0, 8, 8).size()))
-        return Frame(rect, Box(x0, x1, y0, y1), self.figure)
+        size = (rect.size() / self._scale).expandedTo(QSizeF(8, 8))
+        return Frame(
+            QRectF(rect.topLeft() / self._scale, size), Box(x0, x1, y0, y1), self.figure, self._scale
+        )
 
     def redraw(self) -> None:
         """Paint the layers again, and leave the axes alone."""
-        self.viewport().update(self.frame.rect.toAlignedRect())
+        self.viewport().update(self.view_box.mapRectToScene(self.view_box.rect()).toAlignedRect())
 
     def drawForeground(self, painter: QPainter, _exposed: Any, /) -> None:
         frame = self.frame
         for layer in self.layers:
             painter.save()
             try:
+                painter.scale(frame.scale, frame.scale)
                 painter.setClipRect(frame.rect, Qt.ClipOperation.IntersectClip)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 layer.paint(painter, frame)
@@ -152,14 +183,18 @@ class Plot(pg.PlotWidget):
         if self.layers:
             painter.setPen(pen(theme.colors.faint))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(frame.rect)
+            painter.drawRect(QRectF(frame.rect.topLeft() * frame.scale, frame.rect.size() * frame.scale))
 
     def mousePressEvent(self, ev: QMouseEvent) -> None:
         frame, self._pressed_at = self.frame, None
         self.session.cancel_gesture()
-        if frame.rect.contains(ev.position()):
+        point = ev.position() / frame.scale
+        if frame.rect.contains(point):
+            press = QMouseEvent(
+                ev.type(), point, ev.globalPosition(), ev.button(), ev.buttons(), ev.modifiers()
+            )
             self._gesture = next(
-                filter(None, (layer.press(ev, frame) for layer in reversed(self.layers))), None
+                filter(None, (layer.press(press, frame) for layer in reversed(self.layers))), None
             )
             if self._gesture:
                 self.session.begin(self._gesture)
@@ -171,13 +206,24 @@ class Plot(pg.PlotWidget):
     def mouseMoveEvent(self, ev: QMouseEvent) -> None:
         if self._gesture:
             if self._gesture is self.session.gesture:
-                self._gesture.move(ev.position(), ev.modifiers())
+                self._gesture.move(ev.position() / self._scale, ev.modifiers())
             return
         frame = self.frame
         if not ev.buttons():
-            hints = (layer.hover(ev.position(), frame) for layer in reversed(self.layers))
-            self.session.hint(next(filter(None, hints), "") if frame.rect.contains(ev.position()) else "")
+            point = ev.position() / frame.scale
+            layers = self.layers[::-1] if frame.rect.contains(point) else []
+            hints = ((layer, hint) for layer in layers if (hint := layer.hover(point, frame)))
+            layer, hint = next(hints, (None, ""))
+            self.session.hint(hint)
+            self._point_with(layer.cursor(point, frame) if layer else None)
         super().mouseMoveEvent(ev)
+
+    def _point_with(self, shape: Qt.CursorShape | None) -> None:
+        if shape is not None:
+            self.viewport().setCursor(shape)
+        elif self._pointed:
+            self.viewport().unsetCursor()
+        self._pointed = shape is not None
 
     def mouseReleaseEvent(self, ev: QMouseEvent) -> None:
         gesture, self._gesture = self._gesture, None
@@ -187,7 +233,7 @@ class Plot(pg.PlotWidget):
             return
         super().mouseReleaseEvent(ev)
         if self._pressed_at and (ev.position() - self._pressed_at).manhattanLength() < 5:
-            self.clicked.emit(ev.position())
+            self.clicked.emit(ev.position() / self._scale)
         self._pressed_at = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent, /) -> None:

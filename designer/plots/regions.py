@@ -4,13 +4,14 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QMenu
 
+from ...core.compute.lines import Slice, first_layer
 from ...core.compute.plane import Box, Plane, span
 from ...core.text import short
 from ..state.changes import Change
 from ..state.session import Session
-from ..state.view import View
 from ..widgets.basics import (
     Choice,
     Line,
@@ -26,17 +27,19 @@ from ..widgets.basics import (
 from .brush import BrushLayer
 from .curve import CurveLayer
 from .field import FieldLayer
-from .legend import Legend
+from .legend import Caption, Legend
 from .lines import LinesLayer
-from .plot import BOTTOM_AXIS, LEFT_AXIS, Plot
+from .plot import Plot
+from .plot_view import PlotView
 from .points import PointsLayer, points_for
+from .proof import ProofLayer
 from .subject import Subject, subject_for
 
 _MOST_IN_MENU = 30
 _NEW_POINTS = Change.STRUCTURE | Change.DATA | Change.SETTINGS | Change.PLANE
 
 
-class Regions(View):
+class Regions(PlotView):
     watches = Change.EVERYTHING & ~(Change.LAYOUT | Change.HISTORY)
 
     def __init__(self, session: Session) -> None:
@@ -45,7 +48,13 @@ class Regions(View):
         self.field, self.curve, self.lines = FieldLayer(self.plot), CurveLayer(), LinesLayer(self.plot)
         self.points, self.legend = PointsLayer(self.plot), Legend()
         self.brush = BrushLayer(session, self.plot, self.points)
-        self.plot.layers = [self.field, self.curve, self.lines, self.points, self.brush, self.legend]
+        self.proof = ProofLayer(self.plot)
+        self.caption = Caption(self.lines.remark, self.proof.remark, lambda _: self.field.remark)
+        self.plot.layers = [self.field, self.curve, self.lines, self.proof, self.points, self.brush]
+        self.plot.layers += [self.legend, self.caption]
+        self.field.counted = self._summarise
+        self.lines.avoid = lambda: self.legend.rect
+        self.lines.is_taken = lambda point, frame: self.points.nearest(point, frame) is not None
         self.legend.ends = self._shade_ends
         self.subject: Subject | None = None
         self.plane: Plane | None = None
@@ -71,7 +80,6 @@ class Regions(View):
 
         self.plot.view_box.sigRangeChangedManually.connect(self._looked_around)
         self.plot.view_box.sigResized.connect(self._resample)
-        self.plot.sigDeviceRangeChanged.connect(self._square_up)
         self.plot.clicked.connect(self._probe_at)
         self.plot.double_clicked.connect(self.reset_zoom)
 
@@ -96,7 +104,7 @@ class Regions(View):
                 self.points.points = points_for(session, self.subject, plane)
                 self._describe()
             flat = plane.y is not None
-            self.lines.plane, self.lines.avoid = plane if flat else None, self.legend.rect
+            self.lines.cut, self.proof.plane = Slice.of(session.network, plane) if flat else None, plane
             self.curve.subject, self.curve.plane = None if flat else self.subject, plane
             height = session.live.values[self.subject.nodes[0]] if self.subject else np.nan
             self.points.probe = (
@@ -110,7 +118,27 @@ class Regions(View):
 
     def finish(self) -> None:
         """Draw in full now, for a picture."""
+        self.catch_up_now()
         self.field.finish()
+
+    def copy_choices(self, other: "Regions") -> None:
+        """Show the same neuron, in the same way and at the same zoom."""
+        self.catch_up_now()
+        self.lines.visible, self.field.outlined = other.lines.visible, other.field.outlined
+        if not other.has_missed(Change.OPENED):
+            self._node_id, self._as_classes = other._node_id, other._as_classes
+            self._zoomed = other._zoomed and not other.has_missed(Change.PLANE)
+            self.plot.show_box(other.plot.frame.box)
+            self.refresh(Change.SETTINGS)
+
+    def hideEvent(self, event: QHideEvent, /) -> None:
+        self._summarise()  # a hidden plot does not keep its count up to date
+        self._pending |= Change.WEIGHTS
+        super().hideEvent(event)
+
+    def _summarise(self) -> None:
+        if not self.plot.figure and self.parentWidget():
+            self.session.summarised.emit(self.field.summary if self.isVisible() else "")
 
     def reset_zoom(self) -> None:
         self.refresh(Change.PLANE)
@@ -160,7 +188,8 @@ class Regions(View):
                 choice.show_value(axis)
         else:
             self.note.hide()
-        self._square_up()
+        self.lines.neurons = first_layer(network)
+        self.plot.keep_square(bool(plane and plane.y is not None))
 
     def _describe(self) -> None:
         subject, points = self.subject, self.points.points
@@ -195,14 +224,6 @@ class Regions(View):
         self.note.setText(" · ".join(notes))
         self.note.setVisible(bool(notes))
 
-    def _square_up(self) -> None:
-        """Keep the area square, so that a circle looks like one."""
-        spare = (self.plot.width() - LEFT_AXIS - 18) - (self.plot.height() - BOTTOM_AXIS - 8)
-        across, up = (
-            (max(spare, 0) // 2, max(-spare, 0) // 2) if self.plane and self.plane.y is not None else (0, 0)
-        )
-        self.plot.item.layout.setContentsMargins(across, 8 + up, 18 + across, up)
-
     def _probe_at(self, point: QPointF) -> None:
         near = self.points.nearest(point, self.plot.frame)
         if self.points.points and near is not None:
@@ -233,7 +254,13 @@ class Regions(View):
             offer(menu, "As shades", partial(self.show_as_classes, False), not subject.as_classes)
             menu.addSeparator()
         offer(menu, "First-layer lines", self._toggle_lines, self.lines.visible)
+        if self.field.field and self.field.field.exact:
+            offer(menu, "Outlines of regions", self._toggle_outlines, self.field.outlined)
         offer(menu, "Reset zoom", self.reset_zoom)
+
+    def _toggle_outlines(self) -> None:
+        self.field.outlined = not self.field.outlined
+        self.plot.redraw()
 
     def _toggle_lines(self) -> None:
         self.lines.visible = not self.lines.visible

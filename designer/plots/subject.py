@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.analysis.exact_regions import ranked_by_sums
 from ...core.arrays import Floats, Ints, indices
 from ...core.compute.answers import Reading
+from ...core.compute.lines import threshold_sum
 from ...core.compute.shading import Shading
 from ...core.compute.ties import reaches
 from ...core.network import Network
@@ -31,6 +33,15 @@ class Subject:
     @property
     def title(self) -> str:
         return "Winner" if self.is_winner else self.network.nodes[self.nodes[0]].name
+
+    @property
+    def level(self) -> float | None:
+        """The sum at which an output turns on, or 0 for rivals whose sums decide. None when no sum tells."""
+        if not (len(self.places) and self.reading.yes_or_no[self.places].all()):
+            return None
+        if self.is_winner:
+            return 0.0 if ranked_by_sums(self.network, self.nodes) else None
+        return threshold_sum(self.network, int(self.nodes[0]), float(self.shading.centres[self.nodes[0]]))
 
     def classes_of(self, values: Floats) -> Ints:
         """For values of shape (nodes, ...): the winner's place, or 1 where the neuron is on."""

@@ -1,0 +1,69 @@
+"""Points that fall on one spot, set side by side and labelled so that none hides another."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from ...core.arrays import Floats, Ints
+from ...core.text import short
+from ..widgets.painting import around, draw_pill, draw_text, text_width
+from ..widgets.theme import pen, theme
+from .markers import ROUND, draw_markers
+from .plot import Frame
+from .points import Points
+
+_MOST_SPOTS = 32
+_MOST_NAMED = 8
+_SIZE, _STEP = 13, 16
+
+
+def piles(pixels: Floats) -> list[Ints] | None:
+    """The points of each pile, or None when they are too scattered to be read that way."""
+    spots, places = np.unique(np.rint(pixels[:, 0]) + 1j * np.rint(pixels[:, 1]), return_inverse=True)
+    if len(spots) > _MOST_SPOTS:
+        return None
+    leaders = np.full(len(spots), -1)
+    for place, spot in enumerate(spots):
+        if leaders[place] < 0:
+            leaders[(leaders < 0) & (abs(spots - spot) < _SIZE - 3)] = place
+    return [np.flatnonzero(leaders[places] == leader) for leader in np.unique(leaders)]
+
+
+def draw_piles(painter: QPainter, points: Points, pixels: Floats, found: list[Ints], frame: Frame) -> None:
+    """A few rows are named by their inputs. Of many, each class in a pile has one mark and a count."""
+    assert points.classes is not None
+    colors, named = theme.colors, len(pixels) <= _MOST_NAMED and points.inputs.shape[1] <= 4
+    taken = [around(*pixels[pile].mean(axis=0).tolist(), _SIZE, _SIZE) for pile in found]
+    for pile in found:
+        x, y = pixels[pile].mean(axis=0).tolist()
+        if named:
+            kinds = points.classes[pile].tolist()
+            rows = [f"({', '.join(map(short, row))})" for row in points.inputs[pile].tolist()]
+            lines = [" ".join(rows[start : start + 2]) for start in range(0, len(rows), 2)]
+        else:
+            kinds, counts = (part.tolist() for part in np.unique(points.classes[pile], return_counts=True))
+            lines = [" + ".join(f"{count:,}" for count in counts)] * (len(pile) > 1)
+        if len(kinds) > 1:
+            draw_pill(painter, around(x, y, len(kinds) * _STEP + 8, 23), pen(colors.muted), colors.paper)
+        for place, kind in enumerate(kinds):
+            at = np.array([[x + (place - (len(kinds) - 1) / 2) * _STEP, y]])
+            shape, fill = (ROUND, colors.muted) if kind < 0 else (kind, colors.of_class(kind))
+            draw_markers(painter, at, shape, _SIZE, fill, kind < 0 or bool(points.test[pile].all()))
+        if lines and frame.rect.contains(x, y):
+            _label(painter, lines, x, y, frame, taken)
+
+
+def _label(
+    painter: QPainter, lines: list[str], x: float, y: float, frame: Frame, taken: list[QRectF]
+) -> None:
+    width, height = max(text_width(line, 11) for line in lines) + 8, 15 * len(lines)
+    x = min(max(x, frame.rect.left() + width / 2), frame.rect.right() - width / 2)
+    for dx, dy in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+        rect = around(x + dx * (width / 2 + 22), y + dy * (height / 2 + 15), width, height)
+        if frame.rect.contains(rect) and not any(rect.intersects(other) for other in taken):
+            taken.append(rect)
+            for number, line in enumerate(lines):
+                draw_text(
+                    painter, QRectF(rect.x(), rect.y() + 15 * number, width, 15), line, 11, theme.colors.ink
+                )
+            return

@@ -1,0 +1,100 @@
+"""The answer to “Can one straight line do this?” as a picture: the line, or the point in both hulls."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from ...core.arrays import Floats
+from ...core.compute.lines import crossing
+from ...core.compute.plane import Plane
+from ...core.text import short
+from ..state.line_answer import LineAnswer
+from ..widgets.painting import polygon
+from ..widgets.theme import pen, theme, tint
+from .plot import Frame, Layer, Plot
+
+if TYPE_CHECKING:
+    from ...core.analysis.separability import Separation
+
+_QUICK_ROWS = 20_000
+
+
+class ProofLayer(Layer):
+    def __init__(self, plot: Plot) -> None:
+        self._plot, self._answer = plot, plot.session.part(LineAnswer)
+        self.plane: Plane | None = None
+        self._key: object = None
+        self._hulls: tuple[Floats, ...] = ()
+        self._answer.changed.connect(plot.redraw)
+
+    @property
+    def separation(self) -> "Separation | None":
+        return self._answer.separation if self._answer.shown and self.plane else None
+
+    def remark(self, frame: Frame) -> str:
+        if not (found := self.separation) or not self.plane:
+            return ""
+        if found.point is not None:
+            where = ", ".join(map(short, found.point[self.plane.axes].tolist()))
+            text = f"({where}) lies in the hulls of both classes."
+        else:
+            text = "The dashed line separates the classes."
+            if len(self.plane.probe) > 2:
+                text = "The dashed line is where the separating plane meets this slice."
+        return text + " Esc hides this." * (not frame.figure)
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if not (found := self.separation) or not (plane := self.plane):
+            return
+        colors = theme.colors
+        if found.weights is not None:
+            slopes = np.append(found.weights[plane.axes], 0)[:2]
+            ends = crossing(np.append(slopes, found.bias + found.weights @ plane.row(0, 0)), frame.box)
+            if ends is not None:
+                painter.setPen(pen(colors.ink, 2.6, (9, 6)))
+                painter.drawLine(QLineF(*frame.to_pixels(ends).ravel().tolist()))
+            return
+        assert found.point is not None
+        painter.fillRect(frame.rect, tint(colors.paper, 0.7))  # the proof is about the data, not the network
+        for high, hull in enumerate(self._find_hulls(found, plane, frame)):
+            color = colors.of_class(high)
+            painter.setPen(pen(color, 2.6, None if high else (8, 5)))
+            painter.setBrush(tint(color, 0.16))
+            corners = polygon(frame.to_pixels(hull))
+            if len(hull) > 2:
+                painter.drawPolygon(corners)
+            else:
+                painter.drawPolyline(corners)
+        spot = np.append(found.point[plane.axes], (frame.box.y0 + frame.box.y1) / 2)[:2]
+        x, y = frame.to_pixels(spot).tolist()
+        painter.setPen(pen(colors.ink, 2))
+        painter.setBrush(QColor(colors.paper))
+        painter.drawEllipse(QPointF(x, y), 10, 10)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawLines([QLineF(x - 5, y - 5, x + 5, y + 5), QLineF(x - 5, y + 5, x + 5, y - 5)])
+
+    def _find_hulls(self, found: "Separation", plane: Plane, frame: Frame) -> tuple[Floats, ...]:
+        if plane.y is None:  # a hull is then a stretch of the axis
+            spans = (found.points[found.high == high, 0] for high in (False, True))
+            low, top = frame.box.y0 - 1, frame.box.y1 + 1
+            return tuple(
+                np.array([(s.min(), low), (s.max(), low), (s.max(), top), (s.min(), top)]) for s in spans
+            )
+        key, axes = (found, plane.axes), (plane.x, plane.y)
+        if key != self._key:
+            self._key, self._hulls = key, ()
+            if frame.figure or len(found.points) <= _QUICK_ROWS:
+                self._hulls = found.hulls(axes)
+            else:
+                self._plot.session.jobs.start(
+                    "", lambda _: found.hulls(axes), partial(self._take, key), key=self
+                )
+        return self._hulls
+
+    def _take(self, key: object, hulls: tuple[Floats, ...]) -> None:
+        if key == self._key:
+            self._hulls = hulls
+            self._plot.redraw()

@@ -1,0 +1,32 @@
+"""The rows that the Hidden space tab follows: all of them, since no slice of the inputs limits it."""
+
+import numpy as np
+
+from ...core import limits
+from ...core.compute.plane import Plane
+from ...core.data.truth import truth_rows, truth_targets
+from ..state.session import Session
+from .points import Points
+from .subject import Subject
+
+MOST_ROWS = 1_000
+
+
+def rows_for(session: Session, subject: Subject, plane: Plane) -> Points:
+    network, live, project = session.network, session.live, session.project
+    inputs, targets = np.empty((0, len(network.inputs))), np.empty((0, len(network.outputs)))
+    scaled = any(network.nodes[index].scaling for index in network.inputs)
+    if live.uses_truth_table and len(network.inputs) <= limits.TRUTH_TABLE_INPUTS.most and not scaled:
+        inputs, targets = (
+            truth_rows(len(network.inputs), project.signed),
+            truth_targets(network, project.data),
+        )
+    rows, test = np.arange(len(inputs)), np.zeros(len(inputs), bool)
+    if not live.uses_truth_table and (samples := live.samples):
+        inputs, targets, rows, test = samples.inputs, samples.targets, samples.rows, samples.test
+    some = np.sort(np.random.default_rng(0).choice(len(rows), min(len(rows), MOST_ROWS), False))
+    classes, levels = subject.target_classes(targets[some]), np.zeros(len(some))
+    if classes is None and len(some):
+        levels = live.shading.levels(subject.nodes[:1], targets[some][:, subject.places[:1]].T)[0]
+    spots = np.pad(inputs[some][:, plane.axes], ((0, 0), (0, 2 - len(plane.axes))))
+    return Points(spots, inputs[some], rows[some], classes, levels, test[some], len(rows))

@@ -85,6 +85,13 @@ class Trainer(QObject):
         """Where in the latest run the weights on show come from."""
         return self._shown.seen / self._run.rows if self._run and self._shown else 0
 
+    @property
+    def last_epoch(self) -> int | None:
+        """Where a run that is going will stop by itself."""
+        if self._runner and self._run and not self.stepping and not self.endless:
+            return self._runner.stop // self._run.rows
+        return None
+
     def train(self) -> None:
         """Go on from the weights on show."""
         self.pause()
@@ -147,7 +154,7 @@ class Trainer(QObject):
             stop = _FOREVER if self.endless else (run.seen // run.end + 1) * run.end if run.end else run.seen
             self._runner = Runner(run, stop, self.speed)
         if self._record:
-            self._record.score, self._record.diverged = None, False
+            self._record.epochs, self._record.score, self._record.diverged = self.epochs, None, False
         self._timer.start()
         self._announce()
         if not self._steps_due:

@@ -1,0 +1,67 @@
+"""The losses side by side: those of an error, and those of a margin."""
+
+import numpy as np
+
+from ...core.compute.plane import Box
+from ...core.training.defaults import resolve
+from ...core.training.losses import LOSSES
+from ..state.changes import Change
+from ..state.session import Session
+from ..state.view import View
+from ..widgets.basics import column, label, row
+from ..widgets.theme import theme
+from .traces import Trace, TracePlot
+
+_X = np.linspace(-3, 3, 121)
+_DASHES = (None, (7, 3), (2, 2), (12, 3))
+_OF_ERROR = {"squared": "Squared", "half_squared": "Half squared", "absolute": "Absolute", "huber": "Huber"}
+_OF_MARGIN = {
+    "exponential": "Exponential",
+    "logistic": "Logistic, cross-entropy",
+    "hinge": "Hinge, multiclass",
+}
+_SAME_SHAPE = {"cross_entropy": "logistic", "multiclass_hinge": "hinge"}
+"""The margin is then that of a sigmoid's sum, or the true class's lead over a rival."""
+
+
+class LossShapes(View):
+    """The loss in use is drawn thick."""
+
+    watches = Change.LOOK | Change.SETTINGS | Change.STRUCTURE | Change.DATA
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.error, self.margin = (
+            TracePlot(session, "Losses by error"),
+            TracePlot(session, "Losses by margin"),
+        )
+        self.error.lines.key_at = 0.5, 0.0
+        self.error.show_box(Box(-3, 3, -0.1, 4.1))
+        self.margin.show_box(Box(-2, 3, -0.1, 4.1))
+        halves = []
+        for plot, text in (self.error, "error: output − target"), (self.margin, "margin: above 0 is right"):
+            title = label(text, "muted")
+            title.setAlignment(title.alignment().AlignCenter)
+            title.setContentsMargins(38, 0, 0, 3)
+            halves.append(column(plot, title, spacing=0))
+        self.setLayout(row(*halves, spacing=0))
+
+    def refresh(self, change: Change) -> None:
+        project, samples = self.session.project, self.session.live.samples
+        used = resolve(project if samples else project.but(data=None), samples).loss
+        used = _SAME_SHAPE.get(used, used)
+        for plot, names, target in (self.error, _OF_ERROR, 0.0), (self.margin, _OF_MARGIN, 1.0):
+            plot.restyle()
+            plot.set_titles("", "loss")
+            traces = [
+                Trace(
+                    title + " (in use)" * (name == used),
+                    _X,
+                    LOSSES[name].value(_X, target, _X, 0.0),
+                    theme.colors.of_class(place),
+                    3.0 if name == used else 1.5,
+                    _DASHES[place],
+                )
+                for place, (name, title) in enumerate(names.items())
+            ]
+            plot.show_traces(traces[::-1])

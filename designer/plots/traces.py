@@ -1,0 +1,87 @@
+"""A plot of named lines, with fixed axes and a key that tells them apart by stroke as well as colour."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from ...core.arrays import Floats
+from ..state.session import Session
+from ..widgets.painting import around, draw_lines, draw_text, polygon, text_width
+from ..widgets.theme import pen, theme, tint
+from .plot import Frame, Layer, Plot
+
+_SIZE, _ROW, _SAMPLE = 11, 14, 22
+
+
+class Trace(NamedTuple):
+    name: str
+    """Empty for one that the key leaves out."""
+    x: Floats
+    y: Floats
+    color: str
+    width: float = 2.0
+    dashes: tuple[float, float] | None = None
+
+
+class Traces(Layer):
+    def __init__(self) -> None:
+        self.traces: list[Trace] = []
+        self.key_at = 1.0, 0.0
+        """As shares of the free room, from the left and from the top."""
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        box = frame.box
+        for trace in self.traces:
+            # Dashing a line that runs far outside the plot would take long.
+            shown = np.isfinite(trace.y) & np.append(True, trace.x[:-1] <= box.x1)[: len(trace.x)]
+            room = 3 * (box.y1 - box.y0)
+            heights = np.clip(trace.y[shown], box.y0 - room, box.y1 + room)
+            points = frame.to_pixels(np.column_stack([trace.x[shown], heights]))
+            painter.setPen(pen(trace.color, trace.width, trace.dashes))
+            if len(points) == 1:
+                painter.drawEllipse(around(*points[0].tolist(), 3, 3))
+            elif trace.dashes or frame.figure:
+                painter.drawPolyline(polygon(points))
+            else:
+                draw_lines(painter, np.hstack([points[:-1], points[1:]]))
+        self._paint_key(painter, frame.rect.adjusted(5, 3, -5, -3))
+
+    def _paint_key(self, painter: QPainter, room: QRectF) -> None:
+        if not (named := [trace for trace in reversed(self.traces) if trace.name]):
+            return
+        width = max(text_width(trace.name, _SIZE) for trace in named) + _SAMPLE + 14
+        height = len(named) * _ROW + 2
+        x = room.left() + (room.width() - width) * self.key_at[0]
+        y = room.top() + (room.height() - height) * self.key_at[1]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(theme.colors.paper, 0.8))
+        painter.drawRoundedRect(QRectF(x, y, width, height), 4, 4)
+        for place, trace in enumerate(named):
+            middle = y + 1 + (place + 0.5) * _ROW
+            painter.setPen(pen(trace.color, trace.width, trace.dashes))
+            painter.drawLine(QLineF(x + 4, middle, x + 4 + _SAMPLE, middle))
+            centre = x + _SAMPLE + 10 + text_width(trace.name, _SIZE) / 2
+            draw_text(painter, around(centre, middle, 0, 0), trace.name, _SIZE, theme.colors.ink)
+
+
+class TracePlot(Plot):
+    """Low enough for the bottom panel."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(session, name)
+        self.lines = Traces()
+        self.layers.append(self.lines)
+        self.view_box.setMouseEnabled(False, False)
+        self.setMinimumSize(120, 50)
+
+    def restyle(self) -> None:
+        super().restyle()
+        if not self.figure:
+            self.axes["bottom"].setHeight(20 * theme.scale)
+
+    def show_traces(self, traces: list[Trace]) -> None:
+        """The last is on top, and first in the key."""
+        self.lines.traces = traces
+        self.redraw()

@@ -1,6 +1,15 @@
-"""To be written."""
+"""The commands that bring up the working and the problems."""
 
-from .command import Entry
+from .command import Command, Desk, Entry
 
-ENTRIES: list[Entry] = []
-TOOLBAR: list[str | None] = []
+
+def show_working(desk: Desk) -> None:
+    desk.workspace.turn_to("Working").setFocus()
+    desk.session.hint("Right and Left step through the working. Page Down and Page Up change the row.")
+
+
+ENTRIES: list[Entry] = [
+    Command("working", "Show &working", show_working, ("Ctrl+E",), short="Show working"),
+    Command("problems", "Find pro&blems", lambda desk: desk.workspace.turn_to("Problems")),
+]
+TOOLBAR: list[str | None] = [None, "working"]

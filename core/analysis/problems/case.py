@@ -1,0 +1,147 @@
+"""A problem, and the facts about a project that several checks share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...arrays import Bools, Floats, Ints, indices
+from ...compute.answers import Reading, right_rows
+from ...compute.evaluation import Trace, trace
+from ...data.samples import Samples
+from ...errors import BadInput, listed
+from ...network import Network
+from ...project import Project
+from ...text import counted
+from ...training.defaults import Chosen, resolve
+from ...training.obstacles import Fix
+from ...training.targets import has_targets, loss_targets, scaled_targets
+
+MOST_ROWS = 2_000
+REACH = 3
+"""Made-up inputs lie within this distance of 0, after scaling."""
+_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    title: str
+    why: str
+    nodes: tuple[int, ...]
+    fixes: Mapping[str, Fix]
+    """By title, best first. They suit only the project in which the problem was found."""
+
+
+@dataclass(frozen=True)
+class Report:
+    problems: list[Problem]
+    basis: str
+    """A sentence on what the network was checked against."""
+
+
+def on_network(edit: Callable[[Network], Network]) -> Fix:
+    return lambda project: project.with_network(edit(project.network))
+
+
+def rows_of(samples: Samples, rows: Ints) -> Samples:
+    return replace(
+        samples, **{name: getattr(samples, name)[rows] for name in ("inputs", "targets", "rows", "test")}
+    )
+
+
+class Case:
+    def __init__(self, project: Project) -> None:
+        self.project, self.network, self.structure = project, project.network, project.network.structure
+        self.tick: Callable[[], None] = lambda: None
+        """Call this often in a long check. It may raise `Cancelled`."""
+        self.activations = np.array(self.structure.activations, str)
+        self.is_hidden = self.marking(self.structure.hidden)
+        self._most = min(MOST_ROWS, _CELLS // max(self.structure.size, 1))
+        self.data: Samples | None = None
+        self._no_data = "There is no data"
+        try:
+            self.data = project.samples() or None
+        except BadInput as error:
+            if project.data is not None:
+                self._no_data = f"{error} The data cannot be used as it is"
+        self.rows = self.part(test=False) if self.data else self._made_up()
+        """A sample of the training rows or, without data, made-up rows."""
+        self.aimed: Bools = has_targets(self.rows) & bool(self.data)
+        """Per output, whether it has targets."""
+
+    @property
+    def basis(self) -> str:
+        if not self.data:
+            return f"{self._no_data}, so only the wiring and the weights were checked."
+        count = int((~self.data.test).sum())
+        sample = f"a sample of {len(self.rows):,} of " * (len(self.rows) < count)
+        return f"Checked on {sample}{counted(count, 'training row')}."
+
+    def part(self, test: bool) -> Samples:
+        assert self.data
+        rows = np.flatnonzero(self.data.test == test)
+        if len(rows) > self._most:
+            rows = np.sort(np.random.default_rng(0).choice(rows, self._most, replace=False))
+        return rows_of(self.data, rows)
+
+    def _made_up(self) -> Samples:
+        """Rows of many sizes and centres, since nothing says what real ones look like."""
+        rng, inputs, count = np.random.default_rng(0), self.network.inputs, self._most
+        centres, spreads = rng.uniform(-1, 1, (count, 1)), 10 ** rng.uniform(-1, 1, (count, 1))
+        rows = np.clip(centres + spreads * rng.normal(size=(count, len(inputs))), -REACH, REACH)
+        with np.errstate(all="ignore"):
+            rows = self.structure.offsets[inputs] + self.structure.scales[inputs] * rows
+        targets = np.tile(self.structure.offsets[self.network.outputs], (count, 1))
+        return Samples(
+            rows, targets, np.arange(count), np.zeros(count, bool), np.ones(targets.shape[1], bool)
+        )
+
+    def marking(self, nodes: ArrayLike) -> Bools:
+        marks = np.zeros(self.structure.size, bool)
+        marks[indices(nodes)] = True
+        return marks
+
+    def problem(self, kind: str, title: str, why: str, nodes: ArrayLike, fixes: Mapping[str, Fix]) -> Problem:
+        """`why` has `{}` where the nodes are to be named."""
+        why = why.replace("{}", listed(self.network.names(nodes), 4))
+        return Problem(kind, title, why, tuple(indices(nodes).tolist()), fixes)
+
+    @cached_property
+    def traced(self) -> Trace:
+        return trace(self.network, self.rows.inputs)
+
+    @cached_property
+    def chosen(self) -> Chosen:
+        return resolve(self.project, self.data)
+
+    @cached_property
+    def rule(self) -> Reading:
+        return (self.data or self.rows).reading(self.network, self.project.training.loss)
+
+    @cached_property
+    def targets(self) -> Floats | None:
+        """The `loss_targets` of `rows`, or None where there is no loss."""
+        try:
+            return loss_targets(self.network, self.rows, self.chosen.loss) if self.aimed.any() else None
+        except BadInput:
+            return None
+
+    @cached_property
+    def works(self) -> bool:
+        """Whether it does its task already, so that nothing which only hinders learning matters."""
+        if not self.aimed.any():
+            return False
+        right = right_rows(self.network, self.rows.inputs, self.rows.targets, self.rule)
+        if right is not None:
+            return bool(right.all())
+        targets = scaled_targets(self.network, self.rows)[:, self.aimed]
+        errors = self.traced.values[:, self.network.outputs[self.aimed]] - targets
+        return bool(((errors**2).mean(axis=0) <= 0.01 * targets.var(axis=0)).all())
+
+    @property
+    def learning(self) -> bool:
+        """Whether there is a task that it has yet to learn."""
+        return bool(self.aimed.any()) and not self.works

@@ -1,0 +1,210 @@
+"""Problems between the network, its data and its training settings."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ...activations import ACTIVATIONS
+from ...arrays import Floats, Ints
+from ...compute.answers import MARGIN_LOSSES
+from ...compute.evaluation import Trace
+from ...network import Network, Scaling, edits
+from ...network.starts import randomize
+from ...project import Project
+from ...text import exact, short
+from ...training.obstacles import Fix, obstacles
+from ...training.parameters import learners
+from ...training.scores import score
+from ...training.targets import scaled_targets
+from ..backward import backward
+from .case import Case, Problem, on_network
+from .pruning import reached
+from .trial import better_rate
+
+_OBSTACLES = {
+    "missing_biases": "A missing bias",
+    "no_gradient": "No gradient",
+    "locked": "Nothing to learn",
+    "loss": "The loss does not fit",
+}
+_BACKWARD_CELLS = 500_000
+
+
+def _setting(project: Project, **settings: object) -> Project:
+    return project.but(training=project.training.but(**settings))
+
+
+def _afresh(project: Project) -> Project:
+    return project.with_network(randomize(project.network, project.training.seed or 0))
+
+
+def blocked(case: Case) -> Iterator[Problem]:
+    """What training itself would warn of. Without a task, only a missing bias is worth a word."""
+    exercise = case.project.exercise
+    training = case.learning and (exercise is None or exercise.training)
+    wanted = set(_OBSTACLES) if training else set() if case.works else {"missing_biases"}
+    if not case.marking(case.network.targets)[case.network.outputs].all():
+        wanted.discard("locked")  # `unconnected` has said so
+    for obstacle in obstacles(case.project, case.rows) if wanted else []:
+        if obstacle.kind in wanted:
+            fixes = {obstacle.fix_title: obstacle.fix} if obstacle.fix else {}
+            yield Problem(obstacle.kind, _OBSTACLES[obstacle.kind], obstacle.message, obstacle.nodes, fixes)
+
+
+def out_of_range(case: Case) -> Iterator[Problem]:
+    if not case.data or not case.learning or case.chosen.loss in (*MARGIN_LOSSES, "multiclass_hinge"):
+        return
+    network, scaled, found = case.network, scaled_targets(case.network, case.data), {}
+    for place in np.flatnonzero(case.aimed).tolist():
+        node, targets = int(network.outputs[place]), scaled[:, place]
+        activation = ACTIVATIONS[network.nodes[node].activation]
+        low, high = activation.low, activation.high
+        beyond = np.maximum(low - targets, targets - high)
+        if ((abs(beyond) if activation.jumps else beyond) > 1e-9).any():
+            found[node] = float(case.data.targets[:, place].min()), float(case.data.targets[:, place].max())
+    if not found:
+        return
+    first, (least, most) = next(iter(found.items()))
+    activation, structure = ACTIVATIONS[network.nodes[first].activation], case.structure
+    low, high = (
+        short(structure.offsets[first] + structure.scales[first] * end)
+        for end in (activation.low, activation.high)
+    )
+    gives = f"only {low} or {high}" if activation.jumps else f"values from {low} to {high}"
+    why = (
+        f"No weights let {{}} reach every target. Here {activation.name} gives {gives}, "
+        f"and the targets run from {short(least)} to {short(most)}."
+    )
+    fixes: dict[str, Fix] = {"Use a linear output": partial(_linear, nodes=list(found))}
+    if all(math.isfinite(ACTIVATIONS[network.nodes[node].activation].high) for node in found):
+        stretch = {"Scale the output": on_network(partial(_stretched, ranges=found))}
+        fixes = stretch | fixes if case.rule.yes_or_no.all() else fixes | stretch
+    yield case.problem("out_of_range", "Targets out of the output's range", why, list(found), fixes)
+
+
+def _linear(project: Project, nodes: list[int]) -> Project:
+    project = project.with_network(edits.change_nodes(project.network, nodes, activation="linear"))
+    return _setting(project, loss=None) if project.training.loss == "cross_entropy" else project
+
+
+def _stretched(network: Network, ranges: dict[int, tuple[float, float]]) -> Network:
+    """The two ends of each output's activation become its least and its greatest target."""
+    nodes = list(network.nodes)
+    for index, (least, most) in ranges.items():
+        activation = ACTIVATIONS[nodes[index].activation]
+        scale = (most - least) / (activation.high - activation.low) or 1.0
+        nodes[index] = nodes[index].but(scaling=Scaling(least - scale * activation.low, scale))
+    return network.with_nodes(nodes)
+
+
+def unscaled(case: Case) -> Iterator[Problem]:
+    if not case.data or not case.learning:
+        return
+    inputs = case.network.inputs
+    values = abs(case.traced.values[:, inputs])
+    usual, peak = values.mean(axis=0), values.max(axis=0)
+    # One faint column among ordinary ones, such as a pixel at a picture's edge, is best left faint.
+    faint = (peak > 0) & (peak < 0.02) & ((values > 0).mean(axis=0) > 0.5)
+    if len(places := np.flatnonzero((usual > 5) | faint)):
+        worst = usual[places[abs(np.log(usual[places])).argmax()]]
+        why = (
+            f"The values of {{}} are far from 1 in size (about {short(worst, 2)}). Large inputs saturate "
+            "neurons and small ones go unheard, and no one rate suits all the weights."
+        )
+        columns = case.rows.inputs[:, places]
+        scale = partial(
+            _scaled, inputs=inputs[places], means=columns.mean(axis=0), spreads=columns.std(axis=0)
+        )
+        fixes = {"Scale the inputs": on_network(scale)}
+        yield case.problem("unscaled", "Unscaled inputs", why, inputs[places], fixes)
+
+
+def _scaled(network: Network, inputs: Ints, means: Floats, spreads: Floats) -> Network:
+    nodes = list(network.nodes)
+    for index, mean, spread in zip(inputs.tolist(), means.tolist(), spreads.tolist(), strict=True):
+        nodes[index] = nodes[index].but(scaling=Scaling(mean, spread if spread > 1e-12 * abs(mean) else 1.0))
+    return network.with_nodes(nodes)
+
+
+def rate_too_high(case: Case) -> Iterator[Problem]:
+    if case.project.training.rate is None or not case.learning or case.chosen.optimizer == "perceptron":
+        return
+    if any(obstacle.blocks for obstacle in obstacles(case.project, case.rows)):
+        return
+    if found := better_rate(case):
+        now, rate, then = found
+        outcome = f"stayed near {short(now)}" if now < 1e6 else "blew up"
+        why = (
+            f"Each step overshoots. In a short trial at the rate of {exact(case.chosen.rate)} the loss "
+            f"{outcome}, and at {exact(rate)} it came to {short(then)}."
+        )
+        fixes = {f"Use a rate of {exact(rate)}": partial(_setting, rate=rate)}
+        yield case.problem("rate", "The rate is too high", why, np.flatnonzero(learners(case.network)), fixes)
+
+
+def vanishing(case: Case) -> Iterator[Problem]:
+    network, structure = case.network, case.structure
+    if (
+        not case.learning
+        or case.targets is None
+        or structure.has_ties
+        or case.chosen.optimizer == "perceptron"
+    ):
+        return
+    hidden = np.flatnonzero(case.is_hidden & learners(network) & reached(network, network.outputs, True))
+    if not len(hidden):
+        return
+    rows = slice(None, None, len(case.rows) * len(network.weights) // _BACKWARD_CELLS + 1)
+    traced = Trace(case.traced.sums[rows], case.traced.values[rows])
+    squares = (backward(network, traced, case.targets[rows], case.chosen.loss).deltas ** 2).sum(axis=1)
+    layers = np.bincount(structure.depths[hidden], squares[hidden])
+    shares = np.sqrt(layers / squares[network.outputs].sum())[structure.depths[hidden]]
+    if len(nodes := hidden[shares < 1e-3]):
+        least = shares[shares < 1e-3].min()
+        arrives = f"{short(least, 1)} of its size at the outputs" if least else "0"
+        why = (
+            f"By the time it reaches {{}}, the gradient has shrunk to {arrives}. Every layer on the way "
+            "multiplies it by weights and slopes, and here those are small, so these neurons hardly learn."
+        )
+        sigmoids = np.flatnonzero(case.is_hidden & (case.activations == "sigmoid"))
+        to_tanh = on_network(partial(edits.change_nodes, nodes=sigmoids, activation="tanh"))
+        title = "Use tanh, with fresh weights" if len(sigmoids) else "Draw fresh weights"
+        yield case.problem(
+            "vanishing", "Vanishing gradients", why, nodes, {title: lambda p: _afresh(to_tanh(p))}
+        )
+
+
+def overfitting(case: Case) -> Iterator[Problem]:
+    if not case.data or case.targets is None or case.data.test.sum() < 8:
+        return
+    test = case.part(test=True)
+    both = replace(
+        test,
+        **{
+            name: np.concatenate([getattr(case.rows, name), getattr(test, name)])
+            for name in ("inputs", "targets", "rows", "test")
+        },
+    )
+    loss, right, test_loss, test_right = score(case.network, both, "squared", lambda _: case.tick())
+    if right is not None and test_right is not None:
+        # The gap must be more than the luck of the split explains.
+        mean = (right + test_right) / 2
+        luck = 2 * math.sqrt(mean * (1 - mean) * (1 / len(test) + 1 / len(case.rows)))
+        found = right >= 0.85 and right - test_right > max(0.08, luck)
+        gap = f"It gets {right:.0%} of the training rows right, and only {test_right:.0%} of the test rows."
+    else:
+        spread, test_loss = (
+            scaled_targets(case.network, both)[:, case.aimed].var(axis=0).sum(),
+            test_loss or 0,
+        )
+        found = loss < 0.5 * spread and test_loss > 3 * loss + 0.05 * spread
+        gap = f"Its squared error is {short(loss)} on training rows, and {short(test_loss)} on test rows."
+    if found:
+        why = gap + " It has learned its rows by heart, noise and all. More rows or fewer neurons help too."
+        l2 = float(f"{max(3 * case.chosen.l2, 0.01):.3g}")
+        fixes = {f"Start afresh with L2 = {exact(l2)}": lambda p: _afresh(_setting(p, l2=l2))}
+        nodes = case.structure.hidden if len(case.structure.hidden) else case.network.outputs
+        yield case.problem("overfitting", "Overfitting", why, nodes, fixes)

@@ -1,0 +1,143 @@
+"""Neurons that do nothing, or learn nothing: twins, dead ReLUs and saturated neurons."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ...activations import ACTIVATIONS
+from ...arrays import Bools, Floats, Ints
+from ...compute.evaluation import evaluate
+from ...network import Network, edits
+from ...text import counted
+from ...training.obstacles import Fix
+from ...training.parameters import learners
+from ...training.targets import scaled_targets
+from .case import REACH, Case, Problem, on_network
+from .pruning import removable, without_constants
+
+_TILE_WORK = 100_000_000
+_FLAT = 0.98
+"""Beyond this share of the way to either end, a sigmoid or tanh has under 4% of its steepest slope."""
+
+
+def twins(case: Case) -> Iterator[Problem]:
+    network, structure = case.network, case.structure
+    # Equal weights from the same sources give equal sums, whatever number each source is given.
+    lots = np.random.default_rng(0).uniform(1, 2, structure.size)
+    marks = np.bincount(network.targets, network.weights * lots[network.sources], structure.size)
+    alike: dict[tuple[object, ...], list[int]] = {}
+    for index in np.intersect1d(structure.hidden, np.intersect1d(network.sources, network.targets)).tolist():
+        node = network.nodes[index]
+        key = f"{marks[index]:.12g}", node.activation, node.slope, node.combine, node.bias or 0
+        alike.setdefault(key, []).append(index)
+    if groups := [group for group in alike.values() if len(group) > 1]:
+        why = (
+            "Each of {} has the same weights as another, so the two compute the same value. "
+            "If they also feed on by equal weights, training can never tell them apart."
+        )
+        nodes = np.sort(np.concatenate(groups))
+        fixes = {"Nudge them apart": on_network(partial(_nudged, nodes=nodes))}
+        yield case.problem(
+            "twins", "Twin neurons", why, nodes, fixes if learners(network)[nodes].any() else {}
+        )
+
+
+def _nudged(network: Network, nodes: Ints) -> Network:
+    structure, rng = network.structure, np.random.default_rng(0)
+    edges = np.flatnonzero(np.isin(network.targets, nodes) & ~network.locked)
+    nodes = nodes[structure.has_own_bias[nodes] & ~structure.bias_locked[nodes]]
+    sizes = 0.5 / np.sqrt(np.bincount(network.targets)[network.targets[edges]])
+    network = edits.set_weights(
+        network, edges, network.weights[edges] + sizes * rng.uniform(-1, 1, len(edges))
+    )
+    return edits.set_biases(network, nodes, network.biases[nodes] + rng.uniform(-0.1, 0.1, len(nodes)))
+
+
+def dead(case: Case) -> Iterator[Problem]:
+    network = case.network
+    relus = case.structure.is_neuron & (case.activations == "relu") & case.marking(network.targets)
+    off = relus & (case.traced.values == 0).all(axis=0)
+    if not off.any():
+        return
+    proved = _never_on(case, off)
+    stuck = "A ReLU that is off has no slope, so training cannot wake it."
+    if len(nodes := np.flatnonzero(proved)):
+        why = "No input at all can take the sum of {} above 0. " + stuck
+        yield _dead(case, "Dead ReLUs", why, nodes, "Removing changes no output.")
+    nodes = np.flatnonzero(off & ~proved)
+    if case.data and len(nodes := _off_throughout(case, nodes, case.data.inputs)):
+        why = f"The value of {{}} is 0 on all {counted(len(case.data), 'row')} of the data. " + stuck
+        yield _dead(case, "Dead ReLUs", why, nodes, "Removing changes no output on those rows.")
+    elif len(nodes):
+        why = (
+            f"There is no data, so {len(case.rows):,} made-up rows were tried, with inputs from −{REACH} to "
+            f"{REACH} after any scaling. The value of {{}} was 0 on them all. Real rows may differ: open "
+            "your data to be sure."
+        )
+        yield _dead(case, "ReLUs that look dead", why, nodes, "Removing changes no output on those rows.")
+
+
+def _dead(case: Case, title: str, why: str, nodes: Ints, promise: str) -> Problem:
+    fixes: dict[str, Fix] = {}
+    if len(spare := removable(case.network, nodes)):
+        fixes["Remove"] = on_network(partial(without_constants, nodes=spare, values=np.zeros(len(spare))))
+        why += " " + promise
+    fixes["Use leaky ReLU"] = on_network(partial(edits.change_nodes, nodes=nodes, activation="leaky_relu"))
+    return case.problem("dead", title, why, nodes, fixes)
+
+
+def _never_on(case: Case, suspects: Bools) -> Bools:
+    """Those whose bias and every term are at most 0, by the signs alone."""
+    network, structure = case.network, case.structure
+    weights, sources, constant = network.weights, network.sources, structure.is_bias_edge
+    terms = np.where(constant, weights * network.biases[sources], 0)
+    biases = network.biases + np.bincount(network.targets, terms, structure.size)
+    unsigned = np.array([ACTIVATIONS[name].low >= 0 for name in structure.activations]) & structure.is_neuron
+    raising = np.flatnonzero(~constant & (weights != 0) & ~((weights < 0) & unsigned[sources]))
+    proved = suspects & ~structure.is_product & (biases <= 0)
+    while (doubted := proved & case.marking(network.targets[raising[~proved[sources[raising]]]])).any():
+        case.tick()
+        proved &= ~doubted
+    return proved
+
+
+def _off_throughout(case: Case, nodes: Ints, inputs: Floats) -> Ints:
+    """A neuron that is off on a sample may still serve a rare row, so every row is looked at."""
+    tile = min(max(_TILE_WORK // len(case.network.weights), 1), 20_000)
+    for start in range(0, len(inputs), tile):
+        case.tick()
+        if len(nodes):
+            nodes = nodes[(evaluate(case.network, inputs[start : start + tile], nodes) <= 0).all(axis=0)]
+    return nodes
+
+
+def saturated(case: Case) -> Iterator[Problem]:
+    if not case.learning:
+        return
+    network, values = case.network, case.traced.values
+    lean = np.where(case.activations == "sigmoid", 2 * values - 1, values)
+    flat = (abs(lean) > _FLAT).mean(axis=0) >= 0.9
+    flat &= np.isin(case.activations, ("sigmoid", "tanh")) & learners(network)
+    # A sure output is stuck only if it is also wrong. Cross-entropy cancels the flat slope.
+    wrong = (abs(values[:, network.outputs] - scaled_targets(network, case.rows)) > 0.5).mean(axis=0) > 0.1
+    flat[network.outputs] &= wrong & (case.chosen.loss != "cross_entropy")
+    if len(nodes := np.flatnonzero(flat)):
+        why = (
+            "On nearly every row the sum of {} is so far from 0 that the activation is flat there. "
+            "Almost no gradient gets through, so learning crawls."
+        )
+        fix = on_network(
+            partial(_shrunk, nodes=nodes, sizes=np.median(abs(case.traced.sums[:, nodes]), axis=0))
+        )
+        yield case.problem("saturated", "Saturated neurons", why, nodes, {"Shrink their weights": fix})
+
+
+def _shrunk(network: Network, nodes: Ints, sizes: Floats) -> Network:
+    """So that a usual sum is about 1 in size. Each neuron's line stays where it is."""
+    divisors = np.ones(len(network.nodes))
+    divisors[nodes] = sizes
+    return network.with_parameters(
+        network.weights / np.where(network.locked, 1, divisors[network.targets]),
+        network.biases / np.where(network.structure.bias_locked, 1, divisors),
+    )

@@ -1,0 +1,41 @@
+"""Which nodes take part in the outputs, and removing those that do not without changing the outputs."""
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...network import Network, edits
+
+
+def reached(network: Network, start: Ints, backwards: bool = False) -> Bools:
+    """The nodes that a path from `start` leads to or, `backwards`, comes from."""
+    group, depths = network.structure.group, network.structure.depths[network.targets]
+    near, far = group[network.sources], group[network.targets]
+    if backwards:
+        near, far, depths = far, near, -depths
+    found, order = np.zeros(len(group), bool), np.argsort(depths, kind="stable")
+    found[group[start]] = True
+    for edges in np.split(order, np.flatnonzero(np.diff(depths[order])) + 1):
+        found[far[edges[found[near[edges]]]]] = True
+    return found[group]
+
+
+def removable(network: Network, nodes: Ints) -> Ints:
+    """The hidden ones among these constant neurons that no product needs as a factor."""
+    factors = network.sources[network.structure.is_product[network.targets]]
+    return np.setdiff1d(np.intersect1d(nodes, network.structure.hidden), factors)
+
+
+def without_constants(network: Network, nodes: Ints, values: Floats) -> Network:
+    """Without these `removable` neurons, whose `values` go into the biases of the neurons that they fed.
+
+    Hidden neurons and bias nodes that served only them go too.
+    """
+    given = np.zeros(len(network.nodes))
+    given[nodes] = values
+    shifts = np.bincount(network.targets, network.weights * given[network.sources], len(given))
+    shifted = np.flatnonzero(shifts)
+    network = edits.give_biases(network, shifted)
+    network = edits.set_biases(network, shifted, network.biases[shifted] + shifts[shifted])
+    cut = edits.remove(network, edges=np.flatnonzero(np.isin(network.sources, nodes)))
+    idle = reached(network, nodes, backwards=True) & ~reached(cut, cut.outputs, backwards=True)
+    return edits.remove(cut, np.setdiff1d(np.flatnonzero(idle), cut.inputs))

@@ -1,0 +1,47 @@
+"""Short trial runs that show whether a lower rate would do better."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ...training.compiled.machine import Machine
+from ...training.compiled.operations import VALUE
+from ...training.defaults import resolve
+from ...training.scores import Scorer
+from .case import Case
+
+_UPDATES = 400
+_WORK = 3e8
+_LOOKS = 8
+_SCORED_ROWS = 300
+
+
+def better_rate(case: Case) -> tuple[float, float, float] | None:
+    """Where the rate does clear harm: the loss that it leads to, a lower rate, and that one's loss."""
+    network, rows = case.network, case.rows
+    usual = resolve(case.project.but(training=case.project.training.but(rate=None)), case.data).rate
+    chosen = replace(case.chosen, batch=min(case.chosen.batch, len(rows)))
+    scorer = Scorer(network, rows, chosen.loss, _SCORED_ROWS)
+    updates = min(_UPDATES, _WORK / (chosen.batch * max(len(network.weights), 1)))
+    stride = max(int(updates / _LOOKS), 1) * chosen.batch
+
+    def trial(rate: float) -> float:
+        """The mean loss over the second half, since too high a rate makes it jump about."""
+        machine, losses = Machine(network, rows, chosen.loss, replace(chosen, rate=rate)), []
+        for look in range(_LOOKS):
+            case.tick()
+            if machine.advance(look * stride, (look + 1) * stride) is not None:
+                return math.inf
+            if look >= _LOOKS // 2:
+                losses.append(scorer(machine.cells.network(machine.cells.planes[VALUE])).loss)
+        return float(np.nan_to_num(np.mean(losses), nan=math.inf, posinf=math.inf))
+
+    now, start = trial(chosen.rate), scorer(network).loss
+    # The loss of a network that knows nothing tells harm from mere jitter round a good fit.
+    blank = scorer(network.with_parameters(0 * network.weights)).loss
+    if now < 0.7 * min(start, blank):
+        return None
+    lower = {float(f"{chosen.rate / 10**power:.1g}") for power in (1, 2, 3, 5)} | {min(usual, chosen.rate)}
+    then, rate = min((trial(rate), rate) for rate in lower)
+    return (now, rate, then) if now > 1.25 * then + 0.05 * min(start, blank) and then < 1.05 * start else None

@@ -1,0 +1,114 @@
+"""A layered network's weights as one matrix for each layer, and its forward pass in vectors."""
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...compute.evaluation import Trace
+from ...errors import quoted
+from ...network import Network, edits
+from ...text import short
+
+OWN_BIAS = -1
+
+
+def why_no_matrices(network: Network) -> str | None:
+    structure = network.structure
+    if not len(network.inputs) or not len(network.outputs):
+        return "Add inputs and outputs, and each layer's weights will show here as a matrix."
+    if structure.is_layered:
+        return None
+    if structure.is_product.any():
+        name = quoted(network.nodes[int(structure.is_product.argmax())].name)
+        return (
+            f"{name} multiplies its terms, and a matrix can only add them. Make it sum to see the matrices."
+        )
+    layer = _layer_numbers(network)
+    edge = int(((layer[network.targets] - layer[network.sources] != 1) & ~structure.is_bias_edge).argmax())
+    source, target = map(quoted, network.names([network.sources[edge], network.targets[edge]]))
+    return (
+        f"The edge from {source} to {target} does not run from one layer to the next, so the weights do not "
+        "form one matrix for each layer. Select a neuron to see its weights in the inspector."
+    )
+
+
+def _layer_numbers(network: Network) -> Ints:
+    numbers = np.zeros(len(network.nodes), np.intp)
+    for number, nodes in enumerate(network.structure.layers):
+        numbers[nodes] = number
+    return numbers
+
+
+def layer_of(network: Network, node: int) -> int:
+    """0 for inputs and bias nodes."""
+    return int(_layer_numbers(network)[node])
+
+
+class Layer:
+    """Where each cell of one layer's matrix is in the network. It holds for as long as the structure does.
+
+    A row is a neuron. The columns are the layer before, then bias nodes, then the neurons' own biases.
+    """
+
+    def __init__(self, network: Network, number: int) -> None:
+        structure = network.structure
+        self.number, self.is_last = number, number == len(structure.layers) - 1
+        self.sources, self.neurons = structure.layers[number - 1 : number + 1]
+        into = np.flatnonzero(np.isin(network.targets, self.neurons))
+        constants = np.unique(network.sources[into[structure.is_bias_edge[into]]])
+        own = structure.has_own_bias[self.neurons].any() or not len(constants)
+        self.columns = np.concatenate([self.sources, constants, np.full(int(own), OWN_BIAS)])
+        """The node that each column reads, or `OWN_BIAS`."""
+        places = np.zeros(structure.size, np.intp)
+        for nodes in (self.neurons, self.columns[self.columns != OWN_BIAS]):
+            places[nodes] = np.arange(len(nodes))
+        self.edges = np.full((len(self.neurons), len(self.columns)), -1, np.int32)
+        """Per cell, its edge, or −1."""
+        self.edges[places[network.targets[into]], places[network.sources[into]]] = into
+        self.into, self.structure = into, structure
+
+    def number_at(self, network: Network, row: int, column: int) -> tuple[float | None, bool]:
+        """A cell's weight or bias, or None when it has none, and whether that is locked."""
+        if self.columns[column] == OWN_BIAS:
+            node = network.nodes[self.neurons[row]]
+            return node.bias, node.bias_locked
+        edge = self.edges[row, column]
+        return (float(network.weights[edge]), bool(network.locked[edge])) if edge >= 0 else (None, False)
+
+    def with_number(self, network: Network, row: int, column: int, value: float) -> Network:
+        """An empty cell gains its edge or its bias."""
+        neuron, edge = [self.neurons[row]], self.edges[row, column]
+        if self.columns[column] == OWN_BIAS:
+            return edits.set_biases(edits.give_biases(network, neuron), neuron, value)
+        if edge < 0:
+            return edits.connect(network, [self.columns[column]], neuron, value)
+        return edits.set_weights(network, [edge], value)
+
+    def forward(self, network: Network, traced: Trace) -> list[str]:
+        """The layer's part of the forward pass in three lines, from one row's sums and values."""
+        structure, edges = network.structure, self.into
+        with np.errstate(all="ignore"):
+            terms = network.weights[edges] * traced.values[network.sources[edges]]
+            weighted, constant = (
+                np.bincount(network.targets[edges], np.where(part, terms, 0), structure.size)[self.neurons]
+                for part in (~structure.is_bias_edge[edges], structure.is_bias_edge[edges])
+            )
+            biases = constant + network.biases[self.neurons]
+        before, after = "x" if self.number == 1 else f"h{self.number - 1}", f"h{self.number}"
+        before, after = (name.translate(_LOWERED) for name in (before, "y" if self.is_last else after))
+        activations = {structure.activations[neuron] for neuron in self.neurons.tolist()}
+        function = activations.pop() if len(activations) == 1 else "f"
+        scaled = ", after scaling" * any(network.nodes[node].scaling for node in self.sources.tolist())
+        return [
+            f"{before} = {_vector(traced.values[self.sources])}{scaled}",
+            f"s = W {before} + b = {_vector(weighted)} + {_vector(biases)}",
+            f"{after} = {function}(s) = {function}{_vector(traced.sums[self.neurons])}"
+            f" = {_vector(traced.values[self.neurons])}",
+        ]
+
+
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _vector(values: Floats, most: int = 4) -> str:
+    shown = values if len(values) <= most else values[: most - 1]
+    return f"({', '.join([*map(short, shown.tolist()), *['…'] * (len(values) > most)])})"

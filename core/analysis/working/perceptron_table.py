@@ -1,0 +1,54 @@
+"""The perceptron rule as a table: a line for each row, until a whole pass changes nothing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...arrays import Floats
+from .forward_steps import ForwardSteps
+from .notation import Step
+from .update import Update
+
+MOST_LINES = 48
+MOST_WEIGHTS = 8
+_WORK = 1_000_000
+
+Row = tuple[str, Floats, Floats]
+"""Its number, its inputs and its `loss_targets`."""
+
+
+def perceptron_table(
+    forward: ForwardSteps, first: Update, rows: Sequence[Row], whole: bool, node: int
+) -> Step:
+    """For the output `node`. `rows` start with the one in hand, and repeat when they are the `whole` data."""
+    network, show = first.network, forward.show
+    edges = network.structure.incoming(node)
+    sources, own = network.sources[edges], network.nodes[node].bias is not None
+    parameters = np.append(edges, np.array([len(network.weights) + node] * own, np.intp))
+    symbols = [forward.weight_of(edge)[0] for edge in edges.tolist()] + [f"b[{node}]"] * own
+    headings = ["Row", *(forward.value_of(source)[0] for source in sources.tolist()), "t", "s", "y", "t − y"]
+    table = [
+        [*headings, *("Δ" + symbol for symbol in symbols), *symbols],
+        ["Start", *[""] * (len(headings) + len(symbols) - 1), *map(show, first.before[parameters])],
+    ]
+    most = min(MOST_LINES if whole else len(rows), max(_WORK // len(first.before), 1))
+    place, quiet = int(np.searchsorted(network.outputs, node)), 0
+    for turn in range(most):
+        number, inputs, targets = rows[turn % len(rows)]
+        update = Update(network, inputs, targets, first.chosen)
+        if not update.finite:
+            break
+        error, after = -update.back.deltas[node], update.after[parameters]
+        numbers = [*update.values[sources], targets[place], update.sums[node], update.values[node], error]
+        table.append([number, *map(show, [*numbers, *(after - update.before[parameters]), *after])])
+        network, quiet = update.applied(), 0 if error else quiet + 1
+        if whole and quiet == len(rows):
+            break
+    note = "The first line is this update. The others show how the rule goes on, with the rows in order."
+    if whole and quiet == len(rows):
+        note += " It ends with a whole pass that has no error."
+    elif whole:
+        note += " It has not settled by the last line."
+    return Step(
+        f"The perceptron rule for ⟨{node}⟩", (), [node], edges.tolist(), note * (len(table) > 3), table
+    )

@@ -1,0 +1,197 @@
+"""A worksheet as plain text, Markdown, LaTeX, or the HTML that the window shows."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ... import latex
+from ...errors import Progress, no_progress
+from ...network import Network
+from ...text import MINUS
+from ...training.losses import LOSSES
+from ...training.optimizers import OPTIMIZERS
+from .notation import Line, Step, in_full, joined
+from .sheet import Sheet
+
+_NAME = re.compile(r"⟨(\d+)⟩")
+_REFERENCE = re.compile(r"⟨(\d+)⟩|\[(\d+(?:,\d+)?)\]")
+
+
+def sides(line: Line) -> list[str]:
+    """What the left side equals, in turn, without repeats."""
+    return list(dict.fromkeys(filter(None, (line.formula, line.numbers, line.result))))
+
+
+class Plain:
+    """The other styles differ from this one in how they escape text and lay a step out."""
+
+    def __init__(self, network: Network) -> None:
+        self._nodes = network.nodes
+
+    def escape(self, text: str) -> str:
+        return text
+
+    def name(self, node: str) -> str:
+        return " ".join(self._nodes[int(node)].name.split())
+
+    def symbol(self, node: str) -> str:
+        return self.name(node)
+
+    def subscript(self, nodes: list[str]) -> str:
+        return f"[{'→'.join(map(self.name, nodes))}]"
+
+    def signs(self, notation: str) -> str:
+        return notation
+
+    def math(self, notation: str) -> str:
+        return _REFERENCE.sub(
+            lambda match: self.symbol(match[1]) if match[1] else self.subscript(match[2].split(",")),
+            self.signs(notation),
+        )
+
+    def prose(self, notation: str) -> str:
+        return self.escape(_NAME.sub(lambda match: self.name(match[1]), notation))
+
+    def heading(self, text: str, level: int) -> str:
+        return text
+
+    def equations(self, lines: Sequence[Line]) -> str:
+        rows = []
+        for line in lines:
+            left, (first, *rest) = self.math(line.left), sides(line)
+            rows.append(f"    {left} {line.sign} {self.math(first)}")
+            rows += [f"    {' ' * len(left)} = {self.math(' = '.join(rest))}"] * bool(rest)
+        return "\n".join(rows)
+
+    def table(self, rows: Sequence[Sequence[str]]) -> str:
+        cells = [[self.math(cell) for cell in row] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in cells)
+
+    def step(self, step: Step, label: str = "", level: int = 3) -> str:
+        parts = (
+            self.heading(label + self.prose(step.title), level),
+            step.lines and self.equations(step.lines),
+            step.table and self.table(step.table),
+            self.prose(step.note),
+            self.escape(step.message),
+        )
+        return "\n\n".join(str(part) for part in parts if part)
+
+
+class Markdown(Plain):
+    """Equations are indented blocks, where no name is markup, with the minus that calculators read."""
+
+    def escape(self, text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|#&~$!@]|:(?=/)|(?<=www)\.", r"\\\g<0>", " ".join(text.split()))
+
+    def signs(self, notation: str) -> str:
+        return notation.replace(MINUS, "-")
+
+    def heading(self, text: str, level: int) -> str:
+        return f"{'#' * level} {text}"
+
+    def table(self, rows: Sequence[Sequence[str]]) -> str:
+        cells = [[self.escape(self.math(cell)) for cell in row] for row in rows]
+        cells.insert(1, ["--:"] * len(rows[0]))
+        return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+
+class Html(Plain):
+    def escape(self, text: str) -> str:
+        return html.escape(text)
+
+    def symbol(self, node: str) -> str:
+        return f"<i>{self.escape(self.name(node))}</i>"
+
+    def subscript(self, nodes: list[str]) -> str:
+        return f"<sub>{self.escape('→'.join(map(self.name, nodes)))}</sub>"
+
+    def signs(self, notation: str) -> str:
+        return html.escape(notation, quote=False)
+
+
+_WORD = r"(?<![A-Za-z])(?<!\d)[A-Za-z]{2,}(?: [A-Za-z]{2,})*"
+_NAMES = "times leq geq gets partial delta Delta rho lambda Sigma Phi varphi dots"
+_COMMANDS = {sign: rf"\{name} " for sign, name in zip("×≤≥←∂δΔρλΣΦφ…", _NAMES.split(), strict=True)}
+_LATEX_SIGNS = str.maketrans(_COMMANDS | {MINUS: "-", "½": r"\tfrac12", "′": "'", "₁": "_1", "₂": "_2"})
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "0123456789n")
+
+
+class Latex(Plain):
+    def escape(self, text: str) -> str:
+        return latex.escape(text)
+
+    def symbol(self, node: str) -> str:
+        return f"{{{latex.symbol(self.name(node))}}}"
+
+    def subscript(self, nodes: list[str]) -> str:
+        return "_{" + r" \to ".join(map(self.symbol, nodes)) + "}"
+
+    def signs(self, notation: str) -> str:
+        text = re.sub(rf" ?{_WORD}(?:\(| ?)", self._word, notation)
+        text = re.sub(r"(?<=\d)e([−+-]?)0*(\d+)", r"{\\times}10^{\1\2}", text)
+        text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ]+", lambda match: f"^{{{match[0].translate(_LOWERED)}}}", text)
+        while (start := text.rfind("√")) >= 0:
+            rest = text[start + 1 :]
+            if rest[0] == "(":
+                end = int(np.argmin(np.cumsum([(c == "(") - (c == ")") for c in rest]) > 0))
+                text = rf"{text[:start]}\sqrt{{{rest[1:end]}}}{rest[end + 1 :]}"
+            else:
+                text = text[:start] + re.sub(r"^[^ )]+", r"\\sqrt{\g<0>}", rest)
+        return text.translate(_LATEX_SIGNS).replace("∞", r"\infty ")
+
+    @staticmethod
+    def _word(match: re.Match[str]) -> str:
+        if match[0].endswith("("):
+            return rf" \operatorname{{{match[0][:-1].strip()}}}("
+        spaced = match[0].split()[0] in ("when", "else", "means", "more")
+        return rf" \text{{{match[0] if spaced else match[0].strip()}}} "
+
+    def heading(self, text: str, level: int) -> str:
+        return rf"\{'sub' * (level - 1)}section*{{{text}}}"
+
+    def equations(self, lines: Sequence[Line]) -> str:
+        # Inline mathematics breaks at its operators, so a long sum stays on the page.
+        rows = []
+        for line in lines:
+            first, *rest = sides(line)
+            rows.append(f"${self.math(f'{line.left} {line.sign} {first}')}$")
+            rows += [rf"\hspace*{{2em}}${{}}= {self.math(' = '.join(rest))}$"] * bool(rest)
+        return "\\begin{flushleft}\n" + " \\\\\n".join(rows) + "\n\\end{flushleft}"
+
+    def table(self, rows: Sequence[Sequence[str]]) -> str:
+        first, *rest = (" & ".join(cell and f"${self.math(cell)}$" for cell in row) + r" \\" for row in rows)
+        begin = rf"{{\scriptsize\setlength{{\tabcolsep}}{{3pt}}\begin{{tabular}}{{{'r' * len(rows[0])}}}"
+        return "\n".join([begin, first + r" \hline", *rest, r"\end{tabular}}"])
+
+
+STYLES = {"markdown": Markdown, "latex": Latex, "text": Plain}
+
+
+def _opening(sheet: Sheet) -> Step:
+    network, chosen, show = sheet.network, sheet.chosen, sheet.forward.show
+    given = [(f"⟨{node}⟩", value) for node, value in zip(network.inputs, sheet.inputs, strict=True)]
+    given += [(f"t[{node}]", value) for node, value in zip(network.outputs, sheet.targets, strict=True)]
+    given = [(symbol, value) for symbol, value in given if not np.isnan(value)]
+    row = joined(range(len(given)), lambda n: (f"{given[n][0]} = {show(given[n][1])}", ""), ",  ")[0]
+    left, _, right = row.partition(" = ")
+    settings = [OPTIMIZERS[chosen.optimizer].title, f"rate {in_full(chosen.rate)}"]
+    numbers = ("momentum", chosen.momentum), ("L1 strength", chosen.l1), ("L2 strength", chosen.l2)
+    settings += [f"{name} {in_full(value)}" for name, value in numbers if value]
+    loss = "" if chosen.optimizer == "perceptron" else f" Loss: {LOSSES[chosen.loss].title}."
+    note = f"{', '.join(settings)}.{loss} Numbers are rounded for showing only."
+    return Step("One update, worked", [Line(left, "", "", right)] * bool(given), note=note)
+
+
+def written(sheet: Sheet, style: str = "markdown", progress: Progress = no_progress) -> Iterator[str]:
+    """The whole working, a paragraph at a time. LaTeX comes as the body of a document."""
+    writer, starts = STYLES[style](sheet.network), {place: name for name, place in sheet.phases().items()}
+    yield writer.step(_opening(sheet), level=1)
+    for place, step in enumerate(sheet):
+        progress(place / len(sheet))
+        if place in starts:
+            yield writer.heading(starts[place], 2)
+        yield writer.step(step, f"{place + 1}. ")

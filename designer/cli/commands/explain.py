@@ -1,0 +1,41 @@
+"""Work one update for one row in numbers: the forward pass, the loss, the gradients and the new weights."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ....core import latex, load
+from ....core.analysis.working.notation import USUAL_DIGITS, check_digits
+from ....core.analysis.working.sheet import sheet_for_row
+from ....core.analysis.working.writing import STYLES, written
+from ....core.data.binding import bind
+from ....core.errors import BadInput, Unsuccessful
+from ..data_options import add_data_options, read_data
+from ..training_options import add_training_options, with_training_options
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("network", metavar="NET", help="a .ndraft file")
+    add("data", metavar="DATA", help="a data file")
+    add("--row", type=int, default=1, metavar="N", help="the row to work, counted from 1 (default: 1)")
+    add("--digits", type=int, default=USUAL_DIGITS, metavar="N", help="decimal places (default: %(default)s)")
+    add("--format", choices=list(STYLES), default="markdown", help="latex is a whole document")
+    add_training_options(parser)
+    add_data_options(parser)
+
+
+def run(args: Namespace) -> None:
+    check_digits(args.digits)
+    project = with_training_options(load(args.network), args)
+    network, data = bind(project.network, read_data(args, default_target=False))
+    sheet = sheet_for_row(project.but(network=network, data=data), args.row, args.digits)
+    if args.batch not in (None, 1):
+        print("neurodraft: The working is for one row, as in a batch of 1.", file=sys.stderr)
+    if args.format == "latex":
+        print(f"\\documentclass{{article}}\n{latex.PACKAGES}\n\\begin{{document}}")
+    for paragraph in written(sheet, args.format):
+        print(paragraph, end="\n\n")
+    if args.format == "latex":
+        print("\\end{document}")
+    if sheet.obstacle:
+        raise (Unsuccessful if sheet.obstacle.kind == "overflow" else BadInput)(sheet.obstacle.message)

@@ -1,0 +1,171 @@
+"""The Working tab: one update for one row, a step at a time."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QMenu
+
+from ....core.analysis.working.notation import MOST_DIGITS
+from ....core.analysis.working.sheet import Sheet
+from ....core.analysis.working.writing import Html, Plain, written
+from ....core.errors import Progress
+from ...state.changes import Change
+from ...state.live import Live
+from ...state.session import Session
+from ...state.stepping import Stepping
+from ...state.view import View
+from ...widgets.basics import button, column, empty_note, holding, link, menu_button, named, offer, row
+from .givens import Givens
+from .page import Page
+
+_QUICK_EDGES = 60_000
+"""The sheet of a larger network is made in a job."""
+_MOST_COPIED = 20_000
+
+
+class Working(View):
+    watches = Change.VALUES | Change.PROBE | Change.LOOK
+    pace = 120
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        stepping = self.stepping = session.part(Stepping)
+        self._waiting = False
+        key = Qt.Key
+        self.page = Page(
+            {
+                key.Key_Left: partial(self._step, -1),
+                key.Key_Right: partial(self._step, 1),
+                key.Key_Home: partial(stepping.go, 0),
+                key.Key_End: lambda: stepping.go(len(stepping.sheet or ())),
+                key.Key_PageUp: partial(stepping.next_row, -1),
+                key.Key_PageDown: stepping.next_row,
+            }
+        )
+        self.givens = Givens(session)
+        self._empty = empty_note("Add a neuron, and its arithmetic will be worked here, a step at a time.")
+        self.back = named(link("‹ Back", partial(self._step, -1), "The step before (Left)"), "Back")
+        self.next = named(link("Next ›", partial(self._step, 1), "The next step (Right)"), "Next")
+        self.apply = link("Apply", stepping.apply, "Make this row's update, as training would")
+        self.more = menu_button("More", self._fill_menu)
+        self.corner = holding(row(self.back, self.next, self.apply, self.more, spacing=4))
+        self._fix = button("", self._mend)
+        self._body = holding(column(self.givens, row(self.page, column(self._fix, None)), spacing=5))
+        self.setLayout(column(self._empty, self._body))
+        self.setContentsMargins(16, 5, 10, 2)
+        self.setFocusProxy(self.page)
+        stepping.changed.connect(self._show_step)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show_step()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.session.light([], [])
+
+    def refresh(self, change: Change) -> None:
+        session, stepping = self.session, self.stepping
+        # A probe that the user has not set is the data's median, which has no targets.
+        unseen = stepping.sheet is None and session.live.samples and stepping.data_row() is None
+        if unseen and (session.live.probe == Live(session.document).probe).all():
+            stepping.go_to_row(0)
+            return
+        make = stepping.prepare()
+        self._waiting = len(session.network.weights) > _QUICK_EDGES
+        if self._waiting:
+            self.apply.setEnabled(False)
+            self._fix.hide()
+            session.jobs.start("", lambda _: make(), self._take, key=Working)
+        else:
+            session.jobs.cancel(Working)
+            self._take(make())
+
+    def _take(self, sheet: Sheet) -> None:
+        if sheet.network.structure is self.session.network.structure:
+            self._waiting = False
+            self.stepping.take(sheet)
+            self.givens.show_sheet(sheet)
+            self._show_step()
+
+    def _step(self, by: int) -> None:
+        self.stepping.go(self.stepping.place + by)
+
+    def _show_step(self) -> None:
+        session, sheet, place = self.session, self.stepping.sheet, self.stepping.place
+        if not (sheet and self.isVisible() and sheet.network.structure is session.network.structure):
+            return
+        some = bool(sheet.network.structure.is_neuron.any())
+        self._body.setVisible(some)
+        self._empty.setVisible(not some)
+        step, samples, where = sheet[place], session.live.samples, f"step {place + 1:,} of {len(sheet):,}"
+        if samples and sheet.row is not None and sheet.row < len(samples):
+            where += f" · row {samples.rows[sheet.row] + 1:,}" + ", a test row" * bool(
+                samples.test[sheet.row]
+            )
+        self.page.show_step(step, Html(sheet.network), where)
+        session.light(list(step.nodes), list(step.edges))
+        for control, enabled in (
+            (self.back, place > 0),
+            (self.next, place < len(sheet) - 1),
+            (self.apply, sheet.update is not None and not self._waiting),
+            (self.more, some),
+        ):
+            if control.hasFocus() and not enabled:
+                self.page.setFocus()
+            control.setEnabled(enabled)
+        self.apply.setVisible(self.stepping.may_apply)
+        obstacle = sheet.obstacle if sheet.kind(place) == "stop" and self.stepping.may_apply else None
+        self._fix.setText(obstacle.fix_title if obstacle else "")
+        self._fix.setVisible(bool(obstacle and obstacle.fix) and not self._waiting)
+
+    def _mend(self) -> None:
+        if (sheet := self.stepping.sheet) and sheet.obstacle and sheet.obstacle.fix:
+            self.page.setFocus()
+            self.session.document.edit(sheet.obstacle.fix_title, sheet.obstacle.fix)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        stepping, sheet, selection = self.stepping, self.stepping.sheet, self.session.selection
+        if not sheet:
+            return
+        parts = menu.addMenu("Go to")
+        for title, place in sheet.phases().items():
+            offer(parts, title, partial(stepping.go, place))
+        if sheet.network.structure is self.session.network.structure:
+            found = sheet.about(selection.nodes[:1], selection.edges[:1])
+            parts.addSeparator()
+            for place in found:
+                offer(parts, Plain(sheet.network).prose(sheet[place].title), partial(stepping.go, place))
+            if not found:
+                parts.addAction("Select a node or an edge to list its steps").setEnabled(False)
+        if self.session.live.samples:
+            offer(menu, "Next row", stepping.next_row)
+            offer(menu, "Previous row", partial(stepping.next_row, -1))
+            if self.apply.isEnabled() and stepping.may_apply:
+                offer(menu, "Apply, then take the next row", lambda: stepping.apply() and stepping.next_row())
+        menu.addSeparator()
+        places = menu.addMenu("Decimal places")
+        for digits in range(MOST_DIGITS + 1):
+            offer(places, str(digits), partial(stepping.set_digits, digits), digits == stepping.digits)
+        menu.addSeparator()
+        for title in ("Markdown", "LaTeX", "text"):
+            offer(menu, f"Copy as {title}", partial(self._copy, sheet, title))
+
+    def _copy(self, sheet: Sheet, title: str) -> None:
+        if len(sheet) > _MOST_COPIED:
+            self.session.warn(
+                f"This working has {len(sheet):,} steps, and up to {_MOST_COPIED:,} can be copied. "
+                "The command “neurodraft explain” prints any number."
+            )
+            return
+
+        def write(progress: Progress) -> str:
+            return "\n\n".join(written(sheet, title.lower(), progress)) + "\n"
+
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            needs = " It needs amsmath, and fontenc with T1." * (title == "LaTeX")
+            self.session.hint(f"Copied the working as {title}.{needs}")
+
+        self.session.jobs.start("Writing the working", write, done)

@@ -1,0 +1,86 @@
+"""The Weights tab: a layer's weights as a matrix, and its part of the forward pass in vectors."""
+
+from PySide6.QtWidgets import QFrame
+
+from ...core.analysis.working.matrices import Layer, layer_of, why_no_matrices
+from ...core.text import counted
+from ..state.changes import Change
+from ..state.session import Session
+from ..state.view import View
+from ..widgets.basics import Choice, Line, column, empty_note, holding
+from .matrix_grid import MatrixGrid
+
+
+class Matrices(View):
+    watches = Change.STRUCTURE | Change.WEIGHTS | Change.DATA | Change.PROBE | Change.SELECTION | Change.LOOK
+    pace = 60
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._number = 1
+        self._selected: tuple[bytes, bytes] | None = None
+        self.layers, self.grid = Choice("Layer", [], self._turn_to), MatrixGrid(session)
+        self.lines = [Line(), Line(), Line(role="strong")]
+        card = QFrame()
+        card.setProperty("role", "card")
+        card.setLayout(column(*self.lines, spacing=3))
+        card.setContentsMargins(12, 8, 8, 8)
+        self._body, self.note = holding(column(self.layers, self.grid, card)), empty_note()
+        self.setLayout(column(self.note, self._body))
+        self.setContentsMargins(16, 10, 16, 10)
+
+    def refresh(self, change: Change) -> None:
+        if Change.STRUCTURE in change:
+            self._list_layers()
+        if change & (Change.SELECTION | Change.STRUCTURE) and self.grid.layer:
+            self._follow_selection()
+        self._show_numbers()
+
+    def _list_layers(self) -> None:
+        network = self.session.network
+        problem, layers = why_no_matrices(network), network.structure.layers
+        self.note.setText(problem or "")
+        self.note.setVisible(bool(problem))
+        self._body.setVisible(not problem)
+        if problem:
+            self.grid.show_layer(None)
+            return
+        self.layers.set_options(
+            (
+                number,
+                f"Layer {number} of {len(layers) - 1}: {counted(len(layers[number]), 'neuron')} "
+                f"from {counted(len(layers[number - 1]), 'input' if number == 1 else 'neuron')}",
+            )
+            for number in range(1, len(layers))
+        )
+        self._turn_to(min(self._number, len(layers) - 1))
+
+    def _turn_to(self, number: int) -> None:
+        self._number = number
+        self.layers.show_value(number)
+        self.grid.show_layer(Layer(self.session.network, number))
+        self._show_numbers()
+
+    def _follow_selection(self) -> None:
+        network, nodes, edges = (
+            self.session.network,
+            self.session.selection.nodes,
+            self.session.selection.edges,
+        )
+        if (selected := (nodes.tobytes(), edges.tobytes())) == self._selected:
+            return
+        self._selected, ends = selected, [*nodes[:1], *network.targets[edges[:1]]]
+        if (
+            ends
+            and not self.grid.hasFocus()
+            and (number := layer_of(network, ends[0])) not in (0, self._number)
+        ):
+            self._turn_to(number)
+        self.grid.show_selection()
+
+    def _show_numbers(self) -> None:
+        if layer := self.grid.layer:
+            self.grid.show_numbers()
+            texts = layer.forward(self.session.network, self.session.live.trace)
+            for line, text in zip(self.lines, texts, strict=True):
+                line.setText(text)

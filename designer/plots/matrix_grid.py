@@ -1,0 +1,185 @@
+"""One layer's weights as a grid of editable cells, shaded by sign and size."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView, QWidget
+
+from ...core.analysis.working.matrices import OWN_BIAS, Layer
+from ...core.analysis.working.notation import in_full
+from ...core.text import parse_number, short
+from ..state.session import Session
+from ..widgets.basics import tip
+from ..widgets.painting import draw_lock, draw_text
+from ..widgets.theme import TEXT_SIZE, pen, ramp, theme
+
+Index = QModelIndex | QPersistentModelIndex
+_NOWHERE = QModelIndex()
+_Role = Qt.ItemDataRole
+_WIDTHS, _HEIGHTS = (66, 96), (26, 40)
+
+
+class _Numbers(QAbstractTableModel):
+    def __init__(self, grid: "MatrixGrid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def rowCount(self, parent: Index = _NOWHERE) -> int:
+        return self._grid.shape[0]
+
+    def columnCount(self, parent: Index = _NOWHERE) -> int:
+        return self._grid.shape[1]
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role not in (_Role.DisplayRole, _Role.EditRole, _Role.AccessibleTextRole, _Role.ToolTipRole):
+            return None
+        value = self._grid.number_at(index)[0]
+        if value is None:
+            return "None yet. Type a number to add it." if role == _Role.ToolTipRole else ""
+        return in_full(value)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if role not in (0, 3) or not self._grid.layer:
+            return None
+        name = self._grid.headings[orientation == Qt.Orientation.Horizontal][section]
+        return tip(name) if role == _Role.ToolTipRole else " ".join(name.split())
+
+
+class _Shading(QStyledItemDelegate):
+    def __init__(self, grid: "MatrixGrid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        grid, colors, rect = self._grid, theme.colors, option.rect.adjusted(1, 1, -1, -1)
+        value, locked = grid.number_at(index)
+        if value is None:
+            draw_text(painter, rect, "·", TEXT_SIZE, colors.muted)
+        else:
+            level = min(max(value / grid.largest, -1), 1)
+            painter.fillRect(rect, QColor(ramp(colors)[round(127 + 127 * level)]))
+            draw_text(painter, rect, short(value, 2 if 0 < abs(value) < 0.01 else 3), TEXT_SIZE, colors.ink)
+        if locked:
+            draw_lock(painter, rect.right() - 5, rect.top() + 6, 9, colors.muted)
+        chosen, focused = grid.is_selected(index), grid.hasFocus() and index == grid.currentIndex()
+        if chosen or focused:
+            painter.setPen(pen(colors.accent, 2 if chosen else 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(rect)
+
+    def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
+        if editor.property("modified"):  # training may have moved on under an untouched editor
+            self._grid.enter(index, editor.property("text"))
+
+
+class MatrixGrid(QTableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False, tabKeyNavigation=False)
+        self.setAccessibleName("Weight matrix")
+        self._session, self._numbers = session, _Numbers(self)
+        self.layer: Layer | None = None
+        self.shape, self.largest = (0, 0), 1.0
+        self.headings: tuple[list[str], list[str]] = [], []
+        self._edges: set[int] = set()
+        self._nodes: set[int] = set()
+        self.setModel(self._numbers)
+        self.setItemDelegate(_Shading(self))
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setMinimumSize(60, 60)
+        self.setStyleSheet("QTableCornerButton::section { background: transparent; border: none; }")
+        for header in (self.verticalHeader(), self.horizontalHeader()):
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setMinimumSectionSize(20)
+        self.verticalHeader().setMaximumWidth(110)
+        self.verticalHeader().setStyleSheet("QHeaderView::section { border: none; padding: 0 6px; }")
+        self.verticalHeader().sectionClicked.connect(lambda row: self._select_node(row, down=True))
+        self.horizontalHeader().sectionClicked.connect(lambda column: self._select_node(column, down=False))
+        self.pressed.connect(self._select)
+
+    def show_layer(self, layer: Layer | None) -> None:
+        network, before = self._session.network, self.currentIndex()
+        same = layer and self.layer and (layer.number, layer.edges.shape) == (self.layer.number, self.shape)
+        self._numbers.beginResetModel()
+        self.layer, self.shape = layer, (len(layer.neurons), len(layer.columns)) if layer else (0, 0)
+        if layer:
+            columns = ["bias" if n == OWN_BIAS else network.nodes[n].name for n in layer.columns.tolist()]
+            self.headings = network.names(layer.neurons), columns
+        self._numbers.endResetModel()
+        if same and before.isValid():
+            self.setCurrentIndex(self._numbers.index(before.row(), before.column()))
+        self._spread()
+
+    def show_numbers(self) -> None:
+        if layer := self.layer:
+            network = self._session.network
+            sizes = abs(network.weights[layer.into]), abs(network.biases[layer.neurons])
+            self.largest = max(float(size.max(initial=0)) for size in sizes) or 1.0
+        self.viewport().update()
+
+    def show_selection(self) -> None:
+        selection, layer = self._session.selection, self.layer
+        self._edges, self._nodes = set(selection.edges.tolist()), set(selection.nodes.tolist())
+        if layer and not self.hasFocus() and len(self._edges) + len(self._nodes) == 1:
+            cells = (
+                layer.edges == selection.edges[0]
+                if self._edges
+                else layer.neurons[:, None] == selection.nodes
+            )
+            for row, column in np.argwhere(cells).tolist():
+                self.scrollTo(self._numbers.index(row, column))
+
+    def number_at(self, index: Index) -> tuple[float | None, bool]:
+        network = self._session.network
+        if not (self.layer and self.layer.structure is network.structure and index.isValid()):
+            return None, False
+        return self.layer.number_at(network, index.row(), index.column())
+
+    def is_selected(self, index: Index) -> bool:
+        layer, row, column = self.layer, index.row(), index.column()
+        return bool(layer and (layer.edges[row, column] in self._edges or layer.neurons[row] in self._nodes))
+
+    def enter(self, index: Index, text: str) -> None:
+        if (layer := self.layer) and layer.structure is self._session.network.structure and text.strip():
+            row, column = index.row(), index.column()
+            self._session.document.edit_network(
+                "Set bias" if layer.columns[column] == OWN_BIAS else "Set weight",
+                lambda network: layer.with_number(network, row, column, parse_number(text)),
+            )
+
+    def _select(self, index: Index) -> None:
+        if self.layer and index.isValid():
+            edge = self.layer.edges[index.row(), index.column()]
+            self._session.selection.set(
+                *(([], [edge]) if edge >= 0 else ([self.layer.neurons[index.row()]], []))
+            )
+
+    def _select_node(self, place: int, down: bool) -> None:
+        if self.layer:
+            node = (self.layer.neurons if down else self.layer.columns)[place]
+            self._session.selection.set(self.layer.neurons if node == OWN_BIAS else [node])
+
+    def _spread(self) -> None:
+        for header, room, count, (least, most) in (
+            (self.horizontalHeader(), self.viewport().width(), self.shape[1], _WIDTHS),
+            (self.verticalHeader(), self.viewport().height(), self.shape[0], _HEIGHTS),
+        ):
+            header.setDefaultSectionSize(min(max(room // max(count, 1), least), most))
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        super().resizeEvent(event)
+        self._spread()
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        before = self.currentIndex()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif self.state() != QAbstractItemView.State.EditingState and before.isValid():
+            self.edit(before)
+        if self.currentIndex() != before:
+            self._select(self.currentIndex())

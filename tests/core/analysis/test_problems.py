@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from learning import project_for
+from networks import build, random_network, xor
+
+from neurodraft.core import Node, Project, evaluate, load
+from neurodraft.core.analysis.problems import find_problems
+from neurodraft.core.network import edits
+from neurodraft.core.network.layers import layered
+from neurodraft.core.training.run import train
+from neurodraft.resources import FOLDER
+
+POINTS = np.random.default_rng(0).normal(size=(120, 2))
+SIDES = 1.0 * (POINTS.sum(axis=1, keepdims=True) > 0)
+CROSS = 1.0 * (POINTS.prod(axis=1, keepdims=True) > 0)
+USUAL = layered([2, 4, 1])
+
+
+def task(network=USUAL, inputs=POINTS, targets=CROSS, **settings):
+    return project_for(network, inputs, targets, **settings)
+
+
+def relus(bias):
+    return edits.set_biases(layered([2, 4, 1], "relu"), [2], bias)
+
+
+def memorised(noise):
+    labels = np.abs(SIDES - (np.random.default_rng(1).random((120, 1)) < noise))
+    return train(task(layered([2, 32, 32, 1]), targets=labels, test_share=0.5, epochs=1500)).project
+
+
+CASES = {
+    "idle": ("unconnected", lambda: task(edits.remove(USUAL, edges=[8])), task),
+    "constant": ("unconnected", lambda: task(edits.remove(USUAL, edges=[0, 1])), task),
+    "linear": ("collapsing", lambda: task(layered([2, 4, 1], "linear")), task),
+    "lone": ("lone_neuron", lambda: task(layered([2, 1])), lambda: task(layered([2, 1]), targets=SIDES)),
+    "lone but bent": (
+        "lone_neuron",
+        lambda: task(layered([2, 1], output_activation="step")),
+        lambda: task(layered([2, 1], output_activation="gaussian")),
+    ),
+    "bias": ("missing_biases", lambda: task(layered([2, 4, 1], biases=False)), task),
+    "steps": ("no_gradient", lambda: task(xor()), task),
+    "twins": ("twins", lambda: task(edits.set_weights(USUAL, range(4), 0.5)), task),
+    "dead": ("dead", lambda: task(relus(-30)), lambda: task(relus(0))),
+    "dead without data": ("dead", lambda: Project(relus(-30)), lambda: Project(relus(-1))),
+    "saturated": ("saturated", lambda: task(USUAL.with_parameters(USUAL.weights * 200)), task),
+    "vanishing": (
+        "vanishing",
+        lambda: task(layered([2, *[4] * 7, 1], "sigmoid")),
+        lambda: task(layered([2, *[4] * 7, 1], "tanh")),
+    ),
+    "range": ("out_of_range", lambda: task(targets=POINTS[:, :1] * 5), task),
+    "signed": (
+        "out_of_range",
+        lambda: task(targets=2 * CROSS - 1),
+        lambda: task(targets=CROSS, loss="hinge"),
+    ),
+    "large": ("unscaled", lambda: task(inputs=POINTS * [1, 900]), task),
+    "small": ("unscaled", lambda: task(inputs=POINTS / 1000), task),
+    "rate": ("rate", lambda: task(optimizer="sgd", rate=100), lambda: task(optimizer="sgd", rate=0.5)),
+    "adam's rate": ("rate", lambda: task(rate=10), lambda: task(rate=1e-5)),
+    "overfitting": ("overfitting", lambda: memorised(0.3), lambda: memorised(0)),
+}
+
+
+def found(project, kind):
+    return [problem for problem in find_problems(project).problems if problem.kind == kind]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_problem_is_found_only_where_it_is_and_each_fix_mends_it(name):
+    kind, sick, healthy = CASES[name]
+    project = sick()
+    (problem,) = found(project, kind)
+    assert problem.nodes and problem.fixes
+    assert not found(healthy(), kind)
+    for fix in problem.fixes.values():
+        assert not found(fix(project), kind)
+
+
+@pytest.mark.parametrize("path", sorted((FOLDER / "examples").glob("*.ndraft")), ids=lambda path: path.stem)
+def test_the_finished_examples_have_no_problems(path):
+    assert find_problems(load(path)).problems == []
+
+
+def test_a_usual_network_has_none_before_or_after_training():
+    assert find_problems(task()).problems == find_problems(train(task()).project).problems == []
+
+
+@given(st.integers(0, 10_000))
+def test_removing_changes_no_output(seed):
+    network = random_network(seed, inputs=2, activations=["relu", "relu", "sigmoid"])
+    project = task(network, targets=np.hstack([CROSS, SIDES]))
+    for problem in find_problems(project).problems:
+        fixed = {title: fix(project).network for title, fix in problem.fixes.items()}
+        if smaller := fixed.get("Remove"):
+            assert len(smaller.nodes) < len(network.nodes)
+            assert evaluate(smaller, POINTS) == pytest.approx(evaluate(network, POINTS), abs=1e-12)
+
+
+def test_without_data_only_what_is_proved_is_called_dead():
+    neurons = [
+        Node(name, "hidden", "relu", bias=bias) for name, bias in (("a", 0), ("far", -50), ("never", -1))
+    ]
+    edges = [("x", "a", 1), ("x", "far", 1), ("a", "never", -1), ("far", "y", 1), ("never", "y", 1)]
+    network = build(["x", *neurons, Node("y", "output", bias=0)], edges)
+    proved, likely = found(Project(network), "dead")
+    assert (network.names(proved.nodes), network.names(likely.nodes)) == (["never"], ["far"])
+    assert "made-up" in likely.why and "made-up" not in proved.why
+
+
+def test_one_row_outside_the_sample_keeps_a_relu_alive():
+    network = build(
+        ["x", Node("h", "hidden", "relu", bias=-5), Node("y", "output")], [("x", "h", 1), ("h", "y", 1)]
+    )
+    inputs = np.zeros((100_000, 1))
+    inputs[77_777] = 9
+    assert not found(task(network, inputs, inputs), "dead")
+
+
+def test_unfinished_drawings_are_checked_too():
+    assert find_problems(Project()).problems == []
+    assert [problem.title for problem in find_problems(Project(build(["x"]))).problems] == ["No output"]
+    assert len(found(Project(build(["x", Node("y", "output")])), "unconnected")) == 2

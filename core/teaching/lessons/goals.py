@@ -1,0 +1,156 @@
+"""Whether a step is done, judged by what the network computes on the lesson's own data."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...activations import ACTIVATIONS
+from ...arrays import Floats, Ints
+from ...compute.answers import right_rows
+from ...compute.evaluation import evaluate
+from ...data.samples import Samples
+from ...errors import BadInput
+from ...network import Network
+from ...network.layers import parameter_counts
+from ...project import Project
+from ...text import counted, short
+from ...training.defaults import resolve
+from ...training.losses import LOSSES
+from ...training.optimizers import OPTIMIZERS
+from ...training.scores import score
+from .recipes import Attempt, given
+from .schema import Goal, Range
+
+
+class Finding(NamedTuple):
+    met: bool
+    text: str
+    """How things stand, for the learner. It may be empty."""
+
+
+def judge(goal: Goal, attempt: Attempt, reference: Project) -> list[Finding]:
+    """`reference` supplies the data and the loss, so that changing those is no way to pass."""
+    try:
+        return [
+            *_form(goal, attempt.project.network),
+            *_settings(goal, attempt.project),
+            *_behaviour(goal, attempt, reference),
+            *_replies(goal, attempt),
+        ]
+    except BadInput as error:
+        return [Finding(False, str(error))]
+
+
+def passes(findings: list[Finding]) -> bool:
+    return all(finding.met for finding in findings)
+
+
+def _within(wanted: Range, name: str, value: float) -> Finding:
+    ends = ("at least", wanted.least), ("at most", wanted.most)
+    aim = " and ".join(f"{word} {short(end)}" for word, end in ends if math.isfinite(end))
+    return Finding(value in wanted, f"{name}: {short(value)} (aim for {aim})")
+
+
+def _activations(network: Network, nodes: Ints, wanted: str, name: str) -> Finding:
+    used = {network.nodes[node].activation for node in nodes.tolist()}
+    title = ACTIVATIONS[wanted].title if wanted in ACTIVATIONS else wanted
+    return Finding(used == {wanted}, f"{name}: {title}")
+
+
+def _form(goal: Goal, network: Network) -> Iterator[Finding]:
+    structure = network.structure
+    if goal.activation:
+        yield _activations(network, structure.hidden, goal.activation, "Hidden activation")
+    if goal.output_activation:
+        yield _activations(network, network.outputs, goal.output_activation, "Output activation")
+    if goal.bias:
+        as_node, as_number = bool(structure.is_bias_edge.any()), bool(structure.has_own_bias.any())
+        yield {
+            "none": Finding(not (as_node or as_number), "No bias"),
+            "node": Finding(as_node, "An edge from a bias node"),
+            "own": Finding(as_number and not as_node, "The bias is the neuron's own number"),
+        }[goal.bias]
+    if goal.hidden_neurons:
+        yield _within(goal.hidden_neurons, "Hidden neurons", len(structure.hidden))
+    if goal.parameters:
+        yield _within(goal.parameters, "Parameters", sum(parameter_counts(network)))
+
+
+def _settings(goal: Goal, project: Project) -> Iterator[Finding]:
+    if not goal.training:
+        return
+    samples = project.samples()
+    chosen = resolve(project, samples)
+    for name, wanted in given(goal.training).items():
+        table = {"optimizer": OPTIMIZERS, "loss": LOSSES}.get(name, {})
+        shown = short(wanted) if isinstance(wanted, float) else wanted
+        text = table[wanted].title if isinstance(wanted, str) and wanted in table else shown
+        wanted = int((~samples.test).sum()) if wanted == "all" else wanted
+        yield Finding(getattr(chosen, name, None) == wanted, f"{name.capitalize()}: {text}")
+
+
+def _behaviour(goal: Goal, attempt: Attempt, reference: Project) -> Iterator[Finding]:
+    network = attempt.project.network
+    ends = len(reference.network.inputs), len(reference.network.outputs)
+    if (len(network.inputs), len(network.outputs)) != ends:
+        raise BadInput(
+            f"This step needs {counted(ends[0], 'input')} and {counted(ends[1], 'output')}. "
+            "Undo, or restart the step."
+        )
+    for reply in goal.gives:
+        value = float(evaluate(network, [reply.at])[0, 0])
+        at = ", ".join(map(short, reply.at))
+        met = abs(value - reply.value) <= reply.within
+        yield Finding(met, f"At ({at}) the output is {short(value)}")
+    if goal.probe is not None:
+        yield Finding(attempt.probe == goal.probe, "")
+    if goal.at_probe:
+        value = float(evaluate(network, [attempt.probe]).max()) if attempt.probe else math.nan
+        name = "The output" if ends[1] == 1 else "The largest output"
+        yield Finding(value in goal.at_probe, f"{name} is now {short(value)}")
+    if goal.hidden_computes or goal.right or goal.loss or goal.error or goal.test_error:
+        yield from _fit(goal, network, reference)
+
+
+def _fit(goal: Goal, network: Network, reference: Project) -> Iterator[Finding]:
+    samples = reference.samples()
+    loss = (goal.training and goal.training.loss) or resolve(reference, samples).loss
+    for wanted in goal.hidden_computes:
+        yield _hidden_finding(evaluate(network, samples.inputs, network.structure.hidden), wanted)
+    if goal.right:
+        right = right_rows(network, samples.inputs, samples.targets, samples.reading(network, loss))
+        count, total = 0 if right is None else int(right[~samples.test].sum()), int((~samples.test).sum())
+        needed = math.ceil(max(goal.right.least, 0) * total - 1e-9)
+        aim = f" (aim for {needed:,})" if needed < total else ""
+        yield Finding(count / total in goal.right, f"{count:,} of {counted(total, 'row')} right{aim}")
+    if goal.loss:
+        yield _within(goal.loss, "Loss", score(network, samples, loss).loss)
+    if goal.error:
+        yield _within(goal.error, "Typical miss", typical_miss(network, samples))
+    if goal.test_error:
+        yield _within(goal.test_error, "On test rows", typical_miss(network, samples, test=True))
+
+
+def _hidden_finding(values: Floats, wanted: list[float]) -> Finding:
+    met = len(values) == len(wanted) and bool((abs(values.T - wanted) < 0.1).all(axis=1).any())
+    return Finding(met, f"A hidden neuron gives {', '.join(map(short, wanted))}")
+
+
+def typical_miss(network: Network, samples: Samples, test: bool = False) -> float:
+    """The root of the mean squared error, in the data's own units."""
+    rows = samples.test == test
+    if not rows.any():
+        return math.nan
+    with np.errstate(all="ignore"):
+        return float(np.sqrt(np.mean((evaluate(network, samples.inputs[rows]) - samples.targets[rows]) ** 2)))
+
+
+def _replies(goal: Goal, attempt: Attempt) -> Iterator[Finding]:
+    if goal.answer is not None:
+        met = attempt.answer is not None and math.isclose(attempt.answer, goal.answer, abs_tol=1e-9)
+        wrong = "" if met or attempt.answer is None else f"It is not {short(attempt.answer, 6)}. Try again."
+        yield Finding(met, wrong)
+    if goal.proof:
+        yield Finding(attempt.proof, "")

@@ -1,0 +1,144 @@
+"""Carrying out a recipe: the set-up of a step, or its "Show me"."""
+
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from ...analysis.separability import separate
+from ...building import attach, project_for_data
+from ...data.dataset import Column, Dataset
+from ...data.generators import generate
+from ...data.picture import picture_data
+from ...errors import BadInput, Progress, no_progress, unknown
+from ...network import Kind, Network, Node, bias_forms, edits, layout
+from ...project import Project
+from ...settings import Settings
+from .schema import Button, Neuron, Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """All that a learner can change: the project, and a little that lies outside it."""
+
+    project: Project
+    probe: list[float] | None = None
+    answer: float | None = None
+    """The number typed in reply to the step's question."""
+    proof: bool = False
+    """Whether the proof that no line separates the data has been called up."""
+
+
+def given(settings: Settings) -> dict[str, object]:
+    return {name: value for name, value in msgspec.structs.asdict(settings).items() if value is not None}
+
+
+def node_named(network: Network, name: str) -> int:
+    names = [node.name for node in network.nodes]
+    if name not in names:
+        raise BadInput(unknown("node", name, names))
+    return names.index(name)
+
+
+def prepare(recipe: Recipe, attempt: Attempt) -> Attempt:
+    """Everything in `recipe` but its `like` and its `press`."""
+    project, data = attempt.project, _data(recipe)
+    if recipe.training:
+        project = project.but(training=project.training.but(**given(recipe.training)))
+        project.training.check()
+    if recipe.layers is not None:
+        data = data or project.data
+        if data is None:
+            raise BadInput("“layers” needs data: give “generate”, “columns” or “pixels” too.")
+        share, activation = project.training.test_share, recipe.activation or "tanh"
+        built = project_for_data(data, recipe.layers, activation, recipe.seed, share)
+        training = project.training.but(**given(built.training))
+        project, data = built.but(training=training), None
+    project = project.with_network(_edited(recipe, project.network))
+    if data:
+        project = attach(project, data)
+    if recipe.targets is not None:
+        wanted = 2 ** len(project.network.inputs) * len(project.network.outputs)
+        if len(recipe.targets) != wanted:
+            raise BadInput(f"This truth table needs {wanted:,} targets, not {len(recipe.targets):,}.")
+        project = project.with_targets(recipe.targets)
+    probe = recipe.probe or attempt.probe
+    if probe and len(probe) != len(project.network.inputs):
+        raise BadInput("“probe” needs one number for each input.")
+    return Attempt(project, probe, recipe.answer)
+
+
+def press(button: Button, times: int, attempt: Attempt, progress: Progress = no_progress) -> Attempt:
+    """What the window's command of this name does."""
+    # Training loads the compiler, which most steps never need.
+    from ...training.run import Run, train
+    from ...training.solving import solve
+
+    project = attempt.project
+    if button == "separable":
+        samples = project.samples()
+        high = samples.targets[:, 0] == samples.targets[:, 0].max()
+        return replace(attempt, proof=not separate(samples.inputs, high).separable)
+    if button == "step":
+        run = Run(project, record=False)
+        run.step("batch", times)
+        return replace(attempt, project=project.with_network(run.network()))
+    result = train(project, progress) if button == "train" else solve(project, progress=progress)
+    return replace(attempt, project=result.project)
+
+
+def _data(recipe: Recipe) -> Dataset | None:
+    if made := recipe.generate:
+        return generate(made.name, made.rows, made.noise, made.seed, **made.options)
+    if recipe.columns:
+        *inputs, target = (Column(name, np.array(values)) for name, values in recipe.columns.items())
+        task = "classes" if set(target.values.tolist()) == {0, 1} else "numbers"
+        return Dataset((*inputs, replace(target, role="target", task=task)), "Lesson data")
+    if recipe.pixels is not None:
+        rows = recipe.pixels.split()
+        if len({len(row) for row in rows}) != 1 or not set("".join(rows)) <= set("0123456789"):
+            raise BadInput("“pixels” needs rows of equal length, with a digit from 0 to 9 for each pixel.")
+        return picture_data([[int(digit) * 255 / 9 for digit in row] for row in rows])
+    return None
+
+
+def _edited(recipe: Recipe, network: Network) -> Network:
+    kinds: list[tuple[Kind, list[str]]] = [
+        ("input", recipe.inputs),
+        ("bias", recipe.bias_nodes),
+        ("hidden", list(recipe.hidden)),
+        ("output", list(recipe.outputs)),
+    ]
+    taken = {node.name for node in network.nodes}
+    added = [Node(name, kind) for kind, names in kinds for name in names if name not in taken]
+    if added:
+        network = network.with_nodes([*network.nodes, *added])
+    for name, neuron in (recipe.hidden | recipe.outputs).items():
+        network = _with_neuron(network, node_named(network, name), neuron)
+    if added:
+        network = layout.tidy(network)
+    if recipe.remove or recipe.cut:
+        cut = [edge for ends in recipe.cut for edge in _edges(network, *ends)]
+        network = edits.remove(network, [node_named(network, name) for name in recipe.remove], cut)
+    if recipe.activation:
+        network = edits.change_nodes(network, network.structure.hidden, activation=recipe.activation)
+    if recipe.fold_biases:
+        network = bias_forms.to_number(network, np.arange(len(network.nodes)))
+    return network
+
+
+def _edges(network: Network, source: str, target: str) -> list[int]:
+    starts, ends = node_named(network, source), node_named(network, target)
+    return np.flatnonzero((network.sources == starts) & (network.targets == ends)).tolist()
+
+
+def _with_neuron(network: Network, node: int, neuron: Neuron) -> Network:
+    fields = {"activation": neuron.activation, "bias": neuron.bias, "combine": neuron.combine}
+    changes = {name: value for name, value in fields.items() if value is not None}
+    network = edits.change_nodes(network, [node], **changes)
+    for source, weight in neuron.sources.items():
+        if edges := _edges(network, source, network.nodes[node].name):
+            network = edits.set_weights(network, edges, weight)
+        else:
+            network = edits.connect(network, [node_named(network, source)], [node], weight)
+    return network

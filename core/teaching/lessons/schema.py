@@ -1,0 +1,122 @@
+"""The keys of a lesson file, as types that msgspec checks. docs/lessons.md describes them."""
+
+import math
+from typing import Annotated, Literal
+
+import msgspec
+
+from ...network.node import Combine
+from ...settings import Settings
+
+Button = Literal["train", "step", "solve", "separable"]
+"""The commands that "Show me" can press, by their names in the window."""
+Tab = Literal["Table", "Training", "Working", "Problems", "Regions", "Hidden space", "Weights", "Picture"]
+
+_Count = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Range(_Table, frozen=True):
+    least: float = -math.inf
+    most: float = math.inf
+
+    def __contains__(self, value: float) -> bool:
+        return self.least <= value <= self.most
+
+
+class Neuron(_Table, frozen=True, rename={"sources": "from"}):
+    """What is left out stays as it is."""
+
+    activation: str | None = None
+    sources: dict[str, float] = {}
+    bias: float | None = None
+    combine: Combine | None = None
+
+
+class Generated(_Table, frozen=True):
+    name: str
+    rows: int | None = None
+    noise: float = 0.0
+    seed: int = 0
+    options: dict[str, int] = {}
+
+
+class Recipe(_Table, frozen=True):
+    """Changes to a project, made in the order of these fields. It serves as a set-up and as "Show me"."""
+
+    like: str | None = None
+    """One of the lesson's `setups`, which is applied first."""
+    generate: Generated | None = None
+    columns: dict[str, list[float]] = {}
+    pixels: str | None = None
+    training: Settings | None = None
+    layers: list[int] | None = None
+    seed: _Count = 0
+    inputs: list[str] = []
+    bias_nodes: list[str] = []
+    hidden: dict[str, Neuron] = {}
+    outputs: dict[str, Neuron] = {}
+    remove: list[str] = []
+    cut: list[tuple[str, str]] = []
+    activation: str | None = None
+    fold_biases: bool = False
+    targets: list[float] | None = None
+    probe: list[float] | None = None
+    answer: float | None = None
+    press: Button | None = None
+    times: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
+
+
+class Reply(_Table, frozen=True):
+    """What the first output gives for one input."""
+
+    at: list[float]
+    value: float
+    within: float = 1e-9
+
+
+class Goal(_Table, frozen=True):
+    """All that is given must hold."""
+
+    activation: str | None = None
+    output_activation: str | None = None
+    bias: Literal["none", "node", "own"] | None = None
+    hidden_neurons: Range | None = None
+    parameters: Range | None = None
+    training: Settings | None = None
+    hidden_computes: list[list[float]] = []
+    gives: list[Reply] = []
+    right: Range | None = None
+    loss: Range | None = None
+    error: Range | None = None
+    test_error: Range | None = None
+    probe: list[float] | None = None
+    at_probe: Range | None = None
+    answer: float | None = None
+    proof: bool = False
+
+
+class Step(_Table, frozen=True):
+    title: str
+    text: str
+    task: str
+    hints: Annotated[list[str], msgspec.Meta(min_length=1)]
+    after: str
+    """What there is to notice, shown once the step is done."""
+    goal: Goal
+    show: Recipe
+    setup: Recipe = Recipe()
+    carry: bool = False
+    """Whether it goes on from where the step before ended, or from an empty project."""
+    tabs: list[Tab] = []
+    select: list[str] = []
+    picture: str | None = None
+    picture_text: str = ""
+
+
+class Lesson(_Table, frozen=True):
+    steps: Annotated[list[Step], msgspec.Meta(min_length=1)]
+    setups: dict[str, Recipe] = {}

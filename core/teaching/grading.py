@@ -1,12 +1,13 @@
 """Marking a class's files, each on its own, and the table of their marks."""
 
-import time
 from collections.abc import Sequence
 from pathlib import Path
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
 
+from ..data.tables import read_table
 from ..data.truth import truth_rows
 from ..errors import BadInput, Cancelled, Progress, no_progress
 from ..formats.files import FilePath, about, read_bytes
@@ -36,8 +37,9 @@ class Grade(NamedTuple):
 
 
 def read_task(path: FilePath) -> Task:
-    """From an exercise, or from any project that has data."""
-    project = load(path)
+    """From an exercise, or from any project or file that has data, all of whose rows must then be right."""
+    is_project = Path(path).suffix.lower() == SUFFIX
+    project = load(path) if is_project else Project(data=read_table(path))
     with about(path, "mark by"):
         return Task(exercise_of(project), project.data)
 
@@ -93,11 +95,11 @@ def grade(
 
 def _timed(progress: Progress) -> Progress:
     """Gives up as soon as it is clear that the time will not be enough."""
-    began = time.monotonic()
+    began = monotonic()
 
     def watch(share: float) -> None:
         progress(share)
-        spent = time.monotonic() - began
+        spent = monotonic() - began
         if share and spent > MOST_SECONDS / 10 and spent > MOST_SECONDS * share:
             raise BadInput(f"It is too slow: running it on every row would take over {MOST_SECONDS:g} s.")
 

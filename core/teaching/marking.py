@@ -12,7 +12,7 @@ from ..compute.ties import reaches
 from ..data.samples import Samples
 from ..errors import BadInput, Progress, no_progress
 from ..network import Network
-from ..text import counted, exact, short
+from ..text import exact, short
 from ..training.losses import LOSSES
 from ..training.scores import output_losses
 from ..training.targets import loss_targets
@@ -27,6 +27,8 @@ _MOST_ROWS_NAMED = 5
 @dataclass(frozen=True, eq=False)
 class Mark:
     checks: tuple[Check, ...]
+    goals: int
+    """How many of `checks`, from the first, are about the answers. The rest are about the construction."""
     total: int
     """The number of rows that count."""
     right: Bools | None = None
@@ -60,7 +62,7 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
     except BadInput as error:
         goals = [Check(rule, str(error)) for rule in (_rows_rule(task), _loss_rule(task)) if rule]
         unbound = network.with_nodes(node.but(column=None) for node in network.nodes)
-        return Mark((*goals, *building_checks(task, unbound)), total)
+        return Mark((*goals, *building_checks(task, unbound)), len(goals), total)
 
     rule, tile = samples.reading(network, exercise.loss), max(_TILE_PRODUCTS // work(1, network), 16)
     tiles = [slice(start, start + tile) for start in range(0, total, tile)]
@@ -85,7 +87,7 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
                 loss += _summed_loss(task, network, in_units, samples.inputs[rows], targets[rows]) / total
             checks.append(_loss_check(task, loss))
     helpers = _helpers(task, network, rule, values)
-    return Mark((*checks, *building_checks(task, network, helpers)), total, right, loss)
+    return Mark((*checks, *building_checks(task, network, helpers)), len(checks), total, right, loss)
 
 
 def _needed(task: Task) -> int:
@@ -101,14 +103,14 @@ def _rows_rule(task: Task) -> str:
 
 def _rows_check(task: Task, right: Bools | None) -> Check:
     if right is None:
-        needs = counted(task.output_count, "output")
-        return Check(_rows_rule(task), f"The task needs an output for each class: {needs} in all.")
+        return Check(_rows_rule(task), "The target has more than two classes, and needs an output for each.")
     found, wrong = f"{right.sum():,} of {len(right):,} rows are right", task.rows[~right] + 1
     if right.sum() >= _needed(task):
         return Check(_rows_rule(task), "", f"{found}.")
     named = ", ".join(map(str, wrong[:_MOST_ROWS_NAMED].tolist())) + ", …" * (len(wrong) > _MOST_ROWS_NAMED)
     needed = f", and {_needed(task):,} must be" * (_needed(task) < len(right))
-    return Check(_rows_rule(task), f"{found}{needed} (wrong: row{'s' * (len(wrong) > 1)} {named}).")
+    problem = f"{found}{needed} (wrong: row{'s' * (len(wrong) > 1)} {named})."
+    return Check(_rows_rule(task), problem, f"{found}.")
 
 
 def _loss_name(task: Task) -> str:
@@ -126,7 +128,9 @@ def _loss_check(task: Task, loss: float) -> Check:
     if math.isfinite(loss) and (reaches(most, loss) or loss < 1e-15):
         return Check(_loss_rule(task), "", f"The loss is {short(loss)}.")
     shown = short(loss) if short(loss) != short(most) else exact(loss)
-    return Check(_loss_rule(task), f"The loss is {shown}, and the limit is {exact(most)}.")
+    return Check(
+        _loss_rule(task), f"The loss is {shown}, and the limit is {exact(most)}.", f"The loss is {shown}."
+    )
 
 
 def _in_teachers_units(task: Task, network: Network, samples: Samples) -> tuple[Network, Floats]:

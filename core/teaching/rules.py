@@ -85,7 +85,8 @@ def _foreign_activations(task: Task, network: Network, titles: str) -> Iterator[
 
 
 def _fractions(task: Task, network: Network) -> Iterator[str]:
-    for edge in np.flatnonzero(network.weights % 1)[:1].tolist():
+    if (fractional := network.weights % 1 != 0).any():
+        edge = int(fractional.argmax())
         source, target = map(quoted, network.names([network.sources[edge], network.targets[edge]]))
         yield f"The weight from {source} to {target} is {exact(network.weights[edge])}, not a whole number."
     for node, bias in zip(network.nodes, network.biases.tolist(), strict=True):

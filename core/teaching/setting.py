@@ -68,18 +68,17 @@ STARTS: dict[str, tuple[str, Callable[[Network, Exercise], Network]]] = {
 """Name → its title, and what it makes of the teacher's network."""
 
 
-def hand_out(project: Project, exercise: Exercise, start: str | Network = "ends") -> Project:
+def hand_out(project: Project, exercise: Exercise, start: str = "ends") -> Project:
     """The file that students get, or `BadInput` when it could not be marked. `start` is one of `STARTS`."""
     network, data = project.network, project.data
     for node in network.nodes:
         if data and node.kind in ("input", "output") and column_of(node, data) is None:
             raise BadInput(f"The data has nothing for {quoted(node.name)}. Give it some, or delete the node.")
     exercise = sealed(project, exercise).but(answer=False)
-    begin = STARTS[start][1](network, exercise) if isinstance(start, str) else start
     # Notes may well explain the solution.
-    result = project.but(exercise=exercise, notes=project.notes if start == "same" else "").with_network(
-        begin
-    )
+    notes, settings = project.notes if start == "same" else "", project.training.but(loss=exercise.loss)
+    result = project.but(exercise=exercise, notes=notes, training=settings)
+    result = result.with_network(STARTS[start][1](network, exercise))
     task_of(result)
     return result
 

@@ -3,20 +3,24 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 
 from ...core.arrays import Bools
 from ...core.compute.answers import Reading, right_rows
 from ...core.data.samples import Samples
 from ...core.errors import Progress, no_progress
 from ...core.network import Network
+from ...core.text import counted, short
 from ..state.changes import Change
+from ..state.marking import Marking
 from ..state.session import Session
 from ..state.view import View
-from ..widgets.basics import Line, row, set_role
+from ..widgets.basics import Line, row, set_role, tip
 
 _QUICK_PRODUCTS = 2_000_000
 """Rows times edges that are judged without a thread."""
+_GAP = "    "
 
 
 def _judge(network: Network, samples: Samples, rule: Reading, progress: Progress) -> Bools:
@@ -31,19 +35,70 @@ def _judge(network: Network, samples: Samples, rule: Reading, progress: Progress
     return np.concatenate(parts)
 
 
+class _Text(Line):
+    """Where room is short, the exercise's title gives way to the verdict."""
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(110 * (_GAP in self.text()), 0)
+
+    def paintEvent(self, _event: QPaintEvent, /) -> None:
+        title, _, verdict = self.text().rpartition(_GAP)
+        metrics, rect, cut = self.fontMetrics(), self.contentsRect(), Qt.TextElideMode.ElideRight
+        room = rect.width() - metrics.horizontalAdvance(_GAP + verdict)
+        if metrics.horizontalAdvance(title) > room:
+            title = metrics.elidedText(title.removeprefix("Exercise: "), cut, room)
+        text = title + _GAP + verdict if len(title) > 3 else metrics.elidedText(verdict, cut, rect.width())
+        with QPainter(self) as painter:
+            painter.drawText(rect, int(self.alignment() | Qt.TextFlag.TextSingleLine), text)
+
+
 class Verdict(View):
-    """How many rows the network has right."""
+    """How many rows the network has right, and whether it passes the open exercise."""
 
     watches = Change.VALUES | Change.HISTORY
     pace = 100
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.text = Line(width=290)
+        self.text = _Text(width=290)
         self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(row(self.text))
+        self._marking = session.part(Marking)
+        self._marking.changed.connect(self._show_mark)
 
     def refresh(self, change: Change) -> None:
+        if self.session.project.exercise:
+            self.session.jobs.cancel(self)
+            self._marking.update()
+            self._show_mark()
+        else:
+            self._count_rows()
+        if Change.SETTINGS in change:
+            self.text.updateGeometry()
+
+    def _show_mark(self) -> None:
+        exercise, mark = self.session.project.exercise, self._marking.mark
+        if exercise is None:
+            return
+        if mark is None:
+            text = "cannot be marked" if self._marking.problem else "checking…"
+        else:
+            broken = sum(bool(check.problem) for check in mark.checks[mark.goals :])
+            if exercise.most_loss is not None and mark.loss is not None:
+                text = f"loss {short(mark.loss)}"
+            elif mark.right is not None:
+                text = f"{mark.correct:,} of {mark.total:,} rows right"
+            else:
+                text = "not yet"
+            if broken:
+                text = f"{text.removesuffix(' right')}, {counted(broken, 'rule')} broken"
+        passed = mark is not None and mark.passed
+        title = " ".join(exercise.title.split())
+        self.text.setText(f"Exercise{': ' * bool(title)}{title}{_GAP}{'✓ ' * passed}{text}")
+        self.text.setToolTip(tip(mark.problem if mark else self._marking.problem))
+        set_role(self.text, "good" if passed else "muted")
+
+    def _count_rows(self) -> None:
         session, samples, rule = self.session, self.session.live.samples, self.session.live.reading
         if not samples or not rule.yes_or_no.all() or np.isnan(samples.targets[0]).all():
             session.jobs.cancel(self)

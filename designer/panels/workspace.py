@@ -10,6 +10,7 @@ from .palette import Palette
 
 _GUIDE_WIDTH = 310
 _SHARES = {"across": (600, 405), "left": (735, 265), "right": (640, 360)}
+_BARE_SHARES = [560, 440]
 
 
 def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
@@ -36,11 +37,31 @@ class Workspace(QWidget):
         """For a lesson or an exercise. It takes no room until one is open."""
         self.guide.setFixedWidth(_GUIDE_WIDTH)
         self.guide.hide()
+        self._sizes: dict[str, list[int]] | None = None
+        """While only the canvas and the plot show: the splitters' sizes from before."""
         self.setLayout(row(self.guide, palette, self.splitters["across"], spacing=0))
 
     @property
     def groups(self) -> list[Tabs]:
         return [self.below, self.plots, self.side]
+
+    @property
+    def bare(self) -> bool:
+        return self._sizes is not None
+
+    def set_bare(self, bare: bool) -> None:
+        """Show only the canvas and the plot, or bring the rest back as it was."""
+        if bare == self.bare:
+            return
+        before, self._sizes = self._sizes, self._splitter_sizes() if bare else None
+        for part in (self.node_palette, self.below, self.side):
+            part.setVisible(not bare)
+        self._make_room()
+        for name, sizes in (before or {"across": _BARE_SHARES}).items():
+            self.splitters[name].setSizes([size * 10 for size in sizes])
+
+    def _splitter_sizes(self) -> dict[str, list[int]]:
+        return self._sizes or {name: splitter.sizes() for name, splitter in self.splitters.items()}
 
     def turn_to(self, name: str) -> QWidget:
         """Bring the tab of this name to the front, and return its page."""
@@ -56,7 +77,7 @@ class Workspace(QWidget):
         return next(tabs for tabs in (*self.groups, self.guide) if name in tabs.names)
 
     def _make_room(self) -> None:
-        self.guide.setVisible(bool(self.guide.offered))
+        self.guide.setVisible(bool(self.guide.offered) and not self.bare)
         self.node_palette.set_narrow(bool(self.guide.offered))
 
     def focus_next(self) -> None:
@@ -84,5 +105,5 @@ class Workspace(QWidget):
                 tabs.turn_to(name)
 
     def remember(self, preferences: Preferences) -> None:
-        preferences.set("splitters", {name: splitter.sizes() for name, splitter in self.splitters.items()})
+        preferences.set("splitters", self._splitter_sizes())
         preferences.set("tabs", [tabs.current for tabs in self.groups])

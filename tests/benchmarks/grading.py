@@ -1,0 +1,29 @@
+"""The whole `grade` command on 200 submissions, each of which carries its exercise and data."""
+
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from neurodraft.core import load, save
+from neurodraft.core.network.layers import layered
+from neurodraft.resources import FOLDER
+
+
+def _seconds(exercise, sizes):
+    [task] = (FOLDER / "exercises").glob(f"*_{exercise}.ndraft")
+    with TemporaryDirectory() as folder:
+        for seed in range(200):
+            save(load(task).but(network=layered(sizes, seed=seed)), Path(folder, f"{seed}.ndraft"))
+        began = perf_counter()
+        command = [Path(sys.executable).with_name("neurodraft"), "grade", task, folder]
+        lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
+        seconds = perf_counter() - began
+    assert len(lines) == 201
+    return seconds
+
+
+if __name__ == "__main__":
+    for exercise, sizes in (("XOR", [2, 2, 1]), ("Two_spirals", [2, 12, 12, 1])):
+        print(f"grade 200 files, {exercise}: {_seconds(exercise, sizes):.2f} s (goal: 3 s)")

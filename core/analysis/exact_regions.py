@@ -87,7 +87,9 @@ def ranked_by_sums(network: Network, nodes: Ints) -> bool:
         (network.nodes[n].activation, network.nodes[n].scaling) == (first.activation, first.scaling)
         for n in nodes
     )
-    return rises and alike and structure.scales[nodes[0]] > 0 and not np.isin(network.sources, nodes).any()
+    return bool(
+        rises and alike and structure.scales[nodes[0]] > 0 and not np.isin(network.sources, nodes).any()
+    )
 
 
 def divided(found: Pieces, level: float, progress: Progress = no_progress) -> tuple[Polygons, Ints]:

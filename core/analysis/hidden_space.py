@@ -143,7 +143,9 @@ def look(
     wanted = np.append(nodes, np.flatnonzero(jumps & (structure.depths <= structure.depths[nodes].max())))
     on_grid = evaluate(restricted(network, plane), grid.reshape(-1, 2)[:, np.argsort(plane.axes)], wanted)
     progress(0.4)
-    unbroken = ~np.diff(on_grid[:, len(nodes) :].reshape(*grid.shape[:2], -1), axis=1).any(axis=2)
+    unbroken = (
+        np.count_nonzero(np.diff(on_grid[:, len(nodes) :].reshape(*grid.shape[:2], -1), axis=1), axis=2) == 0
+    )
     on_grid, on_rows = on_grid[:, : len(nodes)], evaluate(network, rows, nodes)
     progress(0.8)
     if not ((abs(on_grid) < 1e100).all() and (abs(on_rows) < 1e100).all()):

@@ -102,7 +102,7 @@ class Grip:
 
     @property
     def moves(self) -> bool:
-        return bool(self._bias or (self._free.any() if self._constant else self._free.any() and self.turns))
+        return bool(self._bias or (self._free.any() if self._constant else self.turns))
 
     @property
     def pin(self) -> Floats | None:
@@ -134,6 +134,8 @@ class Grip:
     def moved(self, point: ArrayLike, snap: bool = True) -> Network | None:
         """With the line through `point`: parallel to itself, as far as its free numbers allow."""
         at, weights = self._inside(point), self._weights
+        if not self.moves:
+            return None
         with np.errstate(all="ignore"):
             if self._bias:
                 return self._with(weights, at, snap)

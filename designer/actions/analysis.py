@@ -79,7 +79,7 @@ def _tell(desk: Desk, place: int, separation: "Separation") -> None:
     text = f"Yes{scope}."
     if len(inputs) <= 2:
         formula = formula_text(
-            [*np.append(separation.weights, 0)[:2], separation.bias], *[*inputs, ""][:2], 6
+            [*np.append(separation.weights, 0)[:2], separation.bias], inputs[0], inputs[-1], 6
         )
         text += f" The sum {formula} is positive just where {name} should be on."
     rule = session.live.reading

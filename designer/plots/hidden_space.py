@@ -46,7 +46,6 @@ class HiddenSpace(PlotView):
         self.morph, self.lines, self.legend = MorphLayer(), LinesLayer(self.plot), Legend()
         self.plot.layers = [self.morph, self.lines, self.legend, Caption(self.lines.remark)]
         self.plot.setMinimumSize(160, 120)
-        self.plot.keep_square(True)
         self.lines.avoid = lambda: self.legend.rect
         self.lines.is_taken = lambda point, frame: self.morph.nearest(point, frame) is not None
         self._layer: int | None = None
@@ -250,7 +249,8 @@ class HiddenSpace(PlotView):
         if self.angle == "neurons":
             end = [*network.names(self._nodes[self._pair[: len(self._nodes)]]), ""][:2]
         elif self.angle == "output":
-            end = ["Towards on", "Across"] if sight.sums is not None and len(sight.sums) == 1 else end
+            lone = sight.sums is not None and len(sight.sums) == 1
+            end = ["Along the output's weights", "Across them"] if lone else ["Direction 1", "Direction 2"]
         both = [
             f"{old or '0'} → {new or '0'}" if old or new else "" for old, new in zip(start, end, strict=True)
         ]

@@ -79,10 +79,11 @@ class Caption(Layer):
                 Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
             )
             room = frame.rect.adjusted(13, 0, -13, -8)
-            rect = QFontMetricsF(font(_SIZE)).boundingRect(room, flags, text)
+            face = font(round(_SIZE / frame.scale**0.6))  # grown in full, it would hide what it speaks of
+            rect = QFontMetricsF(face).boundingRect(room, flags, text)
             painter.setPen(pen(theme.colors.border))
             painter.setBrush(tint(theme.colors.paper, 0.92))
             painter.drawRoundedRect(rect.adjusted(-7, -3, 7, 3), 6, 6)
-            painter.setFont(font(_SIZE))
+            painter.setFont(face)
             painter.setPen(QColor(theme.colors.ink))
             painter.drawText(room, flags, text)

@@ -33,9 +33,9 @@ def draw_piles(painter: QPainter, points: Points, pixels: Floats, found: list[In
     """A few rows are named by their inputs. Of many, each class in a pile has one mark and a count."""
     assert points.classes is not None
     colors, named = theme.colors, len(pixels) <= _MOST_NAMED and points.inputs.shape[1] <= 4
-    taken = [around(*pixels[pile].mean(axis=0).tolist(), _SIZE, _SIZE) for pile in found]
-    for pile in found:
-        x, y = pixels[pile].mean(axis=0).tolist()
+    middles = [pixels[pile].mean(axis=0).tolist() for pile in found]
+    taken = [around(x, y, _SIZE, _SIZE) for x, y in middles]
+    for pile, (x, y) in zip(found, middles, strict=True):
         if named:
             kinds = points.classes[pile].tolist()
             rows = [f"({', '.join(map(short, row))})" for row in points.inputs[pile].tolist()]

@@ -57,7 +57,6 @@ class ProofLayer(Layer):
                 painter.setPen(pen(colors.ink, 2.6, (9, 6)))
                 painter.drawLine(QLineF(*frame.to_pixels(ends).ravel().tolist()))
             return
-        assert found.point is not None
         painter.fillRect(frame.rect, tint(colors.paper, 0.7))  # the proof is about the data, not the network
         for high, hull in enumerate(self._find_hulls(found, plane, frame)):
             color = colors.of_class(high)
@@ -68,6 +67,11 @@ class ProofLayer(Layer):
                 painter.drawPolygon(corners)
             else:
                 painter.drawPolyline(corners)
+
+    def paint_meeting(self, painter: QPainter, frame: Frame) -> None:
+        if not (found := self.separation) or not (plane := self.plane) or found.point is None:
+            return
+        colors = theme.colors
         spot = np.append(found.point[plane.axes], (frame.box.y0 + frame.box.y1) / 2)[:2]
         x, y = frame.to_pixels(spot).tolist()
         painter.setPen(pen(colors.ink, 2))
@@ -98,3 +102,13 @@ class ProofLayer(Layer):
         if key == self._key:
             self._hulls = hulls
             self._plot.redraw()
+
+
+class MeetingLayer(Layer):
+    """The point in both hulls. The hulls lie under the data, and this lies over it."""
+
+    def __init__(self, proof: ProofLayer) -> None:
+        self._proof = proof
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        self._proof.paint_meeting(painter, frame)

@@ -32,7 +32,7 @@ from .lines import LinesLayer
 from .plot import Plot
 from .plot_view import PlotView
 from .points import PointsLayer, points_for
-from .proof import ProofLayer
+from .proof import MeetingLayer, ProofLayer
 from .subject import Subject, subject_for
 
 _MOST_IN_MENU = 30
@@ -51,7 +51,7 @@ class Regions(PlotView):
         self.proof = ProofLayer(self.plot)
         self.caption = Caption(self.lines.remark, self.proof.remark, lambda _: self.field.remark)
         self.plot.layers = [self.field, self.curve, self.lines, self.proof, self.points, self.brush]
-        self.plot.layers += [self.legend, self.caption]
+        self.plot.layers += [MeetingLayer(self.proof), self.legend, self.caption]
         self.field.counted = self._summarise
         self.lines.avoid = lambda: self.legend.rect
         self.lines.is_taken = lambda point, frame: self.points.nearest(point, frame) is not None

@@ -24,6 +24,7 @@ from .settings import Settings
 
 USUAL_TEST_SHARE = 0.2
 FEWEST_ROWS_TO_SPLIT = 50
+_PICTURE_WAVES, _PICTURE_RATE = 3.0, 0.002
 
 
 def default_test_share(data: Dataset) -> float:
@@ -58,11 +59,15 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
 def project_for_data(
     data: Dataset,
     hidden: Sequence[int] | None = None,
-    activation: str = "tanh",
+    activation: str | None = None,
     seed: int = 0,
     test_share: float | None = None,
 ) -> Project:
-    """A fully connected network, with `data` inside. `seed` draws the weights and the split."""
+    """A fully connected network, with `data` inside. `seed` draws the weights and the split.
+
+    Without an `activation`, hidden neurons have sine for a picture and tanh otherwise.
+    """
+    activation = activation or ("sine" if data.picture else "tanh")
     check_choices(activation, seed)
     if test_share is not None and not 0 <= test_share < 1:
         raise BadInput(f"The test share must be at least 0 and below 1, not {test_share:g}. Try 0.2.")
@@ -88,7 +93,19 @@ def project_for_data(
     )
     network = tidy(plain.with_nodes([*inputs, *middle, *outputs]))
     split = Settings(test_share=test_share, split_seed=None if test_share is None else seed)
+    if data.picture and activation == "sine":
+        return Project(_with_fine_waves(network, seed), data, split.but(rate=_PICTURE_RATE, epochs=300))
     return Project(network, data, split)
+
+
+def _with_fine_waves(network: Network, seed: int) -> Network:
+    """Small weights can only blur a picture, so the first layer starts as waves of many lengths."""
+    rng, first = np.random.default_rng(seed), np.isin(network.sources, network.inputs)
+    first &= np.isin(network.targets, network.structure.hidden)
+    weights, biases, waves = network.weights.copy(), network.biases.copy(), np.unique(network.targets[first])
+    weights[first] = rng.uniform(-_PICTURE_WAVES, _PICTURE_WAVES, first.sum())
+    biases[waves] = rng.uniform(-np.pi, np.pi, len(waves))
+    return network.with_parameters(weights, biases)
 
 
 def check_choices(activation: str, seed: int, output_activation: str = "linear") -> None:
@@ -186,7 +203,23 @@ def with_edited_data(project: Project, data: Dataset) -> Project:
         return project.but(data=data)
     was_table = project.data is not None and project.data.truth_table
     network = _unbound(project.network) if was_table else project.network
+    was_few = was_table or project.data is None or len(project.data) < FEWEST_ROWS_TO_SPLIT
+    if was_few and project.training.test_share is None and (share := default_test_share(data)):
+        project = with_test_share(project, share)
     return project.but(network=adopt(network, data), data=data)
+
+
+def with_test_share(project: Project, share: float | None) -> Project:
+    """None is no split for now, and the usual one if rows are added until there are enough."""
+    seed = None if share is None else project.training.split_seed or 0
+    return project.but(training=project.training.but(test_share=share, split_seed=seed))
+
+
+def with_new_network(project: Project, data: Dataset, hidden: Sequence[int] | None = None) -> Project:
+    """The project with `data` and a network for it. Its split stays, and its other settings start afresh."""
+    saved = project.training
+    fresh = project_for_data(data, hidden, seed=saved.split_seed or 0, test_share=saved.test_share)
+    return project.but(network=fresh.network, data=fresh.data, training=fresh.training)
 
 
 def _unbound(network: Network) -> Network:

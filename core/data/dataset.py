@@ -113,6 +113,12 @@ class Dataset:
         """Where a row is, in words."""
         return f"row {row + 1:,}" if self.lines is None else f"line {self.lines[row]:,}"
 
+    def only(self, rows: Ints) -> "Dataset":
+        """These rows alone."""
+        return Dataset(
+            tuple(replace(c, values=c.values[rows]) for c in self.columns), self.source, self.named
+        )
+
     def with_columns(self, changed: Iterable[Column]) -> "Dataset":
         """With each of `changed` in place of the column of its name."""
         by_name = self.by_name | {column.name: column for column in changed}

@@ -72,5 +72,27 @@ def picture_of(data: Dataset, values: Floats | None = None) -> NDArray[np.uint8]
     if values.shape not in ((len(data), 1), (len(data), 3)):
         raise BadInput("A picture needs one output for brightness, or three for red, green and blue.")
     width, height = data.picture
+    return levels_of(values.reshape(height, width, -1))
+
+
+def levels_of(values: Floats) -> NDArray[np.uint8]:
+    """RGB from 0 to 255, for values of shape (height, width, 1 or 3)."""
     levels = (255 * np.nan_to_num(values).clip(0, 1)).round().astype(np.uint8)
-    return np.broadcast_to(levels, (len(data), 3)).reshape(height, width, 3).copy()
+    return np.broadcast_to(levels, (*values.shape[:2], 3)).copy()
+
+
+def sample_picture(side: int = 256) -> NDArray[np.uint8]:
+    """A sailing boat under the sun, in RGB: smooth sky, straight edges, a circle and ripples."""
+    y, x = np.meshgrid(np.linspace(1, -1, side), np.linspace(-1, 1, side), indexing="ij")
+    image = np.array([250.0, 215, 170]) + ((y + 1) / 2)[..., None] * np.array([-170, -75, 60])
+    sea = y < -0.42 + 0.035 * np.sin(11 * x)
+    for where, colour in (
+        (np.hypot(x - 0.55, y - 0.55) < 0.24, (255, 235, 110)),
+        (sea, (25, 85, 150)),
+        (sea & (np.sin(17 * y + 1.5 * np.sin(6 * x)) > 0.6), (70, 140, 200)),
+        ((y > -0.52) & (y < -0.27) & (abs(x + 0.2) < 0.85 + y), (110, 40, 30)),
+        ((y > -0.2) & (x > -0.17) & (y < 0.45 - 1.8 * x), (255, 255, 250)),
+        ((y > -0.2) & (x < -0.25) & (y < 0.95 + 1.6 * x), (205, 50, 45)),
+    ):
+        image[where] = colour
+    return image.round().astype(np.uint8)

@@ -18,9 +18,14 @@ from .samples import Samples, matrix
 _CELLS_AT_ONCE = 50_000
 
 
-def predicted_classes(network: Network, inputs: Floats, rule: Reading) -> list[Column]:
-    """A text column for each group of rivals and each yes-or-no output, named after what it predicts."""
-    values = evaluate(network, inputs, ties=True)
+def predicted_classes(
+    network: Network, inputs: Floats, rule: Reading, values: Floats | None = None
+) -> list[Column]:
+    """A text column for each group of rivals and each yes-or-no output, named after what it predicts.
+
+    Pass the outputs' `values` if they are at hand.
+    """
+    values = evaluate(network, inputs, ties=True) if values is None else values
     on, nodes = rule.on(values), [network.nodes[index] for index in network.outputs.tolist()]
     groups = {int(group[0]): group for group in rule.groups}
     grouped = {place for group in rule.groups for place in group.tolist()}

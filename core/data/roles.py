@@ -1,10 +1,10 @@
 """Choosing which columns are inputs, which are targets, and which are left out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..errors import BadInput, quoted
-from .dataset import Column, Dataset, Task
+from .dataset import Column, Dataset, Role, Task
 
 
 def choose(
@@ -39,6 +39,16 @@ def choose(
         return replace(column, role="input", task=None if wanted else task)
 
     return data.with_columns(map(cast, data.columns))
+
+
+def with_roles(data: Dataset, roles: Sequence[Role], task: Task | None = None) -> Dataset:
+    """With a role for each column. Without a `task`, what the targets hold is read from their values."""
+    plain = [replace(column, role=role, task=None) for column, role in zip(data.columns, roles, strict=True)]
+    if "target" not in roles:
+        raise BadInput("Choose a target: the column that the network is to predict.")
+    same = list(roles) == [column.role for column in data.columns]
+    columns = tuple(as_target(column, task) if column.role == "target" else column for column in plain)
+    return replace(data, columns=columns, picture=data.picture if same else None)
 
 
 def as_target(column: Column, task: Task | None = None) -> Column:

@@ -1,16 +1,44 @@
 """What happens to a file that is opened or dropped, by its kind."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from ...core.formats.project_file import SUFFIX
+from . import data, exchange
 from .command import Desk
 from .files import open_project
 
 
 def kinds() -> str:
     """The filters of the Open dialog."""
-    return f"Neurodraft projects (*{SUFFIX});;All files (*)"
+    from ...core.data.tables import SUFFIXES
+
+    groups = {
+        "Neurodraft projects": (SUFFIX,),
+        "Tables": SUFFIXES,
+        "Pictures": data.PICTURE_SUFFIXES,
+        "ONNX models": (".onnx",),
+    }
+    groups = {"All that Neurodraft opens": sum(groups.values(), ())} | groups
+    return ";;".join([*(f"{title} ({data.patterns(s)})" for title, s in groups.items()), "All files (*)"])
 
 
 def open_path(desk: Desk, path: Path) -> None:
-    open_project(desk, path)
+    suffix = path.suffix.lower()
+    if suffix == ".onnx":
+        exchange.open_model(desk, path)
+    elif suffix in data.PICTURE_SUFFIXES:
+        data.open_picture(desk, path)
+    elif suffix == SUFFIX or _starts_like_a_project(path):
+        open_project(desk, path)
+    else:
+        data.open_data(desk, path)
+
+
+def _starts_like_a_project(path: Path) -> bool:
+    """Such as `xor.json`, or `xor.ndraft.txt` from a mail program."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(200).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+    return False

@@ -1,18 +1,211 @@
-"""To be written."""
+"""Painting in the plot: the bar of tools, and the layer that turns presses into strokes."""
 
-from PySide6.QtWidgets import QWidget
+from functools import partial
 
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from ...core import painting
+from ...core.arrays import Floats
+from ...core.compute.plane import Box
+from ...core.errors import BadInput
+from ...core.text import short
 from ..state.changes import Change
+from ..state.fresh_starts import FreshStarts
+from ..state.gesture import Gesture
+from ..state.painting import Painting
 from ..state.session import Session
-from .plot import Layer, Plot
+from ..widgets.basics import Choice, holding, link, menu_button, offer, row
+from ..widgets.fields import NumberField
+from ..widgets.theme import pen, theme
+from .markers import ROUND, draw_markers, marker_size
+from .plot import Frame, Layer, Plot
 from .points import PointsLayer
+from .strokes import ERASER, EraseStroke, MovePoint, PaintStroke
+from .subject import Subject, subject_for
+
+_HINTS = {
+    "Paint": "Click or drag to paint points. Esc cancels a stroke, or ends painting.",
+    "Move": "Drag a point to move it.",
+    "Erase": "Drag over points to erase them.",
+}
+_SHEETS = {f"{count} classes": (2, count) for count in range(2, 7)} | {
+    "A curve": (1, 0),
+    "A surface": (2, 0),
+}
 
 
 class BrushLayer(Layer):
     def __init__(self, session: Session, plot: Plot, points: PointsLayer) -> None:
-        self.bar = QWidget()
+        self._session, self._plot, self._points = session, plot, points
+        self._painting = session.part(Painting)
+        self._numbers = False
+        self.tools = {name: QToolButton(autoExclusive=True) for name in _HINTS}
+        for name, tool in self.tools.items():
+            tool.setText(name)
+            tool.setToolTip(_HINTS[name])
+            tool.setCheckable(True)
+            tool.clicked.connect(lambda: self._show_tool())
+        self.tools["Paint"].setChecked(True)
+        self.classes = Choice("Class to paint", [], lambda _: self.tools["Paint"].click())
+        self.value = NumberField("Value to paint")
+        self.value.setToolTip("The target of new points")
+        self.value.show_value(1.0)
+        for widget in (self.classes, self.value):
+            widget.setMaximumWidth(130)
+        self.sheets = menu_button("New", self._fill_sheets)
+        self.sheets.setToolTip("An empty sheet, with a network to learn it")
+        done = link("Done", self._painting.stop)
+        self.bar = holding(
+            row(*self.tools.values(), self.classes, self.value, None, self.sheets, done, spacing=3)
+        )
+        self.bar.setContentsMargins(8, 0, 8, 0)
         self.bar.hide()
+        self._later = QTimer(self.bar, singleShot=True)
+        self._later.timeout.connect(lambda: self._arrange())
+        self._painting.toggled.connect(self._later.start)
+
+    @property
+    def tool(self) -> str:
+        return next(name for name, tool in self.tools.items() if tool.isChecked())
 
     def refresh(self, change: Change) -> bool:
         """Returns whether painting is on, in which case the plot keeps its range."""
-        return False
+        if self._painting.on and change & (Change.STRUCTURE | Change.DATA | Change.SETTINGS | Change.LOOK):
+            self._later.start()  # by then the plot has chosen its points
+        return self._painting.on
+
+    def _subject(self) -> Subject | None:
+        """The outputs whose targets the points show."""
+        network, points = self._session.network, self._points.points
+        alone = points is not None and len(points.places) == 1 and points.places[0] < len(network.outputs)
+        node = network.nodes[network.outputs[points.places[0]]].id if points and alone else None
+        return subject_for(self._session, node, None)
+
+    def _arrange(self) -> None:
+        session = self._session
+        if self._painting.on:
+            try:
+                ready = painting.paintable(session.project)
+                samples = session.live.samples if ready is session.project else ready.samples()
+                if samples is None:
+                    raise BadInput(session.live.data_problem or "")
+            except BadInput as error:
+                self._painting.stop()
+                session.warn(str(error), {"Paint a new sheet": partial(self._start_sheet, 2, 2)})
+                return
+            subject = self._subject()
+            assert subject
+            self._numbers = bool(
+                samples.numbers[subject.places].any() or not subject.reading.yes_or_no[subject.places].all()
+            )
+            picked, names = self.classes.currentIndex(), self._class_names(subject)
+            self.classes.clear()
+            for number, name in enumerate(names):
+                self.classes.addItem(_icon(number), name, number)
+            self.classes.setCurrentIndex(min(max(picked, 0), len(names) - 1))
+            self.classes.setVisible(not self._numbers)
+            self.value.setVisible(self._numbers and len(session.network.inputs) > 1)
+            if not len(samples) and len(session.network.inputs) == 1 and self._numbers:
+                box = self._plot.frame.box
+                self._plot.show_box(Box(box.x0, box.x1, -painting.REACH, painting.REACH))
+        self.bar.setVisible(self._painting.on)
+        self._show_tool()
+
+    def _class_names(self, subject: Subject) -> list[str]:
+        network, place = subject.network, subject.places[0]
+        if len(subject.places) > 1 or network.nodes[network.outputs[place]].category is not None:
+            return subject.class_names
+        return [short(float(levels[place])) for levels in painting.switch_levels(network, subject.reading)]
+
+    def _show_tool(self) -> None:
+        shape = Qt.CursorShape.OpenHandCursor if self.tool == "Move" else Qt.CursorShape.CrossCursor
+        self._plot.viewport().setCursor(shape if self._painting.on else Qt.CursorShape.ArrowCursor)
+
+    def _fill_sheets(self, menu: QMenu) -> None:
+        if self._session.project.data is not None:
+            offer(menu, "Erase every point", self._erase_all)
+            menu.addSeparator()
+        for title, shape in _SHEETS.items():
+            offer(menu, title, partial(self._start_sheet, *shape))
+
+    def _erase_all(self) -> None:
+        self._session.document.edit(
+            "Erase points", lambda p: painting.erased(p, np.arange(len(p.data or ())))
+        )
+
+    def _start_sheet(self, inputs: int, classes: int) -> None:
+        self._session.part(FreshStarts).begin(
+            "New sheet", painting.empty_sheet(inputs, classes), "Painted points"
+        )
+        self._painting.turn(True)
+        self.tools["Paint"].click()
+
+    def hover(self, point: QPointF, frame: Frame) -> str | None:
+        return _HINTS[self.tool] if self._painting.on else None
+
+    def press(self, event: QMouseEvent, frame: Frame) -> Gesture | None:
+        if not self._painting.on or event.button() != Qt.MouseButton.LeftButton:
+            return None
+        session, points, plane, at = (
+            self._session,
+            self._points.points,
+            self._session.live.plane,
+            event.position(),
+        )
+        if self.tool == "Paint":
+            return PaintStroke(self._plot, at, self._add)
+        if points is None or plane is None or session.project.data is None:
+            return Gesture()
+        if self.tool == "Erase":
+            return EraseStroke(self._plot, self._points, points, at)
+        if (place := self._points.nearest(at, frame)) is None:
+            return None  # the plot pans
+        nodes = session.network.inputs[plane.axes].tolist()
+        if plane.y is None and self._numbers:
+            nodes += session.network.outputs[points.places].tolist()
+        return MovePoint(self._plot, self._points, points, place, nodes)
+
+    def _add(self, spots: Floats) -> None:
+        session, plane, subject = self._session, self._session.live.plane, self._subject()
+        if plane is None or subject is None:
+            return
+        inputs = np.array([plane.row(x, y) for x, y in spots.tolist()])
+        off, on = painting.switch_levels(session.network, subject.reading)
+        targets, places, picked = np.tile(off, (len(spots), 1)), subject.places, self.classes.currentIndex()
+        if (points := self._points.points) and (samples := session.live.samples) and len(off) > len(places):
+            # A row needs every target, so the others are those of the nearest point.
+            frame, known = self._plot.frame, np.isin(points.rows, samples.rows)
+            if known.any():
+                gaps = frame.to_pixels(spots)[:, None] - frame.to_pixels(points.spots[known])
+                nearest = points.rows[known][np.hypot(gaps[..., 0], gaps[..., 1]).argmin(axis=1)]
+                targets = samples.targets[samples.rows.searchsorted(nearest)]
+                targets[:, places] = off[places]
+        if self._numbers:
+            targets[:, places[0]] = spots[:, 1] if plane.y is None else self.value.value or 0.0
+        elif len(places) > 1 or picked:
+            place = places[picked if len(places) > 1 else 0]
+            targets[:, place] = on[place]
+        session.document.edit("Paint points", lambda project: painting.painted(project, inputs, targets))
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        stroke, colors = self._session.gesture, theme.colors
+        if isinstance(stroke, PaintStroke):
+            number, shown = self.classes.currentIndex(), self._points.points
+            shape, fill = (ROUND, colors.muted) if self._numbers else (number, colors.of_class(number))
+            size = marker_size(len(stroke.spots) + (len(shown.spots) if shown else 0))
+            draw_markers(painter, frame.to_pixels(stroke.spots), shape, size, fill)
+        elif isinstance(stroke, EraseStroke):
+            painter.setPen(pen(colors.ink, 1, (3, 3)))
+            painter.drawEllipse(stroke.at, ERASER, ERASER)
+
+
+def _icon(number: int) -> QIcon:
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_markers(painter, np.array([[16, 16]]), number, 22, theme.colors.of_class(number))
+    return QIcon(pixmap)

@@ -1,13 +1,13 @@
 """The rows of the table as points in the plot, coloured by their targets, and the ring at the probe."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from ...core import limits
-from ...core.arrays import Bools, Floats, Ints
+from ...core.arrays import Bools, Floats, Ints, indices
 from ...core.compute.plane import Plane
 from ...core.data.truth import truth_rows, truth_targets
 from ..state.session import Session
@@ -35,6 +35,8 @@ class Points:
     test: Bools
     total: int
     """How many there would be without the limit."""
+    places: Ints = field(default_factory=lambda: indices([]))
+    """The outputs whose targets they show."""
 
 
 def points_for(session: Session, subject: Subject | None, plane: Plane) -> Points | None:
@@ -75,7 +77,9 @@ def points_for(session: Session, subject: Subject | None, plane: Plane) -> Point
     if plane.y is None and subject and subject.is_winner and classes is not None:
         heights = np.ones((1, len(rows)))
     spots = np.column_stack([inputs[:, plane.x], heights[0] if plane.y is None else inputs[:, plane.y]])
-    return Points(spots, inputs, rows, classes, levels, test, total)
+    return Points(
+        spots, inputs, rows, classes, levels, test, total, subject.places if subject else indices([])
+    )
 
 
 def draw_points(painter: QPainter, points: Points, pixels: Floats, frame: Frame) -> None:

@@ -1,21 +1,33 @@
 """The grid that shows a sheet: Qt's table, with cells painted straight from their text."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView, QWidget
 
 from ....core.errors import BadInput
 from ...state.session import Session
-from ...widgets.basics import tip
+from ...widgets.basics import live_menu, tip
 from ...widgets.painting import draw_text, elided, text_width
-from ...widgets.theme import TEXT_SIZE, pen, theme
+from ...widgets.theme import TEXT_SIZE, pen, theme, tint
+from .block import Block
+from .data_sheet import DataSheet
 from .sheet import RIGHT, TruthSheet
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_ROW = 29
+_ROW, _DATA_ROW = 29, 24
+_MOST_MEASURED = 100
 _Role = Qt.ItemDataRole
 
 
@@ -28,17 +40,19 @@ class _Model(QAbstractTableModel):
         return len(self._grid.sheet) if self._grid.sheet else 0
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self._grid.sheet.headings) if self._grid.sheet else 0
+        return 0 if self._grid.sheet is None else len(self._grid.sheet.headings)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if self._grid.sheet and role in (_Role.DisplayRole, _Role.EditRole, _Role.AccessibleTextRole):
-            return self._grid.sheet.text(index.row(), index.column())
+            sheet = self._grid.sheet
+            return (sheet.full_text if role == _Role.EditRole else sheet.text)(index.row(), index.column())
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if role in (0, 3) and self._grid.sheet and orientation == Qt.Orientation.Horizontal:
-            title = self._grid.sheet.headings[section].title
-            return tip(title) if role == _Role.ToolTipRole else " ".join(title.split())
+        if role in (0, 3) and self._grid.sheet is not None and orientation == Qt.Orientation.Horizontal:
+            heading = self._grid.sheet.headings[section]
+            about = ": ".join(filter(None, (heading.about, heading.title)))
+            return tip(about) if role == _Role.ToolTipRole else " ".join(heading.title.split())
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -67,9 +81,16 @@ class _Cells(QStyledItemDelegate):
         text, kind = grid.sheet.text(row, column), grid.sheet.headings[column].kind
         if row == grid.probed:
             painter.fillRect(rect, QColor(colors.wash))
+        if grid.block.covers(row, column):
+            painter.fillRect(rect, tint(colors.accent, 0.16))
         painter.fillRect(rect.x(), rect.bottom(), rect.width(), 1, QColor(colors.border))
         color = colors.ink if kind != "mark" else colors.good if text == RIGHT else colors.warning
-        if kind == "target" and not text:
+        if isinstance(grid.sheet, DataSheet):
+            if kind == "row" or grid.sheet.use_of(row) == "skipped":
+                color = colors.muted
+            if not text and grid.sheet.editable(column):
+                text, color = "missing", colors.warning
+        elif kind == "target" and not text:
             text, color = "type…", colors.faint
         draw_text(
             painter,
@@ -77,7 +98,7 @@ class _Cells(QStyledItemDelegate):
             elided(text, TEXT_SIZE, rect.width() - 6),
             TEXT_SIZE,
             color,
-            kind == "output",
+            kind in ("output", "class"),
         )
         if (row, column) == grid.focused:
             painter.setPen(pen(colors.accent))
@@ -85,7 +106,7 @@ class _Cells(QStyledItemDelegate):
             painter.drawRect(rect.adjusted(0, 0, -1, -1))
 
     def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
-        if editor.property("text") != index.data():  # an untouched cell keeps its hidden digits
+        if editor.property("text") != index.data(_Role.EditRole):  # an untouched cell keeps its hidden digits
             super().setModelData(editor, model, index)
 
 
@@ -95,7 +116,8 @@ class Grid(QTableView):
         self.setAccessibleName("Table")
         self.setTabKeyNavigation(False)
         self._session = session
-        self.sheet: TruthSheet | None = None
+        self.sheet: TruthSheet | DataSheet | None = None
+        self.block, self._extending = Block(session), False
         self.probed: int | None = None
         self.focused: tuple[int, int] | None = None
         self._model = _Model(self)
@@ -110,14 +132,24 @@ class Grid(QTableView):
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.pressed.connect(self._probe)
 
-    def show_sheet(self, sheet: TruthSheet | None) -> None:
-        if self.sheet and sheet and (len(sheet), sheet.headings) == (len(self.sheet), self.sheet.headings):
+    def show_sheet(self, sheet: TruthSheet | DataSheet | None) -> None:
+        alike = self.sheet is not None and sheet is not None and sheet.headings == self.sheet.headings
+        if alike and len(sheet or ()) == len(self.sheet or ()):
             self.sheet = sheet
-        else:
-            self._model.beginResetModel()
-            self.sheet, self.focused = sheet, None
-            self._model.endResetModel()
-            self._spread()
+            return
+        row, column = self.currentIndex().row(), self.currentIndex().column()
+        bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
+        self._model.beginResetModel()
+        self.sheet, self.focused = sheet, None
+        self.block.unmark()
+        self.verticalHeader().setDefaultSectionSize(_DATA_ROW if isinstance(sheet, DataSheet) else _ROW)
+        self._model.endResetModel()
+        self._spread()
+        if alike and sheet and row >= 0:  # rows were added or deleted, and the user stays where they were
+            self.setCurrentIndex(self._model.index(min(row, len(sheet) - 1), column))
+        self.updateGeometries()
+        for bar, value in bars.items():
+            bar.setValue(value if alike else 0)
 
     def show_probe(self) -> None:
         self.probed = self.sheet.probed_row() if self.sheet else None
@@ -135,7 +167,9 @@ class Grid(QTableView):
             self._session.warn(str(error))
 
     def _spread(self) -> None:
-        if self.sheet:
+        if isinstance(self.sheet, DataSheet):
+            self._measure(self.sheet)
+        elif self.sheet:
             headings = self.sheet.headings
             widest = max(
                 text_width(heading.title[:40], TEXT_SIZE, True) for heading in headings[:12] + headings[-12:]
@@ -143,12 +177,28 @@ class Grid(QTableView):
             even = self.viewport().width() // len(headings)
             self.horizontalHeader().setDefaultSectionSize(max(even, min(max(int(widest) + 16, 62), 150)))
 
+    def _measure(self, sheet: DataSheet) -> None:
+        """Each column as wide as its title and its first cells, and together no narrower than the grid."""
+        widths = []
+        for column, heading in enumerate(sheet.headings[:_MOST_MEASURED]):
+            texts = [heading.title, *(sheet.text(row, column) for row in range(min(len(sheet), 4)))]
+            if heading.kind == "row":
+                texts.append(f"{len(sheet.data):,} skipped")
+            widest = max(text_width(text[:40], TEXT_SIZE, True) for text in texts)
+            widths.append(34 if heading.kind == "mark" else min(max(int(widest) + 16, 72), 170))
+        spare = max(self.viewport().width() - sum(widths), 0) // len(widths)
+        self.horizontalHeader().setDefaultSectionSize(96)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + spare)
+
     def _probe(self, index: Index) -> None:
         if self.sheet and index.isValid():
             self.sheet.probe(index.row())
 
     def currentChanged(self, current: Index, previous: Index, /) -> None:
         super().currentChanged(current, previous)
+        if current.isValid() and isinstance(self.sheet, DataSheet):
+            self.block.mark(current.row(), current.column(), self._extending)
         self._show_focus()
         if previous.isValid() and current.row() != previous.row():
             self._probe(current)
@@ -174,7 +224,39 @@ class Grid(QTableView):
             index = self.currentIndex()
             self.setCurrentIndex(index.siblingAtRow(min(index.row() + 1, self._model.rowCount() - 1)))
 
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if event.button() == Qt.MouseButton.RightButton and self.block.covers(index.row(), index.column()):
+            return  # the menu is for the block
+        self._extending = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        super().mousePressEvent(event)
+        if index.isValid() and isinstance(self.sheet, DataSheet):
+            self.block.mark(index.row(), index.column(), self._extending)
+            self.viewport().update()
+        self._extending = False
+
+    def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
+        self._extending = True
+        super().mouseMoveEvent(event)
+        self._extending = False
+
+    def contextMenuEvent(self, event: QContextMenuEvent, /) -> None:
+        if isinstance(self.sheet, DataSheet):
+            menu = live_menu(self, partial(self.block.fill_menu, self.sheet))
+            menu.aboutToHide.connect(menu.deleteLater)
+            menu.popup(event.globalPos())
+
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        if isinstance(self.sheet, DataSheet) and self.block.take_key(self.sheet, event):
+            self.viewport().update()
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self._session.commands["paste_data"].trigger()
+        else:
+            self._extending = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier) and not event.text()
+            self._take_key(event)
+            self._extending = False
+
+    def _take_key(self, event: QKeyEvent) -> None:
         index, key = self.currentIndex(), event.key()
         editable = self.sheet and index.isValid() and self.sheet.editable(index.column())
         if editable and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

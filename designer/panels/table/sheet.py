@@ -21,9 +21,10 @@ RIGHT, WRONG = "✓", "✗"
 @dataclass(frozen=True)
 class Heading:
     title: str
-    kind: Kind | Literal["target", "mark"]
+    kind: Kind | Literal["target", "mark", "row", "cell", "class"]
     at: int = 0
-    """A node's index, or for a target its output's place."""
+    """A node's index, or for a target its output's place. In a data set, a column's or an output's place."""
+    about: str = ""
 
 
 def why_no_truth_table(session: Session) -> str | None:
@@ -84,6 +85,8 @@ class TruthSheet:
             if right[row % _PAGE]
             else WRONG
         )
+
+    full_text = text
 
     def editable(self, column: int) -> bool:
         return self.headings[column].kind == "target"

@@ -1,0 +1,128 @@
+"""Painting, moving and erasing a project's points, given as the network sees them: a value for each node."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .activations import ACTIVATIONS
+from .arrays import Floats, Ints
+from .building import with_edited_data
+from .compute.answers import Reading
+from .data import edits
+from .data.dataset import Column, Dataset
+from .data.truth import truth_rows, truth_targets
+from .errors import BadInput
+from .network import Network, Node, Scaling
+from .network.layers import layered
+from .project import Project
+
+REACH = 1.2
+"""How far from 0 an empty sheet runs."""
+_SOURCE = "Painted points"
+
+
+def empty_sheet(inputs: int = 2, classes: int = 2) -> Project:
+    """No points yet, and a network that can learn them. With 0 `classes` the target is a number."""
+    kind = "linear" if not classes else "sigmoid" if classes == 2 else "softmax"
+    network = layered([inputs, 8, 8, classes if classes > 2 else 1], "tanh", kind)
+    nodes = list(network.nodes)
+    for index in network.inputs.tolist():
+        nodes[index] = nodes[index].but(scaling=Scaling(0.0, REACH / 3))
+    for label, index in zip("ABCDEFGHIJ", network.outputs.tolist(), strict=False):
+        if classes > 2:
+            nodes[index] = nodes[index].but(name=label, column="y", category=label)
+        elif classes:
+            nodes[index] = nodes[index].but(column="y", category="B", other="A")
+    return paintable(Project(network.with_nodes(nodes)))
+
+
+def paintable(project: Project) -> Project:
+    """The project with a data set of points: its own, its truth table's rows, or an empty one."""
+    network, data = project.network, project.data
+    if not len(network.inputs) or not len(network.outputs):
+        raise BadInput("To paint points, the network needs an input and an output.")
+    if data is not None and data.picture:
+        raise BadInput("The data is a picture, which has no points to paint.")
+    if data is not None and not data.truth_table:
+        return project
+    nodes, columns = list(network.nodes), {}
+    for index in [*network.inputs.tolist(), *network.outputs.tolist()]:
+        node = nodes[index]
+        if data is not None or node.category is None or node.column is None:
+            node = nodes[index] = node.but(column=node.name, category=None, other=None)
+        columns[node.column] = _empty_column(node)
+    network, points = network.with_nodes(nodes), Dataset(tuple(columns.values()), _SOURCE)
+    if data is not None:
+        inputs, targets = truth_rows(len(network.inputs), project.signed), truth_targets(network, data)
+        points = edits.add_points(points, _cells(network, inputs, targets))
+    return project.but(network=network, data=points)
+
+
+def _empty_column(node: Node) -> Column:
+    if node.kind == "input":
+        return Column(str(node.column), np.empty(0))
+    numbers = node.category is None and not np.isfinite(ACTIVATIONS[node.activation].high)
+    return Column(str(node.column), np.empty(0), role="target", task="numbers" if numbers else "classes")
+
+
+def switch_levels(network: Network, rule: Reading) -> tuple[Floats, Floats]:
+    """Per output, the targets that mean off and on."""
+    signed = [network.nodes[index].activation in ("sign", "tanh") for index in network.outputs.tolist()]
+    off = np.where(np.isnan(rule.low), np.where(signed, -1.0, 0.0), rule.low)
+    return off, np.where(np.isnan(rule.high), 1.0, rule.high)
+
+
+def painted(project: Project, inputs: Floats, targets: Floats) -> Project:
+    """With new points, of shapes (points, inputs) and (points, outputs)."""
+    ready = paintable(project)
+    return _with(project, ready, edits.add_points(_points(ready), _cells(ready.network, inputs, targets)))
+
+
+def moved(project: Project, row: int, values: Mapping[int, float]) -> Project:
+    """With new `values` in one row, for the columns of some nodes, by index."""
+    ready = paintable(project)
+    nodes = {ready.network.nodes[index]: value for index, value in values.items()}
+    if any(node.category is not None for node in nodes):
+        raise BadInput("An axis shows a category, so points cannot move along it. Choose other axes.")
+    by_column = {node.column: value for node, value in nodes.items() if node.column}
+    return _with(project, ready, edits.set_cells(_points(ready), [row], by_column))
+
+
+def erased(project: Project, rows: ArrayLike) -> Project:
+    ready = paintable(project)
+    return _with(project, ready, edits.erase_points(_points(ready), rows))
+
+
+def _points(ready: Project) -> Dataset:
+    assert ready.data is not None
+    return ready.data
+
+
+def _with(project: Project, ready: Project, data: Dataset) -> Project:
+    if ready is not project:  # a truth table's rows without targets are no points
+        blank = np.all([np.isnan(column.values) for column in data.having("target")], axis=0)
+        data = edits.erase_points(data, np.flatnonzero(blank))
+    return with_edited_data(ready, data)
+
+
+def _cells(network: Network, inputs: Floats, targets: Floats) -> edits.Cells:
+    return _side(network, network.inputs, inputs) | _side(network, network.outputs, targets)
+
+
+def _side(network: Network, side: Ints, values: Floats) -> dict[str, np.ndarray]:
+    """Each column's cells. Of the nodes that share one, the largest gives its category."""
+    readers: dict[str, list[tuple[int, Node]]] = {}
+    for place, node in enumerate(network.nodes[index] for index in side.tolist()):
+        if node.column is not None:
+            readers.setdefault(node.column, []).append((place, node))
+    cells = {}
+    for column, group in readers.items():
+        own, first = values[:, [place for place, _ in group]], group[0][1]
+        if first.category is None:
+            cells[column] = own[:, 0]
+        elif first.other is not None:
+            cells[column] = np.where(own[:, 0] >= 0.5, first.category, first.other)
+        else:
+            cells[column] = np.array([node.category for _, node in group], object)[own.argmax(axis=1)]
+    return cells

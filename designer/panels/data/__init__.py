@@ -1,0 +1,1 @@
+"""The dialogs that bring data in: from a table, a generator or a picture."""

@@ -1,0 +1,163 @@
+"""The preview of a table: how it was read, and the choice of sheet, targets and ignored columns."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView, QWidget
+
+from ....core.data.dataset import Dataset, Role
+from ....core.data.reading.grid import Table
+from ....core.data.roles import with_roles
+from ....core.errors import BadInput, Progress
+from ....core.network import Network
+from ....core.text import counted
+from ...state.session import Session
+from ...widgets.basics import Choice, Line, column, label, named, row
+from .dialog import DataDialog, Plan, Use
+from .models import ColumnsModel, RowsModel
+
+_MOST_LISTED = 2_000
+_FEWEST_NAMES = 20
+
+
+def first_roles(data: Dataset, network: Network) -> list[Role]:
+    """The last column is the target, unless the network was built for these columns."""
+    roles: list[Role] = [column.role for column in data.columns]
+    if "target" in roles:
+        return roles
+    read = [{network.nodes[i].column for i in side.tolist()} for side in (network.inputs, network.outputs)]
+    known = data.named and all(read) and read[0] | read[1] <= data.by_name.keys()
+    used = [column.name for column in data.columns if column.role != "ignored"]
+    targets = read[1] if known else used[-1:]
+    for place, each in enumerate(data.columns):
+        if each.name in targets:
+            roles[place] = "target"
+        elif not each.problem and len(each.labels or ()) == len(data) >= _FEWEST_NAMES:
+            roles[place] = "ignored"  # a name for each row teaches nothing about other rows
+    return roles
+
+
+def _view(name: str, model: QAbstractTableModel) -> QTableView:
+    view = named(QTableView(showGrid=False, wordWrap=False), name)
+    view.setModel(model)
+    view.setTabKeyNavigation(False)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+    view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    for header in (view.horizontalHeader(), view.verticalHeader()):
+        header.setSectionsClickable(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    view.verticalHeader().setDefaultSectionSize(26)
+    return view
+
+
+class ColumnsDialog(DataDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        table: Table,
+        use: Use,
+        read_sheet: Callable[[str, Progress], Table] | None = None,
+    ) -> None:
+        own = table.data is session.project.data
+        super().__init__(parent, session, "Columns and split" if own else "Open data", use, own)
+        self._table: Table | None = table
+        self._read_sheet = read_sheet
+        self.notes, self.counts = Line(role="muted"), Line()
+        self.target = Choice("Target", [], self._pick_target)
+        tasks = [(None, "Automatic"), ("classes", "Classes"), ("numbers", "Numbers")]
+        self.task = Choice("What the target holds", tasks, self.replan)
+        self.sheet = Choice("Sheet", [(name, name) for name in table.sheets], self._pick_sheet)
+        self.sheet.show_value(table.sheet)
+        self.columns, self.rows = ColumnsModel(self, self._ticked), RowsModel(self)
+        self.column_list, self.row_list = _view("Columns", self.columns), _view("Rows", self.rows)
+        self.column_list.verticalHeader().hide()
+        self.column_list.horizontalHeader().setStretchLastSection(True)
+        self.column_list.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.column_list.setFixedWidth(490)
+        self.row_list.horizontalHeader().setDefaultSectionSize(104)
+        self.skipped = QCheckBox()
+        self.skipped.toggled.connect(self._show_rows)
+
+        choices = row(label("Predict"), self.target, label("as"), self.task)
+        if len(table.sheets) > 1:
+            choices = row(label("Sheet"), self.sheet, choices)
+        below = row(self.counts, self.skipped)
+        below.setStretch(0, 1)
+        self._load(table)
+        self.finish_layout(choices, column(self.notes, row(self.column_list, self.row_list), below))
+        self.resize(980, 580)
+        self.target.setFocus()
+
+    def source(self) -> Callable[[Progress], Dataset]:
+        if self._table is None:
+            raise BadInput("This sheet holds no table. Choose another.")
+        data, roles, task = self._table.data, self.columns.roles, self.task.currentData()
+        return lambda _: with_roles(data, roles, task)
+
+    def show_plan(self, plan: Plan | None) -> None:
+        skipped, text = len(plan.summary.skipped) if plan else 0, ""
+        self.skipped.setText(f"Show the {counted(skipped, 'row')} skipped for a missing value")
+        self.skipped.setVisible(bool(skipped))
+        if plan:
+            classes = plan.summary.classes or {}
+            text = f"{counted(len(plan.summary.rows), 'row')} used" + ", none skipped" * (not skipped)
+            if classes:
+                some = ", ".join(f"{name} ({count:,})" for name, count in list(classes.items())[:12])
+                text += f" · {counted(len(classes), 'class', 'classes')}: {some}"
+            holds = {"classes" if c.holds_classes else "numbers" for c in plan.data.having("target")}
+            if self.task.currentData() is None:
+                self.task.setItemText(0, f"Automatic: {' and '.join(sorted(holds))}")
+        self.counts.setText(text)
+        if self.skipped.isChecked():
+            self._show_rows()
+
+    def _load(self, table: Table) -> None:
+        self._table, data = table, table.data
+        self.notes.setText(f"{data.source}: {'; '.join(table.notes)}" if table.notes else data.source)
+        self.columns.show(data, first_roles(data, self.session.network))
+        for part, width in enumerate((140, 52, 60)):
+            self.column_list.setColumnWidth(part, width)
+        self.task.show_value(next((column.task for column in data.having("target")), None))
+        self.rows.show(data)
+        self._list_targets()
+
+    def _list_targets(self) -> None:
+        columns = self._table.data.columns if self._table else ()
+        chosen = [place for place, role in enumerate(self.columns.roles) if role == "target"]
+        places = sorted({*range(len(columns))[: _MOST_LISTED - 1], *chosen[:1]})
+        options = [(place, columns[place].name) for place in places]
+        if len(chosen) != 1:
+            options.insert(0, (-1, ", ".join(columns[place].name for place in chosen[:8]) or "Nothing yet"))
+        self.target.set_options(options)
+        self.target.show_value(chosen[0] if len(chosen) == 1 else -1)
+
+    def _ticked(self) -> None:
+        self._list_targets()
+        self.replan()
+
+    def _pick_target(self, place: int) -> None:
+        if place >= 0:
+            roles: list[Role] = ["input" if role == "target" else role for role in self.columns.roles]
+            roles[place] = "target"
+            self.task.show_value(None)
+            self.columns.set_roles(roles)
+
+    def _pick_sheet(self, name: str) -> None:
+        if read := self._read_sheet:
+            self._table = None
+            self.columns.show(Dataset(()), [])
+            self.rows.show(Dataset(()))
+            self.notes.setText(name)
+            self._list_targets()
+            self.start(f"Reading {name}", lambda progress: read(name, progress), self._turned)
+
+    def _turned(self, table: Table) -> None:
+        self._load(table)
+        self.replan()
+
+    def _show_rows(self) -> None:
+        skipped = self.plan.summary.skipped if self.plan and self.skipped.isChecked() else None
+        if self._table:
+            self.rows.show(self._table.data, skipped if skipped is not None and len(skipped) else None)

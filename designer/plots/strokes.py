@@ -1,0 +1,97 @@
+"""The drags that paint, move and erase points. Each changes the document once, when it ends."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+
+from ...core import painting
+from ...core.arrays import Floats
+from ..state.gesture import Gesture
+from .plot import Plot
+from .points import Points, PointsLayer
+
+SPACING, ERASER = 14, 14
+"""Pixels between the points of a stroke, and the eraser's radius."""
+
+
+def _along(start: QPointF, end: QPointF, spacing: float) -> list[QPointF]:
+    length = float(np.hypot(*(end - start).toTuple()))
+    return [start + (end - start) * (step * spacing / length) for step in range(1, int(length / spacing) + 1)]
+
+
+class PaintStroke(Gesture):
+    def __init__(self, plot: Plot, start: QPointF, add: Callable[[Floats], object]) -> None:
+        """`add` is given the spots, in the plot's values."""
+        self._plot, self._add, self._last = plot, add, start
+        self.spots = [plot.frame.rounded(start)]
+        plot.redraw()
+
+    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        frame = self._plot.frame
+        if stamps := _along(self._last, point, SPACING):
+            self._last = stamps[-1]
+            self.spots += [frame.rounded(stamp) for stamp in stamps if frame.rect.contains(stamp)]
+            self._plot.redraw()
+
+    def finish(self) -> None:
+        self._add(np.array(self.spots))
+        self._plot.redraw()
+
+    def cancel(self) -> None:
+        self._plot.redraw()
+
+
+class _OnPoints(Gesture):
+    """It shows changed points in the layer's place while it lasts."""
+
+    def __init__(self, plot: Plot, layer: PointsLayer, points: Points) -> None:
+        self._plot, self._layer, self._points = plot, layer, points
+
+    def _show(self, spots: Floats) -> None:
+        self._layer.points = replace(self._points, spots=spots)
+        self._plot.redraw()
+
+    def cancel(self) -> None:
+        self._layer.points = self._points
+        self._plot.redraw()
+
+
+class EraseStroke(_OnPoints):
+    def __init__(self, plot: Plot, layer: PointsLayer, points: Points, start: QPointF) -> None:
+        super().__init__(plot, layer, points)
+        self._gone = np.zeros(len(points.rows), bool)
+        self.at = start
+        self.move(start, Qt.KeyboardModifier.NoModifier)
+
+    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        pixels = self._plot.frame.to_pixels(self._points.spots)
+        for stamp in [*_along(self.at, point, ERASER / 2), point]:
+            self._gone |= np.hypot(*(pixels - stamp.toTuple()).T) <= ERASER
+        self.at = point
+        self._show(np.where(self._gone[:, None], np.nan, self._points.spots))
+
+    def finish(self) -> None:
+        self.cancel()
+        if len(rows := self._points.rows[self._gone]):
+            self._plot.session.document.edit("Erase points", lambda project: painting.erased(project, rows))
+
+
+class MovePoint(_OnPoints):
+    def __init__(self, plot: Plot, layer: PointsLayer, points: Points, place: int, nodes: list[int]) -> None:
+        """`nodes` are those on the axes along which the point may move."""
+        super().__init__(plot, layer, points)
+        self._place, self._nodes, self._spots = place, nodes, points.spots
+
+    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        free, self._spots = len(self._nodes), self._points.spots.copy()
+        self._spots[self._place, :free] = self._plot.frame.rounded(point)[:free]
+        self._show(self._spots)
+
+    def finish(self) -> None:
+        self.cancel()
+        if not np.array_equal(self._spots, self._points.spots, equal_nan=True):
+            row = int(self._points.rows[self._place])
+            values = dict(zip(self._nodes, self._spots[self._place].tolist(), strict=False))
+            self._plot.session.document.edit("Move point", lambda p: painting.moved(p, row, values))

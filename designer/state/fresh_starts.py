@@ -1,0 +1,46 @@
+"""Undoable steps that begin other work, which Save must not write over the file that was open."""
+
+from pathlib import Path
+from weakref import WeakKeyDictionary, ref
+
+from PySide6.QtCore import QObject, Signal
+
+from ...core.project import Project
+from .changes import Change
+from .session import Session
+
+
+class FreshStarts(QObject):
+    """The file's path and name stay on their own side of such a step, through Undo and Redo."""
+
+    crossed = Signal()
+    """Such a step was made, undone or redone, so the network is another one."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._document = session.document
+        self._shown = ref(self._document.history.current)
+        self._before: WeakKeyDictionary[Project, ref[Project]] = WeakKeyDictionary()
+        self._other_side: WeakKeyDictionary[Project, tuple[Path | None, str] | None] = WeakKeyDictionary()
+        self._document.changed.connect(self._follow)
+
+    def begin(self, label: str, project: Project, name: str | None) -> None:
+        """Put `project` in place of the present one. With no `name`, it stays the same file."""
+        self._document.end_stream()
+        self._before[project] = ref(self._document.history.current)
+        self._other_side[project] = None if name is None else (None, name)
+        self._document.edit(label, lambda _: project)
+
+    def _follow(self, change: Change) -> None:
+        document = self._document
+        was, now = self._shown(), document.history.current
+        self._shown = ref(now)
+        if was is None or was is now or Change.OPENED in change:
+            return
+        for earlier, later in ((was, now), (now, was)):
+            if later in self._before and self._before[later]() is earlier:
+                if other := self._other_side[later]:
+                    self._other_side[later] = document.path, document.name
+                    document.path, document.name = other
+                self.crossed.emit()
+                document.changed.emit(Change.HISTORY | Change.PLANE)

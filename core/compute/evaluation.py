@@ -1,14 +1,16 @@
 """The forward pass, on whole batches, level by level."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..activations import softmax
-from ..arrays import Floats, indices
+from ..arrays import Floats, Ints, indices
 from ..errors import BadInput, listed
 from ..network import Network
+from ..network.structure import Structure
 from ..text import counted
 from .plan import Block, plan_for
 from .ties import settle
@@ -16,6 +18,8 @@ from .ties import settle
 _TILE_CELLS = 32_768
 """A level's values for one tile of rows should fit the processor's cache."""
 _BUFFER_CELLS = 4_000_000
+_MANY_ROWS = 1024
+"""Fewer rows always go to NumPy, so their last digits never depend on what has been loaded."""
 
 
 class Trace(NamedTuple):
@@ -34,19 +38,12 @@ def evaluate(
     `ties` applies the tie rule even to a network without threshold neurons.
     """
     structure, inputs = network.structure, _as_rows(network, rows)
-    wanted = network.outputs if nodes is None else indices(nodes)
-    forward = _Forward(network, ties)
-    slots = forward.plan.slots[wanted]
-    tile = max(_TILE_CELLS // forward.plan.width, 256)
-    tile = max(min(tile, _BUFFER_CELLS // max(structure.size, forward.most_terms, 1), len(inputs)), 1)
-    result = np.empty((len(wanted), len(inputs)))
-    values = np.empty((structure.size, tile))
+    wanted, ties = network.outputs if nodes is None else indices(nodes), ties or structure.has_ties
+    slots = plan_for(structure).slots[wanted]
     with np.errstate(all="ignore"):
-        for start in range(0, len(inputs), tile):
-            part = inputs[start : start + tile]
-            buffer = values[:, : len(part)]
-            forward.run(part, buffer, buffer)
-            result[:, start : start + tile] = buffer[slots]
+        result = _compiled(network, inputs, slots, ties) if len(inputs) >= _MANY_ROWS else None
+        if result is None:
+            result = _with_numpy(network, inputs, slots, ties)
         if (structure.scales[wanted] != 1).any() or structure.offsets[wanted].any():
             result = result * structure.scales[wanted, None] + structure.offsets[wanted, None]
             # Scaling there and back would round an input that the user gave exactly.
@@ -57,11 +54,53 @@ def evaluate(
     return result.T
 
 
+def _with_numpy(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Floats:
+    """The values of `slots` inside the network, of shape (slots, rows)."""
+    forward, size = _forward_for(network, ties), network.structure.size
+    tile = max(_TILE_CELLS // forward.plan.width, 256)
+    tile = max(min(tile, _BUFFER_CELLS // max(size, forward.plan.most_terms, 1), len(inputs)), 1)
+    result, values = np.empty((len(slots), len(inputs))), np.empty((size, tile))
+    for start in range(0, len(inputs), tile):
+        part = inputs[start : start + tile]
+        buffer = values[:, : len(part)]
+        forward.run(part, buffer, buffer)
+        result[:, start : start + tile] = buffer[slots]
+    return result
+
+
+def _compiled(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Floats | None:
+    """The same as `_with_numpy` but for rounding, or None where compiled code would not pay."""
+    from .compiled.loading import loader
+    from .compiled.program import program_for
+
+    program = program_for(network.structure, ties)
+    if not loader.ready(program, len(inputs)):
+        return None
+    # A part at a time, so that the scaled inputs take little memory and Ctrl+C is soon heard.
+    parts, step = [], max(8 * _BUFFER_CELLS // (network.structure.size + 1), _MANY_ROWS)
+    for start in range(0, len(inputs), step):
+        part = inputs[start : start + step]
+        found = program.run(loader.routines, network, _inside(network.structure, part), slots)
+        if len(overflowed := np.flatnonzero(np.isnan(found[-1]))):
+            found[:-1, overflowed] = _with_numpy(network, part[overflowed], slots, ties)
+        parts.append(found[:-1])
+    return parts[0] if len(parts) == 1 else np.hstack(parts)
+
+
+def _inside(structure: Structure, inputs: Floats) -> Floats:
+    """Rows in the user's units as the inputs' values, of shape (inputs, rows)."""
+    if not structure.scales_inputs:
+        return inputs.T
+    values = np.subtract(inputs.T, structure.offsets[structure.inputs, None], order="C")
+    values /= structure.scales[structure.inputs, None]
+    return values
+
+
 def trace(network: Network, rows: ArrayLike) -> Trace:
     """Every node's sum and value, for rows in the user's units. A node with no sum repeats its value."""
-    inputs, forward = _as_rows(network, rows), _Forward(network, False)
+    inputs, forward = _as_rows(network, rows), _forward_for(network, network.structure.has_ties)
     sums, values = np.empty((2, len(network.nodes), len(inputs)))
-    tile = max(_BUFFER_CELLS // max(forward.most_terms, 1), 1)
+    tile = max(_BUFFER_CELLS // max(forward.plan.most_terms, 1), 1)
     with np.errstate(all="ignore"):
         for start in range(0, len(inputs), tile):
             part = slice(start, start + tile)
@@ -94,31 +133,27 @@ class _Forward:
         structure = network.structure
         self.plan = plan_for(structure)
         self._weights = network.weights
-        self._ties = ties or structure.has_ties
-        self._offsets, self._scales = structure.offsets[network.inputs], structure.scales[network.inputs]
-        self._scaled = bool(self._offsets.any() or (self._scales != 1).any())
+        self._structure, self._ties = structure, ties
         self._constants = network.biases[structure.bias_nodes, None]
 
-        edges = structure.is_bias_edge
-        with np.errstate(all="ignore"):
-            terms = network.weights[edges] * network.biases[network.sources[edges]]
-            biases = network.biases + np.bincount(network.targets[edges], terms, structure.size)
-            sizes = abs(network.biases) + np.bincount(network.targets[edges], abs(terms), structure.size)
+        biases, sizes, edges = network.biases, abs(network.biases), self.plan.bias_edges
+        if len(edges):
+            with np.errstate(all="ignore"):
+                terms = network.weights[edges] * biases[network.sources[edges]]
+                biases = biases + np.bincount(network.targets[edges], terms, structure.size)
+                sizes += np.bincount(network.targets[edges], abs(terms), structure.size)
         self._biases, self._bias_sizes = biases[self.plan.nodes, None], sizes[self.plan.nodes, None]
 
         self._matrices: dict[int, Floats] = {}
-        self.most_terms = 0
         for block in (block for level in self.plan.levels for block in level.blocks):
-            if block.reads is None:
-                self.most_terms = max(self.most_terms, len(block.edges))
-            else:
+            if block.reads is not None:
                 matrix = self._matrices[block.slots.start] = np.zeros(block.shape)
-                matrix[block.rows, block.columns] = network.weights[block.edges]
+                matrix.ravel()[block.cells] = network.weights[block.edges]
 
     def run(self, inputs: Floats, sums: Floats, values: Floats) -> None:
         """Fill `sums` and `values`, of shape (slots, rows). They may be one array."""
         count = inputs.shape[1]
-        values[:count] = ((inputs - self._offsets) / self._scales if self._scaled else inputs).T
+        values[:count] = _inside(self._structure, inputs)
         values[count : count + len(self._constants)] = self._constants
         for level in self.plan.levels:
             for block in level.blocks:
@@ -137,7 +172,7 @@ class _Forward:
             if self._ties:
                 sizes = abs(matrix) @ abs(read)
         # A gap in the matrix times an overflowed value is NaN, for a neuron that does not read that value.
-        if block.reads is None or (len(block.edges) < np.prod(block.shape) and np.isnan(sums.sum())):
+        if block.reads is None or (len(block.edges) < len(sums) * block.shape[1] and np.isnan(sums.sum())):
             sizes = self._edge_by_edge(block, values, sums)
         sums += self._biases[block.slots]
         if sizes is not None:
@@ -148,9 +183,14 @@ class _Forward:
         sizes = np.zeros_like(sums) if self._ties else None
         if len(block.edges):
             terms = self._weights[block.edges, None] * values[block.sources]
-            starts = np.flatnonzero(np.diff(block.rows, prepend=-1))
-            combine = np.multiply if block.product else np.add
+            combine, starts = np.multiply if block.product else np.add, block.starts
             sums[block.rows[starts]] = combine.reduceat(terms, starts)
             if sizes is not None:
                 sizes[block.rows[starts]] = combine.reduceat(abs(terms), starts)
         return sizes
+
+
+@lru_cache(maxsize=4)
+def _forward_for(network: Network, ties: bool) -> _Forward:
+    """Views ask about one network several times a frame. Only a few are kept, as the history holds many."""
+    return _Forward(network, ties)

@@ -1,6 +1,7 @@
 """The order of work for one wiring: neurons grouped into levels, each a matrix product."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
 from weakref import WeakKeyDictionary
 
@@ -32,6 +33,16 @@ class Block:
     """Per edge, its source's place in `reads`."""
     shape: tuple[int, int]
 
+    @cached_property
+    def cells(self) -> Ints:
+        """Per edge, its place in the flattened matrix."""
+        return self.rows * self.shape[1] + self.columns
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each neuron's edges begin."""
+        return np.flatnonzero(np.diff(self.rows, prepend=-1))
+
 
 @dataclass(frozen=True)
 class Level:
@@ -61,6 +72,9 @@ class Plan:
         bounds = np.searchsorted(depths, np.arange(1, depths.max(initial=0) + 2)).tolist()
         self.levels = [self._level(structure, start, stop) for start, stop in pairwise(bounds)]
         self.width = max((stop - start for start, stop in pairwise(bounds)), default=1)
+        self.bias_edges: Ints = np.flatnonzero(structure.is_bias_edge)
+        blocks = (block for level in self.levels for block in level.blocks)
+        self.most_terms = max((len(block.edges) for block in blocks if block.reads is None), default=0)
 
     def _level(self, structure: Structure, start: int, stop: int) -> Level:
         nodes = self.nodes[start:stop]

@@ -37,6 +37,10 @@ class Structure:
         return any(ACTIVATIONS[name].jumps for name in set(self.activations))
 
     @cached_property
+    def scales_inputs(self) -> bool:
+        return bool(self.offsets[self.inputs].any() or (self.scales[self.inputs] != 1).any())
+
+    @cached_property
     def index_of(self) -> dict[int, int]:
         """A node's id → its index."""
         return {node_id: index for index, node_id in enumerate(self.ids.tolist())}

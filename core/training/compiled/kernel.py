@@ -10,8 +10,11 @@ from numba.extending import register_jitable
 
 from ... import activations, primitives
 from ...compute import ties
+from ...compute.compiled import lanes, loops
+from ...compute.compiled import operations as forward
+from ...compute.compiled.operations import LANES, OPERANDS, TILE
 from .. import losses, optimizers
-from . import instructions, lanes, operations
+from . import instructions, operations
 from .instructions import (
     pointer,
     shifted,
@@ -25,7 +28,7 @@ from .instructions import (
     transpose,
     update,
 )
-from .operations import LANES, MATRIX, MATRIX_BACK, MATRIX_GRADIENT, NO_UPDATE, OPERANDS, TILE
+from .operations import MATRIX, MATRIX_BACK, MATRIX_GRADIENT, NO_UPDATE
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SIGNATURE = (
@@ -184,5 +187,16 @@ def _compiled(checksum: int) -> Any:
         return njit(_SIGNATURE, nogil=True, **_OPTIONS)(advance)
 
 
-_SOURCES = (activations, primitives, ties, losses, optimizers, operations, lanes, instructions)
+_SOURCES = (
+    activations,
+    primitives,
+    ties,
+    losses,
+    optimizers,
+    forward,
+    operations,
+    lanes,
+    loops,
+    instructions,
+)
 advance = _compiled(zlib.crc32(b"".join(Path(str(module.__file__)).read_bytes() for module in _SOURCES)))

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ...compute.compiled.operations import TILE
+from ...compute.compiled.places import aligned, padded
 from ...data.samples import Samples
 from ...network import Network
 from ..defaults import Chosen
 from ..targets import has_targets, loss_targets
-from .cells import Cells, aligned, padded
-from .operations import NO_UPDATE, TILE, UPDATES
+from .cells import Cells
+from .operations import NO_UPDATE, UPDATES
 from .tape import Tape
 
 SLICE_SECONDS = 0.02

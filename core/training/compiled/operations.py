@@ -1,34 +1,16 @@
-"""The operations that a tape is made of, as formulas over rows of the kernel's memory.
+"""The operations that training adds to those of the forward pass: derivatives, losses and updates."""
 
-A row holds one quantity, such as a neuron's sum, for each data row of the tile in hand. An operation is
-called with `k`, the number in its cell, and with its rows. It returns new contents for the first of them.
-"""
-
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...activations import ACTIVATIONS, Activation
-from ...compute.ties import settle
-from ...primitives import exp, log, maximum, where
+from ...compute.compiled.operations import FORWARD, Operation
+from ...primitives import log, where
 from ..losses import LOSSES, SOFTMAX_ENTROPY, Loss
 from ..optimizers import OPTIMIZERS, Optimizer, penalized
-
-LANES = 4
-TILE = 48
-"""The most data rows in hand at once. A larger batch adds up its gradient over several tiles."""
-OPERANDS = 5
 
 VALUE, GRADIENT, FIRST, SECOND, ROLE = range(5)
 """The planes of the cells: each parameter's value, gradient, two numbers of optimizer state, and role."""
 FIXED, BIAS, WEIGHT = 0.0, 1.0, 2.0
-
-
-class Operation(NamedTuple):
-    formula: Callable[..., tuple[Any, ...]]
-    totals: int = 0
-    """This many last results are not stored, but summed into the cell's gradient and then its first state."""
-    each: bool = False
-    """Over several rows, each row has a cell of its own."""
 
 
 def _times_back(k: Any, after: Any, error: Any, before: Any, y: Any) -> tuple[Any, ...]:
@@ -39,7 +21,6 @@ def _times_back(k: Any, after: Any, error: Any, before: Any, y: Any) -> tuple[An
 
 def _activation(activation: Activation) -> dict[str, Operation]:
     return {
-        activation.name: Operation(lambda k, y, s: (activation.value(s, k),)),
         f"{activation.name} back": Operation(lambda k, e, s, y: (e * activation.derivative(s, y, k),)),
     }
 
@@ -60,23 +41,13 @@ def _loss(loss: Loss) -> dict[str, Operation]:
     }
 
 
-# `s` is a sum, `y` a value, `z` the summed sizes of a sum's terms, and `e` a derivative of the loss.
-SWEEPS: dict[str, Operation] = {
-    "fill": Operation(lambda k, s: (k,), each=True),
-    "fill size": Operation(lambda k, z: (abs(k),), each=True),
+# `s` is a sum, `y` a value, and `e` a derivative of the loss.
+SWEEPS: dict[str, Operation] = FORWARD | {
     "fill back": Operation(lambda k, e: (e,), 1, each=True),
-    "set": Operation(lambda k, s: (k,)),
-    "add": Operation(lambda k, s, y: (s + k * y,)),
-    "add sized": Operation(lambda k, s, z, y: (s + k * y, z + abs(k * y))),
     "add back": Operation(lambda k, error, e, y: (error + k * e, e * y), 1),
     "add product": Operation(lambda k, total, a, b: (total + k * a * b,)),
-    "times": Operation(lambda k, product, before, y: (before * (k * y),)),
     "times back": Operation(_times_back, 1),
     "perceptron": Operation(lambda k, e, y: (e * y, abs(e * y)), 2),
-    "settle": Operation(lambda k, s, z: (settle(s, z),)),
-    "largest": Operation(lambda k, top, s: (maximum(s, top),)),
-    "share out": Operation(lambda k, y, total, s, top: (exp(s - top), total + exp(s - top))),
-    "divide": Operation(lambda k, y, total: (y / total,)),
     "log share": Operation(lambda k, s, top, total: (s - top - log(total),)),
     "shares back": Operation(lambda k, e, y, mean: (y * (e - mean),)),
 }

@@ -1,4 +1,4 @@
-"""A stand-in for four numbers, which turns a formula that is called on it into vector instructions.
+"""A stand-in for a few numbers, which turns a formula that is called on it into vector instructions.
 
 So the formulas that NumPy runs on arrays are the ones that the kernel runs, with no second copy, no type
 inference to wait for, and no reliance on the compiler finding the vectors by itself.
@@ -10,19 +10,23 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
 
 from .operations import LANES
 
 DOUBLE: Any = ir.DoubleType()
-VECTOR: Any = ir.VectorType(DOUBLE, LANES)
-_INTEGERS: Any = ir.VectorType(ir.IntType(64), LANES)
+WHOLE: Any = ir.IntType(64)
 _INDEX: Any = ir.IntType(32)
 
 _ROUNDER = 1.5 * 2**52
 """Adding this rounds to a whole number, and leaves that number in the lowest bits."""
 _LN2_HIGH = round(math.log(2) * 2**32) / 2**32
 _LN2_LOW = -4.2009150726810846e-11
+
+
+def _declared(builder: Any, name: str, kind: Any, count: int) -> Any:
+    """The outside function `name`, which takes `count` operands of the `kind` that it returns."""
+    known = builder.module.globals.get(name)
+    return known or ir.Function(builder.module, ir.FunctionType(kind, [kind] * count), name)
 
 
 def _arithmetic(instruction: str, swapped: bool = False) -> Callable[["Lanes", Any], "Lanes"]:
@@ -46,37 +50,40 @@ class Lanes:
 
     def __init__(self, builder: Any, code: Any) -> None:
         self.builder, self.code = builder, code
+        self.count: int = code.type.count
 
     @staticmethod
-    def load(builder: Any, pointer: Any) -> "Lanes":
-        return Lanes(builder, builder.load(builder.bitcast(pointer, VECTOR.as_pointer()), align=8))
+    def load(builder: Any, pointer: Any, count: int = LANES) -> "Lanes":
+        kind = ir.VectorType(DOUBLE, count).as_pointer()
+        return Lanes(builder, builder.load(builder.bitcast(pointer, kind), align=8))
 
     @staticmethod
-    def repeat(builder: Any, number: Any) -> "Lanes":
-        first = Lanes(builder, builder.insert_element(VECTOR(None), number, _INDEX(0)))
-        return first.shuffle(first, [0] * LANES)
+    def repeat(builder: Any, number: Any, count: int = LANES) -> "Lanes":
+        empty = ir.VectorType(DOUBLE, count)(None)
+        first = Lanes(builder, builder.insert_element(empty, number, _INDEX(0)))
+        return first.shuffle(first, [0] * count)
 
     def store(self, pointer: Any) -> None:
-        self.builder.store(self.code, self.builder.bitcast(pointer, VECTOR.as_pointer()), align=8)
+        self.builder.store(self.code, self.builder.bitcast(pointer, self.code.type.as_pointer()), align=8)
 
     def wrap(self, code: Any) -> "Lanes":
         return Lanes(self.builder, code)
 
     def like(self, value: Any) -> "Lanes":
-        return value if isinstance(value, Lanes) else self.wrap(VECTOR([float(value)] * LANES))
+        return value if isinstance(value, Lanes) else self.wrap(self.code.type([float(value)] * self.count))
 
     def shuffle(self, other: "Lanes", places: list[int]) -> "Lanes":
-        mask = ir.Constant(ir.VectorType(_INDEX, LANES), places)
+        mask = ir.Constant(ir.VectorType(_INDEX, len(places)), places)
         return self.wrap(self.builder.shuffle_vector(self.code, other.code, mask))
 
     def total(self) -> Any:
+        """The sum of four lanes."""
         halves = self + self.shuffle(self, [2, 3, 0, 1])
         return self.builder.extract_element((halves + halves.shuffle(halves, [1, 0, 3, 2])).code, _INDEX(0))
 
     def native(self, name: str, *others: Any) -> "Lanes":
         codes = [self.like(operand).code for operand in (self, *others)]
-        kind = ir.FunctionType(VECTOR, [VECTOR] * len(codes))
-        function = cgutils.get_or_insert_function(self.builder.module, kind, f"llvm.{name}.v{LANES}f64")
+        function = _declared(self.builder, f"llvm.{name}.v{self.count}f64", self.code.type, len(codes))
         return self.wrap(self.builder.call(function, codes))
 
     def times_plus(self, factor: Any, term: Any) -> "Lanes":
@@ -85,8 +92,8 @@ class Lanes:
     def one_by_one(self, name: str) -> "Lanes":
         """The C library's function of this name, on each lane."""
         builder, result = self.builder, self.code
-        function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(DOUBLE, [DOUBLE]), name)
-        for lane in map(_INDEX, range(LANES)):
+        function = _declared(builder, name, DOUBLE, 1)
+        for lane in map(_INDEX, range(self.count)):
             value = builder.call(function, [builder.extract_element(self.code, lane)])
             result = builder.insert_element(result, value, lane)
         return self.wrap(result)
@@ -142,9 +149,10 @@ def _reduced(x: Lanes) -> tuple[Lanes, Lanes]:
 
 
 def _power_of_two(rounded: Lanes) -> Lanes:
-    builder = rounded.builder
-    exponent = builder.add(builder.bitcast(rounded.code, _INTEGERS), _INTEGERS([1023] * LANES))
-    return rounded.wrap(builder.bitcast(builder.shl(exponent, _INTEGERS([52] * LANES)), VECTOR))
+    builder, count = rounded.builder, rounded.count
+    integers = ir.VectorType(WHOLE, count)
+    exponent = builder.add(builder.bitcast(rounded.code, integers), integers([1023] * count))
+    return rounded.wrap(builder.bitcast(builder.shl(exponent, integers([52] * count)), rounded.code.type))
 
 
 def _exp(x: Lanes) -> Lanes:
@@ -154,15 +162,26 @@ def _exp(x: Lanes) -> Lanes:
     return (rest + 1) * _power_of_two(half) * _power_of_two(rounded - half + _ROUNDER)
 
 
-def _expm1_within(x: Lanes, most: float) -> Lanes:
-    rounded, rest = _reduced(_minimum(_maximum(x, -40), most))
+def _expm1(x: Lanes) -> Lanes:
+    rounded, rest = _reduced(_minimum(_maximum(x, -40), 709))
     power = _power_of_two(rounded)
-    return power.times_plus(rest, power - 1)
+    return (x > 709).where(math.inf, power.times_plus(rest, power - 1))
 
 
 def _tanh(x: Lanes) -> Lanes:
-    grown = _expm1_within(x + x, 40)
-    return grown / (grown + 2)
+    """(e²ˣ − 1) / (e²ˣ + 1), with e²ˣ = 2ᵏ × exp(r).
+
+    Padé's exp(r) = (even + odd) / (even − odd) is exact to the last bit at degree 6, in half the terms of a
+    series, and its division merges with this one.
+    """
+    x = _minimum(_maximum(x + x, -40), 40)
+    rounded = x.times_plus(1 / math.log(2), _ROUNDER)
+    r = (rounded - _ROUNDER).times_plus(-math.log(2), x)
+    square, power = r * r, _power_of_two(rounded)
+    even = square.times_plus(square.times_plus(square + 840, 75600), 665280)
+    odd = r * square.times_plus(square.times_plus(42, 10080), 332640)
+    less, more = power - 1, power + 1
+    return less.times_plus(even, more * odd) / more.times_plus(even, less * odd)
 
 
 _FUNCTIONS: dict[str, Callable[..., Lanes]] = {
@@ -170,6 +189,6 @@ _FUNCTIONS: dict[str, Callable[..., Lanes]] = {
     "minimum": _minimum,
     "sqrt": lambda x: x.native("sqrt"),
     "exp": _exp,
-    "expm1": lambda x: (x > 709).where(math.inf, _expm1_within(x, 709)),
+    "expm1": _expm1,
     "tanh": _tanh,
 }

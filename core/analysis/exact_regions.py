@@ -65,7 +65,9 @@ def exact_regions(
             raise
         found, of_sums = cut(sums=True, progress=progress), True
     cells = divided(found, level, progress)[0]
+    progress(1.0)
     values = evaluate(restricted(network, plane), cells.centres[:, np.argsort(plane.axes)], nodes).T
+    progress(1.0)
     classes = classes_of(values)
     outlines = sides(found.polygons)
     # A side between two pieces belongs to both, and runs each way once.

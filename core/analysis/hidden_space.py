@@ -23,7 +23,6 @@ _SUBSPACE = 12
 class Sight:
     """One layer, seen from one angle."""
 
-    nodes: Ints
     directions: Floats
     """Shape (nodes, 2). A row is seen at its values times these."""
     spots: Floats
@@ -183,4 +182,4 @@ def look(
         exact = bool(abs(unseen).max() <= 1e-9 * abs(weights[0]).max())
     kept = float(np.square(centred @ directions).sum() / variance) if variance else 1.0
     seen = (on_grid @ directions).reshape(grid.shape)
-    return Sight(nodes, directions, on_rows @ directions, seen, unbroken, kept, sums, exact)
+    return Sight(directions, on_rows @ directions, seen, unbroken, kept, sums, exact)

@@ -73,6 +73,14 @@ def flipped(network: Network, neuron: int, level: float = 0.0) -> Network:
     return _with_bias(network, neuron, edge, number + 2 * (level - stuck) / factor)
 
 
+def with_line_of(source: Network, neuron: int, network: Network) -> Network:
+    """`network` with the weights and bias that `neuron` has in `source`, which is wired the same."""
+    edges = network.structure.incoming(neuron)
+    return edits.set_biases(
+        edits.set_weights(network, edges, source.weights[edges]), [neuron], source.biases[neuron]
+    )
+
+
 class Grip:
     """A hold on one neuron's line, seen through `box`. Points are in the user's units.
 

@@ -23,7 +23,7 @@ from .subject import Subject
 from .survey import Field, find_exact, leads, make_field, margins
 
 _MOVING_SECONDS = 0.002
-_RESTING_SECONDS = 0.03
+_RESTING_SECONDS = 0.02
 """What a sample may take in the window's thread. A field that takes longer is made in another."""
 _EXACT_SECONDS = 0.004
 """And what exact regions may take while things move."""

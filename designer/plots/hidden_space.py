@@ -31,7 +31,7 @@ _ANGLES: dict[Angle, str] = {
 }
 _STEPS = 100
 _MOST_IN_MENU = 30
-_QUICK_PRODUCTS = 4_000_000
+_QUICK_PRODUCTS = 2_000_000
 """Rows times the network's size, up to which no thread is needed."""
 _NEW_ROWS = Change.STRUCTURE | Change.DATA | Change.SETTINGS | Change.PLANE
 
@@ -115,6 +115,8 @@ class HiddenSpace(PlotView):
                 "Add an input and a hidden neuron, and this plot will show how they reshape the data."
             )
             return
+        if Change.STRUCTURE in change:
+            self.morph.scene = None  # it holds indices into the old network
         if change & _NEW_ROWS:
             self._arrange(subject, plane)
         if change & (Change.VALUES | Change.PLANE | Change.PROBE):
@@ -181,8 +183,6 @@ class HiddenSpace(PlotView):
         neurons, self._skipping = layer_nodes(network, self.layer)
         self._nodes, self.lines.cut = np.append(neurons, self._skipping), None
         self._faces = output_weights(network, self._nodes, self._outputs(subject)) is not None
-        if self.morph.scene and not np.array_equal(self.morph.scene.sight.nodes, self._nodes):
-            self.morph.scene = None
         if max(self._pair) >= len(self._nodes):
             self._pair = [0, 1]
         self._points = points = rows_for(self.session, subject, plane)
@@ -217,9 +217,12 @@ class HiddenSpace(PlotView):
             self._behind = True  # starting afresh at every step of a run would never show anything
         else:
             self._job, self._behind = self.session.jobs.start("", work, self._delivered, key=self), False
+            self.plot.redraw()
 
     def _delivered(self, scene: Scene | None) -> None:
         self._job = None
+        if self.has_missed(_NEW_ROWS):
+            return
         self._take(scene)
         if self._behind:
             self._follow(Change.WEIGHTS)

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
-from ...core.analysis.line_edits import Grip, flipped
+from ...core.analysis.line_edits import Grip, flipped, with_line_of
 from ...core.arrays import Floats, Ints, indices
 from ...core.compute.lines import Slice, crossing, sum_lines
 from ...core.compute.plane import Box
@@ -79,40 +79,36 @@ def _shown(line: Floats, frame: Frame, stand_in: bool) -> Shown | None:
 
 
 class _Drag(Gesture):
+    """`follow` gives the network for a point, snapped or not. A press that never moves calls `click`."""
+
     def __init__(
-        self, session: Session, label: str, start: QPointF, follow: Callable[[QPointF, bool], Network | None]
+        self,
+        session: Session,
+        label: str,
+        neuron: int,
+        start: QPointF,
+        follow: Callable[[QPointF, bool], Network | None],
+        click: Callable[[], object],
     ) -> None:
-        self._session, self._label, self._follow = session, label, follow
+        self._session, self._label, self._neuron = session, label, neuron
+        self._follow, self._click = follow, click
         self._start: QPointF | None = start
-        self.on_click: Callable[[], object] = lambda: None
-        """For a press that never became a drag."""
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        if self._start is not None and (point - self._start).manhattanLength() < 4:
-            return
-        self._start = None
+        if self._start is not None:
+            if (point - self._start).manhattanLength() < 4:
+                return
+            self._start = None
+            self._session.selection.set([self._neuron])
         if moved := self._follow(point, not modifiers & Qt.KeyboardModifier.AltModifier):
-            self._session.document.preview(
-                on_network(lambda n: n.with_parameters(moved.weights, moved.biases))
-            )
+            # A run may have changed the other neurons since the press.
+            self._session.document.preview(on_network(partial(with_line_of, moved, self._neuron)))
 
     def finish(self) -> None:
         if self._start is None:
             self._session.document.commit(self._label)
         else:
-            self.on_click()
-
-
-class _Click(Gesture):
-    def __init__(self, run: Callable[[], object]) -> None:
-        self._run = run
-
-    def finish(self) -> None:
-        self._run()
-
-
-def flip(session: Session, neuron: int, level: float = 0.0) -> None:
-    session.document.edit_network("Flip line", lambda network: flipped(network, neuron, level))
+            self._click()
 
 
 class LinesLayer(Layer):
@@ -202,7 +198,10 @@ class LinesLayer(Layer):
             on_handle = any(np.hypot(*(handle - at)) <= _HANDLE + 3 for handle in line.handles)
             if on_handle and self._grip(chosen, frame).turns:
                 return "handle", chosen, line
-            if _gap(at, line.arrow) <= _REACH < _gap(at, line.ends) and not self.is_taken(point, frame):
+            # The head wins over data points, which may cover the whole arrow.
+            on_head = np.hypot(*(line.arrow[1] - line.normal * 6 - at)) <= _REACH + 1
+            on_shaft = _gap(at, line.arrow) <= _REACH < _gap(at, line.ends)
+            if on_head or (on_shaft and not self.is_taken(point, frame)):
                 return "arrow", chosen, line
         gaps = {neuron: _gap(at, line.ends) - 2 * (neuron == chosen) for neuron, line in lines.items()}
         nearest = min(gaps, key=gaps.__getitem__, default=None)
@@ -234,24 +233,22 @@ class LinesLayer(Layer):
         ):
             return None
         (part, neuron, line), at = hit, np.array(start.toTuple())
-        if part == "arrow":
-            return _Click(partial(flip, session, neuron, self.cut.level))
         grip = self._grip(neuron, frame)
         # The pointer keeps its offset from the line, so that nothing jumps.
         offset = QPointF(*(line.normal * ((at - line.ends[0]) @ line.normal)).tolist())
         pivot, held = frame.to_values(QPointF(*line.at(0.5).tolist())), frame.to_values(start - offset)
 
         def follow(point: QPointF, snap: bool) -> Network | None:
-            session.selection.set([neuron])
             to = frame.to_values(point - offset)
             return grip.turned(pivot, held, to, snap) if part == "handle" else grip.moved(to, snap)
 
-        drag = _Drag(session, "Turn line" if part == "handle" else "Move line", start, follow)
-        if self.is_taken(start, frame):
-            drag.on_click = partial(self._clicked, start)
-        else:
-            session.selection.set([neuron])
-        return drag
+        click = partial(session.selection.set, [neuron])
+        if part == "arrow":
+            edit = partial(flipped, neuron=neuron, level=self.cut.level)
+            click = partial(session.document.edit_network, "Flip line", edit)
+        elif part == "line" and self.is_taken(start, frame):
+            click = partial(self._clicked, start)
+        return _Drag(session, "Turn line" if part == "handle" else "Move line", neuron, start, follow, click)
 
 
 def _room_for(name: str, line: Shown, frame: Frame, taken: list[QRectF]) -> QRectF | None:

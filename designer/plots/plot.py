@@ -152,6 +152,7 @@ class Plot(pg.PlotWidget):
             for side, title in (("bottom", x), ("left", y)):
                 text = title if self.figure else elided(title, TEXT_SIZE, 240)
                 self.axes[side].setLabel(html.escape(text), color=theme.colors.ink)
+                self.axes[side].resizeEvent()  # only this centres a title again
 
     def show_box(self, box: Box) -> None:
         self.view_box.setRange(xRange=box[:2], yRange=box[2:], padding=0)

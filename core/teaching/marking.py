@@ -73,7 +73,7 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
         values[rows] = evaluate(network, samples.inputs[rows], ties=True)
     right, loss, checks = rule.right(values, samples.targets), None, []
     if exercise.share is not None:
-        checks.append(_rows_check(task, right))
+        checks.append(_rows_check(task, right, len(network.outputs) > task.output_count))
     if exercise.most_loss is not None:
         try:
             in_units, targets = _in_teachers_units(task, network, samples)
@@ -101,7 +101,7 @@ def _rows_rule(task: Task) -> str:
     return "Every row right" if needed == total else f"At least {needed:,} of {total:,} rows right"
 
 
-def _rows_check(task: Task, right: Bools | None) -> Check:
+def _rows_check(task: Task, right: Bools | None, spare: bool) -> Check:
     if right is None:
         return Check(_rows_rule(task), "The target has more than two classes, and needs an output for each.")
     found, wrong = f"{right.sum():,} of {len(right):,} rows are right", task.rows[~right] + 1
@@ -110,7 +110,8 @@ def _rows_check(task: Task, right: Bools | None) -> Check:
     named = ", ".join(map(str, wrong[:_MOST_ROWS_NAMED].tolist())) + ", …" * (len(wrong) > _MOST_ROWS_NAMED)
     needed = f", and {_needed(task):,} must be" * (_needed(task) < len(right))
     problem = f"{found}{needed} (wrong: row{'s' * (len(wrong) > 1)} {named})."
-    return Check(_rows_rule(task), problem, f"{found}.")
+    note = " It has more outputs than the task asks for, so each was read as one class." * spare
+    return Check(_rows_rule(task), problem + note, f"{found}.{note}")
 
 
 def _loss_name(task: Task) -> str:

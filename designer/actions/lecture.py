@@ -20,7 +20,7 @@ class _Lecture(QObject):
         self._desk, self._state, self._geometry = desk, window.windowState(), window.saveGeometry()
         self._bars: list[QWidget] = [window.menuBar(), window.statusBar()]
         self._bars += window.findChildren(QToolBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        self._running = session.document.streaming
+        self._size, self._running = window.size(), session.document.streaming
         for bar in self._bars:
             bar.hide()
         desk.workspace.set_bare(True)
@@ -57,6 +57,8 @@ class _Lecture(QObject):
         desk.session.escaped.disconnect(self._escape)
         desk.session.closing.disconnect(self._close)
         desk.window.setWindowState(self._state)
+        if self._state == Qt.WindowState.WindowNoState:
+            desk.window.resize(self._size)  # not every platform brings it back by itself
         for bar in self._bars:
             bar.show()
         desk.workspace.set_bare(False)

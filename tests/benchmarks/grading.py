@@ -24,6 +24,7 @@ def _seconds(exercise, sizes):
     return seconds
 
 
-if __name__ == "__main__":
+def rows():
     for exercise, sizes in (("XOR", [2, 2, 1]), ("Two_spirals", [2, 12, 12, 1])):
-        print(f"grade 200 files, {exercise}: {_seconds(exercise, sizes):.2f} s (goal: 3 s)")
+        title = f"Grade 200 files: {exercise.replace('_', ' ')}"
+        yield title, _seconds(exercise, sizes), {}, "The whole command. The goal is 3 s"

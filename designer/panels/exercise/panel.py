@@ -56,7 +56,8 @@ class Exercise(View):
             link("", partial(self._probe, place), "Try this row on the network")
             for place in range(_MOST_ROWS)
         ]
-        self._wrong = holding(row(label("Wrong rows", "muted"), *self.wrong, None, spacing=2))
+        self._more = label("…", "muted")
+        self._wrong = holding(row(label("Wrong rows", "muted"), *self.wrong, self._more, None, spacing=2))
         self._wrong_rows: list[int] = []
         self._card = QFrame()
         set_role(self._card, "card")
@@ -113,9 +114,10 @@ class Exercise(View):
     def _offer_rows(self, mark: Mark | None) -> None:
         task, self._wrong_rows = self._marking.task, []
         if task and mark and mark.right is not None and not mark.passed:
-            self._wrong_rows = task.rows[~mark.right][:_MOST_ROWS].tolist()
+            self._wrong_rows = task.rows[~mark.right][: _MOST_ROWS + 1].tolist()
         self._wrong.setVisible(bool(self._wrong_rows))
-        for button, place in zip_longest(self.wrong, self._wrong_rows):
+        self._more.setVisible(len(self._wrong_rows) > _MOST_ROWS)
+        for button, place in zip_longest(self.wrong, self._wrong_rows[:_MOST_ROWS]):
             button.setVisible(place is not None)
             if place is not None:
                 button.setText(str(place + 1))

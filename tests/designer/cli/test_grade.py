@@ -1,0 +1,84 @@
+import csv
+import io
+import itertools
+import os
+import random
+from pathlib import Path
+
+import pytest
+from networks import xor
+
+from neurodraft.core import Project, save
+from neurodraft.core.exercise import Exercise
+from neurodraft.core.formats.project_file import dumps
+from neurodraft.core.network import edits
+from neurodraft.core.network.layers import layered
+from neurodraft.core.teaching import grading
+from neurodraft.core.teaching.setting import hand_out
+
+OWN = Project(xor()).with_targets([0, 1, 1, 0])
+
+
+@pytest.fixture
+def marks(cli):
+    save(hand_out(OWN, Exercise("XOR", most_hidden=2)), "task.ndraft")
+    save(OWN, "right.ndraft")
+    return lambda *words: list(csv.DictReader(io.StringIO(cli("grade", *words).out)))
+
+
+def test_a_submissions_own_data_and_rules_are_ignored(marks):
+    gate = Project(edits.set_weights(xor(), [5], [0])).with_targets([0, 1, 1, 1])
+    save(hand_out(gate, Exercise(least_right=0.1), "same"), "=1+1.ndraft")
+    right, wrong = marks("task.ndraft", "right.ndraft", "=1+1.ndraft")
+    assert list(right.values()) == ["right.ndraft", "yes", "4", "4", ""]
+    assert list(wrong.values()) == ["'=1+1.ndraft", "no", "3", "4", "3 of 4 rows are right (wrong: row 4)."]
+    assert "limit is 1" in marks("task.ndraft", "right.ndraft", "--max-hidden", 1)[0]["problem"]
+
+
+def test_each_bad_file_fails_alone(marks):
+    Path("essay.ndraft").write_text("Dear teacher")
+    with Path("huge.ndraft").open("wb") as file:
+        file.truncate(150_000_000)
+    Path("folder").mkdir()
+    save(Project(layered([5, 1])), "other.ndraft")
+    save(Project(), "blank.ndraft")
+    reasons = {"essay.ndraft": "not a Neurodraft", "huge.ndraft": "limit", "folder": "folder"}
+    reasons |= {"other.ndraft": "5 inputs", "blank.ndraft": "0 inputs", "lost.ndraft": "cannot be read"}
+    if hasattr(os, "mkfifo"):
+        os.mkfifo("pipe.ndraft")
+        reasons["pipe.ndraft"] = "not a file"
+    *bad, good = marks("task.ndraft", *reasons, "right.ndraft")
+    assert good["passed"] == "yes"
+    for row, reason in zip(bad, reasons.values(), strict=True):
+        assert row["passed"] == "no" and reason in row["problem"]
+
+
+def test_a_slow_file_fails_alone(marks, monkeypatch):
+    Path("long.csv").write_text("x1,x2,y\n" + "0,0,0\n0,1,1\n1,0,1\n1,1,0\n" * 1_000)
+    save(Project(layered([2, 200, 200, 1])), "slow.ndraft")
+    monkeypatch.setattr(grading, "monotonic", itertools.count(step=20).__next__)
+    slow, right = marks("long.csv", "slow.ndraft", "right.ndraft")
+    assert "too slow" in slow["problem"] and right["passed"] == "yes"
+
+
+def test_damaged_files_get_a_mark_or_a_plain_reason(marks):
+    rng, whole = random.Random(0), dumps(hand_out(OWN, Exercise("XOR", most_hidden=2), "same"))
+    Path("class").mkdir()
+    for number in range(300):
+        damaged = bytearray(whole)
+        damaged[rng.randrange(len(whole))] = rng.choice(b'0123456789-"e{x \xff')
+        Path(f"class/{number}.ndraft").write_bytes(damaged)
+    rows = marks("task.ndraft", "class")
+    assert len(rows) == 300 and {row["passed"] for row in rows} == {"yes", "no"}
+    assert all((row["passed"] == "no") == bool(row["problem"]) for row in rows)
+    assert not any("Marking it failed" in row["problem"] for row in rows)
+
+
+def test_a_task_that_cannot_mark_is_refused(marks, cli):
+    Path("line.csv").write_text("a,b,y\n0,0,0.1\n0,1,1\n1,0,0.9\n1,1,0")
+    assert "limit on the loss" in cli("grade", "line.csv", "right.ndraft", status=2).err
+    assert marks("line.csv", "right.ndraft", "--max-loss", 0.005)[0]["passed"] == "yes"
+    assert marks("line.csv", "right.ndraft", "--max-loss", 0.004)[0]["passed"] == "no"
+    save(Project(xor()), "bare.ndraft")
+    assert "no data" in cli("grade", "bare.ndraft", "right.ndraft", status=2).err
+    assert "hidden neurons" in cli("grade", "task.ndraft", "right.ndraft", "--max-hidden", -1, status=2).err

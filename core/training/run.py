@@ -86,7 +86,7 @@ class Run:
         self.spacing = 1
         """The least epochs between moments. A run that goes faster than the eye can follow needs fewer."""
         room = _TIMELINE_BYTES // (len(_KEPT) * self._planes[VALUE].nbytes)
-        self._states: Timeline[Moment] = Timeline(min(max(room, 2), _POINTS))
+        self._states: Timeline[Moment] = Timeline(min(max(room, 4), _POINTS))
         self._scorer = (
             Scorer(project.network, self.samples, self.chosen.loss, _CURVE_ROWS) if record else None
         )

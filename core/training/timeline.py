@@ -4,31 +4,36 @@ from typing import Generic, TypeVar
 
 Entry = TypeVar("Entry")
 
+_FINEST = 1 / 128
+
 
 class Timeline(Generic[Entry]):
-    """At most one entry to each stride of epochs. The stride doubles whenever there are too many."""
+    """The gaps between entries grow with the epoch, since a run changes most at its start."""
 
     def __init__(self, capacity: int) -> None:
-        self._capacity, self._stride = capacity, 1
+        self._capacity, self._gap = capacity, _FINEST
         self.entries: dict[int, Entry] = {}
         """Replaced whole at each change, so another thread may read it."""
 
     def due(self, spacing: int = 1) -> int:
-        """The epoch of the next entry. `spacing` gives way early on, where a run changes most."""
-        if not self.entries:
-            return 0
+        """The epoch of the next entry. `spacing` widens the gap, up to a quarter of the run so far."""
         last = next(reversed(self.entries))
-        return max((last // self._stride + 1) * self._stride, last + min(spacing, last // 4))
+        return max(self._after(last), last + min(spacing, last // 4))
+
+    def _after(self, epoch: int) -> int:
+        return epoch + max(int(epoch * self._gap), 1)
 
     def add(self, epoch: int, entry: Entry) -> None:
         entries = self.entries | {epoch: entry}
         while len(entries) > self._capacity:
-            self._stride *= 2
-            firsts = {kept // self._stride: kept for kept in reversed(entries)}
-            entries = {kept: entries[kept] for kept in reversed(firsts.values())}
+            self._gap *= 2
+            thinned, due = {}, 0
+            for kept in entries:
+                if kept >= due:
+                    thinned[kept], due = entries[kept], self._after(kept)
+            entries = thinned
         self.entries = entries
 
     def cut_after(self, last: int) -> None:
         self.entries = {epoch: entry for epoch, entry in self.entries.items() if epoch <= last}
-        while self._stride > 1 and 2 * last < self._capacity * self._stride // 2:
-            self._stride //= 2
+        self._gap = _FINEST

@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
@@ -51,19 +52,20 @@ class _Marks(Layer):
     """The place in the run that is on show, and which run is under the pointer."""
 
     def __init__(self) -> None:
-        self.epoch: float | None = None
-        self.runs: list[tuple[Record, Floats, Floats]] = []
+        self.place: float | None = None
+        self.runs: list[tuple[Record, Floats, Floats, Floats]] = []
+        """Each with its places along the axis, its heights and its epochs."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if self.epoch is not None and not frame.figure:
-            x = float(frame.to_pixels([self.epoch, 0])[0])
+        if self.place is not None and not frame.figure:
+            x = float(frame.to_pixels([self.place, 0])[0])
             painter.setPen(pen(theme.colors.accent, 1.5))
             painter.drawLine(QLineF(x, frame.rect.top(), x, frame.rect.bottom()))
 
     def hover(self, point: QPointF, frame: Frame) -> str | None:
         nearest: list[tuple[float, str]] = []
-        for record, epochs, heights in self.runs:
-            gaps = np.hypot(*(frame.to_pixels(np.column_stack([epochs, heights])) - (point.x(), point.y())).T)
+        for record, places, heights, epochs in self.runs:
+            gaps = np.hypot(*(frame.to_pixels(np.column_stack([places, heights])) - (point.x(), point.y())).T)
             at = int(np.nan_to_num(gaps, nan=np.inf).argmin())
             when = f"{'step' if record.solve else 'epoch'} {epochs[at]:,.0f}"
             nearest.append(
@@ -78,6 +80,8 @@ class Curves(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.measure: Measure = "loss"
+        self.logarithmic = True
+        """For the epochs. On an even scale, all that happens in most runs is squeezed against the axis."""
         self.plot, self.note = TracePlot(session, "Training curves"), empty_note()
         self._marks = _Marks()
         self.plot.layers.append(self._marks)
@@ -94,7 +98,12 @@ class Curves(View):
         self.finish()
 
     def copy_choices(self, other: "Curves") -> None:
+        self.logarithmic = other.logarithmic
         self.show_measure(other.measure)
+
+    def place_of(self, epochs: ArrayLike) -> Floats:
+        """Along the plot's axis."""
+        return np.log1p(epochs) if self.logarithmic else np.asarray(epochs, float)
 
     def finish(self) -> None:
         """Draw the runs as they are now."""
@@ -111,25 +120,36 @@ class Curves(View):
             return
         self._say("")
         earlier = [record for record in records[:-1] if record.solve == latest.solve][-_EARLIER:]
-        self._marks.runs = [(record, *_heights(record, self.measure)[:2]) for record in (*earlier, latest)]
-        traces = [Trace("", x, y, colors.faint, 1.2) for _, x, y in self._marks.runs[:-1]]
+        self._marks.runs = []
+        for record in (*earlier, latest):
+            when, heights, _ = _heights(record, self.measure)
+            self._marks.runs.append((record, self.place_of(when), heights, when))
+        traces = [Trace("", x, y, colors.faint, 1.2) for _, x, y, _ in self._marks.runs[:-1]]
         if traces:
             traces[-1] = traces[-1]._replace(name=counted(len(traces), "earlier run"))
         if np.isfinite(test).any():
-            traces.append(Trace("test", epochs, test, colors.ink, 1.5, (5, 3)))
-        traces.append(Trace("training", epochs, training, colors.positive))
+            traces.append(Trace("test", self.place_of(epochs), test, colors.ink, 1.5, (5, 3)))
+        traces.append(Trace("training", self.place_of(epochs), training, colors.positive))
 
         trainer = self.session.part(Trainer)
-        self._marks.epoch = trainer.epochs if trainer.run and trainer.epochs < latest.epochs else None
+        looking_back = trainer.run and trainer.epochs < latest.epochs
+        self._marks.place = float(self.place_of(trainer.epochs)) if looking_back else None
         self.plot.lines.key_at = 1.0, float(self.measure == "accuracy")
         self.plot.show_traces(traces)
         x_title = ("step" if latest.solve else "epoch") if self.plot.figure else ""
         self.plot.set_titles(x_title, "loss" if self.measure == "loss" else "% right")
-        right = _rounded_up(max(latest.epochs, 4))
+        last = _rounded_up(max(latest.epochs, 10))
+        right = float(self.place_of(last))
         box = Box(0, right, -3, 103) if self.measure == "accuracy" else self._loss_box(right, training, test)
         if box != self._box:
             self._box = box
             self.plot.show_box(box)
+            self.plot.axes["bottom"].setTicks([self._ticks(last)] if self.logarithmic else None)
+
+    def _ticks(self, last: float) -> list[tuple[float, str]]:
+        steps = (1, 2, 5) if last <= 100 else (1, 3) if last <= 2000 else (1,)
+        epochs = [0, *(step * 10**power for power in range(19) for step in steps if step * 10**power <= last)]
+        return [(float(self.place_of(e)), short(e)) for e in epochs]
 
     @staticmethod
     def _loss_box(right: float, training: Floats, test: Floats) -> Box:

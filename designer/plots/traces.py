@@ -41,7 +41,7 @@ class Traces(Layer):
             points = frame.to_pixels(np.column_stack([trace.x[shown], heights]))
             painter.setPen(pen(trace.color, trace.width, trace.dashes))
             if len(points) == 1:
-                painter.drawEllipse(around(*points[0].tolist(), 3, 3))
+                painter.drawEllipse(around(points[0, 0], points[0, 1], 3, 3))
             elif trace.dashes or frame.figure:
                 painter.drawPolyline(polygon(points))
             else:
@@ -51,19 +51,20 @@ class Traces(Layer):
     def _paint_key(self, painter: QPainter, room: QRectF) -> None:
         if not (named := [trace for trace in reversed(self.traces) if trace.name]):
             return
-        width = max(text_width(trace.name, _SIZE) for trace in named) + _SAMPLE + 14
-        height = len(named) * _ROW + 2
+        size, row = round(_SIZE * theme.scale), _ROW * theme.scale
+        width = max(text_width(trace.name, size) for trace in named) + _SAMPLE + 14
+        height = len(named) * row + 2
         x = room.left() + (room.width() - width) * self.key_at[0]
         y = room.top() + (room.height() - height) * self.key_at[1]
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(tint(theme.colors.paper, 0.8))
         painter.drawRoundedRect(QRectF(x, y, width, height), 4, 4)
         for place, trace in enumerate(named):
-            middle = y + 1 + (place + 0.5) * _ROW
+            middle = y + 1 + (place + 0.5) * row
             painter.setPen(pen(trace.color, trace.width, trace.dashes))
             painter.drawLine(QLineF(x + 4, middle, x + 4 + _SAMPLE, middle))
-            centre = x + _SAMPLE + 10 + text_width(trace.name, _SIZE) / 2
-            draw_text(painter, around(centre, middle, 0, 0), trace.name, _SIZE, theme.colors.ink)
+            centre = x + _SAMPLE + 10 + text_width(trace.name, size) / 2
+            draw_text(painter, around(centre, middle, 0, 0), trace.name, size, theme.colors.ink)
 
 
 class TracePlot(Plot):
@@ -75,9 +76,12 @@ class TracePlot(Plot):
         self.layers.append(self.lines)
         self.view_box.setMouseEnabled(False, False)
         self.setMinimumSize(120, 50)
+        self.item.layout.setContentsMargins(6, 8, 22, 0)
 
     def restyle(self) -> None:
         super().restyle()
+        for axis in self.axes.values():
+            axis.autoSIPrefixScale = 1.0  # turning the prefix off sets it once more, so 0.2 would read 200
         if not self.figure:
             self.axes["bottom"].setHeight(20 * theme.scale)
 

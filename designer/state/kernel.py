@@ -41,8 +41,12 @@ def wait(progress: Progress) -> None:
 def _compile() -> None:
     # A failure happens again in the job that needs the kernel, which reports it.
     with suppress(Exception):
+        from threadpoolctl import threadpool_limits
+
         from ...core.training.run import warm_up
 
+        # After each frame's small products, BLAS's spare threads would spin on the core that trains.
+        threadpool_limits(1, "blas")
         warm_up()
     _over.set()
 

@@ -4,16 +4,19 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import Progress
+from ...core.network import Network
 from ...core.project import Project
 from . import kernel
 from .jobs import Job
-from .runs import same_task
+from .runs import having, same_task
 from .session import Session
 
 if TYPE_CHECKING:
     from ...core.training.obstacles import Obstacle
 
-COMPILING = "Compiling the training code"
+
+def _waiting() -> str:
+    return "Getting ready" if kernel.is_ready() else "Compiling the training code"
 
 
 def offered(project: Project) -> bool:
@@ -72,7 +75,7 @@ class Preparation:
                 self._set(None)
                 self._explain(project, *result)
             else:
-                self._begin("Getting ready" if kernel.is_ready() else COMPILING, make, made)
+                self._begin(_waiting(), make, made)
 
         def made(result: Any) -> None:
             if self._session.project.training != project.training:
@@ -82,6 +85,27 @@ class Preparation:
                 self._go(result, step)
 
         self._begin("Checking the network", look, looked)
+
+    def _fix(self, taken: "list[Obstacle]") -> None:
+        from ...core.training.obstacles import remedied
+        from ...core.training.trial_starts import promising_start
+
+        fixed = remedied(self._session.project, taken)
+
+        def draw(progress: Progress) -> Network:
+            kernel.wait(progress)
+            return promising_start(fixed, progress)
+
+        def apply(start: Network) -> None:
+            self._set(None)
+            step = object()
+            if self._session.document.edit(self._verb, lambda now: having(start)(remedied(now, taken)), step):
+                self.start(step, strict=False)
+
+        if any(obstacle.kind == "equal_weights" for obstacle in taken):
+            self._begin(_waiting(), draw, apply)
+        else:
+            apply(fixed.network)
 
     def _begin(self, title: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
         self._set(self._session.jobs.start(title, work, done, self._fail, key=self))
@@ -99,17 +123,14 @@ class Preparation:
             self._set(None)
 
     def _explain(self, project: Project, found: "list[Obstacle]", taken: "list[Obstacle]") -> None:
-        from ...core.training.obstacles import remedied
-
         session, verb = self._session, self._verb
 
         def unchanged() -> bool:
             return same_task(project, session.project) and offered(session.project)
 
         def fix() -> None:
-            step = object()
-            if unchanged() and session.document.edit(verb, lambda now: remedied(now, taken), step):
-                self.start(step, strict=False)
+            if unchanged():
+                self._fix(taken)
 
         def waive() -> None:
             if unchanged():

@@ -38,7 +38,7 @@ def updates_a_second(speed: str, run: "Run") -> float:
 
 
 class Runner:
-    """Owns `run` from now until it has ended. The window reads `latest`, and may set `speed` and `stop`."""
+    """Owns `run` from now until it has ended. The window reads `latest`, and may set `speed`."""
 
     def __init__(self, run: "Run", stop: int, speed: str) -> None:
         self.stop, self.speed = stop, speed

@@ -48,7 +48,7 @@ class Trainer(QObject):
         self.unit: Unit = "batch"
         self.endless = False
         """Whether to go on past the chosen number of epochs."""
-        self.preparation = Preparation(session, "Train", _obstacles, _new_run, self._adopt, self._announce)
+        self.preparation = Preparation(session, "Train", _obstacles, _new_run, self._adopt, self._prepared)
         self._run: Run | None = None
         self._record: Record | None = None
         self._runner: Runner | None = None
@@ -58,7 +58,7 @@ class Trainer(QObject):
         """Presses of Step that are not yet done. With none, a run goes on to its stop."""
         self._scoring: Job | None = None
         self._frames = 0
-        self._timer = QTimer(self, interval=16)
+        self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
         self._document.interrupted.connect(self._abandon)
         self._document.changed.connect(self._follow)
@@ -115,6 +115,7 @@ class Trainer(QObject):
         self.speed = speed
         if self._runner and not self.stepping:
             self._runner.speed = speed
+            self._start_frames()
         self._announce()
 
     def set_endless(self, endless: bool) -> None:
@@ -134,13 +135,18 @@ class Trainer(QObject):
         if not offered(self._session.project):
             return
         run, untouched = self.run, self.runs.untouched
-        if run and untouched and self._shown and run.project.training == self._session.project.training:
+        if run and untouched and self._shown and self._has_settings(run):
             if self._shown.seen < run.seen:
                 run.rewind(self._shown.seen // run.rows)
             self._launch(run)
         else:
             # Someone who steps is checking the arithmetic of this very network, however badly it learns.
             self.preparation.start(object(), strict=not self._steps_due)
+
+    def _prepared(self) -> None:
+        if not self.going:
+            self._steps_due = 0  # an obstacle or Cancel came first
+        self._announce()
 
     def _adopt(self, run: "Run", step: object) -> None:
         self._run, self._step, self._shown = run, step, run.now()
@@ -151,14 +157,29 @@ class Trainer(QObject):
         if self._steps_due:
             self._runner = Runner(run, run.after(self.unit), FLAT_OUT)
         else:
-            stop = _FOREVER if self.endless else (run.seen // run.end + 1) * run.end if run.end else run.seen
-            self._runner = Runner(run, stop, self.speed)
+            self._runner = Runner(run, self._next_stop(run), self.speed)
         if self._record:
             self._record.epochs, self._record.score, self._record.diverged = self.epochs, None, False
-        self._timer.start()
+        self._start_frames()
         self._announce()
         if not self._steps_due:
             self.runs.started.emit()
+
+    def _has_settings(self, run: "Run") -> bool:
+        """The number of epochs only says where to stop."""
+        return run.project.training.but(epochs=None) == self._session.project.training.but(epochs=None)
+
+    def _next_stop(self, run: "Run") -> int:
+        from ...core.training.defaults import resolve
+
+        if self.endless:
+            return _FOREVER
+        leg = resolve(self._session.project, run.samples).epochs * run.rows
+        return (run.seen // leg + 1) * leg if leg else run.seen
+
+    def _start_frames(self) -> None:
+        """Flat out, fewer frames leave the processor to the run."""
+        self._timer.start(33 if self.speed == FLAT_OUT and not self.stepping else 16)
 
     def _show(self, run: "Run", moment: "Moment") -> None:
         self._shown = moment
@@ -253,11 +274,13 @@ class Trainer(QObject):
         project = self._session.project
         if not offered(project):
             self.pause()
-        elif self._runner and self._run and self._run.project.training != project.training:
-            stepping = self.stepping
-            self.pause()
-            if not stepping:
+        elif self._runner and (run := self._run) and not self.stepping:
+            if not self._has_settings(run):
+                self.pause()
                 self.preparation.start(self._step, strict=False)
+            elif self._next_stop(run) != self._runner.stop:
+                self.pause()
+                self._launch(run)
 
 
 def _after_a_step(run: "Run") -> str:

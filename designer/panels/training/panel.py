@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from ...plots.curves import Curves
@@ -15,12 +16,14 @@ from ...state.session import Session
 from ...state.training import Trainer
 from ...state.view import View
 from ...widgets.basics import column, empty_note, holding, link, menu_button, named, offer, row
+from ...widgets.theme import theme
 from .confusion import ConfusionView
 from .figures import Figures
 from .settings import SettingsWindow
 from .timeline import Timeline
 
 LOSS, ACCURACY, CONFUSION, SHAPES = VIEWS = "Loss", "Accuracy", "Confusion matrix", "Loss shapes"
+_ROOMY = 730
 
 
 class Training(View):
@@ -31,7 +34,7 @@ class Training(View):
         super().__init__(session)
         self._trainer = session.part(Trainer)
         self.curves, self.figures = Curves(session), Figures(session)
-        self.timeline = Timeline(session, self.curves.plot)
+        self.timeline = Timeline(session, self.curves)
         self.settings: SettingsWindow | None = None
         over_time = holding(column(self.curves, self.timeline, spacing=0))
         self.pages: dict[str, QWidget] = {LOSS: over_time, ACCURACY: over_time}
@@ -62,7 +65,7 @@ class Training(View):
         if view in (LOSS, ACCURACY):
             self.curves.show_measure("loss" if view == LOSS else "accuracy")
         self.view = view
-        self.view_button.setText(view)
+        self.view_button.setText(view.removesuffix(" matrix"))
         self._stack.setCurrentWidget(self.pages[view])
         self._show_run()
 
@@ -77,14 +80,27 @@ class Training(View):
         self.figures.setVisible(allowed and self.view != SHAPES and bool(trainer.runs.records))
         self.figures.show_run()
         self.timeline.show_run()
-        self.speed_button.setText(f"Speed: {_brief(trainer.speed)}")
+        self._label_speed()
+
+    def _label_speed(self) -> None:
+        """The names of the tabs come first."""
+        roomy = self.width() > _ROOMY * theme.scale
+        self.speed_button.setText(f"Speed: {_brief(self._trainer.speed)}" if roomy else "Speed")
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        self._label_speed()
 
     def _fill_views(self, menu: QMenu) -> None:
         for view in VIEWS:
             offer(menu, view, partial(self.turn_to, view), view == self.view)
+        menu.addSeparator()
+        offer(menu, "Epochs on a log scale", self._switch_scale, self.curves.logarithmic)
         if len(self._trainer.runs.records) > 1:
-            menu.addSeparator()
             offer(menu, "Forget earlier runs", self._trainer.runs.forget_earlier)
+
+    def _switch_scale(self) -> None:
+        self.curves.logarithmic = not self.curves.logarithmic
+        self.curves.finish()
 
     def _fill_speeds(self, menu: QMenu) -> None:
         for speed in SPEEDS:

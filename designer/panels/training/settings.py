@@ -156,7 +156,7 @@ class _Form(View):
     def _set(self, name: str, value: object) -> None:
         self._edit("Change a training setting", {name: value})
 
-    def _edit(self, title: str, fields: dict[str, object]) -> None:
+    def _edit(self, title: str, fields: dict[str, Any]) -> None:
         def edit(project: Project) -> Project:
             return project.but(training=project.training.but(**fields))
 

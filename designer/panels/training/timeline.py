@@ -6,8 +6,9 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider
 
-from ...plots.plot import Plot
+from ...plots.curves import Curves
 from ...state.gesture import Gesture
+from ...state.runs import having
 from ...state.session import Session
 from ...state.training import Trainer
 from ...widgets.basics import tip
@@ -19,21 +20,25 @@ _KNOB = 6.0
 class _Scrub(Gesture):
     def __init__(self, session: Session) -> None:
         self._document, self._trainer = session.document, session.part(Trainer)
-        self._from = self._trainer.epochs
+        self._from, self._network = self._trainer.epochs, session.network
+        self._edited = not self._trainer.runs.untouched
 
     def finish(self) -> None:
         self._document.end_stream()
 
     def cancel(self) -> None:
         self._trainer.look_back(self._from)
+        if self._edited:
+            self._document.stream("Train", having(self._network), None)
         self.finish()
 
 
 class Timeline(QAbstractSlider):
-    """Its value is a place among the run's moments, and it is drawn to the scale of `plot`."""
+    """Its value is a place among the run's moments, and it is drawn to the scale of the curves."""
 
-    def __init__(self, session: Session, plot: Plot) -> None:
+    def __init__(self, session: Session, curves: Curves) -> None:
         super().__init__()
+        self._curves, plot = curves, curves.plot
         self._session, self._trainer, self._plot = session, session.part(Trainer), plot
         self._epochs: list[float] = []
         self._scrub: _Scrub | None = None
@@ -57,7 +62,7 @@ class Timeline(QAbstractSlider):
         self.update()
 
     def x_of(self, epoch: float) -> float:
-        return float(self._plot.frame.to_pixels([epoch, 0])[0])
+        return float(self._plot.frame.to_pixels([float(self._curves.place_of(epoch)), 0])[0])
 
     def _repaint(self, *_: object) -> None:
         self.update()
@@ -80,7 +85,7 @@ class Timeline(QAbstractSlider):
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
         if self._scrub and self._scrub is self._session.gesture and self._epochs:
             wanted = self._plot.frame.to_values(event.position())[0]
-            epoch = min(self._epochs, key=lambda epoch: abs(epoch - wanted))
+            epoch = min(self._epochs, key=lambda epoch: abs(float(self._curves.place_of(epoch)) - wanted))
             if epoch != self._trainer.epochs:
                 self._trainer.look_back(epoch)
 

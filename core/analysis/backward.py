@@ -29,7 +29,7 @@ def backward(network: Network, traced: Trace, targets: Floats, loss: str) -> Bac
     """`targets` come from `loss_targets`."""
     structure, sums, values = network.structure, traced.sums.T, traced.values.T
     by_sum, activations = LOSSES[loss].by_sum, np.array(structure.activations)
-    slopes, deltas = np.zeros((2, *values.shape))
+    slopes, deltas = np.zeros(values.shape), np.zeros(values.shape)
     with np.errstate(all="ignore"):
         direct, others = _direct(network, values, targets.T, loss), _others(network, values)
         by_value = np.zeros_like(direct) if by_sum else direct.copy()

@@ -45,7 +45,7 @@ class Problems(View):
         self._rest.timeout.connect(self._check)
         self.note, self.basis = empty_note("Checking…"), Line(role="muted")
         self._list = column(spacing=10)
-        self._scroll = QScrollArea(widgetResizable=True, accessibleName="Problems")
+        self._scroll = named(QScrollArea(widgetResizable=True), "Problems")
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setMinimumHeight(40)
         self._scroll.setWidget(content := holding(column(self._list, self.basis, None)))

@@ -18,9 +18,10 @@ class Matrices(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._number = 1
+        self._structure: object = None
         self._selected: tuple[bytes, bytes] | None = None
         self.layers, self.grid = Choice("Layer", [], self._turn_to), MatrixGrid(session)
-        self.lines = [Line(), Line(), Line(role="strong")]
+        self.lines = [Line(), Line(), Line(), Line(role="strong")]
         card = QFrame()
         card.setProperty("role", "card")
         card.setLayout(column(*self.lines, spacing=3))
@@ -30,7 +31,7 @@ class Matrices(View):
         self.setContentsMargins(16, 10, 16, 10)
 
     def refresh(self, change: Change) -> None:
-        if Change.STRUCTURE in change:
+        if self._structure is not self.session.network.structure:
             self._list_layers()
         if change & (Change.SELECTION | Change.STRUCTURE) and self.grid.layer:
             self._follow_selection()
@@ -39,6 +40,7 @@ class Matrices(View):
     def _list_layers(self) -> None:
         network = self.session.network
         problem, layers = why_no_matrices(network), network.structure.layers
+        self._structure = network.structure
         self.note.setText(problem or "")
         self.note.setVisible(bool(problem))
         self._body.setVisible(not problem)

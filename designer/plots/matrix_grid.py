@@ -79,7 +79,8 @@ class _Shading(QStyledItemDelegate):
 
 class MatrixGrid(QTableView):
     def __init__(self, session: Session) -> None:
-        super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName("Weight matrix")
         self._session, self._numbers = session, _Numbers(self)
         self.layer: Layer | None = None
@@ -103,23 +104,25 @@ class MatrixGrid(QTableView):
         self.pressed.connect(self._select)
 
     def show_layer(self, layer: Layer | None) -> None:
-        network, before = self._session.network, self.currentIndex()
-        same = layer and self.layer and (layer.number, layer.edges.shape) == (self.layer.number, self.shape)
-        self._numbers.beginResetModel()
-        self.layer, self.shape = layer, (len(layer.neurons), len(layer.columns)) if layer else (0, 0)
+        network, shape = self._session.network, (len(layer.neurons), len(layer.columns)) if layer else (0, 0)
+        # A reset would lose the place and the focus, as when typing into an empty cell has added an edge.
+        reset = not (layer and self.layer and (layer.number, shape) == (self.layer.number, self.shape))
+        if reset:
+            self._numbers.beginResetModel()
+        self.layer, self.shape = layer, shape
         if layer:
             columns = ["bias" if n == OWN_BIAS else network.nodes[n].name for n in layer.columns.tolist()]
             self.headings = network.names(layer.neurons), columns
-        self._numbers.endResetModel()
-        if same and before.isValid():
-            self.setCurrentIndex(self._numbers.index(before.row(), before.column()))
+        if reset:
+            self._numbers.endResetModel()
+        else:
+            for side, count in zip((Qt.Orientation.Vertical, Qt.Orientation.Horizontal), shape, strict=True):
+                self._numbers.headerDataChanged.emit(side, 0, count - 1)
         self._spread()
 
     def show_numbers(self) -> None:
         if layer := self.layer:
-            network = self._session.network
-            sizes = abs(network.weights[layer.into]), abs(network.biases[layer.neurons])
-            self.largest = max(float(size.max(initial=0)) for size in sizes) or 1.0
+            self.largest = float(abs(self._session.network.weights[layer.into]).max(initial=0)) or 1.0
         self.viewport().update()
 
     def show_selection(self) -> None:

@@ -132,9 +132,7 @@ class Stepping(QObject):
 
     def apply(self) -> bool:
         """Make the update as one undo step, and start again from the first step."""
-        sheet = self.sheet
-        if not (sheet and sheet.network is self._session.network):
-            sheet = self.prepare()()
+        sheet = self.prepare()()  # the one on show may lag behind a drag, a run or a job
         if not (sheet.update and self.may_apply):
             return False
         after, memory = sheet.update.applied(), sheet.update.next

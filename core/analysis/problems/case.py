@@ -130,16 +130,21 @@ class Case:
             return None
 
     @cached_property
-    def works(self) -> bool:
-        """Whether it does its task already, so that nothing which only hinders learning matters."""
-        if not self.aimed.any():
-            return False
+    def shortfall(self) -> float:
+        """Its errors, as a share of those of the best constant answer. It needs targets."""
         right = right_rows(self.network, self.rows.inputs, self.rows.targets, self.rule)
         if right is not None:
-            return bool(right.all())
+            on = self.rule.wanted(self.rows.targets)[:, self.aimed]
+            commonest = np.unique(on, axis=0, return_counts=True)[1].max()
+            return float((~right).sum() / max(len(right) - commonest, 1))
         targets = scaled_targets(self.network, self.rows)[:, self.aimed]
         errors = self.traced.values[:, self.network.outputs[self.aimed]] - targets
-        return bool(((errors**2).mean(axis=0) <= 0.01 * targets.var(axis=0)).all())
+        return float(((errors**2).mean(axis=0) / (targets.var(axis=0) + 1e-12)).max())
+
+    @property
+    def works(self) -> bool:
+        """Whether it does its task already, so that nothing which only hinders learning matters."""
+        return bool(self.aimed.any()) and self.shortfall <= (0 if self.rule.yes_or_no.all() else 0.01)
 
     @property
     def learning(self) -> bool:

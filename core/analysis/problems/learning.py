@@ -70,7 +70,7 @@ def out_of_range(case: Case) -> Iterator[Problem]:
     first, (least, most) = next(iter(found.items()))
     activation, structure = ACTIVATIONS[network.nodes[first].activation], case.structure
     low, high = (
-        short(structure.offsets[first] + structure.scales[first] * end)
+        short(float(structure.offsets[first] + structure.scales[first] * end))
         for end in (activation.low, activation.high)
     )
     gives = f"only {low} or {high}" if activation.jumps else f"values from {low} to {high}"
@@ -134,14 +134,20 @@ def rate_too_high(case: Case) -> Iterator[Problem]:
         return
     if any(obstacle.blocks for obstacle in obstacles(case.project, case.rows)):
         return
-    if found := better_rate(case):
+    found = better_rate(case, case.network)
+    # Too high a rate can wreck the weights so that no rate helps them. Fresh ones still show the cause.
+    wrecked = not found and not case.shortfall < 0.5
+    if found := better_rate(case, _afresh(case.project).network) if wrecked else found:
         now, rate, then = found
         outcome = f"stayed near {short(now)}" if now < 1e6 else "blew up"
         why = (
-            f"Each step overshoots. In a short trial at the rate of {exact(case.chosen.rate)} the loss "
-            f"{outcome}, and at {exact(rate)} it came to {short(then)}."
+            f"Each step overshoots. In a short trial{' from fresh weights' * wrecked}, the loss {outcome} at "
+            f"the rate of {exact(case.chosen.rate)}, and came to {short(then)} at {exact(rate)}."
         )
-        fixes = {f"Use a rate of {exact(rate)}": partial(_setting, rate=rate)}
+        fixes: dict[str, Fix] = (
+            {f"Use a rate of {exact(rate)}": partial(_setting, rate=rate)} if not wrecked else {}
+        )
+        fixes[f"Start afresh at {exact(rate)}"] = lambda project: _afresh(_setting(project, rate=rate))
         yield case.problem("rate", "The rate is too high", why, np.flatnonzero(learners(case.network)), fixes)
 
 

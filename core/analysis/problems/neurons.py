@@ -68,7 +68,7 @@ def dead(case: Case) -> Iterator[Problem]:
     nodes = np.flatnonzero(off & ~proved)
     if case.data and len(nodes := _off_throughout(case, nodes, case.data.inputs)):
         why = f"The value of {{}} is 0 on all {counted(len(case.data), 'row')} of the data. " + stuck
-        yield _dead(case, "Dead ReLUs", why, nodes, "Removing changes no output on those rows.")
+        yield _dead(case, "ReLUs dead on this data", why, nodes, "Removing changes no output on those rows.")
     elif len(nodes):
         why = (
             f"There is no data, so {len(case.rows):,} made-up rows were tried, with inputs from −{REACH} to "
@@ -113,7 +113,7 @@ def _off_throughout(case: Case, nodes: Ints, inputs: Floats) -> Ints:
 
 
 def saturated(case: Case) -> Iterator[Problem]:
-    if not case.learning:
+    if not case.learning or case.shortfall < 0.05:  # a network that has learned well is often very sure
         return
     network, values = case.network, case.traced.values
     lean = np.where(case.activations == "sigmoid", 2 * values - 1, values)

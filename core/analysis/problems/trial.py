@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...network import Network
 from ...training.compiled.machine import Machine
 from ...training.compiled.operations import VALUE
 from ...training.defaults import resolve
@@ -17,9 +18,9 @@ _LOOKS = 8
 _SCORED_ROWS = 300
 
 
-def better_rate(case: Case) -> tuple[float, float, float] | None:
-    """Where the rate does clear harm: the loss that it leads to, a lower rate, and that one's loss."""
-    network, rows = case.network, case.rows
+def better_rate(case: Case, network: Network) -> tuple[float, float, float] | None:
+    """Where the rate clearly harms `network`: the loss that it leads to, a lower rate, and its loss."""
+    rows = case.rows
     usual = resolve(case.project.but(training=case.project.training.but(rate=None)), case.data).rate
     chosen = replace(case.chosen, batch=min(case.chosen.batch, len(rows)))
     scorer = Scorer(network, rows, chosen.loss, _SCORED_ROWS)
@@ -44,4 +45,4 @@ def better_rate(case: Case) -> tuple[float, float, float] | None:
         return None
     lower = {float(f"{chosen.rate / 10**power:.1g}") for power in (1, 2, 3, 5)} | {min(usual, chosen.rate)}
     then, rate = min((trial(rate), rate) for rate in lower)
-    return (now, rate, then) if now > 1.25 * then + 0.05 * min(start, blank) and then < 1.05 * start else None
+    return (now, rate, then) if now > 1.25 * then + 0.05 * blank and then < 1.05 * start else None

@@ -84,7 +84,7 @@ class Layer:
         return edits.set_weights(network, [edge], value)
 
     def forward(self, network: Network, traced: Trace) -> list[str]:
-        """The layer's part of the forward pass in three lines, from one row's sums and values."""
+        """The layer's part of the forward pass in four lines, from one row's sums and values."""
         structure, edges = network.structure, self.into
         with np.errstate(all="ignore"):
             terms = network.weights[edges] * traced.values[network.sources[edges]]
@@ -93,16 +93,16 @@ class Layer:
                 for part in (~structure.is_bias_edge[edges], structure.is_bias_edge[edges])
             )
             biases = constant + network.biases[self.neurons]
-        before, after = "x" if self.number == 1 else f"h{self.number - 1}", f"h{self.number}"
+        before, after = "x" if self.number == 1 else f"a{self.number - 1}", f"a{self.number}"
         before, after = (name.translate(_LOWERED) for name in (before, "y" if self.is_last else after))
         activations = {structure.activations[neuron] for neuron in self.neurons.tolist()}
         function = activations.pop() if len(activations) == 1 else "f"
         scaled = ", after scaling" * any(network.nodes[node].scaling for node in self.sources.tolist())
         return [
             f"{before} = {_vector(traced.values[self.sources])}{scaled}",
-            f"s = W {before} + b = {_vector(weighted)} + {_vector(biases)}",
-            f"{after} = {function}(s) = {function}{_vector(traced.sums[self.neurons])}"
-            f" = {_vector(traced.values[self.neurons])}",
+            f"W {before} + b = {_vector(weighted.astype(float), 3)} + {_vector(biases, 3)}",
+            f"s = W {before} + b = {_vector(traced.sums[self.neurons])}",
+            f"{after} = {function}(s) = {_vector(traced.values[self.neurons])}",
         ]
 
 

@@ -21,7 +21,7 @@ MOST_TERMS = 32
 """A longer sum shows this many terms, and counts the rest."""
 
 _VARIABLE = re.compile(r"(?<![A-Za-z0-9_])[A-Za-z_ρΣ]+[12]?")
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_RAISED = str.maketrans("0123456789n", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ")
 _ROOMY = Context(prec=40, rounding=ROUND_HALF_UP)
 
 

@@ -80,8 +80,8 @@ class Sheet:
             return Obstacle(
                 "no_targets", "This row has no targets, so there is no loss. Give it some to go on."
             )
-        if self._samples and chosen.loss in (*MARGIN_LOSSES, "multiclass_hinge"):
-            # Which target means on depends on the other rows, unless this one's are foreign to them.
+        if self._samples and chosen.loss in (*MARGIN_LOSSES, "multiclass_hinge", "cross_entropy"):
+            # Whether such a loss fits, and which target means on, depend on the other rows too.
             known = self._samples.targets
             if ((known == self.targets).any(axis=0) | np.isnan(self.targets)).all():
                 rows = replace(rows, targets=np.vstack([self.targets, known]))

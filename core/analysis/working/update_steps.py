@@ -71,6 +71,8 @@ class UpdateSteps:
             for memory in (update.memory, update.next)
         )
         variables |= {name: (name, self._small(value)) for name, value in old.items()}
+        if state:
+            variables["g"] = "g", variables["g"][1]
         variables["n"] = "n", str(update.next.count)
         lines = []
         for name, _, formula in (text.partition(" ← ") for text in formulas):
@@ -82,7 +84,7 @@ class UpdateSteps:
                 left, result = name, self._small(new[name] if name in new else self._interim(name, parameter))
             lines.append(worked(left, formula, variables, result)._replace(sign="←"))
             variables[name] = name, result
-        note = f"This is update n = {update.next.count} of {optimizer.title}." if state else ""
+        note = f"g is the gradient, and this is update n = {update.next.count}." if state else ""
         return self._step("Update", parameter, lines, note)
 
     def _small(self, value: float) -> str:

@@ -146,7 +146,8 @@ class Latex(Plain):
     @staticmethod
     def _word(match: re.Match[str]) -> str:
         if match[0].endswith("("):
-            return rf" \operatorname{{{match[0][:-1].strip()}}}("
+            *words, name = match[0][:-1].split()
+            return "".join(rf"\text{{ {word} }}" for word in words) + rf" \operatorname{{{name}}}("
         spaced = match[0].split()[0] in ("when", "else", "means", "more")
         return rf" \text{{{match[0] if spaced else match[0].strip()}}} "
 

@@ -4,13 +4,15 @@ import math
 import re
 from functools import partial
 
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QWidget
 
+from ....core.analysis.working.notation import in_full
 from ....core.analysis.working.sheet import Sheet
 from ....core.arrays import Floats
 from ....core.errors import BadInput, listed
 from ....core.project import Project
-from ....core.text import MINUS, counted, exact, parse_number
+from ....core.text import counted, parse_number, short
 from ....core.training.losses import LOSSES
 from ....core.training.optimizers import OPTIMIZERS
 from ...state.session import Session
@@ -27,6 +29,7 @@ class RowField(TextField):
         self.setMaxLength(1_000_000)
         self.setMinimumWidth(48)
         self._names: list[str] = []
+        self._numbers: list[float] = []
         self._optional = optional
 
     def parse(self, text: str) -> list[float]:
@@ -37,15 +40,29 @@ class RowField(TextField):
         if len(words) != len(self._names) and (words or not self._optional):
             names = listed(self._names, 6)
             raise BadInput(f"Type {counted(len(self._names), 'number')} with spaces between, for {names}.")
-        return [parse_number(word) for word in words]
+        return [math.nan if word == "?" and self._optional else parse_number(word) for word in words]
 
     def show_row(self, names: list[str], values: Floats) -> None:
-        self._names, numbers = names, values.tolist()
+        self._names, self._numbers = names, values.tolist()
         self.setToolTip(tip(f"A number for each of {listed(names, 6)}"))
         self.setPlaceholderText("type…" if names else "")
         self.setEnabled(bool(names))
-        text = ", ".join("?" if math.isnan(number) else exact(number) for number in numbers)
-        self.show_text("" if all(map(math.isnan, numbers)) else text.replace("-", MINUS))
+        self._show_numbers()
+
+    def _show_numbers(self) -> None:
+        """Long numbers are rounded until the field has the focus, so that an edit loses no digits."""
+        numbers, words = self._numbers, list(map(in_full, self._numbers))
+        if not self.hasFocus():
+            words = [word if len(word) <= 8 else short(n) for word, n in zip(words, numbers, strict=True)]
+        self.show_text("" if all(map(math.isnan, numbers)) else ", ".join(words).replace("nan", "?"))
+
+    def focusInEvent(self, event: QFocusEvent, /) -> None:
+        self._show_numbers()
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent, /) -> None:
+        super().focusOutEvent(event)
+        self._show_numbers()
 
 
 def _brief(title: str) -> str:

@@ -39,14 +39,17 @@ class Page(QTextBrowser):
         cells = []
         for line in lines:
             *steps, result = map(writer.math, sides(line))
-            first, *rest = [*steps, f"<b>{result}</b>"]
+            parts = [*steps, f"<b>{result}</b>"]
+            # Several equations share the little height that there is.
+            first, *rest = parts if len(lines) == 1 else [" = ".join(parts)]
             cells.append((f"{writer.math(line.left)}&nbsp;{line.sign}&nbsp;", first))
             cells += [("=&nbsp;", " = ".join(rest))] * bool(rest)
         rows = "".join(
             f'<tr><td align="right" style="white-space: pre">{left}</td><td>{right}</td></tr>'
             for left, right in cells
         )
-        return f'<table style="font-size: 16px; margin-top: 2px" cellspacing="1">{rows}</table>' * bool(rows)
+        look = f"font-size: {16 if len(lines) == 1 else 14}px; margin-top: 2px"
+        return f'<table style="{look}" cellspacing="1">{rows}</table>' * bool(rows)
 
     @staticmethod
     def _table(table: Sequence[Sequence[str]], writer: Html) -> str:

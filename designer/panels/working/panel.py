@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from ....core.analysis.working.notation import MOST_DIGITS
+from ....core.analysis.working.notation import MOST_DIGITS, Step
 from ....core.analysis.working.sheet import Sheet
 from ....core.analysis.working.writing import Html, Plain, written
 from ....core.errors import Progress
@@ -16,10 +16,11 @@ from ...state.session import Session
 from ...state.stepping import Stepping
 from ...state.view import View
 from ...widgets.basics import button, column, empty_note, holding, link, menu_button, named, offer, row
+from ...widgets.fields import TextField
 from .givens import Givens
 from .page import Page
 
-_QUICK_EDGES = 60_000
+_QUICK_EDGES, _QUICK_DEPTH = 20_000, 100
 """The sheet of a larger network is made in a job."""
 _MOST_COPIED = 20_000
 
@@ -29,8 +30,13 @@ class Working(View):
     pace = 120
 
     def __init__(self, session: Session) -> None:
+        stepping = session.part(Stepping)  # first, so that it hears of a new project before this view does
         super().__init__(session)
-        stepping = self.stepping = session.part(Stepping)
+        self.stepping = stepping
+        self._lit: Step | None = None
+        # Lighting is a change of its own. Made inside another, it would reach some views ahead of that one.
+        self._later = QTimer(self, singleShot=True, interval=0)
+        self._later.timeout.connect(self._light)
         self._waiting = False
         key = Qt.Key
         self.page = Page(
@@ -47,7 +53,7 @@ class Working(View):
         self._empty = empty_note("Add a neuron, and its arithmetic will be worked here, a step at a time.")
         self.back = named(link("‹ Back", partial(self._step, -1), "The step before (Left)"), "Back")
         self.next = named(link("Next ›", partial(self._step, 1), "The next step (Right)"), "Next")
-        self.apply = link("Apply", stepping.apply, "Make this row's update, as training would")
+        self.apply = link("Apply", self._apply, "Make this row's update, as training would")
         self.more = menu_button("More", self._fill_menu)
         self.corner = holding(row(self.back, self.next, self.apply, self.more, spacing=4))
         self._fix = button("", self._mend)
@@ -63,17 +69,25 @@ class Working(View):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self.session.light([], [])
+        self._lit = None
+        self._later.start()
+
+    def _light(self) -> None:
+        sheet, step = self.stepping.sheet, self._lit
+        if step and sheet and sheet.network.structure is self.session.network.structure:
+            self.session.light(list(step.nodes), list(step.edges))
+        else:
+            self.session.light([], [])
 
     def refresh(self, change: Change) -> None:
         session, stepping = self.session, self.stepping
         # A probe that the user has not set is the data's median, which has no targets.
         unseen = stepping.sheet is None and session.live.samples and stepping.data_row() is None
         if unseen and (session.live.probe == Live(session.document).probe).all():
-            stepping.go_to_row(0)
-            return
-        make = stepping.prepare()
-        self._waiting = len(session.network.weights) > _QUICK_EDGES
+            QTimer.singleShot(0, self, partial(stepping.go_to_row, 0))
+        make, network = stepping.prepare(), session.network
+        depth = network.structure.depths.max(initial=0)
+        self._waiting = len(network.weights) > _QUICK_EDGES or depth > _QUICK_DEPTH
         if self._waiting:
             self.apply.setEnabled(False)
             self._fix.hide()
@@ -85,12 +99,26 @@ class Working(View):
     def _take(self, sheet: Sheet) -> None:
         if sheet.network.structure is self.session.network.structure:
             self._waiting = False
+            self._lit = None
             self.stepping.take(sheet)
             self.givens.show_sheet(sheet)
             self._show_step()
 
+    def _settle(self) -> bool:
+        """Take what is being typed, since a click on these buttons ends no typing. False if it is no good."""
+        field = QApplication.focusWidget()
+        if isinstance(field, TextField) and not field.commit():
+            return False
+        if field not in (self.back, self.next, self.apply):
+            self.page.setFocus()
+        return True
+
     def _step(self, by: int) -> None:
-        self.stepping.go(self.stepping.place + by)
+        if self._settle():
+            self.stepping.go(self.stepping.place + by)
+
+    def _apply(self) -> bool:
+        return self._settle() and self.stepping.apply()
 
     def _show_step(self) -> None:
         session, sheet, place = self.session, self.stepping.sheet, self.stepping.place
@@ -105,7 +133,8 @@ class Working(View):
                 samples.test[sheet.row]
             )
         self.page.show_step(step, Html(sheet.network), where)
-        session.light(list(step.nodes), list(step.edges))
+        self._lit = step
+        self._later.start()
         for control, enabled in (
             (self.back, place > 0),
             (self.next, place < len(sheet) - 1),
@@ -126,6 +155,7 @@ class Working(View):
             self.session.document.edit(sheet.obstacle.fix_title, sheet.obstacle.fix)
 
     def _fill_menu(self, menu: QMenu) -> None:
+        self._settle()
         stepping, sheet, selection = self.stepping, self.stepping.sheet, self.session.selection
         if not sheet:
             return
@@ -143,7 +173,7 @@ class Working(View):
             offer(menu, "Next row", stepping.next_row)
             offer(menu, "Previous row", partial(stepping.next_row, -1))
             if self.apply.isEnabled() and stepping.may_apply:
-                offer(menu, "Apply, then take the next row", lambda: stepping.apply() and stepping.next_row())
+                offer(menu, "Apply, then take the next row", lambda: self._apply() and stepping.next_row())
         menu.addSeparator()
         places = menu.addMenu("Decimal places")
         for digits in range(MOST_DIGITS + 1):

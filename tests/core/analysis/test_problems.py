@@ -62,6 +62,11 @@ CASES = {
     "small": ("unscaled", lambda: task(inputs=POINTS / 1000), task),
     "rate": ("rate", lambda: task(optimizer="sgd", rate=100), lambda: task(optimizer="sgd", rate=0.5)),
     "adam's rate": ("rate", lambda: task(rate=10), lambda: task(rate=1e-5)),
+    "wrecked by the rate": (
+        "rate",
+        lambda: train(task(layered([2, 4, 4, 1], "relu"), rate=3, epochs=50)).project,
+        lambda: task(relus(-30), rate=0.01),
+    ),
     "overfitting": ("overfitting", lambda: memorised(0.3), lambda: memorised(0)),
 }
 
@@ -84,6 +89,12 @@ def test_a_problem_is_found_only_where_it_is_and_each_fix_mends_it(name):
 @pytest.mark.parametrize("path", sorted((FOLDER / "examples").glob("*.ndraft")), ids=lambda path: path.stem)
 def test_the_finished_examples_have_no_problems(path):
     assert find_problems(load(path)).problems == []
+
+
+def test_a_network_that_is_sure_and_nearly_always_right_is_not_saturated():
+    network = layered([2, 1, 1]).with_parameters([300, 300, 5])
+    labels = np.vstack([1 - SIDES[:1], SIDES[1:]])
+    assert not found(task(network, targets=labels), "saturated") and found(task(network), "saturated")
 
 
 def test_a_usual_network_has_none_before_or_after_training():
@@ -119,6 +130,11 @@ def test_one_row_outside_the_sample_keeps_a_relu_alive():
     inputs = np.zeros((100_000, 1))
     inputs[77_777] = 9
     assert not found(task(network, inputs, inputs), "dead")
+
+
+def test_numbers_that_overflow_stop_no_check():
+    network = layered([2, 4, 4, 1], "relu", "linear")
+    assert found(task(network.with_parameters(network.weights * 1e200), optimizer="sgd", rate=50), "rate")
 
 
 def test_unfinished_drawings_are_checked_too():

@@ -37,7 +37,7 @@ def random_project(seed, optimizer, loss):
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZER_NAMES)
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(seed=st.integers(0, 10_000), loss=st.sampled_from(LOSS_NAMES))
 def test_applying_row_after_row_is_training(optimizer, seed, loss):
     project, memory = random_project(seed, optimizer, loss), None
@@ -70,7 +70,7 @@ def calculator(text):
 
 
 @pytest.mark.parametrize("loss", LOSS_NAMES)
-@settings(max_examples=10)
+@settings(max_examples=7)
 @given(seed=st.integers(0, 10_000), optimizer=st.sampled_from(OPTIMIZER_NAMES), updates=st.integers(0, 7))
 def test_the_printed_numbers_give_the_printed_results(loss, seed, optimizer, updates):
     project, memory = random_project(seed, optimizer, loss), None

@@ -1,0 +1,192 @@
+import numpy as np
+import pytest
+from learning import project_for
+from networks import build
+from PySide6.QtWidgets import QApplication
+
+from neurodraft.core import Node, Project
+from neurodraft.core.exercise import Exercise
+from neurodraft.core.network import edits
+from neurodraft.core.network.layers import layered
+from neurodraft.core.settings import Settings
+from neurodraft.core.training.run import Run
+
+
+def textbook():
+    neuron = Node("y", "output", "linear", bias=0.5)
+    network = build(["a", "b", neuron], [("a", "y", 0.2), ("b", "y", -0.4)])
+    return Project(network, training=Settings(optimizer="sgd", loss="half_squared"))
+
+
+def opened(ui, project):
+    ui.open(project)
+    ui.press("Ctrl+E")
+    return ui.page("Working")
+
+
+def enter(ui, name, text):
+    ui.click(widget=ui.find(name))
+    ui.press("Ctrl+A", "Delete")
+    ui.type(text + "\n")
+
+
+def shown(working):
+    return " ".join(working.page.toPlainText().split())
+
+
+def test_a_textbook_exercise_is_typed_stepped_and_applied(ui):
+    working = opened(ui, textbook())
+    ui.press("End")
+    assert "no targets" in shown(working) and not working.apply.isEnabled()
+    for name, text in (("Targets", "1"), ("Inputs", "2,3"), ("Rate", "0,5")):
+        enter(ui, name, text)
+    ui.click(widget=working.page.viewport())
+    ui.press("Home")
+    assert "0.2 × 2 − 0.4 × 3 + 0.5 = −0.3" in shown(working)
+    assert ui.session.live.probe.tolist() == [2, 3]
+    ui.press("End", "Left", "Left", "Left")
+    ui.push("Next ›")
+    assert "0.2 − 0.5 × (−2.6) = 1.5" in shown(working)
+    assert ui.session.spotlight == ([], [ui.network.structure.edge_keys[0]])
+    ui.push("Apply")
+    assert ui.network.weights == pytest.approx([1.5, 1.55])
+    assert (working.stepping.applied, working.stepping.place) == (1, 0)
+    ui.press("Ctrl+Z")
+    assert ui.network.weights.tolist() == [0.2, -0.4]
+    ui.page("Table")
+    assert ui.session.spotlight == ([], [])
+
+
+def test_apply_takes_what_is_still_being_typed(ui):
+    opened(ui, textbook().with_targets([[1.5], [1], [1], [1]]))
+    ui.click(widget=ui.find("Rate"))
+    for text, bias in (("fast", 0.5), ("2", 2.5)):
+        ui.press("Ctrl+A")
+        ui.type(text)
+        ui.push("Apply")
+        assert ui.network.nodes[2].bias == bias
+
+
+def test_a_row_of_the_wrong_length_changes_nothing(ui):
+    working = opened(ui, textbook())
+    enter(ui, "Inputs", "1 2 3")
+    assert working.givens.inputs.property("invalid") and ui.session.live.probe.tolist() == [0, 0]
+    enter(ui, "Inputs", "0,5; −1/4")
+    assert ui.session.live.probe.tolist() == [0.5, -0.25]
+
+
+def test_an_edit_refreshes_the_step_and_keeps_the_place(ui):
+    working = opened(ui, textbook().with_targets([[0], [1], [1], [1]]))
+    ui.press("End", "Left")
+    ui.document.edit_network("Edit", lambda n: edits.set_weights(edits.remove(n, edges=[0]), [0], 7))
+    assert "weight from b to y" in shown(working) and "7 − " in shown(working)
+
+
+def test_applying_row_after_row_carries_the_optimizer_on_even_through_undo(ui):
+    rng = np.random.default_rng(0)
+    project = project_for(
+        layered([2, 3, 1]), rng.normal(size=(4, 2)), [[0], [1], [1], [0]], batch=1, in_order=True, rate=0.1
+    )
+    working, run = opened(ui, project), Run(project)
+    assert "row 1" in shown(working)
+    for _ in range(6):
+        ui.push("Apply")
+        ui.press("Ctrl+Z")
+        ui.push("Apply")
+        ui.press("PgDown")
+    run.step("row", 6)
+    assert ui.network.weights == pytest.approx(run.network().weights)
+
+
+def test_another_project_opens_under_the_tabs(ui):
+    ui.page("Working")
+    weights = ui.page("Weights")
+    for sizes in ([3, 5, 1], [1, 1]):
+        ui.open(layered(sizes))
+        ui.push("Next ›")
+        assert "step 2 of" in shown(ui.page("Working")) and weights.grid.shape == (sizes[1], sizes[0] + 1)
+
+
+def test_step_neurons_stop_with_a_reason_and_an_offer(ui):
+    working = opened(ui, ui.session.project)
+    ui.press("End")
+    assert "no gradient" in shown(working)
+    ui.push("Use smooth activations", working)
+    assert working.apply.isEnabled()
+
+
+def test_an_exercise_without_training_offers_no_apply(ui):
+    working = opened(ui, textbook().with_targets([[0], [1], [1], [1]]).but(exercise=Exercise(training=False)))
+    assert not working.apply.isVisible() and not working.stepping.apply()
+
+
+def test_the_working_is_copied_at_the_chosen_places(ui):
+    network = build(["<b>x", Node("y", "output", "sigmoid", bias=1.0)], [("<b>x", "y", 1)])
+    working = opened(ui, Project(network))
+    assert "<b>x" in shown(working)
+    working.stepping.set_digits(7)
+    for style, start in (("Markdown", "# "), ("LaTeX", "\\section")):
+        ui.pick(working.more, f"Copy as {style}")
+        ui.settle()
+        text = QApplication.clipboard().text()
+        assert text.startswith(start) and "0.7310586" in text
+
+
+def test_a_large_network_is_worked_in_a_job(ui):
+    working = opened(ui, Project(layered([150, 150, 1])))
+    enter(ui, "Targets", "1")
+    ui.settle()
+    assert len(working.stepping.sheet) > 45_000 and working.apply.isEnabled()
+
+
+def cell(grid, row, column):
+    return grid.visualRect(grid.model().index(row, column)).center()
+
+
+def test_the_matrix_shares_the_selection_and_is_edited_in_place(ui):
+    ui.open(edits.remove(layered([2, 3, 1]), edges=[0]))
+    page = ui.page("Weights")
+    ui.click(cell(page.grid, 1, 0), page.grid.viewport())
+    assert ui.session.selection.edges.tolist() == [ui.edge("x1", "h2")]
+    ui.type("-1/4\n")
+    ui.press("Up")
+    ui.type("3\n")
+    ui.press("Right", "Right")
+    ui.type("2\n")
+    assert (ui.weight("x1", "h2"), ui.weight("x1", "h1"), ui.network.nodes[2].bias) == (-0.25, 3, 2)
+    ui.type("two\n")
+    assert "not a number" in ui.notice
+    ui.session.live.set_probe([1, 0])
+    assert "(3, −0.25, " in page.lines[1].text() and "(5, −0.25, " in page.lines[2].text()
+    ui.click(ui.body("y"))
+    assert page.grid.headings == (["y"], ["h1", "h2", "h3", "bias"])
+
+
+def test_the_matrix_shows_bias_nodes_and_says_why_it_cannot_show_skip_edges(ui):
+    page = ui.page("Weights")
+    assert page.grid.model().index(0, 2).data() == "−0.5"
+    ui.document.edit_network("Skip", lambda n: edits.connect(n, n.inputs[:1], n.outputs))
+    assert not page.grid.isVisible() and "“x1” to" in page.note.text()
+
+
+def test_a_problem_points_at_its_nodes_and_its_fix_is_undone(ui):
+    page = ui.page("Problems")
+    assert "No problems" in page.note.text()
+    ui.open(edits.set_biases(layered([2, 3, 1], "relu"), [3], -40))
+    ui.push("Show", page)
+    assert ui.session.selection.nodes.tolist() == [3]
+    ui.push("Remove", page)
+    ui.settle()
+    assert len(ui.network.nodes) == 5 and page.problems == []
+    ui.press("Ctrl+Z")
+    ui.settle()
+    assert [problem.kind for problem in page.problems] == ["dead"]
+
+
+def test_a_fix_waits_for_the_check_of_an_edited_network(ui):
+    ui.open(edits.set_biases(layered([2, 3, 1], "relu"), [3], -40))
+    page = ui.page("Problems")
+    ui.document.edit_network("Wake", lambda n: edits.set_biases(n, [3], 1))
+    ui.push("Remove", page)
+    ui.page("Table")
+    assert len(ui.network.nodes) == 6 and ui.page("Problems").problems == []

@@ -24,7 +24,7 @@ from .settings import Settings
 
 USUAL_TEST_SHARE = 0.2
 FEWEST_ROWS_TO_SPLIT = 50
-_PICTURE_WAVES, _PICTURE_RATE = 3.0, 0.002
+_PICTURE_WAVES, _PICTURE_RATE = 5.0, 0.002
 
 
 def default_test_share(data: Dataset) -> float:
@@ -49,7 +49,7 @@ def _is_whole_truth_table(data: Dataset) -> bool:
 def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
     """Sizes that learn: two layers for shapes in a few dimensions, and one where inputs are many."""
     if data.picture:
-        return [24, 24]
+        return [32, 32]
     if inputs <= 3 and len(data) >= FEWEST_ROWS_TO_SPLIT:
         return [max(12, min(outputs, 32))] * 2
     wanted = min(max(8, 2 * outputs, round(2 * math.sqrt(inputs * outputs)), min(2 * inputs, 16)), 64)

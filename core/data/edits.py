@@ -1,4 +1,4 @@
-"""Pure edits of a data set: painting, moving and erasing points, and typing or pasting cells."""
+"""Pure edits of a data set: adding and erasing points, and typing or pasting cells."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -34,15 +34,6 @@ def add_points(data: Dataset, cells: Cells) -> Dataset:
     """New rows at the end. A column that `cells` leaves out has missing values in them."""
     count = max((len(_listed(given)) for given in cells.values()), default=1)
     return set_cells(_grown(data, count), len(data) + np.arange(count), cells)
-
-
-def move_points(data: Dataset, rows: ArrayLike, shifts: Mapping[str, float]) -> Dataset:
-    """`shifts` says how far the rows move along each numeric column."""
-    rows = indices(rows)
-    for name in shifts:
-        if data.find(name).labels is not None:
-            raise BadInput(f"Column {quoted(name)} holds text, so points cannot move along it.")
-    return set_cells(data, rows, {name: data.find(name).values[rows] + by for name, by in shifts.items()})
 
 
 def erase_points(data: Dataset, rows: ArrayLike) -> Dataset:

@@ -42,11 +42,14 @@ def column_of(node: Node, data: Dataset) -> Column | None:
 def matrix(network: Network, nodes: Ints, data: Dataset) -> Floats:
     """What the data holds for `nodes`, of shape (all rows, nodes), with NaN where it holds nothing."""
     limits.CELLS.check(len(data) * len(nodes))
-    result = np.full((len(data), len(nodes)), np.nan)
+    # Column by column in memory, as it is filled here and scanned for ranges: several times quicker.
+    result = np.empty((len(data), len(nodes)), order="F")
     readers: dict[Column, list[tuple[int, Node]]] = {}
     for place, index in enumerate(nodes.tolist()):
         if column := column_of(network.nodes[index], data):
             readers.setdefault(column, []).append((place, network.nodes[index]))
+        else:
+            result[:, place] = np.nan
     for column, group in readers.items():
         if column.problem:
             raise BadInput(column.problem)
@@ -103,23 +106,20 @@ def samples(network: Network, data: Dataset, test_share: float = 0.0, seed: int 
     test = held_out(rows, first, 0.0 if data.truth_table else test_share, seed)
     numbers = np.array([column is not None and column.task == "numbers" for column in columns], bool)
     if len(rows) < len(data):
-        inputs, targets = inputs[rows], targets[rows]
+        inputs, targets = inputs.T.take(rows, axis=1).T, targets.T.take(rows, axis=1).T
     return Samples(inputs, targets, rows, test, numbers)
 
 
 def held_out(rows: Ints, target: Column | None, share: float, seed: int) -> Bools:
     """Which of `rows` are for testing: a seeded `share` of them, and of each class when there are classes."""
-    test = np.zeros(len(rows), bool)
     if not share or not len(rows):
-        return test
+        return np.zeros(len(rows), bool)
     # Each row keeps its lot when others are added, so painting points does not reshuffle the split.
     lots = np.random.default_rng(seed).random(rows[-1] + 1)[rows]
-    strata = target.values[rows] if target and target.holds_classes else np.zeros(len(rows))
-    order = np.lexsort((lots, strata))
-    counts = np.unique(strata, return_counts=True)[1]
+    places = target.categories[1][rows] if target and target.holds_classes else np.zeros(len(rows))
+    strata = places.astype(np.intp)
+    counts, ranks = np.bincount(strata), places + lots / 2
     # Rounding the running total keeps the whole share right. Every class keeps a training row.
     quotas = np.minimum(np.diff(np.round(np.cumsum(counts) * share), prepend=0), counts - 1)
-    test[order] = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts) < np.repeat(
-        quotas, counts
-    )
-    return test
+    first_kept = np.sort(ranks)[np.cumsum(counts) - counts + quotas.astype(np.intp)]
+    return ranks < first_kept[strata]

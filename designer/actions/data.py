@@ -73,6 +73,9 @@ def open_picture(desk: Desk, path: Path | None = None) -> None:
 def _use(desk: Desk, name: str | None, plan: "Plan", new: Project | None) -> None:
     """`name` is that of a new project, or None when the data is the project's own."""
     session = desk.session
+    # The new project will be saved elsewhere, so nothing later would ask about this file's changes.
+    if new and name is not None and session.document.path and not files.may_drop(desk):
+        return
     session.part(Painting).stop()
     if new:
         _start(desk, new, None if name is None else name or plan.data.source)
@@ -89,6 +92,7 @@ def _start(desk: Desk, project: Project, name: str | None) -> None:
     session.part(FreshStarts).begin("New network", project, name)
     desk.canvas.setFocus()
     session.tell("Press Train to teach this network." + " Undo brings back the one before it." * had_one)
+    desk.canvas.fit()
 
 
 def _choose_data(desk: Desk) -> None:

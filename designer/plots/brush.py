@@ -42,12 +42,12 @@ class BrushLayer(Layer):
         self._session, self._plot, self._points = session, plot, points
         self._painting = session.part(Painting)
         self._numbers = False
-        self.tools = {name: QToolButton(autoExclusive=True) for name in _HINTS}
+        self.tools = {name: QToolButton() for name in _HINTS}
         for name, tool in self.tools.items():
             tool.setText(name)
             tool.setToolTip(_HINTS[name])
             tool.setCheckable(True)
-            tool.clicked.connect(lambda: self._show_tool())
+            tool.setAutoExclusive(True)
         self.tools["Paint"].setChecked(True)
         self.classes = Choice("Class to paint", [], lambda _: self.tools["Paint"].click())
         self.value = NumberField("Value to paint")
@@ -112,7 +112,6 @@ class BrushLayer(Layer):
                 box = self._plot.frame.box
                 self._plot.show_box(Box(box.x0, box.x1, -painting.REACH, painting.REACH))
         self.bar.setVisible(self._painting.on)
-        self._show_tool()
 
     def _class_names(self, subject: Subject) -> list[str]:
         network, place = subject.network, subject.places[0]
@@ -120,9 +119,8 @@ class BrushLayer(Layer):
             return subject.class_names
         return [short(float(levels[place])) for levels in painting.switch_levels(network, subject.reading)]
 
-    def _show_tool(self) -> None:
-        shape = Qt.CursorShape.OpenHandCursor if self.tool == "Move" else Qt.CursorShape.CrossCursor
-        self._plot.viewport().setCursor(shape if self._painting.on else Qt.CursorShape.ArrowCursor)
+    def cursor(self, point: QPointF, frame: Frame) -> Qt.CursorShape:
+        return Qt.CursorShape.OpenHandCursor if self.tool == "Move" else Qt.CursorShape.CrossCursor
 
     def _fill_sheets(self, menu: QMenu) -> None:
         if self._session.project.data is not None:

@@ -131,7 +131,7 @@ class PointsLayer(Layer):
         key = points, frame, theme.colors, ratio
         if not self._picture or self._picture[0] != key:
             pixmap = QPixmap(self._plot.size() * ratio)
-            pixmap.setDevicePixelRatio(ratio)
+            pixmap.setDevicePixelRatio(ratio * frame.scale)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)

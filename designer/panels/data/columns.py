@@ -41,6 +41,7 @@ def _view(name: str, model: QAbstractTableModel) -> QTableView:
     view = named(QTableView(showGrid=False, wordWrap=False), name)
     view.setModel(model)
     view.setTabKeyNavigation(False)
+    view.setCornerButtonEnabled(False)
     view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     for header in (view.horizontalHeader(), view.verticalHeader()):
@@ -74,8 +75,10 @@ class ColumnsDialog(DataDialog):
         self.column_list, self.row_list = _view("Columns", self.columns), _view("Rows", self.rows)
         self.column_list.verticalHeader().hide()
         self.column_list.horizontalHeader().setStretchLastSection(True)
-        self.column_list.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.column_list.setFixedWidth(490)
+        self.column_list.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
+        self.column_list.setFixedWidth(530)
         self.row_list.horizontalHeader().setDefaultSectionSize(104)
         self.skipped = QCheckBox()
         self.skipped.toggled.connect(self._show_rows)
@@ -87,7 +90,7 @@ class ColumnsDialog(DataDialog):
         below.setStretch(0, 1)
         self._load(table)
         self.finish_layout(choices, column(self.notes, row(self.column_list, self.row_list), below))
-        self.resize(980, 580)
+        self.resize(1060, 580)
         self.target.setFocus()
 
     def source(self) -> Callable[[Progress], Dataset]:

@@ -13,7 +13,7 @@ from ....core.network.layers import describe, parse_sizes
 from ....core.project import Project
 from ....core.text import counted, exact, parse_number
 from ...state.session import Session
-from ...widgets.basics import label, named, row, set_role, tip
+from ...widgets.basics import Line, label, named, row, set_role, tip
 from ...widgets.dialogs import Dialog
 
 
@@ -80,7 +80,7 @@ class DataDialog(Dialog):
         self.hidden.setToolTip("One size for each hidden layer, such as 8, 8. For no hidden layer, 0.")
         if own:
             self.share.setText(exact(round(100 * (session.project.training.test_share or 0), 10)))
-        self.outcome, self.misfit = label(wrap=True), label(role="muted", wrap=True)
+        self.outcome, self.misfit = label(wrap=True), Line(role="muted")
         self.share.textEdited.connect(self.replan)
         self.hidden.textEdited.connect(self.replan)
         self.finished.connect(self._stop)
@@ -128,7 +128,7 @@ class DataDialog(Dialog):
         """Run the dialog's one job. A button that is pressed meanwhile waits for the plan."""
         self._waiting, self._pressed = True, None
         self.ok.setEnabled(True)
-        self.session.jobs.start(title, work, done, self.fail, key=DataDialog)
+        self.session.jobs.start(title, work, done, self.fail, key=self)
 
     def fail(self, reason: str) -> None:
         self.plan, self._waiting, self._pressed = None, False, None
@@ -150,7 +150,7 @@ class DataDialog(Dialog):
             self._use(self.plan, None)
 
     def _stop(self) -> None:
-        self.session.jobs.cancel(DataDialog)
+        self.session.jobs.cancel(self)
 
     def _typed_share(self) -> float | None:
         text = self.share.text().strip().removesuffix("%")
@@ -181,9 +181,10 @@ class DataDialog(Dialog):
         can_keep = bool(self.plan and not misfit)
         self.outcome.setText(text)
         set_role(self.outcome, "strong" if can_build else "warning")
-        self.misfit.setText("The drawn network does not fit this data." if misfit else " ")
-        for widget in (self.misfit, self.keep):
-            widget.setToolTip(tip(misfit))
+        unused = _unused(self.plan.data, self.plan.drawn) if self.plan else []
+        aside = f"The drawn network would leave out {listed(unused, 4)}." if unused else ""
+        self.misfit.setText(f"The drawn network does not fit. {misfit}" if misfit else aside)
+        self.keep.setToolTip(tip(misfit))
         self.ok.setEnabled(can_build)
         self.keep.setEnabled(can_keep)
         (self.keep if self._own and can_keep and not self.hidden.text() else self.ok).setDefault(True)
@@ -192,8 +193,14 @@ class DataDialog(Dialog):
 def _fitted(project: Project, data: Dataset, exactly: bool) -> Project:
     """With `exactly`, the network must use every column that the user has ticked."""
     result = attach(project, data)
-    assert result.data is not None
-    pairs = zip(data.columns, result.data.columns, strict=True)
-    if exactly and (unused := [old.name for old, new in pairs if old.role != new.role]):
+    if exactly and (unused := _unused(data, result)):
         raise BadInput(f"It has no node for {listed(unused)}.")
     return result
+
+
+def _unused(data: Dataset, drawn: Project | str) -> list[str]:
+    if isinstance(drawn, str) or drawn.data is None:
+        return []
+    return [
+        old.name for old, new in zip(data.columns, drawn.data.columns, strict=True) if old.role != new.role
+    ]

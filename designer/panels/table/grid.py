@@ -3,14 +3,12 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt
 from PySide6.QtGui import (
-    QColor,
     QContextMenuEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
-    QPainter,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView, QWidget
@@ -18,13 +16,13 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegat
 from ....core.errors import BadInput
 from ...state.session import Session
 from ...widgets.basics import live_menu, tip
-from ...widgets.painting import draw_text, elided, text_width
-from ...widgets.theme import TEXT_SIZE, pen, theme, tint
+from ...widgets.painting import text_width
+from ...widgets.theme import TEXT_SIZE
 from .block import Block
+from .cells import Cells, Index
 from .data_sheet import DataSheet
-from .sheet import RIGHT, TruthSheet
+from .sheet import TruthSheet
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROW, _DATA_ROW = 29, 24
 _MOST_MEASURED = 100
@@ -66,50 +64,6 @@ class _Model(QAbstractTableModel):
         return True
 
 
-class _Cells(QStyledItemDelegate):
-    """One call into Python per cell, where the usual delegate makes seven."""
-
-    def __init__(self, grid: "Grid") -> None:
-        super().__init__(grid)
-        self._grid = grid
-
-    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
-        grid, colors, rect = self._grid, theme.colors, option.rect
-        if not grid.sheet:
-            return
-        row, column = index.row(), index.column()
-        text, kind = grid.sheet.text(row, column), grid.sheet.headings[column].kind
-        if row == grid.probed:
-            painter.fillRect(rect, QColor(colors.wash))
-        if grid.block.covers(row, column):
-            painter.fillRect(rect, tint(colors.accent, 0.16))
-        painter.fillRect(rect.x(), rect.bottom(), rect.width(), 1, QColor(colors.border))
-        color = colors.ink if kind != "mark" else colors.good if text == RIGHT else colors.warning
-        if isinstance(grid.sheet, DataSheet):
-            if kind == "row" or grid.sheet.use_of(row) == "skipped":
-                color = colors.muted
-            if not text and grid.sheet.editable(column):
-                text, color = "missing", colors.warning
-        elif kind == "target" and not text:
-            text, color = "type…", colors.faint
-        draw_text(
-            painter,
-            rect.toRectF(),
-            elided(text, TEXT_SIZE, rect.width() - 6),
-            TEXT_SIZE,
-            color,
-            kind in ("output", "class"),
-        )
-        if (row, column) == grid.focused:
-            painter.setPen(pen(colors.accent))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(rect.adjusted(0, 0, -1, -1))
-
-    def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
-        if editor.property("text") != index.data(_Role.EditRole):  # an untouched cell keeps its hidden digits
-            super().setModelData(editor, model, index)
-
-
 class Grid(QTableView):
     def __init__(self, session: Session) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -122,7 +76,7 @@ class Grid(QTableView):
         self.focused: tuple[int, int] | None = None
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setItemDelegate(_Cells(self))
+        self.setItemDelegate(Cells(self))
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
@@ -175,7 +129,12 @@ class Grid(QTableView):
                 text_width(heading.title[:40], TEXT_SIZE, True) for heading in headings[:12] + headings[-12:]
             )
             even = self.viewport().width() // len(headings)
-            self.horizontalHeader().setDefaultSectionSize(max(even, min(max(int(widest) + 16, 62), 150)))
+            width = max(even, min(max(int(widest) + 16, 62), 150))
+            self.horizontalHeader().setDefaultSectionSize(width)
+            for column in range(
+                min(len(headings), _MOST_MEASURED)
+            ):  # a data set may have left its own widths
+                self.setColumnWidth(column, width)
 
     def _measure(self, sheet: DataSheet) -> None:
         """Each column as wide as its title and its first cells, and together no narrower than the grid."""

@@ -10,7 +10,18 @@ from ....core.text import counted
 from ...state.changes import Change
 from ...state.session import Session
 from ...state.view import View
-from ...widgets.basics import Line, button, column, empty_note, holding, menu_button, menu_text, offer, row
+from ...widgets.basics import (
+    button,
+    column,
+    empty_note,
+    holding,
+    label,
+    menu_button,
+    menu_text,
+    offer,
+    row,
+    tip,
+)
 from .data_sheet import DataSheet, Shown
 from .grid import Grid
 from .sheet import TruthSheet, why_no_truth_table
@@ -32,7 +43,9 @@ class Table(View):
         self.rows.setAccessibleName("Rows of the data")
         self._shown: Shown = "all"
         self.corner = holding(row(self.targets, self.levels, self.rows))
-        self.problem = Line(role="warning")
+        self.problem = label(role="warning", wrap=True)
+        self.problem.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.problem.setMinimumWidth(80)
         ways_out = {
             "New network": "network_for_data",
             "Columns…": "columns",
@@ -78,7 +91,8 @@ class Table(View):
         for widget in (self.targets, self.levels):
             widget.setVisible(truth)
         self.rows.setVisible(not truth)
-        self.problem.setText(misfit)
+        self.problem.setText(misfit if len(misfit) < 110 else misfit[:109] + "…")
+        self.problem.setToolTip(tip(misfit))
         self._misfit.setVisible(bool(misfit))
         self._empty.setText(empty or "")
         self._empty.setVisible(bool(empty))

@@ -79,7 +79,7 @@ def test_shrinking_averages_over_white():
 
 def test_painting_moving_and_erasing(data):
     painted = edits.add_points(data, {"a": [5, 6], "b": np.array([7, 8]), "kind": "a"})
-    moved = edits.move_points(painted, [0, 3], {"b": 0.5})
+    moved = edits.set_cells(painted, [0, 3], {"b": [2.5, 8.5]})
     erased = edits.erase_points(moved, [1])
     assert rows(erased) == [[1, 2.5, "m"], [5, 7, "a"], [6, 8.5, "a"]]
     assert erased.by_name["kind"].labels == ("a", "m")

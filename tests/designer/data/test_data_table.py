@@ -1,0 +1,110 @@
+"""The Table tab with a data set."""
+
+import numpy as np
+import pytest
+from driver import SHIFT
+from PySide6.QtWidgets import QApplication
+
+from neurodraft.core import load
+from neurodraft.core.building import attach, project_for_data
+from neurodraft.core.data.generators import generate
+from neurodraft.core.data.tables import read_text
+
+ROWS = "x1,x2,y\n0.123456789,0,no\n1,0,yes\n1,1,yes\n0,1,\n,1,no\n"
+
+
+@pytest.fixture
+def table(ui):
+    ui.open(attach(ui.session.project, read_text(ROWS)))
+    return ui.page("Table")
+
+
+def cells(table, title):
+    sheet = table.grid.sheet
+    column = [heading.title for heading in sheet.headings].index(title)
+    return [sheet.text(row, column) for row in range(len(sheet))]
+
+
+def click(ui, table, row, column, **how):
+    grid = table.grid
+    ui.click(grid.visualRect(grid.model().index(row, column)).center(), grid.viewport(), **how)
+
+
+def test_rows_show_their_answers_and_set_the_probe(ui, table):
+    assert cells(table, "row") == ["1", "2", "3", "4 skipped", "5 skipped"]
+    assert cells(table, "predicted") == ["no", "yes", "no", "yes", ""]
+    assert cells(table, "") == ["✓", "✓", "✗", "", ""]
+    click(ui, table, 2, 1)
+    assert (ui.session.live.probe.tolist(), table.grid.probed) == ([1, 1], 2)
+
+
+def test_typing_is_one_step_and_an_untouched_cell_keeps_its_digits(ui, table):
+    before = ui.session.project
+    click(ui, table, 0, 1)
+    ui.press("Return", "Return")
+    assert ui.session.project is before
+    ui.type("oops\n")
+    assert "holds numbers" in ui.notice
+    ui.type("0,25\n")
+    assert cells(table, "x1")[:3] == ["0.123457", "1", "0.25"]
+    ui.press("Ctrl+Z")
+    assert ui.session.project is before
+
+
+def test_saving_takes_what_is_being_typed_and_esc_drops_it(ui, table, tmp_path):
+    click(ui, table, 1, 1)
+    ui.type("8")
+    ui.press("Esc")
+    assert cells(table, "x1")[1] == "1"
+    ui.type("7")
+    ui.choose_file(tmp_path / "typed")
+    ui.press("Ctrl+S")
+    assert load(tmp_path / "typed.ndraft").data.columns[0].values[1] == 7
+
+
+def test_an_unknown_class_has_a_way_out(ui, table):
+    click(ui, table, 0, 3)
+    ui.type("maybe\n")
+    click(ui, table, 3, 3)
+    ui.type("no\n")
+    assert "maybe" in table.problem.text()
+    assert cells(table, "y")[0] == "maybe"
+    ui.push("New network", table)
+    ui.settle()
+    assert ui.network.names(ui.network.outputs) == ["maybe", "no", "yes"]
+    assert not table.problem.isVisible()
+
+
+def test_copying_deleting_and_pasting_rows(ui, table):
+    click(ui, table, 0, 0)
+    click(ui, table, 1, 0, modifiers=SHIFT)
+    ui.press("Ctrl+C", "Del")
+    assert QApplication.clipboard().text() == "0.123456789\t0\tno\n1\t0\tyes\n"
+    assert cells(table, "x2") == ["1", "1", "1"]
+    ui.pick(table.rows, "Paste below the data")
+    assert ui.session.project.data.columns[0].values[3:].tolist() == [0.123456789, 1]
+    QApplication.clipboard().setText("7\n8\n")
+    click(ui, table, 1, 2)
+    ui.press("Ctrl+V")
+    assert cells(table, "x2") == ["1", "7", "8", "0", "0"]
+    ui.press("Ctrl+A", "Del")
+    assert len(ui.session.project.data) == 0
+    ui.pick(table.rows, "Add a row")
+    ui.type("5\n")
+    assert cells(table, "x1") == ["5"]
+
+
+def test_only_the_test_rows(ui):
+    ui.open(project_for_data(generate("sine"), test_share=0.2))
+    table, samples = ui.page("Table"), ui.session.live.samples
+    ui.pick(table.rows, "Test rows (20)")
+    assert cells(table, "row") == [f"{row + 1} test" for row in samples.rows[samples.test]]
+    click(ui, table, 1, 0)
+    ui.press("Del")
+    kept = np.delete(samples.inputs[:, 0], samples.rows[samples.test][1])
+    assert np.array_equal(ui.session.project.data.columns[0].values, kept)
+
+
+def test_the_truth_table_gets_its_widths_back(ui, table):
+    ui.command("remove_data")
+    assert len({table.grid.columnWidth(column) for column in range(table.grid.model().columnCount())}) == 1

@@ -12,7 +12,7 @@ from ..widgets.basics import column, label, row
 from ..widgets.theme import theme
 from .traces import Trace, TracePlot
 
-_X = np.linspace(-3, 3, 121)
+_X = np.linspace(-3, 5, 161)
 _DASHES = (None, (7, 3), (2, 2), (12, 3))
 _OF_ERROR = {"squared": "Squared", "half_squared": "Half squared", "absolute": "Absolute", "huber": "Huber"}
 _OF_MARGIN = {
@@ -37,7 +37,7 @@ class LossShapes(View):
         )
         self.error.lines.key_at = 0.5, 0.0
         self.error.show_box(Box(-3, 3, -0.1, 4.1))
-        self.margin.show_box(Box(-2, 3, -0.1, 4.1))
+        self.margin.show_box(Box(-2, 5, -0.1, 4.1))
         halves = []
         for plot, text in (self.error, "error: output − target"), (self.margin, "margin: above 0 is right"):
             title = label(text, "muted")

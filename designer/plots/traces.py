@@ -72,6 +72,8 @@ class TracePlot(Plot):
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session, name)
+        for axis in self.axes.values():
+            axis.setSIPrefixEnableRanges(())  # even turning the prefix off applies it, so 0.2 would read 200
         self.lines = Traces()
         self.layers.append(self.lines)
         self.view_box.setMouseEnabled(False, False)
@@ -80,8 +82,6 @@ class TracePlot(Plot):
 
     def restyle(self) -> None:
         super().restyle()
-        for axis in self.axes.values():
-            axis.autoSIPrefixScale = 1.0  # turning the prefix off sets it once more, so 0.2 would read 200
         if not self.figure:
             self.axes["bottom"].setHeight(20 * theme.scale)
 

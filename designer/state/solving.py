@@ -44,7 +44,7 @@ class Solver(QObject):
         self._record: Record | None = None
         self._slot: list[Solution] = []
         self._shown: Solution | None = None
-        self._scores: dict[int, Score] = {}
+        self._scores: list[tuple[int, Score]] = []
         self._step: object = None
         session.jobs.ticked.connect(self._poll)
         session.document.interrupted.connect(self.abandon)
@@ -74,8 +74,10 @@ class Solver(QObject):
     def _launch(self, prepared: "tuple[Project, Chosen]", step: object) -> None:
         project, chosen = prepared
         slot: list[Solution] = []
+        scores: list[tuple[int, Score]] = []
 
         def publish(solution: "Solution") -> None:
+            scores.append((solution.steps, solution.score))
             slot[:] = [solution]
 
         def work(progress: Progress) -> "Solution":
@@ -83,7 +85,7 @@ class Solver(QObject):
 
             return solve(project, None, progress, publish)
 
-        self._slot, self._step, self._shown, self._scores = slot, step, None, {}
+        self._slot, self._step, self._shown, self._scores = slot, step, None, scores
         self._record = self.runs.add(chosen, solve=True)
         self._job = self._session.jobs.start("Solving", work, self._report)
         self._announce()
@@ -104,10 +106,13 @@ class Solver(QObject):
     def _show(self, best: "Solution") -> None:
         from ...core.training.run import Curves
 
-        self._shown, self._scores[best.steps] = best, best.score
+        self._shown = best
         self.runs.show("Solve", best.project.network, self._step)
         if record := self._record:
-            record.epochs, record.curves = best.steps, Curves.of(self._scores.items())
+            record.epochs, record.curves = (
+                best.steps,
+                Curves.of(s for s in self._scores[:] if s[0] <= best.steps),
+            )
         self.runs.changed.emit()
 
     def _end(self) -> None:

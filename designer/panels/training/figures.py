@@ -44,9 +44,9 @@ class Figures(QWidget):
                     cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 grid.addWidget(cell, r, c)
         layout = column(self.place, self.recipe, grid, None, spacing=3)
-        layout.setContentsMargins(0, 8, 12, 0)
+        layout.setContentsMargins(6, 8, 12, 0)
         self.setLayout(layout)
-        self.setFixedWidth(214)
+        self.setFixedWidth(220)
 
     def show_run(self) -> None:
         trainer, record = self._trainer, self._trainer.runs.latest

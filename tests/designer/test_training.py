@@ -10,6 +10,7 @@ import pytest
 from learning import project_for
 from networks import build
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox
 
 from neurodraft.core import Node, Project, load
 from neurodraft.core.building import project_for_data
@@ -222,6 +223,21 @@ def test_typed_settings(ui, name, setting, text, value):
     type_into(field := ui.find(name, within=page.settings), text)
     assert getattr(ui.session.project.training, setting) == value
     assert bool(field.property("invalid")) == (value is None)
+
+
+def test_ticked_and_chosen_settings(ui, trainer, until):
+    ui.open(moons(epochs=1))
+    page = ui.page("Training")
+    ui.push("Settings…")
+    for box in page.settings.findChildren(QCheckBox):
+        ui.click((8, box.height() / 2), box)
+    QTest.keyClick(ui.find("Optimizer", within=page.settings), "s")
+    settings = ui.session.project.training
+    assert (settings.sum, settings.in_order, settings.optimizer) == (True, True, "sgd")
+    ui.push(TRAIN)
+    until(lambda: trainer.epochs > 2)
+    ui.push("All automatic", page.settings)
+    assert ui.session.project.training == moons().training
 
 
 def test_opening_during_a_run_drops_it(ui, trainer, running, qtbot):

@@ -97,8 +97,8 @@ class _Form(View):
         self._boxes["sum"].setToolTip(tip("Add up the rows' gradients, instead of taking their mean."))
         self._boxes["in_order"].setToolTip(tip("Otherwise they are shuffled in each epoch."))
         self._endless = QCheckBox("Go on until paused")
-        self._endless.clicked.connect(trainer.set_endless)
-        self._endless.clicked.connect(self._fields["epochs"].setDisabled)
+        self._endless.toggled.connect(trainer.set_endless)
+        self._endless.toggled.connect(self._fields["epochs"].setDisabled)
         for name, field in self._fields.items():
             field.entered.connect(partial(self._set, name))
         for name, box in self._boxes.items():
@@ -150,8 +150,8 @@ class _Form(View):
         """The split and the seed stay."""
         self._edit("Automatic settings", dict.fromkeys({*_TITLES, *self._boxes} - {"seed"}))
 
-    def _tick(self, name: str, on: bool) -> None:
-        self._set(name, on or None)
+    def _tick(self, name: str, _on: bool = False) -> None:
+        self._set(name, self._boxes[name].isChecked() or None)
 
     def _set(self, name: str, value: object) -> None:
         self._edit("Change a training setting", {name: value})

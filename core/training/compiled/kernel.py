@@ -41,31 +41,28 @@ _STRIDE = 3 + OPERANDS
 @register_jitable(forceinline=True, **_OPTIONS)
 def _multiply(height: Any, width: Any, depth: Any, a: Any, a_down: Any, a_along: Any, b: Any, c: Any) -> None:
     """C += A × B, where B and C have rows of `width` numbers, a multiple of `LANES`."""
-    column = 0
-    while column < width:
-        left = width - column
-        span = 2 * LANES if left == 4 * LANES else left if left < 3 * LANES else 3 * LANES
-        row = 0
-        while row < height:
+    row = 0
+    while row < height:
+        column, tall = 0, row + 4 <= height
+        while column < width:
+            left = width - column
+            span = 2 * LANES if left == 4 * LANES else left if left < 3 * LANES else 3 * LANES
             a_now, c_now = shifted((a, row * a_down)), shifted((c, row * width + column))
             piece = (depth, a_now, a_down, a_along, shifted((b, column)), width, c_now, width)
-            if row + 4 <= height:
-                row += 4
-                if span == 3 * LANES:
-                    tile_4x3(piece)
-                elif span == 2 * LANES:
-                    tile_4x2(piece)
-                else:
-                    tile_4x1(piece)
+            if tall and span == 3 * LANES:
+                tile_4x3(piece)
+            elif tall and span == 2 * LANES:
+                tile_4x2(piece)
+            elif tall:
+                tile_4x1(piece)
+            elif span == 3 * LANES:
+                tile_1x3(piece)
+            elif span == 2 * LANES:
+                tile_1x2(piece)
             else:
-                row += 1
-                if span == 3 * LANES:
-                    tile_1x3(piece)
-                elif span == 2 * LANES:
-                    tile_1x2(piece)
-                else:
-                    tile_1x1(piece)
-        column += span
+                tile_1x1(piece)
+            column += span
+        row += 4 if tall else 1
 
 
 @register_jitable(**_OPTIONS)

@@ -17,7 +17,7 @@ def jacobian(network: Network, sums: Floats, values: Floats, by_value: Floats, b
     plan = plan_for(network.structure)
     outputs = plan.slots[network.outputs]
     sums, values = sums[plan.nodes], values[plan.nodes]
-    deltas, direct = np.zeros_like(values), np.zeros_like(values)
+    deltas, direct = np.zeros(values.shape), np.zeros(values.shape)
     deltas[outputs], direct[outputs] = by_value, by_sum
     by_product = []
     for level in reversed(plan.levels):
@@ -32,7 +32,7 @@ def jacobian(network: Network, sums: Floats, values: Floats, by_value: Floats, b
             weights = network.weights[block.edges]
             if block.reads is not None:
                 matrix = np.zeros(block.shape)
-                matrix[block.rows, block.columns] = weights
+                matrix.ravel()[block.cells] = weights
                 deltas[block.reads] += matrix.T @ deltas[block.slots]
                 continue
             by_term = deltas[block.slots][block.rows]

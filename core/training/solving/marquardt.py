@@ -1,6 +1,7 @@
 """Levenberg–Marquardt: damped Gauss–Newton steps, each corrected for the bend in its path."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -159,35 +160,38 @@ class _Model:
         self.residuals, self._by_cases = residuals, len(residuals) < size
         tile = size if self._by_cases else max(_TILE_CELLS // size, 1)
         self._parts: list[tuple[slice, Floats]] = []
-        self._gram = np.zeros((min(len(residuals), size),) * 2)
+        self._gram = np.zeros((0, 0))
         for cases in _slices(len(residuals), tile):
             progress(0)
             block = part(cases)
             self._parts.append((cases, block))
-            self._gram += block.T @ block if self._by_cases else block @ block.T
+            gram = block.T @ block if self._by_cases else block @ block.T
+            self._gram = np.add(gram, self._gram, out=gram) if cases.start else gram
         self.scale = float(self._gram.trace()) / size
 
     def damp(self, damping: float) -> bool:
         """Factorise for this damping. False when rounding makes that impossible."""
-        from scipy.linalg import cho_factor
+        from scipy.linalg import lapack
 
         damped = self._gram.copy()
         damped.flat[:: len(damped) + 1] += damping
-        try:
-            self._factor = cho_factor(damped.T, lower=True, overwrite_a=True, check_finite=False)
-        except np.linalg.LinAlgError:
-            return False
-        return True
+        self._factor, failure = lapack.dpotrf(damped.T, lower=True, clean=False, overwrite_a=True)  # pyright: ignore[reportAttributeAccessIssue]
+        return not failure
+
+    def _solved(self, vector: Floats) -> Floats:
+        """Two triangular solves. `cho_solve` treats a vector as a matrix, which is slower."""
+        from scipy.linalg import blas
+
+        solve = blas.dtrsv  # pyright: ignore[reportAttributeAccessIssue]
+        return solve(self._factor, solve(self._factor, vector, lower=True), lower=True, trans=1)
 
     def step(self, residuals: Floats) -> tuple[Floats, Floats]:
         """The step that best cancels `residuals`, and the change that it should make to them."""
-        from scipy.linalg import cho_solve
-
         if self._by_cases:
-            residuals = cho_solve(self._factor, residuals, check_finite=False)
-        step = -np.sum([block @ residuals[cases] for cases, block in self._parts], axis=0)
+            residuals = self._solved(residuals)
+        step = -reduce(np.add, (block @ residuals[cases] for cases, block in self._parts))
         if not self._by_cases:
-            step = cho_solve(self._factor, step, check_finite=False)
+            step = self._solved(step)
         return step, np.concatenate([step @ block for _, block in self._parts])
 
 

@@ -68,23 +68,25 @@ def sample(network: Network, plane: Plane, width: int, height: int, nodes: Array
 
 
 _restricted: WeakKeyDictionary[Structure, tuple[list[int], Network]] = WeakKeyDictionary()
+"""The last answer. The next frame's differs from it in a few nodes, or in none."""
 
 
 def restricted(network: Network, plane: Plane) -> Network:
     """The network with its held inputs turned into bias nodes, so that they cost nothing per pixel."""
-    structure = network.structure
-    held = np.delete(network.inputs, plane.axes)
-    if not len(held):
+    if len(network.inputs) == len(plane.axes):
         return network
-    axes, template = _restricted.get(structure, (None, network))
+    structure, held = network.structure, np.delete(network.inputs, plane.axes)
+    axes, last = _restricted.get(structure, (None, network))
     if axes != plane.axes:
         nodes = list(network.nodes)
         for index in held.tolist():
             nodes[index] = Node(nodes[index].name, "bias")
-        template = Network(tuple(nodes), network.sources, network.targets, network.weights, network.locked)
-        _restricted[structure] = plane.axes, template
+        last = Network(tuple(nodes), network.sources, network.targets, network.weights, network.locked)
     biases = network.biases.copy()
     with np.errstate(all="ignore"):
         scaled = (np.delete(plane.probe, plane.axes) - structure.offsets[held]) / structure.scales[held]
     biases[held] = np.nan_to_num(scaled)
-    return template.with_parameters(network.weights, biases)
+    if last.weights is not network.weights or (last.biases != biases).any():
+        last = last.with_parameters(network.weights, biases)
+    _restricted[structure] = plane.axes, last
+    return last

@@ -1,11 +1,12 @@
 """The network: a tuple of nodes, and its edges as arrays."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, frozen, indices
@@ -87,14 +88,14 @@ class Network:
         biases = self.biases if biases is None else np.asarray(biases, float)
         if not (np.isfinite(weights).all() and np.isfinite(biases).all()):
             raise BadInput("Weights and biases must be finite numbers.")
-        nodes = list(self.nodes)
-        settable = self.structure.has_own_bias | self.structure.is_bias
-        changed = np.flatnonzero((biases != self.biases) & settable)
-        for index, bias in zip(changed.tolist(), biases[changed].tolist(), strict=True):
+        changed = (biases != self.biases) & (self.structure.has_own_bias | self.structure.is_bias)
+        if not changed.any():
+            return self._sharing(self.nodes, weights, self.biases, self.positions)
+        nodes, biases = list(self.nodes), np.where(changed, biases, self.biases)
+        for index, bias in zip(changed.nonzero()[0].tolist(), biases[changed].tolist(), strict=True):
             node = nodes[index]
-            nodes[index] = node.but(value=bias) if node.kind == "bias" else node.but(bias=bias)
-        kept = ("positions",) if len(changed) else ("positions", "biases")
-        return self._sharing(kept, nodes=tuple(nodes) if len(changed) else self.nodes, weights=weights)
+            nodes[index] = replace(node, value=bias) if node.kind == "bias" else replace(node, bias=bias)
+        return self._sharing(tuple(nodes), weights, frozen(biases, float), self.positions)
 
     def with_positions(self, positions: ArrayLike) -> "Network":
         positions = frozen(positions, float)
@@ -102,9 +103,12 @@ class Network:
         moved = np.flatnonzero((positions != self.positions).any(axis=1))
         for index, (x, y) in zip(moved.tolist(), positions[moved].tolist(), strict=True):
             nodes[index] = nodes[index].but(position=(x, y))
-        return self._sharing(("biases",), nodes=tuple(nodes)) if len(moved) else self
+        return self._sharing(tuple(nodes), self.weights, self.biases, positions) if len(moved) else self
 
-    def _sharing(self, kept: tuple[str, ...], **changes: Any) -> "Network":
-        network = replace(self, **changes)
-        network.__dict__.update({name: getattr(self, name) for name in ("structure", *kept)})
+    def _sharing(
+        self, nodes: tuple[Node, ...], weights: Floats, biases: Floats, positions: Floats
+    ) -> "Network":
+        """The same wiring. `biases` and `positions` are those of `nodes`, which saves reading them again."""
+        network = Network(nodes, self.sources, self.targets, weights, self.locked)
+        network.__dict__.update(structure=self.structure, biases=biases, positions=positions)
         return network

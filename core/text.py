@@ -5,7 +5,12 @@ import io
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
+import msgspec
+import numpy as np
+
+from .arrays import Floats
 from .errors import BadInput, quoted
 
 MINUS = "−"
@@ -32,13 +37,27 @@ def exact(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
+def exact_each(values: Floats) -> list[str]:
+    """`exact` of each value, in a fraction of the time."""
+    if not len(values):
+        return []
+    # Within this range a JSON writer spells numbers as `repr` does.
+    others = np.flatnonzero(~((abs(values) >= 1e-4) & (abs(values) < 1e16)) & (values != 0))
+    listed = msgspec.json.encode(np.where(values == 0, 0.0, values).tolist())[1:-1].decode() + ","
+    texts = listed.replace(".0,", ",").split(",")[:-1]
+    for place, value in zip(others.tolist(), values[others].tolist(), strict=True):
+        texts[place] = exact(value)
+    return texts
+
+
+@lru_cache(maxsize=4096)
 def short(value: float, digits: int = 3) -> str:
     """A number for the eye: about `digits` significant digits, with a real minus sign."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else MINUS + "∞"
     whole = 10**digits - 0.5 <= abs(value) < 1e6
     text = f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", MINUS)
+    return (re.sub(r"e\+?(-?)0*", r"e\1", text) if "e" in text else text).replace("-", MINUS)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

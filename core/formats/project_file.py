@@ -1,6 +1,7 @@
 """Reading and writing `.ndraft` files."""
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 import msgspec
@@ -11,7 +12,7 @@ from ..activations import DEFAULT_SLOPE
 from ..data import truth
 from ..data.binding import adopt
 from ..data.dataset import Column, Dataset
-from ..errors import BadInput, quoted, unknown
+from ..errors import BadInput, Progress, no_progress, quoted, unknown
 from ..network import Network, Node
 from ..network.layout import free_spot, tidy
 from ..project import Project
@@ -23,36 +24,37 @@ from .project_schema import FORMAT, VERSION, ColumnEntry, DataEntry, EdgeEntry, 
 SUFFIX = ".ndraft"
 
 _T = TypeVar("_T")
+_AT_ONCE = 20_000
 _END = b"\n}\n"
 
 
-def load(path: FilePath) -> Project:
+def load(path: FilePath, progress: Progress = no_progress) -> Project:
     """Open a project, or raise `BadInput` with the cause and its place."""
     with about(path):
-        return loads(decode(read_bytes(path)))
+        return loads(decode(read_bytes(path)), progress)
 
 
-def save(project: Project, path: FilePath) -> None:
-    """Write a project. After a failure, the file is as it was."""
-    write_bytes(path, dumps(project))
+def save(project: Project, path: FilePath, progress: Progress = no_progress) -> None:
+    """Write a project. After a failure or `Cancelled`, the file is as it was."""
+    write_bytes(path, dumps(project, progress))
 
 
-def loads(text: str) -> Project:
-    if not text.strip():
+def loads(text: str, progress: Progress = no_progress) -> Project:
+    if not (start := re.search(r"\S.{0,11}", text, re.DOTALL)):
         raise BadInput("The file is empty.")
-    if not text.lstrip().startswith("{"):
-        raise BadInput(f"It is not a Neurodraft project: line 1 starts with {quoted(text.lstrip()[:12])}.")
+    if not start[0].startswith("{"):
+        raise BadInput(f"It is not a Neurodraft project: line 1 starts with {quoted(start[0])}.")
+    progress(0.1)
     raw = text.encode(errors="replace")
-    header = _decode(raw, Header)
-    if header.format != FORMAT:
-        raise BadInput(f'It is not a Neurodraft project: it lacks "format": "{FORMAT}".')
-    if header.version and header.version > VERSION:
-        raise BadInput(
-            f"It was saved by a newer Neurodraft, in version {header.version} of the format. "
-            f"This one reads up to version {VERSION}, so update Neurodraft."
-        )
-    file = _decode(raw, File)
-    network, data = _network(file), _dataset(file.data) if file.data else None
+    try:
+        file = _decode(raw, File)
+    except BadInput:
+        _check_header(_decode(raw, Header))
+        raise
+    _check_header(file)
+    progress(0.3)
+    network = _network(file)
+    data = _dataset(file.data, lambda share: progress(0.4 + 0.6 * share)) if file.data else None
     if data and data.truth_table and not truth.fits(data, network, file.signed):
         # Someone has edited the inputs by hand. The rows are still good data.
         data = Dataset(data.columns, data.source)
@@ -65,11 +67,22 @@ def loads(text: str) -> Project:
     return Project(network, data, training, file.exercise, file.notes, file.signed)
 
 
-def _decode(raw: bytes, shape: type[_T]) -> _T:
+def _check_header(header: Header | File) -> None:
+    if header.format != FORMAT:
+        raise BadInput(f'It is not a Neurodraft project: it lacks "format": "{FORMAT}".')
+    if header.version and header.version > VERSION:
+        raise BadInput(
+            f"It was saved by a newer Neurodraft, in version {header.version} of the format. "
+            f"This one reads up to version {VERSION}, so update Neurodraft."
+        )
+
+
+def _decode(raw: bytes | msgspec.Raw, shape: type[_T], within: str = "") -> _T:
     try:
         return msgspec.json.decode(raw, type=shape)
     except msgspec.ValidationError as error:
-        problem, _, path = str(error).partition(" - at `$.")
+        problem, _, path = str(error).partition(" - at `$")
+        path = (within + path).lstrip(".")
         problem = problem[:200].replace("Object contains unknown field", "Unknown key")
         problem = problem.replace("Object missing required field", "Missing key")
         problem = problem.replace("Invalid enum value", "Unknown choice").replace("`float`", "a number")
@@ -77,7 +90,7 @@ def _decode(raw: bytes, shape: type[_T]) -> _T:
         raise BadInput(f"{problem}, at {place.replace('.', ', ') or 'the top level'}.") from None
     except msgspec.DecodeError as error:
         at = re.search(r" \(byte (\d+)\)", str(error))
-        line = raw.count(b"\n", 0, int(at[1]) if at else len(raw.rstrip())) + 1
+        line = bytes(raw).count(b"\n", 0, int(at[1]) if at else len(bytes(raw).rstrip())) + 1
         problem = str(error)[: at.start()].removeprefix("JSON is malformed: ") if at else "it is cut short"
         raise BadInput(f"It is damaged at line {line:,}: {problem}.") from None
     except RecursionError:
@@ -121,18 +134,20 @@ def _node(entry: NodeEntry) -> Node:
     return Node(**given)
 
 
-def _dataset(entry: DataEntry) -> Dataset:
-    limits.CELLS.check(sum(len(column.values) for column in entry.columns))
-    columns = []
-    for column in entry.columns:
-        kinds, labels = set(map(type, column.values)), None
+def _dataset(entry: DataEntry, progress: Progress) -> Dataset:
+    columns, count = [], 0
+    for place, column in enumerate(entry.columns):
+        progress(place / len(entry.columns))
+        cells = _decode(column.values, list[float | str | None], f"data.columns[{place}].values")
+        limits.CELLS.check(count := count + len(cells))
+        kinds, labels = set(map(type, cells)), None
         if kinds >= {str, float}:
             raise BadInput(f"The data column {quoted(column.name)} mixes numbers and text.")
         if str in kinds:
-            text = Column.of_text(column.name, column.values)  # pyright: ignore[reportArgumentType]
+            text = Column.of_text(column.name, cells)  # pyright: ignore[reportArgumentType]
             values, labels = text.values, text.labels
         else:
-            values = np.array(column.values, float)
+            values = np.concatenate([np.array(cells[part], float) for part in _parts(len(cells) or 1)])
         columns.append(Column(column.name, values, labels, column.role, column.task, column.problem))
     data = Dataset(tuple(columns), entry.source, entry.named, None, entry.truth_table, entry.picture)
     if entry.picture and entry.picture[0] * entry.picture[1] != len(data):
@@ -140,16 +155,22 @@ def _dataset(entry: DataEntry) -> Dataset:
     return data
 
 
-def dumps(project: Project) -> bytes:
+def dumps(project: Project, progress: Progress = no_progress) -> bytes:
     """The file's content: JSON with one node, edge or data column per line."""
     network, data = project.network, project.data
     names = np.array([node.name for node in network.nodes], object)
     edges = names[network.sources], names[network.targets], network.weights, network.locked
+
+    def edge_entries() -> Iterator[list[EdgeEntry]]:
+        for part in _parts(len(network.weights)):
+            progress(part.start / len(network.weights) * (0.1 if data else 1))
+            yield list(map(EdgeEntry, *(array[part].tolist() for array in edges)))
+
     parts = {"format": _line(FORMAT), "version": _line(VERSION)}
     if project.notes:
         parts["notes"] = _line(project.notes)
-    parts["nodes"] = _lines([_node_entry(node) for node in network.nodes], b"name")
-    parts["edges"] = _lines(list(map(EdgeEntry, *(array.tolist() for array in edges))), b"from")
+    parts["nodes"] = _lines([[_node_entry(node) for node in network.nodes]], b"name")
+    parts["edges"] = _lines(edge_entries(), b"from")
     if project.signed:
         parts["signed"] = _line(True)
     if project.training != Settings():
@@ -157,15 +178,35 @@ def dumps(project: Project) -> bytes:
     if project.exercise is not None:
         parts["exercise"] = _line(project.exercise)
     text = b"{\n" + b",\n".join(b'  "%s": %s' % (key.encode(), part) for key, part in parts.items()) + _END
-    return text if data is None else with_data_part(text, data_part(data))
+    return (
+        text
+        if data is None
+        else with_data_part(text, data_part(data, lambda share: progress(0.1 + 0.9 * share)))
+    )
 
 
-def data_part(data: Dataset) -> bytes:
+def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
     head = DataEntry(
         source=data.source, named=data.named, truth_table=data.truth_table, picture=data.picture, columns=[]
     )
-    columns = b",\n    ".join(_line(_column_entry(column)) for column in data.columns)
-    return b"".join([_line(head).removesuffix(b"]}"), b"\n    ", columns, b"\n  ]}"])
+    pieces = [_line(head).removesuffix(b"]}")]
+    for done, column in enumerate(data.columns):
+        entry = ColumnEntry(
+            name=column.name,
+            role=column.role,
+            task=column.task,
+            problem=column.problem,
+            values=msgspec.Raw(b"[]"),
+        )
+        pieces += [b",\n    " if done else b"\n    ", _line(entry).removesuffix(b"]}")]
+        labels = None if column.labels is None else np.array([*column.labels, None], object)
+        for part in _parts(len(column.values)):
+            progress((done + part.start / len(column.values)) / len(data.columns))
+            values = column.values[part]  # msgspec writes NaN as null
+            cells = values if labels is None else labels[np.nan_to_num(values, nan=-1).astype(int)]
+            pieces += [b", " if part.start else b"", _line(cells.tolist())[1:-1]]
+        pieces.append(b"]}")
+    return b"".join([*pieces, b"\n  ]}"])
 
 
 def with_data_part(text: bytes, part: bytes) -> bytes:
@@ -177,11 +218,16 @@ def _line(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=0)
 
 
-def _lines(entries: list[NodeEntry] | list[EdgeEntry], first_key: bytes) -> bytes:
+def _parts(count: int) -> Iterator[slice]:
+    """Runs short enough that no one call on them keeps other threads waiting."""
+    return (slice(start, start + _AT_ONCE) for start in range(0, count, _AT_ONCE))
+
+
+def _lines(runs: Iterable[list[NodeEntry] | list[EdgeEntry]], first_key: bytes) -> bytes:
     # A quote inside a name is escaped, so this pattern occurs only between entries.
     between = b', {"%s"' % first_key
-    body = _line(entries)[1:-1].replace(between, b",\n   " + between[1:])
-    return b"[\n    " + body + b"\n  ]" if entries else b"[]"
+    body = b",\n    ".join(_line(run)[1:-1].replace(between, b",\n   " + between[1:]) for run in runs)
+    return b"[\n    " + body + b"\n  ]" if body else b"[]"
 
 
 def _node_entry(node: Node) -> NodeEntry:
@@ -195,12 +241,3 @@ def _node_entry(node: Node) -> NodeEntry:
     if node.scaling:
         fields["scaling"] = type(node.scaling)(float(node.scaling.offset), float(node.scaling.scale))
     return NodeEntry(**fields)
-
-
-def _column_entry(column: Column) -> ColumnEntry:
-    values = column.values  # msgspec writes NaN as null
-    if column.labels is not None:
-        values = np.array([*column.labels, None], object)[np.nan_to_num(values, nan=-1).astype(int)]
-    return ColumnEntry(
-        name=column.name, role=column.role, task=column.task, problem=column.problem, values=values.tolist()
-    )

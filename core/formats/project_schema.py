@@ -54,7 +54,8 @@ class ColumnEntry(_Entry, kw_only=True):
     role: Role = "input"
     task: Task | None = None
     problem: str | None = None
-    values: list[float | str | None]
+    values: msgspec.Raw
+    """A list of numbers or texts, and nulls. Each column's is read on its own, with progress."""
 
 
 class DataEntry(_Entry, kw_only=True):
@@ -67,7 +68,7 @@ class DataEntry(_Entry, kw_only=True):
 
 class File(_Entry, kw_only=True):
     format: str
-    version: int
+    version: _Positive
     notes: str = ""
     nodes: list[NodeEntry]
     edges: list[EdgeEntry] = []

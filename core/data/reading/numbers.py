@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from ...arrays import Floats
-from .pieces import JOINT, MISSING, Piece, read_floats
+from .pieces import JOINT, MISSING, Piece, read_floats, read_with_gaps
 
 _PLAIN = str.maketrans(
     dict.fromkeys("−–‒‐‑﹣－", "-")
@@ -25,7 +25,6 @@ _GROUPED = re.compile(r"([1-9][0-9]{0,2}([., ])(?:[0-9]{2,3}\2)*[0-9]{3})(?:(?!\
 _INFINITE = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
 _SIMPLE = re.compile(r"[-+0-9.,eE ]*")
 _AS_NULL = {form: "null" for word in (*MISSING, "NaN") for form in (word, word.upper(), " " + word.upper())}
-_read_with_gaps = msgspec.json.Decoder(list[float | None]).decode
 
 Mark = Literal["decimal", "thousands"] | None
 
@@ -99,7 +98,7 @@ def _plain_numbers(piece: str) -> list[float] | list[float | None] | None:
     cells = piece.split(JOINT)
     joined = ",".join(map(_AS_NULL.get, cells, cells))
     with suppress(msgspec.DecodeError, UnicodeError):
-        return _read_with_gaps(f"[{joined}]") or None
+        return read_with_gaps(f"[{joined}]") or None
     if _SIMPLE.fullmatch(joined.replace("null", "")):  # such as .5, +1 and 007, which JSON forbids
         with suppress(ValueError):
             return list(map(float, joined.replace("null", "nan").split(",")))

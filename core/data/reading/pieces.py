@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple, cast
 
@@ -17,11 +18,13 @@ MISSING = frozenset({"", "na", "n/a", "nan", "?"})
 
 _SPACE, _QUOTE, _COMMA, _BREAK = b' ",\n'
 _JSON_NUMBER = re.compile(rb" *-?(0|[1-9][0-9]*)([.,][0-9]+)?([eE][-+]?[0-9]+)?")
+_NUMERIC_LINE = re.compile(r"[-+0-9.eE,;|\t ]+\n")
 _STARTS_NUMBER, _ENDS_NUMBER, _STARTS_COMMENT = (
     np.isin(np.arange(256), list(letters)) for letters in (b" -0123456789", b"0123456789", b"#%/")
 )
 # A JSON parser reads floats exactly, and several times faster than NumPy does.
 read_floats = msgspec.json.Decoder(list[float]).decode
+read_with_gaps = msgspec.json.Decoder(list[float | None]).decode
 
 
 class Piece(NamedTuple):
@@ -59,7 +62,15 @@ def cut(lines: Callable[[], str], separator: str, width: int) -> tuple[int, list
 
     Numbers keep no text. In the rare case that it is needed, `lines` is called again.
     """
-    if not (cells := _located(lines(), separator, width)):
+    text, again = lines(), cache(lambda: cast(_Cells, _located(lines(), separator, width)))
+
+    def of_numbers(place: int, mark: str, values: Floats) -> Piece:
+        return Piece(lambda: again().joined(place), mark, values[:, place])
+
+    if (values := _only_numbers(text, separator, width)) is not None:
+        mark = "." if "." in text else ""
+        return len(values), [of_numbers(place, mark, values) for place in range(width)]
+    if not (cells := _located(text, separator, width)):
         return None
     content, starts, ends, _ = cells
     raw = np.frombuffer(content, np.uint8)
@@ -78,14 +89,31 @@ def cut(lines: Callable[[], str], separator: str, width: int) -> tuple[int, list
         rows = np.flatnonzero(odd[:, place])
         numeric[place] = all(_all_missing(cells.joined(place, some)) for some in (rows[:1], rows))
     values, mark = _numbers(cells, separator, odd | ~numeric)
-
-    again = cache(lambda: cast(_Cells, _located(lines(), separator, width)))
     return len(starts), [
-        Piece(lambda place=place: again().joined(place), mark, values[:, place])
+        of_numbers(place, mark, values)
         if values is not None and numeric[place]
         else piece_of([cells.joined(place)])
         for place in range(width)
     ]
+
+
+def _only_numbers(lines: str, separator: str, width: int) -> Floats | None:
+    """The usual large table, in which every cell is a plain number, read without locating its cells."""
+    if separator not in ",;|\t " or (separator != "," and "," in lines) or not _NUMERIC_LINE.match(lines):
+        return None
+    listed = lines.replace(separator, ",").replace("\n", ",null,")
+    breaks = (len(listed) - len(lines)) // len("null,")
+    with suppress(msgspec.DecodeError, UnicodeError, struct.error):
+        cells = read_with_gaps(f"[{listed}]")
+        if len(cells) == (breaks + 1) * width + breaks:
+            # After a line of another width, a null is left among the numbers, and packing refuses it.
+            del cells[width :: width + 1]
+            return np.asfortranarray(_packed(cells).reshape(-1, width))
+    return None
+
+
+def _packed(floats: list[float] | list[float | None]) -> Floats:
+    return np.frombuffer(struct.Struct(f"{len(floats)}d").pack(*floats))
 
 
 def _located(lines: str, separator: str, width: int) -> _Cells | None:
@@ -134,10 +162,10 @@ def _numbers(cells: _Cells, separator: str, left_out: Bools) -> tuple[Floats | N
         floats = read_floats(listed)
     except msgspec.DecodeError:
         return None, ""
-    read = np.frombuffer(struct.Struct(f"{len(floats)}d").pack(*floats))
+    read = _packed(floats)
     if not gaps:
-        return read.reshape(stops.shape), mark
-    values = np.full(stops.shape, np.nan)
+        return np.asfortranarray(read.reshape(stops.shape)), mark
+    values = np.full(stops.shape, np.nan, order="F")
     values[~left_out] = read
     return values, mark
 

@@ -30,6 +30,17 @@ class Samples:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def some_inputs(self, cells: int) -> Floats:
+        """Evenly spaced rows, of about this many cells at most."""
+        return self.inputs[:: self.inputs.size // cells + 1]
+
+    def typical(self) -> Floats:
+        """The inputs of a row near the middle of them all. A real row, so that its categories make sense."""
+        rows = self.some_inputs(100_000)
+        with np.errstate(all="ignore"):
+            gaps = abs(rows - np.median(rows, axis=0))
+            return rows[np.nan_to_num(gaps / gaps.mean(axis=0)).sum(axis=1).argmin()]
+
     def reading(self, network: Network, loss: str | None = None) -> Reading:
         return reading(network, self.targets, loss, self.numbers)
 

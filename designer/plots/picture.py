@@ -18,7 +18,7 @@ from ..widgets.basics import column, empty_note
 from ..widgets.painting import around, draw_text, elided
 from ..widgets.theme import TEXT_SIZE, pen, theme
 
-_WORK_AT_ONCE = 4_000_000
+_WORK_AT_ONCE = 5_000_000
 """Products of a weight and a value that fit into a frame. A finer copy is left to a job."""
 _GAP, _LINE = 12, 22
 

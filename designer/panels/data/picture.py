@@ -49,7 +49,7 @@ class PictureDialog(DataDialog):
         self.side = Choice("Longer side", [(side, f"{side} pixels") for side in _SIDES], self.replan)
         self.side.show_value(USUAL_SIDE)
         self.preview = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
-        self.preview.setMinimumSize(560, _PREVIEW)
+        self.preview.setMinimumSize(680, _PREVIEW + 20)
         self.finish_layout(
             label("Each pixel becomes a row. The network learns to answer its shade from x and y.", "muted"),
             self.preview,

@@ -195,9 +195,16 @@ class Grid(QTableView):
         self._extending = False
 
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
-        self._extending = True
         super().mouseMoveEvent(event)
-        self._extending = False
+        index = self.indexAt(event.position().toPoint())
+        if (
+            isinstance(self.sheet, DataSheet)
+            and index.isValid()
+            and event.buttons() & Qt.MouseButton.LeftButton
+        ):
+            self._extending = True
+            self.setCurrentIndex(index)
+            self._extending = False
 
     def contextMenuEvent(self, event: QContextMenuEvent, /) -> None:
         if isinstance(self.sheet, DataSheet):

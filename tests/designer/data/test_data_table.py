@@ -94,10 +94,18 @@ def test_copying_deleting_and_pasting_rows(ui, table):
     assert cells(table, "x1") == ["5"]
 
 
+def test_a_dragged_block_is_emptied(ui, table):
+    grid = table.grid
+    ui.drag(*(grid.visualRect(grid.model().index(*at)).center() for at in ((0, 1), (1, 2))), grid.viewport())
+    ui.press("Del")
+    assert cells(table, "x2") == ["", "", "1", "1", "1"]
+
+
 def test_only_the_test_rows(ui):
     ui.open(project_for_data(generate("sine"), test_share=0.2))
     table, samples = ui.page("Table"), ui.session.live.samples
     ui.pick(table.rows, "Test rows (20)")
+    ui.activate()  # with no window manager, the closed menu stays active
     assert cells(table, "row") == [f"{row + 1} test" for row in samples.rows[samples.test]]
     click(ui, table, 1, 0)
     ui.press("Del")

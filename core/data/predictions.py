@@ -11,7 +11,7 @@ from ..compute.evaluation import evaluate
 from ..errors import Progress, no_progress
 from ..network import Network
 from ..network.edits import Namer
-from ..text import csv_text, exact
+from ..text import csv_text, exact, exact_each
 from .dataset import Column, Dataset
 from .samples import Samples, matrix
 
@@ -93,7 +93,7 @@ def _cells(values: Floats, labels: NDArray[np.object_] | None) -> list[str]:
     if labels is not None:
         places: Ints = np.nan_to_num(values, nan=-1).astype(np.intp)
         return labels[places].tolist()
-    cells = list(map(exact, values.tolist()))
+    cells = exact_each(values)
     for row in np.flatnonzero(np.isnan(values)).tolist():
         cells[row] = ""
     return cells

@@ -126,6 +126,7 @@ class Table(View):
     def _show_rows(self, shown: Shown) -> None:
         self._shown = shown
         self.refresh(Change.DATA)
+        self.grid.scrollToTop()
 
     def _add_row(self) -> None:
         self._shown = "all"

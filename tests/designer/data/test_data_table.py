@@ -105,7 +105,6 @@ def test_only_the_test_rows(ui):
     ui.open(project_for_data(generate("sine"), test_share=0.2))
     table, samples = ui.page("Table"), ui.session.live.samples
     ui.pick(table.rows, "Test rows (20)")
-    ui.activate()  # with no window manager, the closed menu stays active
     assert cells(table, "row") == [f"{row + 1} test" for row in samples.rows[samples.test]]
     click(ui, table, 1, 0)
     ui.press("Del")

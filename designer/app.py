@@ -97,6 +97,17 @@ def open_window(file: str | None) -> "Window":
     return window
 
 
+def tune_for_frames() -> None:
+    """Let nothing hold up the window's thread: not a compile, and not BLAS waiting for a busy core."""
+    from threadpoolctl import threadpool_limits
+
+    from ..core.compute.compiled.loading import never_wait
+
+    never_wait()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy's, which loads later
+    threadpool_limits(1)
+
+
 def run(file: str | None) -> int:
     # A collection in a worker thread could free a Qt object there, so only the timer below collects.
     gc.disable()
@@ -107,6 +118,7 @@ def run(file: str | None) -> int:
     from .state.preferences import home
 
     open_window(file)
+    tune_for_frames()
     Reporter(home(), app).install()
     gc.freeze()
     collector = QTimer(app, interval=500)

@@ -116,7 +116,7 @@ class Window(QMainWindow):
             self.setWindowTitle(title)
 
     def _restyle(self) -> None:
-        self.session.document.changed.emit(Change.LOOK)
+        self.session.document.announce(Change.LOOK)
 
     def dragEnterEvent(self, event: QDragEnterEvent, /) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

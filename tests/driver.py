@@ -165,7 +165,9 @@ class Driver:
     def choose_file(self, path):
         def choose(dialog):
             assert isinstance(dialog, QFileDialog)
-            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            field = dialog.findChild(QLineEdit, "fileNameEdit")
+            field.setFocus()
+            field.setText(str(path))
             dialog.accept()
 
         self._when_modal(choose)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from ..state.changes import Change
@@ -37,7 +37,15 @@ class Bars(QObject):
         desk.session.commands_stale.connect(self.refresh)
         self.refresh()
 
+    def eventFilter(self, _menu: QObject, event: QEvent, /) -> bool:
+        # In an open menu a plain letter picks an entry, and is not the canvas's shortcut.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and not event.modifiers():
+            event.accept()
+            return True
+        return False
+
     def _fill(self, menu: QMenu, entries: list[Entry]) -> None:
+        menu.installEventFilter(self)
         for entry in entries:
             if entry is None:
                 menu.addSeparator()

@@ -9,6 +9,9 @@ from ...core.arrays import Floats
 
 LEAST_ZOOM, MOST_ZOOM = 1e-4, 4.0
 USUAL_ZOOM = 0.8
+SIDE_NAME = 120
+"""Pixels for the name beside an input or an output."""
+_CROWDED_ZOOM = 0.3
 _ROOM = np.array([90.0, 95.0])
 """Around the outermost nodes' centres, for their rims and names."""
 
@@ -43,5 +46,7 @@ def fitting(positions: Floats, width: float, height: float, most: float = 1.0, t
     low, high = positions.min(axis=0) - _ROOM, positions.max(axis=0) + _ROOM
     room = np.array([width, height - top])
     zoom = float(np.clip(((room - 24) / (high - low)).min(), LEAST_ZOOM, most))
+    if zoom < _CROWDED_ZOOM:
+        zoom = max(min(zoom, max(width - 2 * SIDE_NAME, width / 2) / float(high[0] - low[0])), LEAST_ZOOM)
     x, y = (room / 2 - (low + high) / 2 * zoom).tolist()
     return Camera(zoom, x, y + top)

@@ -9,10 +9,12 @@ from PySide6.QtGui import QImage, QPainter
 
 from ...core.arrays import Ints
 from ..widgets.theme import theme
-from .edges import MOST_ARROWS, MOST_BOLD, paint_edges
+from .edges import MOST_BOLD, paint_edges
 from .scene import Scene
 
 MOST_AT_ONCE = 1_200
+_MOST_BOLD_ON_SHOW = 300
+"""In a figure or a lecture, being seen matters more than speed."""
 _STILL_MS = 150
 _SLICE_SECONDS = 0.006
 
@@ -25,7 +27,7 @@ def strongest(scene: Scene, edges: Ints, count: int) -> Ints:
 
 def paint_all(painter: QPainter, scene: Scene) -> None:
     edges = scene.visible_edges
-    bold = len(edges) <= (MOST_ARROWS if scene.figure or theme.scale > 1 else MOST_BOLD)
+    bold = len(edges) <= (_MOST_BOLD_ON_SHOW if scene.figure or theme.scale > 1 else MOST_BOLD)
     paint_edges(painter, scene, edges, bold, len(edges))
 
 

@@ -54,7 +54,7 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, crowd:
         chosen, strength = grades == grade, abs(grade) / _GRADES
         if bold:
             color = QColor(blend(colors.paper, colors.signed(grade), 0.55 if abs(grade) == 1 else 1))
-            width = max((0.7 + 4.3 * strength) * scene.zoom * min(24 / crowd, 1) ** 0.4, theme.scale)
+            width = max((0.7 + 4.3 * strength) * scene.zoom * min(24 / crowd, 1) ** 0.4, 1) * theme.scale**0.7
         else:
             color, width = tint(colors.signed(grade), boldest * (0.08 + 0.92 * strength**1.5)), 1.0
         dashes = (max(11 * scene.zoom, 5), max(7 * scene.zoom, 3)) if grade < 0 else None

@@ -9,9 +9,10 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from ...core.network import Kind, Node
 from ...core.text import MINUS, short
-from ..widgets.painting import around, draw_lines, draw_pill, draw_text, text_width
+from ..widgets.painting import around, draw_lines, draw_pill, draw_text, elided, text_width
 from ..widgets.shapes import draw_outline, draw_shape, face
 from ..widgets.theme import pen, theme, tint
+from .camera import SIDE_NAME
 from .edges import paint_number
 from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, WEIGHT_ZOOM, Scene
 
@@ -50,6 +51,21 @@ def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
     if detailed and scene.zoom >= TEXT_ZOOM:
         for index in nodes:
             _paint_text(painter, scene, index)
+    else:
+        _paint_side_names(painter, scene)
+
+
+def _paint_side_names(painter: QPainter, scene: Scene) -> None:
+    """Where nodes stand too close for names above them, inputs and outputs keep theirs beside them."""
+    size = scene.size(0, 11)
+    for nodes, side in ((scene.network.inputs, -1), (scene.network.outputs, 1)):
+        nodes = np.intersect1d(nodes, scene.visible_nodes)
+        if np.diff(np.sort(scene.points[nodes, 1])).min(initial=size) < size:
+            continue
+        for index in nodes.tolist():
+            text, (x, y) = elided(scene.network.nodes[index].name, size, SIDE_NAME - 10), scene.points[index].tolist()
+            x += side * (float(scene.halves[index]) + 6 + text_width(text, size) / 2)
+            draw_text(painter, around(x, y, 0, 0), text, size, theme.colors.ink)
 
 
 def _draw_rim(

@@ -48,7 +48,7 @@ class Scene:
 
     def size(self, full: float, least: int = 10) -> int:
         """Pixels of type that is `full` high at full zoom."""
-        return max(round(full * self.zoom), round(least * theme.scale**0.5))
+        return round(max(full * self.zoom, least) * theme.scale**0.5)
 
     @cached_property
     def points(self) -> Floats:

@@ -101,6 +101,10 @@ class Plot(pg.PlotWidget):
         self.item: Any = self.getPlotItem()
         self.view_box: Any = self.item.getViewBox()
         self.item.hideButtons()
+        # pyqtgraph makes this menu even when it is off, and without a parent it would outlive the plot.
+        self.item.ctrlMenu.setParent(self, Qt.WindowType.Popup)
+        for axis in self.axes.values():
+            axis.setSIPrefixEnableRanges(())
         self.item.layout.setContentsMargins(0, 8, 18, 0)
         self.view_box.disableAutoRange()
         self._titles = "", ""
@@ -117,7 +121,6 @@ class Plot(pg.PlotWidget):
         for axis in self.axes.values():
             axis.setPen(pen(theme.colors.faint))
             axis.setTextPen(pen(theme.colors.muted))
-            axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=font(round(11 * scale)), maxTickLevel=0, hideOverlappingLabels=False)
             axis.setTickDensity(1.5)
             axis.label.setFont(font(round(TEXT_SIZE * scale)))

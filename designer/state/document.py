@@ -46,6 +46,7 @@ class Document(QObject):
         self._preview: Edit | None = None
         self._run: tuple[Edit, str, object] | None = None
         self._merge: object = None
+        self._waiting, self._emitting = Change.NOTHING, 0
 
     @property
     def network(self) -> Network:
@@ -73,16 +74,16 @@ class Document(QObject):
         self.project, self.history, self._saved = project, History(project), project if kept else None
         self.path, self.name = path, path.name if path else name
         self.stamp = path and stamp_of(path)
-        self.changed.emit(Change.EVERYTHING & ~Change.LOOK)
+        self._emit(Change.EVERYTHING & ~Change.LOOK)
 
     def mark_saved(self, project: Project, path: Path) -> None:
         self._saved, self.path, self.name, self.stamp = project, path, path.name, stamp_of(path)
-        self.changed.emit(Change.HISTORY)
+        self._emit(Change.HISTORY)
 
     def mark_unsaved(self) -> None:
         """The file no longer holds this work."""
         self._saved = None
-        self.changed.emit(Change.HISTORY)
+        self._emit(Change.HISTORY)
 
     def edit(self, label: str, edit: Edit, merge: object = None) -> bool:
         """Make one undo step, or say why not. Edits in a row with an equal `merge` make one step together."""
@@ -129,6 +130,22 @@ class Document(QObject):
     def redo(self) -> None:
         self._travel(self.history.redo)
 
+    def announce(self, change: Change) -> None:
+        """Tell the views of a change in view state, once they all know of any change before it."""
+        self._waiting |= change
+        if not self._emitting:
+            self._emit(Change.NOTHING)
+
+    def _emit(self, change: Change) -> None:
+        change, self._waiting = change | self._waiting, Change.NOTHING
+        self._emitting += 1
+        try:
+            self.changed.emit(change)
+        finally:
+            self._emitting -= 1
+        if self._waiting:
+            self.announce(Change.NOTHING)
+
     def _travel(self, step: Callable[[], None]) -> None:
         self._preview = None
         self._interrupt()
@@ -167,4 +184,4 @@ class Document(QObject):
             project = self._preview(self._base()) if self._preview else self._base()
         change, self.project = between(self.project, project) | also, project
         if change:
-            self.changed.emit(change)
+            self._emit(change)

@@ -17,7 +17,6 @@ from .changes import Change
 from .document import Document
 
 _T = TypeVar("_T")
-_MOST_ROWS_FOR_MEDIAN = 2_000
 
 
 class Memo:
@@ -89,7 +88,7 @@ class Live:
         def compute() -> Floats:
             network, samples = self._document.network, self.samples
             if samples and not self.uses_truth_table:
-                return np.array([span(column) for column in samples.inputs.T]).reshape(-1, 2)
+                return np.array([span(column) for column in samples.some_inputs(500_000).T]).reshape(-1, 2)
             usual = span(np.array([self.off, 1.0]))
             scalings = [network.nodes[index].scaling for index in network.inputs]
             ranges = [(s.offset - 3 * s.scale, s.offset + 3 * s.scale) if s else usual for s in scalings]
@@ -111,7 +110,7 @@ class Live:
         def compute() -> Floats:
             network, samples = self._document.network, self.samples
             if samples and not self.uses_truth_table:
-                usual = np.median(samples.inputs[:: len(samples) // _MOST_ROWS_FOR_MEDIAN + 1], axis=0)
+                usual = self._memo("typical", (samples,), samples.typical)
             else:
                 usual = [s.offset if (s := network.nodes[i].scaling) else self.off for i in network.inputs]
             ids = network.structure.ids[network.inputs].tolist()
@@ -127,7 +126,7 @@ class Live:
         ids = network.structure.ids[network.inputs if nodes is None else indices(nodes)]
         values = np.broadcast_to(np.asarray(values, float), ids.shape)
         self._probe = self._probe | dict(zip(ids.tolist(), values.tolist(), strict=True))
-        self._document.changed.emit(Change.PROBE)
+        self._document.announce(Change.PROBE)
 
     @property
     def trace(self) -> Trace:
@@ -161,4 +160,4 @@ class Live:
         """Places among the inputs."""
         network = self._document.network
         self._axes = tuple(network.structure.ids[network.inputs[[x, y]]].tolist())
-        self._document.changed.emit(Change.PLANE)
+        self._document.announce(Change.PLANE)

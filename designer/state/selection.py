@@ -37,7 +37,7 @@ class Selection:
         ids, keys = structure.ids[indices(nodes)], structure.edge_keys[indices(edges)]
         if not (np.array_equal(ids, self._ids) and np.array_equal(keys, self._keys)):
             self._ids, self._keys = ids, keys
-            self._document.changed.emit(Change.SELECTION)
+            self._document.announce(Change.SELECTION)
 
     def toggle(self, nodes: ArrayLike = (), edges: ArrayLike = ()) -> None:
         self.set(np.setxor1d(self.nodes, indices(nodes)), np.setxor1d(self.edges, indices(edges)))

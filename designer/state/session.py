@@ -93,7 +93,7 @@ class Session(QObject):
         spotlight = structure.ids[nodes].tolist(), structure.edge_keys[edges].tolist()
         if spotlight != self.spotlight:
             self.spotlight = spotlight
-            self.document.changed.emit(Change.SELECTION)
+            self.document.announce(Change.SELECTION)
 
     def begin(self, gesture: Gesture) -> None:
         self.cancel_gesture()

@@ -123,12 +123,12 @@ class Stepping(QObject):
         """With none, the data's are used again."""
         self._typed = dict(zip(self._output_ids(), targets, strict=False))
         self._typed_for = self._session.live.probe.tobytes()
-        self._session.document.changed.emit(Change.PROBE)
+        self._session.document.announce(Change.PROBE)
 
     def set_digits(self, digits: int) -> None:
         self.digits = digits
         self._session.preferences.set("digits", digits)
-        self._session.document.changed.emit(Change.PROBE)
+        self._session.document.announce(Change.PROBE)
 
     def apply(self) -> bool:
         """Make the update as one undo step, and start again from the first step."""
@@ -142,7 +142,7 @@ class Stepping(QObject):
         self._key, self.applied = None, self.applied + 1
         same = np.array_equal(sheet.update.before, sheet.update.after)
         self._session.document.edit_network("Apply update", lambda _: after)
-        self._session.document.changed.emit(Change.PROBE)  # the optimizer moves on even when no weight does
+        self._session.document.announce(Change.PROBE)  # the optimizer moves on even when no weight does
         self._session.hint(
             "This row changes no weight." if same else "Updated the weights. Undo takes it back."
         )

@@ -2,10 +2,24 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from .basics import column, menu_text, named, row
+from .painting import text_width
+from .theme import TEXT_SIZE
+
+_MARGINS = 20
+
+
+class _Bar(QTabBar):
+    def tabSizeHint(self, index: int, /) -> QSize:
+        """Room for the title in bold, so that no tab moves or is cut when it becomes the current one."""
+        width = text_width(self.tabText(index).replace("&&", "&"), TEXT_SIZE, bold=True)
+        return QSize(round(width) + _MARGINS, super().tabSizeHint(index).height())
+
+    def minimumTabSizeHint(self, index: int, /) -> QSize:
+        return self.tabSizeHint(index)
 
 
 class Tabs(QWidget):
@@ -13,8 +27,7 @@ class Tabs(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__(autoFillBackground=True)
-        self.bar = named(QTabBar(expanding=False, usesScrollButtons=False), name)
-        self.bar.setElideMode(Qt.TextElideMode.ElideRight)
+        self.bar = named(_Bar(expanding=False, usesScrollButtons=False), name)
         self.names: list[str] = []
         self.pages: dict[str, QWidget] = {}
         self._makers: dict[str, Callable[[], QWidget]] = {}
@@ -46,6 +59,7 @@ class Tabs(QWidget):
         with QSignalBlocker(self.bar):
             self.bar.setTabVisible(index, True)
             self.bar.setCurrentIndex(index)
+        self.bar.updateGeometry()
         self._turn(index)
         return self.pages[name]
 
@@ -62,7 +76,7 @@ class Tabs(QWidget):
         name = self.names[index]
         if name not in self.pages:
             page = self.pages[name] = self._makers[name]()
-            page.windowTitleChanged.connect(lambda title: self.bar.setTabText(index, menu_text(title, 28)))
+            page.windowTitleChanged.connect(lambda title: self.bar.setTabText(index, menu_text(title, 24)))
             self._stack.addWidget(page)
             if corner := getattr(page, "corner", None):
                 self._corners.addWidget(corner)

@@ -4,23 +4,18 @@ So the formulas that NumPy runs on arrays are the ones that the kernel runs, wit
 inference to wait for, and no reliance on the compiler finding the vectors by itself.
 """
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 
+from .functions import FUNCTIONS
 from .operations import LANES
 
 DOUBLE: Any = ir.DoubleType()
 WHOLE: Any = ir.IntType(64)
 _INDEX: Any = ir.IntType(32)
-
-_ROUNDER = 1.5 * 2**52
-"""Adding this rounds to a whole number, and leaves that number in the lowest bits."""
-_LN2_HIGH = round(math.log(2) * 2**32) / 2**32
-_LN2_LOW = -4.2009150726810846e-11
 
 
 def _declared(builder: Any, name: str, kind: Any, count: int) -> Any:
@@ -98,6 +93,24 @@ class Lanes:
             result = builder.insert_element(result, value, lane)
         return self.wrap(result)
 
+    def with_exceptions(self, usual: "Lanes", name: str, result: "Lanes") -> "Lanes":
+        """`result` where `usual` is 1. The rare other lanes get `one_by_one(name)`."""
+        builder, bits = self.builder, ir.IntType(self.count)
+        others = builder.bitcast(builder.fcmp_ordered("==", usual.code, self.like(0).code), bits)
+        before = builder.block
+        with builder.if_then(builder.icmp_unsigned("!=", others, bits(0)), likely=False):
+            mended, branch = usual.where(result, self.one_by_one(name)), builder.block
+        merged = builder.phi(self.code.type)
+        merged.add_incoming(result.code, before)
+        merged.add_incoming(mended.code, branch)
+        return self.wrap(merged)
+
+    def power_of_two(self) -> "Lanes":
+        """2ᵏ, for the whole number k in each lane's lowest bits."""
+        builder, integers = self.builder, ir.VectorType(WHOLE, self.count)
+        exponent = builder.add(builder.bitcast(self.code, integers), integers([1023] * self.count))
+        return self.wrap(builder.bitcast(builder.shl(exponent, integers([52] * self.count)), self.code.type))
+
     def where(self, then: Any, otherwise: Any) -> "Lanes":
         holds = self.builder.fcmp_ordered("!=", self.code, self.like(0).code)
         return self.wrap(self.builder.select(holds, self.like(then).code, self.like(otherwise).code))
@@ -117,78 +130,8 @@ class Lanes:
 
     def __array_ufunc__(self, ufunc: Any, _method: str, *operands: Any) -> "Lanes":
         first, *rest = map(self.like, operands)
-        own = _FUNCTIONS.get(ufunc.__name__)
+        own = FUNCTIONS.get(ufunc.__name__)
         return own(first, *rest) if own else first.one_by_one(ufunc.__name__)
 
     def __array_function__(self, function: Any, _types: Any, operands: Any, _options: Any) -> "Lanes":
         return self.like(operands[0]).where(*operands[1:]) if function is np.where else NotImplemented
-
-
-# A NaN in the first operand comes through, so that divergence is noticed.
-def _maximum(a: Lanes, b: Any) -> Lanes:
-    return (a < b).where(b, a)
-
-
-def _minimum(a: Lanes, b: Any) -> Lanes:
-    return (a > b).where(b, a)
-
-
-def _reduced(x: Lanes) -> tuple[Lanes, Lanes]:
-    """`_ROUNDER` plus the whole number k nearest to x / ln 2, and exp(x − k ln 2) − 1."""
-    rounded = x.times_plus(1 / math.log(2), _ROUNDER)
-    k = rounded - _ROUNDER
-    r = k.times_plus(-_LN2_LOW, k.times_plus(-_LN2_HIGH, x))
-    # Taylor's series to r¹³ is exact to the last bit for |r| ≤ ½ ln 2. Folding its terms in pairs keeps the
-    # chain of dependent instructions short.
-    terms, power = [x.like(1 / math.factorial(n)) for n in range(2, 14)], r
-    while len(terms) > 1:
-        pairs = [terms[at : at + 2] for at in range(0, len(terms), 2)]
-        terms = [power.times_plus(pair[1], pair[0]) if len(pair) == 2 else pair[0] for pair in pairs]
-        power = power * power
-    return rounded, (r * r).times_plus(terms[0], r)
-
-
-def _power_of_two(rounded: Lanes) -> Lanes:
-    builder, count = rounded.builder, rounded.count
-    integers = ir.VectorType(WHOLE, count)
-    exponent = builder.add(builder.bitcast(rounded.code, integers), integers([1023] * count))
-    return rounded.wrap(builder.bitcast(builder.shl(exponent, integers([52] * count)), rounded.code.type))
-
-
-def _exp(x: Lanes) -> Lanes:
-    rounded, rest = _reduced(_minimum(_maximum(x, -746), 710))
-    # In two factors, because 2ᵏ alone leaves the range of a float before the result does.
-    half = (rounded - _ROUNDER).times_plus(0.5, _ROUNDER)
-    return (rest + 1) * _power_of_two(half) * _power_of_two(rounded - half + _ROUNDER)
-
-
-def _expm1(x: Lanes) -> Lanes:
-    rounded, rest = _reduced(_minimum(_maximum(x, -40), 709))
-    power = _power_of_two(rounded)
-    return (x > 709).where(math.inf, power.times_plus(rest, power - 1))
-
-
-def _tanh(x: Lanes) -> Lanes:
-    """(e²ˣ − 1) / (e²ˣ + 1), with e²ˣ = 2ᵏ × exp(r).
-
-    Padé's exp(r) = (even + odd) / (even − odd) is exact to the last bit at degree 6, in half the terms of a
-    series, and its division merges with this one.
-    """
-    x = _minimum(_maximum(x + x, -40), 40)
-    rounded = x.times_plus(1 / math.log(2), _ROUNDER)
-    r = (rounded - _ROUNDER).times_plus(-math.log(2), x)
-    square, power = r * r, _power_of_two(rounded)
-    even = square.times_plus(square.times_plus(square + 840, 75600), 665280)
-    odd = r * square.times_plus(square.times_plus(42, 10080), 332640)
-    less, more = power - 1, power + 1
-    return less.times_plus(even, more * odd) / more.times_plus(even, less * odd)
-
-
-_FUNCTIONS: dict[str, Callable[..., Lanes]] = {
-    "maximum": _maximum,
-    "minimum": _minimum,
-    "sqrt": lambda x: x.native("sqrt"),
-    "exp": _exp,
-    "expm1": _expm1,
-    "tanh": _tanh,
-}

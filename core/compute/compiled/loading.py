@@ -14,6 +14,8 @@ _FIRST_LOAD, _EACH_ROUTINE = 6e7, 8e6
 _LEAST_A_CALL = 2e5
 _LEAST_A_ROW = 15.0
 """A network that gains less, such as a few threshold neurons, never runs up a reason to load."""
+_AHEAD = 4
+"""A job that repeats the one before is in a loop, such as a drag, so it stands for this many."""
 
 
 class Loader:
@@ -21,17 +23,19 @@ class Loader:
         self.routines: dict[str, int] = {}
         self.waits = True
         self._forgone, self._possible = 0.0, True
+        self._last: tuple[Program, int] | None = None
         self._lock = threading.Lock()
 
     def ready(self, program: Program, rows: int) -> bool:
-        """Whether to run `program` on this many rows. It is loaded once that would have paid for itself."""
+        """Whether to run `program` on this many rows. It is loaded once that looks like paying."""
         saving = program.saving * rows
         if saving < _LEAST_A_CALL or not self._possible:
             return False
         if not (missing := self._missing(program.needs)):
             return True
         if program.saving >= _LEAST_A_ROW:
-            self._forgone += saving
+            self._forgone += saving * (_AHEAD if self._last == (program, rows) else 1)
+            self._last = program, rows
         cost = len(missing) * _EACH_ROUTINE + (0 if self.routines else _FIRST_LOAD)
         if self._forgone < cost:
             return False

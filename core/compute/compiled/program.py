@@ -15,7 +15,7 @@ from .tape import ForwardTape
 
 # Rough nanoseconds for one row of data.
 _NUMPY_CELL, _NUMPY_EDGE, _COMPILED_CELL, _COMPILED_EDGE = 0.08, 3.0, 0.06, 0.4
-_SAVED = {"tanh": 11.0, "elu": 8.0, "softplus": 3.0, "gelu": 0.0, "sine": 1.0, "square": 1.0}
+_SAVED = {"tanh": 11.0, "elu": 8.0, "softplus": 10.0, "gelu": 10.0, "sine": 8.0, "square": 1.0}
 _SAVED_ON_EXP, _SAVED_ON_LINES = 5.0, 1.0
 
 

@@ -10,7 +10,7 @@ from numba.extending import register_jitable
 
 from ... import activations, primitives
 from ...compute import ties
-from ...compute.compiled import lanes, loops
+from ...compute.compiled import functions, lanes, loops
 from ...compute.compiled import operations as forward
 from ...compute.compiled.operations import LANES, OPERANDS, TILE
 from .. import losses, optimizers
@@ -192,6 +192,7 @@ _SOURCES = (
     optimizers,
     forward,
     operations,
+    functions,
     lanes,
     loops,
     instructions,

@@ -56,7 +56,7 @@ def compare(shape, points):
     )
     loading = seconds(lambda: loader.load(program_for(network.structure, False).needs))
     if first:
-        note += f". Compiling takes {loading * 1e3:.0f} ms, and happens once it would have paid for itself"
+        note += f". Compiling takes {loading * 1e3:.0f} ms, and happens when a job is large or repeats"
     np.testing.assert_allclose(evaluate(network, points), theirs(), rtol=0, atol=1e-13)
     ours, peer = medians(lambda: evaluate(network, points), theirs)
     return f"`evaluate` on 512 × 512, {'-'.join(map(str, shape))}", ours, {"ONNX Runtime": peer}, note

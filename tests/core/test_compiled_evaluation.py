@@ -55,6 +55,7 @@ def test_the_two_paths_agree_on_any_graph(seed, output, scale, ties):
 @pytest.mark.parametrize("name", REFERENCE)
 def test_each_activation_keeps_full_precision(name):
     sizes = np.concatenate([[0, np.inf, 1e308], np.logspace(-300, 300, 601), np.linspace(0, 45, 20_000)])
+    sizes = np.append(sizes, np.linspace(45, 2e5, 500))
     network = build(["x", Node("y", "output", name)], [("x", "y", 1)])
     compiled, plain = both(network, np.append(sizes, -sizes)[:, None])
     np.testing.assert_allclose(compiled, plain, rtol=1e-15, atol=1e-14 if name == "gelu" else 1e-300)

@@ -60,7 +60,7 @@ def _go_on(desk: Desk) -> None:
 
 def _go_on_title(desk: Desk) -> str:
     begun = any(_progress(desk, listing).done for listing in listings())
-    return "&Continue the lessons" if begun else "&Start the lessons"
+    return "Co&ntinue the lessons" if begun else "&Start the lessons"
 
 
 ENTRIES: list[Entry] = [

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...activations import ACTIVATIONS
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...compute.answers import right_rows
 from ...compute.evaluation import evaluate
 from ...data.samples import Samples
@@ -48,23 +48,16 @@ def passes(findings: list[Finding]) -> bool:
 
 
 def _within(wanted: Range, name: str, value: float) -> Finding:
-    ends = ("at least", wanted.least), ("at most", wanted.most)
+    ends = ("≥", wanted.least), ("≤", wanted.most)
     aim = " and ".join(f"{word} {short(end)}" for word, end in ends if math.isfinite(end))
-    return Finding(value in wanted, f"{name}: {short(value)} (aim for {aim})")
-
-
-def _activations(network: Network, nodes: Ints, wanted: str, name: str) -> Finding:
-    used = {network.nodes[node].activation for node in nodes.tolist()}
-    title = ACTIVATIONS[wanted].title if wanted in ACTIVATIONS else wanted
-    return Finding(used == {wanted}, f"{name}: {title}")
+    return Finding(value in wanted, f"{name}: {short(value)} (aim: {aim})")
 
 
 def _form(goal: Goal, network: Network) -> Iterator[Finding]:
     structure = network.structure
     if goal.activation:
-        yield _activations(network, structure.hidden, goal.activation, "Hidden activation")
-    if goal.output_activation:
-        yield _activations(network, network.outputs, goal.output_activation, "Output activation")
+        used = {network.nodes[node].activation for node in structure.hidden.tolist()}
+        yield Finding(used == {goal.activation}, f"Activation set to {ACTIVATIONS[goal.activation].title}")
     if goal.bias:
         as_node, as_number = bool(structure.is_bias_edge.any()), bool(structure.has_own_bias.any())
         yield {
@@ -72,8 +65,6 @@ def _form(goal: Goal, network: Network) -> Iterator[Finding]:
             "node": Finding(as_node, "An edge from a bias node"),
             "own": Finding(as_number and not as_node, "The bias is the neuron's own number"),
         }[goal.bias]
-    if goal.hidden_neurons:
-        yield _within(goal.hidden_neurons, "Hidden neurons", len(structure.hidden))
     if goal.parameters:
         yield _within(goal.parameters, "Parameters", sum(parameter_counts(network)))
 
@@ -88,7 +79,7 @@ def _settings(goal: Goal, project: Project) -> Iterator[Finding]:
         shown = short(wanted) if isinstance(wanted, float) else wanted
         text = table[wanted].title if isinstance(wanted, str) and wanted in table else shown
         wanted = int((~samples.test).sum()) if wanted == "all" else wanted
-        yield Finding(getattr(chosen, name, None) == wanted, f"{name.capitalize()}: {text}")
+        yield Finding(getattr(chosen, name, None) == wanted, f"{name.capitalize()} set to {text}")
 
 
 def _behaviour(goal: Goal, attempt: Attempt, reference: Project) -> Iterator[Finding]:
@@ -99,13 +90,13 @@ def _behaviour(goal: Goal, attempt: Attempt, reference: Project) -> Iterator[Fin
             f"This step needs {counted(ends[0], 'input')} and {counted(ends[1], 'output')}. "
             "Undo, or restart the step."
         )
+    if not ends[1]:
+        raise BadInput("This step's set-up gives the network no output.")
     for reply in goal.gives:
         value = float(evaluate(network, [reply.at])[0, 0])
         at = ", ".join(map(short, reply.at))
         met = abs(value - reply.value) <= reply.within
         yield Finding(met, f"At ({at}) the output is {short(value)}")
-    if goal.probe is not None:
-        yield Finding(attempt.probe == goal.probe, "")
     if goal.at_probe:
         value = float(evaluate(network, [attempt.probe]).max()) if attempt.probe else math.nan
         name = "The output" if ends[1] == 1 else "The largest output"
@@ -123,7 +114,7 @@ def _fit(goal: Goal, network: Network, reference: Project) -> Iterator[Finding]:
         right = right_rows(network, samples.inputs, samples.targets, samples.reading(network, loss))
         count, total = 0 if right is None else int(right[~samples.test].sum()), int((~samples.test).sum())
         needed = math.ceil(max(goal.right.least, 0) * total - 1e-9)
-        aim = f" (aim for {needed:,})" if needed < total else ""
+        aim = f" (aim: {needed:,})" if needed < total else ""
         yield Finding(count / total in goal.right, f"{count:,} of {counted(total, 'row')} right{aim}")
     if goal.loss:
         yield _within(goal.loss, "Loss", score(network, samples, loss).loss)

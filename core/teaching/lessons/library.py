@@ -5,8 +5,9 @@ from pathlib import Path
 
 import msgspec
 
+from ...activations import ACTIVATIONS
 from ...errors import BadInput, quoted, unknown
-from ...formats.files import about, read_bytes
+from ...files import about, read_bytes
 from ...text import decode
 from .schema import Goal, Lesson
 
@@ -29,6 +30,10 @@ def parse_lesson(text: str) -> Lesson:
         for recipe in (step.setup, step.show):
             if recipe.like is not None and recipe.like not in lesson.setups:
                 raise BadInput(unknown("set-up", recipe.like, lesson.setups))
+        if step.goal.training:
+            step.goal.training.check()
+        if step.goal.activation not in (None, *ACTIVATIONS):
+            raise BadInput(unknown("activation", str(step.goal.activation), ACTIVATIONS))
         if step.goal == Goal():
             raise BadInput(f"The step {quoted(step.title)} has an empty goal, so it would pass at once.")
     return lesson

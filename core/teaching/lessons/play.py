@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from ...errors import BadInput, Progress, no_progress
 from ...project import Project
 from .goals import Finding, judge, passes
@@ -57,6 +59,16 @@ class Stage:
 
     def judge(self, attempt: Attempt) -> list[Finding]:
         return judge(self.step.goal, attempt, self.reference)
+
+    def has_own_data(self, project: Project) -> bool:
+        """Whether the learner's data has come to differ from the data that the step is judged on."""
+        ours, theirs = self.reference.data, project.data
+        if ours is None or theirs is None:
+            return ours is not None
+        return len(ours.columns) != len(theirs.columns) or not all(
+            np.array_equal(one.values, other.values, equal_nan=True)
+            for one, other in zip(ours.columns, theirs.columns, strict=True)
+        )
 
     def _start(self, progress: Progress | None) -> Attempt:
         attempt = Attempt(Project())

@@ -133,7 +133,7 @@ def _edges(network: Network, source: str, target: str) -> list[int]:
 
 
 def _with_neuron(network: Network, node: int, neuron: Neuron) -> Network:
-    fields = {"activation": neuron.activation, "bias": neuron.bias, "combine": neuron.combine}
+    fields = {"activation": neuron.activation, "bias": neuron.bias}
     changes = {name: value for name, value in fields.items() if value is not None}
     network = edits.change_nodes(network, [node], **changes)
     for source, weight in neuron.sources.items():

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from ...network.node import Combine
 from ...settings import Settings
 
 Button = Literal["train", "step", "solve", "separable"]
 """The commands that "Show me" can press, by their names in the window."""
 Tab = Literal["Table", "Training", "Working", "Problems", "Regions", "Hidden space", "Weights", "Picture"]
 
+_Number = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
@@ -20,8 +20,8 @@ class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Range(_Table, frozen=True):
-    least: float = -math.inf
-    most: float = math.inf
+    least: _Number = -math.inf
+    most: _Number = math.inf
 
     def __contains__(self, value: float) -> bool:
         return self.least <= value <= self.most
@@ -31,15 +31,14 @@ class Neuron(_Table, frozen=True, rename={"sources": "from"}):
     """What is left out stays as it is."""
 
     activation: str | None = None
-    sources: dict[str, float] = {}
-    bias: float | None = None
-    combine: Combine | None = None
+    sources: dict[str, _Number] = {}
+    bias: _Number | None = None
 
 
 class Generated(_Table, frozen=True):
     name: str
     rows: int | None = None
-    noise: float = 0.0
+    noise: _Number = 0.0
     seed: int = 0
     options: dict[str, int] = {}
 
@@ -50,7 +49,7 @@ class Recipe(_Table, frozen=True):
     like: str | None = None
     """One of the lesson's `setups`, which is applied first."""
     generate: Generated | None = None
-    columns: dict[str, list[float]] = {}
+    columns: dict[str, list[_Number]] = {}
     pixels: str | None = None
     training: Settings | None = None
     layers: list[int] | None = None
@@ -63,9 +62,9 @@ class Recipe(_Table, frozen=True):
     cut: list[tuple[str, str]] = []
     activation: str | None = None
     fold_biases: bool = False
-    targets: list[float] | None = None
-    probe: list[float] | None = None
-    answer: float | None = None
+    targets: list[_Number] | None = None
+    probe: list[_Number] | None = None
+    answer: _Number | None = None
     press: Button | None = None
     times: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
 
@@ -73,29 +72,26 @@ class Recipe(_Table, frozen=True):
 class Reply(_Table, frozen=True):
     """What the first output gives for one input."""
 
-    at: list[float]
-    value: float
-    within: float = 1e-9
+    at: list[_Number]
+    value: _Number
+    within: _Number = 1e-9
 
 
 class Goal(_Table, frozen=True):
     """All that is given must hold."""
 
     activation: str | None = None
-    output_activation: str | None = None
     bias: Literal["none", "node", "own"] | None = None
-    hidden_neurons: Range | None = None
     parameters: Range | None = None
     training: Settings | None = None
-    hidden_computes: list[list[float]] = []
+    hidden_computes: list[list[_Number]] = []
     gives: list[Reply] = []
     right: Range | None = None
     loss: Range | None = None
     error: Range | None = None
     test_error: Range | None = None
-    probe: list[float] | None = None
     at_probe: Range | None = None
-    answer: float | None = None
+    answer: _Number | None = None
     proof: bool = False
 
 
@@ -113,7 +109,7 @@ class Step(_Table, frozen=True):
     """Whether it goes on from where the step before ended, or from an empty project."""
     tabs: list[Tab] = []
     select: list[str] = []
-    picture: str | None = None
+    picture: Annotated[str, msgspec.Meta(pattern=r"^[\w -]+\.svg$")] | None = None
     picture_text: str = ""
 
 

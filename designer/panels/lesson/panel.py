@@ -74,11 +74,11 @@ class Lesson(View):
         self.menu = menu_button("All lessons", self._fill_menu)
         self.corner = holding(row(self.menu, link("Close", course.close, "Close the lesson")))
         course.changed.connect(self._show)
-        course.staged.connect(self._show)
+        course.staged.connect(self._greet)
 
     def refresh(self, change: Change) -> None:
         self._show()
-        self.update()
+        self.drawing.update()
 
     def _show(self) -> None:
         course = self.course
@@ -90,7 +90,7 @@ class Lesson(View):
         self.dots.show_steps([each.title for each in steps], course.progress.done, stage.number)
         self.answer.show_value(step.goal.answer if done else course.answer)
         self._reply.setEnabled(not done)
-        self.standing.setText("" if done else self._standing())
+        self.standing.setText("" if done else self._standing(stage))
         self.standing.setVisible(bool(self.standing.text()))
         shown = step.hints[: course.hints] if present else []
         self.hints.show_markdown("\n\n".join(f"*Hint:* {hint}" for hint in shown))
@@ -124,14 +124,19 @@ class Lesson(View):
             self.drawing.hide()
             self.session.warn(str(error))
         self.scroller.verticalScrollBar().setValue(0)
-        if step.goal.answer is not None:
-            QTimer.singleShot(0, self.answer, self.answer.setFocus)
 
-    def _standing(self) -> str:
+    def _greet(self) -> None:
+        self._show()
+        if self._reply.isVisible():
+            self.answer.setFocus()
+
+    def _standing(self, stage: Stage) -> str:
         findings = self.course.findings
         lines = [f"{'✓' if each.met else '○'}  {each.text}" for each in findings if each.text]
         if findings and passes(findings) and self.session.document.streaming:
             lines.append("Let the run finish, or stop it.")
+        if lines and stage.has_own_data(self.session.project):
+            lines.append("This step is judged on the data that it began with. Restart it to get that back.")
         return "\n".join(lines)
 
     def _scroll_down(self) -> None:

@@ -13,7 +13,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from ....core.errors import BadInput
-from ....core.formats.files import about, read_bytes
+from ....core.files import about, read_bytes
 from ....core.text import decode
 from ...widgets.basics import row, tip
 from ...widgets.markdown import MarkdownView
@@ -28,10 +28,11 @@ class Prose(MarkdownView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setStyleSheet("QTextBrowser { background: transparent; }")
 
     def show_markdown(self, text: str) -> None:
-        super().show_markdown(text)
+        super().show_markdown(text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"))
         self.setHidden(not text)
         self._fit()
 

@@ -25,6 +25,8 @@ SYSTEM_PACKAGES = (
 def application(display: bool = True) -> "QApplication":
     """The one application. Without `display` it draws to memory, the same on every machine's screen."""
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    if not display:
+        os.environ["QT_HASH_SEED"] = "0"  # a PDF lists its fonts in the order of a hash table
     try:
         from PySide6.QtCore import qInstallMessageHandler
         from PySide6.QtGui import QIcon
@@ -104,6 +106,8 @@ def tune_for_frames() -> None:
     from ..core.compute.compiled.loading import never_wait
 
     never_wait()
+    # A frame lets go of the GIL at each array operation, and would wait 5 ms each time to get it back.
+    sys.setswitchinterval(0.0002)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy's, which loads later
     threadpool_limits(1)
 

@@ -18,11 +18,11 @@ from .panels.banner import Banner
 from .panels.palette import Palette
 from .panels.status import Status
 from .panels.verdict import Verdict
-from .panels.workspace import Workspace
 from .state.changes import Change
 from .state.preferences import Preferences
 from .state.session import Session
 from .widgets.theme import theme
+from .workspace import Workspace
 
 TABS = {
     "below": {

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..errors import BadInput, Progress, no_progress
-from ..formats.files import FilePath, about, read_bytes
+from ..files import FilePath, about, read_bytes
 from ..text import decode
 from .dataset import Dataset
 from .reading.arff import is_arff, read_arff

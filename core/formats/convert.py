@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import BadInput, Progress, listed, no_progress
+from ..files import FilePath, about, write_bytes
 from ..project import Project
 from . import project_file
-from .files import FilePath, about, write_bytes
 from .numpy_code import numpy_code
 from .playground import from_link, is_link
 from .tikz import tikz

@@ -13,12 +13,12 @@ from ..data import truth
 from ..data.binding import adopt
 from ..data.dataset import Column, Dataset
 from ..errors import BadInput, Progress, no_progress, quoted, unknown
+from ..files import FilePath, about, read_bytes, write_bytes
 from ..network import Network, Node
 from ..network.layout import free_spot, tidy
 from ..project import Project
 from ..settings import Settings
 from ..text import decode
-from .files import FilePath, about, read_bytes, write_bytes
 from .project_schema import FORMAT, VERSION, ColumnEntry, DataEntry, EdgeEntry, File, Header, NodeEntry
 
 SUFFIX = ".ndraft"

@@ -9,8 +9,8 @@ import msgspec
 
 from ..data.dataset import Dataset
 from ..errors import BadInput
+from ..files import Stamp, about, read_bytes, write_bytes
 from ..project import Project
-from .files import Stamp, about, read_bytes, write_bytes
 from .project_file import data_part, dumps, loads, with_data_part
 
 SUFFIX = ".recovery"

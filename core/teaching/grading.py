@@ -10,7 +10,7 @@ import numpy as np
 from ..data.tables import read_table
 from ..data.truth import truth_rows
 from ..errors import BadInput, Cancelled, Progress, no_progress
-from ..formats.files import FilePath, about, read_bytes
+from ..files import FilePath, about, read_bytes
 from ..formats.project_file import SUFFIX, load, loads
 from ..network import Network
 from ..project import Project

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ..canvas.view import Canvas
-from ..panels.workspace import Workspace
 from ..state.session import Session
+from ..workspace import Workspace
 
 
 @dataclass(frozen=True)

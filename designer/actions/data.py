@@ -81,7 +81,7 @@ def _use(desk: Desk, name: str | None, plan: "Plan", new: Project | None) -> Non
         _start(desk, new, None if name is None else name or plan.data.source)
     elif session.document.edit("Change columns" if name is None else "Load data", plan.on_drawn):
         _choose_axes(desk)
-        session.document.changed.emit(Change.PLANE)
+        session.document.announce(Change.PLANE)
     if name is not None:
         desk.workspace.turn_to("Table")
         desk.workspace.turn_to("Picture" if plan.data.picture else "Regions")
@@ -156,7 +156,7 @@ def _paint(desk: Desk) -> None:
 
 def _export(desk: Desk) -> None:
     from ...core.data.predictions import with_predictions
-    from ...core.formats.files import write_bytes
+    from ...core.files import write_bytes
 
     suggested = files.suggested(desk, ".csv")
     suggested = suggested.with_name(f"{suggested.stem} predictions.csv")

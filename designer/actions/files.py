@@ -8,7 +8,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
 from ...core.errors import BadInput
-from ...core.formats.files import stamp_of
+from ...core.files import stamp_of
 from ...core.formats.project_file import SUFFIX, load, save
 from ...core.project import Project
 from ...resources import FOLDER

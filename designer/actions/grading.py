@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from ...core.errors import BadInput, Progress, quoted
-from ...core.formats.files import write_bytes
+from ...core.files import write_bytes
 from ...core.formats.project_file import SUFFIX
 from ...core.project import Project
 from ...core.teaching.grading import (

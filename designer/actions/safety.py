@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 
 from ...core.errors import BadInput, quoted
-from ...core.formats.files import stamp_of
+from ...core.files import stamp_of
 from ...core.formats.recovery import Kept
 from ...core.project import Project
 from ..state.recovery import Claim, Recovery

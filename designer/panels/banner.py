@@ -18,7 +18,7 @@ class Banner(QFrame):
     def __init__(self, session: Session, over: QWidget) -> None:
         super().__init__(over)
         self.setAccessibleName("Message")
-        self._over = over
+        self._over, self._document = over, session.document
         self._notices: list[Notice] = []
         """The last is on show. Those before it are sticky, and come back."""
         self.text = label(wrap=True)
@@ -52,7 +52,8 @@ class Banner(QFrame):
         QAccessible.updateAccessibility(QAccessibleEvent(self.text, QAccessible.Event.Alert))
 
     def _follow(self, change: Change) -> None:
-        if change & (Change.STRUCTURE | Change.WEIGHTS | Change.DATA):
+        # A run changes the weights by itself, which is no sign that the message has been read.
+        if change & (Change.STRUCTURE | Change.WEIGHTS | Change.DATA) and not self._document.streaming:
             self._drop_passing()
 
     def _drop_passing(self) -> None:

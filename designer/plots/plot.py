@@ -104,7 +104,7 @@ class Plot(pg.PlotWidget):
         # pyqtgraph makes this menu even when it is off, and without a parent it would outlive the plot.
         self.item.ctrlMenu.setParent(self, Qt.WindowType.Popup)
         for axis in self.axes.values():
-            axis.setSIPrefixEnableRanges(())
+            axis.enableAutoSIPrefix(False)  # once: a second call, with a title showing, rescales the ticks
         self.item.layout.setContentsMargins(0, 8, 18, 0)
         self.view_box.disableAutoRange()
         self._titles = "", ""

@@ -72,8 +72,6 @@ class TracePlot(Plot):
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session, name)
-        for axis in self.axes.values():
-            axis.setSIPrefixEnableRanges(())  # even turning the prefix off applies it, so 0.2 would read 200
         self.lines = Traces()
         self.layers.append(self.lines)
         self.view_box.setMouseEnabled(False, False)

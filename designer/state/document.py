@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ...core.errors import NeurodraftError
-from ...core.formats.files import Stamp, stamp_of
+from ...core.files import Stamp, stamp_of
 from ...core.history import History
 from ...core.network import Network
 from ...core.project import Project

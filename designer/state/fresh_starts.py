@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary, ref
 
 from PySide6.QtCore import QObject, Signal
 
+from ...core.files import Stamp
 from ...core.project import Project
 from .changes import Change
 from .session import Session
@@ -21,14 +22,14 @@ class FreshStarts(QObject):
         self._document = session.document
         self._shown = ref(self._document.history.current)
         self._before: WeakKeyDictionary[Project, ref[Project]] = WeakKeyDictionary()
-        self._other_side: WeakKeyDictionary[Project, tuple[Path | None, str] | None] = WeakKeyDictionary()
+        self._other_side: WeakKeyDictionary[Project, tuple[Path | None, str, Stamp | None] | None] = WeakKeyDictionary()
         self._document.changed.connect(self._follow)
 
     def begin(self, label: str, project: Project, name: str | None) -> None:
         """Put `project` in place of the present one. With no `name`, it stays the same file."""
         self._document.end_stream()
         self._before[project] = ref(self._document.history.current)
-        self._other_side[project] = None if name is None else (None, name)
+        self._other_side[project] = None if name is None else (None, name, None)
         self._document.edit(label, lambda _: project)
 
     def _follow(self, change: Change) -> None:
@@ -40,7 +41,7 @@ class FreshStarts(QObject):
         for earlier, later in ((was, now), (now, was)):
             if later in self._before and self._before[later]() is earlier:
                 if other := self._other_side[later]:
-                    self._other_side[later] = document.path, document.name
-                    document.path, document.name = other
+                    self._other_side[later] = document.path, document.name, document.stamp
+                    document.path, document.name, document.stamp = other
                 self.crossed.emit()
-                document.changed.emit(Change.HISTORY | Change.PLANE)
+                document.announce(Change.HISTORY | Change.PLANE)

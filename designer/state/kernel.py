@@ -3,7 +3,6 @@
 import atexit
 import math
 import os
-import sys
 import time
 from contextlib import suppress
 from functools import cache
@@ -24,8 +23,6 @@ def is_ready() -> bool:
 @cache
 def warm() -> None:
     """Begin, at the first sign that training is wanted."""
-    # A frame lets go of the GIL at each array operation, and would wait 5 ms each time to get it back.
-    sys.setswitchinterval(0.0002)
     Thread(target=_compile, name="kernel", daemon=True).start()
     if app := QCoreApplication.instance():
         app.aboutToQuit.connect(lambda: atexit.register(_leave))
@@ -41,12 +38,8 @@ def wait(progress: Progress) -> None:
 def _compile() -> None:
     # A failure happens again in the job that needs the kernel, which reports it.
     with suppress(Exception):
-        from threadpoolctl import threadpool_limits
-
         from ...core.training.run import warm_up
 
-        # After each frame's small products, BLAS's spare threads would spin on the core that trains.
-        threadpool_limits(1, "blas")
         warm_up()
     _over.set()
 

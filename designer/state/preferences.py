@@ -9,7 +9,7 @@ import msgspec
 from PySide6.QtCore import QStandardPaths
 
 from ...core.errors import BadInput
-from ...core.formats.files import write_bytes
+from ...core.files import write_bytes
 
 _T = TypeVar("_T")
 

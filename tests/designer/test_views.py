@@ -8,6 +8,7 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Node
+from neurodraft.core.compute.plane import Box
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.designer.actions.files import open_example
@@ -147,6 +148,13 @@ def test_the_dark_theme_reaches_every_part(ui):
     finally:
         ui.command("theme system")
     assert np.median(pixels(ui.window)) > 240
+
+
+def test_ticks_are_never_rescaled(ui):
+    plot = ui.page("Regions").plot
+    plot.show_box(Box(-0.5, 0.5, 2e6, 3e6))
+    plot.restyle()
+    assert [axis.autoSIPrefixScale for axis in plot.axes.values()] == [1, 1]
 
 
 def test_the_window_fits_a_small_screen_on_every_tab(ui):

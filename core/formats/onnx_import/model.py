@@ -8,12 +8,12 @@ import onnx
 from google.protobuf.message import DecodeError
 
 from ...errors import BadInput, Progress, no_progress
+from ...files import FilePath, about, read_bytes
 from ...network import Network
 from ...network.edits import Namer
 from ...network.layout import tidy
 from ...project import Project
 from .. import project_file
-from ..files import FilePath, about, read_bytes
 from ..onnx_export import METADATA_KEY, graph_of
 from .check import check
 from .graph import Graph, read_graph

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ....core.errors import BadInput
-from ....core.formats.files import about, write_bytes
+from ....core.files import about, write_bytes
 from ....resources import FOLDER
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ....core import BadInput, load
 from ....core.exercise import Exercise
-from ....core.formats.files import about
+from ....core.files import about
 from ....core.formats.project_file import SUFFIX
 from ....core.teaching.grading import grade, marks_csv, submissions
 from ....core.teaching.setting import exercise_of

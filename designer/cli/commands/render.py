@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ....core import BadInput, Project, load
-from ....core.formats.files import write_bytes
+from ....core.files import write_bytes
 from ...app import application
 
 _SUFFIXES = (".png", ".svg", ".pdf")

@@ -86,6 +86,9 @@ class ColumnsDialog(DataDialog):
         choices = row(label("Predict"), self.target, label("as"), self.task)
         if len(table.sheets) > 1:
             choices = row(label("Sheet"), self.sheet, choices)
+        else:
+            self.sheet.setParent(self)
+            self.sheet.hide()
         below = row(self.counts, self.skipped)
         below.setStretch(0, 1)
         self._load(table)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from ....core.data.dataset import Dataset
 from ....core.data.picture import PIXELS, USUAL_SIDE, picture_data, picture_of
 from ....core.errors import BadInput, Progress
-from ....core.formats.files import about
+from ....core.files import about
 from ...plots.picture import rgb_image
 from ...state.session import Session
 from ...widgets.basics import Choice, label, named, row

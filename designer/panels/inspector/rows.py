@@ -83,7 +83,7 @@ class SliderRow(QWidget):
         super().__init__()
         self.slider, self.field, title = SignedSlider(name), NumberField(name), Line(name, "muted")
         title.setFixedWidth(NAME_WIDTH)
-        self.field.setFixedWidth(72)
+        self.field.setFixedWidth(80)
         self.field.setPlaceholderText("mixed")
         self.parts = row(title, self.slider, self.field, spacing=6)
         self.setLayout(self.parts)

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
-from ..state.preferences import Preferences
-from ..widgets.basics import row
-from ..widgets.tabs import Tabs
-from .palette import Palette
+from .panels.palette import Palette
+from .state.preferences import Preferences
+from .widgets.basics import row
+from .widgets.tabs import Tabs
 
 _GUIDE_WIDTH = 310
 _SHARES = {"across": (600, 405), "left": (735, 265), "right": (640, 360)}

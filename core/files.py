@@ -7,8 +7,8 @@ from collections.abc import Generator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .. import limits
-from ..errors import BadInput
+from . import limits
+from .errors import BadInput
 
 FilePath = str | os.PathLike[str]
 Stamp = tuple[int, int]

@@ -71,6 +71,12 @@ def decode(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or "" if data else ""
 
 
+def with_newlines(text: str) -> str:
+    """With every kind of line break as a newline. It goes in runs, so that other threads get their turn."""
+    translate, run = io.IncrementalNewlineDecoder(None, True).decode, 1_000_000
+    return "".join(translate(text[at : at + run], at + run >= len(text)) for at in range(0, len(text), run))
+
+
 def inert(text: str) -> str:
     """Text for a CSV cell, with an apostrophe where a spreadsheet would run it as a formula."""
     risky = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))

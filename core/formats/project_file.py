@@ -45,7 +45,7 @@ def loads(text: str, progress: Progress = no_progress) -> Project:
     if not start[0].startswith("{"):
         raise BadInput(f"It is not a Neurodraft project: line 1 starts with {quoted(start[0])}.")
     progress(0.1)
-    raw = text.encode(errors="replace")
+    raw = text if text.isascii() else text.encode(errors="replace")  # ASCII is read without a copy
     try:
         file = _decode(raw, File)
     except BadInput:
@@ -77,7 +77,7 @@ def _check_header(header: Header | File) -> None:
         )
 
 
-def _decode(raw: bytes | msgspec.Raw, shape: type[_T], within: str = "") -> _T:
+def _decode(raw: str | bytes | msgspec.Raw, shape: type[_T], within: str = "") -> _T:
     try:
         return msgspec.json.decode(raw, type=shape)
     except msgspec.ValidationError as error:
@@ -90,7 +90,8 @@ def _decode(raw: bytes | msgspec.Raw, shape: type[_T], within: str = "") -> _T:
         raise BadInput(f"{problem}, at {place.replace('.', ', ') or 'the top level'}.") from None
     except msgspec.DecodeError as error:
         at = re.search(r" \(byte (\d+)\)", str(error))
-        line = bytes(raw).count(b"\n", 0, int(at[1]) if at else len(bytes(raw).rstrip())) + 1
+        content = raw.encode() if isinstance(raw, str) else bytes(raw)
+        line = content.count(b"\n", 0, int(at[1]) if at else len(content.rstrip())) + 1
         problem = str(error)[: at.start()].removeprefix("JSON is malformed: ") if at else "it is cut short"
         raise BadInput(f"It is damaged at line {line:,}: {problem}.") from None
     except RecursionError:

@@ -14,7 +14,7 @@ from neurodraft.core.data.tables import read_text
 from neurodraft.core.errors import Cancelled
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network.layers import layered
-from neurodraft.core.text import exact, exact_each
+from neurodraft.core.text import exact, exact_each, with_newlines
 
 
 @settings(derandomize=True)
@@ -22,6 +22,11 @@ from neurodraft.core.text import exact, exact_each
 def test_many_numbers_are_spelt_as_one_is(values):
     values += [-0.0, 1e-4, 9.999e-5, 1e16, 1e15, 9999999999999998.0, 100.0, 10.05]
     assert exact_each(np.array(values)) == list(map(exact, values))
+
+
+@pytest.mark.parametrize("before", [0, 999_998, 999_999, 1_000_000])
+def test_line_breaks_at_the_end_of_a_run(before):
+    assert with_newlines("x" * before + "\r\na\rb\n\r")[before:] == "\na\nb\n\n"
 
 
 @pytest.mark.parametrize("middle", ["1,2,3\n4", "1\n2,3,4", "1,2,null,3,4", "1,2,null\n3"])

@@ -12,7 +12,7 @@ from .program import Program
 # Rough nanoseconds.
 _FIRST_LOAD, _EACH_ROUTINE = 6e7, 8e6
 _LEAST_A_CALL = 2e5
-_LEAST_A_ROW = 15.0
+_LEAST_A_ROW = 5.0
 """A network that gains less, such as a few threshold neurons, never runs up a reason to load."""
 _AHEAD = 4
 """A job that repeats the one before is in a loop, such as a drag, so it stands for this many."""

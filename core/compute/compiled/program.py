@@ -14,7 +14,7 @@ from .places import Places, aligned
 from .tape import ForwardTape
 
 # Rough nanoseconds for one row of data.
-_NUMPY_CELL, _NUMPY_EDGE, _COMPILED_CELL, _COMPILED_EDGE = 0.08, 3.0, 0.06, 0.4
+_CELL, _CELL_WITH_TIES, _NUMPY_EDGE, _COMPILED_EDGE = 0.055, 0.09, 3.0, 0.4
 _SAVED = {"tanh": 11.0, "elu": 8.0, "softplus": 10.0, "gelu": 10.0, "sine": 8.0, "square": 1.0}
 _SAVED_ON_EXP, _SAVED_ON_LINES = 5.0, 1.0
 
@@ -33,7 +33,7 @@ class Program(ForwardTape):
         """Nanoseconds for each row of data."""
 
     def _saving(self) -> float:
-        saved = 0.0
+        saved, cell = 0.0, _CELL_WITH_TIES if self._ties else _CELL
         for level in self._plan.levels:
             for slots, activation, _ in level.runs:
                 usual = _SAVED_ON_LINES if activation.piecewise_linear else _SAVED_ON_EXP
@@ -41,8 +41,8 @@ class Program(ForwardTape):
             for block in level.blocks:
                 (height, width), edges = block.shape, len(block.edges)
                 matrix = self._cells.matrices.get(block.slots.start)
-                saved += edges * _NUMPY_EDGE if block.reads is None else height * width * _NUMPY_CELL
-                saved -= height * matrix[2] * _COMPILED_CELL if matrix else edges * _COMPILED_EDGE
+                saved += edges * _NUMPY_EDGE if block.reads is None else height * width * _CELL
+                saved -= height * matrix[2] * cell if matrix else edges * _COMPILED_EDGE
         return saved
 
     def run(self, routines: dict[str, int], network: Network, inputs: Floats, slots: Ints) -> Floats:

@@ -46,7 +46,8 @@ class Lesson(View):
         self.answer.setPlaceholderText("Your answer")
         self.answer.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.answer.entered.connect(course.reply)
-        self._reply = holding(row(self.answer, button("Check", self.answer.commit)))
+        self._check = button("Check", self.answer.commit)
+        self._reply = holding(row(self.answer, self._check))
         self._task_card = _card("notice", self.task, self._reply, self.standing)
         self.result = _card("card", label("✓ Done", "good"), self.after)
         self.away = _card(
@@ -89,7 +90,8 @@ class Lesson(View):
             self._turn_page(course.listing, stage)
         self.dots.show_steps([each.title for each in steps], course.progress.done, stage.number)
         self.answer.show_value(step.goal.answer if done else course.answer)
-        self._reply.setEnabled(not done)
+        self.answer.setReadOnly(done)
+        self._check.setHidden(done)
         self.standing.setText("" if done else self._standing(stage))
         self.standing.setVisible(bool(self.standing.text()))
         shown = step.hints[: course.hints] if present else []
@@ -127,7 +129,7 @@ class Lesson(View):
 
     def _greet(self) -> None:
         self._show()
-        if self._reply.isVisible():
+        if self._check.isVisible():
             self.answer.setFocus()
 
     def _standing(self, stage: Stage) -> str:

@@ -1,7 +1,10 @@
 """The line on which a neuron's sum is zero, in the plane of two nodes that it reads."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -89,13 +92,17 @@ def _inverse(name: str, slope: float, value: float) -> float | None:
     return float(high)
 
 
-def crossing(line: Floats, box: Box) -> Floats | None:
+def crossing(line: Iterable[float], box: Box) -> Floats | None:
     """The two ends of a line within `box`, of shape (2, 2), or None when it does not cross the box."""
-    corners = np.array([(box.x0, box.y0), (box.x1, box.y0), (box.x1, box.y1), (box.x0, box.y1)])
-    with np.errstate(all="ignore"):
-        sums = corners @ line[:2] + line[2]
-        sides = [side for side in range(4) if (sums[side - 1] >= 0) != (sums[side] >= 0)]
-        ends = np.array(
-            [corners[k] + (corners[k - 1] - corners[k]) * (sums[k] / (sums[k] - sums[k - 1])) for k in sides]
-        )
-    return ends if len(sides) == 2 and np.isfinite(ends).all() and (ends[0] != ends[1]).any() else None
+    a, b, c = map(float, line)
+    corners = (box.x0, box.y0), (box.x1, box.y0), (box.x1, box.y1), (box.x0, box.y1), (box.x0, box.y0)
+    ends = [
+        (x + (next_x - x) * (here / (here - there)), y + (next_y - y) * (here / (here - there)))
+        for (next_x, next_y), (x, y) in pairwise(corners)
+        if ((here := a * x + b * y + c) >= 0) != ((there := a * next_x + b * next_y + c) >= 0)
+    ]
+    return (
+        np.array(ends)
+        if len(ends) == 2 and ends[0] != ends[1] and math.isfinite(sum(map(sum, ends)))
+        else None
+    )

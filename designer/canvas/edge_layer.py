@@ -44,8 +44,10 @@ class EdgeLayer(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._go_on)
 
-    def paint(self, painter: QPainter, scene: Scene) -> None:
+    def paint(self, painter: QPainter, scene: Scene, moving: bool) -> None:
         edges, self.note = scene.visible_edges, ""
+        rough = len(edges) > MOST_AT_ONCE or (moving and len(edges) > _MOST_BOLD_ON_SHOW)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not rough)
         if len(edges) <= MOST_AT_ONCE:
             self._of = self._image = None
             self._timer.stop()
@@ -55,6 +57,7 @@ class EdgeLayer(QObject):
         else:
             paint_edges(painter, scene, strongest(scene, edges, MOST_AT_ONCE), False, MOST_AT_ONCE)
             self.note = f"Showing the strongest {MOST_AT_ONCE:,} of {len(edges):,} edges"
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if len(edges) > MOST_BOLD and len(scene.focus_edges) < len(edges) / 2:
             focus = strongest(scene, scene.focus_edges, MOST_AT_ONCE // 3)
             paint_edges(painter, scene, focus, len(focus) <= MOST_BOLD // 2, len(focus))

@@ -28,6 +28,8 @@ def _grades(scene: Scene, edges: Ints) -> Ints:
 
 def clipped(lines: Floats, width: float, height: float) -> Floats:
     """Cut to the view, since dashes are worked out along a whole line however little of it shows."""
+    if not len(lines) or (lines.min() > -1000 and lines.max() < max(width, height) + 1000):
+        return lines
     starts, steps = lines[:, :2], lines[:, 2:] - lines[:, :2]
     steps = np.where(steps == 0, 1e-9, steps)
     near, far = (-20 - starts) / steps, ((width + 20, height + 20) - starts) / steps
@@ -43,11 +45,12 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, crowd:
     colors, grades = theme.colors, _grades(scene, edges)
     arrows = scene.zoom >= MAP_ZOOM and len(edges) <= MOST_ARROWS and crowd <= MOST_ARROWS
     head = max((17 if bold else 13) * scene.zoom, 5)
+    lines = heads = barbs = scene.centre_lines(edges)
     if arrows:
         starts, tips, ways = scene.rim_lines(edges)
-        lines, heads = np.hstack([starts, tips - ways * head * 0.8]), np.hstack([tips, ways])
-    else:
-        lines = heads = scene.centre_lines(edges)
+        lines, heads = np.hstack([starts, tips - ways * head * 0.8 * bold]), np.hstack([tips, ways])
+        backs, aside = tips - ways * head, ways[:, ::-1] * (0.4 * head, -0.4 * head)
+        barbs = np.hstack([tips, backs + aside, tips, backs - aside])
     lines = clipped(lines, scene.width, scene.height)
     boldest = min(1.0, (400 / max(crowd, 1)) ** 0.4)
     for grade in sorted(set(grades.tolist()), key=abs):
@@ -62,7 +65,11 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, crowd:
         stroke.setCosmetic(not bold and not scene.figure)  # Qt's fast path needs exactly one device pixel
         painter.setPen(stroke)
         draw_lines(painter, lines[chosen])
-        if arrows:
+        if arrows and not bold:
+            stroke.setStyle(Qt.PenStyle.SolidLine)
+            painter.setPen(stroke)
+            draw_lines(painter, barbs[chosen].reshape(-1, 4))
+        elif arrows:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(color)
             for x, y, dx, dy in heads[chosen].tolist():
@@ -76,6 +83,8 @@ def paint_halos(painter: QPainter, scene: Scene) -> None:
         (scene.selected_edges, colors.accent, 0.3),
         (scene.lit_edges, colors.spotlight, 0.8),
     ):
+        if not len(edges):
+            continue
         edges = edges[scene.edge_in_view[edges]]
         few = len(edges) <= MOST_BOLD
         stroke = pen(tint(color, opacity), max(13 * scene.zoom, 5) if few else 1)
@@ -98,7 +107,7 @@ def paint_number(
 
 def paint_weights(painter: QPainter, scene: Scene) -> None:
     network, labels = scene.network, scene.weight_labels
-    chosen = np.isin(list(labels), scene.selected_edges).tolist()
+    chosen = np.isin(list(labels), scene.selected_edges).tolist() if labels else []
     for (edge, (text, rect)), selected in zip(labels.items(), chosen, strict=True):
         color = theme.colors.signed(float(network.weights[edge]))
         paint_number(painter, text, rect, color, bool(network.locked[edge]), selected)

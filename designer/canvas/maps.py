@@ -15,6 +15,8 @@ from ..widgets.painting import image_of, shaded
 _MOST_CELLS = 60_000
 """Values to work out for one frame, over all the nodes."""
 _MOST_PRODUCTS = 12_000_000
+_ROUGH = 0.2
+"""The share of that while things move."""
 
 
 def map_levels(network: Network, plane: Plane, shading: Shading, nodes: Ints, side: int) -> Floats:
@@ -45,7 +47,7 @@ class Maps:
         self._key = None
 
     def prepare(
-        self, network: Network, plane: Plane | None, shading: Shading, nodes: Ints, pixels: float
+        self, network: Network, plane: Plane | None, shading: Shading, nodes: Ints, pixels: float, rough: bool
     ) -> None:
         """Make the maps of `nodes`, for showing `pixels` wide."""
         nodes = nodes[~network.structure.is_bias[nodes]]
@@ -53,10 +55,12 @@ class Maps:
             self._key, self._places = None, {}
             return
         neurons = int(network.structure.is_neuron.sum()) + 2
-        points = min(_MOST_CELLS / neurons, _MOST_PRODUCTS / (len(network.weights) + 1))
+        points = min(_MOST_CELLS / neurons, _MOST_PRODUCTS / (len(network.weights) + 1)) * (
+            _ROUGH if rough else 1
+        )
         side = int(max(min(pixels * 1.5, points**0.5), 8))
-        key = side, nodes.tobytes()
-        if key != self._key:
+        key = nodes.tobytes()
+        if key != self._key or side > self._image.width():
             self._key, self._places = key, {node: place for place, node in enumerate(nodes.tolist())}
             argb = shaded(map_levels(network, plane, shading, nodes, side))
             is_neuron = network.structure.is_neuron[nodes, None, None]

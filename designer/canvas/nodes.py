@@ -63,7 +63,10 @@ def _paint_side_names(painter: QPainter, scene: Scene) -> None:
         if np.diff(np.sort(scene.points[nodes, 1])).min(initial=size) < size:
             continue
         for index in nodes.tolist():
-            text, (x, y) = elided(scene.network.nodes[index].name, size, SIDE_NAME - 10), scene.points[index].tolist()
+            text, (x, y) = (
+                elided(scene.network.nodes[index].name, size, SIDE_NAME - 10),
+                scene.points[index].tolist(),
+            )
             x += side * (float(scene.halves[index]) + 6 + text_width(text, size) / 2)
             draw_text(painter, around(x, y, 0, 0), text, size, theme.colors.ink)
 

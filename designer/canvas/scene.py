@@ -109,8 +109,13 @@ class Scene:
         meet = self.halves[targets] + 5 * self.zoom
         return starts + ways * leave[:, None], ends - ways * meet[:, None], ways
 
+    @cached_property
+    def _bodies(self) -> list[list[float]]:
+        return np.column_stack([self.points, self.halves]).tolist()
+
     def body(self, node: int) -> QRectF:
-        return around(*self.points[node].tolist(), *[2 * float(self.halves[node])] * 2)
+        x, y, half = self._bodies[node]
+        return QRectF(x - half, y - half, 2 * half, 2 * half)
 
     def port(self, node: int) -> tuple[float, float]:
         x, y = self.points[node].tolist()

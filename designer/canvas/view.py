@@ -73,7 +73,7 @@ class Canvas(View):
                 session.live.values,
                 session.selection.nodes,
                 session.selection.edges,
-                np.flatnonzero(np.isin(structure.ids, ids)),
+                np.flatnonzero(np.isin(structure.ids, ids)) if ids else indices([]),
                 np.flatnonzero(np.isin(structure.edge_keys, keys)) if keys else indices([]),
                 self._hover.at if self._hover and self._hover.on_edge else None,
             )
@@ -233,17 +233,17 @@ class Canvas(View):
         return stepped or super().focusNextPrevChild(forward)
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
-        scene, live = self.scene, self.session.live
+        scene, live, moving = self.scene, self.session.live, self.session.document.moving
         if shows_maps(scene):
             pixels = 2 * RADIUS * scene.zoom * self.devicePixelRatioF()
-            self._maps.prepare(scene.network, live.plane, live.shading, scene.visible_nodes, pixels)
+            self._maps.prepare(scene.network, live.plane, live.shading, scene.visible_nodes, pixels, moving)
         with QPainter(self) as painter:
             overlays.paint_ground(painter, scene)
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
             paint_halos(painter, scene)
-            self.edge_layer.paint(painter, scene)
+            self.edge_layer.paint(painter, scene, moving or self.session.gesture is not None)
             paint_nodes(painter, scene, self._maps.draw)
             paint_weights(painter, scene)
             if self.edge_layer.note:

@@ -1,5 +1,6 @@
 """Neurons' lines in a plot: a click selects one, a drag moves it, its handles turn it, its arrow flips it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -61,21 +62,27 @@ def _gap(point: Floats, ends: Floats) -> float:
     )
 
 
-def _shown(line: Floats, frame: Frame, stand_in: bool) -> Shown | None:
-    (x0, x1, y0, y1), rect = frame.box, frame.rect
-    with np.errstate(all="ignore"):
-        slope = line[:2] * ((x1 - x0) / rect.width(), (y0 - y1) / rect.height())
-        normal, middle = slope / np.hypot(*slope), np.array(rect.center().toTuple())
-        distance = line @ ((x0 + x1) / 2, (y0 + y1) / 2, 1) / np.hypot(*slope)
-    if not np.isfinite([*normal, distance]).all():
+def _shown(line: list[float], frame: Frame, stand_in: bool) -> Shown | None:
+    (a, b, c), (x0, x1, y0, y1), rect = line, frame.box, frame.rect
+    width, height, middle = rect.width(), rect.height(), rect.center()
+    across, down = a * (x1 - x0) / width, b * (y0 - y1) / height
+    steepness = math.hypot(across, down)
+    if not 0 < steepness < math.inf:
         return None
-    room = abs(normal) @ (rect.width(), rect.height()) / 2
-    outside = stand_in and bool(abs(distance) > room - 4)
+    across, down, distance = (
+        across / steepness,
+        down / steepness,
+        (a * (x0 + x1) / 2 + b * (y0 + y1) / 2 + c) / steepness,
+    )
+    if not math.isfinite(distance):
+        return None
+    room = (abs(across) * width + abs(down) * height) / 2
+    outside = stand_in and abs(distance) > room - 4
     if outside:
-        distance = np.copysign(max(room - 12 - 30 * abs(normal).min(), 0), distance)
+        distance = math.copysign(max(room - 12 - 30 * min(abs(across), abs(down)), 0), distance)
     area = Box(rect.left(), rect.right(), rect.top(), rect.bottom())
-    ends = crossing(np.append(normal, distance - normal @ middle), area)
-    return None if ends is None else Shown(ends, normal, outside)
+    ends = crossing((across, down, distance - across * middle.x() - down * middle.y()), area)
+    return None if ends is None else Shown(ends, np.array([across, down]), outside)
 
 
 class _Drag(Gesture):
@@ -134,7 +141,7 @@ class LinesLayer(Layer):
             neuron: _shown(
                 line, frame, not frame.figure and (len(neurons) <= _MOST_NAMED or neuron == chosen)
             )
-            for neuron, line in zip(neurons.tolist(), lines, strict=True)
+            for neuron, line in zip(neurons.tolist(), lines.tolist(), strict=True)
         }
         return {neuron: line for neuron, line in found.items() if line}
 

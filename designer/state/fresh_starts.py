@@ -22,7 +22,9 @@ class FreshStarts(QObject):
         self._document = session.document
         self._shown = ref(self._document.history.current)
         self._before: WeakKeyDictionary[Project, ref[Project]] = WeakKeyDictionary()
-        self._other_side: WeakKeyDictionary[Project, tuple[Path | None, str, Stamp | None] | None] = WeakKeyDictionary()
+        self._other_side: WeakKeyDictionary[Project, tuple[Path | None, str, Stamp | None] | None] = (
+            WeakKeyDictionary()
+        )
         self._document.changed.connect(self._follow)
 
     def begin(self, label: str, project: Project, name: str | None) -> None:

@@ -3,26 +3,35 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core.arrays import Ints, indices
+from ...core.arrays import Ints, frozen, indices
 from .changes import Change
 from .document import Document
+from .live import Memo
 
 
 class Selection:
     def __init__(self, document: Document) -> None:
         self._document = document
+        self._memo = Memo()
         self._ids = self._keys = indices([])
 
     @property
     def nodes(self) -> Ints:
         """Indices into the document's network."""
-        return np.flatnonzero(np.isin(self._document.network.structure.ids, self._ids))
+        return self._places("nodes", self._document.network.structure.ids, self._ids)
 
     @property
     def edges(self) -> Ints:
-        if not len(self._keys):
-            return self._keys
-        return np.flatnonzero(np.isin(self._document.network.structure.edge_keys, self._keys))
+        return (
+            self._places("edges", self._document.network.structure.edge_keys, self._keys)
+            if len(self._keys)
+            else self._keys
+        )
+
+    def _places(self, name: str, among: Ints, chosen: Ints) -> Ints:
+        return self._memo(
+            name, (among, chosen), lambda: frozen(np.flatnonzero(np.isin(among, chosen)), np.intp)
+        )
 
     @property
     def neurons(self) -> Ints:

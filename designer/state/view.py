@@ -1,11 +1,15 @@
 """The base of every widget that shows the document."""
 
+import time
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from .changes import Change
 from .session import Session
+
+_TURN_MS = 14
 
 
 class View(QWidget):
@@ -14,6 +18,7 @@ class View(QWidget):
     watches = Change.EVERYTHING
     pace = 0
     """During a drag or a run, the least milliseconds between refreshes."""
+    _last_turn = 0.0
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -22,7 +27,7 @@ class View(QWidget):
         """Controls for the right end of its tab bar."""
         self._pending = Change.EVERYTHING
         self._pause = QTimer(self, singleShot=True)
-        self._pause.timeout.connect(self._catch_up)
+        self._pause.timeout.connect(self._take_turn)
         session.document.changed.connect(self._follow)
 
     def refresh(self, change: Change) -> None:
@@ -35,12 +40,23 @@ class View(QWidget):
 
     def _follow(self, change: Change) -> None:
         self._pending |= change
-        if not (self._pause.isActive() and self.session.document.moving and Change.STRUCTURE not in change):
+        if not self.session.document.moving or Change.STRUCTURE in change:
+            self._pause.stop()
             self._catch_up()
+        elif not self._pause.isActive():
+            self._take_turn()
+
+    def _take_turn(self) -> None:
+        """Paced views refresh in different frames, so that no one frame pays for them all."""
+        if self.pace and self.session.document.moving and self.isVisible() and self._pending & self.watches:
+            if time.monotonic() - View._last_turn < _TURN_MS / 1000:
+                self._pause.start(_TURN_MS)
+                return
+            View._last_turn = time.monotonic()
+            self._pause.start(self.pace)
+        self._catch_up()
 
     def _catch_up(self) -> None:
         if self.isVisible() and self._pending & self.watches:
             change, self._pending = self._pending, Change.NOTHING
             self.refresh(change)
-            if self.pace and self.session.document.moving:
-                self._pause.start(self.pace)

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QStaticText
 
 from ...core.arrays import Floats
 from .theme import font, ramp, theme
 
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
+_color = lru_cache(maxsize=256)(QColor)
 
 
 @lru_cache(maxsize=4096)
@@ -31,11 +32,28 @@ def around(x: float, y: float, width: float, height: float) -> QRectF:
     return QRectF(x - width / 2, y - height / 2, width, height)
 
 
+@lru_cache(maxsize=4096)
+def _laid_out(text: str, size: int, bold: bool) -> tuple[QStaticText, QPointF]:
+    """The text, and the way from its corner to its centre."""
+    laid_out = QStaticText(text)
+    laid_out.setTextFormat(Qt.TextFormat.PlainText)
+    return laid_out, QPointF(text_width(text, size, bold) / 2, _height(size) / 2)
+
+
+@lru_cache(maxsize=64)
+def _height(size: int) -> float:
+    return QFontMetricsF(font(size)).height()
+
+
 def draw_text(painter: QPainter, rect: QRectF, text: str, size: int, color: str, bold: bool = False) -> None:
     """One line of plain text, centred on `rect`."""
     painter.setFont(font(size, bold))
-    painter.setPen(QColor(color))
-    painter.drawText(rect, _CENTRED, text)
+    painter.setPen(_color(color))
+    if text.isprintable() and (text.isascii() or text[1:].isascii()):
+        laid_out, centre = _laid_out(text, size, bold)
+        painter.drawStaticText(rect.center() - centre, laid_out)
+    else:  # static text does not follow the direction of a script
+        painter.drawText(rect, _CENTRED, text)
 
 
 def draw_pill(painter: QPainter, rect: QRectF, outline: QPen | Qt.PenStyle, fill: str | QColor) -> None:

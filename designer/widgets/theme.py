@@ -197,6 +197,7 @@ def _channels(color: str) -> NDArray[np.float64]:
     return np.array(list(bytes.fromhex(color[1:])), float)
 
 
+@lru_cache(maxsize=512)
 def blend(start: str, end: str, share: float) -> str:
     return (
         "#" + bytes(np.rint(_channels(start) * (1 - share) + _channels(end) * share).astype(np.uint8)).hex()

@@ -79,7 +79,6 @@ class Cells(QStyledItemDelegate):
             self.closeEditor.emit(editor, QStyledItemDelegate.EndEditHint.NoHint)
 
     def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
-        if editor.property("text") != index.data(
-            Qt.ItemDataRole.EditRole
-        ):  # an untouched cell keeps its hidden digits
+        # An untouched cell keeps its hidden digits.
+        if editor.property("text") != index.data(Qt.ItemDataRole.EditRole):
             super().setModelData(editor, model, index)

@@ -131,9 +131,8 @@ class Grid(QTableView):
             even = self.viewport().width() // len(headings)
             width = max(even, min(max(int(widest) + 16, 62), 150))
             self.horizontalHeader().setDefaultSectionSize(width)
-            for column in range(
-                min(len(headings), _MOST_MEASURED)
-            ):  # a data set may have left its own widths
+            # A data set may have left its own widths.
+            for column in range(min(len(headings), _MOST_MEASURED)):
                 self.setColumnWidth(column, width)
 
     def _measure(self, sheet: DataSheet) -> None:
@@ -232,7 +231,5 @@ class Grid(QTableView):
             and self.state() != QAbstractItemView.State.EditingState
         ):
             self.edit(index) if editable else self._probe(index)
-        elif (
-            editable or not event.text().isprintable() or not event.text()
-        ):  # Qt would search every row for a letter
-            super().keyPressEvent(event)
+        elif editable or not event.text().isprintable() or not event.text():
+            super().keyPressEvent(event)  # given any other letter, Qt would search every row for it

@@ -51,7 +51,7 @@ def draw_text(painter: QPainter, rect: QRectF, text: str, size: int, color: str,
     painter.setPen(_color(color))
     if text.isprintable() and (text.isascii() or text[1:].isascii()):
         laid_out, centre = _laid_out(text, size, bold)
-        painter.drawStaticText(rect.center() - centre, laid_out)
+        painter.drawStaticText(QPointF(rect.center()) - centre, laid_out)
     else:  # static text does not follow the direction of a script
         painter.drawText(rect, _CENTRED, text)
 

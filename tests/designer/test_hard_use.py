@@ -39,5 +39,4 @@ def test_random_use(launch, tmp_path, seed, qtbot):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     del ui, monkey
     gc.collect()
-    print([(type(w).__name__, w.accessibleName()) for w in QApplication.topLevelWidgets()])
     assert len(QApplication.allWidgets()) <= widgets + 2  # Qt keeps its tooltip

@@ -14,6 +14,7 @@ from neurodraft.core.network.layers import layered
 def plain_scene(network, size):
     """Per gesture, the 95th percentile of a frame. It draws thin, smooth lines as we do, and nothing else."""
     scene, view = QGraphicsScene(), QGraphicsView()
+    scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)  # an index of long lines is far slower
     pens = {False: QPen(QColor("#1f6fc5"), 0), True: QPen(QColor("#d9730d"), 0, Qt.PenStyle.DashLine)}
     ends = np.hstack([network.positions[network.sources], network.positions[network.targets]]).tolist()
     lines = [
@@ -56,7 +57,7 @@ def plain_scene(network, size):
         "Drag": move,
         "Undo": move,
     }
-    times = {name: float(np.percentile(frames(act, 8), 95)) for name, act in acts.items()}
+    times = {name: float(np.percentile(frames(act, 5), 95)) for name, act in acts.items()}
     view.close()
     return times
 

@@ -5,19 +5,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-NAMES = [
-    "epochs",
-    "evaluation",
-    "solving",
-    "dragging",
-    "live",
-    "huge",
-    "starting",
-    "commands",
-    "files",
-    "panels",
-    "wide",
-]
+NAMES = ["epochs", "evaluation", "solving", "commands", "files", "grading", "wide"]
+NAMES += ["starting", "dragging", "geometry", "live", "huge", "panels", "memory"]
 
 
 def shown(seconds):

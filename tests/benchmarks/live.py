@@ -1,0 +1,68 @@
+"""Training with the window live: its frames, and its speed flat out beside the command's own loop."""
+
+import statistics
+import time
+
+from PySide6.QtCore import QEventLoop, QTimer
+from timing import seconds
+from windows import idle, row, window_on
+
+from neurodraft.core.building import project_for_data
+from neurodraft.core.data.generators import generate
+from neurodraft.core.training.run import train, warm_up
+from neurodraft.designer.state.training import Trainer
+
+SECONDS = 3.0
+
+
+def with_epochs(project, epochs):
+    return project.but(training=project.training.but(epochs=epochs))
+
+
+def flat_out(ui, project):
+    trainer, loop, watch = ui.session.part(Trainer), QEventLoop(), QTimer(interval=10)
+    ui.open(project)
+    trainer.set_speed("Flat out")
+    watch.timeout.connect(lambda: trainer.going or loop.quit())
+    began = time.perf_counter()
+    ui.command("train")
+    watch.start()
+    loop.exec()
+    taken = time.perf_counter() - began
+    watch.stop()
+    assert trainer.epochs == project.training.epochs
+    return taken, ui.network.weights.tolist()
+
+
+def rows():
+    warm_up()
+    for hidden in [8, 8], [30, 30]:
+        name, project = (
+            f"2-{hidden[0]}-{hidden[1]}-1",
+            project_for_data(generate("spirals", 250, 0.1), hidden),
+        )
+        with window_on(with_epochs(project, 10**6), "Training") as ui:
+            ui.session.selection.set(project.network.structure.hidden[:1])
+            ui.command("train")
+            idle(20, lambda: ui.document.streaming)
+            frames = idle(4)
+            yield row(f"A frame of training, {name}", frames, note=f"{len(frames) / 4:.0f} a second")
+
+            project = with_epochs(
+                project, int(SECONDS * 500 / seconds(lambda p=project: train(with_epochs(p, 500))))
+            )
+            ours, alone = [], []
+            for _ in range(3):
+                taken, weights = flat_out(ui, project)
+                ours.append(taken)
+                began = time.perf_counter()
+                trained = train(project)
+                alone.append(time.perf_counter() - began)
+                assert trained.project.network.weights.tolist() == weights
+            peers = {"the command's loop": statistics.median(alone)}
+            yield (
+                f"Training flat out with the window live, {name}",
+                statistics.median(ours),
+                peers,
+                "same weights",
+            )

@@ -29,9 +29,12 @@ class Selection:
         )
 
     def _places(self, name: str, among: Ints, chosen: Ints) -> Ints:
-        return self._memo(
-            name, (among, chosen), lambda: frozen(np.flatnonzero(np.isin(among, chosen)), np.intp)
-        )
+        def find() -> Ints:
+            # `np.isin` takes ten times as long on keys that are this far apart.
+            known = np.append(np.sort(chosen), -1)
+            return frozen(np.flatnonzero(known[np.searchsorted(known[:-1], among)] == among), np.intp)
+
+        return self._memo(name, (among, chosen), find)
 
     @property
     def neurons(self) -> Ints:

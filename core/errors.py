@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
+_VISIBLE = {code: 0x2400 + code for code in range(32)} | {ord("\n"): ord("↵")}
+"""Control characters as their pictures, since a terminal would act on them."""
+
 
 class NeurodraftError(Exception):
     """A failure whose message is written for the user: what went wrong, and what to try."""
@@ -29,8 +32,8 @@ def no_progress(_share: float) -> None:
 
 
 def quoted(text: str) -> str:
-    """Users' text inside a message, cut short so that the rest stays readable."""
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+    """Users' text inside a message, cut short and on one line, so that the rest stays readable."""
+    return f"“{(text if len(text) <= 60 else text[:59] + '…').translate(_VISIBLE)}”"
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:

@@ -44,8 +44,25 @@ def read_bytes(path: FilePath) -> bytes:
     return data
 
 
+def check_writable(path: FilePath) -> None:
+    """Raise `BadInput` where `write_bytes` is sure to fail, so that a long job need not come first."""
+    with about(path, "write"):
+        target = Path(os.path.realpath(path))
+        if target.is_dir():
+            raise OSError(errno.EISDIR, "it is a folder")
+        if Path(path).exists() and not Path(path).is_file():
+            return
+        if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise OSError(errno.EACCES, "the file is read-only")
+        if not target.parent.is_dir():
+            raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
+        if not os.access(target.parent, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+
+
 def write_bytes(path: FilePath, data: bytes) -> None:
     """Write beside the target, sync, and rename. Permissions and symbolic links are kept."""
+    check_writable(path)
     with about(path, "write"):
         limits.FILE_BYTES.check(len(data))
         old = Path(path).stat() if Path(path).exists() else None
@@ -53,8 +70,6 @@ def write_bytes(path: FilePath, data: bytes) -> None:
             Path(path).write_bytes(data)  # a device or a pipe must not be replaced
             return
         target = Path(os.path.realpath(path))
-        if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
-            raise OSError(errno.EACCES, "the file is read-only")
         draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
         try:
             with draft.open("xb") as file:

@@ -114,7 +114,7 @@ def _as_rows(network: Network, rows: ArrayLike) -> Floats:
     count = len(network.inputs)
     try:
         array = np.asarray(rows, float)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise BadInput(f"Rows must be numbers, {count} to a row: {error}") from None
     if array.ndim == 1 and len(array) in (0, count):
         array = array.reshape(min(len(array), 1), count)

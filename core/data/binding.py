@@ -32,7 +32,9 @@ def bind(
     ins, complete = _by_name(in_slots, data.having("input"))
     if not complete and ins and not by_position:
         missing = _wanted(_without(in_slots, ins))
-        raise _mismatch("input", in_slots, usable, f"There is no column for {listed(missing)}. ")
+        clash = [column.name for column in _by_name(_without(in_slots, ins), chosen)[0].values()]
+        note = f" An input cannot read a target ({listed(clash)})." * bool(clash)
+        raise _mismatch("input", in_slots, usable, f"There is no column for {listed(missing)}. ", note)
     if outputs and not data.named and not chosen and _moved(out_slots, data):
         complete = False
     ins = ins if complete else {}

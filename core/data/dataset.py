@@ -64,7 +64,7 @@ class Column:
         if (present != np.round(present)).any():
             return False
         counts = np.unique(present, return_counts=True)[1]
-        return len(counts) == 2 or (2 < len(counts) <= MOST_NUMBERED_CLASSES and bool(counts.min() > 1))
+        return len(counts) == 2 or (0 < len(counts) <= MOST_NUMBERED_CLASSES and bool(counts.min() > 1))
 
     def cell(self, row: int) -> str | float | None:
         value = float(self.values[row])
@@ -86,6 +86,8 @@ class Dataset:
     """Width and height, when the rows are a picture's pixels from the top left."""
 
     def __post_init__(self) -> None:
+        # A file's name may hold bytes that are no text, and a project could not be saved with those.
+        object.__setattr__(self, "source", self.source.encode(errors="replace").decode())
         limits.ROWS.check(len(self))
         limits.CELLS.check(len(self) * len(self.columns))
         names = set()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..errors import BadInput, Progress, no_progress
 from ..files import FilePath, about, read_bytes
-from ..text import decode
+from ..text import decode, with_newlines
 from .dataset import Dataset
 from .reading.arff import is_arff, read_arff
 from .reading.delimited import read_delimited
@@ -52,7 +52,7 @@ def plain_lines(text: str) -> str:
             "Save it as UTF-8 CSV, or as xlsx."
         )
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = with_newlines(text)
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if text.startswith("```"):  # copied from Markdown
         return "\n" + text.partition("\n")[2].rstrip().removesuffix("```")

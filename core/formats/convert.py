@@ -41,7 +41,7 @@ def _onnx_content(project: Project) -> bytes:
 
 
 IMPORTS = {
-    "project": Import("Neurodraft project", project_file.SUFFIX, lambda path, _: project_file.load(path)),
+    "project": Import("Neurodraft project", project_file.SUFFIX, project_file.load),
     "onnx": Import("ONNX model", ".onnx", _read_onnx),
 }
 EXPORTS = {

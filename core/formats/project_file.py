@@ -26,6 +26,20 @@ SUFFIX = ".ndraft"
 _T = TypeVar("_T")
 _AT_ONCE = 20_000
 _END = b"\n}\n"
+_PLAIN_OPENINGS = {
+    "Object contains unknown field": "Unknown key",
+    "Object missing required field": "Missing key",
+    "Invalid enum value": "Unknown choice",
+}
+_PLAIN_WORDS = {
+    "got `float`": "got a number with a point",
+    "`float`": "a number",
+    "`int`": "a whole number",
+    "`str`": "text",
+    "`bool`": "true or false",
+    "`array`": "a list",
+    "`object`": "keys in braces",
+}
 
 
 def load(path: FilePath, progress: Progress = no_progress) -> Project:
@@ -83,9 +97,11 @@ def _decode(raw: str | bytes | msgspec.Raw, shape: type[_T], within: str = "") -
     except msgspec.ValidationError as error:
         problem, _, path = str(error).partition(" - at `$")
         path = (within + path).lstrip(".")
-        problem = problem[:200].replace("Object contains unknown field", "Unknown key")
-        problem = problem.replace("Object missing required field", "Missing key")
-        problem = problem.replace("Invalid enum value", "Unknown choice").replace("`float`", "a number")
+        problem = problem[:200].replace(" | null`", "`")
+        for term, words in (
+            _PLAIN_WORDS.items() if problem.startswith("Expected") else _PLAIN_OPENINGS.items()
+        ):
+            problem = problem.replace(term, words)
         place = re.sub(r"(\w+)s\[(\d+)\]", lambda at: f"{at[1]} {int(at[2]) + 1}", path.rstrip("`"))
         raise BadInput(f"{problem}, at {place.replace('.', ', ') or 'the top level'}.") from None
     except msgspec.DecodeError as error:

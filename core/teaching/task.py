@@ -159,14 +159,15 @@ def _names(columns: list[Column], terminals: tuple[Terminal, ...]) -> dict[str, 
     for end in terminals:
         if end.category is None or end.other is not None:
             names[key(end.column)] = end
-    return names | {key(end.name): end for end in terminals}
+    # The exact names too, for those that differ only in case.
+    return names | {form(end.name): end for form in (key, str) for end in terminals}
 
 
 def _match(
     names: list[str], known: dict[str, Terminal], terminals: tuple[Terminal, ...]
 ) -> list[Terminal] | list[None]:
     """By name when all match, and otherwise by position. None leaves the position to `bind`."""
-    found = [known[key(name)] for name in names if key(name) in known]
+    found = [known.get(name) or known[key(name)] for name in names if key(name) in known]
     shares: dict[str, set[str | None]] = {}
     for end in found:
         shares.setdefault(end.column, set()).add(None if end.other else end.category)

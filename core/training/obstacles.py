@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..activations import ACTIVATIONS
-from ..arrays import Bools, Ints
+from ..arrays import Ints
 from ..data.samples import Samples, matrix
 from ..errors import BadInput, listed
 from ..network import Network, edits
+from ..network.paths import reached
 from ..network.starts import randomize
 from ..project import Project
 from .defaults import resolve
@@ -121,24 +122,10 @@ def _targets(project: Project, samples: Samples) -> Iterator[Obstacle]:
         yield Obstacle("no_data", "Every row has a missing value. Fill some in, or ignore that column.")
 
 
-def _feeding(network: Network, outputs: Ints, passable: Bools) -> Bools:
-    """The passable nodes from which a path of passable nodes leads to one of `outputs`."""
-    depths, reached = network.structure.depths[network.targets], np.zeros(len(network.nodes), bool)
-    reached[outputs] = True
-    if reached[network.structure.softmax].any():
-        reached[network.structure.softmax] = True
-    reached &= passable
-    order = np.argsort(-depths, kind="stable")
-    for edges in np.split(order, np.flatnonzero(np.diff(depths[order])) + 1):
-        sources = network.sources[edges[reached[network.targets[edges]]]]
-        reached[sources] = passable[sources]
-    return reached
-
-
 def _gradient(network: Network, outputs: Ints, perceptron: bool) -> Iterator[Obstacle]:
     structure = network.structure
     jumps = np.array([ACTIVATIONS[name].jumps for name in structure.activations], bool)
-    feeding = _feeding(network, outputs, np.ones(structure.size, bool))
+    feeding = reached(network, outputs, backwards=True)
     able = learners(network) & feeding
     if not able.any():
         if feeding[network.targets].any() or (feeding & structure.has_own_bias).any():
@@ -152,7 +139,7 @@ def _gradient(network: Network, outputs: Ints, perceptron: bool) -> Iterator[Obs
             message = "The perceptron rule changes only edges into outputs, so {} will not learn."
             blocks = not able[outputs].any()
             yield _about(network, stuck, "no_gradient", message, blocks, "Use backpropagation", _smooth)
-    elif (able & ~_feeding(network, outputs, ~jumps)).any():
+    elif (able & ~reached(network, outputs, backwards=True, passable=~jumps)).any():
         message = (
             "A step or sign neuron has no gradient, so nothing can be learned through {}. Change to sigmoid "
             "or tanh, lock the weights that lead there, or train the outputs alone with the perceptron rule."

@@ -179,10 +179,6 @@ class Run:
     def network_of(self, moment: Moment) -> Network:
         return self._machine.cells.network(moment.planes[0])
 
-    def network_at(self, epoch: int) -> Network:
-        """The network at the last moment up to `epoch`. The run stays where it is."""
-        return self.network_of(self.moment_at(epoch))
-
     def rewind(self, epoch: int) -> None:
         """Go back to the last moment up to `epoch`, optimizer and all, and forget what came after it."""
         moment = self.moment_at(epoch)

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -30,6 +31,8 @@ COMMANDS = {
 
 def main(words: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if words is None else words)
+    # A stream that was closed at the start is None, and `print` would send messages among the results.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -43,6 +46,9 @@ def main(words: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, Cancelled):
         print("neurodraft: Stopped.", file=sys.stderr)
         return 130
+    except MemoryError:
+        print("neurodraft: There is not enough memory. Try fewer rows or fewer nodes.", file=sys.stderr)
+        return 1
     except OSError as error:
         # Only printing is left to fail here. Python would try again at exit, so the output is dropped.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -55,6 +61,8 @@ def main(words: Sequence[str] | None = None) -> int:
 def _command(name: str, words: list[str]) -> int:
     module = import_module(f".commands.{name}", __package__)
     parser = argparse.ArgumentParser(f"neurodraft {name}", description=module.__doc__, allow_abbrev=False)
+    # By itself, argparse takes -1e-3 for an option.
+    parser._negative_number_matcher = re.compile(r"-[.,]?\d")
     module.configure(parser)
     module.run(parser.parse_intermixed_args(words))
     return 0

@@ -15,7 +15,8 @@ def progress_bar(description: str) -> Generator[Progress]:
         return
     from tqdm import tqdm
 
-    layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} to go"
+    # A bar of the full width would wrap when Ctrl+C is echoed after it, and stay on the screen.
+    layout = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}, {remaining} to go"
     with tqdm(desc=description, total=1000, bar_format=layout, leave=False, delay=0.2, miniters=0) as bar:
 
         def show(share: float) -> None:

@@ -4,19 +4,12 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
-from ...core.errors import BadInput
 from ...core.network.starts import STARTS, randomize
 from ...core.project import Project
 from ...core.settings import LOSS_NAMES, OPTIMIZER_NAMES, Settings
-from ...core.text import parse_number, short
+from ...core.text import short
 from ...core.training.scores import Score
-
-
-def _number(text: str) -> float:
-    try:
-        return parse_number(text)
-    except BadInput as error:
-        raise ArgumentTypeError(str(error)) from None
+from .options import number
 
 
 def _batch(text: str) -> int | str:
@@ -33,10 +26,10 @@ def add_training_options(parser: ArgumentParser) -> None:
     add = group.add_argument
     add("--optimizer", metavar="O", help=", ".join(OPTIMIZER_NAMES))
     add("--loss", metavar="L", help=", ".join(LOSS_NAMES))
-    add("--rate", type=_number, metavar="R", help="the learning rate")
-    add("--momentum", type=_number, metavar="M", help="for sgd; at least 0 and below 1")
-    add("--l1", type=_number, metavar="λ", help="add λ × sign(w) to each weight's gradient")
-    add("--l2", type=_number, metavar="λ", help="add λ × w to each weight's gradient")
+    add("--rate", type=number, metavar="R", help="the learning rate")
+    add("--momentum", type=number, metavar="M", help="for sgd; at least 0 and below 1")
+    add("--l1", type=number, metavar="λ", help="add λ × sign(w) to each weight's gradient")
+    add("--l2", type=number, metavar="λ", help="add λ × w to each weight's gradient")
     add("--epochs", type=int, metavar="N", help="how many passes to make over the training rows")
     add("--batch", type=_batch, metavar="N|all", help="rows to an update")
     for on, off, name, on_text, off_text in (
@@ -45,7 +38,7 @@ def add_training_options(parser: ArgumentParser) -> None:
     ):
         add(on, dest=name, action="store_const", const=True, help=on_text)
         add(off, dest=name, action="store_const", const=False, help=f"{off_text} (the default)")
-    add("--test-share", type=_number, metavar="F", help="the share of rows to hold out, such as 0.2")
+    add("--test-share", type=number, metavar="F", help="the share of rows to hold out, such as 0.2")
     add("--seed", type=int, metavar="N", help="for shuffling and --start")
     add("--start", choices=list(STARTS), help="draw the unlocked weights afresh before training")
 

@@ -63,6 +63,8 @@ def test_nodes_without_positions_are_laid_out_clear_of_the_others():
         ('"activation": "step"', '"activation": "softmax"', "outputs only"),
         ('"activation": "step", ', "", "needs an .activation"),
         ('"version": 1', '"version": 2, "new": 1', "newer"),
+        ('"version": 1', '"version": 1.0', "Expected a whole number, got a number with a point, at version"),
+        ("{", "a\n\x1b", "starts with “a↵␛"),
         ('"neurodraft"', '"other"', "not a Neurodraft project"),
         ('"edges"', '"deep": ' + "[" * 100_000, "nested|damaged"),
         (XOR[300:], "", "cut short"),

@@ -1,22 +1,10 @@
-"""Which nodes take part in the outputs, and removing those that do not without changing the outputs."""
+"""Removing constant neurons without changing the outputs."""
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Floats, Ints
 from ...network import Network, edits
-
-
-def reached(network: Network, start: Ints, backwards: bool = False) -> Bools:
-    """The nodes that a path from `start` leads to or, `backwards`, comes from."""
-    group, depths = network.structure.group, network.structure.depths[network.targets]
-    near, far = group[network.sources], group[network.targets]
-    if backwards:
-        near, far, depths = far, near, -depths
-    found, order = np.zeros(len(group), bool), np.argsort(depths, kind="stable")
-    found[group[start]] = True
-    for edges in np.split(order, np.flatnonzero(np.diff(depths[order])) + 1):
-        found[far[edges[found[near[edges]]]]] = True
-    return found[group]
+from ...network.paths import reached
 
 
 def removable(network: Network, nodes: Ints) -> Ints:

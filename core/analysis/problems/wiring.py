@@ -10,10 +10,11 @@ from ...arrays import Ints
 from ...errors import NeurodraftError
 from ...network import Network, Node, edits
 from ...network.layout import tidy
+from ...network.paths import reached
 from ...training.obstacles import Fix
 from ..separability import separate
 from .case import Case, Problem, on_network
-from .pruning import reached, removable, without_constants
+from .pruning import removable, without_constants
 
 _LINE_CELLS = 40_000
 _NEW_NEURONS = 4

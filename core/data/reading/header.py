@@ -159,7 +159,7 @@ class _Table:
         heads = [p for p in self.numeric if p < len(cells) and is_number(cells[p])]
         if len(heads) < 2 or not all(cells[p].strip().isdecimal() and len(cells[p]) < 9 for p in heads):
             return False
-        counts = [int(cells[p]) for p in heads]
+        counts = [int(cells[p].strip()) for p in heads]
         if any(after != before + 1 for before, after in pairwise(counts)):
             return False
         if self._over_numbers(cells)[0] and len(heads) > 2:

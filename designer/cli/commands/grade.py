@@ -13,6 +13,7 @@ from ....core.teaching.grading import grade, marks_csv, submissions
 from ....core.teaching.setting import exercise_of
 from ....core.teaching.task import Task
 from ..data_options import add_data_options, read_data
+from ..options import number
 from ..progress import progress_bar
 
 
@@ -20,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="TASK", help="an exercise, or a data file")
     parser.add_argument("files", metavar="FILE", nargs="+", help="a submission, or a folder of them")
     parser.add_argument("--max-hidden", type=int, metavar="N", help="the most hidden neurons")
-    parser.add_argument("--max-loss", type=float, metavar="L", help="the highest loss that passes")
+    parser.add_argument("--max-loss", type=number, metavar="L", help="the highest loss that passes")
     add_data_options(parser)
 
 

@@ -1,18 +1,18 @@
 """Make a fully connected network with biases, of a given size or to fit a data file."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from ....core import BadInput, Project, save
 from ....core.building import check_choices, project_for_data
 from ....core.data.summary import describe_skipped, summarize
 from ....core.network.layers import describe, layered, parse_sizes
 from ..data_options import add_data_options, read_data
+from ..options import add_output, check_output, number
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("-o", "--output", metavar="NET", required=True, help="the .ndraft file to write")
+    add_output(parser, "NET")
     add("--hidden", metavar="SIZES", help="the hidden layers, such as 8,8, or 0 for none")
     add("--activation", metavar="A", default="tanh", help="of the hidden neurons (default: tanh)")
     add("--seed", metavar="N", type=int, default=0, help="for the weights and the split (default: 0)")
@@ -22,11 +22,12 @@ def configure(parser: ArgumentParser) -> None:
     add("--output-activation", metavar="A", help="of the outputs (default: sigmoid)")
     add = parser.add_argument_group("to fit a data file").add_argument
     add("--data", metavar="FILE", help="a table, which is saved inside the network's file")
-    add("--test-share", metavar="F", type=float, help="the share of rows to hold out, such as 0.2")
+    add("--test-share", metavar="F", type=number, help="the share of rows to hold out, such as 0.2")
     add_data_options(parser)
 
 
 def run(args: Namespace) -> None:
+    check_output(args)
     check_choices(args.activation, args.seed, args.output_activation or "sigmoid")
     hidden = None if args.hidden is None else parse_sizes(args.hidden)
     hidden = [] if hidden == [0] else hidden
@@ -59,7 +60,4 @@ def _for_data(args: Namespace, hidden: list[int] | None) -> Project:
         raise BadInput(
             f"{option} does not go with --data, which decides the inputs and outputs. Leave one out."
         )
-    data = read_data(args)
-    if Path(args.output).exists() and Path(args.output).samefile(args.data):
-        raise BadInput("The network would be written over the data file. Give -o another name.")
-    return project_for_data(data, hidden, args.activation, args.seed, args.test_share)
+    return project_for_data(read_data(args), hidden, args.activation, args.seed, args.test_share)

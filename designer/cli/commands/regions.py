@@ -1,7 +1,6 @@
 """Print the exact pieces of a piecewise-linear network: polygons, and each output's formula on them."""
 
 import json
-import re
 from argparse import ArgumentParser, Namespace
 
 import numpy as np
@@ -10,18 +9,18 @@ from ....core import BadInput, load
 from ....core.analysis.pieces import formula_text, pieces
 from ....core.errors import listed, quoted, unknown
 from ....core.text import counted, parse_number, short
+from ..options import number
 from ..progress import progress_bar
 
 _MOST_PIECES = 200_000
 
 
 def configure(parser: ArgumentParser) -> None:
-    # By itself, argparse takes -1e-3 for an option.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
     parser.add_argument("network", metavar="NET", help="a .ndraft file")
     parser.add_argument(
         "--box",
         nargs=4,
+        type=number,
         required=True,
         metavar=("X0", "X1", "Y0", "Y1"),
         help="the part of the plane to tile",
@@ -34,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    network, box = load(args.network).network, [parse_number(side) for side in args.box]
+    network = load(args.network).network
     inputs, outputs = network.names(network.inputs), network.names(network.outputs)
     if len(inputs) < 2 or (len(inputs) > 2 and not args.axes):
         advice = " Choose two with --axes X Y." * (len(inputs) > 2)
@@ -55,7 +54,7 @@ def run(args: Namespace) -> None:
         probe[place(name)] = parse_number(value)
     with progress_bar("Cutting") as progress:
         plane = [place(name) for name in axes]
-        found = pieces(network, box, axes=plane, probe=probe, most=_MOST_PIECES, progress=progress)
+        found = pieces(network, args.box, axes=plane, probe=probe, most=_MOST_PIECES, progress=progress)
     listing = [
         {"polygon": corners.tolist(), "outputs": dict(zip(outputs, formulas, strict=True))}
         for corners, formulas in zip(found.polygons.corners(), found.formulas.tolist(), strict=True)

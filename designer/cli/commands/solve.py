@@ -9,6 +9,7 @@ from ....core.data.binding import bind
 from ....core.text import counted
 from ....core.training.solving import Solution, solve
 from ..data_options import add_data_options, read_data
+from ..options import add_output, check_output
 from ..progress import progress_bar
 from ..training_options import report, summary
 
@@ -16,13 +17,14 @@ from ..training_options import report, summary
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("network", metavar="NET", help="a .ndraft file")
     parser.add_argument("data", metavar="DATA", help="a data file")
-    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="where to save; may be NET")
+    add_output(parser, "OUT", "where to save; may be NET")
     parser.add_argument("--seed", type=int, metavar="N", help="for the restarts")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_data_options(parser)
 
 
 def run(args: Namespace) -> None:
+    check_output(args)
     project = load(args.network)
     network, data = bind(project.network, read_data(args, default_target=False))
     project = project.but(network=network, data=data)

@@ -7,22 +7,26 @@ from argparse import ArgumentParser, Namespace
 from ....core import BadInput, save
 from ....core.analysis.boolean_task import task_of_data, task_of_formula
 from ....core.analysis.synthesis import SECONDS, synthesize
-from ....core.text import parse_number
 from ..data_options import add_data_options, read_data
+from ..options import add_output, check_output, number
 from ..progress import progress_bar
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="FORMULA|DATA", help="such as 'a and not b', or a truth table's file")
-    parser.add_argument("-o", "--output", required=True, metavar="NET", help="the .ndraft file to write")
+    add_output(parser, "NET")
     parser.add_argument(
-        "--seconds", default=str(SECONDS), metavar="S", help="how long to search for fewer hidden neurons"
+        "--seconds",
+        type=number,
+        default=SECONDS,
+        metavar="S",
+        help="how long to search for fewer hidden neurons",
     )
     add_data_options(parser)
 
 
 def run(args: Namespace) -> None:
-    seconds = parse_number(args.seconds)
+    check_output(args)
     # A missing file should be reported as one, and no formula ends in an extension.
     names_file = re.fullmatch(r"[^()]*\.[A-Za-z]{3,4}", args.data[-256:])
     if names_file or (os.path.exists(args.data) and not os.path.isdir(args.data)):  # noqa: PTH110, PTH112
@@ -32,6 +36,6 @@ def run(args: Namespace) -> None:
     else:
         task = task_of_formula(args.data)
     with progress_bar("Searching") as progress:
-        result = synthesize(task, seconds, progress)
+        result = synthesize(task, args.seconds, progress)
     save(result.project, args.output)
     print(result.summary)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from ....core import evaluate, load
+from ....core import evaluate, limits, load
 from ....core.data.truth import truth_rows
 from ....core.text import csv_text
 
@@ -20,4 +20,5 @@ def run(args: Namespace) -> None:
     network = project.network
     rows = truth_rows(len(network.inputs), args.signed or project.signed)
     header = network.names(network.inputs) + network.names(network.outputs)
+    limits.CELLS.check(len(rows) * len(header))
     sys.stdout.write(csv_text([header, *np.hstack([rows, evaluate(network, rows)]).tolist()]))

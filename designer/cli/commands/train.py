@@ -11,6 +11,7 @@ from ....core.training.defaults import resolve
 from ....core.training.obstacles import refuse_blocked
 from ....core.training.run import train
 from ..data_options import add_data_options, read_data
+from ..options import add_output, check_output
 from ..progress import progress_bar
 from ..training_options import add_training_options, report, summary, with_training_options
 
@@ -18,13 +19,14 @@ from ..training_options import add_training_options, report, summary, with_train
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("network", metavar="NET", help="a .ndraft file")
     parser.add_argument("data", metavar="DATA", help="a data file")
-    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="where to save; may be NET")
+    add_output(parser, "OUT", "where to save; may be NET")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_training_options(parser)
     add_data_options(parser)
 
 
 def run(args: Namespace) -> None:
+    check_output(args)
     project = with_training_options(load(args.network), args)
     network, data = bind(project.network, read_data(args, default_target=False))
     project = project.but(network=network, data=data)

@@ -284,3 +284,7 @@ def test_fuzzed_files_are_read_or_refused(tmp_path):
         assert len(data) == len(data.lines) > 0
         assert not any(np.isinf(column.values).any() for column in data.columns)
     assert read > 300
+
+
+def test_a_numbered_header_with_a_control_character_after_a_number():
+    assert len(read_text("0,1\x1c,2\n5.5,6.5,7.5\n8.5,9.5,1.5\n").columns) == 3

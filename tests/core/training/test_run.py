@@ -124,7 +124,7 @@ def test_the_timeline_is_bounded_and_resumes_exactly():
     assert moments[:50] == list(range(50))
     assert np.diff(curves.epochs).max() <= 20
     assert (curves.loss[-1], curves.test_loss[-1]) == (run.score().loss, run.score().test_loss)
-    shown = run.network_at(42)
+    shown = run.network_of(run.moment_at(42))
     run.step("row", 5)
     run.rewind(42)
     assert run.epoch == run.moments()[-1] == 42

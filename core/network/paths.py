@@ -1,0 +1,21 @@
+"""Following a network's edges from some of its nodes."""
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from .model import Network
+
+
+def reached(network: Network, start: Ints, backwards: bool = False, passable: Bools | None = None) -> Bools:
+    """The nodes that a path from `start` leads to or, `backwards`, comes from, over `passable` nodes only."""
+    group, depths = network.structure.group, network.structure.depths[network.targets]
+    passable = np.ones(len(group), bool) if passable is None else passable
+    near, far = group[network.sources], group[network.targets]
+    if backwards:
+        near, far, depths = far, near, -depths
+    found, order = np.zeros(len(group), bool), np.argsort(depths, kind="stable")
+    found[group[start]] = passable[start]
+    for edges in np.split(order, np.flatnonzero(np.diff(depths[order])) + 1):
+        ends = far[edges[found[near[edges]]]]
+        found[ends] = passable[ends]
+    return found[group]

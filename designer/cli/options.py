@@ -1,0 +1,36 @@
+"""Options that several commands share: numbers as people type them, and the project to write."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from ...core.errors import BadInput
+from ...core.files import check_writable
+from ...core.formats.project_file import SUFFIX
+from ...core.text import parse_number
+
+_OTHER_FORMATS = (".onnx", ".py", ".tex", ".png", ".svg", ".pdf", ".csv", ".tsv", ".xlsx", ".arff")
+
+
+def number(text: str) -> float:
+    try:
+        return parse_number(text)
+    except BadInput as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def add_output(parser: ArgumentParser, metavar: str, text: str = "the .ndraft file to write") -> None:
+    parser.add_argument("-o", "--output", required=True, metavar=metavar, help=text)
+
+
+def check_output(args: Namespace) -> None:
+    """Refuse now what would otherwise cost the data file, or the time of a long job."""
+    check_writable(args.output)
+    paths = args.output, args.data or ""
+    if all(map(os.path.isfile, paths)) and Path(args.output).samefile(args.data):
+        raise BadInput("The network would be written over the data file. Give -o another name.")
+    if (suffix := Path(args.output).suffix.lower()) in _OTHER_FORMATS:
+        raise BadInput(
+            f"This command writes a project, not a {suffix} file. Give -o a name that ends in {SUFFIX}, "
+            "and use convert or render for other formats."
+        )

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from types import SimpleNamespace
 
 import msgspec
 import numpy as np
@@ -85,9 +86,10 @@ def inert(text: str) -> str:
 
 def csv_text(rows: Iterable[Iterable[str | float | None]]) -> str:
     """CSV in which text stays text, numbers keep full precision, and None is an empty cell."""
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(
+    lines: list[str] = []
+    # The writer quotes only the line breaks that are in its own line ending, so it is given both kinds.
+    csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(
         ["" if cell is None else inert(cell) if isinstance(cell, str) else exact(cell) for cell in row]
         for row in rows
     )
-    return out.getvalue()
+    return "".join([line[:-2] + "\n" for line in lines])

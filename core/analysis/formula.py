@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -105,7 +106,7 @@ def parse_formula(text: str) -> Formula:
         if (first := names.setdefault(key(token.text), token.text)) != token.text:
             reason = f"{quoted(token.text)} and {quoted(first)} differ only in case. Spell them alike."
             raise FormulaError(text, token.start, token.stop, reason)
-    inputs = [names[name] for name in sorted(names)]
+    inputs = [names[name] for name in sorted(names, key=lambda name: normalize("NFKD", name))]
     limits.TRUTH_TABLE_INPUTS.check(len(inputs))
     for head in filter(None, heads):
         if key(head.text) in names:

@@ -158,4 +158,5 @@ def test_any_typing_is_a_finite_number_or_refused(text):
 
 
 def test_text_in_csv_is_never_a_formula():
+    assert csv_text([["a\r=1+1", "b\r\n"], [1]]) == '"a\r=1+1","b\r\n"\n1\n'
     assert csv_text([["=1+1", "-1", "@a", -2.0, None, "a,b"]]) == "'=1+1,-1,'@a,-2,,\"a,b\"\n"

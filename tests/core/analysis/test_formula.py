@@ -91,3 +91,7 @@ def test_fuzz(text):
     except BadInput:
         return
     assert formula.table.shape == (2 ** len(formula.inputs), len(formula.outputs))
+
+
+def test_accented_variables_take_their_place_in_the_alphabet():
+    assert list(parse_formula("z and é and A").inputs) == ["A", "é", "z"]

@@ -85,6 +85,8 @@ class Window(QMainWindow):
         room = self.screen().availableGeometry()
         self.resize(min(SIZE[0], room.width()), min(SIZE[1], room.height() - 30))
         self.restoreGeometry(QByteArray(preferences.get("geometry", bytes, b"")))
+        if layout := self.layout():
+            layout.activate()  # so that the panels share out the height that they really have
         self.workspace.restore(preferences)
         self.canvas.setFocus()
         self._show_title()

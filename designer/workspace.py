@@ -1,6 +1,6 @@
 """The window's areas and the splitters between them, whose sizes are remembered."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from .panels.palette import Palette
@@ -8,8 +8,11 @@ from .state.preferences import Preferences
 from .widgets.basics import row
 from .widgets.tabs import Tabs
 
-_GUIDE_WIDTH = 310
+_GUIDE_WIDTH = 290
+_SMALL_SCREEN = 1280
 _SHARES = {"across": (600, 405), "left": (735, 265), "right": (640, 360)}
+_LOWER_HEIGHTS = {"left": 188, "right": 244}
+"""What a table of four rows, and a neuron with three weights, need on a small screen."""
 _BARE_SHARES = [560, 440]
 
 
@@ -27,7 +30,6 @@ class Workspace(QWidget):
         self.below, self.plots, self.side = Tabs("Panels"), Tabs("Plots"), Tabs("Inspector")
         left = _splitter(Qt.Orientation.Vertical, canvas, self.below)
         right = _splitter(Qt.Orientation.Vertical, self.plots, self.side)
-        right.setMinimumWidth(400)
         self.splitters = {
             "across": _splitter(Qt.Orientation.Horizontal, left, right),
             "left": left,
@@ -40,6 +42,12 @@ class Workspace(QWidget):
         self._sizes: dict[str, list[int]] | None = None
         """While only the canvas and the plot show: the splitters' sizes from before."""
         self.setLayout(row(self.guide, palette, self.splitters["across"], spacing=0))
+        self._make_room()
+
+    def minimumSizeHint(self) -> QSize:
+        """Panels are squeezed before the window is pushed off a small screen."""
+        hint = super().minimumSizeHint()
+        return QSize(min(hint.width(), _SMALL_SCREEN), hint.height())
 
     @property
     def groups(self) -> list[Tabs]:
@@ -79,6 +87,7 @@ class Workspace(QWidget):
     def _make_room(self) -> None:
         self.guide.setVisible(bool(self.guide.offered) and not self.bare)
         self.node_palette.set_narrow(bool(self.guide.offered))
+        self.splitters["right"].setMinimumWidth(345 if self.guide.offered else 400)
 
     def focus_next(self) -> None:
         """Move the keyboard's focus to the next area."""
@@ -86,12 +95,15 @@ class Workspace(QWidget):
         focus = QApplication.focusWidget() or self
         here = next((n for n, area in enumerate(areas) if area is focus or area.isAncestorOf(focus)), -1)
         area = areas[(here + 1) % len(areas)]
-        self.window().setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         (area.bar if isinstance(area, Tabs) else area).setFocus(Qt.FocusReason.TabFocusReason)
 
     def reset(self) -> None:
         for name, splitter in self.splitters.items():
-            splitter.setSizes([share * 10 for share in _SHARES[name]])
+            first, second = _SHARES[name]
+            if name in _LOWER_HEIGHTS:
+                second = max(second, min(round(1000 * _LOWER_HEIGHTS[name] / self.height()), 430))
+                first = 1000 - second
+            splitter.setSizes([first * 10, second * 10])
         for tabs in self.groups:
             tabs.turn_to(tabs.names[0])
 

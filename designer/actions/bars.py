@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from ..state.changes import Change
-from ..widgets.basics import live_menu, set_role
+from ..widgets.basics import Menu, live_menu, set_role
 from ..widgets.fields import commit_typing
 from . import table
 from .command import Command, Desk, Entry
@@ -26,7 +26,7 @@ class Bars(QObject):
         self._commands: list[Command] = []
         self._submenus: dict[str, QMenu] = {}
         for title, entries in table.MENUS.items():
-            menu = desk.window.menuBar().addMenu(title)
+            desk.window.menuBar().addMenu(menu := Menu(title, desk.window.menuBar()))
             menu.aboutToShow.connect(self.refresh)
             self._fill(menu, entries)
         self.toolbar = self._make_toolbar(toolbar_end)
@@ -37,15 +37,7 @@ class Bars(QObject):
         desk.session.commands_stale.connect(self.refresh)
         self.refresh()
 
-    def eventFilter(self, _menu: QObject, event: QEvent, /) -> bool:
-        # In an open menu a plain letter picks an entry, and is not the canvas's shortcut.
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and not event.modifiers():
-            event.accept()
-            return True
-        return False
-
     def _fill(self, menu: QMenu, entries: list[Entry]) -> None:
-        menu.installEventFilter(self)
         for entry in entries:
             if entry is None:
                 menu.addSeparator()

@@ -1,8 +1,7 @@
 """The Edit menu."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QCursor
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from ...core.errors import BadInput
@@ -20,6 +19,10 @@ def has_nodes(desk: Desk) -> bool:
     return len(desk.session.selection.nodes) > 0
 
 
+def has_one_node(desk: Desk) -> bool:
+    return len(desk.session.selection.nodes) == 1
+
+
 def _has_selection(desk: Desk) -> bool:
     return bool(desk.session.selection)
 
@@ -34,17 +37,14 @@ def _selected_part(desk: Desk) -> Network:
 
 
 def _copy(desk: Desk) -> None:
-    QApplication.clipboard().setText(dumps(Project(_selected_part(desk))).decode())
+    network, nodes = desk.session.network, desk.session.selection.nodes
+    text = desk.session.jobs.wait("Copying", lambda: dumps(Project(edits.extract(network, nodes))).decode())
+    QApplication.clipboard().setText(text)
 
 
 def _cut(desk: Desk) -> None:
     _copy(desk)
     _delete(desk)
-
-
-def pointer_on_canvas(desk: Desk) -> QPointF | None:
-    point = QPointF(desk.canvas.mapFromGlobal(QCursor.pos()))
-    return point if desk.canvas.underMouse() and QRectF(desk.canvas.rect()).contains(point) else None
 
 
 def insert(desk: Desk, step: str, part: Network, at: QPointF | None = None) -> None:
@@ -67,7 +67,7 @@ def _paste(desk: Desk) -> None:
     text = QApplication.clipboard().text()
     if text.lstrip().startswith("{"):
         try:
-            insert(desk, "Paste", loads(text).network, pointer_on_canvas(desk))
+            insert(desk, "Paste", loads(text).network, desk.canvas.take_pointer())
         except BadInput as error:
             desk.session.warn(f"Cannot paste. {error}")
     elif is_link(text.strip()):
@@ -122,7 +122,7 @@ def escape(desk: Desk) -> None:
         session.escaped.emit()
         if desk.canvas.hasFocus() and not streaming:
             session.selection.set()
-        desk.canvas.setFocus()
+        desk.canvas.setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def _undo_label(desk: Desk) -> str | None:
@@ -173,7 +173,7 @@ ENTRIES: list[Entry] = [
         "Re&name",
         lambda desk: desk.canvas.editor.edit_name(int(desk.session.selection.nodes[0])),
         ("F2",),
-        lambda desk: len(desk.session.selection.nodes) == 1,
+        has_one_node,
     ),
     Command(
         "lock",

@@ -30,9 +30,8 @@ class _Teaching:
 
 
 def shipped() -> dict[str, Path]:
-    """By title, from easy to hard. The number before a file's name sets the order."""
-    paths = sorted((FOLDER / "exercises").glob(f"*{SUFFIX}"))
-    return {path.stem.split("_", 1)[1].replace("_", " "): path for path in paths}
+    """By title, from easy to hard."""
+    return files.shipped("exercises")
 
 
 def open_shipped(desk: Desk, title: str) -> None:

@@ -72,7 +72,7 @@ def open_project(desk: Desk, path: Path) -> None:
             return
         document.stamp = stamp
 
-    desk.session.jobs.start(f"Opening {path.name}", lambda _: load(path), opened, key="open")
+    desk.session.jobs.start(f"Opening {path.name}", partial(load, path), opened, key="open")
 
 
 def save_project(desk: Desk, path: Path | None = None) -> bool:
@@ -120,12 +120,14 @@ def _fill_recent(desk: Desk, menu: QMenu) -> None:
         menu.addAction("Files that you open or save appear here").setEnabled(False)
 
 
+def shipped(kind: str) -> dict[str, Path]:
+    """The projects in a folder of resources, by title. The number before a file's name sets the order."""
+    paths = sorted((FOLDER / kind).glob(f"*{SUFFIX}"))
+    return {path.stem.split("_", 1)[1].replace("_", " "): path for path in paths}
+
+
 def examples() -> dict[str, Path]:
-    """By title. The number before a file's name sets the order."""
-    return {
-        path.stem.split("_", 1)[1].replace("_", " "): path
-        for path in sorted((FOLDER / "examples").glob(f"*{SUFFIX}"))
-    }
+    return shipped("examples")
 
 
 def open_example(desk: Desk, title: str) -> None:
@@ -166,9 +168,7 @@ def start(desk: Desk) -> None:
         "Examples": partial(_pop_up_examples, desk),
     }
     return session.noticed.emit(
-        Notice(
-            problem or "This is XOR. Drag a weight sideways, and watch the regions.", offers, bool(problem)
-        )
+        Notice(problem or "This is XOR. Try dragging a weight sideways.", offers, bool(problem))
     )
 
 

@@ -25,7 +25,7 @@ from .command import Desk
 
 def grade_folder(desk: Desk, known: Path | None) -> None:
     """Marks always go by a file, never by the open project, which may be a student's. `known` is offered."""
-    use, other = f"Use {quoted(known.stem)}".replace("&", "&&") if known else "", "Another…"
+    use, other = f"Use {quoted(known.stem)}" if known else "", "Another…"
     answer = (
         ask(desk.window, "Which exercise should the files be marked by?", [use, other]) if known else other
     )

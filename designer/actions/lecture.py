@@ -20,7 +20,7 @@ class _Lecture(QObject):
         self._desk, self._state, self._geometry = desk, window.windowState(), window.saveGeometry()
         self._bars: list[QWidget] = [window.menuBar(), window.statusBar()]
         self._bars += window.findChildren(QToolBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        self._size, self._running = window.size(), session.document.streaming
+        self._place, self._running = window.geometry(), session.document.streaming
         for bar in self._bars:
             bar.hide()
         desk.workspace.set_bare(True)
@@ -31,7 +31,7 @@ class _Lecture(QObject):
 
         self._reminder = label("Esc or F11 leaves lecture mode", "muted")
         self._reminder.setParent(desk.canvas)
-        self._reminder.move(16, 12)
+        self._reminder.move(16, window.screen().size().height() - 32)  # messages take the top
         self._reminder.show()
         QTimer.singleShot(_REMINDER_MS, self._reminder, self._reminder.hide)
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -58,7 +58,7 @@ class _Lecture(QObject):
         desk.session.closing.disconnect(self._close)
         desk.window.setWindowState(self._state)
         if self._state == Qt.WindowState.WindowNoState:
-            desk.window.resize(self._size)  # not every platform brings it back by itself
+            desk.window.setGeometry(self._place)  # not every platform brings it back by itself
         for bar in self._bars:
             bar.show()
         desk.workspace.set_bare(False)

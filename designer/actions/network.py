@@ -10,7 +10,7 @@ from ...core.activations import ACTIVATIONS
 from ...core.network import Kind, Network, bias_forms, edits, layout
 from ..state.editing import pick_activation
 from .command import Command, Desk, Entry, Submenu
-from .edit import has_nodes, insert, pointer_on_canvas
+from .edit import has_nodes, has_one_node, insert
 
 _KINDS: dict[Kind, str] = {
     "input": "&input",
@@ -25,7 +25,7 @@ def has_network(desk: Desk) -> bool:
 
 
 def _add(kind: Kind, desk: Desk) -> None:
-    desk.canvas.add(kind, pointer_on_canvas(desk), crowding=False)
+    desk.canvas.add(kind, desk.canvas.take_pointer(), crowding=False)
 
 
 def _add_layers(desk: Desk) -> None:
@@ -58,10 +58,6 @@ def _reorder(by: int, desk: Desk) -> None:
     desk.session.document.edit_network("Reorder", lambda network: edits.reorder(network, node, by))
 
 
-def _has_one_node(desk: Desk) -> bool:
-    return len(desk.session.selection.nodes) == 1
-
-
 def _has_neurons(desk: Desk) -> bool:
     return len(desk.session.selection.neurons) > 0
 
@@ -85,7 +81,7 @@ ENTRIES: list[Entry] = [
     Command("add_layers", "Add &layers…", _add_layers, ("Ctrl+Shift+A",), short="Add layers"),
     Command(
         "connect",
-        "&Connect all to…",
+        "Connect &all to…",
         lambda desk: desk.canvas.start_joining(),
         ("C",),
         has_nodes,
@@ -112,11 +108,11 @@ ENTRIES: list[Entry] = [
         "Move &earlier among the columns",
         partial(_reorder, -1),
         ("[",),
-        _has_one_node,
+        has_one_node,
         on_canvas=True,
     ),
     Command(
-        "later", "Move late&r among the columns", partial(_reorder, 1), ("]",), _has_one_node, on_canvas=True
+        "later", "Move late&r among the columns", partial(_reorder, 1), ("]",), has_one_node, on_canvas=True
     ),
     None,
     Command("tidy", "&Tidy", _tidy, ("Ctrl+T",), has_network, short="Tidy"),

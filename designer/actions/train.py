@@ -137,7 +137,7 @@ ENTRIES: list[Entry] = [
         short="Solve",
     ),
     None,
-    Submenu("Step &by", [_unit_command(unit) for unit in _UNITS]),
+    Submenu("Step b&y", [_unit_command(unit) for unit in _UNITS]),
     Submenu("Sp&eed", [_speed_command(speed) for speed in SPEEDS]),
     Submenu(
         "&Fresh weights",

@@ -45,7 +45,7 @@ def fitting(positions: Floats, width: float, height: float, most: float = 1.0, t
         return Camera(y=height * 0.4)
     low, high = positions.min(axis=0) - _ROOM, positions.max(axis=0) + _ROOM
     room = np.array([width, height - top])
-    zoom = float(np.clip(((room - 24) / (high - low)).min(), LEAST_ZOOM, most))
+    zoom = float(np.clip(((room - (48, 12)) / (high - low)).min(), LEAST_ZOOM, most))
     if zoom < _CROWDED_ZOOM:
         zoom = max(min(zoom, max(width - 2 * SIDE_NAME, width / 2) / float(high[0] - low[0])), LEAST_ZOOM)
     x, y = (room / 2 - (low + high) / 2 * zoom).tolist()

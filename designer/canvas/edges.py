@@ -59,7 +59,9 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, crowd:
             color = QColor(blend(colors.paper, colors.signed(grade), 0.55 if abs(grade) == 1 else 1))
             width = max((0.7 + 4.3 * strength) * scene.zoom * min(24 / crowd, 1) ** 0.4, 1) * theme.scale**0.7
         else:
-            color, width = tint(colors.signed(grade), boldest * (0.08 + 0.92 * strength**1.5)), 1.0
+            opacity = boldest * (0.08 + 0.92 * strength**1.5)
+            # A projector washes out faint lines, and wider ones would be slow.
+            color, width = tint(colors.signed(grade), opacity ** (1 / theme.scale**1.5)), 1.0
         dashes = (max(11 * scene.zoom, 5), max(7 * scene.zoom, 3)) if grade < 0 else None
         stroke = pen(color, width, dashes)
         stroke.setCosmetic(not bold and not scene.figure)  # Qt's fast path needs exactly one device pixel

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ...core.arrays import Ints
-from .labels import distances
+from ..widgets.painting import distances
 from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
 Part = Literal["port", "value", "body", "name", "bias", "weight", "edge"]

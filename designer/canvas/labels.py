@@ -6,6 +6,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.network import Network
+from ..widgets.painting import distances
 
 _ALONG = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.21, 0.79])
 _LABEL = 72.0, 30.0
@@ -13,15 +14,15 @@ _LABEL = 72.0, 30.0
 _MOST_TO_KEEP_OFF_EDGES = 48
 
 
-def label_places(network: Network, edges: Ints) -> dict[int, float]:
-    """Edge → the share of the way along it. An edge with no room is left out."""
+def label_places(network: Network, edges: Ints, size: float = 1.0) -> dict[int, float]:
+    """Edge → the share of the way along, for labels `size` times the usual. Those with no room drop out."""
     ends = np.hstack([network.positions[network.sources[edges]], network.positions[network.targets[edges]]])
-    found = _places(ends.tobytes(), network.positions.tobytes())
+    found = _places(ends.tobytes(), network.positions.tobytes(), size)
     return {edge: along for edge, along in zip(edges.tolist(), found, strict=True) if along}
 
 
 @lru_cache(maxsize=4)
-def _places(ends: bytes, positions: bytes) -> list[float]:
+def _places(ends: bytes, positions: bytes, size: float) -> list[float]:
     lines, nodes = np.frombuffer(ends).reshape(-1, 4), np.frombuffer(positions).reshape(-1, 2)
     if not len(lines):
         return []
@@ -33,25 +34,18 @@ def _places(ends: bytes, positions: bytes) -> list[float]:
     on_name = (dx < 85) & (dy < 0) & (dy > -96)
     costs = np.arange(len(_ALONG)) + np.where((on_body | on_name).any(axis=2), np.inf, 0)
     if len(lines) <= _MOST_TO_KEEP_OFF_EDGES:
-        costs += 10 * _crossings(x, y, lines)
-    found = [0.0] * len(lines)
+        costs += _doubt(x, y, lines)
+    found, (width, height) = [0.0] * len(lines), np.multiply(_LABEL, size)
     # The edges with the least choice go first.
     for edge in np.argsort(np.isfinite(costs).sum(axis=1), kind="stable").tolist():
         best = costs[edge].argmin()
         if costs[edge, best] < np.inf:
             found[edge] = float(_ALONG[best])
-            costs[(abs(x - x[edge, best]) < _LABEL[0]) & (abs(y - y[edge, best]) < _LABEL[1])] = np.inf
+            costs[(abs(x - x[edge, best]) < width) & (abs(y - y[edge, best]) < height)] = np.inf
     return found
 
 
-def distances(x: Floats, y: Floats, lines: Floats) -> Floats:
-    """From points to segments of shape (lines, 4), which take the last axis."""
-    x0, y0, x1, y1 = lines.T
-    dx, dy, px, py = x1 - x0, y1 - y0, x - x0, y - y0
-    along = np.clip((px * dx + py * dy) / np.maximum(dx * dx + dy * dy, 1e-9), 0, 1)
-    return np.sqrt((px - along * dx) ** 2 + (py - along * dy) ** 2)
-
-
-def _crossings(x: Floats, y: Floats, lines: Floats) -> Ints:
-    """How many edges run under each place, which would leave it unclear whose weight it is."""
-    return (distances(x[..., None], y[..., None], lines) < 26).sum(axis=2)
+def _doubt(x: Floats, y: Floats, lines: Floats) -> Floats:
+    """A cost for the edges under or near each place, which would leave it unclear whose weight it is."""
+    gaps = distances(x[..., None], y[..., None], lines)
+    return (10 * (gaps < 26) + 16 * np.maximum(1 - gaps / 64, 0)).sum(axis=2)

@@ -14,7 +14,7 @@ from ..widgets.shapes import draw_outline, draw_shape, face
 from ..widgets.theme import pen, theme, tint
 from .camera import SIDE_NAME
 from .edges import paint_number
-from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, WEIGHT_ZOOM, Scene
+from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
 DrawMap = Callable[[QPainter, int, QRectF], None]
 
@@ -113,7 +113,7 @@ def _paint_rim(
 
 def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:
     colors, node, body = theme.colors, scene.network.nodes[index], scene.body(index)
-    roomy = scene.zoom >= WEIGHT_ZOOM
+    roomy = scene.shows_weights
     text = short(float(scene.values[index]), 3 if roomy else 2)
     if not roomy and abs(scene.values[index]) < 0.1:
         text = short(round(float(scene.values[index]), 2), 2)

@@ -21,6 +21,8 @@ PORT = 6.0
 
 # As the zoom falls, weights give way first, then text, then the maps.
 WEIGHT_ZOOM, TEXT_ZOOM, MAP_ZOOM = 0.5, 0.28, 0.14
+_FEW_EDGES, _FEW_EDGES_ZOOM = 20, 0.38
+"""A small network keeps its weights for longer, so that it has them on a small screen."""
 _CLOSE_ZOOM = 0.9
 _LABELS, _CLOSE_LABELS = 60, 130
 """The most edges whose weights are all printed. With more, only the selection's are."""
@@ -45,6 +47,10 @@ class Scene:
     @property
     def zoom(self) -> float:
         return self.camera.zoom
+
+    @property
+    def shows_weights(self) -> bool:
+        return self.zoom >= (_FEW_EDGES_ZOOM if len(self.network.weights) <= _FEW_EDGES else WEIGHT_ZOOM)
 
     def size(self, full: float, least: int = 10) -> int:
         """Pixels of type that is `full` high at full zoom."""
@@ -124,7 +130,7 @@ class Scene:
     def caption(self, index: int) -> tuple[str, QRectF]:
         node, size = self.network.nodes[index], self.size(16)
         text = " ".join(node.name.split()) if self.figure else elided(node.name, size, round(size * 11))
-        if node.is_neuron and self.zoom >= WEIGHT_ZOOM:
+        if node.is_neuron and self.shows_weights:
             text += f" · {'Π ' * (node.combine == 'product')}{node.activation}"
         body, gap = self.body(index), size * 0.75 + 6 * self.zoom
         y = body.bottom() + gap if node.kind == "bias" else body.top() - gap
@@ -136,7 +142,7 @@ class Scene:
 
     def bias_tag(self, index: int) -> tuple[str, QRectF] | None:
         node = self.network.nodes[index]
-        if node.bias is None or self.zoom < WEIGHT_ZOOM:
+        if node.bias is None or not self.shows_weights:
             return None
         text, body = f"{'+' * (node.bias >= 0)}{short(node.bias)}", self.body(index)
         return text, self.pill(body.center().x(), body.bottom() - 2, text, node.bias_locked, 13)
@@ -145,11 +151,11 @@ class Scene:
     def weight_labels(self) -> dict[int, tuple[str, QRectF]]:
         """Edge → its weight's text and place: all that fit, and always those in hand."""
         network, places = self.network, {}
-        if self.zoom >= WEIGHT_ZOOM:
+        if self.shows_weights:
             most = _CLOSE_LABELS if self.zoom >= _CLOSE_ZOOM and not self.figure else _LABELS
             for edges in (np.arange(len(network.weights)), self.visible_edges, self.focus_edges):
                 if len(edges) <= most:
-                    places = label_places(network, edges)
+                    places = label_places(network, edges, 1.0 if self.zoom >= WEIGHT_ZOOM else 1.4)
                     break
         in_hand = [
             *self.lit_edges[:8].tolist(),

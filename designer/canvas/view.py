@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QInputDevice,
     QKeyEvent,
     QMouseEvent,
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
+from PySide6.QtWidgets import QApplication
 
 from ...core.arrays import indices
 from ...core.network import Kind
@@ -55,6 +57,9 @@ class Canvas(View):
         self._scene: Scene | None = None
         self._hover: Hit | None = None
         self._ghost: tuple[Kind, QPointF] | None = None
+        self._pointed: QPointF | None = None
+        self._by_keyboard = False
+        """Whether the focus came by key, and so needs a ring."""
         self._fitted = True
         self._covered = 0
         self.edge_layer.finished.connect(self.update)
@@ -89,6 +94,8 @@ class Canvas(View):
             self._maps.forget()
         if Change.LOOK in change:
             self.edge_layer.forget()
+        if Change.OPENED in change:
+            self._pointed = None
         if Change.OPENED in change or (Change.LOOK in change and self._fitted):
             self.fit()
         self._redraw()
@@ -139,6 +146,11 @@ class Canvas(View):
         x, y = self.camera.to_drawing(point).tolist()
         return snapped((x, y)) if self.snapping else (x, y)
 
+    def take_pointer(self) -> QPointF | None:
+        """Where the mouse has just been moved to. One that only rests on the canvas points at nothing."""
+        point, self._pointed = self._pointed, None
+        return point
+
     def add(self, kind: Kind, point: QPointF | None = None, crowding: bool = True) -> None:
         """Add a node at `point`, or where its kind usually goes."""
         network = self.session.network
@@ -171,12 +183,14 @@ class Canvas(View):
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         self.editor.close()
+        self._pointed, self._by_keyboard = event.position(), False
         if self.session.gesture:
             self.session.cancel_gesture()
         else:
             self.session.begin(pointer.gesture_for(self, event))
 
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
+        self._pointed = event.position() if self.rect().contains(event.position().toPoint()) else None
         if isinstance(self.session.gesture, Drag):
             self.session.gesture.move(event.position(), event.modifiers())
         elif not event.buttons():
@@ -194,6 +208,8 @@ class Canvas(View):
             self.mousePressEvent(event)
 
     def leaveEvent(self, _event: QEvent, /) -> None:
+        if not QApplication.activePopupWidget():  # the canvas's own menu adds where it was opened
+            self._pointed = None
         self._hover_on(None)
 
     def _hover_on(self, hit: Hit | None) -> None:
@@ -228,6 +244,13 @@ class Canvas(View):
         if not self.keys.press(event):
             event.ignore()
 
+    def focusInEvent(self, event: QFocusEvent, /) -> None:
+        self._by_keyboard |= event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        )
+        super().focusInEvent(event)
+
     def focusNextPrevChild(self, forward: bool, /) -> bool:
         stepped = self.hasFocus() and not self.session.gesture and self.keys.step(forward)
         return stepped or super().focusNextPrevChild(forward)
@@ -255,7 +278,7 @@ class Canvas(View):
             for top in (self.joining, self.session.gesture):
                 if isinstance(top, Joining | Drag):
                     top.paint(painter)
-            if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+            if self.hasFocus() and self._by_keyboard:
                 painter.setPen(pen(theme.colors.accent, 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRect(self.rect())
+                painter.drawRect(self.rect().adjusted(1, 1, -1, -1))

@@ -155,10 +155,10 @@ class FieldLayer(Layer):
             self._compute(np.inf if frame.figure else _MOVING_SECONDS if self._rough else _RESTING_SECONDS)
         if not (field := self.field):
             return
-        if frame.figure or not field.exact or len(field.exact.cells) <= MANY_CELLS:
+        if frame.figure or not field.exact or (self._rough and len(field.exact.cells) <= MANY_CELLS):
             self._draw(painter, frame, field)
             return
-        # Thousands of cells stand still while the probe or the selection changes, so they are drawn once.
+        # The cells stand still while the probe or the selection changes, so they are drawn once.
         key, ratio = (field, frame, self.outlined), self._plot.devicePixelRatioF() * frame.scale
         if not self._picture or self._picture[0] != key:
             image = QImage(self._plot.size() * self._plot.devicePixelRatioF(), QImage.Format.Format_RGB32)

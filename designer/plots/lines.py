@@ -18,7 +18,7 @@ from ...core.network import Network
 from ..state.document import on_network
 from ..state.gesture import Gesture
 from ..state.session import Session
-from ..widgets.painting import around, draw_arrowhead, draw_text, elided, text_width
+from ..widgets.painting import around, distances, draw_arrowhead, draw_text, elided, text_width
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Layer, Plot
 
@@ -56,10 +56,7 @@ class Shown:
 
 def _gap(point: Floats, ends: Floats) -> float:
     """From a point to a segment."""
-    along = ends[1] - ends[0]
-    return float(
-        np.hypot(*(ends[0] + along * np.clip((point - ends[0]) @ along / (along @ along), 0, 1) - point))
-    )
+    return float(distances(point[0], point[1], ends.reshape(4)))
 
 
 def _shown(line: list[float], frame: Frame, stand_in: bool) -> Shown | None:
@@ -160,7 +157,7 @@ class LinesLayer(Layer):
             return ""
         network = self._session.network
         if not sum_lines(network, self.cut, indices([neuron]))[0, :2].any():
-            return f"{quoted(network.nodes[neuron].name)} has no line until it has a weight from an axis."
+            return f"{quoted(network.nodes[neuron].name)} gets a line when a plotted input feeds it."
         return self._grip(neuron, frame).limit
 
     def paint(self, painter: QPainter, frame: Frame) -> None:

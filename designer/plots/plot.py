@@ -1,6 +1,7 @@
 """The base of every plot: pyqtgraph's axes, zoom and pan in our theme, with layers painted in pixels."""
 
 import html
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,7 +82,22 @@ class Layer:
 
 class _Axis(pg.AxisItem):
     def tickStrings(self, values: Any, scale: Any, spacing: Any) -> list[str]:
-        return [text.replace("-", MINUS) for text in super().tickStrings(values, scale, spacing)]
+        texts = super().tickStrings(values, scale, spacing)
+        return [re.sub(r"\.0+$", "", text).replace("-", MINUS) for text in texts]
+
+    def resizeEvent(self, ev: Any = None) -> None:
+        """Place the title. One that is short enough stands upright beside the left axis."""
+        super().resizeEvent(ev)
+        if self.label is None:
+            return
+        title, room = self.label.boundingRect(), self.size()
+        if self.orientation == "bottom":
+            self.label.setY(room.height() - title.height())
+        elif title.width() < room.width() * 0.56:
+            self.label.setRotation(0)
+            self.label.setPos(0, (room.height() - title.height()) / 2)
+        else:
+            self.label.setRotation(-90)
 
 
 class Plot(pg.PlotWidget):
@@ -122,7 +138,8 @@ class Plot(pg.PlotWidget):
             axis.setPen(pen(theme.colors.faint))
             axis.setTextPen(pen(theme.colors.muted))
             axis.setStyle(tickFont=font(round(11 * scale)), maxTickLevel=0, hideOverlappingLabels=False)
-            axis.setTickDensity(1.5)
+            axis.setStyle(tickTextOffset=round(5 * scale))
+            axis.setTickDensity(1.5 / scale)
             axis.label.setFont(font(round(TEXT_SIZE * scale)))
         self.axes["left"].setWidth(LEFT_AXIS * scale)
         self.axes["bottom"].setHeight(BOTTOM_AXIS * scale)

@@ -1,11 +1,12 @@
 """Everyday widgets, made so that users' text stays text and every control has a name."""
 
 import html
+import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 _W = TypeVar("_W", bound=QWidget)
+_BREAK = "\N{ZERO WIDTH SPACE}"
 
 
 def tip(text: str) -> str:
@@ -45,8 +47,19 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.style().polish(widget)
 
 
+class _Paragraph(QLabel):
+    """A word too long for any line, as a name may be, is broken instead of widening its panel."""
+
+    def setText(self, text: str, /) -> None:
+        super().setText(re.sub(r"([^\s/-]{24})(?=[^\s/-]{4})", f"\\1{_BREAK}", text))
+
+    def text(self) -> str:
+        return super().text().replace(_BREAK, "")
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result = (_Paragraph if wrap else QLabel)(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setText(text)
     result.setProperty("role", role)
     return result
 
@@ -100,15 +113,38 @@ def link(text: str, run: Callable[[], object], hint: str = "") -> QToolButton:
     return result
 
 
+class Menu(QMenu):
+    """While it is open, a plain letter picks an entry, and is not the canvas's shortcut."""
+
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(title, parent)
+        self.aboutToShow.connect(self.guard_letters)
+
+    def guard_letters(self) -> None:
+        for menu in (self, *self.findChildren(QMenu)):
+            menu.installEventFilter(self)
+
+    def eventFilter(self, _menu: QObject, event: QEvent, /) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and not event.modifiers()
+        ):
+            event.accept()
+            return True
+        return False
+
+
 def live_menu(parent: QWidget, fill: Callable[[QMenu], object], title: str = "") -> QMenu:
     """A menu that `fill` writes afresh each time that it opens."""
-    menu = QMenu(title, parent)
+    menu = Menu(title, parent)
 
     def refill() -> None:
         menu.clear()
         for old in menu.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
             old.deleteLater()
         fill(menu)
+        menu.guard_letters()
 
     menu.aboutToShow.connect(refill)
     return menu

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
-from .basics import column
+from .basics import column, menu_text
 
 
 class Dialog(QDialog):
@@ -32,7 +32,7 @@ class Dialog(QDialog):
 def ask(parent: QWidget, question: str, answers: Sequence[str]) -> str | None:
     """The answer that was chosen, or None for Cancel. The first is the default, so it must be safe."""
     box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, text=question)
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    buttons = [box.addButton(menu_text(answer), QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
     box.setDefaultButton(buttons[0])
     box.exec()

@@ -83,6 +83,14 @@ def draw_lines(painter: QPainter, lines: Floats) -> None:
         painter.drawLines(*array.drawargs())
 
 
+def distances(x: Floats, y: Floats, lines: Floats) -> Floats:
+    """From points to segments of shape (lines, 4), which take the last axis."""
+    x0, y0, x1, y1 = lines.T
+    dx, dy, px, py = x1 - x0, y1 - y0, x - x0, y - y0
+    along = np.clip((px * dx + py * dy) / np.maximum(dx * dx + dy * dy, 1e-9), 0, 1)
+    return np.sqrt((px - along * dx) ** 2 + (py - along * dy) ** 2)
+
+
 def polygon(points: ArrayLike) -> QPolygonF:
     from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 

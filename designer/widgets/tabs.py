@@ -1,15 +1,17 @@
 """A group of tabs whose pages are built when they are first shown."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from .basics import column, menu_text, named, row
-from .painting import text_width
+from .painting import elided, text_width
 from .theme import TEXT_SIZE
 
 _MARGINS = 20
+_WIDEST_TITLE = 220
 
 
 class _Bar(QTabBar):
@@ -72,11 +74,14 @@ class Tabs(QWidget):
             if was_current and self.offered:
                 self.turn_to(self.offered[0])
 
+    def _retitle(self, index: int, title: str) -> None:
+        self.bar.setTabText(index, menu_text(elided(title, TEXT_SIZE, _WIDEST_TITLE, bold=True)))
+
     def _turn(self, index: int) -> None:
         name = self.names[index]
         if name not in self.pages:
             page = self.pages[name] = self._makers[name]()
-            page.windowTitleChanged.connect(lambda title: self.bar.setTabText(index, menu_text(title, 24)))
+            page.windowTitleChanged.connect(partial(self._retitle, index))
             self._stack.addWidget(page)
             if corner := getattr(page, "corner", None):
                 self._corners.addWidget(corner)

@@ -206,3 +206,15 @@ def test_the_first_escape_in_a_lecture_only_stops_a_run(ui):
     assert ui.window.isFullScreen() and not ui.document.streaming
     ui.press("Esc")
     assert not ui.window.isFullScreen()
+
+
+def test_a_solution_is_not_handed_out_by_saving_before_the_review_ends(launch):
+    save(OWN, "own.ndraft")
+    ui = launch("own.ndraft")
+    ui.command("make_exercise")
+    dialog = QApplication.activeModalWidget()
+    dialog.start.show_value("same")
+    with patch("neurodraft.designer.actions.exercises.file_to_write", return_value=Path("set.ndraft")):
+        ui.answer("Go back")
+        dialog.accept()
+    assert dialog.isVisible() and not Path("set.ndraft").exists()

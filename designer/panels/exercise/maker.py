@@ -89,7 +89,6 @@ class Maker(Dialog):
 
     def _review(self) -> None:
         self._session.jobs.cancel(Maker)
-        self._gives_away = False
         try:
             work = partial(_trial, self._recipe(), self._project)
         except BadInput as error:
@@ -98,8 +97,8 @@ class Maker(Dialog):
             self._session.jobs.start("", work, self._reviewed, partial(self._say, role="warning"), Maker)
 
     def _reviewed(self, result: tuple[bool, str]) -> None:
-        self._gives_away, problem = result
-        if self._gives_away:
+        gives_away, problem = result
+        if gives_away:
             self._say("The starting network already passes, so students would get the solution.", "warning")
         elif problem:
             self._say(f"The open network does not pass these rules. {problem}", "muted")
@@ -113,9 +112,12 @@ class Maker(Dialog):
     def accept(self) -> None:
         """The dialog stays, with all that was typed, until the file is written."""
         question = "The starting network already solves this exercise. Hand it out all the same?"
+        jobs = self._session.jobs
+        jobs.cancel(Maker)  # the review may not have ended, so it is neither trusted nor left to speak later
         try:
             project = self._recipe()()
-            if self._gives_away and ask(self, question, ["Go back", "Hand it out"]) != "Hand it out":
+            gives_away = jobs.wait("Checking", lambda: mark(task_of(project), project.network).passed)
+            if gives_away and ask(self, question, ["Go back", "Hand it out"]) != "Hand it out":
                 return
             if self._write(self, project):
                 super().accept()

@@ -1,5 +1,6 @@
 """A class's marks: a row for each file, with the reason for every failure."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -13,7 +14,7 @@ from ...widgets.basics import button, column, label, named, row, tip
 _Index = QModelIndex | QPersistentModelIndex
 _TITLES = "File", "Passed", "Rows right", "Problem"
 _ORDER: tuple[Callable[[Grade], object], ...] = (
-    lambda grade: grade.file.casefold(),
+    lambda grade: re.sub("[0-9]+", lambda digits: digits[0].zfill(20), grade.file.casefold()),  # 9 before 10
     lambda grade: grade.passed,
     lambda grade: grade.correct or 0,
     lambda grade: grade.problem,
@@ -81,7 +82,7 @@ class Marks(QDialog):
         for place, width in enumerate((min(max(table.sizeHintForColumn(0) + 16, 120), 320), 90, 120)):
             table.setColumnWidth(place, width)
         table.doubleClicked.connect(self._open)
-        table.selectionModel().currentRowChanged.connect(self._explain)
+        table.selectionModel().selectionChanged.connect(self._explain)
 
         passed = sum(grade.passed for grade in grades)
         self.summary = label(
@@ -101,8 +102,8 @@ class Marks(QDialog):
         self.setLayout(layout)
         self.resize(960, 520)
 
-    def _explain(self, index: QModelIndex) -> None:
-        if index.isValid():
+    def _explain(self) -> None:
+        for index in self.table.selectionModel().selectedRows():
             self.note.setText(self._model.grades[index.row()].problem or "It keeps every rule.")
 
     def _open(self) -> None:

@@ -17,6 +17,7 @@ from ...state.session import Session
 from ...state.view import View
 from ...widgets.basics import column, holding, label, link, row, set_role
 from ...widgets.markdown import MarkdownView
+from ...widgets.painting import elided
 
 _MOST_ROWS = 5
 _RULES_SHARE = 0.55
@@ -77,7 +78,7 @@ class Exercise(View):
         if exercise := self.session.project.exercise:
             if Change.SETTINGS in change:
                 self._checks = ()
-                self.heading.setText(exercise.title[:200] or "Exercise")
+                self.heading.setText(elided(exercise.title, 16, 700, True) or "Exercise")
                 self.task.show_markdown(exercise.task or "Build a network that keeps the rules below.")
                 self._training.setVisible(not exercise.training)
             self._marking.update()

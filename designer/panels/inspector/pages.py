@@ -23,6 +23,11 @@ from .sum_card import SumCard
 _ROWS_PER_PAGE = 10
 
 
+def _on_page(edges: Ints, first: int) -> tuple[int, list[int]]:
+    first = first if first < len(edges) else 0
+    return first, edges[first : first + _ROWS_PER_PAGE].tolist()
+
+
 class Page(QWidget):
     """Built for one selection of one wiring. After that, only its numbers change."""
 
@@ -129,8 +134,7 @@ class Page(QWidget):
         self, edges: Ints, name: Callable[[int], str], first: int, turn: Callable[[int], object]
     ) -> list[QWidget | QLayout]:
         """A row for each of `edges` from `first`, and links to the others when there are many."""
-        first = first if first < len(edges) else 0
-        shown = edges[first : first + _ROWS_PER_PAGE].tolist()
+        first, shown = _on_page(edges, first)
         parts: list[QWidget | QLayout] = [
             self.number(rows.weight(name(edge), indices([edge]))) for edge in shown
         ]
@@ -152,15 +156,28 @@ class Page(QWidget):
         return parts
 
 
+def _shape(session: Session, neuron: int, first: int) -> tuple[object, ...]:
+    """Neurons of one shape have the same controls."""
+    node, data = session.network.nodes[neuron], session.project.data
+    bound = node.kind == "output" and data is not None and not data.truth_table
+    return (
+        (node.kind, node.activation, node.combine, node.slope, node.bias is None),
+        (len(session.network.structure.incoming(neuron)), first, session.live.uses_truth_table),
+        object() if node.scaling or bound else None,  # those rows are one neuron's alone
+    )
+
+
 class NeuronPage(Page):
     def __init__(self, session: Session, neuron: int, first: int, turn: Callable[[int], object]) -> None:
         network, neurons = session.network, indices([neuron])
         node, edges = network.nodes[neuron], network.structure.incoming(neuron)
         super().__init__(session, f"Neuron {node.name}")
-        self._neuron, self.curve, self.card = neuron, ActivationCurve(), SumCard()
+        self._neurons, self._shape = neurons, _shape(session, neuron, first)
+        """Every control holds this one array, so `turn_to` changes it in place."""
+        self.curve, self.card = ActivationCurve(), SumCard()
         left = [
             self.activation(neurons),
-            *self.paged(edges, lambda e: f"from {network.nodes[network.sources[e]].name}", first, turn),
+            *self.paged(edges, self._source, first, turn),
         ]
         if not len(edges):
             left.append(label("Drag an edge here from another node's dot.", "muted", wrap=True))
@@ -175,8 +192,26 @@ class NeuronPage(Page):
         if ACTIVATIONS[node.activation].jumps and session.live.uses_truth_table:
             left.append(self.gate)
         right = column(self.curve, *self.neuron_options(neurons), None, spacing=2)
-        top = row(column(*left, None, spacing=5), right, spacing=10)
+        top = row(column(*left, None, spacing=3), right, spacing=10)
         self.setLayout(column(top, *self.scaling(neuron), *self.data_column(neuron), None))
+
+    @property
+    def _neuron(self) -> int:
+        return int(self._neurons[0])
+
+    def _source(self, edge: int) -> str:
+        network = self.session.network
+        return f"from {network.nodes[network.sources[edge]].name}"
+
+    def turn_to(self, neuron: int, first: int) -> bool:
+        """Show another neuron with the same controls, if it can be: making them takes longer than a frame."""
+        if _shape(self.session, neuron, first) != self._shape:
+            return False
+        network, self._neurons[0] = self.session.network, neuron
+        self.title, edges = f"Neuron {network.nodes[neuron].name}", network.structure.incoming(neuron)
+        for number, edge in zip(self.numbers, _on_page(edges, first)[1], strict=False):
+            number.rebind(rows.weight(self._source(edge), indices([edge])))
+        return True
 
     def show_values(self) -> None:
         super().show_values()

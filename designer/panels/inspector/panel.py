@@ -25,7 +25,7 @@ class Inspector(View):
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setWidget(self.page)
         self._footer = column()
-        self._footer.setContentsMargins(14, 0, 14, 10)
+        self._footer.setContentsMargins(14, 0, 14, 8)
         self.setLayout(column(self._scroll, self._footer, spacing=4))
         self._rename = self.corner = link("Rename", lambda: session.commands["rename"].trigger())
 
@@ -56,12 +56,22 @@ class Inspector(View):
         return EdgePage(session, int(edges[0])) if len(edges) else ProjectPage(session)
 
     def _turn(self, first: int) -> None:
+        page, selection, self._first = self.page, self.session.selection, first
+        for field in page.findChildren(TextField):
+            field.revert()  # its indices belong to the old wiring
+        alone = len(selection.neurons) == len(selection.nodes) == 1 and not len(selection.edges)
+        if alone and isinstance(page, NeuronPage) and page.turn_to(int(selection.nodes[0]), first):
+            page.show_values()
+        else:
+            self._replace_page()
+        self.setWindowTitle(self.page.title)
+        self._rename.setVisible(isinstance(self.page, NeuronPage | SourcePage))
+
+    def _replace_page(self) -> None:
         old, focus, scrolled = self.page, QApplication.focusWidget(), self._scroll.verticalScrollBar().value()
         focused = focus.accessibleName() if focus and old.isAncestorOf(focus) else None
-        for field in old.findChildren(TextField):
-            field.revert()  # its indices belong to the old wiring
-        self._first, self.page = first, self._build()
-        self.page.setContentsMargins(14, 10, 14, 0)
+        self.page = self._build()
+        self.page.setContentsMargins(14, 8, 14, 0)
         self.page.show_values()
         if focused is not None:
             self.setFocus()
@@ -84,5 +94,3 @@ class Inspector(View):
             ]
             for widget in same[:1]:
                 widget.setFocus()
-        self.setWindowTitle(self.page.title)
-        self._rename.setVisible(isinstance(self.page, NeuronPage | SourcePage))

@@ -81,11 +81,11 @@ class SliderRow(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.slider, self.field, title = SignedSlider(name), NumberField(name), Line(name, "muted")
-        title.setFixedWidth(NAME_WIDTH)
+        self.slider, self.field, self.title = SignedSlider(name), NumberField(name), Line(name, "muted")
+        self.title.setFixedWidth(NAME_WIDTH)
         self.field.setFixedWidth(80)
         self.field.setPlaceholderText("mixed")
-        self.parts = row(title, self.slider, self.field, spacing=6)
+        self.parts = row(self.title, self.slider, self.field, spacing=6)
         self.setLayout(self.parts)
 
 
@@ -111,6 +111,14 @@ class NumberRow(SliderRow):
         self.slider.dragged.connect(self._drag)
         self.slider.released.connect(session.finish_gesture)
 
+    def rebind(self, number: Number) -> None:
+        """Show another number of the same sort."""
+        self._number = number
+        self.title.setText(number.name)
+        self.slider.setAccessibleName(number.name)
+        self.field.setAccessibleName(number.name)
+        self.lock.setAccessibleName(f"Lock {number.name}")
+
     def show_values(self) -> None:
         network = self._session.network
         values = self._number.read(network)
@@ -127,7 +135,7 @@ class NumberRow(SliderRow):
             toggle_locks(self._session, *self._number.lockable)
 
     def _enter(self, value: float) -> None:
-        merge = self if self.field.nudging else None
+        merge = (self, self._number) if self.field.nudging else None
         self._session.document.edit_network(self._number.step, lambda n: self._number.write(n, value), merge)
 
     def _drag(self, value: float) -> None:

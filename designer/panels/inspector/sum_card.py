@@ -24,7 +24,8 @@ class SumCard(QWidget):
 
     def show_neuron(self, network: Network, neuron: int, trace: Trace, in_user_units: float) -> None:
         node, total = network.nodes[neuron], short(float(trace.sums[neuron]), 4)
-        self.sum = f"s = {spelt_sum(network, neuron, trace.values, short)}  =  {total}"
+        terms = spelt_sum(network, neuron, trace.values, short)
+        self.sum = f"s = {terms}  =  {total}" if len(network.structure.incoming(neuron)) else f"s = {total}"
         value = short(float(trace.values[neuron]), 4)
         self.value = f"{elided(node.name, _SIZE, 130, True)} = {node.activation}({total}) = {value}"
         if node.scaling:
@@ -37,9 +38,9 @@ class SumCard(QWidget):
         """Lines break between terms, and never inside one."""
         return (
             self.sum.replace(" × ", "\xa0×\xa0")
-            .replace("  +  ", " +\xa0")
-            .replace("  −  ", " −\xa0")
-            .replace("  =  ", " =\xa0")
+            .replace("  +  ", "  +\xa0\xa0")
+            .replace("  −  ", "  −\xa0\xa0")
+            .replace("  =  ", "  =\xa0\xa0")
         )
 
     def _fit(self) -> None:

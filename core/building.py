@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from . import limits
 from .activations import ACTIVATIONS
-from .arrays import Floats, Ints
+from .arrays import Ints
 from .data.binding import adopt, bind
 from .data.dataset import Column, Dataset, key
 from .data.roles import choose
 from .data.samples import held_out
+from .data.scaling import fitted, refitted
 from .data.summary import label_counts, require_rows, summarize
 from .errors import BadInput, quoted, unknown
-from .network import Network, Node, Scaling
+from .network import Network, Node
 from .network.edits import Namer
 from .network.layers import layered
 from .network.layout import tidy
@@ -142,7 +144,7 @@ def _labels(column: Column, advice: str) -> list[str]:
 def _inputs(column: Column, training: Ints, data: Dataset) -> list[Node]:
     name = _name(column, data)
     if column.labels is None:
-        return [Node(name, "input", column=column.name, scaling=_scaling(column.values[training], True))]
+        return [Node(name, "input", column=column.name, scaling=fitted(column.values[training], True))]
     labels = _labels(column, "Ignore it.")
     return [Node(f"{name}={label}", "input", column=column.name, category=label) for label in labels]
 
@@ -152,7 +154,7 @@ def _outputs(column: Column, training: Ints, data: Dataset, softmax: bool) -> li
     if data.truth_table:
         return [node.but(activation="tanh" if np.nanmin(column.values) < 0 else "sigmoid")]
     if not column.holds_classes:
-        return [node.but(scaling=_scaling(column.values[training], False))]
+        return [node.but(scaling=fitted(column.values[training], False))]
     labels = _labels(column, "Read it as numbers, or choose another target.")
     if len(labels) < 2:
         raise BadInput(
@@ -171,27 +173,17 @@ def _outputs(column: Column, training: Ints, data: Dataset, softmax: bool) -> li
     ]
 
 
-def _scaling(values: Floats, is_input: bool) -> Scaling | None:
-    """To a mean of 0 and a deviation of 1. Inputs that are already switches stay as they are."""
-    least, most = float(values.min()), float(values.max())
-    if is_input and least in (0, -1) and most == 1 and ((values == least) | (values == most)).all():
-        return None
-    if least == most:
-        return Scaling(least, 1.0)
-    size = 2.0 ** (math.frexp(max(-least, most))[1] - 1)  # keeps the squares from overflowing, exactly
-    return Scaling(float((values / size).mean()) * size, float((values / size).std()) * size or 1.0)
-
-
-def attach(project: Project, data: Dataset) -> Project:
+def attach(project: Project, data: Dataset, targets: bool = True) -> Project:
     """The project with `data` bound to its network. Weights and scaling stay as they are.
 
     Raises `BadInput` when they do not fit. A drawing that lacks inputs or outputs takes any data.
+    Without `targets`, the data needs only inputs.
     """
     network = project.network
     if not len(network.inputs) or not len(network.outputs):
         data = choose(data)
         return project.but(network=adopt(_unbound(network), data), data=data)
-    network, data = bind(network, data)
+    network, data = bind(network, data, outputs=targets)
     attached = project.but(network=_with_classes_of(network, data), data=data)
     attached.samples()
     return attached
@@ -203,10 +195,22 @@ def with_edited_data(project: Project, data: Dataset) -> Project:
         return project.but(data=data)
     was_table = project.data is not None and project.data.truth_table
     network = _unbound(project.network) if was_table else project.network
-    was_few = was_table or project.data is None or len(project.data) < FEWEST_ROWS_TO_SPLIT
-    if was_few and project.training.test_share is None and (share := default_test_share(data)):
-        project = with_test_share(project, share)
-    return project.but(network=adopt(network, data), data=data)
+    rows_before = 0 if project.data is None or was_table else len(project.data)
+    edited = project.but(network=adopt(network, data), data=data)
+    # Deleting rows draws the split anew.
+    split_changed = bool(project.training.test_share) and len(data) < rows_before
+    unsplit = rows_before < FEWEST_ROWS_TO_SPLIT and project.training.test_share is None
+    if unsplit and (share := default_test_share(data)):
+        edited, split_changed = with_test_share(edited, share), True
+    # Scaling with no offset, such as that of a sheet for painting, was chosen and not fitted.
+    return with_refitted_scaling(edited) if split_changed and network.structure.offsets.any() else edited
+
+
+def with_refitted_scaling(project: Project) -> Project:
+    """For when the split has changed. The network computes what it did."""
+    with suppress(BadInput):
+        return project.but(network=refitted(project.network, project.samples()))
+    return project
 
 
 def with_test_share(project: Project, share: float | None) -> Project:

@@ -11,6 +11,7 @@ from .building import with_edited_data
 from .compute.answers import Reading
 from .data import edits
 from .data.dataset import Column, Dataset
+from .data.samples import off_level
 from .data.truth import truth_rows, truth_targets
 from .errors import BadInput
 from .network import Network, Node, Scaling
@@ -68,8 +69,8 @@ def _empty_column(node: Node) -> Column:
 
 def switch_levels(network: Network, rule: Reading) -> tuple[Floats, Floats]:
     """Per output, the targets that mean off and on."""
-    signed = [network.nodes[index].activation in ("sign", "tanh") for index in network.outputs.tolist()]
-    off = np.where(np.isnan(rule.low), np.where(signed, -1.0, 0.0), rule.low)
+    usual = [off_level(network.nodes[index]) for index in network.outputs.tolist()]
+    off = np.where(np.isnan(rule.low), usual, rule.low)
     return off, np.where(np.isnan(rule.high), 1.0, rule.high)
 
 

@@ -41,6 +41,18 @@ class Samples:
             gaps = abs(rows - np.median(rows, axis=0))
             return rows[np.nan_to_num(gaps / gaps.mean(axis=0)).sum(axis=1).argmin()]
 
+    def find(self, inputs: Floats) -> int | None:
+        """The place of the first row with these inputs."""
+        found = np.arange(len(self))
+        for place, value in enumerate(inputs.tolist()):
+            found = found[self.inputs[:, place][found] == value]
+            if not len(found):
+                break
+        return int(found[0]) if len(found) else None
+
+    def only(self, rows: Ints) -> "Samples":
+        return Samples(self.inputs[rows], self.targets[rows], self.rows[rows], self.test[rows], self.numbers)
+
     def reading(self, network: Network, loss: str | None = None) -> Reading:
         return reading(network, self.targets, loss, self.numbers)
 
@@ -48,6 +60,17 @@ class Samples:
 def column_of(node: Node, data: Dataset) -> Column | None:
     name = node.name if data.truth_table else node.column
     return None if name is None else data.by_name.get(name)
+
+
+def off_level(node: Node) -> float:
+    """The value that means no for this node."""
+    return -1.0 if node.activation in ("sign", "tanh") else 0.0
+
+
+def wiring(network: Network, data: Dataset) -> list[object]:
+    """All that `samples` takes from the network. While this is equal, so are they."""
+    nodes = (network.nodes[index] for side in (network.inputs, network.outputs) for index in side.tolist())
+    return [(node.kind, column_of(node, data), node.category, node.other, off_level(node)) for node in nodes]
 
 
 def matrix(network: Network, nodes: Ints, data: Dataset) -> Floats:
@@ -68,10 +91,9 @@ def matrix(network: Network, nodes: Ints, data: Dataset) -> Floats:
         known = _known(categorical, column, data) if categorical else {}
         for place, node in group:
             if node.category is not None and known:
-                off = -1.0 if node.activation in ("sign", "tanh") else 0.0
                 places = column.categories[1]
                 on = np.isin(places, known[node.category])
-                result[:, place] = np.where(np.isnan(places), np.nan, np.where(on, 1.0, off))
+                result[:, place] = np.where(np.isnan(places), np.nan, np.where(on, 1.0, off_level(node)))
             elif column.labels:
                 row = int(np.isnan(column.values).argmin())
                 raise BadInput(

@@ -10,6 +10,7 @@ from ...core.errors import Progress
 from ...core.project import Project
 from ..state.changes import Change
 from ..state.fresh_starts import FreshStarts
+from ..state.large_edits import edit_large
 from ..state.painting import Painting
 from ..widgets.dialogs import file_to_open, file_to_write
 from . import files
@@ -73,26 +74,26 @@ def open_picture(desk: Desk, path: Path | None = None) -> None:
 def _use(desk: Desk, name: str | None, plan: "Plan", new: Project | None) -> None:
     """`name` is that of a new project, or None when the data is the project's own."""
     session = desk.session
-    # The new project will be saved elsewhere, so nothing later would ask about this file's changes.
-    if new and name is not None and session.document.path and not files.may_drop(desk):
-        return
-    session.part(Painting).stop()
     if new:
-        _start(desk, new, None if name is None else name or plan.data.source)
-    elif session.document.edit("Change columns" if name is None else "Load data", plan.on_drawn):
+        used = _start(desk, new, None if name is None else name or plan.data.source)
+    elif used := edit_large(session, "Change columns" if name is None else "Load data", plan.on_drawn):
         _choose_axes(desk)
         session.document.announce(Change.PLANE)
+    if not used:
+        return
+    session.part(Painting).stop()
     if name is not None:
         desk.workspace.turn_to("Table")
         desk.workspace.turn_to("Picture" if plan.data.picture else "Regions")
 
 
-def _start(desk: Desk, project: Project, name: str | None) -> None:
+def _start(desk: Desk, project: Project, name: str | None) -> bool:
     session, had_one = desk.session, bool(desk.session.network.nodes)
-    session.part(FreshStarts).begin("New network", project, name)
+    if not session.part(FreshStarts).begin("New network", project, name):
+        return False
     desk.canvas.setFocus()
     session.tell("Press Train to teach this network." + " Undo brings back the one before it." * had_one)
-    desk.canvas.fit()
+    return True
 
 
 def _choose_data(desk: Desk) -> None:
@@ -237,5 +238,6 @@ def attach(desk: Desk) -> None:
             _choose_axes(desk)
 
     session.document.changed.connect(follow)
+    session.part(FreshStarts).may_drop = partial(files.may_drop, desk)
     session.part(FreshStarts).crossed.connect(desk.canvas.fit)
     session.part(FreshStarts).crossed.connect(partial(_choose_axes, desk))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from ...core.errors import BadInput
+from ...core.errors import BadInput, quoted
 from ...core.formats.convert import EXPORTS, Export, export, open_any
 from ...core.formats.playground import from_link, is_link
 from ...core.project import Project
@@ -22,7 +22,10 @@ def open_model(desk: Desk, path: Path) -> None:
 
     def opened(project: Project) -> None:
         if replace_project(desk, project, name=path.stem):
-            desk.session.hint(f"Imported {path.name}, and checked that it computes the same.")
+            desk.session.tell(
+                f"Imported {quoted(path.name)}, and checked that it computes the same.",
+                {"Find problems": desk.session.commands["problems"].trigger},
+            )
 
     desk.session.jobs.start(f"Importing {path.name}", partial(open_any, path), opened, key="open")
 

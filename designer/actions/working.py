@@ -5,7 +5,9 @@ from .command import Command, Desk, Entry
 
 def show_working(desk: Desk) -> None:
     desk.workspace.turn_to("Working").setFocus()
-    desk.session.hint("Right and Left step through the working. Page Down and Page Up change the row.")
+    desk.session.hint(
+        "Right and Left step through the working, + and − set the decimals, and Page Down changes the row."
+    )
 
 
 ENTRIES: list[Entry] = [

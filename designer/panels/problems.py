@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from ...core.analysis.problems import Problem, Report, find_problems
 from ...core.project import Project
+from ...core.text import counted
 from ..state.changes import Change, between
+from ..state.large_edits import edit_large
 from ..state.session import Session
 from ..state.view import View
 from ..widgets.basics import Line, button, column, empty_note, holding, label, link, menu_text, named, row
@@ -142,6 +144,9 @@ class Problems(View):
 
     def _fix(self, place: int, title: str) -> None:
         problem = self.problems[place]
-        self._scroll.setFocus()
-        if self._is_current and self.session.document.edit(title, problem.fixes[title]):
-            self.session.hint(f"{problem.title}: {title}. Undo takes it back.")
+        self.setFocus()  # the button is about to go, and the list may go too
+        before = len(self.session.network.nodes)
+        if self._is_current and edit_large(self.session, title, problem.fixes[title]):
+            gone = before - len(self.session.network.nodes)
+            done = f"Removed {counted(gone, 'node')}" if gone > 0 else f"{problem.title}: {title}"
+            self.session.hint(f"{done}. Undo takes it back.")

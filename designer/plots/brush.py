@@ -15,6 +15,7 @@ from ...core.text import short
 from ..state.changes import Change
 from ..state.fresh_starts import FreshStarts
 from ..state.gesture import Gesture
+from ..state.large_edits import edit_large
 from ..state.painting import Painting
 from ..state.session import Session
 from ..widgets.basics import Choice, holding, link, menu_button, offer, row
@@ -22,7 +23,7 @@ from ..widgets.fields import NumberField
 from ..widgets.theme import pen, theme
 from .markers import ROUND, draw_markers, marker_size
 from .plot import Frame, Layer, Plot
-from .points import PointsLayer
+from .points import PointsLayer, points_for
 from .strokes import ERASER, EraseStroke, MovePoint, PaintStroke
 from .subject import Subject, subject_for
 
@@ -130,16 +131,13 @@ class BrushLayer(Layer):
             offer(menu, title, partial(self._start_sheet, *shape))
 
     def _erase_all(self) -> None:
-        self._session.document.edit(
-            "Erase points", lambda p: painting.erased(p, np.arange(len(p.data or ())))
-        )
+        edit_large(self._session, "Erase points", lambda p: painting.erased(p, np.arange(len(p.data or ()))))
 
     def _start_sheet(self, inputs: int, classes: int) -> None:
-        self._session.part(FreshStarts).begin(
-            "New sheet", painting.empty_sheet(inputs, classes), "Painted points"
-        )
-        self._painting.turn(True)
-        self.tools["Paint"].click()
+        sheet = painting.empty_sheet(inputs, classes)
+        if self._session.part(FreshStarts).begin("New sheet", sheet, "Painted points"):
+            self._painting.turn(True)
+            self.tools["Paint"].click()
 
     def hover(self, point: QPointF, frame: Frame) -> str | None:
         return _HINTS[self.tool] if self._painting.on else None
@@ -158,7 +156,13 @@ class BrushLayer(Layer):
         if points is None or plane is None or session.project.data is None:
             return Gesture()
         if self.tool == "Erase":
-            return EraseStroke(self._plot, self._points, points, at)
+            return EraseStroke(
+                self._plot,
+                self._points,
+                points,
+                at,
+                partial(points_for, session, self._subject(), plane, None),
+            )
         if (place := self._points.nearest(at, frame)) is None:
             return None  # the plot pans
         nodes = session.network.inputs[plane.axes].tolist()
@@ -186,7 +190,7 @@ class BrushLayer(Layer):
         elif len(places) > 1 or picked:
             place = places[picked if len(places) > 1 else 0]
             targets[:, place] = on[place]
-        session.document.edit("Paint points", lambda project: painting.painted(project, inputs, targets))
+        edit_large(session, "Paint points", lambda project: painting.painted(project, inputs, targets))
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         stroke, colors = self._session.gesture, theme.colors

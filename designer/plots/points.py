@@ -39,7 +39,9 @@ class Points:
     """The outputs whose targets they show."""
 
 
-def points_for(session: Session, subject: Subject | None, plane: Plane) -> Points | None:
+def points_for(
+    session: Session, subject: Subject | None, plane: Plane, most: int | None = MOST_POINTS
+) -> Points | None:
     network, live, samples = session.network, session.live, session.live.samples
     if live.uses_truth_table:
         if len(network.inputs) > limits.TRUTH_TABLE_INPUTS.most or any(
@@ -56,8 +58,8 @@ def points_for(session: Session, subject: Subject | None, plane: Plane) -> Point
     elif samples and not (session.project.data and session.project.data.picture):
         total = len(samples)
         some = (
-            np.sort(np.random.default_rng(0).choice(total, MOST_POINTS, False))
-            if total > MOST_POINTS
+            np.sort(np.random.default_rng(0).choice(total, most, False))
+            if most and total > most
             else slice(None)
         )
         inputs, targets, rows, test = (

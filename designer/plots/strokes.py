@@ -7,13 +7,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from ...core import painting
-from ...core.arrays import Floats
+from ...core.arrays import Bools, Floats
 from ..state.gesture import Gesture
+from ..state.large_edits import edit_large, worked_out
 from .plot import Plot
 from .points import Points, PointsLayer
 
 SPACING, ERASER = 14, 14
 """Pixels between the points of a stroke, and the eraser's radius."""
+_DISC = np.argwhere(np.hypot(*np.ogrid[-ERASER : ERASER + 1, -ERASER : ERASER + 1]) <= ERASER) - ERASER
 
 
 def _along(start: QPointF, end: QPointF, spacing: float) -> list[QPointF]:
@@ -59,23 +61,45 @@ class _OnPoints(Gesture):
 
 
 class EraseStroke(_OnPoints):
-    def __init__(self, plot: Plot, layer: PointsLayer, points: Points, start: QPointF) -> None:
+    def __init__(
+        self,
+        plot: Plot,
+        layer: PointsLayer,
+        points: Points,
+        start: QPointF,
+        every: Callable[[], Points | None],
+    ) -> None:
+        """`every` gives all the points, for when only some of them are shown."""
         super().__init__(plot, layer, points)
-        self._gone = np.zeros(len(points.rows), bool)
-        self.at = start
+        self._every, self.at = every, start
+        far = plot.frame.rect.bottomRight().toPoint()
+        self._rubbed = np.zeros((far.x() + 2 * ERASER, far.y() + 2 * ERASER), bool)
+        """Per pixel, so that a long stroke over a million points costs no more than a short one."""
         self.move(start, Qt.KeyboardModifier.NoModifier)
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        pixels = self._plot.frame.to_pixels(self._points.spots)
         for stamp in [*_along(self.at, point, ERASER / 2), point]:
-            self._gone |= np.hypot(*(pixels - stamp.toTuple()).T) <= ERASER
+            pixels = _DISC + stamp.toPoint().toTuple()
+            self._rubbed[*pixels[self._inside(pixels)].T] = True
         self.at = point
-        self._show(np.where(self._gone[:, None], np.nan, self._points.spots))
+        self._show(np.where(self._gone(self._points)[:, None], np.nan, self._points.spots))
+
+    def _inside(self, pixels: np.ndarray) -> Bools:
+        return ((pixels >= 0) & (pixels < self._rubbed.shape)).all(axis=1)
+
+    def _gone(self, points: Points) -> Bools:
+        pixels = np.rint(self._plot.frame.to_pixels(points.spots))
+        gone = self._inside(pixels)
+        gone[gone] = self._rubbed[*pixels[gone].astype(np.intp).T]
+        return gone
 
     def finish(self) -> None:
         self.cancel()
-        if len(rows := self._points.rows[self._gone]):
-            self._plot.session.document.edit("Erase points", lambda project: painting.erased(project, rows))
+        session, points = self._plot.session, self._points
+        if points.total > len(points.rows):
+            points = worked_out(session, "Finding the points", session.project, self._every) or points
+        if len(rows := points.rows[self._gone(points)]):
+            edit_large(session, "Erase points", lambda project: painting.erased(project, rows))
 
 
 class MovePoint(_OnPoints):
@@ -94,4 +118,4 @@ class MovePoint(_OnPoints):
         if not np.array_equal(self._spots, self._points.spots, equal_nan=True):
             row = int(self._points.rows[self._place])
             values = dict(zip(self._nodes, self._spots[self._place].tolist(), strict=False))
-            self._plot.session.document.edit("Move point", lambda p: painting.moved(p, row, values))
+            edit_large(self._plot.session, "Move point", lambda p: painting.moved(p, row, values))

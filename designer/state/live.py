@@ -11,8 +11,9 @@ from ...core.compute.answers import Reading, reading
 from ...core.compute.evaluation import Trace, trace
 from ...core.compute.plane import Box, Plane, span
 from ...core.compute.shading import Shading, shading
-from ...core.data.samples import Samples
+from ...core.data.samples import Samples, wiring
 from ...core.errors import BadInput
+from ...core.project import Project
 from .changes import Change
 from .document import Document
 
@@ -38,6 +39,7 @@ class Live:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._memo = Memo()
+        self._read: list[tuple[object, Samples]] = []
         self._probe: dict[int, float] = {}
         self._axes: tuple[int, ...] = ()
 
@@ -55,22 +57,32 @@ class Live:
         """What off is in the truth table."""
         return -1.0 if self._document.project.signed else 0.0
 
-    def _read(self) -> Samples | str:
+    def read(self, project: Project) -> Samples | str:
+        """Its samples, or why it has none. Any thread may ask.
+
+        The last two are kept, since most edits leave them alone and an undo wants the ones before.
+        """
+        data, split = project.data, (project.training.test_share or 0, project.training.split_seed or 0)
+        key = None if data is None else (data, split, wiring(project.network, data))
+        found = next((samples for known, samples in self._read if known == key), None)
         try:
-            return self._document.project.samples()
+            found = project.samples() if found is None else found
         except BadInput as error:
             return str(error)
+        self._read = [*(entry for entry in self._read if entry[1] is not found), (key, found)][-2:]
+        return found
+
+    def _found(self) -> Samples | str:
+        return self._memo("samples", self._wiring(), lambda: self.read(self._document.project))
 
     @property
     def samples(self) -> Samples | None:
-        found = self._memo("samples", self._wiring(), self._read)
-        return found if isinstance(found, Samples) else None
+        return found if isinstance(found := self._found(), Samples) else None
 
     @property
     def data_problem(self) -> str | None:
         """Why there are no `samples`."""
-        found = self._memo("samples", self._wiring(), self._read)
-        return found if isinstance(found, str) else None
+        return found if isinstance(found := self._found(), str) else None
 
     @property
     def reading(self) -> Reading:
@@ -119,6 +131,12 @@ class Live:
             )
 
         return self._memo("probe", (*self._wiring(), self._probe), compute)
+
+    @property
+    def probe_is_chosen(self) -> bool:
+        """Whether any input of the probe has been set."""
+        network = self._document.network
+        return not self._probe.keys().isdisjoint(network.structure.ids[network.inputs].tolist())
 
     def set_probe(self, values: ArrayLike, nodes: ArrayLike | None = None) -> None:
         """Set every input, or those among the network's `nodes`."""

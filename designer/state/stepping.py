@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,11 +9,12 @@ from PySide6.QtCore import QObject, Signal
 
 from ...core.analysis.working.notation import MOST_DIGITS, USUAL_DIGITS
 from ...core.analysis.working.sheet import Key, Sheet, choices
-from ...core.analysis.working.update import Memory
+from ...core.analysis.working.update import Memory, Update
 from ...core.arrays import Floats
 from ...core.network import Network
 from ...core.training.defaults import Chosen
 from .changes import Change
+from .large_edits import worked_out
 from .session import Session
 
 _MEMORY_BYTES = 64_000_000
@@ -66,10 +66,9 @@ class Stepping(QObject):
         if not samples:
             return None
         if self._row >= len(samples) or (samples.inputs[self._row] != probe).any():
-            found = np.flatnonzero((samples.inputs == probe).all(axis=1))
-            if not len(found):
+            if (found := samples.find(probe)) is None:
                 return None
-            self._row = int(found[0])
+            self._row = found
         return self._row
 
     def _output_ids(self) -> list[int]:
@@ -88,10 +87,13 @@ class Stepping(QObject):
         """The work of making the sheet for the project as it stands, which any thread may do."""
         project, live = self._session.project, self._session.live
         (row, targets), probe, samples = self._row_in_hand(), live.probe, live.samples
-        memory = None
-        if self._memories:
-            memory = self._memories.get(_moment(project.network, choices(project, samples, probe, targets)))
-        return partial(Sheet, project, probe, targets, self.digits, memory, samples, row)
+        digits, memories = self.digits, dict(self._memories)
+
+        def make() -> Sheet:
+            moment = memories and _moment(project.network, choices(project, samples, probe, targets))
+            return Sheet(project, probe, targets, digits, memories.get(moment or None), samples, row)
+
+        return make
 
     def take(self, sheet: Sheet) -> None:
         """Keep the step in hand. If an edit has removed it, an undo finds it again."""
@@ -126,21 +128,30 @@ class Stepping(QObject):
         self._session.document.announce(Change.PROBE)
 
     def set_digits(self, digits: int) -> None:
-        self.digits = digits
-        self._session.preferences.set("digits", digits)
+        self.digits = min(max(digits, 0), MOST_DIGITS)
+        self._session.preferences.set("digits", self.digits)
         self._session.document.announce(Change.PROBE)
 
     def apply(self) -> bool:
         """Make the update as one undo step, and start again from the first step."""
-        sheet = self.prepare()()  # the one on show may lag behind a drag, a run or a job
-        if not (sheet.update and self.may_apply):
+        make = self.prepare()  # the sheet on show may lag behind a drag, a run or a job
+
+        def work() -> tuple[Update, Network, object] | None:
+            sheet = make()
+            if not sheet.update:
+                return None
+            after = sheet.update.applied()
+            return sheet.update, after, _moment(after, sheet.chosen)
+
+        made = self.may_apply and worked_out(self._session, "Updating", self._session.project, work)
+        if not made:
             return False
-        after, memory = sheet.update.applied(), sheet.update.next
-        self._memories[_moment(after, sheet.chosen)] = memory
+        update, after, moment = made
+        memory = self._memories[moment] = update.next
         while len(self._memories) > max(_MEMORY_BYTES // (memory.state.nbytes + 4096), 2):
             del self._memories[next(iter(self._memories))]
         self._key, self.applied = None, self.applied + 1
-        same = np.array_equal(sheet.update.before, sheet.update.after)
+        same = np.array_equal(update.before, update.after)
         self._session.document.edit_network("Apply update", lambda _: after)
         self._session.document.announce(Change.PROBE)  # the optimizer moves on even when no weight does
         self._session.hint(

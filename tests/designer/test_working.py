@@ -190,3 +190,14 @@ def test_a_fix_waits_for_the_check_of_an_edited_network(ui):
     ui.push("Remove", page)
     ui.page("Table")
     assert len(ui.network.nodes) == 6 and ui.page("Problems").problems == []
+
+
+def test_textbook_settings_and_decimals_are_at_hand_and_the_rate_stays_put(ui):
+    working = opened(ui, Project(layered([2, 2, 2], "sigmoid"), training=Settings(l2=0.1)))
+    place = working.givens.rate.geometry()
+    ui.pick(working.more, "Use textbook settings: SGD, half squared error")
+    ui.settle()
+    assert ui.session.project.training == Settings(optimizer="sgd", loss="half_squared")
+    assert working.givens.momentum.isVisible() and working.givens.rate.geometry() == place
+    ui.type("+" * 6 + "-")
+    assert "9 decimals" in shown(working)

@@ -1,13 +1,13 @@
 """A problem, and the facts about a project that several checks share."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Bools, Floats, Ints, indices
+from ...arrays import Bools, Floats, indices
 from ...compute.answers import Reading, right_rows
 from ...compute.evaluation import Trace, trace
 from ...data.samples import Samples
@@ -46,12 +46,6 @@ def on_network(edit: Callable[[Network], Network]) -> Fix:
     return lambda project: project.with_network(edit(project.network))
 
 
-def rows_of(samples: Samples, rows: Ints) -> Samples:
-    return replace(
-        samples, **{name: getattr(samples, name)[rows] for name in ("inputs", "targets", "rows", "test")}
-    )
-
-
 class Case:
     def __init__(self, project: Project) -> None:
         self.project, self.network, self.structure = project, project.network, project.network.structure
@@ -85,7 +79,7 @@ class Case:
         rows = np.flatnonzero(self.data.test == test)
         if len(rows) > self._most:
             rows = np.sort(np.random.default_rng(0).choice(rows, self._most, replace=False))
-        return rows_of(self.data, rows)
+        return self.data.only(rows)
 
     def _made_up(self) -> Samples:
         """Rows of many sizes and centres, since nothing says what real ones look like."""

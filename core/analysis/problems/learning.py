@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +11,7 @@ from ...arrays import Floats, Ints
 from ...compute.answers import MARGIN_LOSSES
 from ...compute.evaluation import Trace
 from ...network import Network, Scaling, edits
+from ...network.paths import reached
 from ...network.starts import randomize
 from ...project import Project
 from ...text import exact, short
@@ -21,7 +21,6 @@ from ...training.scores import score
 from ...training.targets import scaled_targets
 from ..backward import backward
 from .case import Case, Problem, on_network
-from .pruning import reached
 from .trial import better_rate
 
 _OBSTACLES = {
@@ -187,19 +186,13 @@ def overfitting(case: Case) -> Iterator[Problem]:
     if not case.data or case.targets is None or case.data.test.sum() < 8:
         return
     test = case.part(test=True)
-    both = replace(
-        test,
-        **{
-            name: np.concatenate([getattr(case.rows, name), getattr(test, name)])
-            for name in ("inputs", "targets", "rows", "test")
-        },
-    )
+    both = case.data.only(case.data.rows.searchsorted(np.concatenate([case.rows.rows, test.rows])))
     loss, right, test_loss, test_right = score(case.network, both, "squared", lambda _: case.tick())
     if right is not None and test_right is not None:
         # The gap must be more than the luck of the split explains.
         mean = (right + test_right) / 2
         luck = 2 * math.sqrt(mean * (1 - mean) * (1 / len(test) + 1 / len(case.rows)))
-        found = right >= 0.85 and right - test_right > max(0.08, luck)
+        found = right - test_right > max(0.08 if right >= 0.85 else 0.15, luck)
         gap = f"It gets {right:.0%} of the training rows right, and only {test_right:.0%} of the test rows."
     else:
         spread, test_loss = (

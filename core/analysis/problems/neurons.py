@@ -13,6 +13,7 @@ from ...text import counted
 from ...training.obstacles import Fix
 from ...training.parameters import learners
 from ...training.targets import scaled_targets
+from .bounds import highest_sums
 from .case import REACH, Case, Problem, on_network
 from .pruning import removable, without_constants
 
@@ -66,22 +67,38 @@ def dead(case: Case) -> Iterator[Problem]:
         why = "No input at all can take the sum of {} above 0. " + stuck
         yield _dead(case, "Dead ReLUs", why, nodes, "Removing changes no output.")
     nodes = np.flatnonzero(off & ~proved)
-    if case.data and len(nodes := _off_throughout(case, nodes, case.data.inputs)):
+    if not case.data:
+        yield from _dead_without_data(case, nodes, stuck)
+    elif len(nodes := _off_throughout(case, nodes, case.data.inputs)):
         why = f"The value of {{}} is 0 on all {counted(len(case.data), 'row')} of the data. " + stuck
         yield _dead(case, "ReLUs dead on this data", why, nodes, "Removing changes no output on those rows.")
-    elif len(nodes):
+
+
+def _dead_without_data(case: Case, suspects: Ints, stuck: str) -> Iterator[Problem]:
+    """Made-up rows miss a neuron that is on only near a corner, so only bounds count as proof."""
+    if not len(suspects):
+        return
+    inputs, structure = case.network.inputs, case.structure
+    bounded = highest_sums(case.network, REACH, case.tick)[suspects] <= 0
+    within = f"from −{REACH} to {REACH}" + " after scaling" * structure.scales_inputs
+    if len(nodes := suspects[bounded]):
+        why = f"While every input is {within}, the sum of {{}} cannot rise above 0. " + stuck
+        promise = "Removing changes no output for such inputs. If yours go further, open your data first."
+        yield _dead(case, "ReLUs dead for usual inputs", why, nodes, promise)
+    corners = np.random.default_rng(0).choice([-REACH, REACH], case.rows.inputs.shape)
+    corners = structure.offsets[inputs] + structure.scales[inputs] * corners
+    if len(nodes := _off_throughout(case, suspects[~bounded], corners)):
         why = (
-            f"There is no data, so {len(case.rows):,} made-up rows were tried, with inputs from −{REACH} to "
-            f"{REACH} after any scaling. The value of {{}} was 0 on them all. Real rows may differ: open "
-            "your data to be sure."
+            f"The value of {{}} was 0 on {2 * len(corners):,} made-up rows with inputs {within}, "
+            "which proves nothing about other rows. Open your data to be sure."
         )
-        yield _dead(case, "ReLUs that look dead", why, nodes, "Removing changes no output on those rows.")
+        yield _dead(case, "ReLUs that look dead", why, nodes, "Removing may change outputs.", "Remove anyway")
 
 
-def _dead(case: Case, title: str, why: str, nodes: Ints, promise: str) -> Problem:
+def _dead(case: Case, title: str, why: str, nodes: Ints, promise: str, remove: str = "Remove") -> Problem:
     fixes: dict[str, Fix] = {}
     if len(spare := removable(case.network, nodes)):
-        fixes["Remove"] = on_network(partial(without_constants, nodes=spare, values=np.zeros(len(spare))))
+        fixes[remove] = on_network(partial(without_constants, nodes=spare, values=np.zeros(len(spare))))
         why += " " + promise
     fixes["Use leaky ReLU"] = on_network(partial(edits.change_nodes, nodes=nodes, activation="leaky_relu"))
     return case.problem("dead", title, why, nodes, fixes)

@@ -1,11 +1,13 @@
 """The preview of a table: how it was read, and the choice of sheet, targets and ignored columns."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView, QWidget
 
 from ....core.data.dataset import Dataset, Role
+from ....core.data.hints import names_rows
 from ....core.data.reading.grid import Table
 from ....core.data.roles import with_roles
 from ....core.errors import BadInput, Progress
@@ -13,27 +15,33 @@ from ....core.network import Network
 from ....core.text import counted
 from ...state.session import Session
 from ...widgets.basics import Choice, Line, column, label, named, row
+from ...widgets.painting import text_width
+from ...widgets.theme import TEXT_SIZE
 from .dialog import DataDialog, Plan, Use
 from .models import ColumnsModel, RowsModel
 
-_MOST_LISTED = 2_000
-_FEWEST_NAMES = 20
+_MOST_LISTED, _MOST_MEASURED = 2_000, 100
 
 
 def first_roles(data: Dataset, network: Network) -> list[Role]:
-    """The last column is the target, unless the network was built for these columns."""
+    """The last column is the target, unless the network was built for these columns.
+
+    A table with all of the network's inputs and none of its targets holds new rows to predict for.
+    """
     roles: list[Role] = [column.role for column in data.columns]
     if "target" in roles:
         return roles
     read = [{network.nodes[i].column for i in side.tolist()} for side in (network.inputs, network.outputs)]
     known = data.named and all(read) and read[0] | read[1] <= data.by_name.keys()
     used = [column.name for column in data.columns if column.role != "ignored"]
-    targets = read[1] if known else used[-1:]
+    unanswered = data.named and all(read) and read[0] <= data.by_name.keys() and read[1].isdisjoint(used)
+    unanswered = unanswered and None not in read[1] and used[-1:] != [] and used[-1] in read[0]
+    targets = read[1] if known or unanswered else used[-1:]
     for place, each in enumerate(data.columns):
         if each.name in targets:
             roles[place] = "target"
-        elif not each.problem and len(each.labels or ()) == len(data) >= _FEWEST_NAMES:
-            roles[place] = "ignored"  # a name for each row teaches nothing about other rows
+        elif each.name not in read[0] and names_rows(each):
+            roles[place] = "ignored"
     return roles
 
 
@@ -66,6 +74,7 @@ class ColumnsDialog(DataDialog):
         self._table: Table | None = table
         self._read_sheet = read_sheet
         self.notes, self.counts = Line(role="muted"), Line()
+        self.doubt = Line(role="warning")
         self.target = Choice("Target", [], self._pick_target)
         tasks = [(None, "Automatic"), ("classes", "Classes"), ("numbers", "Numbers")]
         self.task = Choice("What the target holds", tasks, self.replan)
@@ -92,14 +101,19 @@ class ColumnsDialog(DataDialog):
         below = row(self.counts, self.skipped)
         below.setStretch(0, 1)
         self._load(table)
-        self.finish_layout(choices, column(self.notes, row(self.column_list, self.row_list), below))
-        self.resize(1060, 580)
+        self.finish_layout(
+            choices, column(self.notes, row(self.column_list, self.row_list), below, self.doubt)
+        )
+        self.resize(1060, 600)
         self.target.setFocus()
 
     def source(self) -> Callable[[Progress], Dataset]:
         if self._table is None:
             raise BadInput("This sheet holds no table. Choose another.")
         data, roles, task = self._table.data, self.columns.roles, self.task.currentData()
+        if "target" not in roles:
+            columns = (replace(c, role=role, task=None) for c, role in zip(data.columns, roles, strict=True))
+            return lambda _: data.with_columns(columns)
         return lambda _: with_roles(data, roles, task)
 
     def show_plan(self, plan: Plan | None) -> None:
@@ -114,8 +128,11 @@ class ColumnsDialog(DataDialog):
                 text += f" · {counted(len(classes), 'class', 'classes')}: {some}"
             holds = {"classes" if c.holds_classes else "numbers" for c in plan.data.having("target")}
             if self.task.currentData() is None:
-                self.task.setItemText(0, f"Automatic: {' and '.join(sorted(holds))}")
+                self.task.setItemText(
+                    0, f"Automatic: {' and '.join(sorted(holds))}" if holds else "Automatic"
+                )
         self.counts.setText(text)
+        self.doubt.setText(plan.doubt if plan else "")
         if self.skipped.isChecked():
             self._show_rows()
 
@@ -127,6 +144,10 @@ class ColumnsDialog(DataDialog):
             self.column_list.setColumnWidth(part, width)
         self.task.show_value(next((column.task for column in data.having("target")), None))
         self.rows.show(data)
+        for place, each in enumerate(data.columns[:_MOST_MEASURED]):
+            self.row_list.setColumnWidth(
+                place, min(max(int(text_width(each.name[:40], TEXT_SIZE, True)) + 20, 84), 180)
+            )
         self._list_targets()
 
     def _list_targets(self) -> None:
@@ -135,7 +156,7 @@ class ColumnsDialog(DataDialog):
         places = sorted({*range(len(columns))[: _MOST_LISTED - 1], *chosen[:1]})
         options = [(place, columns[place].name) for place in places]
         if len(chosen) != 1:
-            options.insert(0, (-1, ", ".join(columns[place].name for place in chosen[:8]) or "Nothing yet"))
+            options.insert(0, (-1, ", ".join(columns[place].name for place in chosen[:8]) or "No target"))
         self.target.set_options(options)
         self.target.show_value(chosen[0] if len(chosen) == 1 else -1)
 

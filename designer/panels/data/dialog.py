@@ -3,10 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QLayout, QLineEdit, QWidget
 
-from ....core.building import attach, default_test_share, with_new_network, with_test_share
+from ....core.building import (
+    attach,
+    default_test_share,
+    with_new_network,
+    with_refitted_scaling,
+    with_test_share,
+)
 from ....core.data.dataset import Dataset
+from ....core.data.hints import doubt
 from ....core.data.summary import Summary, summarize
 from ....core.errors import BadInput, Progress, listed
 from ....core.network.layers import describe, parse_sizes
@@ -15,6 +25,8 @@ from ....core.text import counted, exact, parse_number
 from ...state.session import Session
 from ...widgets.basics import Line, label, named, row, set_role, tip
 from ...widgets.dialogs import Dialog
+
+_NO_TARGET = "Choose a target: the column that a new network is to predict."
 
 
 @dataclass(frozen=True)
@@ -28,12 +40,17 @@ class Plan:
     new: Project | str
     drawn: Project | str
     test_rows: int
+    refit: bool
+    """Whether the project's own rows are split anew, so that its scaling must follow."""
+    seen: int
+    """How many of the test rows have been training rows until now."""
+    doubt: str
 
     def on_drawn(self, project: Project) -> Project:
         """A run may have changed the weights since the plan was made."""
         if project is self.basis and isinstance(self.drawn, Project):
             return self.drawn
-        return attach(with_test_share(project, self.share), self.data)
+        return _fitted(with_test_share(project, self.share), self.data, self.refit)
 
 
 Use = Callable[[Plan, Project | None], object]
@@ -101,7 +118,7 @@ class DataDialog(Dialog):
         self.replan()
 
     def replan(self, *_: object) -> None:
-        basis, own = self.session.project, self._own
+        basis, own, before = self.session.project, self._own, self.session.live.samples
         try:
             make, typed, hidden = self.source(), self._typed_share(), parse_sizes(self.hidden.text()) or None
         except BadInput as error:
@@ -111,16 +128,22 @@ class DataDialog(Dialog):
 
         def work(progress: Progress) -> Plan:
             data = make(progress)
-            summary = summarize(data)
-            share = default_test_share(data) or None if typed is None else typed
+            summary, aimed = summarize(data), bool(data.having("target"))
+            share = (default_test_share(data) if aimed else 0) or None if typed is None else typed
             split = with_test_share(basis, share)
             start = split if own else with_test_share(Project(), share)
             progress(0.4)
-            new = _attempt(lambda: with_new_network(start, data, [] if hidden == [0] else hidden))
+            sizes = [] if hidden == [0] else hidden
+            new = _attempt(lambda: with_new_network(start, data, sizes)) if aimed else _NO_TARGET
             progress(0.7)
-            drawn = _attempt(lambda: _fitted(split, data, own))
-            test_rows = int(new.samples().test.sum()) if isinstance(new, Project) else 0
-            return Plan(data, summary, share, basis, new, drawn, test_rows)
+            test = np.empty(0, np.intp)
+            if isinstance(new, Project):
+                used = new.samples()
+                test = used.rows[used.test]
+            seen = int(np.isin(test, before.rows[~before.test]).sum()) if own and before else 0
+            refit = own and (seen > 0 or (share or 0) != (basis.training.test_share or 0))
+            drawn = _attempt(lambda: _fitted(split, data, refit, own))
+            return Plan(data, summary, share, basis, new, drawn, len(test), refit, seen, doubt(data))
 
         self.start("Fitting a network", work, self._planned)
 
@@ -134,6 +157,13 @@ class DataDialog(Dialog):
         self.plan, self._waiting, self._pressed = None, False, None
         self._show(reason, "")
         self.show_plan(None)
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        if self._waiting and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # Which button is the default depends on the plan.
+            self._pressed = lambda: (self.keep if self.keep.isDefault() else self.ok).click()
+        else:
+            super().keyPressEvent(event)
 
     def accept(self) -> None:
         if self._waiting:
@@ -164,6 +194,10 @@ class DataDialog(Dialog):
         self.plan, self._waiting = plan, False
         self.share.setPlaceholderText(exact(round(100 * (plan.share or 0), 10)))
         text = plan.new
+        if text == _NO_TARGET and isinstance(plan.drawn, Project):
+            text = (
+                f"With no target, the drawn network can predict for {counted(len(plan.summary.rows), 'row')}."
+            )
         if isinstance(text, Project):
             layers = text.network.structure.layers[1:-1]
             self.hidden.setPlaceholderText(", ".join(str(len(layer)) for layer in layers))
@@ -180,22 +214,29 @@ class DataDialog(Dialog):
         can_build = bool(self.plan and isinstance(self.plan.new, Project))
         can_keep = bool(self.plan and not misfit)
         self.outcome.setText(text)
-        set_role(self.outcome, "strong" if can_build else "warning")
+        set_role(self.outcome, "strong" if can_build or can_keep else "warning")
+        seen = self.plan.seen if self.plan else 0
         unused = _unused(self.plan.data, self.plan.drawn) if self.plan else []
         aside = f"The drawn network would leave out {listed(unused, 4)}." if unused else ""
+        if seen:
+            aside = f"The drawn network may have learnt {seen:,} of these test rows, and a new one none."
         self.misfit.setText(f"The drawn network does not fit. {misfit}" if misfit else aside)
         self.keep.setToolTip(tip(misfit))
         self.ok.setEnabled(can_build)
         self.keep.setEnabled(can_keep)
-        (self.keep if self._own and can_keep and not self.hidden.text() else self.ok).setDefault(True)
+        usual = not can_build or (self._own and not seen and not self.hidden.text())
+        (self.keep if can_keep and usual else self.ok).setDefault(True)
 
 
-def _fitted(project: Project, data: Dataset, exactly: bool) -> Project:
+def _fitted(project: Project, data: Dataset, refit: bool, exactly: bool = False) -> Project:
     """With `exactly`, the network must use every column that the user has ticked."""
-    result = attach(project, data)
+    aimed = bool(data.having("target"))
+    if not aimed and not (len(project.network.inputs) and len(project.network.outputs)):
+        raise BadInput("It needs inputs and an output.")
+    result = attach(project, data, aimed)
     if exactly and (unused := _unused(data, result)):
         raise BadInput(f"It has no node for {listed(unused)}.")
-    return result
+    return with_refitted_scaling(result) if refit else result
 
 
 def _unused(data: Dataset, drawn: Project | str) -> list[str]:

@@ -2,6 +2,8 @@
 
 import csv
 import io
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -15,6 +17,7 @@ from ....core.data.predictions import predicted_classes
 from ....core.data.samples import matrix
 from ....core.errors import BadInput
 from ....core.text import MINUS, exact, inert, short
+from ...state.large_edits import edit_large
 from ...state.session import Session
 from .sheet import RIGHT, WRONG, Heading
 
@@ -50,7 +53,11 @@ class DataSheet:
         if len(cells) <= _FEW_COLUMNS:
             rest = [*cells, *verdicts, *outputs]
         else:
-            rest = [*verdicts[::-1], *cells, *outputs] if verdicts else [*outputs[:3], *cells, *outputs[3:]]
+            rest = (
+                [*verdicts[::-1], *cells, *outputs]
+                if verdicts
+                else [*self._with_errors(outputs[:3]), *cells, *outputs[3:]]
+            )
         self.headings = [Heading("row", "row"), *rest]
 
     def _chosen(self, shown: Shown) -> Ints | None:
@@ -76,6 +83,15 @@ class DataSheet:
         ]
         judged = rule.yes_or_no.all() and not np.isnan(self._samples.targets[0]).all()
         return verdicts + [Heading("", "mark")] * bool(judged), outputs
+
+    def _with_errors(self, outputs: list[Heading]) -> list[Heading]:
+        """For a wide table, where the targets are too far from the outputs to compare."""
+        headings = []
+        for output in outputs:
+            headings.append(output)
+            if self._samples and not np.isnan(self._samples.targets[0, output.at]):
+                headings.append(Heading("error", "error", output.at, "The output minus its target"))
+        return headings
 
     def __len__(self) -> int:
         return len(self.data if self._rows is None else self._rows)
@@ -141,6 +157,13 @@ class DataSheet:
         if np.isnan(self._page_inputs(number)[at]).any():
             return ""
         values, classes, marks = self._page(number)
+        if heading.kind == "error" and self._samples:
+            sample = self._sample(row)
+            return (
+                ""
+                if sample is None
+                else short(float((values[at] - self._samples.targets[sample])[heading.at]))
+            )
         if heading.kind == "class":
             return str(classes[heading.at].cell(at) or "")
         return marks[at] if heading.kind == "mark" else short(float(values[at, heading.at]), 4)
@@ -171,32 +194,28 @@ class DataSheet:
             and not (abs(self._page_inputs(picked // _PAGE)[picked % _PAGE] - probe) > 0).any()
         ):
             return picked
-        found = np.flatnonzero(samples.inputs[:, 0] == probe[0])
-        for place in range(1, len(probe)):
-            if not len(found):
-                break
-            found = found[samples.inputs[found, place] == probe[place]]
-        if not len(found):
+        if (found := samples.find(probe)) is None:
             return None
-        place = int(samples.rows[found[0]])
+        place = int(samples.rows[found])
         return place if self._rows is None else _find(self._rows, place)
 
     def enter(self, row: int, column: int, text: str) -> None:
-        """Raises `BadInput` for text that the cell cannot hold."""
         if text != self.full_text(row, column):
             name = self.data.columns[self.headings[column].at].name
-            self._use("Edit cell", edits.set_cell(self.data, self.place(row), name, text))
+            self._use("Edit cell", partial(edits.set_cell, self.data, self.place(row), name, text))
 
     def clear(self, rows: range, columns: range) -> None:
         names = [self.data.columns[self.headings[c].at].name for c in columns if self.editable(c)]
         if names:
-            self._use("Clear cells", edits.set_cells(self.data, self._places(rows), dict.fromkeys(names)))
+            self._use(
+                "Clear cells", partial(edits.set_cells, self.data, self._places(rows), dict.fromkeys(names))
+            )
 
     def delete(self, rows: range) -> None:
-        self._use("Delete rows", edits.erase_points(self.data, self._places(rows)))
+        self._use("Delete rows", partial(edits.erase_points, self.data, self._places(rows)))
 
     def add_row(self) -> None:
-        self._use("Add row", edits.add_points(self.data, {}))
+        self._use("Add row", partial(edits.add_points, self.data, {}))
 
     def copy(self, rows: range, columns: range) -> str:
         """As a spreadsheet takes it. Whole rows give their data alone, so that it can be pasted back."""
@@ -218,7 +237,7 @@ class DataSheet:
 
         def done(data: Dataset) -> None:
             if session.project.data is self.data:
-                self._use("Paste", data)
+                self._use("Paste", lambda: data)
             else:
                 session.warn("The data changed while the cells were being read. Paste them again.")
 
@@ -233,8 +252,9 @@ class DataSheet:
     def _places(self, rows: range) -> Ints:
         return np.arange(rows.start, rows.stop) if self._rows is None else self._rows[rows.start : rows.stop]
 
-    def _use(self, label: str, data: Dataset) -> None:
-        self._session.document.edit(label, lambda project: with_edited_data(project, data))
+    def _use(self, label: str, make: Callable[[], Dataset]) -> None:
+        data = cache(make)
+        edit_large(self._session, label, lambda project: with_edited_data(project, data()))
 
 
 def _find(ordered: Ints, value: int) -> int | None:

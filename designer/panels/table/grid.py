@@ -107,7 +107,7 @@ class Grid(QTableView):
 
     def show_probe(self) -> None:
         self.probed = self.sheet.probed_row() if self.sheet else None
-        if self.probed is not None and not self.hasFocus():
+        if self.probed is not None and not self.hasFocus() and self._session.live.probe_is_chosen:
             left = max(self.columnAt(0), 0)
             across = self.horizontalScrollBar().value()
             self.scrollTo(self._model.index(self.probed, left))
@@ -121,29 +121,19 @@ class Grid(QTableView):
             self._session.warn(str(error))
 
     def _spread(self) -> None:
-        if isinstance(self.sheet, DataSheet):
-            self._measure(self.sheet)
-        elif self.sheet:
-            headings = self.sheet.headings
-            widest = max(
-                text_width(heading.title[:40], TEXT_SIZE, True) for heading in headings[:12] + headings[-12:]
-            )
-            even = self.viewport().width() // len(headings)
-            width = max(even, min(max(int(widest) + 16, 62), 150))
-            self.horizontalHeader().setDefaultSectionSize(width)
-            # A data set may have left its own widths.
-            for column in range(min(len(headings), _MOST_MEASURED)):
-                self.setColumnWidth(column, width)
-
-    def _measure(self, sheet: DataSheet) -> None:
         """Each column as wide as its title and its first cells, and together no narrower than the grid."""
-        widths = []
+        if (sheet := self.sheet) is None:
+            return
+        widths, is_data = [], isinstance(sheet, DataSheet)
         for column, heading in enumerate(sheet.headings[:_MOST_MEASURED]):
-            texts = [heading.title, *(sheet.text(row, column) for row in range(min(len(sheet), 4)))]
-            if heading.kind == "row":
+            texts = [heading.title, *(sheet.text(row, column) for row in range(min(len(sheet), 4) * is_data))]
+            if isinstance(sheet, DataSheet) and heading.kind == "row":
                 texts.append(f"{len(sheet.data):,} skipped")
             widest = max(text_width(text[:40], TEXT_SIZE, True) for text in texts)
-            widths.append(34 if heading.kind == "mark" else min(max(int(widest) + 16, 72), 170))
+            least = 72 if is_data else 56
+            widths.append(34 if heading.kind == "mark" else min(max(int(widest) + 16, least), 170))
+        if not is_data and max(widths) * len(widths) <= self.viewport().width():
+            widths = [0] * len(widths)  # a truth table looks best evenly spaced
         spare = max(self.viewport().width() - sum(widths), 0) // len(widths)
         self.horizontalHeader().setDefaultSectionSize(96)
         for column, width in enumerate(widths):

@@ -21,7 +21,7 @@ RIGHT, WRONG = "✓", "✗"
 @dataclass(frozen=True)
 class Heading:
     title: str
-    kind: Kind | Literal["target", "mark", "row", "cell", "class"]
+    kind: Kind | Literal["target", "mark", "row", "cell", "class", "error"]
     at: int = 0
     """A node's index, or for a target its output's place. In a data set, a column's or an output's place."""
     about: str = ""

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtGui import QFocusEvent
@@ -100,15 +101,18 @@ class Givens(QWidget):
             (self.targets, 12),
             (self.loss, 17),
             (self.optimizer, 14),
-            (label("Rate", "muted"), 0),
-            (self.rate, 0),
             (self._mu, 0),
             (self.momentum, 0),
+            # Last, so that it stays put when the momentum comes and goes.
+            (label("Rate", "muted"), 0),
+            (self.rate, 0),
         ):
             layout.addWidget(widget, share)
         for choice in (self.loss, self.optimizer):
             choice.setMinimumWidth(56)
         self.setLayout(layout)
+        self.setTabOrder(self.optimizer, self.momentum)
+        self.setTabOrder(self.momentum, self.rate)
 
     def show_sheet(self, sheet: Sheet) -> None:
         network, chosen = sheet.network, sheet.chosen
@@ -122,12 +126,19 @@ class Givens(QWidget):
         for widget in (self._mu, self.momentum):
             widget.setVisible(chosen.optimizer == "sgd")
 
+    def use_textbook_settings(self) -> None:
+        plain = dict.fromkeys(("momentum", "l1", "l2"))
+        self._change("Use textbook settings", plain | {"optimizer": "sgd", "loss": "half_squared"})
+
     def _set(self, name: str, value: object) -> None:
+        self._change(f"Set {name}", {name: value})
+
+    def _change(self, title: str, changes: Mapping[str, object]) -> None:
         def edit(project: Project) -> Project:
-            settings = project.training.but(**{name: value})
+            settings = project.training.but(**changes)
             settings.check()
             return project.but(training=settings)
 
-        self._session.document.edit(f"Set {name}", edit)
+        self._session.document.edit(title, edit)
         if sheet := self._session.part(Stepping).sheet:
             self.show_sheet(sheet)  # a refused or emptied field shows what holds

@@ -10,8 +10,9 @@ from ....core.analysis.working.notation import MOST_DIGITS, Step
 from ....core.analysis.working.sheet import Sheet
 from ....core.analysis.working.writing import Html, Plain, written
 from ....core.errors import Progress
+from ....core.text import counted
 from ...state.changes import Change
-from ...state.live import Live
+from ...state.large_edits import edit_large, has_large_network
 from ...state.session import Session
 from ...state.stepping import Stepping
 from ...state.view import View
@@ -20,8 +21,6 @@ from ...widgets.fields import TextField
 from .givens import Givens
 from .page import Page
 
-_QUICK_EDGES, _QUICK_DEPTH = 20_000, 100
-"""The sheet of a larger network is made in a job."""
 _MOST_COPIED = 20_000
 
 
@@ -47,6 +46,9 @@ class Working(View):
                 key.Key_End: lambda: stepping.go(len(stepping.sheet or ())),
                 key.Key_PageUp: partial(stepping.next_row, -1),
                 key.Key_PageDown: stepping.next_row,
+                key.Key_Plus: partial(self._add_digits, 1),
+                key.Key_Equal: partial(self._add_digits, 1),
+                key.Key_Minus: partial(self._add_digits, -1),
             }
         )
         self.givens = Givens(session)
@@ -81,13 +83,9 @@ class Working(View):
 
     def refresh(self, change: Change) -> None:
         session, stepping = self.session, self.stepping
-        # A probe that the user has not set is the data's median, which has no targets.
-        unseen = stepping.sheet is None and session.live.samples and stepping.data_row() is None
-        if unseen and (session.live.probe == Live(session.document).probe).all():
+        if stepping.sheet is None and not session.live.probe_is_chosen:  # then start at the first row
             QTimer.singleShot(0, self, partial(stepping.go_to_row, 0))
-        make, network = stepping.prepare(), session.network
-        depth = network.structure.depths.max(initial=0)
-        self._waiting = len(network.weights) > _QUICK_EDGES or depth > _QUICK_DEPTH
+        make, self._waiting = stepping.prepare(), has_large_network(session.project)
         if self._waiting:
             self.apply.setEnabled(False)
             self._fix.hide()
@@ -117,6 +115,9 @@ class Working(View):
         if self._settle():
             self.stepping.go(self.stepping.place + by)
 
+    def _add_digits(self, by: int) -> None:
+        self.stepping.set_digits(self.stepping.digits + by)
+
     def _apply(self) -> bool:
         return self._settle() and self.stepping.apply()
 
@@ -132,6 +133,7 @@ class Working(View):
             where += f" · row {samples.rows[sheet.row] + 1:,}" + ", a test row" * bool(
                 samples.test[sheet.row]
             )
+        where += f" · {counted(self.stepping.digits, 'decimal')} (+ or −)"
         self.page.show_step(step, Html(sheet.network), where)
         self._lit = step
         self._later.start()
@@ -152,7 +154,7 @@ class Working(View):
     def _mend(self) -> None:
         if (sheet := self.stepping.sheet) and sheet.obstacle and sheet.obstacle.fix:
             self.page.setFocus()
-            self.session.document.edit(sheet.obstacle.fix_title, sheet.obstacle.fix)
+            edit_large(self.session, sheet.obstacle.fix_title, sheet.obstacle.fix)
 
     def _fill_menu(self, menu: QMenu) -> None:
         self._settle()
@@ -175,6 +177,7 @@ class Working(View):
             if self.apply.isEnabled() and stepping.may_apply:
                 offer(menu, "Apply, then take the next row", lambda: self._apply() and stepping.next_row())
         menu.addSeparator()
+        offer(menu, "Use textbook settings: SGD, half squared error", self.givens.use_textbook_settings)
         places = menu.addMenu("Decimal places")
         for digits in range(MOST_DIGITS + 1):
             offer(places, str(digits), partial(stepping.set_digits, digits), digits == stepping.digits)

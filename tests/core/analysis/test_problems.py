@@ -7,6 +7,8 @@ from networks import build, random_network, xor
 
 from neurodraft.core import Node, Project, evaluate, load
 from neurodraft.core.analysis.problems import find_problems
+from neurodraft.core.analysis.problems.bounds import highest_sums
+from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.training.run import train
@@ -120,7 +122,7 @@ def test_without_data_only_what_is_proved_is_called_dead():
     network = build(["x", *neurons, Node("y", "output", bias=0)], edges)
     proved, likely = found(Project(network), "dead")
     assert (network.names(proved.nodes), network.names(likely.nodes)) == (["never"], ["far"])
-    assert "made-up" in likely.why and "made-up" not in proved.why
+    assert "from −3 to 3" in likely.why and "No input at all" in proved.why
 
 
 def test_one_row_outside_the_sample_keeps_a_relu_alive():
@@ -141,3 +143,26 @@ def test_unfinished_drawings_are_checked_too():
     assert find_problems(Project()).problems == []
     assert [problem.title for problem in find_problems(Project(build(["x"]))).problems] == ["No output"]
     assert len(found(Project(build(["x", Node("y", "output")])), "unconnected")) == 2
+
+
+def test_a_relu_that_is_on_only_in_a_corner_is_never_offered_as_safe_to_remove():
+    inputs = [f"x{n}" for n in range(40)]
+    edges = [(name, "rare", (-1) ** n) for n, name in enumerate(inputs)] + [("rare", "y", 1)]
+    network = build([*inputs, Node("rare", "hidden", "relu", bias=-119), Node("y", "output", bias=0)], edges)
+    assert evaluate(network, [[3, -3] * 20], [network.index("rare")]) > 0
+    (problem,) = found(Project(network), "dead")
+    assert "Remove" not in problem.fixes and "may change outputs" in problem.why
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_sum_passes_its_bound(seed):
+    rng = np.random.default_rng(seed)
+    network = layered(
+        [3, 6, 6, 2], ["relu", "linear", "leaky_relu", "tanh", "gelu", "elu"][seed % 6], seed=seed
+    )
+    network = network.with_parameters(None, rng.normal(size=len(network.nodes)))
+    sums = trace(network, np.clip(rng.normal(0, 4, (2000, 3)), -3, 3)).sums.max(axis=0)
+    with np.errstate(all="ignore"):
+        bounds = highest_sums(network, 3, lambda: None)
+    assert (sums[3:] <= bounds[3:] + 1e-9).all()
+    assert sums[3:9] == pytest.approx(bounds[3:9])

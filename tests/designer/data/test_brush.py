@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from neurodraft.core.building import project_for_data
+from neurodraft.core.data.generators import generate
 from neurodraft.core.formats.project_file import dumps, loads
 
 
@@ -80,3 +82,27 @@ def test_half_a_network_says_what_it_lacks(blank):
     blank.press("I")
     assert not start(blank).brush.bar.isVisible()
     assert "an input and an output" in blank.notice
+
+
+def test_a_new_sheet_asks_about_unsaved_work(blank):
+    ui, regions = blank, start(blank)
+    stroke(ui, regions, (-1, 0), (1, 0))
+    before = ui.session.project
+    ui.answer("Cancel")
+    ui.pick(regions.brush.sheets, "3 classes")
+    assert ui.session.project is before
+
+
+def test_the_eraser_reaches_points_that_are_not_shown(ui):
+    ui.open(project_for_data(generate("circle", count=20_000)))
+    regions = start(ui)
+    ui.push("Erase")
+    frame, before = regions.plot.frame, ui.session.live.samples.inputs
+    stroke(ui, regions, (0, 0), (0, 0))
+
+    def gaps(spots):
+        return np.hypot(*(frame.to_pixels(spots) - frame.to_pixels((0, 0))).T)
+
+    after = ui.session.live.samples.inputs
+    assert (gaps(before) < 12).sum() > 20 and gaps(after).min() > 12
+    assert (gaps(after) > 16).sum() == (gaps(before) > 16).sum()

@@ -12,6 +12,7 @@ from neurodraft.core import evaluate, load
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import GENERATORS, generate
 from neurodraft.core.formats.project_file import dumps
+from neurodraft.core.network import edits
 
 
 @pytest.fixture
@@ -126,7 +127,7 @@ def test_a_bad_file_changes_nothing(ui, tmp_path, name):
     assert ui.session.project is before
 
 
-def test_the_split_changes_and_the_weights_stay(ui):
+def test_another_split_refits_the_scaling_and_keeps_the_outputs(ui):
     ui.open(project := project_for_data(generate("moons"), test_share=0.2))
     ui.command("columns")
     dialog = preview(ui)
@@ -137,7 +138,95 @@ def test_the_split_changes_and_the_weights_stay(ui):
     ui.press("Backspace")
     accept(ui)
     assert ui.session.live.samples.test.sum() == 30
-    assert np.array_equal(ui.network.weights, project.network.weights)
+    samples = ui.session.live.samples
+    assert ui.network.structure.offsets[:2] == pytest.approx(samples.inputs[~samples.test].mean(axis=0))
+    assert evaluate(ui.network, samples.inputs) == pytest.approx(evaluate(project.network, samples.inputs))
+
+
+def test_rows_that_were_trained_on_are_tested_on_a_new_network(ui):
+    ui.open(project_for_data(generate("moons"), test_share=0.2))
+    ui.command("columns")
+    dialog = preview(ui)
+    assert dialog.keep.isDefault()
+    dialog.share.setFocus()
+    ui.press("Ctrl+A")
+    ui.type("50")
+    ui.settle()
+    assert dialog.ok.isDefault() and "may have learnt 60 of these" in dialog.misfit.text()
+
+
+def test_untitled_work_is_asked_about_but_an_untouched_start_is_not(ui, birds):
+    drop(ui, birds)
+    accept(ui)
+    drop(ui, birds)
+    accept(ui)
+    ui.document.edit("Notes", lambda project: project.but(notes="keep me"))
+    dialog = drop(ui, birds)
+    ui.answer("Cancel")
+    dialog.accept()
+    assert ui.session.project.notes == "keep me"
+
+
+def test_new_rows_need_no_target_to_be_predicted(ui, birds, tmp_path):
+    drop(ui, birds)
+    accept(ui)
+    network = ui.network
+    (path := tmp_path / "new.csv").write_text("kind,coast,wing\ngull,N,1.5\ntern,S,2.5\n")
+    assert "can predict for 2 rows" in drop(ui, path).outcome.text()
+    accept(ui)
+    ui.choose_file(tmp_path / "out.csv")
+    ui.command("export_data")
+    ui.settle()
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    expected = evaluate(network, [[0, 1, 0, 1, 0, 1.5], [0, 0, 1, 0, 1, 2.5]])[:, 0]
+    assert [float(row["mass output"]) for row in rows] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "header, first_role, doubt",
+    [
+        ("PassengerId,a,b,y", "ignored", ""),
+        ("code,a,b,y", "input", "“code” has another whole number"),
+        ("id,X1,X2,X3", "ignored", ""),
+        ("X1,X2,Y1,Y2", "input", "“Y1” is named like the target"),
+        ("humid,a,b,y", "input", "“humid”"),
+    ],
+)
+def test_only_a_sure_id_is_left_out_unasked(ui, tmp_path, header, first_role, doubt):
+    rows = [f"{1000 + 7 * n},{n % 5},{n % 7},{n % 2}" for n in range(30)]
+    (path := tmp_path / "t.csv").write_text("\n".join([header, *rows]))
+    dialog = drop(ui, path)
+    assert dialog.columns.roles[0] == first_role
+    assert doubt in dialog.doubt.text() and bool(doubt) == bool(dialog.doubt.text())
+
+
+@pytest.mark.parametrize(
+    "odd", ["<b>a</b> <img src=x>", "R&D {} %s", "=1+1", "שלום עולם", "🦉", "long " * 99 + "er"]
+)
+def test_odd_names_stay_whole_and_widen_nothing(ui, tmp_path, odd):
+    path, size = tmp_path / f"{odd[:60].replace('/', '')}.csv", ui.window.size()
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = [[n * 100, n % 7, f"{odd} {'abc'[n % 3]}"] for n in range(60)]
+        csv.writer(file).writerows([[f"{odd} in", "b", odd], *rows])
+    dialog = drop(ui, path)
+    assert dialog.target.currentText() == odd and dialog.width() == 1060
+    accept(ui)
+    ui.document.edit_network("Unscale", lambda network: edits.change_nodes(network, [0], scaling=None))
+    for page in ("Table", "Weights", "Problems", "Working"):
+        ui.page(page).grab()
+    ui.page("Working").stepping.go(1)
+    assert odd[:12] in ui.page("Working").page.toPlainText()
+    assert any(odd[:12] in problem.why for problem in ui.page("Problems").problems)
+    ui.command("paint")
+    ui.settle()
+    assert ui.page("Regions").brush.classes.itemText(0) == f"{odd} a"
+    assert ui.window.size() == size
+    ui.choose_file(tmp_path / "out.csv")
+    ui.command("export_data")
+    ui.settle()
+    cells = list(csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
+    assert not any(cell.startswith("=") for row in cells for cell in row)
+    assert cells[1][2].removeprefix("'") == f"{odd} a"
 
 
 def test_every_generator_previews_what_it_gives(ui):

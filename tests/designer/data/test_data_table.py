@@ -1,14 +1,18 @@
 """The Table tab with a data set."""
 
+from threading import current_thread, main_thread
+
 import numpy as np
 import pytest
 from driver import SHIFT
 from PySide6.QtWidgets import QApplication
 
-from neurodraft.core import load
+from neurodraft.core import Project, evaluate, load
 from neurodraft.core.building import attach, project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.tables import read_text
+from neurodraft.core.network.edits import rename
+from neurodraft.core.network.layers import layered
 
 ROWS = "x1,x2,y\n0.123456789,0,no\n1,0,yes\n1,1,yes\n0,1,\n,1,no\n"
 
@@ -115,3 +119,31 @@ def test_only_the_test_rows(ui):
 def test_the_truth_table_gets_its_widths_back(ui, table):
     ui.command("remove_data")
     assert len({table.grid.columnWidth(column) for column in range(table.grid.model().columnCount())}) == 1
+
+
+def test_large_data_is_read_in_a_thread_and_only_when_it_has_changed(ui, monkeypatch):
+    ui.open(project_for_data(generate("moons", count=200_000)))
+    table, threads, read = ui.page("Table"), [], Project.samples
+    monkeypatch.setattr(Project, "samples", lambda self: threads.append(current_thread()) or read(self))
+    click(ui, table, 1, 1)
+    ui.type("7\n")
+    ui.settle()
+    assert ui.session.live.samples.inputs[1, 0] == 7
+    ui.press("Ctrl+Z")
+    ui.document.edit("Rate", lambda project: project.but(training=project.training.but(rate=0.1)))
+    assert ui.session.live.samples.inputs[1, 0] != 7
+    assert len(threads) == 1 and threads[0] is not main_thread()
+
+
+def test_a_wide_table_starts_at_the_top_with_errors_beside_the_outputs(ui):
+    rows = np.random.default_rng(0).normal(size=(300, 6))
+    ui.open(project_for_data(read_text("a,b,c,d,e,y\n" + "\n".join(",".join(map(str, row)) for row in rows))))
+    table = ui.page("Table")
+    assert table.grid.rowAt(0) == 0
+    errors = [float(text.replace("−", "-")) for text in cells(table, "error")]
+    assert errors == pytest.approx(evaluate(ui.network, rows[:, :5])[:, 0] - rows[:, 5], rel=0.01)
+
+
+def test_one_long_name_does_not_push_the_marks_out_of_view(ui):
+    ui.open(rename(layered([2, 2, 2]), 5, "the carry bit"))
+    assert ui.page("Table").grid.horizontalScrollBar().maximum() == 0

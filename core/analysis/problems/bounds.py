@@ -1,0 +1,35 @@
+"""How high each neuron's sum can rise while the inputs stay within a range, by interval arithmetic."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...activations import ACTIVATIONS
+from ...arrays import Floats
+from ...network import Network
+
+
+def highest_sums(network: Network, reach: float, tick: Callable[[], None]) -> Floats:
+    """Per neuron, a number that its sum cannot pass while every scaled input is within `reach` of 0."""
+    structure, size = network.structure, network.structure.size
+    low, high = (
+        np.array([getattr(ACTIVATIONS[name], end) for name in structure.activations], float)
+        for end in ("low", "high")
+    )
+    low[network.inputs], high[network.inputs] = -reach, reach
+    low[structure.is_bias] = high[structure.is_bias] = network.biases[structure.is_bias]
+    activations, highest = np.array(structure.activations), np.full(size, np.inf)
+    live = np.flatnonzero((network.weights != 0) & ~structure.is_product[network.targets])
+    live = live[np.argsort(structure.depths[network.targets[live]], kind="stable")]
+    for edges in np.split(live, np.flatnonzero(np.diff(structure.depths[network.targets[live]])) + 1):
+        tick()
+        sources, targets = network.sources[edges], network.targets[edges]
+        ends = network.weights[edges] * [low[sources], high[sources]]
+        least = network.biases + np.bincount(targets, ends.min(axis=0), size)
+        most = network.biases + np.bincount(targets, ends.max(axis=0), size)
+        nodes = np.unique(targets)
+        highest[nodes] = most[nodes]
+        # Any other activation keeps its whole range, which is always safe.
+        nodes = nodes[np.isin(activations[nodes], ("relu", "linear"))]
+        low[nodes], high[nodes] = np.maximum(least[nodes], low[nodes]), np.maximum(most[nodes], low[nodes])
+    return highest

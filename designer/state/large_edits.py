@@ -1,0 +1,46 @@
+"""Edits that take long on a large project, made in a thread while the window goes on painting."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from ...core.errors import NeurodraftError
+from ...core.project import Project
+from .document import Edit
+from .session import Session
+
+_T = TypeVar("_T")
+_QUICK_CELLS, _QUICK_EDGES, _QUICK_DEPTH = 500_000, 20_000, 100
+
+
+def has_large_network(project: Project) -> bool:
+    network = project.network
+    return len(network.weights) > _QUICK_EDGES or network.structure.depths.max(initial=0) > _QUICK_DEPTH
+
+
+def worked_out(session: Session, title: str, project: Project, work: Callable[[], _T]) -> _T:
+    """The result of `work` on `project`. Keys and clicks wait for it, so none is lost or out of order."""
+    cells = 0 if project.data is None else len(project.data) * len(project.data.columns)
+    return session.jobs.wait(title, work) if cells > _QUICK_CELLS or has_large_network(project) else work()
+
+
+def read_ahead(session: Session, project: Project) -> None:
+    """Call this before showing `project`, so that no view has to wait for its samples."""
+    worked_out(session, "Reading the data", project, partial(session.live.read, project))
+
+
+def edit_large(session: Session, label: str, edit: Edit) -> bool:
+    """As `Document.edit`. If a run changes the weights meanwhile, `edit` is called again."""
+    basis = session.project
+
+    def work() -> Project:
+        result = edit(basis)
+        session.live.read(result)
+        return result
+
+    try:
+        result = worked_out(session, label, basis, work)
+    except NeurodraftError as error:
+        session.warn(str(error))
+        return False
+    return session.document.edit(label, lambda project: result if project is basis else edit(project))

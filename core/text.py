@@ -6,7 +6,6 @@ import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from types import SimpleNamespace
 
 import msgspec
 import numpy as np
@@ -84,12 +83,19 @@ def inert(text: str) -> str:
     return "'" + text if risky and not re.fullmatch(_DECIMAL, text) else text
 
 
+class _Lines(list[str]):
+    """Takes a CSV writer's rows, and ends each with a plain newline."""
+
+    def write(self, line: str) -> None:
+        self.append(line.removesuffix("\r\n") + "\n")
+
+
 def csv_text(rows: Iterable[Iterable[str | float | None]]) -> str:
     """CSV in which text stays text, numbers keep full precision, and None is an empty cell."""
-    lines: list[str] = []
+    lines = _Lines()
     # The writer quotes only the line breaks that are in its own line ending, so it is given both kinds.
-    csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(
+    csv.writer(lines, lineterminator="\r\n").writerows(
         ["" if cell is None else inert(cell) if isinstance(cell, str) else exact(cell) for cell in row]
         for row in rows
     )
-    return "".join([line[:-2] + "\n" for line in lines])
+    return "".join(lines)

@@ -87,7 +87,7 @@ def reading(
                 (high if most > 0 else low)[place] = most
                 if structure.activations[index] != "tanh":
                     # In the user's units: scaling fitted to a lone target would put 0.5 out of its reach.
-                    midway = (0.5 - offset) / scale
+                    midway = float((0.5 - offset) / scale)
             elif ((given == least) | (given == most)).all():
                 low[place], high[place] = least, most
                 midway = (least / 2 + most / 2 - offset) / scale

@@ -8,8 +8,6 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from ...core.errors import Cancelled, NeurodraftError, Unsuccessful, unknown
-
 COMMANDS = {
     "eval": "print a network's outputs for each row of a data file",
     "table": "print a network's truth table",
@@ -37,15 +35,23 @@ def main(words: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
+        return _reported(words)
+    except KeyboardInterrupt:
+        print("neurodraft: Stopped.", file=sys.stderr)
+        return 130
+
+
+def _reported(words: list[str]) -> int:
+    # Loading `core` takes long enough for a Ctrl+C to land in it.
+    from ...core.errors import NeurodraftError, Unsuccessful
+
+    try:
         status = _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)
         sys.stdout.flush()
         return status
     except NeurodraftError as error:
         print(f"neurodraft: {error}", file=sys.stderr)
         return 1 if isinstance(error, Unsuccessful) else 2
-    except (KeyboardInterrupt, Cancelled):
-        print("neurodraft: Stopped.", file=sys.stderr)
-        return 130
     except MemoryError:
         print("neurodraft: There is not enough memory. Try fewer rows or fewer nodes.", file=sys.stderr)
         return 1
@@ -56,6 +62,12 @@ def main(words: Sequence[str] | None = None) -> int:
             return 0
         print(f"neurodraft: Cannot write the result: {error.strerror}.", file=sys.stderr)
         return 2
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        advice = "To report it, run the command again with PYTHONDEVMODE=1."
+        print(f"neurodraft: This is a fault in Neurodraft: {error!r}. {advice}", file=sys.stderr)
+        return 1
 
 
 def _command(name: str, words: list[str]) -> int:
@@ -69,6 +81,8 @@ def _command(name: str, words: list[str]) -> int:
 
 
 def _window(words: list[str]) -> int:
+    from ...core.errors import unknown
+
     listing = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         "neurodraft",

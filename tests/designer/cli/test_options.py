@@ -81,15 +81,25 @@ def test_a_target_that_an_input_wants_is_named(cli):
     assert "cannot read a target (“x1”)" in cli("eval", "net.ndraft", "and.txt", "--target", 1, status=2).err
 
 
-def test_a_closed_output_and_a_lack_of_memory_give_no_traceback(cli, monkeypatch):
-    def exhaust(*_):
-        raise MemoryError
+def test_a_closed_output(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert cli("table", "net.ndraft").err == ""
 
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "stdout", None)
-        cli("table", "net.ndraft")
-    monkeypatch.setattr("neurodraft.designer.cli.commands.table.load", exhaust)
-    assert "not enough memory" in cli("table", "net.ndraft", status=1).err
+
+@pytest.mark.parametrize(
+    "error, status, message",
+    [
+        (MemoryError, 1, "not enough memory"),
+        (KeyError("k"), 1, "KeyError"),
+        (KeyboardInterrupt, 130, "Stopped"),
+    ],
+)
+def test_no_failure_gives_a_traceback(cli, monkeypatch, error, status, message):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr("neurodraft.designer.cli.commands.table.load", fail)
+    assert message in cli("table", "net.ndraft", status=status).err
 
 
 def test_a_truth_table_of_too_many_cells_is_refused(cli):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QToolBar
 
 from ...core.network.starts import STARTS, randomize
 from ...core.project import Project
+from ..panels.banner import Banner
 from ..state import kernel
 from ..state.changes import Change
 from ..state.preparing import offered
@@ -42,16 +43,24 @@ def _stop_solving(desk: Desk) -> None:
     desk.session.document.end_stream()
 
 
+def _drop_advice(desk: Desk) -> None:
+    """Messages outlast a run's frames, so one from before the run goes as it starts."""
+    for banner in desk.canvas.findChildren(Banner):
+        banner.drop_passing()
+
+
 def _train(desk: Desk) -> None:
     if _training(desk):
         _trainer(desk).pause()
     else:
         _stop_solving(desk)
+        _drop_advice(desk)
         _trainer(desk).train()
 
 
 def _step(desk: Desk) -> None:
     _stop_solving(desk)
+    _drop_advice(desk)
     _trainer(desk).step()
 
 
@@ -70,6 +79,7 @@ def _solve(desk: Desk) -> None:
         desk.session.part(Solver).stop()
     else:
         _trainer(desk).pause()
+        _drop_advice(desk)
         desk.session.part(Solver).solve()
 
 

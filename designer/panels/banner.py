@@ -36,7 +36,7 @@ class Banner(QFrame):
         over.installEventFilter(self)
         session.noticed.connect(self._add)
         session.document.changed.connect(self._follow)
-        session.escaped.connect(self._drop_passing)
+        session.escaped.connect(self.drop_passing)
 
     @property
     def notice(self) -> Notice | None:
@@ -54,9 +54,9 @@ class Banner(QFrame):
     def _follow(self, change: Change) -> None:
         # A run changes the weights by itself, which is no sign that the message has been read.
         if change & (Change.STRUCTURE | Change.WEIGHTS | Change.DATA) and not self._document.streaming:
-            self._drop_passing()
+            self.drop_passing()
 
-    def _drop_passing(self) -> None:
+    def drop_passing(self) -> None:
         if self.notice and not self.notice.sticky:
             self.dismiss()
 

@@ -6,8 +6,9 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from ...core.arrays import Bools
+from ...core.arrays import Floats
 from ...core.compute.answers import Reading, right_rows
+from ...core.compute.evaluation import evaluate
 from ...core.data.samples import Samples
 from ...core.errors import Progress, no_progress
 from ...core.network import Network
@@ -23,16 +24,18 @@ _QUICK_PRODUCTS = 2_000_000
 _GAP = "    "
 
 
-def _judge(network: Network, samples: Samples, rule: Reading, progress: Progress) -> Bools:
+def _judge(network: Network, samples: Samples, rule: Reading, progress: Progress) -> Floats:
+    """Per row: 1 when it is right, or where the targets are amounts, how far off it is."""
     parts, rows = [], max(20 * _QUICK_PRODUCTS // (len(network.weights) + 20), 1)
     for start in range(0, len(samples), rows):
         progress(start / len(samples))
-        parts.append(
-            right_rows(
-                network, samples.inputs[start : start + rows], samples.targets[start : start + rows], rule
-            )
-        )
-    return np.concatenate(parts)
+        inputs, targets = samples.inputs[start : start + rows], samples.targets[start : start + rows]
+        if rule.yes_or_no.all():
+            parts.append(right_rows(network, inputs, targets, rule))
+        else:
+            with np.errstate(all="ignore"):
+                parts.append(abs(evaluate(network, inputs) - targets)[:, 0])
+    return np.concatenate(parts, dtype=float)
 
 
 class _Text(Line):
@@ -100,24 +103,39 @@ class Verdict(View):
 
     def _count_rows(self) -> None:
         session, samples, rule = self.session, self.session.live.samples, self.session.live.reading
-        if not samples or not rule.yes_or_no.all() or np.isnan(samples.targets[0]).all():
+        # Several amounts have no unit in common.
+        if (
+            not samples
+            or not (rule.yes_or_no.all() or len(rule.yes_or_no) == 1)
+            or np.isnan(samples.targets[0]).all()
+        ):
             session.jobs.cancel(self)
             self.text.setText("")
         elif len(samples) * (len(session.network.weights) + 20) <= _QUICK_PRODUCTS:
             session.jobs.cancel(self)
-            self._show(samples, _judge(session.network, samples, rule, no_progress))
+            self._show(samples, rule, _judge(session.network, samples, rule, no_progress))
         elif not session.document.moving:
             session.jobs.start(
-                "", partial(_judge, session.network, samples, rule), partial(self._show, samples), key=self
+                "",
+                partial(_judge, session.network, samples, rule),
+                partial(self._show, samples, rule),
+                key=self,
             )
         else:
             self.text.setText("")
 
-    def _show(self, samples: Samples, right: Bools) -> None:
+    def _show(self, samples: Samples, rule: Reading, scores: Floats) -> None:
+        amounts = not rule.yes_or_no.all()
+
+        def mean(rows: Floats) -> str:
+            return short(float(rows.mean())) if amounts else f"{rows.mean():.1%}"
+
+        title, perfect = "Mean error" if amounts else "Right", not amounts and scores.all()
         if samples.test.any():
-            training, test = right[~samples.test].mean(), right[samples.test].mean()
-            text = f"Right: {training:.1%} training, {test:.1%} test"
+            text = f"{title}: {mean(scores[~samples.test])} training, {mean(scores[samples.test])} test"
+        elif amounts:
+            text = f"{title}: {mean(scores)}"
         else:
-            text = f"{right.sum():,} of {len(right):,} rows right"
-        self.text.setText("✓ " + text if right.all() else text)
-        set_role(self.text, "good" if right.all() else "muted")
+            text = f"{scores.sum():,.0f} of {len(scores):,} rows right"
+        self.text.setText("✓ " + text if perfect else text)
+        set_role(self.text, "good" if perfect else "muted")

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import QSignalBlocker, QSize
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from .basics import column, menu_text, named, row
@@ -15,6 +17,12 @@ _WIDEST_TITLE = 220
 
 
 class _Bar(QTabBar):
+    focused = Signal()
+
+    def focusInEvent(self, event: QFocusEvent, /) -> None:
+        super().focusInEvent(event)
+        self.focused.emit()
+
     def tabSizeHint(self, index: int, /) -> QSize:
         """Room for the title in bold, so that no tab moves or is cut when it becomes the current one."""
         width = text_width(self.tabText(index).replace("&&", "&"), TEXT_SIZE, bold=True)
@@ -41,6 +49,7 @@ class Tabs(QWidget):
         self.header.setLayout(row(self.bar, None, self._corners, spacing=0))
         self.setLayout(column(self.header, self._stack, spacing=0))
         self.bar.currentChanged.connect(self._turn)
+        self.bar.focused.connect(self._order_controls)
 
     @property
     def current(self) -> str:
@@ -89,3 +98,21 @@ class Tabs(QWidget):
         for other, page in self.pages.items():
             if corner := getattr(page, "corner", None):
                 corner.setVisible(other == name)
+        if self.bar.hasFocus():
+            self._order_controls()
+
+    def _order_controls(self) -> None:
+        """Tab leads from the bar into its own panel. Qt goes by age, and pages are made late."""
+        # A page's proxy stays with the page: moved away, Tab would jump to it and go round in a circle.
+        proxies = [page.focusProxy() for page in self.pages.values()]
+        controls = [
+            widget
+            for widget in self.findChildren(QWidget)
+            if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
+            and widget.isVisible()
+            and widget.window() is self.window()
+            and not widget.focusProxy()
+            and widget not in proxies
+        ]
+        for first, second in pairwise(controls):
+            QWidget.setTabOrder(first, second)

@@ -150,6 +150,15 @@ def test_tab_goes_round_every_control_and_the_focus_shows(ui, page):
     assert not unseen
 
 
+def test_tab_leads_from_a_bar_into_its_own_panel(ui):
+    ui.press("F6", "Tab")
+    assert QApplication.focusWidget().text() == "Targets"
+    ui.press("Tab", "Tab")
+    assert ui.window.workspace.below.pages["Table"].isAncestorOf(QApplication.focusWidget())
+    ui.press("F6", "F6", "Tab", "Tab")
+    assert QApplication.focusWidget().accessibleName() == "Activation"
+
+
 def test_f6_visits_every_area_and_rings_the_canvas(ui):
     workspace, plain = ui.window.workspace, pixels(ui.canvas)[100, 1]
     for area in (workspace.below.bar, workspace.plots.bar, workspace.side.bar, ui.canvas):

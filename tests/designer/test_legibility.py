@@ -6,9 +6,11 @@ from driver import pixels
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QTableView
 
-from neurodraft.core import load
+from neurodraft.core import Project, evaluate, load
+from neurodraft.core.errors import no_progress
 from neurodraft.core.network import edits
 from neurodraft.designer.actions.files import examples
+from neurodraft.designer.state import kernel
 from neurodraft.designer.widgets.fields import NumberField
 from neurodraft.designer.widgets.painting import distances
 
@@ -102,3 +104,18 @@ def test_the_inspector_edits_the_neuron_that_it_has_turned_to(ui):
     assert (ui.weight("b1", "OR"), ui.weight("b1", "AND")) == (7, -1.5)
     ui.push("Add own bias")
     assert [node.name for node in ui.network.nodes if node.bias is not None] == ["OR"]
+
+
+def test_advice_from_before_a_run_goes_as_it_starts(ui):
+    kernel.warm()
+    kernel.wait(no_progress)  # Python must not exit while the compiler is at work
+    advice = ui.notice
+    ui.command("solve")
+    assert advice and ui.notice != advice
+
+
+def test_an_amount_is_scored_by_its_mean_error(ui):
+    network = edits.change_nodes(ui.network, ui.network.outputs, activation="linear")
+    answers = evaluate(network, [[0, 0], [0, 1], [1, 0], [1, 1]])
+    ui.open(Project(network).with_targets(answers + np.array([[2], [-4], [6], [10]])))
+    assert ui.window.verdict.text.text() == "Mean error: 5.5"

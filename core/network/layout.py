@@ -16,6 +16,8 @@ ROW = 160.0
 _ROOMY_ROW = 240.0
 _COLUMN = 320.0
 _LETTER = 10.0
+_MOST_LETTERS = 32
+"""The canvas cuts a longer name short, so it needs no more room."""
 _MOST_TO_UNTANGLE = 60
 
 
@@ -33,7 +35,7 @@ def tidy(network: Network) -> Network:
 
     tallest = max(map(len, columns), default=1)
     row = _ROOMY_ROW if tallest <= 3 else ROW
-    longest = max(len(node.name) + len(node.activation) + 5 for node in network.nodes)
+    longest = max(min(len(node.name), _MOST_LETTERS) + len(node.activation) + 5 for node in network.nodes)
     # Tall networks spread out, so that their edges do not all run upright.
     width = max(_COLUMN, longest * _LETTER, tallest * row * 1.1 / max(len(columns), 3))
     positions = np.zeros((structure.size, 2))

@@ -64,7 +64,8 @@ def _plot_figure(session: Session, name: str, on_screen: QWidget | None) -> Gene
         yield Figure(rect.size(), lambda painter: view.plot.render(painter, QRectF(rect), rect))
     finally:
         view.hide()
-        view.deleteLater()
+        for widget in filter(None, (view, getattr(view, "corner", None))):
+            widget.deleteLater()
 
 
 def make(

@@ -24,6 +24,7 @@ def is_ready() -> bool:
 def warm() -> None:
     """Begin, at the first sign that training is wanted."""
     Thread(target=_compile, name="kernel", daemon=True).start()
+    atexit.register(_over.wait)
     if app := QCoreApplication.instance():
         app.aboutToQuit.connect(lambda: atexit.register(_leave))
 
@@ -45,6 +46,6 @@ def _compile() -> None:
 
 
 def _leave() -> None:
-    """An ordinary exit would free the compiler's memory while it is still at work."""
+    """An ordinary exit must wait for the compiler, whose memory it frees. A user who quits need not."""
     if not is_ready():
         os._exit(0)

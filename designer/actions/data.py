@@ -93,6 +93,7 @@ def _start(desk: Desk, project: Project, name: str | None) -> bool:
         return False
     desk.canvas.setFocus()
     session.tell("Press Train to teach this network." + " Undo brings back the one before it." * had_one)
+    desk.canvas.fit()  # into the room that the message leaves
     return True
 
 

@@ -26,6 +26,7 @@ def open_model(desk: Desk, path: Path) -> None:
                 f"Imported {quoted(path.name)}, and checked that it computes the same.",
                 {"Find problems": desk.session.commands["problems"].trigger},
             )
+            desk.canvas.fit()
 
     desk.session.jobs.start(f"Importing {path.name}", partial(open_any, path), opened, key="open")
 

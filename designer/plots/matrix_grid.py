@@ -13,7 +13,7 @@ from ...core.text import parse_number, short
 from ..state.session import Session
 from ..widgets.basics import tip
 from ..widgets.painting import draw_lock, draw_text
-from ..widgets.theme import TEXT_SIZE, pen, ramp, theme
+from ..widgets.theme import TEXT_SIZE, font, pen, ramp, theme
 
 Index = QModelIndex | QPersistentModelIndex
 _NOWHERE = QModelIndex()
@@ -95,6 +95,7 @@ class MatrixGrid(QTableView):
         self.setStyleSheet("QTableCornerButton::section { background: transparent; border: none; }")
         for header in (self.verticalHeader(), self.horizontalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            header.setFont(font(TEXT_SIZE, True))
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setMinimumSectionSize(20)
         self.verticalHeader().setMaximumWidth(110)

@@ -56,18 +56,8 @@ def points_for(
         rows = np.flatnonzero(np.delete(inputs == plane.probe, plane.axes, axis=1).all(axis=1))
         inputs, targets, test, total = inputs[rows], targets[rows], np.zeros(len(rows), bool), len(rows)
     elif samples and not (session.project.data and session.project.data.picture):
-        total = len(samples)
-        some = (
-            np.sort(np.random.default_rng(0).choice(total, most, False))
-            if most and total > most
-            else slice(None)
-        )
-        inputs, targets, rows, test = (
-            samples.inputs[some],
-            samples.targets[some],
-            samples.rows[some],
-            samples.test[some],
-        )
+        total, some = len(samples), live.some(samples, most) if most else samples
+        inputs, targets, rows, test = some.inputs, some.targets, some.rows, some.test
     else:
         return None
     classes = subject.target_classes(targets) if subject else np.full(len(rows), -1)

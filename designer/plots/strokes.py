@@ -85,7 +85,8 @@ class EraseStroke(_OnPoints):
         self._show(np.where(self._gone(self._points)[:, None], np.nan, self._points.spots))
 
     def _inside(self, pixels: np.ndarray) -> Bools:
-        return ((pixels >= 0) & (pixels < self._rubbed.shape)).all(axis=1)
+        across, down = ((pixels >= 0) & (pixels < self._rubbed.shape)).T
+        return across & down
 
     def _gone(self, points: Points) -> Bools:
         pixels = np.rint(self._plot.frame.to_pixels(points.spots))

@@ -13,15 +13,16 @@ _T = TypeVar("_T")
 _QUICK_CELLS, _QUICK_EDGES, _QUICK_DEPTH = 500_000, 20_000, 100
 
 
-def has_large_network(project: Project) -> bool:
-    network = project.network
+def is_large(project: Project) -> bool:
+    network, data = project.network, project.data
+    if data is not None and len(data) * len(data.columns) > _QUICK_CELLS:
+        return True
     return len(network.weights) > _QUICK_EDGES or network.structure.depths.max(initial=0) > _QUICK_DEPTH
 
 
 def worked_out(session: Session, title: str, project: Project, work: Callable[[], _T]) -> _T:
     """The result of `work` on `project`. Keys and clicks wait for it, so none is lost or out of order."""
-    cells = 0 if project.data is None else len(project.data) * len(project.data.columns)
-    return session.jobs.wait(title, work) if cells > _QUICK_CELLS or has_large_network(project) else work()
+    return session.jobs.wait(title, work) if is_large(project) else work()
 
 
 def read_ahead(session: Session, project: Project) -> None:

@@ -33,6 +33,10 @@ class Memo:
         return kept[1]
 
 
+def _spans(samples: Samples) -> Floats:
+    return np.array([span(column) for column in samples.some_inputs(500_000).T]).reshape(-1, 2)
+
+
 class Live:
     """View state: changing it is no undo step, and leaves the file clean."""
 
@@ -84,6 +88,14 @@ class Live:
         """Why there are no `samples`."""
         return found if isinstance(found := self._found(), str) else None
 
+    def some(self, samples: Samples, most: int) -> Samples:
+        """The same random rows each time, in order."""
+
+        def compute() -> Samples:
+            return samples.only(np.sort(np.random.default_rng(0).choice(len(samples), most, False)))
+
+        return samples if len(samples) <= most else self._memo(f"some {most}", (samples,), compute)
+
     @property
     def reading(self) -> Reading:
         network, loss, samples = self._document.network, self._document.project.training.loss, self.samples
@@ -100,7 +112,7 @@ class Live:
         def compute() -> Floats:
             network, samples = self._document.network, self.samples
             if samples and not self.uses_truth_table:
-                return np.array([span(column) for column in samples.some_inputs(500_000).T]).reshape(-1, 2)
+                return self._memo("spans", (samples,), lambda: _spans(samples))
             usual = span(np.array([self.off, 1.0]))
             scalings = [network.nodes[index].scaling for index in network.inputs]
             ranges = [(s.offset - 3 * s.scale, s.offset + 3 * s.scale) if s else usual for s in scalings]

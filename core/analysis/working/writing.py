@@ -100,6 +100,12 @@ class Markdown(Plain):
 
 
 class Html(Plain):
+    def name(self, node: str) -> str:
+        """Cut to fit the panel. The marks keep right-to-left text from reordering a formula."""
+        name = super().name(node)
+        name = name if len(name) <= 40 else name[:39] + "…"
+        return name if name.isascii() else f"\u200e{name}\u200e"
+
     def escape(self, text: str) -> str:
         return html.escape(text)
 

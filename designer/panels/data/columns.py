@@ -10,13 +10,13 @@ from ....core.data.dataset import Dataset, Role
 from ....core.data.hints import names_rows
 from ....core.data.reading.grid import Table
 from ....core.data.roles import with_roles
-from ....core.errors import BadInput, Progress
+from ....core.errors import BadInput, Progress, quoted
 from ....core.network import Network
 from ....core.text import counted
 from ...state.session import Session
 from ...widgets.basics import Choice, Line, column, label, named, row
 from ...widgets.painting import text_width
-from ...widgets.theme import TEXT_SIZE
+from ...widgets.theme import TEXT_SIZE, font
 from .dialog import DataDialog, Plan, Use
 from .models import ColumnsModel, RowsModel
 
@@ -54,6 +54,7 @@ def _view(name: str, model: QAbstractTableModel) -> QTableView:
     view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     for header in (view.horizontalHeader(), view.verticalHeader()):
         header.setSectionsClickable(False)
+        header.setFont(font(TEXT_SIZE, True))  # as it is drawn, or it is cut too long
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
     view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setDefaultSectionSize(26)
@@ -124,7 +125,9 @@ class ColumnsDialog(DataDialog):
             classes = plan.summary.classes or {}
             text = f"{counted(len(plan.summary.rows), 'row')} used" + ", none skipped" * (not skipped)
             if classes:
-                some = ", ".join(f"{name} ({count:,})" for name, count in list(classes.items())[:12])
+                some = ", ".join(
+                    f"{quoted(name)}\u200e ({count:,})" for name, count in list(classes.items())[:12]
+                )
                 text += f" · {counted(len(classes), 'class', 'classes')}: {some}"
             holds = {"classes" if c.holds_classes else "numbers" for c in plan.data.having("target")}
             if self.task.currentData() is None:

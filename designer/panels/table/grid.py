@@ -17,7 +17,7 @@ from ....core.errors import BadInput
 from ...state.session import Session
 from ...widgets.basics import live_menu, tip
 from ...widgets.painting import text_width
-from ...widgets.theme import TEXT_SIZE
+from ...widgets.theme import TEXT_SIZE, font
 from .block import Block
 from .cells import Cells, Index
 from .data_sheet import DataSheet
@@ -25,7 +25,7 @@ from .sheet import TruthSheet
 
 _ROOT = QModelIndex()
 _ROW, _DATA_ROW = 29, 24
-_MOST_MEASURED = 100
+_MOST_MEASURED = 40
 _Role = Qt.ItemDataRole
 
 
@@ -83,6 +83,7 @@ class Grid(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(_ROW)
         self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setFont(font(TEXT_SIZE, True))  # as it is drawn, or it is cut too long
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.pressed.connect(self._probe)
 

@@ -111,8 +111,6 @@ class Givens(QWidget):
         for choice in (self.loss, self.optimizer):
             choice.setMinimumWidth(56)
         self.setLayout(layout)
-        self.setTabOrder(self.optimizer, self.momentum)
-        self.setTabOrder(self.momentum, self.rate)
 
     def show_sheet(self, sheet: Sheet) -> None:
         network, chosen = sheet.network, sheet.chosen

@@ -19,7 +19,7 @@ class Page(QTextBrowser):
         self.setAccessibleName("Step")
         self.setTabChangesFocus(True)
         self.setMinimumHeight(40)
-        self.document().setDocumentMargin(0)
+        self.document().setDocumentMargin(2)
         self._keys, self._shown = keys, ""
 
     def show_step(self, step: Step, writer: Html, where: str) -> None:

@@ -12,7 +12,7 @@ from ....core.analysis.working.writing import Html, Plain, written
 from ....core.errors import Progress
 from ....core.text import counted
 from ...state.changes import Change
-from ...state.large_edits import edit_large, has_large_network
+from ...state.large_edits import edit_large, is_large
 from ...state.session import Session
 from ...state.stepping import Stepping
 from ...state.view import View
@@ -85,7 +85,7 @@ class Working(View):
         session, stepping = self.session, self.stepping
         if stepping.sheet is None and not session.live.probe_is_chosen:  # then start at the first row
             QTimer.singleShot(0, self, partial(stepping.go_to_row, 0))
-        make, self._waiting = stepping.prepare(), has_large_network(session.project)
+        make, self._waiting = stepping.prepare(), is_large(session.project)
         if self._waiting:
             self.apply.setEnabled(False)
             self._fix.hide()

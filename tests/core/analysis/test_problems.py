@@ -166,3 +166,13 @@ def test_no_sum_passes_its_bound(seed):
         bounds = highest_sums(network, 3, lambda: None)
     assert (sums[3:] <= bounds[3:] + 1e-9).all()
     assert sums[3:9] == pytest.approx(bounds[3:9])
+
+
+@pytest.mark.parametrize("on_test, raised", [(0.55, True), (0.7, False)])
+def test_a_wide_gap_is_overfitting_even_when_training_is_far_from_perfect(on_test, raised):
+    network = build(["x", Node("y", "output", "sigmoid", bias=0)], [("x", "y", 1)])
+    labels = np.arange(2000)[:, None] % 2 * 1.0
+    test = task(network, labels, labels, test_share=0.5).samples().test
+    right = np.random.default_rng(1).random(2000) < np.where(test, on_test, 0.79)
+    inputs = (2 * labels - 1) * np.where(right, 1, -1)[:, None]
+    assert bool(found(task(network, inputs, labels, test_share=0.5), "overfitting")) == raised

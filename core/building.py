@@ -79,7 +79,7 @@ def project_for_data(
     if not summary.inputs:
         raise BadInput("No column is left to be an input. The data needs one besides its targets.")
     rows, targets = summary.rows, data.having("target")
-    training = rows[~held_out(rows, targets[0], 0 if data.truth_table else test_share or 0, seed)]
+    training = rows[~held_out(data, rows, targets[0], test_share or 0, seed)]
 
     inputs = [node for column in data.having("input") for node in _inputs(column, training, data)]
     # The network has only one softmax group, so several targets with classes get sigmoids.
@@ -197,7 +197,7 @@ def with_edited_data(project: Project, data: Dataset) -> Project:
     network = _unbound(project.network) if was_table else project.network
     rows_before = 0 if project.data is None or was_table else len(project.data)
     edited = project.but(network=adopt(network, data), data=data)
-    # Deleting rows draws the split anew.
+    # Deleting rows can move one across the split, to keep the share right.
     split_changed = bool(project.training.test_share) and len(data) < rows_before
     unsplit = rows_before < FEWEST_ROWS_TO_SPLIT and project.training.test_share is None
     if unsplit and (share := default_test_share(data)):

@@ -34,6 +34,10 @@ class History:
     def redo_label(self) -> str | None:
         return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else None
 
+    def neighbour(self, by: int) -> Project:
+        """What Undo (−1) or Redo (1) would show."""
+        return self._steps[min(max(self._at + by, 0), len(self._steps) - 1)].project
+
     def push(self, project: Project, label: str, merge: bool = False) -> None:
         """Add a step. With `merge` it replaces the latest one, as the next of several nudges does."""
         if merge and self._at:

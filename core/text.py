@@ -60,6 +60,11 @@ def short(value: float, digits: int = 3) -> str:
     return (re.sub(r"e\+?(-?)0*", r"e\1", text) if "e" in text else text).replace("-", MINUS)
 
 
+def in_formula(name: str) -> str:
+    """A name for showing among numbers. The marks keep right-to-left text from reordering them."""
+    return name if name.isascii() else f"\u200e{name}\u200e"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

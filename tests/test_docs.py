@@ -29,7 +29,9 @@ def files(tmp_path):
     (tmp_path / "flowers.csv").write_text("\n".join(["length,width,species", *rows]))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.stem
+)
 def test_examples_run(page, files, cli, cli_process):
     names = {}
     for kind, text in blocks(page, "sh", "python"):
@@ -52,7 +54,9 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
 
 
 def test_the_formats_example_is_a_network():

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats, Ints, frozen
+from ..arrays import Floats, Ints, frozen, indices
 from ..errors import BadInput, listed, quoted
 from ..text import exact
 
@@ -84,12 +84,18 @@ class Dataset:
     """The columns are the network's inputs and outputs, and follow them through every edit."""
     picture: tuple[int, int] | None = None
     """Width and height, when the rows are a picture's pixels from the top left."""
+    erased: tuple[int, ...] = ()
+    """Where rows have been deleted, counting all that there ever were from 0."""
 
     def __post_init__(self) -> None:
         # A file's name may hold bytes that are no text, and a project could not be saved with those.
         object.__setattr__(self, "source", self.source.encode(errors="replace").decode())
         limits.ROWS.check(len(self))
         limits.CELLS.check(len(self) * len(self.columns))
+        if any(not 0 <= place < len(self) + len(self.erased) for place in self.erased) or len(
+            set(self.erased)
+        ) < len(self.erased):
+            raise BadInput("The list of erased rows does not fit the data.")
         names = set()
         for column in self.columns:
             if len(column.values) != len(self):
@@ -107,6 +113,11 @@ class Dataset:
     @cached_property
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """Per row, a number that stays the same when others are added or deleted."""
+        return np.delete(np.arange(len(self) + len(self.erased)), indices(self.erased))
 
     def having(self, role: Role) -> list[Column]:
         return [column for column in self.columns if column.role == role]

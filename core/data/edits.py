@@ -42,7 +42,9 @@ def erase_points(data: Dataset, rows: ArrayLike) -> Dataset:
     if kept.all():
         return data
     columns = [_tidied(replace(_pinned(column), values=column.values[kept])) for column in data.columns]
-    return Dataset(tuple(columns), data.source, data.named)
+    return Dataset(
+        tuple(columns), data.source, data.named, erased=(*data.erased, *data.numbers[~kept].tolist())
+    )
 
 
 def set_cell(data: Dataset, row: int, column: str, cell: Cell) -> Dataset:
@@ -111,7 +113,7 @@ def _grown(data: Dataset, count: int) -> Dataset:
     limits.ROWS.check(len(data) + count)
     gap = np.full(count, np.nan)
     columns = [replace(_pinned(c), values=np.concatenate([c.values, gap])) for c in data.columns]
-    return Dataset(tuple(columns), data.source, data.named)
+    return Dataset(tuple(columns), data.source, data.named, erased=data.erased)
 
 
 def _pinned(column: Column) -> Column:

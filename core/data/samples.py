@@ -136,19 +136,19 @@ def samples(network: Network, data: Dataset, test_share: float = 0.0, seed: int 
     bound = np.array([column is not None for column in columns], bool)
     rows = np.flatnonzero(~(np.isnan(inputs).any(axis=1) | np.isnan(targets[:, bound]).any(axis=1)))
     first = next((column for column in columns if column), None)
-    test = held_out(rows, first, 0.0 if data.truth_table else test_share, seed)
+    test = held_out(data, rows, first, test_share, seed)
     numbers = np.array([column is not None and column.task == "numbers" for column in columns], bool)
     if len(rows) < len(data):
         inputs, targets = inputs.T.take(rows, axis=1).T, targets.T.take(rows, axis=1).T
     return Samples(inputs, targets, rows, test, numbers)
 
 
-def held_out(rows: Ints, target: Column | None, share: float, seed: int) -> Bools:
+def held_out(data: Dataset, rows: Ints, target: Column | None, share: float, seed: int) -> Bools:
     """Which of `rows` are for testing: a seeded `share` of them, and of each class when there are classes."""
-    if not share or not len(rows):
+    if not share or not len(rows) or data.truth_table:
         return np.zeros(len(rows), bool)
-    # Each row keeps its lot when others are added, so painting points does not reshuffle the split.
-    lots = np.random.default_rng(seed).random(rows[-1] + 1)[rows]
+    # Each row keeps its lot when others are added or deleted, so that editing does not reshuffle the split.
+    lots = np.random.default_rng(seed).random(data.numbers[-1] + 1)[data.numbers[rows]]
     places = target.categories[1][rows] if target and target.holds_classes else np.zeros(len(rows))
     strata = places.astype(np.intp)
     counts, ranks = np.bincount(strata), places + lots / 2

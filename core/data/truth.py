@@ -35,9 +35,15 @@ def gate_targets(gate: str, count: int, signed: bool = False) -> Floats:
     return np.where(fires, 1.0, -1.0 if signed else 0.0)
 
 
+def check_size(network: Network) -> None:
+    """Raise `BadInput` when the network's truth table would be past a limit."""
+    limits.TRUTH_TABLE_INPUTS.check(len(network.inputs))
+    limits.CELLS.check(2 ** len(network.inputs) * (len(network.inputs) + len(network.outputs)))
+
+
 def truth_targets(network: Network, data: Dataset | None) -> Floats:
     """The typed targets, of shape (2ⁿ, outputs), with NaN where there is none."""
-    limits.TRUTH_TABLE_INPUTS.check(len(network.inputs))
+    check_size(network)
     targets = np.full((2 ** len(network.inputs), len(network.outputs)), np.nan)
     for place, name in enumerate(network.names(network.outputs)):
         if data and data.truth_table and name in data.by_name:
@@ -75,6 +81,7 @@ def follow(data: Dataset, old: Network, new: Network, signed: bool) -> Dataset |
             f"A truth table has at most {limits.TRUTH_TABLE_INPUTS.most} inputs. "
             "Clear its targets before adding more."
         )
+    check_size(new)
     old_inputs, old_outputs = (old.structure.ids[side].tolist() for side in (old.inputs, old.outputs))
     worth = {node: 2**place for place, node in enumerate(reversed(old_inputs))}
     old_rows = truth_rows(len(new.inputs)) @ [worth.get(node, 0) for node in new.structure.ids[new.inputs]]

@@ -166,7 +166,9 @@ def _dataset(entry: DataEntry, progress: Progress) -> Dataset:
         else:
             values = np.concatenate([np.array(cells[part], float) for part in _parts(len(cells) or 1)])
         columns.append(Column(column.name, values, labels, column.role, column.task, column.problem))
-    data = Dataset(tuple(columns), entry.source, entry.named, None, entry.truth_table, entry.picture)
+    data = Dataset(
+        tuple(columns), entry.source, entry.named, None, entry.truth_table, entry.picture, entry.erased
+    )
     if entry.picture and entry.picture[0] * entry.picture[1] != len(data):
         raise BadInput(f"The picture is {entry.picture[0]} × {entry.picture[1]}, but has {len(data):,} rows.")
     return data
@@ -204,7 +206,12 @@ def dumps(project: Project, progress: Progress = no_progress) -> bytes:
 
 def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
     head = DataEntry(
-        source=data.source, named=data.named, truth_table=data.truth_table, picture=data.picture, columns=[]
+        source=data.source,
+        named=data.named,
+        truth_table=data.truth_table,
+        picture=data.picture,
+        erased=data.erased,
+        columns=[],
     )
     pieces = [_line(head).removesuffix(b"]}")]
     for done, column in enumerate(data.columns):

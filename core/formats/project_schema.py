@@ -63,6 +63,7 @@ class DataEntry(_Entry, kw_only=True):
     named: bool = True
     truth_table: bool = False
     picture: tuple[_Positive, _Positive] | None = None
+    erased: tuple[int, ...] = ()
     columns: list[ColumnEntry]
 
 

@@ -30,6 +30,7 @@ def open_data(desk: Desk, path: Path) -> None:
     from ...core.data.tables import open_table
     from ..panels.data.columns import ColumnsDialog
 
+    desk.session.last_opened = path.absolute()
     read, use = partial(open_table, path), partial(_use, desk, path.stem)
     desk.session.jobs.start(
         f"Reading {path.name}",

@@ -1,5 +1,7 @@
 """The Edit menu."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
@@ -10,6 +12,7 @@ from ...core.formats.project_file import dumps, loads
 from ...core.network import Network, edits, layout
 from ...core.project import Project
 from ..state.editing import grow, toggle_locks
+from ..state.large_edits import read_ahead
 from ..widgets.basics import label
 from ..widgets.dialogs import Dialog
 from .command import Command, Desk, Entry, Submenu
@@ -125,6 +128,13 @@ def escape(desk: Desk) -> None:
         desk.canvas.setFocus(Qt.FocusReason.TabFocusReason)
 
 
+def _travel(by: int, desk: Desk) -> None:
+    document = desk.session.document
+    if (project := document.history.neighbour(by)).data is not None:
+        read_ahead(desk.session, project)
+    document.undo() if by < 0 else document.redo()
+
+
 def _undo_label(desk: Desk) -> str | None:
     document = desk.session.document
     return "Train" if document.streaming else document.history.undo_label
@@ -138,7 +148,7 @@ ENTRIES: list[Entry] = [
     Command(
         "undo",
         "&Undo",
-        lambda desk: desk.session.document.undo(),
+        partial(_travel, -1),
         ("Ctrl+Z",),
         _undo_label,
         title=lambda desk: f"&Undo {(_undo_label(desk) or '').lower()}".strip(),
@@ -147,7 +157,7 @@ ENTRIES: list[Entry] = [
     Command(
         "redo",
         "&Redo",
-        lambda desk: desk.session.document.redo(),
+        partial(_travel, 1),
         ("Ctrl+Shift+Z", "Ctrl+Y"),
         _redo_label,
         title=lambda desk: f"&Redo {(_redo_label(desk) or '').lower()}".strip(),

@@ -19,6 +19,7 @@ from .network import has_network
 
 def open_model(desk: Desk, path: Path) -> None:
     """It opens as a new project, so that Save never writes over the model."""
+    desk.session.last_opened = path.absolute()
 
     def opened(project: Project) -> None:
         if replace_project(desk, project, name=path.stem):

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
-from ...core.errors import BadInput
+from ...core.errors import BadInput, Progress
 from ...core.files import stamp_of
 from ...core.formats.project_file import SUFFIX, load, save
 from ...core.project import Project
@@ -48,7 +48,7 @@ def replace_project(
 
 def folder(desk: Desk) -> Path:
     """Where a file dialog starts."""
-    path = desk.session.document.path or next(iter(_recent(desk)), None)
+    path = desk.session.document.path or desk.session.last_opened or next(iter(_recent(desk)), None)
     return path.parent if path and path.parent.is_dir() else Path.cwd()
 
 
@@ -58,7 +58,6 @@ def suggested(desk: Desk, suffix: str) -> Path:
 
 def open_project(desk: Desk, path: Path) -> None:
     path = path.absolute()
-
     document, stamp = desk.session.document, stamp_of(path)
 
     def opened(project: Project) -> None:
@@ -72,7 +71,12 @@ def open_project(desk: Desk, path: Path) -> None:
             return
         document.stamp = stamp
 
-    desk.session.jobs.start(f"Opening {path.name}", partial(load, path), opened, key="open")
+    def read(progress: Progress) -> Project:
+        project = load(path, progress)
+        desk.session.live.read(project)  # here, so that no view has to wait for its samples
+        return project
+
+    desk.session.jobs.start(f"Opening {path.name}", read, opened, key="open")
 
 
 def save_project(desk: Desk, path: Path | None = None) -> bool:

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
-from ...core import limits
 from ...core.arrays import Bools, Floats, Ints, indices
 from ...core.compute.plane import Plane
 from ...core.data.truth import truth_rows, truth_targets
+from ...core.errors import BadInput
 from ..state.session import Session
 from ..widgets.theme import blend, pen, theme
 from .markers import ROUND, draw_markers, marker_size
@@ -39,23 +39,27 @@ class Points:
     """The outputs whose targets they show."""
 
 
+def truth_cases(session: Session) -> tuple[Floats, Floats] | None:
+    """The truth table's inputs and targets, unless it is too large or the inputs are not on-or-off."""
+    network, project = session.network, session.project
+    if not session.live.uses_truth_table or any(network.nodes[index].scaling for index in network.inputs):
+        return None
+    try:
+        return truth_rows(len(network.inputs), project.signed), truth_targets(network, project.data)
+    except BadInput:
+        return None
+
+
 def points_for(
     session: Session, subject: Subject | None, plane: Plane, most: int | None = MOST_POINTS
 ) -> Points | None:
     network, live, samples = session.network, session.live, session.live.samples
-    if live.uses_truth_table:
-        if len(network.inputs) > limits.TRUTH_TABLE_INPUTS.most or any(
-            network.nodes[i].scaling for i in network.inputs
-        ):
-            return None
-        inputs, targets = (
-            truth_rows(len(network.inputs), session.project.signed),
-            truth_targets(network, session.project.data),
-        )
+    if cases := truth_cases(session):
+        inputs, targets = cases
         # Only the rows in this slice, since the others would lie on top of them.
         rows = np.flatnonzero(np.delete(inputs == plane.probe, plane.axes, axis=1).all(axis=1))
         inputs, targets, test, total = inputs[rows], targets[rows], np.zeros(len(rows), bool), len(rows)
-    elif samples and not (session.project.data and session.project.data.picture):
+    elif samples and (data := session.project.data) and not (data.picture or data.truth_table):
         total, some = len(samples), live.some(samples, most) if most else samples
         inputs, targets, rows, test = some.inputs, some.targets, some.rows, some.test
     else:

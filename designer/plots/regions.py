@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from ...core.compute.lines import Slice, first_layer
 from ...core.compute.plane import Box, Plane, span
-from ...core.text import short
+from ...core.text import in_formula, short
 from ..state.changes import Change
 from ..state.session import Session
 from ..widgets.basics import (
@@ -215,7 +215,9 @@ class Regions(PlotView):
             pairs = zip(network.names(network.inputs[others[:6]]), plane.probe[others].tolist(), strict=False)
             more = f" and {len(others) - 6:,} more" if len(others) > 6 else ""
             notes.append(
-                "Held at the probe: " + ", ".join(f"{name} = {short(v)}" for name, v in pairs) + more
+                "Held at the probe: "
+                + ", ".join(f"{in_formula(name)} = {short(v)}" for name, v in pairs)
+                + more
             )
         if points and points.total > len(points.spots):
             notes.append(f"Showing {len(points.spots):,} of {points.total:,} points")

@@ -2,25 +2,18 @@
 
 import numpy as np
 
-from ...core import limits
 from ...core.compute.plane import Plane
-from ...core.data.truth import truth_rows, truth_targets
 from ..state.session import Session
-from .points import Points
+from .points import Points, truth_cases
 from .subject import Subject
 
 MOST_ROWS = 1_000
 
 
 def rows_for(session: Session, subject: Subject, plane: Plane) -> Points:
-    network, live, project = session.network, session.live, session.project
-    inputs, targets = np.empty((0, len(network.inputs))), np.empty((0, len(network.outputs)))
-    scaled = any(network.nodes[index].scaling for index in network.inputs)
-    if live.uses_truth_table and len(network.inputs) <= limits.TRUTH_TABLE_INPUTS.most and not scaled:
-        inputs, targets = (
-            truth_rows(len(network.inputs), project.signed),
-            truth_targets(network, project.data),
-        )
+    network, live = session.network, session.live
+    nothing = np.empty((0, len(network.inputs))), np.empty((0, len(network.outputs)))
+    inputs, targets = truth_cases(session) or nothing
     rows, test = np.arange(len(inputs)), np.zeros(len(inputs), bool)
     if not live.uses_truth_table and (samples := live.samples):
         inputs, targets, rows, test = samples.inputs, samples.targets, samples.rows, samples.test

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -57,6 +58,8 @@ class Session(QObject):
         self.gesture: Gesture | None = None
         self.activation = "step"
         """The one last picked, which a new neuron takes."""
+        self.last_opened: Path | None = None
+        """A table, a picture or a model. File dialogs start beside it."""
         self.spotlight: tuple[list[int], list[int]] = [], []
         """Ids of nodes and keys of edges that a panel is talking about."""
         self._parts: dict[object, object] = {}

@@ -53,8 +53,9 @@ def test_numbers_have_no_right_rows():
 def test_a_slice_holds_the_other_inputs_at_the_probe_and_up_is_up(seed):
     network, plane = random_network(seed, inputs=4), Plane(3, 1, Box(0, 2, 0, 4), np.array([0.3, 9, -0.2, 9]))
     rows = [[0.3, y, -0.2, x] for y in (3, 1) for x in (0.5, 1.5)]
-    assert sample(network, plane, 2, 2, network.outputs).reshape(2, 4).T == pytest.approx(
-        evaluate(network, rows)
+    assert (
+        pytest.approx(evaluate(network, rows))
+        == sample(network, plane, 2, 2, network.outputs).reshape(2, 4).T
     )
 
 

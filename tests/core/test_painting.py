@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from neurodraft.core import BadInput, painting
 from neurodraft.core.building import project_for_data
-from neurodraft.core.data.dataset import Column
+from neurodraft.core.data.dataset import Column, Dataset
 from neurodraft.core.data.picture import picture_data, sample_picture
 from neurodraft.core.data.samples import held_out
 from neurodraft.core.data.tables import read_text
@@ -39,7 +39,7 @@ def test_text_inputs_get_their_category_and_cannot_be_moved_along():
 @given(st.lists(st.integers(0, 5), min_size=1, max_size=60), st.floats(0.01, 0.99))
 def test_each_class_gives_its_share_even_when_another_is_all_skipped(labels, share):
     target = Column("y", np.array([-1, 2.5, 9, *labels], float), role="target", task="classes")
-    test = held_out(np.arange(3, len(labels) + 3), target, share, 0)
+    test = held_out(Dataset((target,)), np.arange(3, len(labels) + 3), target, share, 0)
     for label in set(labels):
         own = test[np.array(labels) == label]
         assert abs(own.sum() - share * len(own)) <= 1

@@ -32,9 +32,32 @@ from neurodraft.designer.window import Window
 
 ODD_NAMES = ["<b>x</b><img src=a>", "a & b", "=1+1", "שלום abc", "🙂", "w" * 500, "x₁ a_b%", "[*] {0} %1"]
 TYPED = ["0", "1", "2", "-1", "0,5", "1/3", "3", "1e300", "-1e-300", "1/0", "", "a xor b", *ODD_NAMES[:3]]
-KEYS = (
-    "I H H B O C L E F2 Tab Tab Shift+Tab Return Space Up Down Left Right Ctrl+Right Del Esc Esc [ F6".split()
-)  # noqa: SIM905
+KEYS = [
+    "I",
+    "H",
+    "H",
+    "B",
+    "O",
+    "C",
+    "L",
+    "E",
+    "F2",
+    "Tab",
+    "Tab",
+    "Shift+Tab",
+    "Return",
+    "Space",
+    "Up",
+    "Down",
+    "Left",
+    "Right",
+    "Ctrl+Right",
+    "Del",
+    "Esc",
+    "Esc",
+    "[",
+    "F6",
+]
 KEYS += "Ctrl+Z Ctrl+Z Ctrl+Shift+Z Ctrl+A Ctrl+C Ctrl+X Ctrl+V Ctrl+D Ctrl+S Ctrl+0".split()  # noqa: SIM905
 _MOST_NODES = 60
 

@@ -54,7 +54,9 @@ def test_the_dialog_saves_and_copies(ui, tmp_path):
 
 
 @pytest.mark.parametrize("suffix, view", [("png", "window"), ("svg", "network"), ("pdf", "regions")])
-def test_render_gives_the_same_bytes_and_touches_no_preferences(cli_process, tmp_path, monkeypatch, suffix, view):
+def test_render_gives_the_same_bytes_and_touches_no_preferences(
+    cli_process, tmp_path, monkeypatch, suffix, view
+):
     monkeypatch.setenv("NEURODRAFT_HOME", str(tmp_path / "home"))
     save(Project(xor()), tmp_path / "n.ndraft")
     for name, scale in (("a", "1"), ("b", "2")):

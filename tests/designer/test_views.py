@@ -150,6 +150,12 @@ def test_the_dark_theme_reaches_every_part(ui):
     assert np.median(pixels(ui.window)) > 240
 
 
+def test_a_truth_table_past_the_limit_on_cells_says_so(ui):
+    ui.open(layered([16, 400]))
+    ui.page("Hidden space")
+    assert ui.page("Table").grid.sheet is None
+
+
 def test_ticks_are_never_rescaled(ui):
     plot = ui.page("Regions").plot
     plot.show_box(Box(-0.5, 0.5, 2e6, 3e6))

@@ -9,7 +9,7 @@ import numpy as np
 from ... import latex
 from ...errors import Progress, no_progress
 from ...network import Network
-from ...text import MINUS
+from ...text import MINUS, in_formula
 from ...training.losses import LOSSES
 from ...training.optimizers import OPTIMIZERS
 from .notation import Line, Step, in_full, joined
@@ -101,10 +101,9 @@ class Markdown(Plain):
 
 class Html(Plain):
     def name(self, node: str) -> str:
-        """Cut to fit the panel. The marks keep right-to-left text from reordering a formula."""
+        """Cut to fit the panel."""
         name = super().name(node)
-        name = name if len(name) <= 40 else name[:39] + "…"
-        return name if name.isascii() else f"\u200e{name}\u200e"
+        return in_formula(name if len(name) <= 40 else name[:39] + "…")
 
     def escape(self, text: str) -> str:
         return html.escape(text)

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from ....core import evaluate, limits, load
-from ....core.data.truth import truth_rows
+from ....core import evaluate, load
+from ....core.data.truth import check_size, truth_rows
 from ....core.text import csv_text
 
 
@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     project = load(args.network)
     network = project.network
+    check_size(network)
     rows = truth_rows(len(network.inputs), args.signed or project.signed)
     header = network.names(network.inputs) + network.names(network.outputs)
-    limits.CELLS.check(len(rows) * len(header))
     sys.stdout.write(csv_text([header, *np.hstack([rows, evaluate(network, rows)]).tolist()]))

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from ....core import limits
 from ....core.arrays import Bools, Floats
 from ....core.compute.answers import right_rows
 from ....core.compute.evaluation import evaluate
-from ....core.data.truth import truth_rows, truth_targets
+from ....core.data.truth import check_size, truth_rows, truth_targets
+from ....core.errors import BadInput
 from ....core.network import Kind
 from ....core.text import parse_number, short
 from ...state.session import Session
@@ -28,12 +28,13 @@ class Heading:
 
 
 def why_no_truth_table(session: Session) -> str | None:
-    count, most = len(session.network.inputs), limits.TRUTH_TABLE_INPUTS.most
-    if not count:
+    if not len(session.network.inputs):
         return "Add an input, and this table will list every case with each neuron's answer."
-    return (
-        f"A truth table has at most {most} inputs, and this network has {count:,}." if count > most else None
-    )
+    try:
+        check_size(session.network)
+    except BadInput as error:
+        return f"This network is too large for a truth table. {error}"
+    return None
 
 
 class TruthSheet:

@@ -15,7 +15,7 @@ from ..widgets.painting import image_of, shaded
 _MOST_CELLS = 60_000
 """Values to work out for one frame, over all the nodes."""
 _MOST_PRODUCTS = 12_000_000
-_ROUGH = 0.2
+_ROUGH = 0.14
 """The share of that while things move."""
 
 

@@ -22,10 +22,10 @@ from .plot import Frame, Layer, Plot
 from .subject import Subject
 from .survey import Field, find_exact, leads, make_field, margins
 
-_MOVING_SECONDS = 0.002
+_MOVING_SECONDS = 0.0013
 _RESTING_SECONDS = 0.02
 """What a sample may take in the window's thread. A field that takes longer is made in another."""
-_EXACT_SECONDS = 0.004
+_EXACT_SECONDS = 0.003
 """And what exact regions may take while things move."""
 _STILL_MS = 120
 _LEAST_SIDE = 24

@@ -1,7 +1,7 @@
 """Painting that the canvas and the plots share: text, pills, many lines at once, and arrays as images."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -58,7 +58,7 @@ def draw_text(painter: QPainter, rect: QRectF, text: str, size: int, color: str,
 
 def draw_pill(painter: QPainter, rect: QRectF, outline: QPen | Qt.PenStyle, fill: str | QColor) -> None:
     painter.setPen(outline)
-    painter.setBrush(QColor(fill))
+    painter.setBrush(_color(fill) if isinstance(fill, str) else fill)
     painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
 
 
@@ -72,15 +72,20 @@ def draw_lock(painter: QPainter, x: float, y: float, size: float, color: str, sh
     painter.fillRect(around(x, y + size * 0.2, size * 0.8, size * 0.55), QColor(color))
 
 
-def draw_lines(painter: QPainter, lines: Floats) -> None:
-    """Segments of shape (lines, 4), in one call and without an object for each."""
+@cache
+def _line_buffer() -> Any:
     from pyqtgraph.Qt.internals import PrimitiveArray
 
+    return PrimitiveArray(QLineF, 4)
+
+
+def draw_lines(painter: QPainter, lines: Floats) -> None:
+    """Segments of shape (lines, 4), in one call and without an object for each."""
     if len(lines):
-        array: Any = PrimitiveArray(QLineF, 4)
-        array.resize(len(lines))
-        array.ndarray()[:] = lines
-        painter.drawLines(*array.drawargs())
+        buffer = _line_buffer()
+        buffer.resize(len(lines))
+        buffer.ndarray()[:] = lines
+        painter.drawLines(*buffer.drawargs())
 
 
 def distances(x: Floats, y: Floats, lines: Floats) -> Floats:

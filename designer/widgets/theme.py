@@ -187,7 +187,14 @@ def tint(color: str, opacity: float) -> QColor:
 
 def pen(color: str | QColor, width: float = 1.0, dashes: tuple[float, float] | None = None) -> QPen:
     """`dashes` are the lengths of a dash and a gap, in pixels."""
-    result = QPen(QColor(color), width, c=Qt.PenCapStyle.FlatCap)
+    return QPen(_pen(color if isinstance(color, str) else color.rgba(), width, dashes))
+
+
+@lru_cache(maxsize=512)
+def _pen(color: str | int, width: float, dashes: tuple[float, float] | None) -> QPen:
+    result = QPen(
+        QColor(color) if isinstance(color, str) else QColor.fromRgba(color), width, c=Qt.PenCapStyle.FlatCap
+    )
     if dashes:
         result.setDashPattern([length / max(width, 1.0) for length in dashes])
     return result

@@ -4,6 +4,7 @@ import statistics
 import time
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
 from timing import seconds
 from windows import idle, row, window_on
 
@@ -34,6 +35,19 @@ def flat_out(ui, project):
     return taken, ui.network.weights.tolist()
 
 
+def frames_of_a_run(ui, duration):
+    """All the time that the window's thread is busy, from one showing of new weights to the next."""
+    frames, shown, end = [], None, time.perf_counter() + duration
+    while (began := time.perf_counter()) < end:
+        QApplication.processEvents()
+        if ui.network is not shown:
+            shown = ui.network
+            frames.append(0)
+        frames[-1] += time.perf_counter() - began
+        time.sleep(0.001)
+    return frames[1:]
+
+
 def rows():
     warm_up()
     for hidden in [8, 8], [30, 30]:
@@ -45,7 +59,7 @@ def rows():
             ui.session.selection.set(project.network.structure.hidden[:1])
             ui.command("train")
             idle(20, lambda: ui.document.streaming)
-            frames = idle(4)
+            frames = frames_of_a_run(ui, 4)
             yield row(f"A frame of training, {name}", frames, note=f"{len(frames) / 4:.0f} a second")
 
             project = with_epochs(

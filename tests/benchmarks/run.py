@@ -1,5 +1,6 @@
 """Run every benchmark, or those named, and print one Markdown table. See docs/speed.md."""
 
+import os
 import subprocess
 import sys
 from importlib import import_module
@@ -26,6 +27,7 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--rows"]:
         print_rows(sys.argv[2])
     else:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         print(
             "| Work | Neurodraft | Peers | Our speed, against the fastest | Notes |\n" + "| --- " * 5 + "|",
             flush=True,

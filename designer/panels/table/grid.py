@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QRect, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
+    QRegion,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView, QWidget
@@ -105,6 +106,20 @@ class Grid(QTableView):
         self.updateGeometries()
         for bar, value in bars.items():
             bar.setValue(value if alike else 0)
+
+    def redraw(self, values_only: bool) -> None:
+        """With `values_only`, leave the columns that no weight can change."""
+        viewport, region = self.viewport(), QRegion()
+        if not (values_only and self.sheet):
+            viewport.update()
+            return
+        last = self.columnAt(viewport.width() - 1)
+        for column in range(max(self.columnAt(0), 0), len(self.sheet.headings) if last < 0 else last + 1):
+            if self.sheet.headings[column].kind not in ("row", "input", "target", "cell"):
+                region += QRect(
+                    self.columnViewportPosition(column), 0, self.columnWidth(column), viewport.height()
+                )
+        viewport.update(region)
 
     def show_probe(self) -> None:
         self.probed = self.sheet.probed_row() if self.sheet else None

@@ -68,7 +68,7 @@ class Table(View):
             self.grid.sheet.forget_values()
         if change & (Change.STRUCTURE | Change.DATA | Change.PROBE):
             self.grid.show_probe()
-        self.grid.viewport().update()
+        self.grid.redraw(values_only=not change & (self.watches & ~Change.WEIGHTS))
 
     def _arrange(self) -> None:
         session, data, truth = self.session, self.session.project.data, self.session.live.uses_truth_table

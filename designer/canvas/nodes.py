@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from ...core.network import Kind, Node
 from ...core.text import MINUS, short
-from ..widgets.painting import around, draw_lines, draw_pill, draw_text, elided, text_width
+from ..widgets.painting import around, blank_pixmap, draw_badge, draw_lines, draw_text, elided, text_width
 from ..widgets.shapes import draw_outline, draw_shape, face
 from ..widgets.theme import pen, theme, tint
 from .camera import SIDE_NAME
@@ -84,10 +84,8 @@ def _rim(
     kind: Kind, side: float, color: str, width: float, fill: str | None, port: float, paper: str, ratio: float
 ) -> QPixmap:
     """Stroking a smooth curve costs ten times as much as copying it, so each look is drawn once."""
-    whole = int((side + 2 * (width + port) + 4) * ratio)
-    pixmap = QPixmap(whole, whole)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = blank_pixmap(room := side + 2 * (width + port) + 4, room, ratio)
+    whole = pixmap.width()
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         body = around(whole / ratio / 2, whole / ratio / 2, side, side)
@@ -114,23 +112,16 @@ def _paint_rim(
 def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:
     colors, node, body = theme.colors, scene.network.nodes[index], scene.body(index)
     roomy = scene.shows_weights
-    text = short(float(scene.values[index]), 3 if roomy else 2)
-    if not roomy and abs(scene.values[index]) < 0.1:
-        text = short(round(float(scene.values[index]), 2), 2)
+    value, centre = float(scene.values[index]), body.center()
+    text = short(value) if roomy else short(round(value, 2) if abs(value) < 0.1 else value, 2)
     size = scene.size(19 if len(text) <= 3 else 15, 9)
-    disc = around(
-        body.center().x(),
-        body.center().y(),
-        max(text_width(text, size, True) + size * 0.5, size * 1.75),
-        size * (1.75 if roomy else 1.3),
-    )
-    if node.kind != "bias":
-        draw_pill(painter, disc, Qt.PenStyle.NoPen, colors.paper)
-    draw_text(painter, disc, text, size, colors.ink, bold=True)
+    width = max(text_width(text, size, True) + size * 0.5, size * 1.75)
+    disc = around(centre.x(), centre.y(), width, size * (1.75 if roomy else 1.3))
+    # Two digits come round again often enough to be worth keeping, and three do not.
+    draw_badge(painter, disc, text, size, True, float(node.kind != "bias"), keep=not (roomy or scene.figure))
 
     text, rect = scene.caption(index)
-    painter.fillRect(rect, tint(colors.paper, 0.85))
-    draw_text(painter, rect, text, scene.size(16), colors.ink)
+    draw_badge(painter, rect, text, scene.size(16), False, 0.85, keep=not scene.figure)
     tag = scene.bias_tag(index)
     if tag:
         paint_number(painter, *tag, colors.signed(node.bias or 0), node.bias_locked)

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from ...core.network import Kind
 from ...core.network.layout import GRID
-from ..widgets.painting import around, draw_pill, draw_text, elided, text_width
+from ..widgets.painting import around, blank_pixmap, draw_pill, draw_text, elided, text_width
 from ..widgets.shapes import draw_shape
 from ..widgets.theme import TEXT_SIZE, pen, theme, tint
 from .scene import HALF, TEXT_ZOOM, Scene
@@ -15,9 +15,7 @@ from .scene import HALF, TEXT_ZOOM, Scene
 
 @lru_cache(maxsize=2)
 def _dotted_row(step: float, start: float, width: float, color: str, ratio: float) -> QPixmap:
-    pixmap = QPixmap(round(width * ratio), round(2 * ratio))
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = blank_pixmap(width, 2, ratio)
     with QPainter(pixmap) as painter:
         for number in range(int(width / step) + 1):
             painter.fillRect(QRectF(round(start + number * step) - 1, 0, 2, 2), QColor(color))

@@ -4,10 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QTransform
 
 from ...core.arrays import Floats
+from ..widgets.painting import blank_pixmap
 from ..widgets.theme import pen, theme
 
 _SHAPES = (
@@ -40,10 +41,8 @@ def _draw(
 
 @lru_cache(maxsize=256)
 def _sprite(shape: int, size: float, fill: str, rim: str, hollow: bool, ratio: float) -> QPixmap:
-    side = int(size * 1.5 * ratio) + 4
-    pixmap = QPixmap(side, side)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = blank_pixmap(size * 1.5 + 4, size * 1.5 + 4, ratio)
+    side = pixmap.width()
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _draw(painter, side / ratio / 2, side / ratio / 2, shape, size, fill, rim, hollow)

@@ -39,7 +39,11 @@ class Traces(Layer):
             room = 3 * (box.y1 - box.y0)
             heights = np.clip(trace.y[shown], box.y0 - room, box.y1 + room)
             points = frame.to_pixels(np.column_stack([trace.x[shown], heights]))
-            painter.setPen(pen(trace.color, trace.width, trace.dashes))
+            # Dashing a wide, winding line takes a fifth of a frame.
+            hairline = trace.dashes and not frame.figure and frame.scale == 1
+            stroke = pen(trace.color, 1 if hairline else trace.width, trace.dashes)
+            stroke.setCosmetic(bool(hairline))
+            painter.setPen(stroke)
             if len(points) == 1:
                 painter.drawEllipse(around(points[0, 0], points[0, 1], 3, 3))
             elif trace.dashes or frame.figure:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Unit = Literal["row", "batch", "epoch"]
 _FOREVER = 2**62
-_FRAMES_TO_A_SCORE = 5
+_FRAMES_TO_A_SCORE = 8
 
 
 def _obstacles(project: Project) -> "list[Obstacle]":

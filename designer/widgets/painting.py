@@ -1,5 +1,6 @@
 """Painting that the canvas and the plots share: text, pills, many lines at once, and arrays as images."""
 
+import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
@@ -7,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QStaticText
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QPolygonF, QStaticText
 
 from ...core.arrays import Floats
-from .theme import font, ramp, theme
+from .theme import Colors, font, ramp, theme, tint
 
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
 _color = lru_cache(maxsize=256)(QColor)
@@ -60,6 +61,47 @@ def draw_pill(painter: QPainter, rect: QRectF, outline: QPen | Qt.PenStyle, fill
     painter.setPen(outline)
     painter.setBrush(_color(fill) if isinstance(fill, str) else fill)
     painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
+
+
+def draw_badge(
+    painter: QPainter, rect: QRectF, text: str, size: int, bold: bool, opacity: float, keep: bool
+) -> None:
+    """Text on a pill of paper. With `keep` it is drawn once, and copied from then on."""
+    if keep:
+        ratio = painter.device().devicePixelRatioF()
+        painter.drawPixmap(
+            rect.topLeft(),
+            _badge(rect.width(), rect.height(), text, size, bold, opacity, theme.colors, ratio),
+        )
+    else:
+        draw_pill(painter, rect, Qt.PenStyle.NoPen, tint(theme.colors.paper, opacity))
+        draw_text(painter, rect, text, size, theme.colors.ink, bold)
+
+
+@lru_cache(maxsize=1024)
+def _badge(
+    width: float,
+    height: float,
+    text: str,
+    size: int,
+    bold: bool,
+    opacity: float,
+    _colors: Colors,
+    ratio: float,
+) -> QPixmap:
+    pixmap = blank_pixmap(width, height, ratio)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_badge(painter, QRectF(0, 0, width, height), text, size, bold, opacity, keep=False)
+    return pixmap
+
+
+def blank_pixmap(width: float, height: float, ratio: float) -> QPixmap:
+    """A transparent one, with `ratio` device pixels to each of those that it is painted in."""
+    pixmap = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
 
 
 def draw_lock(painter: QPainter, x: float, y: float, size: float, color: str, shut: bool = True) -> None:

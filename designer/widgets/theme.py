@@ -19,7 +19,7 @@ Choice = Literal["system", "light", "dark"]
 TEXT_SIZE = 13
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Colors:
     paper: str
     chrome: str

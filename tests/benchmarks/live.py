@@ -3,6 +3,7 @@
 import statistics
 import time
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 from timing import seconds
@@ -11,6 +12,7 @@ from windows import idle, row, window_on
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.training.run import train, warm_up
+from neurodraft.designer.state.changes import Change
 from neurodraft.designer.state.training import Trainer
 
 SECONDS = 3.0
@@ -37,15 +39,19 @@ def flat_out(ui, project):
 
 def frames_of_a_run(ui, duration):
     """All the time that the window's thread is busy, from one showing of new weights to the next."""
-    frames, shown, end = [], None, time.perf_counter() + duration
+    marks, busy, end = [], 0.0, time.perf_counter() + duration
+
+    def mark(change):
+        if Change.WEIGHTS in change:
+            marks.append(busy + time.perf_counter() - began)
+
+    ui.document.changed.connect(mark)
     while (began := time.perf_counter()) < end:
         QApplication.processEvents()
-        if ui.network is not shown:
-            shown = ui.network
-            frames.append(0)
-        frames[-1] += time.perf_counter() - began
+        busy += time.perf_counter() - began
         time.sleep(0.001)
-    return frames[1:]
+    ui.document.changed.disconnect(mark)
+    return np.diff(marks)
 
 
 def rows():

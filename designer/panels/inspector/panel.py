@@ -13,7 +13,7 @@ from .pages import EdgePage, ManyPage, NeuronPage, Page, ProjectPage, SourcePage
 
 class Inspector(View):
     watches = Change.VALUES | Change.PROBE | Change.SELECTION | Change.LOOK
-    pace = 30
+    pace = 40
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -19,5 +19,10 @@ def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
     return array
 
 
+def order_of(nodes: Ints) -> Ints:
+    """A stable argsort of node indices. They fit 16 bits, which NumPy sorts in linear time."""
+    return np.argsort(nodes.astype(np.uint16), kind="stable")
+
+
 def indices(values: ArrayLike) -> Ints:
     return np.asarray(values, np.intp).reshape(-1)

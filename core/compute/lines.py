@@ -53,16 +53,17 @@ class Slice:
 def sum_lines(network: Network, plane: Plane | Slice, neurons: Ints) -> Floats:
     """Per neuron, (a, b, c) such that its sum on the plane, less any `level`, is a·x + b·y + c."""
     structure, cut = network.structure, Slice.of(network, plane) if isinstance(plane, Plane) else plane
+    wanted = np.zeros(structure.size, bool)
+    wanted[neurons] = True
+    edges = np.flatnonzero(wanted[network.targets]) if len(neurons) else neurons
+    sources, targets, weights = network.sources[edges], network.targets[edges], network.weights[edges]
     given = np.zeros((3, structure.size))
     given[2] = cut.held
     with np.errstate(all="ignore"):
         for axis, index in enumerate(cut.axes):
             given[axis, index] = 1 / structure.scales[index]
             given[2, index] = -structure.offsets[index] / structure.scales[index]
-        sums = [
-            np.bincount(network.targets, network.weights * row[network.sources], structure.size)
-            for row in given
-        ]
+        sums = [np.bincount(targets, weights * row[sources], structure.size) for row in given]
         return np.array([sums[0], sums[1], sums[2] + network.biases - cut.level], float).T[neurons]
 
 

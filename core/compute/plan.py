@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..activations import ACTIVATIONS, Activation
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, order_of
 from ..network.structure import Structure
 
 _SPARSE = 24
@@ -64,7 +64,7 @@ class Plan:
 
         edges = np.flatnonzero(~structure.is_bias_edge)
         targets = self.slots[structure.targets[edges]]
-        order = np.argsort(targets, kind="stable")
+        order = order_of(targets)
         self._edges, self._targets = edges[order], targets[order]
         self._sources = self.slots[structure.sources[self._edges]]
 

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..activations import ACTIVATIONS
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, order_of
 from .node import Node
 
 
@@ -73,7 +73,7 @@ class Structure:
     def _fan_out(self) -> tuple[Ints, Ints]:
         """Where each group's edges start, and their targets' groups, in order of source."""
         sources = self.group[self.sources]
-        order = np.argsort(sources, kind="stable")
+        order = order_of(sources)
         return np.searchsorted(sources[order], np.arange(self.size + 1)), self.group[self.targets[order]]
 
     def _fed_by(self, groups: Ints) -> Ints:

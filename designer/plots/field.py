@@ -28,7 +28,7 @@ _RESTING_SECONDS = 0.02
 _EXACT_SECONDS = 0.003
 """And what exact regions may take while things move."""
 _STILL_MS = 120
-_LEAST_SIDE = 24
+_LEAST_SIDE = 12
 _FADES = 6
 
 _Found = ExactRegions | int | None

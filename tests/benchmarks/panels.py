@@ -14,6 +14,7 @@ from neurodraft.core.data.generators import generate
 from neurodraft.core.network import edits
 from neurodraft.core.training.run import warm_up
 from neurodraft.designer.actions.files import open_project, save_project
+from neurodraft.designer.state.large_edits import read_ahead
 
 
 def table(rows, inputs, classes):
@@ -46,7 +47,7 @@ def acts(ui, project, path):
         return lambda: ui.session.commands[name].trigger()
 
     hidden = project.network.structure.hidden
-    yield "show", lambda: ui.document.open(project)
+    yield "show", lambda: (read_ahead(ui.session, project), ui.document.open(project))
     for tabs in ui.window.workspace.groups[:2]:
         for name in tabs.offered[::-1]:
             yield name, lambda name=name: ui.window.workspace.turn_to(name)

@@ -6,7 +6,7 @@ from .. import latex
 from ..network import Network
 from .spellings import SPELLINGS
 
-_LONGEST_NAME = 12
+_LONGEST_NAME = 20
 _DIGITS = 4
 
 

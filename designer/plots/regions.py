@@ -219,6 +219,12 @@ class Regions(PlotView):
                 + ", ".join(f"{in_formula(name)} = {short(v)}" for name, v in pairs)
                 + more
             )
+            if self.plot.figure:  # a figure is the plot alone, so its axis has to say so
+                names = network.names(network.inputs[plane.axes])
+                held = notes[0].removeprefix("Held at the probe: ")
+                self.plot.set_titles(
+                    f"{names[0]}, with {held if len(held) < 50 else 'the other inputs held'}", names[1]
+                )
         if points and points.total > len(points.spots):
             notes.append(f"Showing {len(points.spots):,} of {points.total:,} points")
         if not self.subject:

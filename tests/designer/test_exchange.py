@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Node, Project, evaluate, save
+from neurodraft.core.network.layers import layered
 from neurodraft.designer.figures import output, views
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -21,6 +22,11 @@ def test_a_vector_figure_has_real_text_and_no_bitmap(ui, name):
     drawing = ElementTree.fromstring(views.make(ui.session, name, output.svg))
     assert not [part for part in drawing.iter() if part.tag.endswith("image")]
     assert "AND" in "".join(drawing.itertext())
+
+
+def test_a_figure_of_a_slice_says_where_the_other_inputs_are(ui):
+    ui.open(layered([3, 2, 1]))
+    assert b"x1, with x3 = 0" in views.make(ui.session, "regions", output.svg)
 
 
 def test_odd_names_stay_text_and_whole(ui):

@@ -258,6 +258,8 @@ def test_a_workbook_with_a_far_cell_is_refused(tmp_path):
     (tmp_path / "far.xlsx").write_bytes(workbook({"S": [[1] * 26]}, 90_000_000))
     with pytest.raises(BadInput, match="limit"):
         read_table(tmp_path / "far.xlsx")
+    (tmp_path / "near.xlsx").write_bytes(workbook({"S": [[1, 2], [3, 4]]}, 900_000))
+    assert len(read_table(tmp_path / "near.xlsx")) == 2
 
 
 def test_fuzzed_files_are_read_or_refused(tmp_path):

@@ -8,7 +8,9 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Node
+from neurodraft.core.building import project_for_data
 from neurodraft.core.compute.plane import Box
+from neurodraft.core.data.generators import generate
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.designer.actions.files import open_example
@@ -182,3 +184,11 @@ def test_the_layout_is_remembered_and_can_be_reset(ui, launch):
     assert again.canvas.width() == pytest.approx(narrow, abs=3) != usual
     again.command("reset_layout")
     assert again.canvas.width() == pytest.approx(usual, abs=3)
+
+
+def test_a_hidden_table_catches_up_with_another_network(ui):
+    ui.open(project_for_data(generate("line", 30), [2]))
+    ui.page("Problems")
+    ui.open(project_for_data(generate("moons", 30), [2]))
+    ui.window.resize(1300, 800)
+    assert len(ui.page("Table").grid.sheet.data.columns) == 3

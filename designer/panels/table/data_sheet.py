@@ -35,6 +35,8 @@ class DataSheet:
     def __init__(self, session: Session, data: Dataset, shown: Shown = "all") -> None:
         self._session, self.data = session, data
         self._samples = session.live.samples
+        # Kept, because Qt lays a hidden table out again before it has caught up with the document.
+        self._network, self._reading = session.network, session.live.reading
         self._rows = self._chosen(shown)
         self._inputs: dict[int, Floats] = {}
         self._answers: dict[int, tuple[Floats, list[Column], list[str]]] = {}
@@ -68,10 +70,10 @@ class DataSheet:
         return samples.rows[samples.test == (shown == "test")]
 
     def _answer_headings(self) -> tuple[list[Heading], list[Heading]]:
-        network = self._session.network
+        network = self._network
         if not self._samples or not len(network.outputs):
             return [], []
-        rule = self._session.live.reading
+        rule = self._reading
         names = [column.name for column in predicted_classes(network, self._samples.inputs[:1], rule)]
         verdicts = [
             Heading("predicted" if len(names) == 1 else f"predicted {name}", "class", place)
@@ -110,6 +112,7 @@ class DataSheet:
         return "skipped" if sample is None else "test" if self._samples.test[sample] else ""
 
     def forget_values(self) -> None:
+        self._network = self._session.network
         self._answers.clear()
 
     def _page_rows(self, number: int) -> range:
@@ -118,7 +121,7 @@ class DataSheet:
     def _page_inputs(self, number: int) -> Floats:
         """From the data itself, since a row that lacks only its target still gets an answer."""
         if number not in self._inputs:
-            network, rows = self._session.network, self._page_rows(number)
+            network, rows = self._network, self._page_rows(number)
             found = [self._sample(row) for row in rows]
             if self._samples and None not in found:
                 inputs = self._samples.inputs[np.array(found)]
@@ -130,11 +133,7 @@ class DataSheet:
     def _page(self, number: int) -> tuple[Floats, list[Column], list[str]]:
         if number not in self._answers:
             assert self._samples
-            network, rule, inputs = (
-                self._session.network,
-                self._session.live.reading,
-                self._page_inputs(number),
-            )
+            network, rule, inputs = self._network, self._reading, self._page_inputs(number)
             found = [self._sample(row) for row in self._page_rows(number)]
             values = evaluate(network, inputs, ties=True)
             right = rule.right(values, self._samples.targets[[sample or 0 for sample in found]])

@@ -182,6 +182,6 @@ class Document(QObject):
     def _show(self, also: Change, project: Project | None = None) -> None:
         if project is None:
             project = self._preview(self._base()) if self._preview else self._base()
-        change, self.project = between(self.project, project) | also, project
-        if change:
+        if change := between(self.project, project) | also:
+            self.project = project
             self._emit(change)

@@ -225,3 +225,8 @@ def test_a_huge_network_shows_its_strongest_edges_until_it_rests(ui, qtbot):
     ui.canvas.repaint()
     assert ui.canvas.edge_layer.note == "Showing the strongest 1,200 of 2,480 edges"
     qtbot.waitUntil(lambda: not ui.canvas.edge_layer.note)
+
+
+def test_a_drag_that_has_changed_nothing_yet_leaves_the_file_clean(ui):
+    ui.document.preview(lambda project: project.but(notes=project.notes))
+    assert not ui.document.modified

@@ -11,6 +11,7 @@ from ...core.compute.plane import Plane
 from ...core.data.truth import truth_rows, truth_targets
 from ...core.errors import BadInput
 from ..state.session import Session
+from ..widgets.painting import blank_pixmap
 from ..widgets.theme import blend, pen, theme
 from .markers import ROUND, draw_markers, marker_size
 from .plot import Frame, Layer, Plot
@@ -126,9 +127,8 @@ class PointsLayer(Layer):
         ratio = self._plot.devicePixelRatioF()
         key = points, frame, theme.colors, ratio
         if not self._picture or self._picture[0] != key:
-            pixmap = QPixmap(self._plot.size() * ratio)
-            pixmap.setDevicePixelRatio(ratio * frame.scale)
-            pixmap.fill(Qt.GlobalColor.transparent)
+            width, height = self._plot.width() / frame.scale, self._plot.height() / frame.scale
+            pixmap = blank_pixmap(width, height, ratio * frame.scale)
             with QPainter(pixmap) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 draw_points(painter, points, frame.to_pixels(points.spots), frame)

@@ -214,14 +214,10 @@ class Regions(PlotView):
         if len(others):
             pairs = zip(network.names(network.inputs[others[:6]]), plane.probe[others].tolist(), strict=False)
             more = f" and {len(others) - 6:,} more" if len(others) > 6 else ""
-            notes.append(
-                "Held at the probe: "
-                + ", ".join(f"{in_formula(name)} = {short(v)}" for name, v in pairs)
-                + more
-            )
+            held = ", ".join(f"{in_formula(name)} = {short(v)}" for name, v in pairs) + more
+            notes.append(f"Held at the probe: {held}")
             if self.plot.figure:  # a figure is the plot alone, so its axis has to say so
                 names = network.names(network.inputs[plane.axes])
-                held = notes[0].removeprefix("Held at the probe: ")
                 self.plot.set_titles(
                     f"{names[0]}, with {held if len(held) < 50 else 'the other inputs held'}", names[1]
                 )

@@ -12,7 +12,8 @@ from .activations import ACTIVATIONS
 from .arrays import Ints
 from .data.adoption import adopt
 from .data.binding import bind
-from .data.dataset import Column, Dataset, key
+from .data.column import Column, key
+from .data.dataset import Dataset
 from .data.roles import choose
 from .data.samples import held_out, sides_of
 from .data.scaling import fitted, refitted

@@ -10,7 +10,8 @@ from .arrays import Floats, Ints
 from .building import with_edited_data
 from .compute.answers import Reading
 from .data import edits
-from .data.dataset import Column, Dataset
+from .data.column import Column
+from .data.dataset import Dataset
 from .data.samples import off_level
 from .data.truth import truth_rows, truth_targets
 from .errors import BadInput

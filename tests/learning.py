@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from neurodraft.core import Project
-from neurodraft.core.data.dataset import Column, Dataset
+from neurodraft.core.data.column import Column
+from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.settings import Settings
 
 REFERENCE_LOSSES = {

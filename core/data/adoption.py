@@ -2,7 +2,8 @@
 
 from ..network import Network, Node
 from .binding import bound_to, has_classes, with_changed
-from .dataset import Column, Dataset, key
+from .column import Column, key
+from .dataset import Dataset
 
 
 def adopt(network: Network, data: Dataset) -> Network:

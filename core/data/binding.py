@@ -6,7 +6,8 @@ from dataclasses import replace
 from ..errors import BadInput, listed, quoted
 from ..network import Network, Node
 from ..text import counted
-from .dataset import Column, Dataset, Task, key
+from .column import Column, Task, key
+from .dataset import Dataset
 from .roles import as_target
 
 Slot = tuple[Node, ...]

@@ -1,75 +1,16 @@
 """A table of data: immutable columns of numbers or text, each with a role."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 import msgspec
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats, Ints, frozen, indices
+from ..arrays import Ints, indices
 from ..errors import BadInput, listed, quoted
-from ..text import exact
-
-Role = Literal["input", "target", "ignored"]
-Task = Literal["classes", "numbers"]
-
-MOST_NUMBERED_CLASSES = 10
-
-
-def key(name: str) -> str:
-    """What two names must share to match."""
-    return name.strip().casefold()
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    name: str
-    values: Floats
-    """Numbers, or for text the place of each cell in `labels`. NaN is a missing value."""
-    labels: tuple[str, ...] | None = None
-    """The different texts of a text column, sorted."""
-    role: Role = "input"
-    task: Task | None = None
-    """What a target holds, when the user has said so."""
-    problem: str | None = None
-    """Why the column cannot be used, such as text among numbers. It matters only once it is used."""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "values", frozen(self.values, float))
-
-    @staticmethod
-    def of_text(name: str, cells: Sequence[str | None], role: Role = "input") -> "Column":
-        labels = sorted({cell for cell in cells if cell is not None})
-        places: dict[str | None, float] = {label: place for place, label in enumerate(labels)}
-        places[None] = np.nan
-        return Column(name, np.array([places[cell] for cell in cells], float), tuple(labels), role)
-
-    @cached_property
-    def categories(self) -> tuple[tuple[str, ...], Floats]:
-        """The column's different values as sorted text, and the place of each cell among them."""
-        if self.labels is not None:
-            return self.labels, self.values
-        present = np.unique(self.values[~np.isnan(self.values)])
-        places = np.where(np.isnan(self.values), np.nan, np.searchsorted(present, self.values))
-        return tuple(map(exact, present.tolist())), places
-
-    @cached_property
-    def holds_classes(self) -> bool:
-        """As a target: text, or two different whole numbers, or up to 10 that each repeat."""
-        if self.task or self.labels is not None:
-            return self.task != "numbers"
-        present = self.values[~np.isnan(self.values)]
-        if (present != np.round(present)).any():
-            return False
-        counts = np.unique(present, return_counts=True)[1]
-        return len(counts) == 2 or (0 < len(counts) <= MOST_NUMBERED_CLASSES and bool(counts.min() > 1))
-
-    def cell(self, row: int) -> str | float | None:
-        value = float(self.values[row])
-        return None if np.isnan(value) else value if self.labels is None else self.labels[int(value)]
+from .column import Column, Role, key
 
 
 class Sides(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

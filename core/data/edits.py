@@ -11,7 +11,8 @@ from .. import limits
 from ..arrays import Ints, indices
 from ..errors import BadInput, quoted
 from ..text import counted, exact, parse_number
-from .dataset import Column, Dataset, key
+from .column import Column, key
+from .dataset import Dataset
 from .reading.cells import clean, column_from
 from .reading.delimited import split_cells
 from .reading.numbers import Marks, decimal_marks, is_missing, is_number, marks_for, number

@@ -1,7 +1,8 @@
 """The roles that a table's columns are first offered in, given the network that is open."""
 
 from ..network import Network
-from .dataset import Dataset, Role
+from .column import Role
+from .dataset import Dataset
 from .hints import names_rows
 
 

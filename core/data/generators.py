@@ -12,7 +12,8 @@ from .. import limits
 from ..arrays import Floats
 from ..errors import BadInput, unknown
 from . import playground_sets
-from .dataset import Column, Dataset, Task
+from .column import Column, Task
+from .dataset import Dataset
 from .truth import GATES, gate_targets, truth_rows
 
 Points = tuple[Floats, Floats]

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from ..errors import quoted
-from .dataset import Column, Dataset
+from .column import Column
+from .dataset import Dataset
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_COLUMNS = 20, 2_000, 200
 _ID_NAME = re.compile(r"(?i:(^|[\W_])id$|^id[\W_]|^(index|row)$)|[a-z]I[dD]$")

@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike, NDArray
 from .. import limits
 from ..arrays import Floats
 from ..errors import BadInput, Progress, no_progress
-from .dataset import Column, Dataset
+from .column import Column
+from .dataset import Dataset
 
 USUAL_SIDE, LONGEST_SIDE = 64, 1000
 PIXELS = limits.Limit(100_000_000, "pixels in one picture")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator as Random
 
 from ..arrays import Floats
-from .dataset import Task
+from .column import Task
 
 
 def _moved(rng: Random, points: Floats, reach: float) -> Floats:

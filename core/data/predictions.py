@@ -12,7 +12,8 @@ from ..errors import Progress, no_progress
 from ..network import Network
 from ..network.edits import Namer
 from ..text import csv_text, exact, exact_each
-from .dataset import Column, Dataset
+from .column import Column
+from .dataset import Dataset
 from .samples import Samples, matrix, off_level
 
 _CELLS_AT_ONCE = 50_000

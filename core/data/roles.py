@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..errors import BadInput, quoted
-from .dataset import Column, Dataset, Role, Task
+from .column import Column, Role, Task
+from .dataset import Dataset
 
 
 def choose(

@@ -11,7 +11,8 @@ from ..compute.answers import Reading, reading
 from ..compute.plane import span
 from ..errors import BadInput, listed, quoted
 from ..network import Network, Node
-from .dataset import Column, Dataset, Sides, key
+from .column import Column, key
+from .dataset import Dataset, Sides
 
 
 @dataclass(frozen=True, eq=False)

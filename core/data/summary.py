@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Ints
 from ..errors import BadInput, quoted
 from ..text import counted, short
-from .dataset import Column, Dataset
+from .column import Column
+from .dataset import Dataset
 
 
 class Summary(NamedTuple):

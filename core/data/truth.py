@@ -9,7 +9,8 @@ from .. import limits
 from ..arrays import Bools, Floats, Ints
 from ..errors import BadInput
 from ..network import Network
-from .dataset import Column, Dataset
+from .column import Column
+from .dataset import Dataset
 
 GATES: dict[str, Callable[[Ints, int], Bools]] = {
     "AND": lambda on, count: on == count,

@@ -11,7 +11,8 @@ from .. import limits
 from ..activations import DEFAULT_SLOPE
 from ..data import truth
 from ..data.adoption import adopt
-from ..data.dataset import Column, Dataset
+from ..data.column import Column
+from ..data.dataset import Dataset
 from ..errors import BadInput, Progress, no_progress, quoted, unknown
 from ..files import FilePath, about, read_bytes, write_bytes
 from ..network import Network, Node

@@ -5,7 +5,8 @@ from typing import Annotated
 import msgspec
 
 from ..arrays import Floats
-from ..data.dataset import Role, Sides, Task
+from ..data.column import Role, Task
+from ..data.dataset import Sides
 from ..exercise import Exercise
 from ..network.node import Combine, Kind, Scaling
 from ..settings import Settings

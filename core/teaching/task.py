@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arrays import Ints
 from ..data.binding import bind
-from ..data.dataset import Column, Dataset, key
+from ..data.column import Column, key
+from ..data.dataset import Dataset
 from ..data.roles import as_target, choose
 from ..data.samples import Samples, samples
 from ..errors import BadInput, listed, quoted

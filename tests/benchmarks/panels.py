@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication
 from windows import idle, window_on
 
 from neurodraft.core.building import project_for_data
-from neurodraft.core.data.dataset import Column, Dataset
+from neurodraft.core.data.column import Column
+from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network import edits
 from neurodraft.core.training.run import warm_up

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from neurodraft.core import BadInput, Project, load, save
 from neurodraft.core.compute.plane import Box, Plane, restricted
-from neurodraft.core.data.dataset import Column, Dataset
+from neurodraft.core.data.column import Column
+from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.errors import Cancelled
 from neurodraft.core.formats.project_file import dumps, loads

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from neurodraft.core import BadInput, painting
 from neurodraft.core.building import project_for_data
-from neurodraft.core.data.dataset import Column, Dataset
+from neurodraft.core.data.column import Column
+from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.picture import picture_data, sample_picture
 from neurodraft.core.data.samples import held_out
 from neurodraft.core.data.tables import read_text

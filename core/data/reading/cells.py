@@ -10,7 +10,7 @@ import numpy as np
 
 from ...errors import Progress, no_progress, quoted
 from ...text import inert
-from ..dataset import Column
+from ..column import Column
 from .numbers import Marks, is_missing, is_number, number, numbers
 from .pieces import JOINT, Piece
 

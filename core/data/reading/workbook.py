@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ... import limits
 from ...errors import BadInput, Progress, listed, quoted
 from ...text import exact
-from ..dataset import key
+from ..column import key
 from .grid import READING_SHARE, Grid, Table
 from .header import find_layout
 from .pieces import JOINT

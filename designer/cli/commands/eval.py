@@ -9,7 +9,7 @@ import numpy as np
 from ....core import BadInput, Project, evaluate, load
 from ....core.compute.answers import Reading, reading
 from ....core.data.binding import bind
-from ....core.data.dataset import Column
+from ....core.data.column import Column
 from ....core.data.predictions import csv_lines, predicted_classes
 from ....core.data.samples import matrix
 from ....core.network.edits import Namer

@@ -6,7 +6,8 @@ from dataclasses import replace
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView, QWidget
 
-from ....core.data.dataset import Dataset, Role
+from ....core.data.column import Role
+from ....core.data.dataset import Dataset
 from ....core.data.first_roles import first_roles
 from ....core.data.reading.grid import Table
 from ....core.data.roles import with_roles

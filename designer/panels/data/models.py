@@ -7,7 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor
 
 from ....core.arrays import Ints
-from ....core.data.dataset import Dataset, Role
+from ....core.data.column import Role
+from ....core.data.dataset import Dataset
 from ....core.data.summary import describe_column
 from ....core.text import short
 from ...widgets.basics import tip

@@ -12,7 +12,8 @@ from ....core.arrays import Floats, Ints
 from ....core.building import with_edited_data
 from ....core.compute.evaluation import evaluate
 from ....core.data import edits
-from ....core.data.dataset import Column, Dataset
+from ....core.data.column import Column
+from ....core.data.dataset import Dataset
 from ....core.data.predictions import predicted_classes
 from ....core.data.samples import matrix
 from ....core.errors import BadInput

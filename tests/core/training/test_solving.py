@@ -11,7 +11,8 @@ from neurodraft.core import BadInput, Node, Project, evaluate, load, save
 from neurodraft.core.building import project_for_data
 from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.data.binding import bind
-from neurodraft.core.data.dataset import Column, Dataset
+from neurodraft.core.data.column import Column
+from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.truth import truth_rows
 from neurodraft.core.errors import Cancelled

@@ -25,7 +25,7 @@ _SOURCE = "Painted points"
 
 
 def empty_sheet(inputs: int = 2, classes: int = 2) -> Project:
-    """No points yet, and a network that can learn them. With 0 `classes` the target is a number."""
+    """Make a project with no points yet, and a network for them. With 0 `classes` the target is a number."""
     kind = "linear" if not classes else "sigmoid" if classes == 2 else "softmax"
     network = layered([inputs, 8, 8, classes if classes > 2 else 1], "tanh", kind)
     nodes = list(network.nodes)
@@ -40,7 +40,7 @@ def empty_sheet(inputs: int = 2, classes: int = 2) -> Project:
 
 
 def paintable(project: Project) -> Project:
-    """The project with a data set of points: its own, its truth table's rows, or an empty one."""
+    """Give the project a data set of points: its own, its truth table's rows, or an empty one."""
     network, data = project.network, project.data
     if not len(network.inputs) or not len(network.outputs):
         raise BadInput("To paint points, the network needs an input and an output.")
@@ -57,7 +57,7 @@ def paintable(project: Project) -> Project:
     network, points = network.with_nodes(nodes), Dataset(tuple(columns.values()), _SOURCE)
     if data is not None:
         inputs, targets = truth_rows(len(network.inputs), project.signed), truth_targets(network, data)
-        points = edits.add_points(points, _cells(network, inputs, targets))
+        points = edits.add_points(points, _columns(network, inputs, targets))
     return project.but(network=network, data=points)
 
 
@@ -69,31 +69,33 @@ def _empty_column(node: Node) -> Column:
 
 
 def switch_levels(network: Network, rule: Reading) -> tuple[Floats, Floats]:
-    """Per output, the targets that mean off and on."""
+    """Find the target that means off and the one that means on, for each output."""
     usual = [off_level(network.nodes[index]) for index in network.outputs.tolist()]
     off = np.where(np.isnan(rule.low), usual, rule.low)
     return off, np.where(np.isnan(rule.high), 1.0, rule.high)
 
 
 def painted(project: Project, inputs: Floats, targets: Floats) -> Project:
-    """With new points, of shapes (points, inputs) and (points, outputs)."""
+    """Add points, with `inputs` of shape (points, inputs) and `targets` of shape (points, outputs)."""
     ready = paintable(project)
-    return _with(project, ready, edits.add_points(_points(ready), _cells(ready.network, inputs, targets)))
+    return _with_points(
+        project, ready, edits.add_points(_points(ready), _columns(ready.network, inputs, targets))
+    )
 
 
 def moved(project: Project, row: int, values: Mapping[int, float]) -> Project:
-    """With new `values` in one row, for the columns of some nodes, by index."""
+    """Change one row. `values` maps a node's index to the new value in that node's column."""
     ready = paintable(project)
     nodes = {ready.network.nodes[index]: value for index, value in values.items()}
     if any(node.category is not None for node in nodes):
         raise BadInput("An axis shows a category, so points cannot move along it. Choose other axes.")
     by_column = {node.column: value for node, value in nodes.items() if node.column}
-    return _with(project, ready, edits.set_cells(_points(ready), [row], by_column))
+    return _with_points(project, ready, edits.set_cells(_points(ready), [row], by_column))
 
 
 def erased(project: Project, rows: ArrayLike) -> Project:
     ready = paintable(project)
-    return _with(project, ready, edits.erase_points(_points(ready), rows))
+    return _with_points(project, ready, edits.erase_points(_points(ready), rows))
 
 
 def _points(ready: Project) -> Dataset:
@@ -101,21 +103,21 @@ def _points(ready: Project) -> Dataset:
     return ready.data
 
 
-def _with(project: Project, ready: Project, data: Dataset) -> Project:
+def _with_points(project: Project, ready: Project, data: Dataset) -> Project:
     if ready is not project:  # a truth table's rows without targets are no points
         blank = np.all([np.isnan(column.values) for column in data.having("target")], axis=0)
         data = edits.erase_points(data, np.flatnonzero(blank))
     return with_edited_data(ready, data)
 
 
-def _cells(network: Network, inputs: Floats, targets: Floats) -> edits.Cells:
-    return _side(network, network.inputs, inputs) | _side(network, network.outputs, targets)
+def _columns(network: Network, inputs: Floats, targets: Floats) -> edits.Cells:
+    return _columns_of(network, network.inputs, inputs) | _columns_of(network, network.outputs, targets)
 
 
-def _side(network: Network, side: Ints, values: Floats) -> dict[str, np.ndarray]:
-    """Each column's cells. Of the nodes that share one, the largest gives its category."""
+def _columns_of(network: Network, nodes: Ints, values: Floats) -> dict[str, np.ndarray]:
+    """Turn nodes' values into columns. Of the nodes that share a column, the largest gives its category."""
     readers: dict[str, list[tuple[int, Node]]] = {}
-    for place, node in enumerate(network.nodes[index] for index in side.tolist()):
+    for place, node in enumerate(network.nodes[index] for index in nodes.tolist()):
         if node.column is not None:
             readers.setdefault(node.column, []).append((place, node))
     cells = {}

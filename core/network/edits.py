@@ -25,7 +25,7 @@ class Namer:
         self._last: dict[str, int] = {}
 
     def like(self, name: str) -> str:
-        """`name` itself when it is free, and otherwise its stem with the first free number."""
+        """Return `name` if it is free, or else the same name with the first free number at its end."""
         stem = re.sub(r"(?<!\d)\d+$", "", name)
         while name in self._taken:
             self._last[stem] = self._last.get(stem, 0) + 1
@@ -46,7 +46,7 @@ def add_node(
 
 
 def remove(network: Network, nodes: ArrayLike = (), edges: ArrayLike = ()) -> Network:
-    """Without `edges`, `nodes`, and the edges that touch those nodes."""
+    """Remove `edges`, `nodes`, and the edges that touch those nodes."""
     keep = np.ones(len(network.nodes), bool)
     keep[indices(nodes)] = False
     keep_edge = keep[network.sources] & keep[network.targets]
@@ -93,7 +93,7 @@ def connect_all(network: Network, sources: ArrayLike, targets: ArrayLike) -> Net
 
 
 def nudged(values: ArrayLike, change: float) -> list[float]:
-    """`values` plus `change` as on paper, so that 0.2 and 0.1 make 0.3."""
+    """Add `change` to `values` as on paper, so that 0.2 and 0.1 make 0.3."""
     return [round(value + change, 12) + 0.0 if change else value for value in np.ravel(values).tolist()]
 
 
@@ -152,13 +152,13 @@ def swap(network: Network, first: int, second: int) -> Network:
 
 def reorder(network: Network, node: int, by: int) -> Network:
     """Exchange a node with the one of its kind `by` places later, if there is one."""
-    kin = [index for index, other in enumerate(network.nodes) if other.kind == network.nodes[node].kind]
-    place = kin.index(node) + by
-    return swap(network, node, kin[place]) if 0 <= place < len(kin) else network
+    same_kind = [index for index, other in enumerate(network.nodes) if other.kind == network.nodes[node].kind]
+    place = same_kind.index(node) + by
+    return swap(network, node, same_kind[place]) if 0 <= place < len(same_kind) else network
 
 
 def extract(network: Network, nodes: ArrayLike) -> Network:
-    """Only `nodes`, and the edges among them."""
+    """Keep only `nodes`, and the edges among them."""
     return remove(network, np.setdiff1d(np.arange(len(network.nodes)), indices(nodes)))
 
 

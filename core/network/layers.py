@@ -18,14 +18,14 @@ from .starts import randomize
 
 
 def parse_sizes(text: str) -> list[int]:
-    """Layer sizes from `8,8`, `8-8` or `8 8`. No text is no layers."""
+    """Read layer sizes from `8,8`, `8-8` or `8 8`. An empty text means no layers."""
     if not re.fullmatch(r"\s*([0-9]{1,9}(\s*[-–,;x×\s]\s*[0-9]{1,9})*[\s,]*)?", text):
         raise BadInput(f"{quoted(text)} is not a list of layer sizes. Try 8,8.")
     return [int(size) for size in re.findall(r"\d+", text)]
 
 
 def pyramid_size(inputs: int, outputs: int) -> int:
-    """The rule of thumb for one hidden layer: √(inputs × outputs)."""
+    """Suggest the size of one hidden layer, by the rule of thumb √(inputs × outputs)."""
     return max(1, round(math.sqrt(inputs * outputs)))
 
 
@@ -47,7 +47,7 @@ def layered(
     seed: int = 0,
     biases: bool = True,
 ) -> Network:
-    """A tidy, fully connected network with seeded weights. `sizes` runs from inputs to outputs."""
+    """Build a tidy, fully connected network with seeded weights. `sizes` runs from inputs to outputs."""
     check_sizes(sizes)
     namer, bias = Namer(), 0.0 if biases else None
     nodes = [Node(namer.for_kind("input"), "input") for _ in range(sizes[0])]
@@ -64,13 +64,13 @@ def layered(
 
 
 def parameter_counts(network: Network) -> tuple[int, int]:
-    """How many weights and biases there are. An edge from a bias node counts as a bias."""
+    """Count the weights and the biases. An edge from a bias node counts as a bias."""
     bias_edges = int(network.structure.is_bias_edge.sum())
     return len(network.weights) - bias_edges, bias_edges + int(network.structure.has_own_bias.sum())
 
 
 def describe(network: Network) -> str:
-    """Such as `2-2-1  ·  6 weights + 3 biases`."""
+    """Describe the size of a network, such as `2-2-1  ·  6 weights + 3 biases`."""
     sizes = [str(len(layer)) for layer in network.structure.layers]
     shape = "-".join(sizes if len(sizes) <= 10 else [*sizes[:5], "…", *sizes[-2:]])
     weights, biases = parameter_counts(network)

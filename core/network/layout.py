@@ -10,19 +10,19 @@ from .node import Kind
 
 GRID = 20.0
 RADIUS = 48.0
-"""A neuron's."""
+"""The radius of a neuron."""
 ROW = 160.0
 """Room for a node, its name and its tags."""
 _ROOMY_ROW = 240.0
 _COLUMN = 320.0
-_LETTER = 10.0
-_MOST_LETTERS = 32
+_LETTER_WIDTH = 10.0
+_MAX_NAME_LETTERS = 32
 """The canvas cuts a longer name short, so it needs no more room."""
-_MOST_TO_UNTANGLE = 60
+_MAX_NODES_TO_UNTANGLE = 60
 
 
 def tidy(network: Network) -> Network:
-    """Columns by depth, with inputs and outputs in their order, and each bias node below what it feeds."""
+    """Put the nodes in columns by depth, in their order, with each bias node below what it feeds."""
     structure = network.structure
     if not structure.size:
         return network
@@ -33,15 +33,15 @@ def tidy(network: Network) -> Network:
 
     tallest = max(map(len, columns), default=1)
     row = _ROOMY_ROW if tallest <= 3 else ROW
-    longest = max(min(len(node.name), _MOST_LETTERS) + len(node.activation) + 5 for node in network.nodes)
+    longest = max(min(len(node.name), _MAX_NAME_LETTERS) + len(node.activation) + 5 for node in network.nodes)
     # Tall networks spread out, so that their edges do not all run upright.
-    width = max(_COLUMN, longest * _LETTER, tallest * row * 1.1 / max(len(columns), 3))
+    width = max(_COLUMN, longest * _LETTER_WIDTH, tallest * row * 1.1 / max(len(columns), 3))
     positions = np.zeros((structure.size, 2))
     positions[:, 0] = column * _snap(width)
     for nodes in columns:
         gap = max(row, _snap(tallest * row / 2 / len(nodes) / 2) * 2)
         positions[nodes, 1] = (np.arange(len(nodes)) - (len(nodes) - 1) / 2) * gap
-    if structure.size <= _MOST_TO_UNTANGLE:
+    if structure.size <= _MAX_NODES_TO_UNTANGLE:
         _clear_skip_edges(network, positions, columns)
 
     floor = positions[:, 1].max() + ROW + GRID
@@ -102,7 +102,7 @@ def align(network: Network, nodes: ArrayLike, axis: int) -> Network:
 
 
 def free_spot(taken: Floats, wanted: ArrayLike) -> tuple[float, float]:
-    """The first grid point from `wanted` downwards where a node would crowd none of `taken`."""
+    """Find the first grid point, from `wanted` downwards, that is not too near any of `taken`."""
     x, y = snapped(wanted)
     near = taken[abs(taken[:, 0] - x) < ROW * 0.75, 1]
     for other in np.sort(near).tolist():
@@ -112,11 +112,13 @@ def free_spot(taken: Floats, wanted: ArrayLike) -> tuple[float, float]:
 
 
 def usual_spot(network: Network, kind: Kind) -> tuple[float, float]:
-    """Where a new node goes when nobody points: below the last of its kind, or in its kind's column."""
-    kin = [node.position for node in network.nodes if node.kind == kind]
-    if kin:
+    """Choose where a new node goes when nobody points: below the last of its kind, or in a new column."""
+    same_kind = [node.position for node in network.nodes if node.kind == kind]
+    if same_kind:
         wanted = (
-            (kin[-1][0] + _COLUMN, kin[-1][1]) if kind == "bias" else (kin[-1][0], kin[-1][1] + _ROOMY_ROW)
+            (same_kind[-1][0] + _COLUMN, same_kind[-1][1])
+            if kind == "bias"
+            else (same_kind[-1][0], same_kind[-1][1] + _ROOMY_ROW)
         )
     else:
         corner = network.positions.min(axis=0) if network.nodes else np.array([0, -_ROOMY_ROW / 2])
@@ -126,7 +128,7 @@ def usual_spot(network: Network, kind: Kind) -> tuple[float, float]:
 
 
 def clear_shift(network: Network, part: Network, wanted: Floats) -> Floats:
-    """The shift `wanted` for `part`, or where that would crowd `network`, one that puts it below."""
+    """Return the shift `wanted` for `part`, or one that puts it below `network` if the two would overlap."""
     ours, theirs, room = network.positions, part.positions + wanted, ROW * 0.75
     low, high = theirs.min(axis=0) - room, theirs.max(axis=0) + room
     between = ours[(ours[:, 0] > low[0]) & (ours[:, 0] < high[0]), 1]

@@ -7,7 +7,7 @@ from .model import Network
 
 
 def reached(network: Network, start: Ints, backwards: bool = False, passable: Bools | None = None) -> Bools:
-    """The nodes that a path from `start` leads to or, `backwards`, comes from, over `passable` nodes only."""
+    """Mark the nodes on paths from `start` or, `backwards`, to it. Paths use only `passable` nodes."""
     group, depths = network.structure.group, network.structure.depths[network.targets]
     passable = np.ones(len(group), bool) if passable is None else passable
     near, far = group[network.sources], group[network.targets]

@@ -45,7 +45,7 @@ def randomize(network: Network, seed: int, start: str | None = None) -> Network:
 
 
 def is_untrained(network: Network) -> bool:
-    """Whether it has unlocked biases, all still at the 0 that `randomize` gives them."""
+    """Tell whether there are unlocked biases, and all are still at the 0 that `randomize` gives them."""
     structure = network.structure
     own, edges = structure.has_own_bias & ~structure.bias_locked, structure.is_bias_edge & ~network.locked
     biases = np.append(network.biases[own], network.weights[edges])

@@ -82,6 +82,12 @@ def test_a_sum_that_is_zero_on_paper_is_a_tie(width):
         assert found[:2, -1].tolist() == [0, 1]
 
 
+def test_sizes_that_overflow_make_no_tie():
+    edges = [("a", "y", 1e308), ("b", "y", -1.5e308)]
+    for found in both(build(["a", "b", Node("y", "output", "step")], edges), [[1, 1], [1.5, 1], [1, 0]]):
+        assert found[:3, -1].tolist() == [0, 1, 1]
+
+
 def test_overflow_reaches_only_the_neurons_that_read_it():
     nodes = ["a", "b", Node("big", "hidden", "square"), Node("small", "hidden", "square")]
     nodes += [Node("p", "output", "step"), Node("q", "output", "step")]

@@ -82,6 +82,12 @@ def test_ties_in_sums_and_in_the_perceptron_rule():
         assert train(project).project.network.weights[0] == 0
 
 
+def test_sizes_that_overflow_make_no_tie_in_the_perceptron_rule():
+    lone = build(["a", Node("y", "output", "step")], [("a", "y", 1.5e308)])
+    project = project_for(lone, [[1]], [[0]], rate=1e308, epochs=1)
+    assert train(project).project.network.weights[0] == 1.5e308 - 1e308
+
+
 @given(st.lists(st.integers(1, 150), max_size=12), st.sampled_from([1, 7, 60, "all"]), st.booleans())
 def test_slicing_changes_nothing(steps, batch, record):
     network = random_network(3, inputs=2, outputs=1, activations=["tanh", "relu"])

@@ -30,6 +30,8 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     test_share: float | None = None
     split_seed: int | None = None
     """Kept apart from `seed`, so that the test rows stay the ones that scaling never saw."""
+    split_copies: bool | None = None
+    """Whether rows with equal inputs may fall on both sides of the split, as in files of version 1."""
 
     def check(self) -> None:
         """Raise `BadInput` for a setting that is unknown or out of range."""

@@ -34,7 +34,8 @@ def evaluate(
 ) -> Floats:
     """The outputs' values, or those of `nodes`, for rows of shape (rows, inputs).
 
-    Returns shape (rows, outputs). Both are in the user's units. A row with a NaN gives NaN throughout.
+    Returns shape (rows, outputs). Both are in the user's units. A NaN stands for the input's fill, and
+    makes the whole row NaN where the input has none.
     `ties` applies the tie rule even to a network without threshold neurons.
     """
     structure, inputs = network.structure, _as_rows(network, rows)
@@ -123,7 +124,7 @@ def _as_rows(network: Network, rows: ArrayLike) -> Floats:
             f"The network has {counted(count, 'input')} ({listed(network.names(network.inputs))}), "
             f"so rows need the shape (rows, {count}), not {array.shape}."
         )
-    return array
+    return network.structure.filled(array)
 
 
 class _Forward:

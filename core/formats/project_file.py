@@ -87,6 +87,8 @@ def loads(text: str, progress: Progress = no_progress) -> Project:
         network = adopt(network, data)
     training = file.training or Settings()
     training.check()
+    if file.version == 1 and training.test_share:
+        training = training.but(split_copies=True)
     if file.exercise:
         file.exercise.check()
     return Project(network, data, training, file.exercise, file.notes, file.signed)
@@ -180,7 +182,8 @@ def _cells(listed: object) -> Cells:
 
 def _dataset(entry: DataEntry) -> Dataset:
     columns = [
-        Column(c.name, c.values.values, c.values.labels, c.role, c.task, c.problem) for c in entry.columns
+        Column(c.name, c.values.values, c.values.labels, c.role, c.task, c.problem, c.dated, c.reason)
+        for c in entry.columns
     ]
     data = Dataset(
         tuple(columns),
@@ -242,6 +245,8 @@ def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
             role=column.role,
             task=column.task,
             problem=column.problem,
+            dated=column.dated,
+            reason=column.reason,
             values=cast(Cells, []),
         )
         pieces += [b",\n    " if done else b"\n    ", _line(entry).removesuffix(b"]}")]
@@ -282,6 +287,7 @@ def _node_entry(node: Node) -> NodeEntry:
     fields["activation"] = node.activation if node.is_neuron else None
     fields["slope"] = None if node.slope == DEFAULT_SLOPE else float(node.slope)
     fields["bias"] = None if node.bias is None else float(node.bias)
+    fields["fill"] = None if node.fill is None else float(node.fill)
     fields["value"] = float(node.value) if node.kind == "bias" else None
     fields["position"] = float(node.position[0]), float(node.position[1])
     if node.scaling:

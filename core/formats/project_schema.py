@@ -12,7 +12,7 @@ from ..network.node import Combine, Kind, Scaling
 from ..settings import Settings
 
 FORMAT = "neurodraft"
-VERSION = 1
+VERSION = 2
 
 _Positive = Annotated[int, msgspec.Meta(ge=1)]
 
@@ -41,6 +41,9 @@ class NodeEntry(_Entry):
     column: str | None = None
     category: str | None = None
     other: str | None = None
+    rare: tuple[str, ...] = ()
+    dated: bool = False
+    fill: float | None = None
     position: tuple[float, float] | None = None
 
 
@@ -66,6 +69,8 @@ class ColumnEntry(_Entry, kw_only=True):
     role: Role = "input"
     task: Task | None = None
     problem: str | None = None
+    dated: bool = False
+    reason: str | None = None
     values: Cells
 
 

@@ -43,6 +43,12 @@ class Node(msgspec.Struct, frozen=True):
     """The value of that column, or the class, for which this node is on."""
     other: str | None = None
     """What off stands for, when this node alone tells two categories apart."""
+    rare: tuple[str, ...] = ()
+    """Further values for which an input is on. Each was too rare to get an input of its own."""
+    dated: bool = False
+    """Whether its column holds dates, which it takes as days from 1 January 1970."""
+    fill: float | None = None
+    """The value that an input takes when its cell is missing, in the user's units."""
     id: int = msgspec.field(default_factory=new_id)
     """Stays the same through every edit while the project is open. It is not saved."""
 

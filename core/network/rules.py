@@ -78,10 +78,12 @@ def _node_problem(node: Node) -> str | None:
         return "softmax is for outputs only."
     if not node.is_neuron and (node.activation, node.combine, node.bias) != ("linear", "sum", None):
         return "only hidden and output neurons have an activation, a way to combine or a bias."
-    if not all(map(math.isfinite, (node.bias or 0, node.value, node.slope))):
+    if not all(map(math.isfinite, (node.bias or 0, node.fill or 0, node.value, node.slope))):
         return "its numbers must be finite."
     if not (abs(node.position[0]) <= FARTHEST and abs(node.position[1]) <= FARTHEST):
         return f"its position must be within {FARTHEST:,.0f} of the origin."
+    if node.kind != "input" and (node.fill is not None or node.rare):
+        return "only inputs have a fill, or rare categories."
     if node.scaling and node.kind not in ("input", "output"):
         return "only inputs and outputs have scaling."
     if node.scaling and not (0 < node.scaling.scale < math.inf and math.isfinite(node.scaling.offset)):

@@ -30,6 +30,14 @@ class Structure:
         self.softmax = np.flatnonzero([name == "softmax" for name in self.activations])
         self.offsets: Floats = np.array([n.scaling.offset if n.scaling else 0 for n in nodes], float)
         self.scales: Floats = np.array([n.scaling.scale if n.scaling else 1 for n in nodes], float)
+        self.fills: Floats = np.array([nodes[index].fill for index in self.inputs.tolist()], float)
+        """Per input, the value that stands in for a missing one, or NaN when it has none."""
+
+    def filled(self, rows: Floats) -> Floats:
+        """Put each input's fill in place of its NaNs, for rows of shape (rows, inputs)."""
+        if np.isnan(self.fills).all() or not (gaps := np.isnan(rows)).any():
+            return rows
+        return np.where(gaps, self.fills, rows)
 
     @cached_property
     def has_ties(self) -> bool:

@@ -12,20 +12,36 @@ from neurodraft.core import evaluate, load
 from neurodraft.core.formats.project_file import dumps
 from neurodraft.core.formats.project_schema import VERSION, File
 
-SAVED = sorted((Path(__file__).parent.parent / "saved").glob("*.ndraft"))
+FOLDER = Path(__file__).parent.parent / "saved"
+SAVED = sorted(FOLDER.glob("*.ndraft"))
+
+
+def with_upgrades(file):
+    """Return what a saved file should hold once it has been opened and saved again."""
+    if file["version"] == 1 and file.get("training", {}).get("test_share"):
+        file["training"]["split_copies"] = True
+    return file | {"version": VERSION}
 
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
 def test_it_opens_whole(path):
     project = load(path)
-    assert json.loads(dumps(project)) == json.loads(path.read_bytes())
-    samples = project.samples()
-    assert len(samples) == 3
-    assert np.isfinite(evaluate(project.network, samples.inputs)).all()
+    assert json.loads(dumps(project)) == with_upgrades(json.loads(path.read_bytes()))
+    if project.data:
+        samples = project.samples()
+        assert len(samples) == 3
+        assert np.isfinite(evaluate(project.network, samples.inputs)).all()
 
 
-def test_the_present_version_has_files_that_use_every_key():
-    texts = "".join(path.read_text(encoding="utf-8") for path in SAVED if f"version-{VERSION}" in path.stem)
+def test_a_gap_takes_the_saved_fill():
+    network = load(FOLDER / "version-2.ndraft").network
+    assert evaluate(network, [[np.nan, 1, 0], [1, np.nan, np.nan]]).tolist() == [[129.7], [551]]
+    without = network.with_nodes(node.but(fill=None) for node in network.nodes)
+    assert np.isnan(evaluate(without, [[np.nan, 1, 0]])).all()
+
+
+def test_the_saved_files_use_every_key():
+    texts = "".join(path.read_text(encoding="utf-8") for path in SAVED)
     keys = {
         key
         for part in msgspec.json.schema(File, schema_hook=lambda _: {"type": "array"})["$defs"].values()

@@ -68,6 +68,13 @@ def refuse_blocked(project: Project, samples: Samples | None = None) -> list[Obs
     return found
 
 
+def require_targets(project: Project, samples: Samples) -> None:
+    """Raise `BadInput` when there is no row with a target."""
+    for obstacle in _targets(project, samples):
+        if obstacle.blocks:
+            raise BadInput(obstacle.message)
+
+
 def remedy(project: Project, find: Callable[[Project], list[Obstacle]] = obstacles) -> list[Obstacle]:
     """The obstacles whose fixes, applied in this order, clear the way as far as fixes can."""
     taken: list[Obstacle] = []

@@ -1,5 +1,6 @@
 """How well a network does on its data: loss, accuracy and the confusion matrix."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from ..network import Network
 from ..text import exact
 from .targets import loss_targets
 
-_TILE_CELLS = 2_000_000
+_TILE_VALUES = 2_000_000
 
 
 class Score(NamedTuple):
@@ -45,37 +46,47 @@ def output_losses(network: Network, traced: Trace, targets: Floats, loss: str) -
     return np.where(missing, 0.0, losses)
 
 
-class Scorer:
-    """Scores any weights of one network on the same rows: all of them, or up to `most_rows` of each part."""
+def row_losses(network: Network, inputs: Floats, targets: Floats, loss: str) -> Floats:
+    """Return the loss of each row, for targets from `loss_targets`."""
+    with np.errstate(all="ignore"):
+        return output_losses(network, trace(network, inputs), targets, loss).sum(axis=1)
 
-    def __init__(self, network: Network, samples: Samples, loss: str, most_rows: int | None = None) -> None:
+
+def tiles(network: Network, rows: int, progress: Progress) -> Iterator[slice]:
+    """Cut the rows into pieces that are quick to evaluate, and report the progress before each."""
+    size = max(_TILE_VALUES // max(len(network.nodes), 1), 1)
+    for start in range(0, rows, size):
+        progress(start / rows)
+        yield slice(start, start + size)
+
+
+class Scorer:
+    """Scores any weights of one network on the same rows: all of them, or up to `max_rows` of each part."""
+
+    def __init__(self, network: Network, samples: Samples, loss: str, max_rows: int | None = None) -> None:
         self._loss, self._samples, self._rule = loss, samples, samples.reading(network, loss)
         self._targets = loss_targets(network, samples, loss)
         self._parts = [np.flatnonzero(~samples.test), np.flatnonzero(samples.test)]
-        if most_rows is not None:
+        if max_rows is not None:
             rng = np.random.default_rng(0)
             self._parts = [
-                rng.choice(rows, most_rows, replace=False) if len(rows) > most_rows else rows
+                rng.choice(rows, max_rows, replace=False) if len(rows) > max_rows else rows
                 for rows in self._parts
             ]
 
     def __call__(self, network: Network, progress: Progress = no_progress) -> Score:
-        tile = max(_TILE_CELLS // max(len(network.nodes), 1), 1)
+        order = np.concatenate(self._parts)
+        losses, right = np.empty(len(order)), np.zeros(len(order), bool)
+        for tile in tiles(network, len(order), progress):
+            rows = order[tile]
+            inputs = self._samples.inputs[rows]
+            losses[tile] = row_losses(network, inputs, self._targets[rows], self._loss)
+            right[tile] = right_rows(network, inputs, self._samples.targets[rows], self._rule)
         figures: list[float | None] = []
-        done, total = 0, sum(map(len, self._parts))
-        for part in self._parts:
-            loss, right = 0.0, 0
-            for start in range(0, len(part), tile):
-                progress(done / total)
-                rows = part[start : start + tile]
-                inputs, done = self._samples.inputs[rows], done + len(rows)
-                losses = output_losses(network, trace(network, inputs), self._targets[rows], self._loss)
-                with np.errstate(all="ignore"):
-                    loss += float(losses.sum()) / len(part)
-                answers = right_rows(network, inputs, self._samples.targets[rows], self._rule)
-                right += 0 if answers is None else int(answers.sum())
-            counts = len(part) and self._rule.yes_or_no.all()
-            figures += [loss if len(part) else None, right / len(part) if counts else None]
+        for part in np.split(np.arange(len(order)), [len(self._parts[0])]):
+            with np.errstate(all="ignore"):
+                figures.append(float((losses[part] / len(part)).sum()) if len(part) else None)
+            figures.append(float(right[part].mean()) if len(part) and self._rule.yes_or_no.all() else None)
         return Score(figures[0] or 0.0, *figures[1:])
 
 

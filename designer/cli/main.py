@@ -10,6 +10,7 @@ from importlib import import_module
 
 COMMANDS = {
     "eval": "print a network's outputs for each row of a data file",
+    "score": "measure how well a network does on a data file",
     "table": "print a network's truth table",
     "render": "draw a network, its regions or the whole window",
     "data": "show how a data file is read",

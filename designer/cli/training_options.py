@@ -1,6 +1,5 @@
 """The options of `train` and `explain`, and the report that `train` and `solve` print."""
 
-import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
@@ -9,7 +8,7 @@ from ...core.network.starts import STARTS, randomize
 from ...core.optimizers import OPTIMIZERS
 from ...core.project import Project
 from ...core.settings import Settings
-from ...core.text import percent, short
+from ...core.training.measures import as_table, finite_or_none, measure_split
 from ...core.training.scores import Score
 from .options import number
 
@@ -62,21 +61,11 @@ def with_training_options(project: Project, args: Namespace) -> Project:
 
 
 def report(score: Score, epochs: int) -> dict[str, Any]:
-    """For JSON, which has no infinity. The test figures appear only when there are test rows."""
-    figures = (
-        score._asdict() if score.test_loss is not None else {"loss": score.loss, "accuracy": score.accuracy}
-    )
-    return {"epochs": epochs} | {
-        name: figure if figure is not None and math.isfinite(figure) else None
-        for name, figure in figures.items()
-    }
+    """Collect the figures for JSON. The test figures appear only when there are test rows."""
+    names = score._fields if score.test_loss is not None else ("loss", "accuracy")
+    return {"epochs": epochs} | {name: finite_or_none(getattr(score, name)) for name in names}
 
 
-def summary(score: Score) -> str:
-    parts = ("Training", score.loss, score.accuracy), ("Test", score.test_loss, score.test_accuracy)
-    return "\n".join(
-        f"{title} rows: loss {short(loss, 4)}"
-        + ("" if accuracy is None else f", accuracy {percent(accuracy)}")
-        for title, loss, accuracy in parts
-        if loss is not None
-    )
+def summary(project: Project, loss: str) -> str:
+    """Write the table of every measure, for the training rows and the test rows."""
+    return as_table(measure_split(project.network, project.samples(), loss))

@@ -42,6 +42,8 @@ class Solution:
     steps: int
     """Each is a pass over all the training rows."""
     message: str
+    loss: str
+    """The name of the project's own loss."""
 
 
 def solve_obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle]:
@@ -99,6 +101,7 @@ class _Search:
         on_better: Callable[[Solution], None] | None,
     ) -> None:
         loss = resolve(project.but(training=project.training.but(optimizer="adam")), samples).loss
+        self._loss = loss
         self._project, self._progress, self._on_better = project, progress, on_better
         self._goal, self._scorer = (
             Goal(project.network, samples, loss),
@@ -144,7 +147,7 @@ class _Search:
         """The clock decides only how often the watcher hears, never what is found."""
         if self._on_better and self._unpublished and (always or time.monotonic() >= self._due):
             began, self._unpublished = time.monotonic(), False
-            self._on_better(Solution(*self._best(), False, self._tally.steps, "The best so far."))
+            self._on_better(Solution(*self._best(), False, self._tally.steps, "The best so far.", self._loss))
             self._due = time.monotonic() + max(_PAUSE, 5 * (time.monotonic() - began))
 
     def _best(self) -> tuple[Project, Score]:
@@ -171,4 +174,4 @@ class _Search:
                     f"Not solved: the best of {counted(self._attempts, 'attempt')} gets "
                     f"{round(score.accuracy * rows):,} of {counted(rows, 'training row')} right. {advice}"
                 )
-        return Solution(project, score, solved, steps, message)
+        return Solution(project, score, solved, steps, message, self._loss)

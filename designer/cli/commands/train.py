@@ -44,5 +44,5 @@ def run(args: Namespace) -> None:
     else:
         print(
             f"{counted(chosen.epochs, 'epoch')} of {chosen.optimizer} on {chosen.loss}, "
-            f"rate {exact(chosen.rate)}, batch {chosen.batch:,}\n{summary(trained.score)}"
+            f"rate {exact(chosen.rate)}, batch {chosen.batch:,}\n{summary(trained.project, chosen.loss)}"
         )

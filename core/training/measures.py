@@ -1,0 +1,225 @@
+"""Every measure of how well a network does, for the commands and the window alike."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..compute.answers import Reading
+from ..compute.evaluation import evaluate
+from ..data.samples import Samples
+from ..errors import BadInput, Progress, no_progress
+from ..network import Network
+from ..text import exact, percent, short
+from .scores import row_losses, tiles
+from .targets import has_targets, loss_targets
+
+MEANINGS = {
+    "loss": "What training makes smaller: the mean over the rows, in the network's scaled units.",
+    "accuracy": "The share of the rows that are right.",
+    "baseline": "The accuracy of always saying the commonest class.",
+    "precision": "Of the rows that the network puts in this class, the share that belong there.",
+    "recall": "Of the rows that belong in this class, the share that the network puts there.",
+    "R²": "1 is a perfect fit. 0 is no better than always saying the mean.",
+    "RMSE": "The root of the mean squared error, in the target's own units.",
+    "MAE": "The mean absolute error, in the target's own units.",
+}
+"""The name of each measure, and what it means."""
+
+
+class Confusion(NamedTuple):
+    """The classes of one target. `counts[true, predicted]` counts rows, by place in `labels`."""
+
+    name: str
+    labels: list[str]
+    counts: Ints
+
+    def share_right(self, axis: int) -> list[float | None]:
+        """Return each class's precision (axis 0) or recall (axis 1), or None where no row counts."""
+        pairs = zip(self.counts.diagonal().tolist(), self.counts.sum(axis=axis).tolist(), strict=True)
+        return [right / total if total else None for right, total in pairs]
+
+
+class Errors(NamedTuple):
+    """How far one output is from its numeric targets, in the user's units."""
+
+    r2: float | None
+    """None when all the targets are equal."""
+    rmse: float
+    mae: float
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """The measures of one set of rows. Outputs without targets take no part."""
+
+    rows: int
+    loss: float | None
+    """None when the loss does not suit the outputs."""
+    accuracy: float | None
+    """None when any target is a number."""
+    baseline: float | None
+    confusions: list[Confusion]
+    errors: dict[str, Errors]
+    """By the name of the output."""
+
+    @property
+    def precision(self) -> dict[str, float | None]:
+        return self._by_class(axis=0)
+
+    @property
+    def recall(self) -> dict[str, float | None]:
+        return self._by_class(axis=1)
+
+    def _by_class(self, axis: int) -> dict[str, float | None]:
+        return {
+            f"{confusion.name}={label}" if len(self.confusions) > 1 else label: share
+            for confusion in self.confusions
+            for label, share in zip(confusion.labels, confusion.share_right(axis), strict=True)
+        }
+
+    def texts(self) -> dict[tuple[str, str], str]:
+        """Write each figure for reading. A key is the measure's name, and its class or output, if any."""
+        texts = {("loss", ""): _number(self.loss)}
+        if self.accuracy is not None:
+            texts |= {("accuracy", ""): percent(self.accuracy), ("baseline", ""): percent(self.baseline)}
+        for output, errors in self.errors.items():
+            for name, figure in zip(("R²", "RMSE", "MAE"), errors, strict=True):
+                texts[name, output * (len(self.errors) > 1)] = _number(figure)
+        for name, shares in (("precision", self.precision), ("recall", self.recall)):
+            texts |= {(name, label): percent(share) or "–" for label, share in shares.items()}
+        return texts
+
+    def as_json(self) -> dict[str, Any]:
+        """Several numeric outputs give their mean, and their own figures under `outputs`."""
+        found: dict[str, Any] = {"rows": self.rows, "loss": finite_or_none(self.loss)}
+        if self.accuracy is not None:
+            found |= {"accuracy": self.accuracy, "baseline": self.baseline}
+        if self.confusions:
+            found |= {"precision": self.precision, "recall": self.recall}
+        if self.errors:
+            found |= _errors_as_json(list(self.errors.values()))
+        if len(self.errors) > 1:
+            found["outputs"] = {name: _errors_as_json([errors]) for name, errors in self.errors.items()}
+        return found
+
+
+def measure(network: Network, samples: Samples, loss: str, progress: Progress = no_progress) -> Measures:
+    """Measure the network on all of `samples`, whether they are training rows or test rows."""
+    return _measure(network, samples, loss, {"all": np.arange(len(samples))}, progress)["all"]
+
+
+def measure_split(
+    network: Network, samples: Samples, loss: str, progress: Progress = no_progress
+) -> dict[str, Measures]:
+    """Measure the `training` rows and the `test` rows apart. A part without rows is left out."""
+    parts = {"training": np.flatnonzero(~samples.test), "test": np.flatnonzero(samples.test)}
+    return _measure(
+        network, samples, loss, {name: rows for name, rows in parts.items() if len(rows)}, progress
+    )
+
+
+def as_table(parts: Mapping[str, Measures]) -> str:
+    """Write a line for each measure, with a column for each part."""
+    columns = [part.texts() for part in parts.values()]
+    lines = [["", *parts], ["rows", *(f"{part.rows:,}" for part in parts.values())]]
+    lines += [[title_of(*key), *(column[key] for column in columns)] for key in columns[0]]
+    width = max(len(line[0]) for line in lines)
+    return "\n".join(
+        title.ljust(width) + "".join(cell.rjust(11) for cell in cells)
+        for title, *cells in lines[len(parts) == 1 :]
+    )
+
+
+def title_of(name: str, subject: str) -> str:
+    return f"{name}: {' '.join(subject.split())}" if subject else name
+
+
+def finite_or_none(figure: float | None) -> float | None:
+    """JSON has no infinity."""
+    return figure if figure is not None and math.isfinite(figure) else None
+
+
+def _measure(
+    network: Network, samples: Samples, loss: str, parts: dict[str, Ints], progress: Progress
+) -> dict[str, Measures]:
+    rule, given = samples.reading(network, loss), has_targets(samples)
+    outputs, losses, aims = np.empty(samples.targets.shape), np.empty(len(samples)), None
+    with suppress(BadInput):
+        aims = loss_targets(network, samples, loss)
+    for rows in tiles(network, len(samples), progress):
+        outputs[rows] = evaluate(network, samples.inputs[rows], ties=bool(rule.yes_or_no.any()))
+        if aims is not None:
+            losses[rows] = row_losses(network, samples.inputs[rows], aims[rows], loss)
+    names, found = network.names(network.outputs), {}
+    for title, rows in parts.items():
+        values, targets = outputs[rows], samples.targets[rows]
+        right = rule.right(values, targets) if given.any() else None
+        with np.errstate(all="ignore"):
+            found[title] = Measures(
+                len(rows),
+                None if aims is None else float((losses[rows] / len(rows)).sum()),
+                None if right is None else float(right.mean()),
+                None if right is None else baseline(rule, targets),
+                [_confusion(network, rule, group, values, targets) for group in _class_targets(rule, given)],
+                {
+                    names[place]: _errors(values[:, place], targets[:, place])
+                    for place in np.flatnonzero(given & ~rule.yes_or_no).tolist()
+                },
+            )
+    return found
+
+
+def baseline(rule: Reading, targets: Floats) -> float:
+    """Return the accuracy of always giving the commonest answer."""
+    patterns = np.ascontiguousarray(np.packbits(rule.wanted(targets), axis=1))
+    counts = np.unique(patterns.view(f"V{patterns.shape[1]}"), return_counts=True)[1]
+    return float(counts.max() / len(targets))
+
+
+def _class_targets(rule: Reading, given: Bools) -> list[Ints]:
+    """List the places of the outputs for each target with classes: a group of rivals, or a lone output."""
+    rivals = {int(place) for group in rule.groups for place in group}
+    groups = rule.groups + [np.array([place]) for place in range(len(given)) if place not in rivals]
+    groups = [group for group in groups if rule.yes_or_no[group].all() and given[group].any()]
+    return sorted(groups, key=lambda group: group[0])
+
+
+def _confusion(network: Network, rule: Reading, group: Ints, values: Floats, targets: Floats) -> Confusion:
+    true, predicted = rule.wanted(targets)[:, group], rule.on(values)[:, group]
+    nodes = [network.nodes[index] for index in network.outputs[group].tolist()]
+    if len(group) > 1:
+        name = nodes[0].column if nodes[0].category and nodes[0].column else "class"
+        labels = [node.name if node.category is None else node.category for node in nodes]
+        pairs = true.argmax(axis=1) * len(labels) + predicted.argmax(axis=1)
+    else:
+        name, place = nodes[0].name, group[0]
+        sides = (nodes[0].other, rule.low[place], "off"), (nodes[0].category, rule.high[place], "on")
+        labels = [label or (word if np.isnan(target) else exact(target)) for label, target, word in sides]
+        pairs = true[:, 0] * 2 + predicted[:, 0]
+    return Confusion(name, labels, np.bincount(pairs, minlength=len(labels) ** 2).reshape(len(labels), -1))
+
+
+def _errors(values: Floats, targets: Floats) -> Errors:
+    rmse, spread = _root_mean_square(values - targets), _root_mean_square(targets - targets.mean())
+    r2 = float(1 - np.square(rmse / spread)) if np.ptp(targets) and spread else None
+    return Errors(r2, rmse, float(abs(values - targets).mean()))
+
+
+def _root_mean_square(values: Floats) -> float:
+    """Divide by the largest value first, so that the squares cannot overflow."""
+    size = float(abs(values).max())
+    return size * float(np.sqrt(np.square(values / size).mean())) if 0 < size < math.inf else size
+
+
+def _errors_as_json(outputs: list[Errors]) -> dict[str, float | None]:
+    means = np.array(outputs, float).mean(axis=0).tolist()
+    return dict(zip(Errors._fields, map(finite_or_none, means), strict=True))
+
+
+def _number(figure: float | None) -> str:
+    return "–" if figure is None else short(figure)

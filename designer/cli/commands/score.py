@@ -1,0 +1,28 @@
+"""Score a network on every row of a data file."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from ....core import load
+from ....core.training.defaults import resolve
+from ....core.training.measures import as_table, measure
+from ....core.training.obstacles import require_targets
+from ..data_options import add_data_options, note_skipped, with_data
+from ..progress import progress_bar
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NET", help="a .ndraft file or an ONNX model")
+    parser.add_argument("data", metavar="DATA", help="a data file with targets")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_data_options(parser)
+
+
+def run(args: Namespace) -> None:
+    project = with_data(load(args.network), args)
+    samples = project.samples()
+    require_targets(project, samples)
+    note_skipped(project, samples)
+    with progress_bar("Scoring") as progress:
+        measures = measure(project.network, samples, resolve(project, samples).loss, progress)
+    print(json.dumps(measures.as_json()) if args.json else as_table({"all": measures}))

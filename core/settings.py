@@ -1,6 +1,7 @@
 """The training settings that a project saves."""
 
 import math
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import msgspec
@@ -55,3 +56,23 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
 
     def but(self, **fields: Any) -> "Settings":
         return msgspec.structs.replace(self, **fields)
+
+
+@dataclass(frozen=True)
+class ResolvedSettings:
+    """The settings of a run, with none left open."""
+
+    optimizer: str
+    loss: str
+    rate: float
+    momentum: float
+    l1: float
+    l2: float
+    epochs: int
+    batch: int
+    """In rows, and at most the number of training rows."""
+    sum: bool
+    in_order: bool
+    seed: int
+    decay_updates: int = 0
+    """The rate falls along a cosine over this many updates, and then starts again. 0 is a constant rate."""

@@ -1,7 +1,6 @@
 """Choosing each setting that the user has left open, to fit the network and its data."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from ..data.samples import Samples
 from ..network import Network
 from ..optimizers import OPTIMIZERS
 from ..project import Project
+from ..settings import ResolvedSettings
 from .parameters import learners
 from .targets import scaled_targets
 
@@ -19,25 +19,7 @@ _WORK = 2e10
 """A default run stops short of this many products of a weight and a value."""
 
 
-@dataclass(frozen=True)
-class Chosen:
-    """The settings of a run, with none left open."""
-
-    optimizer: str
-    loss: str
-    rate: float
-    momentum: float
-    l1: float
-    l2: float
-    epochs: int
-    batch: int
-    """In rows, and at most the number of training rows."""
-    sum: bool
-    in_order: bool
-    seed: int
-
-
-def resolve(project: Project, samples: Samples | None = None) -> Chosen:
+def resolve(project: Project, samples: Samples | None = None) -> ResolvedSettings:
     """The project's saved settings, and defaults for the rest. Pass `samples` if they are at hand."""
     network, saved = project.network, project.training
     saved.check()
@@ -56,7 +38,7 @@ def resolve(project: Project, samples: Samples | None = None) -> Chosen:
         rate = float(f"{rate:.1g}")
     epochs = _epochs(network, rows, batch) if saved.epochs is None else saved.epochs
     l1, l2, seed = saved.l1 or 0.0, saved.l2 or 0.0, saved.seed or 0
-    return Chosen(
+    return ResolvedSettings(
         optimizer, loss, rate, momentum, l1, l2, epochs, batch, bool(saved.sum), bool(saved.in_order), seed
     )
 

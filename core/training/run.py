@@ -12,10 +12,11 @@ from ..arrays import Floats
 from ..errors import Progress, Unsuccessful, no_progress
 from ..network import Network
 from ..project import Project
+from ..settings import ResolvedSettings
 from ..text import exact
 from .compiled.machine import SLICE_SECONDS, Machine, warm_up
 from .compiled.operations import FIRST, GRADIENT, ROLE, SECOND, VALUE
-from .defaults import Chosen, resolve
+from .defaults import resolve
 from .obstacles import Obstacle, refuse_blocked
 from .scores import Score, Scorer, score
 from .timeline import Timeline
@@ -33,7 +34,7 @@ _KEPT = [VALUE, FIRST, SECOND]
 class Diverged(Unsuccessful):
     """The numbers overflowed. `network` has the last finite weights, and `rate` is one to try instead."""
 
-    def __init__(self, network: Network, chosen: Chosen, epoch: int) -> None:
+    def __init__(self, network: Network, chosen: ResolvedSettings, epoch: int) -> None:
         self.network, self.rate = network, float(f"{chosen.rate / 10:.3g}")
         super().__init__(
             f"Training diverged in epoch {epoch:,}: the numbers grew too large to hold. "
@@ -192,7 +193,7 @@ class Run:
 class Trained:
     project: Project
     """The project that was given, with the trained network."""
-    chosen: Chosen
+    chosen: ResolvedSettings
     score: Score
     warnings: list[Obstacle]
 

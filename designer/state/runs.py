@@ -13,7 +13,7 @@ from .document import Edit, on_network
 from .session import Session
 
 if TYPE_CHECKING:
-    from ...core.training.defaults import Chosen
+    from ...core.settings import ResolvedSettings
     from ...core.training.run import Curves
     from ...core.training.scores import Score
 
@@ -23,7 +23,7 @@ _MOST_RECORDS = 100
 @dataclass(eq=False)
 class Record:
     number: int
-    chosen: "Chosen"
+    chosen: "ResolvedSettings"
     solve: bool = False
     """It was Solve, whose epochs are steps, and for which only the loss in `chosen` counts."""
     epochs: float = 0
@@ -64,7 +64,7 @@ class Runs(QObject):
     def latest(self) -> Record | None:
         return self.records[-1] if self.records else None
 
-    def add(self, chosen: "Chosen", solve: bool = False) -> Record:
+    def add(self, chosen: "ResolvedSettings", solve: bool = False) -> Record:
         if not self.untouched:
             self._origin = self._session.network
         self._left = self._session.network

@@ -12,7 +12,7 @@ from .runs import Record, Runs
 from .session import Session
 
 if TYPE_CHECKING:
-    from ...core.training.defaults import Chosen
+    from ...core.settings import ResolvedSettings
     from ...core.training.obstacles import Obstacle
     from ...core.training.scores import Score
     from ...core.training.solving import Solution
@@ -25,7 +25,7 @@ def _obstacles(project: Project) -> "list[Obstacle]":
     return [obstacle for obstacle in solve_obstacles(project) if obstacle.kind != "equal_weights"]
 
 
-def _with_choices(project: Project) -> "tuple[Project, Chosen]":
+def _with_choices(project: Project) -> "tuple[Project, ResolvedSettings]":
     from ...core.training.defaults import resolve
 
     return project, resolve(project.but(training=project.training.but(optimizer="adam")))
@@ -71,7 +71,7 @@ class Solver(QObject):
         if self._job:
             self._end()
 
-    def _launch(self, prepared: "tuple[Project, Chosen]", step: object) -> None:
+    def _launch(self, prepared: "tuple[Project, ResolvedSettings]", step: object) -> None:
         project, chosen = prepared
         slot: list[Solution] = []
         scores: list[tuple[int, Score]] = []

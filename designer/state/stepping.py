@@ -12,7 +12,7 @@ from ...core.analysis.working.sheet import Key, Sheet, choices
 from ...core.analysis.working.update import Memory, Update
 from ...core.arrays import Floats
 from ...core.network import Network
-from ...core.training.defaults import Chosen
+from ...core.settings import ResolvedSettings
 from .changes import Change
 from .large_edits import worked_out
 from .session import Session
@@ -155,7 +155,7 @@ class Stepping(QObject):
         return True
 
 
-def _moment(network: Network, chosen: Chosen) -> object:
+def _moment(network: Network, chosen: ResolvedSettings) -> object:
     """An optimizer's state belongs to the weights that it left. So Undo brings it back, and other weights
     start afresh, as they do in a run."""
     digest = hashlib.sha256()

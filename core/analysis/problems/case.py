@@ -14,8 +14,9 @@ from ...data.samples import Samples
 from ...errors import BadInput, listed
 from ...network import Network
 from ...project import Project
+from ...settings import ResolvedSettings
 from ...text import counted
-from ...training.defaults import Chosen, resolve
+from ...training.defaults import resolve
 from ...training.obstacles import Fix
 from ...training.targets import has_targets, loss_targets, scaled_targets
 
@@ -108,7 +109,7 @@ class Case:
         return trace(self.network, self.rows.inputs)
 
     @cached_property
-    def chosen(self) -> Chosen:
+    def chosen(self) -> ResolvedSettings:
         return resolve(self.project, self.data)
 
     @cached_property

@@ -14,8 +14,9 @@ from ...data.samples import Samples
 from ...errors import BadInput
 from ...losses import LOSSES, MARGIN_LOSSES
 from ...project import Project
+from ...settings import ResolvedSettings
 from ...text import counted
-from ...training.defaults import Chosen, resolve
+from ...training.defaults import resolve
 from ...training.obstacles import Obstacle, obstacles
 from ...training.targets import loss_targets
 from .backward_steps import BackwardSteps
@@ -238,7 +239,7 @@ def choices(
     inputs: Floats,
     targets: Floats,
     batch: int | Literal["all"] = 1,
-) -> Chosen:
+) -> ResolvedSettings:
     """The settings that training would use, in batches of this size."""
     batched = project.but(training=project.training.but(batch=batch))
     return resolve(batched, samples or _alone(inputs, targets, None))

@@ -10,7 +10,7 @@ from ...data.samples import Samples
 from ...errors import BadInput
 from ...network import Network
 from ...optimizers import OPTIMIZERS, penalized
-from ...training.defaults import Chosen
+from ...settings import ResolvedSettings
 from ...training.parameters import free_biases
 from ...training.scores import output_losses
 from ...training.targets import loss_targets
@@ -35,7 +35,7 @@ class Memory:
 class _Passes:
     """Some rows, forwards and back. The last axis of each array runs over the rows."""
 
-    def __init__(self, network: Network, inputs: Floats, targets: Floats, chosen: Chosen) -> None:
+    def __init__(self, network: Network, inputs: Floats, targets: Floats, chosen: ResolvedSettings) -> None:
         traced = trace(network, inputs)
         self.sums, self.values = traced.sums.T, traced.values.T
         self.losses = output_losses(network, traced, targets, chosen.loss).T
@@ -53,7 +53,7 @@ class _Passes:
 class Batch:
     """What the rows of one update come to together: their mean, or with `chosen.sum` their sum."""
 
-    def __init__(self, network: Network, samples: Samples, rows: Ints, chosen: Chosen) -> None:
+    def __init__(self, network: Network, samples: Samples, rows: Ints, chosen: ResolvedSettings) -> None:
         """`rows` are places among `samples`."""
         count = len(network.weights) + len(network.nodes)
         if len(rows) * count > MOST_GRADIENTS:
@@ -88,7 +88,7 @@ class Update:
         network: Network,
         inputs: Floats,
         targets: Floats,
-        chosen: Chosen,
+        chosen: ResolvedSettings,
         memory: Memory | None = None,
         batch: Batch | None = None,
     ) -> None:

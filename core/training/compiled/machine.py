@@ -10,7 +10,7 @@ from ...compute.compiled.operations import TILE
 from ...compute.compiled.places import aligned, padded
 from ...data.samples import Samples
 from ...network import Network
-from ..defaults import Chosen
+from ...settings import ResolvedSettings
 from ..targets import has_targets, loss_targets
 from .cells import Cells
 from .operations import NO_UPDATE, UPDATES
@@ -27,7 +27,9 @@ def warm_up() -> Any:
 
 
 class Machine:
-    def __init__(self, network: Network, samples: Samples, loss: str, chosen: Chosen | None = None) -> None:
+    def __init__(
+        self, network: Network, samples: Samples, loss: str, chosen: ResolvedSettings | None = None
+    ) -> None:
         """Without `chosen`, a pass over the rows only adds up the mean loss and its gradient."""
         structure, training = network.structure, ~samples.test
         targets = loss_targets(network, samples, loss)[training]

@@ -1,26 +1,25 @@
 """Text tables: finding the separator, and splitting the lines a chunk at a time."""
 
 import csv
-import os
 import re
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice, repeat
 
 import numpy as np
 
 from ... import limits
 from ...errors import BadInput, Progress, no_progress
+from .even_lines import cut_columns
 from .grid import COLUMNS, READING_SHARE, Grid, Table
 from .header import Record, filled, find_layout, is_comment, refuse_lone_decimals, usual
 from .numbers import is_number
-from .pieces import JOINT, Piece
+from .pieces import JOINT
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 """In order of preference: a file with semicolons often has commas in its cells, and seldom the reverse."""
-_CHUNK = 2_000_000
+_CHUNK = 250_000
 _CHUNK_PER_COLUMN = 500
 _SAMPLE_LINES = 100
 _SAMPLE_LETTERS = 50_000
@@ -47,43 +46,34 @@ def read_delimited(text: str, source: str, progress: Progress) -> Table:
 
 def _add_rows(grid: Grid, text: str, offset: int, separator: str, progress: Progress) -> None:
     line, width = grid.layout.start, grid.layout.width
-    spans = list(_spans(text, offset, width))
     refuse_early = cache(lambda: _refuse_early(text, offset, grid, separator))
-
-    def cut_lines(span: slice) -> tuple[int, list[Piece]] | None:
-        from .even_lines import cut
-
-        found = cut(lambda: text[span], separator, width)
-        if not found and separator == " ":
-            return cut(lambda: "\n".join(map(_single_spaced, text[span].split("\n"))), " ", width)
-        return found
-
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
-        # A small table is read sooner than Arrow is loaded.
-        cuts = pool.map(cut_lines, spans) if len(text) - offset >= _CHUNK else [None] * len(spans)
-        for span, found in zip(spans, cuts, strict=True):
+        for span in _spans(text, offset, width):
             progress(READING_SHARE * span.start / len(text))
+            found = cut_columns(partial(text.__getitem__, span), separator, width)
+            if not found and separator == " ":
+                found = cut_columns(partial(_single_spaced_lines, text, span), " ", width)
             if found:
                 grid.add_pieces(found[1], line + np.arange(found[0]))
                 line += found[0]
                 continue
             refuse_early()
             chunk = text[span]
-            if runs_on := '"' in chunk:  # a quoted cell may go on in the next chunk
-                pool.shutdown(cancel_futures=True)
+            runs_on = '"' in chunk  # a quoted cell may go on in the next chunk
             parts = chunks_of(text, span.start, progress) if runs_on else [chunk]
             records = _records(chain.from_iterable(p.split("\n") for p in parts), separator, line, width)
             while batch := list(islice(records, grid.batch)):
                 grid.add_records(batch)
             if runs_on:
                 return
-            line += _count_lines(chunk)
+            line += chunk.count("\n") + 1
     except BadInput:
         refuse_early()  # which knows the whole count
         raise
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+
+def _single_spaced_lines(text: str, span: slice) -> str:
+    return "\n".join(map(_single_spaced, text[span].split("\n")))
 
 
 def _single_spaced(line: str) -> str:
@@ -105,7 +95,7 @@ def chunks_of(text: str, offset: int, progress: Progress) -> Iterator[str]:
 
 
 def _spans(text: str, offset: int, width: int = 1) -> Iterator[slice]:
-    tail = text[-_SAMPLE_LETTERS:]  # empty lines at the end would keep the last chunk from Arrow
+    tail = text[-_SAMPLE_LETTERS:]  # empty lines at the end would make the last chunk uneven
     stop = len(text) - len(tail) + len(tail.rstrip("\n"))
     while offset < stop:
         end = text.find("\n", offset + max(_CHUNK, _CHUNK_PER_COLUMN * width), stop)
@@ -204,7 +194,7 @@ def _records(lines: Iterable[str], separator: str, first: int = 1, width: int = 
 def _refuse_early(text: str, offset: int, grid: Grid, separator: str) -> None:
     """Counting rows is far quicker than reading them one by one."""
     try:
-        grid.check_size(sum(map(_count_lines, chunks_of(text, offset, no_progress))))
+        grid.check_size(sum(chunk.count("\n") + 1 for chunk in chunks_of(text, offset, no_progress)))
     except BadInput:
         rows, blank = 0, separator + ' \t\xa0"'
         for chunk in chunks_of(text, offset, no_progress):
@@ -213,8 +203,3 @@ def _refuse_early(text: str, offset: int, grid: Grid, separator: str) -> None:
                 return  # lines are not rows here, so the grid will count them
             rows += sum(line[:1] not in "#%/" for line in map(str.lstrip, lines, repeat(blank)))
         grid.check_size(rows)
-
-
-def _count_lines(chunk: str) -> int:
-    """Several times quicker than `str.count`."""
-    return int(np.count_nonzero(np.frombuffer(chunk.encode(errors="replace"), np.uint8) == ord("\n"))) + 1

@@ -1,88 +1,84 @@
-"""Cutting a large table's even lines into columns with Arrow, which lets other threads run meanwhile."""
+"""The quick way to cut text into columns, for lines that all have the same number of plain cells."""
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
+import msgspec
 import numpy as np
-import pyarrow as pa
-from pyarrow import csv
 
-from .numbers import MISSING_FORMS, is_missing
+from ...arrays import Floats, Ints
+from .numbers import MISSING_FORMS
 from .pieces import JOINT, Piece, piece_of
 
-_NUMBER = re.compile(r" *[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)? *")
-_DECIMAL_COMMA = re.compile(r"[0-9],[0-9]")
+_read_floats = msgspec.json.Decoder(list[float]).decode
+_GAPS = {form.encode() for form in MISSING_FORMS}
 
 
-def cut(lines: Callable[[], str], separator: str, width: int) -> tuple[int, list[Piece]] | None:
-    """The count of rows, and a piece per column. None unless each line is a plain row of `width` cells.
+def cut_columns(lines: Callable[[], str], separator: str, width: int) -> tuple[int, list[Piece]] | None:
+    """Return the count of rows and a piece for each column, or None when a line is not a plain row.
 
-    Numbers keep no text. In the rare case that it is needed, `lines` is called again.
+    Lines of nothing but numbers keep no text. In the rare case that it is needed, `lines` is called again.
     """
-    text = lines()
-    first = text[: text.find("\n")].replace('"', "").split(separator)
-    numeric = [is_missing(cell) or bool(_NUMBER.fullmatch(cell)) for cell in first]
-    mark = "," if separator != "," and _DECIMAL_COMMA.search(text, 0, 5_000) else "."
-    columns = _columns(text, separator, numeric, mark) if len(numeric) == width else None
-    if not columns:
-        numeric = [False] * width
-        columns = _columns(text, separator, numeric)
-    if not columns:
+    text = _without_quotes(lines(), separator)
+    if text is None or not separator.isascii():
         return None
-    only_numbers = all(numeric) and not any(column.null_count for column in columns)
-    if not only_numbers and _has_odd_line(text, separator):
+    content = text.encode(errors="replace") + b"\n"
+    letters = np.frombuffer(content, np.uint8)
+    stops = np.flatnonzero((letters == ord(separator)) | (letters == ord("\n")))
+    ends = letters[stops] == ord("\n")
+    rows = int(np.count_nonzero(ends))
+    if len(ends) != rows * width or not ends[width - 1 :: width].all():
         return None
-
-    again = cache(lambda: _columns(lines(), separator, [False] * width) or [])
-    marks = mark if mark in text else ""
-
-    def piece(place: int, column: pa.Array) -> Piece:
-        if not numeric[place]:
-            return piece_of([_joined(column)])
-        values = column.to_numpy(zero_copy_only=False)
-        plain = np.count_nonzero(np.isfinite(values)) + column.null_count == len(values)
-        return Piece(lambda: _joined(again()[place]), marks, values if plain else None)
-
-    return len(columns[0]), [piece(place, column) for place, column in enumerate(columns)]
+    if (values := _numbers(content, stops, separator, width)) is None:
+        return None if _has_odd_line(text, separator) else (rows, _pieces(text, separator, width))
+    again = cache(lambda: _pieces(_without_quotes(lines(), separator) or "", separator, width))
+    marks = "".join(mark for mark in ".," if mark != separator and mark in text)
+    columns = np.ascontiguousarray(values.reshape(rows, width).T)
+    return rows, [Piece(lambda at=at: again()[at].text(), marks, columns[at]) for at in range(width)]
 
 
-def _columns(text: str, separator: str, numeric: list[bool], mark: str = ".") -> list[pa.Array] | None:
-    """None when a line has another width, or a numeric column has other text."""
-    quotes = '"' in text
-    if not separator.isascii() or (quotes and separator != " " and _has_padded_quote(text, separator)):
+def _numbers(content: bytes, stops: Ints, separator: str, width: int) -> Floats | None:
+    """Read every cell with a JSON parser, which is exact and several times quicker than NumPy.
+
+    Each cell ends at one of `stops`. Return None when one is neither a plain number nor a missing value.
+    """
+    as_json = content.translate(bytes.maketrans(f",{separator}\n".encode(), b".,,"))
+    with suppress(msgspec.DecodeError):
+        values = _read_floats(b"[%b]" % as_json[:-1])
+        return np.fromiter(values, float, len(values)) if len(values) == len(stops) else None
+    letters, starts = np.frombuffer(as_json, np.uint8), np.append(0, stops[:-1] + 1)
+    gaps = (letters[starts] > ord("9")) | (starts == stops)
+    spans = zip(starts[gaps], stops[gaps], strict=True)
+    if not all(content[start:stop] in _GAPS for start, stop in spans) or gaps.reshape(-1, width).all(1).any():
         return None
-    # A last row of our own goes missing when a quoted cell runs on past these lines.
-    content = (text + "\n" + separator.join("0" * len(numeric)) if quotes else text).encode(errors="replace")
-    kinds = {str(place): pa.float64() if number else pa.string() for place, number in enumerate(numeric)}
-    try:
-        table = csv.read_csv(
-            pa.BufferReader(content),
-            csv.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=list(kinds)),
-            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            csv.ConvertOptions(column_types=kinds, null_values=MISSING_FORMS, decimal_point=mark),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if text.endswith("\n") or (quotes and len(table) != content.count(b"\n") + 1):
-        return None
-    return table.to_batches()[0].slice(0, len(table) - quotes).columns
+    with suppress(msgspec.DecodeError, ValueError):
+        present = _read_floats(b"[%b]" % letters[np.repeat(~gaps, stops - starts + 1)][:-1].tobytes())
+        filled = np.full(len(stops), np.nan)
+        filled[~gaps] = np.fromiter(present, float, len(present))
+        return filled
+    return None
 
 
-def _has_padded_quote(text: str, separator: str) -> bool:
-    """Whether a cell may open with spaces and then a quotation mark, which Arrow would take for text."""
-    return ' "' in text and bool(re.search(rf'[\n{re.escape(separator)}] ++"', "\n" + text))
+def _pieces(text: str, separator: str, width: int) -> list[Piece]:
+    cells = text.replace("\n", separator).split(separator)
+    return [piece_of(cells[place::width]) for place in range(width)]
+
+
+def _without_quotes(text: str, separator: str) -> str | None:
+    """Remove quotation marks that stand around whole cells. Return None when any of them does more."""
+    if '"' not in text:
+        return text
+    parts = f"\n{text}\n".replace(separator, "\n").split('"')
+    pairs, between = len(parts) // 2, JOINT.join(parts[::2])
+    at_edges = between.count("\n" + JOINT) == between.count(JOINT + "\n") == pairs
+    return text.replace('"', "") if at_edges and len(parts) % 2 and "\n" not in "".join(parts[1::2]) else None
 
 
 def _has_odd_line(text: str, separator: str) -> bool:
-    """Whether a line may be empty, a comment, or padded with the spaces that separate its cells."""
+    """Tell whether a line may be empty, a comment, or padded with the spaces that separate its cells."""
     text = f"\n{text}\n"
     if separator == " " and re.search(r"\s\s|[^\S \n]", text):
         return True
-    return bool(re.search(rf'\n(?:[^\S\n]|["{re.escape(separator)}])*+[\n#%/]', text))
-
-
-def _joined(texts: pa.Array) -> str:
-    _, offsets, letters = texts.buffers()
-    ends = np.frombuffer(offsets, np.int32, len(texts) + 1)
-    return np.insert(np.frombuffer(letters, np.uint8, ends[-1]), ends[1:-1], ord(JOINT)).tobytes().decode()
+    return bool(re.search(rf"\n(?:[^\S\n]|{re.escape(separator)})*+[\n#%/]", text))

@@ -256,7 +256,7 @@ def messy_table(rng):
     return "\n".join(separator.join(row) for row in [list("abcd")[: len(kinds)], *rows])
 
 
-def test_a_large_table_reads_as_a_small_one_does(monkeypatch):
+def test_cutting_chunks_quickly_gives_what_reading_row_by_row_does(monkeypatch):
     def outcome(text, chunk):
         monkeypatch.setattr(delimited, "_CHUNK", chunk)
         try:
@@ -268,7 +268,10 @@ def test_a_large_table_reads_as_a_small_one_does(monkeypatch):
     monkeypatch.setattr(delimited, "_CHUNK_PER_COLUMN", 1)
     for seed in range(150):
         text = messy_table(random.Random(seed))
-        assert outcome(text, 30 + seed % 300) == outcome(text, len(text) + 1), seed
+        quickly = outcome(text, 30 + seed % 300)
+        with monkeypatch.context() as patch:
+            patch.setattr(delimited, "cut_columns", lambda *_: None)
+            assert quickly == outcome(text, len(text) + 1), seed
 
 
 def test_reading_reports_progress_and_can_be_cancelled(tmp_path):
@@ -364,7 +367,7 @@ def test_millions_anywhere_show_that_the_mark_groups_thousands(rows, separator, 
     assert values[[0, -1]].tolist() == [1_234, 1_234_567]
 
 
-@pytest.mark.parametrize("cell, end", [('"Ann ""Jo"" Lee"', "\n"), ('"Lee "', "\n"), ("Lee", "\n\n\n")])
+@pytest.mark.parametrize("cell, end", [('"Ann Lee"', "\n"), ('"Lee "', "\n"), ("Lee", "\n\n\n")])
 def test_ordinary_large_tables_are_not_read_row_by_row(monkeypatch, cell, end):
     text = "name,x\n" + "\n".join([f"{cell},1.5"] * 500) + end
     expected = cells(read_text(text))

@@ -20,7 +20,7 @@ _WORK = 2e10
 
 
 def resolve(project: Project, samples: Samples | None = None) -> ResolvedSettings:
-    """The project's saved settings, and defaults for the rest. Pass `samples` if they are at hand."""
+    """Fill in a default for each setting that the project leaves open. Pass `samples` if they are at hand."""
     network, saved = project.network, project.training
     saved.check()
     if samples is None and project.data is not None:
@@ -44,7 +44,7 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
 
 
 def default_optimizer(network: Network, momentum: bool = False) -> str:
-    """The perceptron rule where only threshold outputs have anything to learn, and otherwise Adam."""
+    """Choose the perceptron rule where only threshold outputs can learn, and otherwise Adam."""
     jumps = [ACTIVATIONS[network.nodes[index].activation].jumps for index in network.outputs.tolist()]
     if jumps and all(jumps) and not learners(network)[network.structure.hidden].any():
         return "perceptron"
@@ -52,7 +52,7 @@ def default_optimizer(network: Network, momentum: bool = False) -> str:
 
 
 def default_loss(network: Network, samples: Samples | None) -> str:
-    """Cross-entropy for sigmoid and softmax outputs with targets from 0 to 1, and otherwise squared error."""
+    """Choose cross-entropy for sigmoid and softmax with targets from 0 to 1, else squared error."""
     activations = {network.nodes[index].activation for index in network.outputs.tolist()}
     if not activations or not activations <= {"sigmoid", "softmax"}:
         return "squared"

@@ -34,12 +34,12 @@ class Obstacle:
 
     @property
     def reason(self) -> str:
-        """The message without the advice in its last sentence."""
+        """Return the message without the advice in its last sentence."""
         return self.message.rpartition(". ")[0] + "." if ". " in self.message else self.message
 
 
 def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle]:
-    """Those that block come first. A fix can bring another obstacle to light, so ask again after it."""
+    """List what hinders training, blockers first. A fix can uncover another, so ask again after it."""
     try:
         samples = project.samples() if samples is None else samples
         chosen = resolve(project, samples)
@@ -76,7 +76,7 @@ def require_targets(project: Project, samples: Samples) -> None:
 
 
 def remedy(project: Project, find: Callable[[Project], list[Obstacle]] = obstacles) -> list[Obstacle]:
-    """The obstacles whose fixes, applied in this order, clear the way as far as fixes can."""
+    """List the obstacles whose fixes, applied in this order, clear the way as far as fixes can."""
     taken: list[Obstacle] = []
     # Each kind is tried once: locked weights, for one, stay equal however often the rest are drawn afresh.
     while obstacle := next((o for o in find(project) if all(o.kind != t.kind for t in taken)), None):
@@ -156,7 +156,7 @@ def _gradient(network: Network, outputs: Ints, perceptron: bool) -> Iterator[Obs
 
 
 def _equal_weights(network: Network) -> Iterator[Obstacle]:
-    """Twins read and feed the same nodes by the same weights, so every update keeps them twins."""
+    """Find twins, which read and feed the same nodes by the same weights. Updates keep them twins."""
     structure, rng = network.structure, np.random.default_rng(0)
     bits = (network.weights + 0.0).view(np.uint64)
     bits = (bits ^ bits >> np.uint64(31)) + network.locked + np.uint64(2)
@@ -212,7 +212,7 @@ def _connect(project: Project) -> Project:
 
 
 def _smooth(project: Project) -> Project:
-    """Each threshold activation becomes the smooth one with the same two ends."""
+    """Replace each threshold activation by the smooth one with the same two ends."""
     entries = [ACTIVATIONS[name] for name in project.network.structure.activations]
     for signed, smooth in ((False, "sigmoid"), (True, "tanh")):
         nodes = np.flatnonzero([entry.jumps and (entry.low < 0) == signed for entry in entries])

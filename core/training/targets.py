@@ -11,19 +11,19 @@ from ..network import Network
 
 
 def has_targets(samples: Samples) -> Bools:
-    """Per output, whether the data gives it targets. One without them adds nothing to the loss."""
+    """Say for each output whether the data gives it targets. One without adds nothing to the loss."""
     return np.count_nonzero(~np.isnan(samples.targets[:1]), axis=0) > 0
 
 
 def scaled_targets(network: Network, samples: Samples) -> Floats:
-    """Shape (rows, outputs), in the units inside the network."""
+    """Convert the targets to the units inside the network. The shape is (rows, outputs)."""
     structure = network.structure
     with np.errstate(all="ignore"):
         return (samples.targets - structure.offsets[network.outputs]) / structure.scales[network.outputs]
 
 
 def loss_targets(network: Network, samples: Samples, loss: str) -> Floats:
-    """The `t` of `loss`, of shape (rows, outputs), or `BadInput` when the loss does not suit the outputs.
+    """Return the `t` of `loss`, of shape (rows, outputs). Raise `BadInput` if the loss does not suit.
 
     They are scaled; ±1 for a margin loss; 1 for the true class and 0 for the rest for the multiclass hinge;
     and NaN for an output without targets.

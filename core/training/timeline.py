@@ -8,7 +8,7 @@ _FINEST = 1 / 128
 
 
 class Timeline(Generic[Entry]):
-    """The gaps between entries grow with the epoch, since a run changes most at its start."""
+    """Entries by epoch. The gaps between them grow, since a run changes most at its start."""
 
     def __init__(self, capacity: int) -> None:
         self._capacity, self._gap = capacity, _FINEST
@@ -16,7 +16,7 @@ class Timeline(Generic[Entry]):
         """Replaced whole at each change, so another thread may read it."""
 
     def due(self, spacing: int = 1) -> int:
-        """The epoch of the next entry. `spacing` widens the gap, up to a quarter of the run so far."""
+        """Return the epoch of the next entry. `spacing` widens the gap, up to a quarter of the run so far."""
         last = next(reversed(self.entries))
         return max(self._after(last), last + min(spacing, last // 4))
 

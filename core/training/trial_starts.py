@@ -13,7 +13,7 @@ _WORK = 4e7
 
 
 def promising_start(project: Project, progress: Progress = no_progress) -> Network:
-    """The start that trains best, from the project's seed on. A larger job just takes that seed's."""
+    """Try seeds from the project's on, and return the start that trains best. Large jobs try one."""
     network, samples = project.network, project.samples()
     chosen = resolve(project, samples)
     tries = min(int(_WORK / max(chosen.epochs * len(samples) * len(network.weights), 1)), _TRIES)

@@ -10,7 +10,7 @@ from ...network import Network
 
 
 def highest_sums(network: Network, reach: float, tick: Callable[[], None]) -> Floats:
-    """Per neuron, a number that its sum cannot pass while every scaled input is within `reach` of 0."""
+    """Bound each neuron's sum from above, for scaled inputs that are all within `reach` of 0."""
     structure, size = network.structure, network.structure.size
     low, high = (
         np.array([getattr(ACTIVATIONS[name], end) for name in structure.activations], float)

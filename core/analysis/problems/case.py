@@ -83,7 +83,7 @@ class Case:
         return self.data.only(rows)
 
     def _made_up(self) -> Samples:
-        """Rows of many sizes and centres, since nothing says what real ones look like."""
+        """Make up rows of many sizes and centres, since nothing says what real ones look like."""
         rng, inputs, count = np.random.default_rng(0), self.network.inputs, self._most
         centres, spreads = rng.uniform(-1, 1, (count, 1)), 10 ** rng.uniform(-1, 1, (count, 1))
         rows = np.clip(centres + spreads * rng.normal(size=(count, len(inputs))), -REACH, REACH)
@@ -100,7 +100,7 @@ class Case:
         return marks
 
     def problem(self, kind: str, title: str, why: str, nodes: ArrayLike, fixes: Mapping[str, Fix]) -> Problem:
-        """`why` has `{}` where the nodes are to be named."""
+        """Make a `Problem`. `why` has `{}` where the nodes are to be named."""
         why = why.replace("{}", listed(self.network.names(nodes), 4))
         return Problem(kind, title, why, tuple(indices(nodes).tolist()), fixes)
 
@@ -126,7 +126,7 @@ class Case:
 
     @cached_property
     def shortfall(self) -> float:
-        """Its errors, as a share of those of the best constant answer. It needs targets."""
+        """The network's errors, as a share of those of the best constant answer. It needs targets."""
         right = right_rows(self.network, self.rows.inputs, self.rows.targets, self.rule)
         if right is not None:
             on = self.rule.wanted(self.rows.targets)[:, self.aimed]
@@ -138,10 +138,10 @@ class Case:
 
     @property
     def works(self) -> bool:
-        """Whether it does its task already, so that nothing which only hinders learning matters."""
+        """Whether the network does its task already, so that nothing which only hinders learning matters."""
         return bool(self.aimed.any()) and self.shortfall <= (0 if self.rule.yes_or_no.all() else 0.01)
 
     @property
     def learning(self) -> bool:
-        """Whether there is a task that it has yet to learn."""
+        """Whether there is a task that the network has yet to learn."""
         return bool(self.aimed.any()) and not self.works

@@ -41,7 +41,7 @@ def _afresh(project: Project) -> Project:
 
 
 def blocked(case: Case) -> Iterator[Problem]:
-    """What training itself would warn of. Without a task, only a missing bias is worth a word."""
+    """Report what training itself would warn of. Without a task, report only a missing bias."""
     exercise = case.project.exercise
     training = case.learning and (exercise is None or exercise.training)
     wanted = set(_OBSTACLES) if training else set() if case.works else {"missing_biases"}
@@ -90,7 +90,7 @@ def _linear(project: Project, nodes: list[int]) -> Project:
 
 
 def _stretched(network: Network, ranges: dict[int, tuple[float, float]]) -> Network:
-    """The two ends of each output's activation become its least and its greatest target."""
+    """Scale each output so that the two ends of its activation are its least and greatest target."""
     nodes = list(network.nodes)
     for index, (least, most) in ranges.items():
         activation = ACTIVATIONS[nodes[index].activation]

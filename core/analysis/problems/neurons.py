@@ -75,7 +75,7 @@ def dead(case: Case) -> Iterator[Problem]:
 
 
 def _dead_without_data(case: Case, suspects: Ints, stuck: str) -> Iterator[Problem]:
-    """Made-up rows miss a neuron that is on only near a corner, so only bounds count as proof."""
+    """Prove by bounds that neurons are dead. Made-up rows miss one that is on only near a corner."""
     if not len(suspects):
         return
     inputs, structure = case.network.inputs, case.structure
@@ -105,7 +105,7 @@ def _dead(case: Case, title: str, why: str, nodes: Ints, promise: str, remove: s
 
 
 def _never_on(case: Case, suspects: Bools) -> Bools:
-    """Those whose bias and every term are at most 0, by the signs alone."""
+    """Mark the suspects whose bias and every term are at most 0, by the signs alone."""
     network, structure = case.network, case.structure
     weights, sources, constant = network.weights, network.sources, structure.is_bias_edge
     terms = np.where(constant, weights * network.biases[sources], 0)
@@ -120,7 +120,7 @@ def _never_on(case: Case, suspects: Bools) -> Bools:
 
 
 def _off_throughout(case: Case, nodes: Ints, inputs: Floats) -> Ints:
-    """A neuron that is off on a sample may still serve a rare row, so every row is looked at."""
+    """Keep the nodes that are off on every row. One that is off on a sample may serve a rare row."""
     tile = min(max(_TILE_WORK // len(case.network.weights), 1), 20_000)
     for start in range(0, len(inputs), tile):
         case.tick()
@@ -152,7 +152,7 @@ def saturated(case: Case) -> Iterator[Problem]:
 
 
 def _shrunk(network: Network, nodes: Ints, sizes: Floats) -> Network:
-    """So that a usual sum is about 1 in size. Each neuron's line stays where it is."""
+    """Shrink the weights until a usual sum is about 1 in size. Each neuron's line stays where it is."""
     divisors = np.ones(len(network.nodes))
     divisors[nodes] = sizes
     return network.with_parameters(

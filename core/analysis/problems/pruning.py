@@ -8,13 +8,13 @@ from ...network.paths import reached
 
 
 def removable(network: Network, nodes: Ints) -> Ints:
-    """The hidden ones among these constant neurons that no product needs as a factor."""
+    """Pick the hidden ones among these constant neurons that no product needs as a factor."""
     factors = network.sources[network.structure.is_product[network.targets]]
     return np.setdiff1d(np.intersect1d(nodes, network.structure.hidden), factors)
 
 
 def without_constants(network: Network, nodes: Ints, values: Floats) -> Network:
-    """Without these `removable` neurons, whose `values` go into the biases of the neurons that they fed.
+    """Remove `removable` neurons, and add their `values` to the biases of the neurons they fed.
 
     Hidden neurons and bias nodes that served only them go too.
     """

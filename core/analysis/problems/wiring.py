@@ -21,7 +21,7 @@ _NEW_NEURONS = 4
 
 
 def _joined(network: Network, sources: Ints, targets: Ints) -> Network:
-    """With new edges that have unequal weights, so that they make no twins."""
+    """Add edges with unequal weights, so that they make no twins."""
     count, network = len(network.weights), edits.connect_all(network, sources, targets)
     new, rng = np.arange(count, len(network.weights)), np.random.default_rng(0)
     sizes = rng.uniform(0.2, 1, len(new)) / np.sqrt(np.bincount(network.targets)[network.targets[new]])
@@ -80,7 +80,7 @@ def collapsing(case: Case) -> Iterator[Problem]:
 
 @lru_cache(maxsize=16)
 def _separable(points: bytes, high: bytes) -> bool:
-    """Remembered, because the answer does not change while the weights do."""
+    """Say whether a line separates the classes. The answer is cached: it does not depend on the weights."""
     on = np.frombuffer(high, bool)
     try:
         return separate(np.frombuffer(points).reshape(len(on), -1), on).separable

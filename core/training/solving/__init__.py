@@ -1,5 +1,5 @@
 """Solve: finding weights with no settings to choose."""
 
-from .attempts import Solution, solve, solve_obstacles
+from .search import Solution, solve, solve_obstacles
 
 __all__ = ["Solution", "solve", "solve_obstacles"]

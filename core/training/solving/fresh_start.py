@@ -7,27 +7,27 @@ from ...compute.evaluation import trace
 from ...errors import Progress
 from ...network.starts import randomize
 from ..parameters import to_vector
-from .goal import Goal
+from .objective import Objective
 
 _DEEPEST = 12
 """Each level costs a pass, so deeper ones keep the usual start."""
 _OUTPUT_SPREAD = 0.1
 
 
-def fresh_start(goal: Goal, rng: np.random.Generator, spread: float, progress: Progress) -> Floats:
-    """Each hidden sum varies by `spread` over the rows, and is 0 at one. Outputs start nearly flat."""
-    network = randomize(goal.network, int(rng.integers(2**63)))
+def fresh_start(objective: Objective, rng: np.random.Generator, spread: float, progress: Progress) -> Floats:
+    """Draw weights so that each hidden sum varies by `spread` and is 0 on one row. Outputs start flat."""
+    network = randomize(objective.network, int(rng.integers(2**63)))
     structure, sources, targets = network.structure, network.sources, network.targets
     scalable = ~network.locked & ~structure.is_bias_edge
-    network = network.with_parameters(network.weights / np.where(scalable, goal.spreads[sources], 1))
+    network = network.with_parameters(network.weights / np.where(scalable, objective.spreads[sources], 1))
     wanted, centres = np.full(structure.size, spread), np.zeros(structure.size)
-    wanted[network.outputs] = _OUTPUT_SPREAD * goal.spreads[network.outputs]
-    if not goal.classes:
+    wanted[network.outputs] = _OUTPUT_SPREAD * objective.spreads[network.outputs]
+    if not objective.classes:
         open_ended = np.isin(
             np.array(structure.activations)[network.outputs], ("linear", "relu", "leaky_relu")
         )
-        chosen = goal.given & open_ended
-        centres[network.outputs[chosen]] = goal.aims[:, chosen].mean(axis=0)
+        chosen = objective.given & open_ended
+        centres[network.outputs[chosen]] = objective.aims[:, chosen].mean(axis=0)
     rectified = network.outputs[np.array(structure.activations)[network.outputs] == "relu"]
     centres[rectified] = np.maximum(centres[rectified], 3 * wanted[rectified])
 
@@ -40,7 +40,7 @@ def fresh_start(goal: Goal, rng: np.random.Generator, spread: float, progress: P
     is_output = np.isin(np.arange(structure.size), network.outputs)
     for depth in range(1, min(structure.depths.max(), _DEEPEST) + 1):
         progress(0)
-        sums = trace(network, goal.sample).sums
+        sums = trace(network, objective.sample).sums
         level, found = (structure.depths == depth) & ~structure.is_product, sums.std(axis=0)
         level &= np.isfinite(found)
         factors = np.where(level & (found > 1e-9), np.minimum(wanted / found, 1e100), 1)

@@ -12,11 +12,11 @@ from ...errors import Progress
 from ...network import Network
 from ..parameters import with_vector
 from ..scores import output_losses
-from .goal import Goal
+from .convergence import Convergence
 from .jacobian import jacobian
-from .tally import Tally
+from .objective import Objective
 
-_TILE_CELLS = 1_000_000
+_TILE_VALUES = 1_000_000
 _NEGLIGIBLE = 1e-5
 """A class whose error is below this share of the largest is left out of a step, which makes it cheaper."""
 _TRIES = 25
@@ -41,17 +41,21 @@ class _Cases(NamedTuple):
 
 
 class Marquardt:
-    def __init__(self, goal: Goal, progress: Progress) -> None:
-        self._goal, self._progress = goal, progress
-        self._uphill = _UPHILL if goal.classes and goal.kinked else 0.0
+    def __init__(self, objective: Objective, progress: Progress) -> None:
+        self._objective, self._progress = objective, progress
+        self._uphill = _UPHILL if objective.classes and objective.kinked else 0.0
         self._lenient = False
-        self._entropy = goal.loss == "cross_entropy"
-        self._soft = np.isin(goal.network.outputs, goal.network.structure.softmax)
+        self._entropy = objective.loss == "cross_entropy"
+        self._soft = np.isin(objective.network.outputs, objective.network.structure.softmax)
 
     @staticmethod
-    def cost(goal: Goal) -> float:
-        """Of one step, in the units of `Tally`."""
-        cases, size, structure = len(goal.inputs) * goal.given.sum(), len(goal.units), goal.network.structure
+    def cost(objective: Objective) -> float:
+        """Estimate the effort of one step, in the units of `EFFORT`."""
+        cases, size, structure = (
+            len(objective.inputs) * objective.given.sum(),
+            len(objective.units),
+            objective.network.structure,
+        )
         side, passes = min(cases, size), cases * (50 * structure.size + len(structure.sources))
         return float(
             cases * size * (side / 30 + 5) + side**3 / 40 + passes + 3e5 * (structure.depths.max() + 1)
@@ -61,11 +65,11 @@ class Marquardt:
         point = self._at(vector)
         return point.loss, self._wrong(point)
 
-    def descend(self, vector: Floats, tally: Tally) -> None:
+    def descend(self, vector: Floats, convergence: Convergence) -> None:
         # Least squares can give up a row to keep others from overshooting, so later attempts let them.
-        self._lenient = self._goal.classes and not self._entropy and tally.attempt >= 2
+        self._lenient = self._objective.classes and not self._entropy and convergence.attempt >= 2
         point, damping = self._at(vector), None
-        while tally.step(point.vector, point.loss, self._wrong(point)):
+        while convergence.step(point.vector, point.loss, self._wrong(point)):
             model, cases = self._linearize(point)
             if not 0 < model.scale < np.inf:
                 return
@@ -86,24 +90,26 @@ class Marquardt:
                 return
 
     def _at(self, vector: Floats) -> _Point:
-        goal, finite = self._goal, bool(np.isfinite(vector).all())
-        network = with_vector(goal.network, vector) if finite else goal.network
-        traced = trace(network, goal.inputs)
-        loss = float(output_losses(network, traced, self._aims(traced), goal.loss).sum()) / len(goal.inputs)
+        objective, finite = self._objective, bool(np.isfinite(vector).all())
+        network = with_vector(objective.network, vector) if finite else objective.network
+        traced = trace(network, objective.inputs)
+        loss = float(output_losses(network, traced, self._aims(traced), objective.loss).sum()) / len(
+            objective.inputs
+        )
         return _Point(vector, network, traced, loss if finite and loss < np.inf else np.inf)
 
     def _aims(self, traced: Trace) -> Floats:
-        goal = self._goal
+        objective = self._objective
         if not self._lenient:
-            return goal.aims
-        values = traced.values[:, goal.network.outputs]
-        return np.where(goal.on, np.maximum(goal.aims, values), np.minimum(goal.aims, values))
+            return objective.aims
+        values = traced.values[:, objective.network.outputs]
+        return np.where(objective.on, np.maximum(objective.aims, values), np.minimum(objective.aims, values))
 
     def _wrong(self, point: _Point) -> int:
-        return self._goal.wrong_among(point.traced.values[:, point.network.outputs])
+        return self._objective.wrong_among(point.traced.values[:, point.network.outputs])
 
     def _fitted(self, point: _Point) -> Floats:
-        """What a step treats as linear: the outputs' values, or for cross-entropy the logarithms of odds."""
+        """Return what a step treats as linear: the outputs' values, or for cross-entropy their log-odds."""
         if not self._entropy:
             return point.traced.values[:, point.network.outputs]
         sums = point.traced.sums[:, point.network.outputs]
@@ -112,36 +118,40 @@ class Marquardt:
         return sums
 
     def _linearize(self, point: _Point) -> tuple["_Model", _Cases]:
-        goal, values = self._goal, point.traced.values[:, point.network.outputs]
-        errors = np.where(goal.given, values - self._aims(point.traced), 0)
+        objective, values = self._objective, point.traced.values[:, point.network.outputs]
+        errors = np.where(objective.given, values - self._aims(point.traced), 0)
         if self._entropy:
             # The true curvature, y × (1 − y), vanishes on a row that is badly wrong. The error does not.
             rows, places = np.nonzero(abs(errors) >= max(_NEGLIGIBLE * abs(errors).max(), 1e-300))
             weights = np.sqrt(np.maximum(abs(errors), values * (1 - values))[rows, places])
         else:
-            rows, places = np.nonzero(goal.given & ((errors != 0) | (not self._lenient)))
+            rows, places = np.nonzero(objective.given & ((errors != 0) | (not self._lenient)))
             weights = np.ones(len(rows))
 
         def part(cases: slice) -> Floats:
             own = rows[cases]
-            seeds, nothing = np.zeros((2, len(goal.given), len(own)))
+            seeds, nothing = np.zeros((2, len(objective.given), len(own)))
             seeds[places[cases], np.arange(len(own))] = weights[cases]
             if self._entropy and self._soft.any():
                 seeds[self._soft] -= values[own][:, self._soft].T * seeds[self._soft].sum(axis=0)
             sums, passed = (side.T.take(own, axis=1) for side in point.traced)
             by_value, by_sum = (nothing, seeds) if self._entropy else (seeds, nothing)
             result = jacobian(point.network, sums, passed, by_value, by_sum)
-            result *= goal.units[:, None]
+            result *= objective.units[:, None]
             return result
 
-        model = _Model(part, errors[rows, places] / weights, len(goal.units), self._progress)
+        model = _Model(part, errors[rows, places] / weights, len(objective.units), self._progress)
         return model, _Cases(rows, places, weights)
 
     def _try(self, point: _Point, model: "_Model", cases: _Cases) -> tuple[_Point, float]:
-        """Where the step leads, and the fall in the loss that the model promised."""
-        (rows, places, weights), units = cases, self._goal.units
+        """Take a step. Return where it leads, and the fall in the loss that the model promised."""
+        (rows, places, weights), units = cases, self._objective.units
         step, change = model.step(model.residuals)
-        hoped = -float(change @ (2 * model.residuals + change)) / len(self._goal.inputs) / (1 + self._entropy)
+        hoped = (
+            -float(change @ (2 * model.residuals + change))
+            / len(self._objective.inputs)
+            / (1 + self._entropy)
+        )
         trial = self._at(point.vector + units * step)
         if point.loss - trial.loss > 0.75 * hoped:
             return trial, hoped
@@ -158,7 +168,7 @@ class _Model:
         self, part: Callable[[slice], Floats], residuals: Floats, size: int, progress: Progress
     ) -> None:
         self.residuals, self._by_cases = residuals, len(residuals) < size
-        tile = size if self._by_cases else max(_TILE_CELLS // size, 1)
+        tile = size if self._by_cases else max(_TILE_VALUES // size, 1)
         self._parts: list[tuple[slice, Floats]] = []
         self._gram = np.zeros((0, 0))
         for cases in _slices(len(residuals), tile):
@@ -179,14 +189,14 @@ class _Model:
         return not failure
 
     def _solved(self, vector: Floats) -> Floats:
-        """Two triangular solves. `cho_solve` treats a vector as a matrix, which is slower."""
+        """Solve the damped system in two triangular solves, which is quicker than `cho_solve`."""
         from scipy.linalg import blas
 
         solve = blas.dtrsv  # pyright: ignore[reportAttributeAccessIssue]
         return solve(self._factor, solve(self._factor, vector, lower=True), lower=True, trans=1)
 
     def step(self, residuals: Floats) -> tuple[Floats, Floats]:
-        """The step that best cancels `residuals`, and the change that it should make to them."""
+        """Return the step that best cancels `residuals`, and the change that it should make to them."""
         if self._by_cases:
             residuals = self._solved(residuals)
         step = -reduce(np.add, (block @ residuals[cases] for cases, block in self._parts))

@@ -7,40 +7,40 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import Progress
 from ..parameters import with_vector
-from .goal import Goal
-from .tally import Tally
+from .convergence import Convergence
+from .objective import Objective
 
 _STRIDE = 5
 """Iterations to a step. Counting the wrong rows costs about as much as one iteration."""
 
 
 class QuasiNewton:
-    def __init__(self, goal: Goal, progress: Progress) -> None:
+    def __init__(self, objective: Objective, progress: Progress) -> None:
         from ..gradient import Gradient
 
-        self._goal, self._progress = goal, progress
-        self._gradient = Gradient(goal.network, goal.samples, goal.loss)
+        self._objective, self._progress = objective, progress
+        self._gradient = Gradient(objective.network, objective.samples, objective.loss)
 
     @staticmethod
-    def cost(goal: Goal) -> float:
-        """Of one step, in the units of `Tally`."""
-        per_row = len(goal.network.weights) / 2 + 8 * len(goal.network.nodes)
-        return (_STRIDE + 1) * (len(goal.inputs) * per_row + 200 * len(goal.units) + 2e5)
+    def cost(objective: Objective) -> float:
+        """Estimate the effort of one step, in the units of `EFFORT`."""
+        per_row = len(objective.network.weights) / 2 + 8 * len(objective.network.nodes)
+        return (_STRIDE + 1) * (len(objective.inputs) * per_row + 200 * len(objective.units) + 2e5)
 
     def measure(self, vector: Floats) -> tuple[float, int]:
         if not np.isfinite(vector).all():
-            return np.inf, len(self._goal.inputs)
+            return np.inf, len(self._objective.inputs)
         loss = self._gradient(vector, self._progress)[0]
         return loss if loss < np.inf else np.inf, self._wrong(vector)
 
     def _wrong(self, vector: Floats) -> int:
-        return self._goal.wrong(with_vector(self._goal.network, vector), self._progress)
+        return self._objective.wrong(with_vector(self._objective.network, vector), self._progress)
 
-    def descend(self, vector: Floats, tally: Tally) -> None:
+    def descend(self, vector: Floats, convergence: Convergence) -> None:
         from scipy.optimize import minimize
 
-        units, (first, wrong), iterations = self._goal.units, self.measure(vector), 0
-        if not tally.step(vector, first, wrong):
+        units, (first, wrong), iterations = self._objective.units, self.measure(vector), 0
+        if not convergence.step(vector, first, wrong):
             return
 
         def relative(moved: Floats) -> tuple[float, Floats]:
@@ -53,7 +53,7 @@ class QuasiNewton:
             found = vector + units * reached.x
             if not np.isfinite(found).all():
                 return False
-            return tally.step(found, float(reached.fun) * first, self._wrong(found))
+            return convergence.step(found, float(reached.fun) * first, self._wrong(found))
 
         def watch(intermediate_result: Any) -> None:
             nonlocal iterations
@@ -66,4 +66,4 @@ class QuasiNewton:
         result = minimize(relative, start, jac=True, method="L-BFGS-B", callback=watch, options=options)
         if iterations % _STRIDE:
             last = vector + units * result.x
-            tally.step(last, *self.measure(last))
+            convergence.step(last, *self.measure(last))

@@ -19,7 +19,7 @@ from neurodraft.core.errors import Cancelled
 from neurodraft.core.network.layers import layered
 from neurodraft.core.settings import Settings
 from neurodraft.core.training.parameters import to_vector, with_vector
-from neurodraft.core.training.solving import attempts, solve, tally
+from neurodraft.core.training.solving import convergence, search, solve
 from neurodraft.core.training.solving.jacobian import jacobian
 
 XOR = [0, 1, 1, 0]
@@ -28,7 +28,7 @@ XOR = [0, 1, 1, 0]
 @pytest.fixture(params=["Levenberg–Marquardt", "L-BFGS"])
 def either_method(request, monkeypatch):
     if request.param == "L-BFGS":
-        monkeypatch.setattr(attempts, "_MARQUARDT_STEPS", 1e99)
+        monkeypatch.setattr(search, "_MARQUARDT_STEPS", 1e99)
 
 
 @given(st.integers(0, 10**6), st.sampled_from([None, "softmax"]))
@@ -127,14 +127,14 @@ def test_cancel_keeps_the_best(either_method):
 
 
 def test_effort_is_bounded(monkeypatch):
-    monkeypatch.setattr(tally, "EFFORT", 1)
+    monkeypatch.setattr(convergence, "EFFORT", 1)
     solution = solve(project_for_data(generate("ripple", 200, 0.2), [16, 16]))
     assert not solution.solved and solution.steps <= 60 and "still falling" in solution.message
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_graph_on_extreme_data_ends_with_a_verdict(either_method, monkeypatch, seed):
-    monkeypatch.setattr(tally, "EFFORT", 1)
+    monkeypatch.setattr(convergence, "EFFORT", 1)
     network, rng = random_network(seed, hidden=4, activations=SMOOTH), np.random.default_rng(seed)
     cells = rng.normal(size=(5, 6)) * 10.0 ** rng.choice([0, 0, 6, -9, 200], (5, 1))
     names = network.names([*network.inputs, *network.outputs])

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 
 from ...arrays import Floats
-from .goal import Goal
+from .objective import Objective
 
 EFFORT = 2e10
 """All that one search may spend. Effort is counted, not timed, so a seed gives the same result under any
 load. A unit is roughly a nanosecond."""
-_FEWEST_STEPS = 60
+_MIN_STEPS = 60
 _WINDOW = 20
 _STALLED = 0.02
 """An attempt has converged when a window of steps takes less than this share off the loss."""
@@ -22,10 +22,10 @@ _POLISH = 8
 """Once every row is right, go on for this many steps or to the loss `_CLEAR`, so that none is barely so."""
 
 
-class Tally:
-    def __init__(self, goal: Goal, cost: float, on_better: Callable[[], None]) -> None:
-        self._goal, self._on_better = goal, on_better
-        self.steps, self.most_steps = 0, max(int(EFFORT / cost), _FEWEST_STEPS)
+class Convergence:
+    def __init__(self, objective: Objective, cost: float, on_better: Callable[[], None]) -> None:
+        self._objective, self._on_better = objective, on_better
+        self.steps, self.max_steps = 0, max(int(EFFORT / cost), _MIN_STEPS)
         self.vector: Floats | None = None
         self.wrong, self.loss = math.inf, math.inf
         self._losses: list[float] = []
@@ -35,32 +35,32 @@ class Tally:
 
     @property
     def spent(self) -> bool:
-        return self.steps >= self.most_steps
+        return self.steps >= self.max_steps
 
     def begin(self, attempt: int) -> None:
-        """Classes get more patience as attempts fail: a hard task crosses plateaus."""
+        """Start an attempt. Classes get more patience as attempts fail: a hard task crosses plateaus."""
         self.attempt, self._losses, self.cut_short = attempt, [], False
-        self._window = _WINDOW * (min(1 + attempt, 5) if self._goal.classes else 1)
+        self._window = _WINDOW * (min(1 + attempt, 5) if self._objective.classes else 1)
 
     def offer(self, vector: Floats, loss: float, wrong: int) -> None:
-        """Fewer wrong rows are better, and then a lower loss."""
+        """Keep these weights if they are the best so far: by fewer wrong rows, and then by a lower loss."""
         if loss < math.inf and (wrong, loss) < (self.wrong, self.loss):
             self.vector, self.wrong, self.loss = vector, wrong, loss
             self._on_better()
 
     def step(self, vector: Floats, loss: float, wrong: int) -> bool:
         """Note where an attempt has got to. Returns whether it should go on."""
-        goal, losses = self._goal, self._losses
+        objective, losses = self._objective, self._losses
         self.steps += bool(losses)
         losses.append(min([loss, *losses[-1:]]))
         self.offer(vector, loss, wrong)
         if not 0 < loss < math.inf:
             return False
-        if goal.classes and not self.wrong:
+        if objective.classes and not self.wrong:
             self._polished += 1
             if self._polished > _POLISH or self.loss < _CLEAR:
                 return False
-        least = _STALLED * loss + (0 if goal.classes else _FINE * goal.variance)
+        least = _STALLED * loss + (0 if objective.classes else _FINE * objective.variance)
         if len(losses) > self._window and losses[-1 - self._window] - losses[-1] < least:
             return False
         if len(losses) > _WINDOW and losses[-1 - _WINDOW] - losses[-1] < _STILL * loss and loss == losses[-1]:

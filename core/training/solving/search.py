@@ -16,11 +16,11 @@ from ..defaults import resolve
 from ..obstacles import Obstacle, obstacles
 from ..parameters import to_vector, with_vector
 from ..scores import Score, Scorer
+from .convergence import EFFORT, Convergence
 from .fresh_start import fresh_start
-from .goal import Goal
 from .marquardt import Marquardt
+from .objective import Objective
 from .quasi_newton import QuasiNewton
-from .tally import EFFORT, Tally
 
 _CLASS_ATTEMPTS, _NUMBER_ATTEMPTS = 40, 4
 _SPREADS = (1.2, 0.6, 2.0)
@@ -103,41 +103,58 @@ class _Search:
         loss = resolve(project.but(training=project.training.but(optimizer="adam")), samples).loss
         self._loss = loss
         self._project, self._progress, self._on_better = project, progress, on_better
-        self._goal, self._scorer = (
-            Goal(project.network, samples, loss),
+        self._objective, self._scorer = (
+            Objective(project.network, samples, loss),
             Scorer(project.network, samples, loss),
         )
-        self._kind = Marquardt if Marquardt.cost(self._goal) * _MARQUARDT_STEPS <= EFFORT else QuasiNewton
-        self._tally = Tally(self._goal, self._kind.cost(self._goal), self._improved)
-        self._most_attempts = _CLASS_ATTEMPTS if self._goal.classes else _NUMBER_ATTEMPTS
+        self._kind = (
+            Marquardt if Marquardt.cost(self._objective) * _MARQUARDT_STEPS <= EFFORT else QuasiNewton
+        )
+        self._convergence = Convergence(self._objective, self._kind.cost(self._objective), self._improved)
+        self._max_attempts = _CLASS_ATTEMPTS if self._objective.classes else _NUMBER_ATTEMPTS
         if not len(project.network.structure.hidden):
-            self._most_attempts = _NUMBER_ATTEMPTS  # every start then leads to much the same
+            self._max_attempts = _NUMBER_ATTEMPTS  # every start then leads to much the same
         self._attempts, self._unpublished, self._due = 0, False, 0.0
 
     def run(self, rng: np.random.Generator) -> bool:
         """Returns whether an attempt converged."""
-        goal, tally, method = self._goal, self._tally, self._kind(self._goal, self._tick)
-        given, converged = to_vector(goal.network), False
+        objective, convergence, method = (
+            self._objective,
+            self._convergence,
+            self._kind(self._objective, self._tick),
+        )
+        given, converged = to_vector(objective.network), False
         loss, wrong = method.measure(given)
-        tally.offer(given, loss, wrong)
-        starts = [fresh_start(goal, rng, _SPREADS[0], self._tick)]
+        convergence.offer(given, loss, wrong)
+        starts = [fresh_start(objective, rng, _SPREADS[0], self._tick)]
         # Weights that have learned something are worth going on from. Others only get the second turn.
-        trained = (goal.classes and not wrong) or loss < 0.7 * method.measure(starts[0])[0]
+        trained = (objective.classes and not wrong) or loss < 0.7 * method.measure(starts[0])[0]
         starts.insert(0 if trained else 1, given)
-        while self._attempts < self._most_attempts and not tally.spent:
+        while self._attempts < self._max_attempts and not convergence.spent:
             spread = _SPREADS[(self._attempts - 1) % len(_SPREADS)]
-            tally.begin(self._attempts)
-            method.descend(starts.pop(0) if starts else fresh_start(goal, rng, spread, self._tick), tally)
+            convergence.begin(self._attempts)
+            method.descend(
+                starts.pop(0) if starts else fresh_start(objective, rng, spread, self._tick), convergence
+            )
             self._attempts += 1
-            converged |= not tally.cut_short and tally.vector is not None
-            if not tally.wrong if goal.classes else tally.loss <= _CLOSE * goal.variance + 1e-24:
+            converged |= not convergence.cut_short and convergence.vector is not None
+            if (
+                not convergence.wrong
+                if objective.classes
+                else convergence.loss <= _CLOSE * objective.variance + 1e-24
+            ):
                 return True
         return converged
 
     def _tick(self, _share: float) -> None:
         self.publish()
         self._progress(
-            min(max(self._tally.steps / self._tally.most_steps, self._attempts / self._most_attempts), 1)
+            min(
+                max(
+                    self._convergence.steps / self._convergence.max_steps, self._attempts / self._max_attempts
+                ),
+                1,
+            )
         )
 
     def _improved(self) -> None:
@@ -147,19 +164,21 @@ class _Search:
         """The clock decides only how often the watcher hears, never what is found."""
         if self._on_better and self._unpublished and (always or time.monotonic() >= self._due):
             began, self._unpublished = time.monotonic(), False
-            self._on_better(Solution(*self._best(), False, self._tally.steps, "The best so far.", self._loss))
+            self._on_better(
+                Solution(*self._best(), False, self._convergence.steps, "The best so far.", self._loss)
+            )
             self._due = time.monotonic() + max(_PAUSE, 5 * (time.monotonic() - began))
 
     def _best(self) -> tuple[Project, Score]:
-        network, vector = self._project.network, self._tally.vector
+        network, vector = self._project.network, self._convergence.vector
         network = network if vector is None else with_vector(network, vector)
         return self._project.with_network(network), self._scorer(network)
 
     def verdict(self, converged: bool, hints: list[str]) -> Solution:
         project, score = self._best()
-        rows, steps = len(self._goal.inputs), self._tally.steps
+        rows, steps = len(self._objective.inputs), self._convergence.steps
         advice = " ".join(hints) or "Try more hidden neurons, or another seed."
-        if self._tally.vector is None:
+        if self._convergence.vector is None:
             solved, message = False, "Not solved: the sums overflow from every start. Try scaling the data."
         elif score.accuracy is None:
             solved, message = converged, f"Solved: the fit converged in {counted(steps, 'step')}."

@@ -13,16 +13,16 @@ from ..defaults import default_loss
 from ..parameters import free_biases
 from ..targets import has_targets, scaled_targets
 
-_TILE_CELLS = 4_000_000
+_TILE_VALUES = 4_000_000
 _SAMPLE = 256
 _OUTPUT_EASE = 15.0
 """How much further than the others an output's weights may go in a step. The outputs are nearly linear in
 them, so long steps there are safe, and they leave the hidden neurons unsaturated and free to move."""
 
 
-class Goal:
+class Objective:
     def __init__(self, network: Network, samples: Samples, judged_by: str) -> None:
-        """`judged_by` is the project's loss, which can move the thresholds."""
+        """Prepare the training rows. `judged_by` is the project's loss, which can move the thresholds."""
         train, structure = ~samples.test, network.structure
         self.network, self.rule = network, samples.reading(network, judged_by)
         self.classes = bool(self.rule.yes_or_no.all())
@@ -60,7 +60,7 @@ class Goal:
         """Per parameter, the size of a step that counts as 1."""
 
     def _aims(self) -> Floats:
-        """The targets, except for classes whose numbers would not lead the output across its threshold."""
+        """Return the targets, replacing class numbers that would not lead an output across its threshold."""
         rule, structure, outputs = self.rule, self.network.structure, self.network.outputs
         offsets, scales = structure.offsets[outputs], structure.scales[outputs]
         shares = np.isin(np.array(structure.activations)[outputs], ("sigmoid", "softmax"))
@@ -71,7 +71,7 @@ class Goal:
         return np.where(astray & rule.yes_or_no, ends, self._targets)
 
     def wrong_among(self, values: Floats) -> int:
-        """How many rows are wrong, from the outputs' values inside the network. Numbers have none."""
+        """Count the wrong rows, from the outputs' values inside the network. Numbers have none."""
         structure, outputs = self.network.structure, self.network.outputs
         right = self.rule.right(
             values * structure.scales[outputs] + structure.offsets[outputs], self._targets
@@ -79,7 +79,7 @@ class Goal:
         return 0 if right is None else len(right) - int(right.sum())
 
     def wrong(self, network: Network, progress: Progress) -> int:
-        wrong, tile = 0, _TILE_CELLS // len(network.nodes)
+        wrong, tile = 0, _TILE_VALUES // len(network.nodes)
         for start in range(0, len(self.inputs) * self.classes, tile):
             progress(0)
             rows = slice(start, start + tile)

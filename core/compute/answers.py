@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..losses import MARGIN_LOSSES
-from ..network import Network
+from ..network import Network, Node, Scaling
 from .evaluation import evaluate
 from .ties import reaches
 
@@ -73,27 +73,47 @@ def reading(
     network: Network, targets: Floats | None = None, loss: str | None = None, numbers: Bools | None = None
 ) -> Reading:
     """`targets` has shape (rows, outputs), with NaN for none. `numbers` marks outputs that are no classes."""
-    count, structure = len(network.outputs), network.structure
+    count = len(network.outputs)
     thresholds, low, high = np.full((3, count), np.nan)
     yes_or_no = np.ones(count, bool) if numbers is None else ~numbers
     for place, index in enumerate(network.outputs.tolist()):
-        offset, scale = structure.offsets[index], structure.scales[index]
         given = np.empty(0) if targets is None else targets[:, place]
-        given, midway = given[~np.isnan(given)], None
+        given = given[~np.isnan(given)]
         if len(given):
             least, most = given.min(), given.max()
             if least == most:
                 (high if most > 0 else low)[place] = most
-                if structure.activations[index] != "tanh":
-                    # In the user's units: scaling fitted to a lone target would put 0.5 out of its reach.
-                    midway = float((0.5 - offset) / scale)
             elif ((given == least) | (given == most)).all():
                 low[place], high[place] = least, most
-                midway = (least / 2 + most / 2 - offset) / scale
             else:
                 yes_or_no[place] = False
-        thresholds[place] = offset + scale * neuron_threshold(structure.activations[index], loss, midway)
-    return Reading(thresholds, low, high, yes_or_no, class_groups(network, loss))
+        thresholds[place] = _threshold(network.nodes[index], loss, low[place], high[place])
+    groups = class_groups(network, loss)
+    # Without targets, nothing says that these predict amounts. They are scores, as an imported model's are.
+    scores = [
+        place
+        for place in np.flatnonzero(yes_or_no & np.isnan(low) & np.isnan(high)).tolist()
+        if _is_score(network.nodes[network.outputs[place]])
+    ]
+    if len(scores) > 1 and not groups:
+        groups = [np.array(scores)]
+    return Reading(thresholds, low, high, yes_or_no, groups)
+
+
+def _is_score(node: Node) -> bool:
+    return (node.activation, node.column, node.category, node.scaling) == ("linear", None, None, None)
+
+
+def _threshold(node: Node, loss: str | None, low: float, high: float) -> float:
+    """Find the value at which an output is on, in the user's units. A target that it lacks is NaN."""
+    midway = low / 2 + high / 2 if low < high else None
+    if node.scaling in (None, Scaling()):
+        return neuron_threshold(node.activation, loss, midway)
+    scaled = node.scaling.offset + node.scaling.scale * neuron_threshold(node.activation, loss)
+    # Where there are targets, they decide: an output of 100 is not off because its offset is 100.
+    if midway is not None:
+        return scaled if loss in MARGIN_LOSSES and low <= scaled < high else midway
+    return scaled if np.isnan(low) and np.isnan(high) else neuron_threshold(node.activation, loss)
 
 
 def right_rows(network: Network, inputs: Floats, targets: Floats, rule: Reading) -> Bools | None:

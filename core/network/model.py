@@ -7,20 +7,24 @@ from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Bools, Floats, Ints, frozen, indices
-from ..errors import BadInput
+from ..errors import BadInput, unknown
 from .node import Node
-from .rules import check
+from .rules import FARTHEST, check_edges, check_nodes
 from .structure import Structure
+
+_ACCEPTED = {float: ("biuf", "numbers"), np.intp: ("iu", "whole numbers"), bool: ("biu", "true or false")}
+"""An array's type → the kinds of NumPy array that convert to it, and their name in a message."""
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
     """An immutable graph. Edge `e` runs from `nodes[sources[e]]` to `nodes[targets[e]]`.
 
-    Make one with `Network.of`, and change one with the functions in `edits`: both enforce the rules.
+    Make one with `Network.of`, and change one with the functions in `edits`. A network that breaks a rule
+    cannot be made: `BadInput` names the rule.
     """
 
     nodes: tuple[Node, ...] = ()
@@ -28,6 +32,15 @@ class Network:
     targets: Ints = field(default_factory=lambda: frozen([], np.intp))
     weights: Floats = field(default_factory=lambda: frozen([], float))
     locked: Bools = field(default_factory=lambda: frozen([], bool))
+
+    def __post_init__(self) -> None:
+        check_nodes(self.nodes)
+        for name, dtype in (("sources", np.intp), ("targets", np.intp), ("weights", float), ("locked", bool)):
+            self.__dict__[name] = _array(getattr(self, name), dtype, (np.size(self.sources),), name)
+        for ends in (self.sources, self.targets):
+            if len(ends) and not 0 <= ends.min() <= ends.max() < len(self.nodes):
+                raise BadInput(f"An edge's ends must be nodes, numbered from 0 to {len(self.nodes) - 1:,}.")
+        check_edges(self.nodes, self.structure, self.weights)
 
     @staticmethod
     def of(
@@ -37,17 +50,12 @@ class Network:
         weights: ArrayLike = 1.0,
         locked: ArrayLike = False,
     ) -> "Network":
-        """A network that obeys every rule, or `BadInput` naming the one that is broken."""
-        sources = frozen(sources, np.intp)
+        """Make a network from lists or arrays. One value of `weights` or `locked` serves every edge."""
 
-        def per_edge(values: ArrayLike, dtype: type) -> Any:
-            return frozen(values if np.ndim(values) else np.full(len(sources), values), dtype)
+        def per_edge(values: Any) -> Any:
+            return np.full(np.size(sources), values) if np.isscalar(values) else values
 
-        network = Network(
-            tuple(nodes), sources, frozen(targets, np.intp), per_edge(weights, float), per_edge(locked, bool)
-        )
-        check(network.nodes, network.structure, network.weights)
-        return network
+        return Network(tuple(nodes), *map(per_edge, (sources, targets, weights, locked)))
 
     @cached_property
     def structure(self) -> Structure:
@@ -76,7 +84,10 @@ class Network:
         return [self.nodes[index].name for index in indices(nodes).tolist()]
 
     def index(self, name: str) -> int:
-        return [node.name for node in self.nodes].index(name)
+        names = [node.name for node in self.nodes]
+        if name not in names:
+            raise BadInput(unknown("node", str(name), names))
+        return names.index(name)
 
     def with_nodes(self, nodes: Iterable[Node]) -> "Network":
         """The same edges between other nodes."""
@@ -84,8 +95,8 @@ class Network:
 
     def with_parameters(self, weights: ArrayLike | None = None, biases: ArrayLike | None = None) -> "Network":
         """Other `weights` and `biases`, shaped like ours. A neuron without a bias gets none."""
-        weights = self.weights if weights is None else frozen(weights, float)
-        biases = self.biases if biases is None else np.asarray(biases, float)
+        weights = self.weights if weights is None else _array(weights, float, self.weights.shape, "weights")
+        biases = self.biases if biases is None else _array(biases, float, self.biases.shape, "biases")
         if not (np.isfinite(weights).all() and np.isfinite(biases).all()):
             raise BadInput("Weights and biases must be finite numbers.")
         changed = (biases != self.biases) & (self.structure.has_own_bias | self.structure.is_bias)
@@ -98,7 +109,9 @@ class Network:
         return self._sharing(tuple(nodes), weights, frozen(biases, float), self.positions)
 
     def with_positions(self, positions: ArrayLike) -> "Network":
-        positions = frozen(positions, float)
+        positions = _array(positions, float, self.positions.shape, "positions")
+        if not (abs(positions) <= FARTHEST).all():
+            raise BadInput(f"Positions must be within {FARTHEST:,.0f} of the origin.")
         nodes = list(self.nodes)
         moved = np.flatnonzero((positions != self.positions).any(axis=1))
         for index, (x, y) in zip(moved.tolist(), positions[moved].tolist(), strict=True):
@@ -108,7 +121,23 @@ class Network:
     def _sharing(
         self, nodes: tuple[Node, ...], weights: Floats, biases: Floats, positions: Floats
     ) -> "Network":
-        """The same wiring. `biases` and `positions` are those of `nodes`, which saves reading them again."""
-        network = Network(nodes, self.sources, self.targets, weights, self.locked)
-        network.__dict__.update(structure=self.structure, biases=biases, positions=positions)
+        """Copy the network with other numbers. The wiring is the same, so it is not checked again."""
+        network = object.__new__(Network)
+        network.__dict__.update(
+            self.__dict__, nodes=nodes, weights=weights, biases=biases, positions=positions
+        )
         return network
+
+
+def _array(values: Any, dtype: type, shape: tuple[int, ...], what: str) -> NDArray[Any]:
+    """Convert `values` to a read-only array. Refuse another shape, or values that `dtype` would change."""
+    try:
+        given = np.asarray(values)
+    except ValueError:
+        raise BadInput(f"The {what} need the shape {shape}, but their rows differ in length.") from None
+    if given.shape != shape and (given.size or 0 not in shape):
+        raise BadInput(f"The {what} need the shape {shape}, not {given.shape}.")
+    kinds, words = _ACCEPTED[dtype]
+    if given.size and given.dtype.kind not in kinds:
+        raise BadInput(f"The {what} must be {words}, not {given.dtype.name}.")
+    return frozen(given if given.size else given.reshape(shape), dtype)

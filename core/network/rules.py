@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from typing import get_args
 
 import numpy as np
 
@@ -9,24 +10,35 @@ from .. import limits
 from ..activations import ACTIVATIONS
 from ..arrays import Floats
 from ..errors import BadInput, quoted, unknown
-from .node import Node
+from .node import Combine, Kind, Node
 from .structure import Structure
 
 FARTHEST = 1e8
 """How far from the origin a node may stand."""
+_KINDS, _COMBINES = get_args(Kind), get_args(Combine)
+_TEXT_OR_NONE = {str, np.str_, type(None)}
 
 
-def check(nodes: tuple[Node, ...], structure: Structure, weights: Floats) -> None:
-    """Raise `BadInput` for the first broken rule, naming its place."""
+def check_nodes(nodes: tuple[Node, ...]) -> None:
+    """Raise `BadInput` for the first node that breaks a rule."""
     limits.NODES.check(len(nodes))
-    limits.EDGES.check(len(weights))
+    for node in nodes:
+        if not isinstance(node, Node) or not isinstance(node.name, str):
+            raise BadInput(f"Each node must be a Node whose name is text, not {quoted(repr(node))}.")
+        try:
+            problem = _node_problem(node)
+        except (TypeError, ValueError, AttributeError, OverflowError):
+            problem = "its bias, value, slope, position (x, y) and Scaling must hold plain numbers."
+        if problem:
+            raise BadInput(f"Node {quoted(node.name)}: {problem}")
     for name, uses in Counter(node.name for node in nodes).most_common(1):
         if uses > 1:
             raise BadInput(f"Two nodes are called {quoted(name)}. Each needs a name of its own.")
-    for node in nodes:
-        if problem := _node_problem(node):
-            raise BadInput(f"Node {quoted(node.name)}: {problem}")
 
+
+def check_edges(nodes: tuple[Node, ...], structure: Structure, weights: Floats) -> None:
+    """Raise `BadInput` for the first edge that breaks a rule, or for a cycle."""
+    limits.EDGES.check(len(weights))
     sources, targets = structure.sources, structure.targets
 
     def refuse(edge: np.intp, problem: str) -> BadInput:
@@ -72,15 +84,24 @@ def _takes_no_edges(node: Node) -> str:
 
 
 def _node_problem(node: Node) -> str | None:
+    if node.kind not in _KINDS:
+        return unknown("kind of node", str(node.kind), _KINDS)
+    if node.combine not in _COMBINES:
+        return unknown("way to combine", str(node.combine), _COMBINES)
     if node.activation not in ACTIVATIONS:
-        return unknown("activation", node.activation, ACTIVATIONS)
+        return unknown("activation", str(node.activation), ACTIVATIONS)
+    if not {type(node.column), type(node.category), type(node.other)} <= _TEXT_OR_NONE:
+        return "its column and its categories must be text."
+    if node.bias_locked not in (True, False):
+        return "bias_locked must be True or False."
     if node.activation == "softmax" and node.kind != "output":
         return "softmax is for outputs only."
     if not node.is_neuron and (node.activation, node.combine, node.bias) != ("linear", "sum", None):
         return "only hidden and output neurons have an activation, a way to combine or a bias."
     if not all(map(math.isfinite, (node.bias or 0, node.fill or 0, node.value, node.slope))):
         return "its numbers must be finite."
-    if not (abs(node.position[0]) <= FARTHEST and abs(node.position[1]) <= FARTHEST):
+    x, y = node.position
+    if not (abs(x) <= FARTHEST and abs(y) <= FARTHEST):
         return f"its position must be within {FARTHEST:,.0f} of the origin."
     if node.kind != "input" and (node.fill is not None or node.rare):
         return "only inputs have a fill, or rare categories."

@@ -1,8 +1,10 @@
 """Marking a class's files, each on its own, and the table of their marks."""
 
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from time import monotonic
+from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
@@ -21,10 +23,11 @@ from .setting import exercise_of
 from .task import Task
 
 MOST_SECONDS = 30.0
-"""For running one submission on all the rows."""
+"""Of the processor's time, for running one submission on all the rows."""
 _MOST_BYTES = 100_000_000
 """Room for the largest network, beside a copy of the task's data."""
 _BYTES_PER_CELL = 40
+_SYSTEM_FILES = (".ds_store", "thumbs.db", "desktop.ini")
 
 
 class Grade(NamedTuple):
@@ -45,24 +48,40 @@ def read_task(path: FilePath) -> Task:
 
 
 def submissions(folder: Path, but: Path | None = None) -> list[Path]:
-    """The projects in a folder and in those below it, as a course's website unpacks them, in order."""
+    """List all that was handed in, in `folder` and the folders below it, but not the task's own file.
+
+    What cannot be marked is listed too, such as an archive or an empty folder, so that nobody is missed.
+    """
     with about(folder):
-        found = [
-            path
-            for path in folder.rglob("*")
-            if path.suffix.lower() == SUFFIX and not path.name.startswith("._") and not path.is_dir()
-        ]
-        skipped = but and but.resolve()
-        return sorted((path for path in found if path.resolve() != skipped), key=lambda p: str(p).casefold())
+        found, waiting = [], list(folder.iterdir())
+    task = but and os.path.realpath(but)
+    while waiting:
+        path = waiting.pop()
+        if path.name.startswith("._") or path.name.lower() in _SYSTEM_FILES:
+            continue
+        link, inside = os.path.islink(path), []  # noqa: PTH114
+        with suppress(OSError):
+            inside = [] if link else list(path.iterdir())
+        waiting += inside
+        hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
+        if not inside and (path.suffix.lower() == SUFFIX or not hidden):
+            found += [path] if link or os.path.realpath(path) != task else []
+    return sorted(found, key=lambda path: str(path).casefold())
 
 
 def read_submission(task: Task, path: FilePath) -> Network:
-    """Its network alone. The message of `BadInput` leaves the file's name to the table."""
-    most = _MOST_BYTES + _BYTES_PER_CELL * len(task.data) * len(task.data.columns)
+    """Read its network alone. The message of `BadInput` leaves the file's name to the table."""
+    path, most = Path(path), _MOST_BYTES + _BYTES_PER_CELL * len(task.data) * len(task.data.columns)
     try:
-        size = Path(path).stat().st_size
-        if not Path(path).is_file():  # reading a pipe could wait for ever
-            raise BadInput("It is a folder or a device, and not a file.")
+        size = path.stat().st_size
+        if path.is_dir():
+            raise BadInput("It is a folder that is empty, cannot be read, or is only a link.")
+        if not path.is_file():  # reading a pipe could wait for ever
+            raise BadInput("It is a device, and not a file.")
+        if path.suffix.lower() != SUFFIX:  # a project may have been renamed on its way
+            with path.open("rb") as file:
+                if b'"neurodraft"' not in file.read(4096):
+                    raise BadInput(f"It was not marked, because it is not a {SUFFIX} file.")
         if size > most:
             raise BadInput(f"It has {size:,} bytes, and the limit for a submission is {most:,}.")
         return loads(decode(read_bytes(path))).network
@@ -94,12 +113,12 @@ def grade(
 
 
 def _timed(progress: Progress) -> Progress:
-    """Gives up as soon as it is clear that the time will not be enough."""
-    began = monotonic()
+    """Give up once it is clear that the time will not be enough. Time spent paused does not count."""
+    began = thread_time()
 
     def watch(share: float) -> None:
         progress(share)
-        spent = monotonic() - began
+        spent = thread_time() - began
         if share and spent > MOST_SECONDS / 10 and spent > MOST_SECONDS * share:
             raise BadInput(f"It is too slow: running it on every row would take over {MOST_SECONDS:g} s.")
 

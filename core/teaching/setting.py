@@ -1,6 +1,7 @@
 """Turning a project into an exercise, and keeping its data as it is while a student works on it."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -79,7 +80,11 @@ def hand_out(project: Project, exercise: Exercise, start: str = "ends") -> Proje
     exercise = sealed(project, exercise).but(answer=False)
     # Notes may well explain the solution.
     notes, settings = project.notes if start == "same" else "", project.training.but(loss=exercise.loss)
-    result = project.but(exercise=exercise, notes=notes, training=settings)
+    if data and not data.truth_table:
+        # A column that the task does not use may hold what students must not see, such as names.
+        used = {end.column for end in exercise.inputs + exercise.outputs}
+        data = replace(data, columns=tuple(column for column in data.columns if column.name in used))
+    result = project.but(data=data, exercise=exercise, notes=notes, training=settings)
     result = result.with_network(STARTS[start][1](network, exercise))
     task_of(result)
     return result

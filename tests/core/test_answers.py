@@ -65,3 +65,10 @@ def test_a_slice_holds_the_other_inputs_at_the_probe_and_up_is_up(seed):
 def test_a_sum_in_numbers(combine, text):
     network = build(["p", "q", Node("y", "output", "step", combine, -0.5)], [("p", "y", -2), ("q", "y", 1)])
     assert spelt_sum(network, 2, np.array([3.0, -1, 0]), short) == text
+
+
+def test_the_largest_of_several_scores_wins_unless_they_predict_amounts():
+    scores, values = [Node(name, "output") for name in "abc"], np.array([[3.0, 1, 2], [-2, -1, -4]])
+    assert reading(build(scores)).on(values).tolist() == [[True, False, False], [False, True, False]]
+    assert not reading(build(scores), values).groups
+    assert not reading(build([node.but(column=node.name) for node in scores])).groups

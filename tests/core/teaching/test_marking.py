@@ -211,3 +211,10 @@ def test_a_students_file_gives_the_teachers_mark():
             == mark(task_of(handout), saved.network).passed
             == passes
         )
+
+
+@pytest.mark.parametrize("start", ["ends", "cleared", "same"])
+def test_a_handout_holds_only_the_columns_of_the_task(start):
+    data = choose(read_text("who,a,y\nAnn,0,0\nBob,1,1\nCy,2,1"), ["y"], ["who"])
+    text = dumps(hand_out(project_for_data(data, []), Exercise(), start)).decode()
+    assert "Ann" not in text and list(loads(text).data.by_name) == ["a", "y"]

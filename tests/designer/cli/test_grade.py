@@ -3,6 +3,7 @@ import io
 import itertools
 import os
 import random
+import time
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from networks import xor
 from neurodraft.core import Project, save
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.formats.project_file import dumps
-from neurodraft.core.network import edits
+from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.teaching import grading
 from neurodraft.core.teaching.setting import hand_out
@@ -56,7 +57,7 @@ def test_each_bad_file_fails_alone(marks):
 def test_a_slow_file_fails_alone(marks, monkeypatch):
     Path("long.csv").write_text("x1,x2,y\n" + "0,0,0\n0,1,1\n1,0,1\n1,1,0\n" * 1_000)
     save(Project(layered([2, 200, 200, 1])), "slow.ndraft")
-    monkeypatch.setattr(grading, "monotonic", itertools.count(step=20).__next__)
+    monkeypatch.setattr(grading, "thread_time", itertools.count(step=20).__next__)
     slow, right = marks("long.csv", "slow.ndraft", "right.ndraft")
     assert "too slow" in slow["problem"] and right["passed"] == "yes"
 
@@ -82,3 +83,38 @@ def test_a_task_that_cannot_mark_is_refused(marks, cli):
     save(Project(xor()), "bare.ndraft")
     assert "no data" in cli("grade", "bare.ndraft", "right.ndraft", status=2).err
     assert "hidden neurons" in cli("grade", "task.ndraft", "right.ndraft", "--max-hidden", -1, status=2).err
+
+
+def test_a_pause_is_not_slowness(marks, monkeypatch):
+    Path("long.csv").write_text("x1,x2,y\n" + "0,0,0\n0,1,1\n1,0,1\n1,1,0\n" * 1_000)
+    save(Project(layered([2, 200, 200, 1])), "large.ndraft")
+    (unpaused,) = grading.grade(task := grading.read_task("long.csv"), ["large.ndraft"])
+    monkeypatch.setattr(grading, "MOST_SECONDS", 1.0)
+    assert grading.grade(task, ["large.ndraft"], lambda _: time.sleep(0.3)) == [unpaused]
+
+
+def test_all_that_was_handed_in_is_listed(marks):
+    for folder in ("class/empty", "class/ann", "class/.git"):
+        Path(folder).mkdir(parents=True)
+    for name in ("ann/work.ndraft", "bob.ndraft.txt", "task.ndraft"):
+        save(OWN, f"class/{name}")
+    for name in ("cy.zip", "._cy.ndraft", "Thumbs.db", ".git/HEAD"):
+        Path("class", name).write_bytes(b"PK")
+    Path("class/loop.ndraft").symlink_to("loop.ndraft")
+    Path("class/up").symlink_to("..")
+    rows = marks("class/task.ndraft", "class")
+    assert {Path(row["file"]).name: row["problem"][:17] for row in rows} == {
+        "work.ndraft": "",
+        "bob.ndraft.txt": "",
+        "cy.zip": "It was not marked",
+        "empty": "It is a folder th",
+        "loop.ndraft": "It cannot be read",
+        "up": "It is a folder th",
+    }
+
+
+@pytest.mark.parametrize("scaling", [Scaling(100, 1), Scaling(-100, 1), Scaling(0.6, 0.1), Scaling(0, 0.01)])
+def test_scaling_an_output_does_not_move_its_threshold(marks, scaling):
+    save(Project(edits.change_nodes(xor(), [4], scaling=scaling)), "scaled.ndraft")
+    (row,) = marks("task.ndraft", "scaled.ndraft")
+    assert (row["passed"], row["correct"]) == ("no", "2")

@@ -135,6 +135,21 @@ def as_table(parts: Mapping[str, Measures]) -> str:
     )
 
 
+def headline(parts: Mapping[str, Measures]) -> str:
+    """Say in a few words how well the network does: on the test rows, if there are any."""
+    part = parts.get("test") or parts["training"]
+    if part.accuracy is not None:
+        text = f"accuracy {percent(part.accuracy)}, baseline {percent(part.baseline)}"
+    elif len(part.errors) == 1 and not part.confusions:
+        (errors,) = part.errors.values()
+        text = f"R² {_number(errors.r2)}, " * (errors.r2 is not None) + f"MAE {_number(errors.mae)}"
+    else:
+        # Several targets have no unit in common.
+        r2 = None if part.confusions else part.as_json().get("r2")
+        text = f"loss {_number(part.loss)}" if r2 is None else f"mean R² {_number(r2)}"
+    return f"Test {text}" if "test" in parts else text[0].upper() + text[1:]
+
+
 def title_of(name: str, subject: str) -> str:
     return f"{name}: {' '.join(subject.split())}" if subject else name
 

@@ -43,10 +43,15 @@ class _Cases(NamedTuple):
 class Marquardt:
     def __init__(self, objective: Objective, progress: Progress) -> None:
         self._objective, self._progress = objective, progress
-        self._uphill = _UPHILL if objective.classes and objective.kinked else 0.0
+        self._uphill = _UPHILL if objective.counts_rows and objective.kinked else 0.0
         self._lenient = False
         self._entropy = objective.loss == "cross_entropy"
         self._soft = np.isin(objective.network.outputs, objective.network.structure.softmax)
+
+    @staticmethod
+    def suits(objective: Objective) -> bool:
+        """Say whether a step can model this objective. With L2, L-BFGS is the quicker."""
+        return objective.loss in ("squared", "cross_entropy") and not objective.l2
 
     @staticmethod
     def cost(objective: Objective) -> float:
@@ -67,7 +72,7 @@ class Marquardt:
 
     def descend(self, vector: Floats, convergence: Convergence) -> None:
         # Least squares can give up a row to keep others from overshooting, so later attempts let them.
-        self._lenient = self._objective.classes and not self._entropy and convergence.attempt >= 2
+        self._lenient = self._objective.counts_rows and not self._entropy and convergence.attempt >= 2
         point, damping = self._at(vector), None
         while convergence.step(point.vector, point.loss, self._wrong(point)):
             model, cases = self._linearize(point)

@@ -1,6 +1,8 @@
 """What Solve minimises on the training rows, and how it counts the rows that are still wrong."""
 
+from copy import copy
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -26,6 +28,10 @@ class Objective:
         train, structure = ~samples.test, network.structure
         self.network, self.rule = network, samples.reading(network, judged_by)
         self.classes = bool(self.rule.yes_or_no.all())
+        self.counts_rows = self.classes
+        """Whether fewer wrong rows matter more than a lower loss."""
+        self.l2, self.precise = 0.0, False
+        """The objective adds ½ × l2 × w² for each weight. A precise one is minimised to the last digits."""
         self.inputs, self._targets = samples.inputs[train], samples.targets[train]
         self.kinked = not {"relu", "leaky_relu"}.isdisjoint(structure.activations)
         self.on = self.rule.wanted(self._targets)
@@ -59,6 +65,22 @@ class Objective:
         self.units = np.concatenate([per_edge[~network.locked], reach[free_biases(network)]])
         """Per parameter, the size of a step that counts as 1."""
 
+    def least_loss(self, loss: str | None, l2: float) -> "Objective":
+        """Return the objective of the least loss plus L2, however many rows that leaves wrong."""
+        other, structure = copy(self), self.network.structure
+        other.loss, other.l2, other.counts_rows = loss or default_loss(self.network, self.samples), l2, False
+        other.precise = not len(structure.hidden)
+        if l2:
+            # With L2, no weight may be much freer than the others.
+            other.units = np.minimum(self.units, 1)
+        return other
+
+    @cached_property
+    def penalized(self) -> Floats:
+        """Per parameter, 1 if L2 applies to it and otherwise 0."""
+        weights = ~self.network.structure.is_bias[self.network.sources][~self.network.locked]
+        return np.append(weights, np.zeros(len(self.units) - len(weights)))
+
     def _aims(self) -> Floats:
         """Return the targets, replacing class numbers that would not lead an output across its threshold."""
         rule, structure, outputs = self.rule, self.network.structure, self.network.outputs
@@ -71,7 +93,9 @@ class Objective:
         return np.where(astray & rule.yes_or_no, ends, self._targets)
 
     def wrong_among(self, values: Floats) -> int:
-        """Count the wrong rows, from the outputs' values inside the network. Numbers have none."""
+        """Count the wrong rows, from the outputs' values inside the network."""
+        if not self.counts_rows:
+            return 0
         structure, outputs = self.network.structure, self.network.outputs
         right = self.rule.right(
             values * structure.scales[outputs] + structure.offsets[outputs], self._targets
@@ -80,7 +104,7 @@ class Objective:
 
     def wrong(self, network: Network, progress: Progress) -> int:
         wrong, tile = 0, _TILE_VALUES // len(network.nodes)
-        for start in range(0, len(self.inputs) * self.classes, tile):
+        for start in range(0, len(self.inputs), tile):
             progress(0)
             rows = slice(start, start + tile)
             right = right_rows(network, self.inputs[rows], self._targets[rows], self.rule)

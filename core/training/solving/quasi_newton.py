@@ -1,4 +1,4 @@
-"""L-BFGS on the compiled gradient, for problems too large for Levenberg–Marquardt."""
+"""L-BFGS on the compiled gradient, for problems with L2, or too large for Levenberg–Marquardt."""
 
 from typing import Any
 
@@ -30,10 +30,17 @@ class QuasiNewton:
     def measure(self, vector: Floats) -> tuple[float, int]:
         if not np.isfinite(vector).all():
             return np.inf, len(self._objective.inputs)
-        loss = self._gradient(vector, self._progress)[0]
+        loss = self._loss_and_gradient(vector)[0]
         return loss if loss < np.inf else np.inf, self._wrong(vector)
 
+    def _loss_and_gradient(self, vector: Floats) -> tuple[float, Floats]:
+        loss, gradient = self._gradient(vector, self._progress)
+        pull = self._objective.l2 * self._objective.penalized * vector
+        return loss + float(pull @ vector) / 2, gradient + pull
+
     def _wrong(self, vector: Floats) -> int:
+        if not self._objective.counts_rows:
+            return 0
         return self._objective.wrong(with_vector(self._objective.network, vector), self._progress)
 
     def descend(self, vector: Floats, convergence: Convergence) -> None:
@@ -44,7 +51,7 @@ class QuasiNewton:
             return
 
         def relative(moved: Floats) -> tuple[float, Floats]:
-            loss, gradient = self._gradient(vector + units * moved, self._progress)
+            loss, gradient = self._loss_and_gradient(vector + units * moved)
             if np.isfinite(loss) and np.isfinite(gradient).all():
                 return loss / first, gradient * units / first
             return 1e3, np.zeros(len(units))  # a wall, from which the line search backs away

@@ -41,6 +41,6 @@ def run(args: Namespace) -> None:
     if args.json:
         print(json.dumps(report(solution.score, solution.steps)))
     else:
-        print(f"{solution.message}\n" * solution.solved + summary(solution.project, solution.loss))
+        print(f"{solution.message}\n" * solution.solved + summary(solution.project, solution.settings.loss))
     if not solution.solved:
         raise Unsuccessful(f"{solution.message} The best weights are in “{args.output}”.")

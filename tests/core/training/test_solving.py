@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from learning import project_for
 from networks import SMOOTH, build, random_network, reference_values, xor
 
 from neurodraft.core import BadInput, Node, Project, evaluate, load, save
@@ -92,6 +93,51 @@ def test_unscaled_regression_is_least_squares(either_method):
     assert solution.solved and solution.score.accuracy is None
     expected = np.linalg.lstsq(np.c_[inputs, np.ones(80)], targets)[0]
     assert to_vector(solution.project.network) == pytest.approx(expected, rel=1e-6)
+
+
+def overlapping(classes=2):
+    rng = np.random.default_rng(1)
+    labels = np.arange(90) % classes
+    return (rng.normal(size=(90, 2)) + labels[:, None]) * [15, 20] + 60, labels
+
+
+@pytest.mark.parametrize("size", [0, 0.2, 30])
+@pytest.mark.parametrize("l2", [0, 0.5])
+@pytest.mark.parametrize("loss, output", [(None, "sigmoid"), ("logistic", "linear")])
+def test_without_hidden_neurons_any_start_gives_the_optimum(either_method, loss, output, l2, size):
+    inputs, labels = overlapping()
+    rows, best, pull = np.c_[inputs, np.ones(90)], np.zeros(3), l2 * np.array([1, 1, 0])
+    for _ in range(30):  # Newton's method
+        y = 1 / (1 + np.exp(-rows @ best))
+        curvature = rows.T * (y * (1 - y)) @ rows / 90 + np.diag(pull)
+        best -= np.linalg.solve(curvature, rows.T @ (y - labels) / 90 + pull * best)
+    start = with_vector(layered([2, 1], output_activation=output), size * np.array([1, 1, -120]))
+    solution = solve(project_for(start, inputs, labels[:, None], loss=loss, l2=l2))
+    assert to_vector(solution.project.network) == pytest.approx(best, rel=1e-4)
+    assert solution.solved == bool(l2) and ("baseline 50%" if l2 else "the least loss") in solution.message
+
+
+def test_softmax_without_hidden_neurons_gives_one_loss_from_every_start(either_method):
+    inputs, labels = overlapping(3)
+    starts = [layered([2, 3], output_activation="softmax", seed=seed) for seed in range(3)]
+    losses = [
+        solve(project_for(start, inputs, np.eye(3)[labels]), n).score.loss for n, start in enumerate(starts)
+    ]
+    assert losses == pytest.approx([losses[0]] * 3, rel=1e-8)
+
+
+def test_an_input_far_from_zero_is_fitted_as_well(either_method):
+    rng = np.random.default_rng(0)
+    seconds = rng.normal(0, 10, (80, 1))
+    targets = 0.3 * seconds + rng.normal(size=(80, 1))
+    solution = solve(project_for(layered([1, 1], output_activation="linear"), 1.7e9 + seconds, targets))
+    assert solution.score.loss == pytest.approx(np.linalg.lstsq(seconds ** [0, 1], targets)[1] / 80, rel=1e-5)
+    assert solution.project.network.nodes[0].scaling is None
+
+
+def test_the_message_says_how_good_the_fit_is():
+    project = project_for(layered([1, 1], output_activation="linear"), np.c_[0:4], np.c_[[0, 2, 1, 3]])
+    assert solve(project).message.endswith("R² 0.64, MAE 0.6.")
 
 
 def test_locks_bias_nodes_and_products(either_method):

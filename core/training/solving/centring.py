@@ -1,0 +1,29 @@
+"""Moving the inputs' mean to 0 while Solve works.
+
+An input such as a Unix time hardly differs from a constant. Its weight and the bias then do almost the same
+thing, and rounding hides the way to the least loss.
+"""
+
+import numpy as np
+
+from ...data.samples import Samples
+from ...network import Network, Scaling
+from ..parameters import free_biases
+
+
+def centred(network: Network, samples: Samples) -> Network:
+    """Return a network with the same outputs, and inputs of mean 0 where biases can make up for that."""
+    structure, nodes = network.structure, list(network.nodes)
+    fixed = network.sources[~(free_biases(network) & ~structure.is_product)[network.targets]]
+    means = samples.inputs[~samples.test].mean(axis=0)
+    for index, mean in zip(network.inputs.tolist(), means.tolist(), strict=True):
+        if index not in fixed and abs(mean - structure.offsets[index]) < 1e100:
+            nodes[index] = nodes[index].but(scaling=Scaling(mean, float(structure.scales[index])))
+    return with_outputs_of(network.with_nodes(nodes), network)
+
+
+def with_outputs_of(network: Network, other: Network) -> Network:
+    """Give `network` the outputs of `other`, which has the same wiring and other offsets on its inputs."""
+    shifts = (network.structure.offsets - other.structure.offsets) / network.structure.scales
+    biases = other.biases + np.bincount(other.targets, other.weights * shifts[other.sources], len(shifts))
+    return network.with_parameters(other.weights, np.where(np.isfinite(biases), biases, other.biases))

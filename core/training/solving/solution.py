@@ -1,0 +1,169 @@
+"""Solve from start to end: choosing what to minimise, showing the best so far, and saying how it went."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats
+from ...data.samples import Samples
+from ...errors import BadInput, Progress, no_progress
+from ...project import Project
+from ...settings import ResolvedSettings
+from ...text import counted, exact, short
+from ..defaults import resolve
+from ..measures import headline, measure_split
+from ..obstacles import Obstacle, obstacles
+from ..parameters import with_vector
+from ..scores import Score, Scorer
+from .centring import centred, with_outputs_of
+from .convergence import Convergence
+from .objective import Objective
+from .search import search
+
+_PAUSE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    project: Project
+    """With the best weights so far. By what Solve minimises, they are never worse than those it was given."""
+    score: Score
+    """By the project's own loss."""
+    solved: bool
+    steps: int
+    """Each is a pass over all the training rows."""
+    message: str
+    settings: ResolvedSettings
+    """Only the loss, the L2 and the seed apply to Solve."""
+
+
+def solve_obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle]:
+    """List what is in the way of Solve, which needs a gradient whatever the project's optimizer is."""
+    return obstacles(project.but(training=project.training.but(optimizer="adam")), samples)
+
+
+def solve(
+    project: Project,
+    seed: int | None = None,
+    progress: Progress = no_progress,
+    on_better: Callable[[Solution], None] | None = None,
+) -> Solution:
+    """Find weights that get every training row right or, for numbers or with an L2, the least loss.
+
+    Not succeeding is no exception: see `Solution.solved`. An obstacle that blocks is `BadInput`.
+    `on_better` gets the best so far, at most 20 times a second, and once more however the search ends:
+    after `Cancelled`, its last call holds the best weights.
+    """
+    seed = (project.training.seed or 0) if seed is None else seed
+    project.training.but(seed=seed).check()
+    samples = project.samples()
+    found = solve_obstacles(project, samples)
+    if found and found[0].blocks:
+        raise BadInput(found[0].message)
+    hints = [obstacle.message for obstacle in found if obstacle.kind != "equal_weights"]
+    solver = _Solver(project, samples, seed, progress, on_better)
+    # These matrices are too small to share among threads, and one thread adds in the same order each time.
+    with _thread_pools().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
+        try:
+            solution = solver.run(" ".join(hints))
+        except BaseException:
+            solver.publish(always=True)
+            raise
+    if on_better:
+        on_better(solution)
+    return solution
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.linalg  # noqa: F401 (it brings a BLAS of its own, which must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+class _Solver:
+    def __init__(
+        self,
+        project: Project,
+        samples: Samples,
+        seed: int,
+        progress: Progress,
+        on_better: Callable[[Solution], None] | None,
+    ) -> None:
+        saved = project.training.but(optimizer="adam", seed=seed)
+        self._settings = resolve(project.but(training=saved), samples)
+        self._project, self._samples, self._progress, self._on_better = project, samples, progress, on_better
+        self._scorer = Scorer(project.network, samples, self._settings.loss)
+        self._rng, self._linear = np.random.default_rng(seed), not len(project.network.structure.hidden)
+        self._network = project.network
+        """What is searched. `_vector` holds its best parameters so far."""
+        self._vector: Floats | None = None
+        self._steps, self._earlier_steps, self._unpublished, self._due = 0, 0, False, 0.0
+
+    def run(self, hints: str) -> Solution:
+        if self._linear:
+            self._network = centred(self._network, self._samples)
+        l2, own_loss = self._settings.l2, self._project.training.loss
+        objective = Objective(self._network, self._samples, self._settings.loss)
+        if l2 or (self._linear and not objective.classes):
+            objective = objective.least_loss(own_loss, l2)
+        best = self._search(objective)
+        if self._linear and best.wrong:
+            # The fewest wrong rows depend on the start. The least loss does not.
+            best = self._search(objective.least_loss(own_loss, l2))
+        return self._verdict(best, hints)
+
+    def _search(self, objective: Objective) -> Convergence:
+        best = search(objective, self._rng, self._tick, self._keep)
+        self._steps = self._earlier_steps = self._earlier_steps + best.steps
+        return best
+
+    def _keep(self, vector: Floats, steps: int) -> None:
+        self._vector, self._steps, self._unpublished = vector, self._earlier_steps + steps, True
+
+    def _tick(self, share: float) -> None:
+        self.publish()
+        self._progress(share)
+
+    def publish(self, always: bool = False) -> None:
+        """Tell the watcher of better weights. The clock decides only how often, never what is found."""
+        if self._on_better and self._unpublished and (always or time.monotonic() >= self._due):
+            began, self._unpublished = time.monotonic(), False
+            self._on_better(self._best())
+            self._due = time.monotonic() + max(_PAUSE, 5 * (time.monotonic() - began))
+
+    def _best(self) -> Solution:
+        network = self._project.network
+        if self._vector is not None:
+            network = with_outputs_of(network, with_vector(self._network, self._vector))
+        project, score = self._project.with_network(network), self._scorer(network)
+        return Solution(project, score, False, self._steps, "The best so far.", self._settings)
+
+    def _verdict(self, best: Convergence, hints: str) -> Solution:
+        solution, samples, l2 = self._best(), self._samples, self._settings.l2
+        if best.vector is None:
+            message = "Not solved: the sums overflow from every start. Try scaling the data."
+            return replace(solution, message=message)
+        accuracy, rows = solution.score.accuracy, int((~samples.test).sum())
+        fit = headline(measure_split(solution.project.network, samples, self._settings.loss))
+        if accuracy is None or l2 or (samples.test.any() and accuracy < 1):
+            steps, penalty = counted(solution.steps, "step"), f", with L2 = {exact(l2)}" * bool(l2)
+            if best.converged:
+                return replace(solution, solved=True, message=f"Solved in {steps}{penalty}. {fit}.")
+            message = f"Not solved: the loss was still falling after {steps}{penalty}. {fit}."
+            return replace(solution, message=f"{message} Solve again to go on.")
+        if accuracy == 1:
+            message = "Solved: every training row is right." + f" {fit}." * bool(samples.test.any())
+            return replace(solution, solved=True, message=message)
+        right = f"gets {round(accuracy * rows):,} of {counted(rows, 'training row')} right"
+        if self._linear and best.converged:
+            found, advice = f"the least loss, {short(solution.score.loss, 4)},", "Try hidden neurons."
+        else:
+            found = f"the best of {counted(best.attempt + 1, 'attempt')}"
+            advice = "Try more hidden neurons, or another seed."
+        return replace(solution, message=f"Not solved: {found} {right}. {hints or advice}")

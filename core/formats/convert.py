@@ -1,7 +1,7 @@
 """Every way in and out, as tables that the command line and the File menu share."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,10 +27,10 @@ class Export(NamedTuple):
 
 
 # These keep `onnx`, and the worksheet's notation, unloaded until they are needed.
-def _read_onnx(path: FilePath, progress: Progress) -> Project:
+def read_onnx(path: FilePath, progress: Progress, outputs: Sequence[str] = ()) -> Project:
     from .onnx_import.model import load_onnx
 
-    return load_onnx(path, progress)
+    return load_onnx(path, progress, outputs)
 
 
 def _onnx_content(project: Project) -> bytes:
@@ -47,7 +47,7 @@ def _tikz_content(project: Project) -> bytes:
 
 IMPORTS = {
     "project": Import("Neurodraft project", project_file.SUFFIX, project_file.load),
-    "onnx": Import("ONNX model", ".onnx", _read_onnx),
+    "onnx": Import("ONNX model", ".onnx", read_onnx),
 }
 EXPORTS = {
     "project": Export("Neurodraft project", project_file.SUFFIX, project_file.dumps),

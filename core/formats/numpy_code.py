@@ -10,7 +10,7 @@ from .stages import Program, Stage, scaling
 _JOIN = "np.hstack({})"
 _SETTLE = f'''def settle(s, size):
     """A sum that is only rounding error beside the size of its terms is 0, as it is on paper."""
-    return np.where(abs(s) - {TIE} * size <= 0, 0.0, s)'''
+    return np.where(abs(s) <= {TIE} * np.minimum(size, np.finfo(float).max), 0.0, s)'''
 _DENSE = """def dense(x, weights, bias=0.0, bias_size=0.0):
     return settle(x @ weights.T + bias, abs(x) @ abs(weights).T + np.maximum(abs(bias), bias_size))"""
 _PRODUCT = '''def product(x, weights, edges, bias=0.0):
@@ -29,6 +29,9 @@ def numpy_code(project: Project) -> bytes:
         "if x.shape[1:] != (len(INPUTS),):",
         '    raise ValueError(f"Expected the shape (rows, {len(INPUTS)}), not {x.shape}")',
     ]
+    if not np.isnan(fills := network.structure.fills).all():
+        constants.append(_arrays({"INPUT_FILL": fills}) + "  # for missing values")
+        body.append("x = np.where(np.isnan(x), INPUT_FILL, x)")
     if scaled := scaling(network, network.inputs):
         constants.append(_arrays({"INPUT_OFFSET": scaled[0], "INPUT_SCALE": scaled[1]}))
         body.append("x = (x - INPUT_OFFSET) / INPUT_SCALE")

@@ -1,15 +1,18 @@
-"""Writing a network as a float32 ONNX model, with the network itself in the metadata."""
+"""Writing a network as an ONNX model, in float32 where that keeps its answers."""
 
-from typing import Any
+from contextlib import suppress
+from typing import Any, Literal, get_args
 
 import numpy as np
-from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
+from onnx import GraphProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
-from ..compute.ties import TIE_FLOAT32
+from ..arrays import Floats
+from ..compute.ties import TIE, TIE_FLOAT32
 from ..errors import BadInput
-from ..network import Network
 from ..project import Project
+from ..settings import Settings
 from ..text import short
+from .onnx_check import largest_error, telling_rows
 from .project_file import dumps
 from .stages import Part, Program, Stage, scaling
 from .tracing import onnx_nodes
@@ -17,31 +20,59 @@ from .tracing import onnx_nodes
 METADATA_KEY = "neurodraft"
 TIE_NOTE = "Tie rule: a sum that is only rounding error is 0."
 """Marks the nodes that an import can leave out."""
+Precision = Literal["float32", "float64 inputs", "float64"]
+"""How much of a model is float64: nothing, the steps up to the scaled inputs, or all that can be."""
+PRECISIONS: tuple[Precision, ...] = get_args(Precision)
+
 # Fixed, because the newest that `onnx` writes are newer than runtimes load.
 _OPSET, _IR_VERSION = 20, 9
-_FLOAT32 = np.finfo(np.float32)
+_FLOAT32_ONLY = ("Tan", "Atan", "Erf", "LeakyRelu", "Elu", "Gelu", "Softplus")
+"""The operators that ONNX Runtime lacks in float64."""
+_DATA_CELLS = 50_000
 
 
 def onnx_model(project: Project) -> bytes:
-    """The file's content. A model is for passing on, so the project's data and notes stay out of it."""
-    model = helper.make_model(
-        graph_of(project.network),
-        opset_imports=[helper.make_opsetid("", _OPSET)],
-        ir_version=_IR_VERSION,
-        producer_name="Neurodraft",
+    """Make the file's content, in the least precision that gives the network's answers.
+
+    A model is for passing on, so the project's data and notes stay out of it.
+    """
+    network, error = project.network, 0.0
+    program = Program(network)
+    rows = np.vstack([telling_rows(network), _data_rows(project)])
+    for precision in PRECISIONS:
+        model = helper.make_model(
+            graph_of(program, precision),
+            opset_imports=[helper.make_opsetid("", _OPSET)],
+            ir_version=_IR_VERSION,
+            producer_name="Neurodraft",
+        )
+        if not (error := largest_error(model, network, rows)):
+            # The loss decides where an output is cut into two classes.
+            bare = Project(network, training=Settings(loss=project.training.loss), signed=project.signed)
+            helper.set_model_props(model, {METADATA_KEY: dumps(bare).decode()})
+            return model.SerializeToString()
+    raise BadInput(
+        f"As an ONNX model, its outputs would be wrong by up to {short(error)}, because ONNX Runtime has "
+        "some activations only in float32. Export it as NumPy or PyTorch code instead."
     )
-    bare = Project(project.network, signed=project.signed)
-    helper.set_model_props(model, {METADATA_KEY: dumps(bare).decode()})
-    return model.SerializeToString()
 
 
-def graph_of(network: Network) -> GraphProto:
-    program, op = Program(network), _Writer()
-    results = ["inputs"]
+def _data_rows(project: Project) -> Floats:
+    with suppress(BadInput):
+        return project.samples().some_inputs(_DATA_CELLS)[:1000]
+    return np.empty((0, len(project.network.inputs)))
+
+
+def graph_of(program: Program, precision: Precision) -> GraphProto:
+    network, op = program.network, _Writer(np.float32 if precision == "float32" else np.float64)
+    first, values = op.value_info("inputs", len(network.inputs)), "inputs"
+    if not np.isnan(network.structure.fills).all():
+        values = op("Where", op("IsNaN", values), network.structure.fills, values)
     if scaled := scaling(network, network.inputs):
-        if scaled[1].min() < _FLOAT32.tiny:
-            raise BadInput(f"An input's scale, {short(scaled[1].min())}, is too small for float32.")
-        results = [op("Div", op("Sub", "inputs", scaled[0]), scaled[1])]
+        values = op("Div", op("Sub", values, scaled[0]), scaled[1])
+    if precision == "float64 inputs":
+        values, op.dtype = op("Cast", values, to=TensorProto.FLOAT), np.float32
+    results = [values]
     for number, stage in enumerate(program.stages, 1):
         op.prefix = f"layer{number}"
         sums = _sums(op, stage, _gathered(op, stage.reads, results), network.structure.has_ties)
@@ -53,38 +84,45 @@ def graph_of(network: Network) -> GraphProto:
     if values != op.nodes[-1].output[0]:
         op("Identity", values)
     op.nodes[-1].output[0] = "outputs"
-    inputs, outputs = (
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["rows", len(nodes)])]
-        for name, nodes in (("inputs", network.inputs), ("outputs", network.outputs))
-    )
-    return helper.make_graph(op.nodes, "network", inputs, outputs, op.constants)
+    last = op.value_info("outputs", len(network.outputs))
+    return helper.make_graph(op.nodes, "network", [first], [last], op.constants)
 
 
 class _Writer:
     """Calling it adds a node, and returns the name of its result. Operands are names or numbers."""
 
-    def __init__(self) -> None:
+    def __init__(self, dtype: type[np.floating]) -> None:
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
-        self.prefix = "inputs"
+        self.prefix, self.dtype = "inputs", dtype
+
+    @property
+    def tie(self) -> float:
+        return TIE if self.dtype is np.float64 else TIE_FLOAT32
 
     def __call__(self, operator: str, *operands: Any, **attributes: Any) -> str:
-        name = f"{self.prefix}/{operator}_{len(self.nodes)}"
         inputs = [each if isinstance(each, str) else self.constant(each) for each in operands]
+        if self.dtype is np.float32 or operator not in _FLOAT32_ONLY:
+            return self._add(operator, inputs, **attributes)
+        narrow = self._add(operator, [self._add("Cast", inputs, to=TensorProto.FLOAT)], **attributes)
+        return self._add("Cast", [narrow], to=TensorProto.DOUBLE)
+
+    def _add(self, operator: str, inputs: list[str], **attributes: Any) -> str:
+        name = f"{self.prefix}/{operator}_{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
         return name
 
     def constant(self, values: Any, name: str = "") -> str:
         array = np.asarray(values)
-        if array.dtype == float:
-            if (largest := abs(array).max()) > float(_FLOAT32.max):
-                raise BadInput(
-                    f"The number {short(largest)} is too large for float32, which ONNX models use."
-                )
-            array = array.astype(np.float32)
+        with np.errstate(over="ignore"):  # the check finds a number that float32 cannot hold
+            array = array.astype(self.dtype) if array.dtype == float else array
         name = f"{self.prefix}.{name or f'constant_{len(self.constants)}'}"
         self.constants.append(numpy_helper.from_array(array, name))
         return name
+
+    def value_info(self, name: str, width: int) -> ValueInfoProto:
+        kind = helper.np_dtype_to_tensor_dtype(np.dtype(self.dtype))
+        return helper.make_tensor_value_info(name, kind, ["rows", width])
 
 
 def _gathered(op: _Writer, parts: list[Part], results: list[str]) -> str:
@@ -123,6 +161,6 @@ def _sums(op: _Writer, stage: Stage, values: str, ties: bool) -> str:
         )
     if sizes is None:
         return sums
-    # A difference, so that a sum that has overflowed is no tie.
-    tied = op("LessOrEqual", op("Sub", op("Abs", sums), op("Mul", sizes, TIE_FLOAT32)), 0.0)
+    sizes = op("Min", sizes, float(np.finfo(op.dtype).max))
+    tied = op("LessOrEqual", op("Abs", sums), op("Mul", sizes, op.tie))
     return op("Where", tied, 0.0, sums, doc_string=TIE_NOTE)

@@ -21,7 +21,7 @@ def literal(values: Any, indent: int = 0) -> str:
     if isinstance(values[0], list):
         lines = [literal(row, indent + 4) for row in values]
     else:
-        items = list(map(repr, values))
+        items = [repr(value) if value == value else 'float("nan")' for value in values]
         if sum(map(len, items)) + 2 * len(items) + indent <= _WIDTH - 20:
             return f"[{', '.join(items)}]"
         each = max((_WIDTH - len(margin)) // (max(map(len, items)) + 2), 1)

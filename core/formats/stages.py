@@ -52,7 +52,7 @@ class Program:
     def __init__(self, network: Network) -> None:
         if not len(network.inputs) or not len(network.outputs):
             raise BadInput("A network needs at least one input and one output to be exported.")
-        self._network, structure = network, network.structure
+        self.network, structure = network, network.structure
         real = np.flatnonzero(~structure.is_bias_edge)
         real = real[np.argsort(network.targets[real], kind="stable")]
         self._incoming = np.split(real, np.searchsorted(network.targets[real], np.arange(1, structure.size)))
@@ -84,7 +84,7 @@ class Program:
         self.outputs = self._parts(network.outputs)
 
     def _groups(self) -> list[Ints]:
-        network, structure = self._network, self._network.structure
+        network, structure = self.network, self.network.structure
         needed = np.zeros(structure.size, bool)
         needed[network.outputs] = True
         for node in np.argsort(-structure.depths).tolist():
@@ -99,7 +99,7 @@ class Program:
         return [np.array(groups[key]) for key in sorted(groups)]
 
     def _multiplies(self, node: int) -> bool:
-        return bool(self._network.structure.is_product[node]) and len(self._incoming[node]) > 1
+        return bool(self.network.structure.is_product[node]) and len(self._incoming[node]) > 1
 
     def _by_combining(self, nodes: Ints) -> list[Ints]:
         products = np.array([self._multiplies(node) for node in nodes.tolist()])
@@ -121,13 +121,13 @@ class Program:
 
     def _dense(self, nodes: Ints) -> list[Ints]:
         edges = self._edges(nodes)
-        cells = len(nodes) * len(np.unique(self._network.sources[edges]))
+        cells = len(nodes) * len(np.unique(self.network.sources[edges]))
         if cells <= max(_SMALL, _SPARSE * len(edges)):
             return [nodes]
         return [part for half in np.array_split(nodes, 2) for part in self._dense(half)]
 
     def _stage(self, nodes: Ints) -> Stage:
-        network, structure, edges = self._network, self._network.structure, self._edges(nodes)
+        network, structure, edges = self.network, self.network.structure, self._edges(nodes)
         # Neurons without edges still read a column, which tells them how many rows there are.
         read = np.unique(network.sources[edges]) if len(edges) else network.inputs[:1]
         read = read[np.lexsort((self._column[read], self._source[read]))]

@@ -41,7 +41,7 @@ _SETTLED = '''def settled(layer, x, tie, bias_size=0.0):
     s, bias = layer(x), x.new_zeros(1) if layer.bias is None else layer.bias
     size = {}x.abs() @ layer.weight.abs().T
     size = size + torch.maximum(bias.abs(), x.new_tensor(bias_size))
-    return s - torch.where(s.abs() - tie * size <= 0, s, 0.0).detach()'''
+    return s - torch.where(s.abs() <= tie * size.clamp(max=torch.finfo(s.dtype).max), s, 0.0).detach()'''
 _PREDICT = '''def predict(rows):
     """The outputs with the exported weights, as an array of shape (rows, outputs)."""
     with torch.no_grad():
@@ -54,9 +54,12 @@ def torch_code(project: Project) -> bytes:
     setup = ["super().__init__()"]
     forward = ["x = rows.to(self.layer1.weight.dtype)"]
     if ties:
-        forward.append(f"tie = {TIE} if rows.dtype == x.dtype == torch.float64 else {TIE_FLOAT32}")
+        forward.append(f"tie = {TIE_FLOAT32} if torch.float32 in (rows.dtype, x.dtype) else {TIE}")
+    if not np.isnan(fills := network.structure.fills).all():
+        setup += _buffers(input_fill=fills)
+        forward.append("x = torch.where(x.isnan(), self.input_fill, x)")
     if scaled := scaling(network, network.inputs):
-        setup += _scaling("input", *scaled)
+        setup += _buffers(input_offset=scaled[0], input_scale=scaled[1])
         forward.append("x = (x - self.input_offset) / self.input_scale")
     for number, stage in enumerate(program.stages, 1):
         layer, read = f"self.layer{number}", gathered(stage.reads, _JOIN)
@@ -67,7 +70,7 @@ def torch_code(project: Project) -> bytes:
         forward.append(f"{variable(number)} = {activated(stage, sums, 'torch')}")
     values = gathered(program.outputs, _JOIN)
     if scaled := scaling(network, network.outputs):
-        setup += _scaling("output", *scaled)
+        setup += _buffers(output_offset=scaled[0], output_scale=scaled[1])
         values = f"({values} * self.output_scale + self.output_offset)"
     forward.append(f"return {values}.to(torch.result_type(rows, 1.0))")
 
@@ -85,10 +88,10 @@ def torch_code(project: Project) -> bytes:
     return module(head, [*helpers, block("class Network(nn.Module):", ["\n\n".join(members)]), _PREDICT])
 
 
-def _scaling(side: str, offsets: np.ndarray, scales: np.ndarray) -> list[str]:
+def _buffers(**arrays: np.ndarray) -> list[str]:
     return [
-        f'self.register_buffer("{side}_{name}", torch.tensor({literal(values)}, dtype=torch.float64))'
-        for name, values in (("offset", offsets), ("scale", scales))
+        f'self.register_buffer("{name}", torch.tensor({literal(values)}, dtype=torch.float64))'
+        for name, values in arrays.items()
     ]
 
 

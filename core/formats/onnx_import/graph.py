@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from onnx import ModelProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from ... import limits
-from ...errors import BadInput, quoted
+from ...errors import BadInput, quoted, unknown
 from ...text import exact
 from ..onnx_export import TIE_NOTE
 from .steps import FLOAT_TYPES, Step, widened
@@ -19,6 +19,7 @@ _ADVICE = {
     "LogSoftmax": "which no activation computes. Export the model with Softmax in its place",
 }
 _DENSE_ONLY = "which Neurodraft cannot represent. Only dense networks can be imported"
+_LABEL_OPERATORS = ("ArgMax", "ArgMin", "LabelEncoder", "Binarizer", "Round")
 
 
 @dataclass(frozen=True)
@@ -28,20 +29,32 @@ class Graph:
     constants: dict[str, Any]
     outputs: list[str]
     classes: list[str]
+    label: str | None
+    """The output that gives each row's class, if the model has one."""
 
 
-def read_graph(model: ModelProto, folder: Path, known: Container[str]) -> Graph:
+def read_graph(model: ModelProto, folder: Path, known: Container[str], wanted: Sequence[str] = ()) -> Graph:
     """Refuse any needed operator that is not `known`, and only then load the weights."""
     opset = next((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), 1)
     steps = [Step(node, number, opset) for number, node in enumerate(model.graph.node, 1)]
     stored = {tensor.name: tensor for tensor in model.graph.initializer}
     inputs = [entry for entry in model.graph.input if entry.name not in stored]
-    outputs = _value_outputs(model, steps, {entry.name for entry in inputs})
+    declared = {entry.name: entry for entry in model.graph.output}
+    for name in wanted:
+        if name not in declared:
+            raise BadInput(unknown("output", name, map(str, declared)))
+    chosen = [declared[name] for name in wanted or declared]
+    outputs, label = _outputs(chosen, steps, {entry.name for entry in inputs})
     kept = leading_to(outputs, steps)
-    needed = {name for step in kept for name in step.node.input}
     for step in kept:
         if step.op not in known:
             raise step.refusal(_ADVICE.get(step.op, _DENSE_ONLY))
+    with_label = leading_to([*outputs, label], steps) if label else kept
+    if all(step.op in known or step.op in _LABEL_OPERATORS for step in with_label):
+        kept = with_label
+    else:
+        label = None
+    needed = {name for step in kept for name in step.node.input}
 
     inline = [entry.t for step in steps for entry in step.node.attribute if entry.HasField("t")]
     tensors = [tensor for name, tensor in stored.items() if name in needed]
@@ -52,7 +65,7 @@ def read_graph(model: ModelProto, folder: Path, known: Container[str]) -> Graph:
     # Ties are decided by the decimals that were typed, of which float32 keeps the nearest neighbour.
     decimal = any(step.node.doc_string == TIE_NOTE for step in kept)
     constants = {tensor.name: _array(tensor, decimal) for tensor in tensors}
-    return Graph(inputs, kept, constants, outputs, _classes(steps, stored, folder))
+    return Graph(inputs, kept, constants, outputs, _classes(steps, stored, folder), label)
 
 
 def leading_to(outputs: list[str], steps: list[Step]) -> list[Step]:
@@ -64,24 +77,29 @@ def leading_to(outputs: list[str], steps: list[Step]) -> list[Step]:
     return kept[::-1]
 
 
-def _value_outputs(model: ModelProto, steps: list[Step], varying: set[str]) -> list[str]:
-    """The outputs that are not labels. For a model that gives only a label, the scores that pick it."""
+def _outputs(
+    declared: list[ValueInfoProto], steps: list[Step], varying: set[str]
+) -> tuple[list[str], str | None]:
+    """Find the outputs that are values, and the label. With only a label, the values are its scores."""
     labels, scores = set(), []
     for step in steps:
         if varying.intersection(step.node.input):
             varying.update(filter(None, step.node.output))
-        if step.op == "ArgMax" or labels.intersection(step.node.input):
+        if step.op in ("ArgMax", "ArgMin") or labels.intersection(step.node.input):
             labels.update(filter(None, step.node.output))
         if step.op == "ArgMax":
             scores = [step.node.input[0]]
         if step.op == "LinearClassifier":
             labels.add(step.node.output[0])
-    values = [entry for entry in model.graph.output if entry.name in varying and entry.name not in labels]
+            scores = step.node.output[1:]
+    given = [entry for entry in declared if entry.name in varying]
+    values = [entry for entry in given if entry.name not in labels]
     floats = [entry for entry in values if entry.type.tensor_type.elem_type in (0, *FLOAT_TYPES)]
     outputs = [entry.name for entry in floats or values] or scores
     if not outputs:
         raise BadInput("The model has no output that depends on an input.")
-    return outputs
+    others = [entry.name for entry in given if entry.name not in outputs]
+    return outputs, others[0] if len(others) == 1 else None
 
 
 def _bring_inside(tensor: TensorProto, folder: Path) -> None:
@@ -129,11 +147,11 @@ def _classes(steps: list[Step], stored: dict[str, TensorProto], folder: Path) ->
         elif step.op == "ArgMax" or picks.intersection(inputs):
             picks.update(step.node.output)
         if labels:
-            return [_label(label) for label in labels]
+            return [label_text(label) for label in labels]
     return []
 
 
-def _label(label: bytes | str | float) -> str:
+def label_text(label: bytes | str | float) -> str:
     if isinstance(label, bytes):
         return label.decode(errors="replace")
-    return exact(label) if isinstance(label, float) else str(label)
+    return exact(label) if isinstance(label, float) else str(int(label) if isinstance(label, bool) else label)

@@ -1,5 +1,6 @@
 """Opening an ONNX file: our own network where the graph still is that network, or else the graph's."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,16 +14,19 @@ from ...network import Network
 from ...network.edits import Namer
 from ...network.layout import tidy
 from ...project import Project
+from ...settings import Settings
 from .. import project_file
-from ..onnx_export import METADATA_KEY, graph_of
+from ..onnx_export import METADATA_KEY, PRECISIONS, graph_of
+from ..stages import Program
 from .check import check
+from .classes import with_classes
 from .graph import Graph, read_graph
 from .reading import FAULTS, KNOWN, Layout, follow, layouts
 from .terms import Terms
 
 
-def load_onnx(path: FilePath, progress: Progress = no_progress) -> Project:
-    """A network that computes what the model does, or `BadInput` that says what stands in the way."""
+def load_onnx(path: FilePath, progress: Progress = no_progress, outputs: Sequence[str] = ()) -> Project:
+    """Read a model as a network, or raise `BadInput` with the reason. `outputs` keeps only those named."""
     with about(path, "import"), np.errstate(all="ignore"):
         try:
             model = onnx.load_model_from_string(read_bytes(path))
@@ -31,29 +35,30 @@ def load_onnx(path: FilePath, progress: Progress = no_progress) -> Project:
         if not model.graph.output:
             raise BadInput("It is not an ONNX model, or its graph is empty.")
         try:
-            return _project(model, Path(path).parent, progress)
+            return _project(model, Path(path).parent, outputs, progress)
         except FAULTS as error:
             raise BadInput(f"The model is damaged: {str(error)[:200]}") from None
 
 
-def _project(model: onnx.ModelProto, folder: Path, progress: Progress) -> Project:
-    saved = ours = None
+def _project(model: onnx.ModelProto, folder: Path, outputs: Sequence[str], progress: Progress) -> Project:
+    saved, ours = None, []
     with suppress(BadInput):
         for entry in model.metadata_props:
             if entry.key == METADATA_KEY:
                 saved = project_file.loads(entry.value)
-                ours = graph_of(saved.network)
-    if saved and ours == model.graph:
+                program = Program(saved.network)
+                ours = [graph_of(program, precision) for precision in PRECISIONS]
+    if saved and model.graph in ours and set(outputs) <= {"outputs"}:
         return saved
-    graph = read_graph(model, folder, KNOWN)
-    if saved and ours and _same_numbers(graph, ours):
+    graph = read_graph(model, folder, KNOWN, outputs)
+    if saved and any(_same_numbers(graph, each) for each in ours):
         with suppress(BadInput, *FAULTS):
             check(saved.network, graph, layouts(graph)[0], False, progress)
             return saved
     refusals = []
     for layout in layouts(graph):
         try:
-            return Project(_network(graph, layout, progress))
+            return _read(graph, layout, progress)
         except BadInput as refusal:
             refusals.append(refusal)
     raise refusals[0]
@@ -63,34 +68,30 @@ def _same_numbers(graph: Graph, ours: onnx.GraphProto) -> bool:
     """Sample rows can miss a small change, or one behind a step, so every weight is compared as well."""
     expected = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in ours.initializer}
     return graph.constants.keys() == expected.keys() and all(
-        np.array_equal(graph.constants[name].astype(array.dtype), array) for name, array in expected.items()
+        np.array_equal(graph.constants[name].astype(array.dtype), array, equal_nan=True)
+        for name, array in expected.items()
     )
 
 
-def _network(graph: Graph, layout: Layout, progress: Progress) -> Network:
+def _read(graph: Graph, layout: Layout, progress: Progress) -> Project:
     neurons, outputs = follow(graph, layout, lambda share: progress(share / 2))
     values = Terms.stacked([output.terms for output in outputs])
     layer = np.repeat([output.layer for output in outputs], [output.size for output in outputs])
     pair = len(values) == 2 and len(set(values.lone()[0].tolist())) == 1 and neurons.add_up_to_one(values)
     network = neurons.network(values[[1]], layer[1:]) if pair else neurons.network(values, layer)
     check(network, graph, layout, pair, lambda share: progress(0.5 + share / 2))
-    return tidy(_named(network, graph, pair))
+    network, loss = with_classes(network, graph, layout, pair)
+    return Project(tidy(_named(network, graph)), training=Settings(loss=loss))
 
 
-def _named(network: Network, graph: Graph, pair: bool) -> Network:
+def _named(network: Network, graph: Graph) -> Network:
     """Inputs that the model takes one by one keep their names, and classes name their outputs."""
     nodes, given = list(network.nodes), {}
-    inputs, outputs, classes = network.inputs.tolist(), network.outputs.tolist(), graph.classes
+    inputs, outputs = network.inputs.tolist(), network.outputs.tolist()
     if len(graph.inputs) == len(inputs) > 1:
         given |= {node: str(entry.name) for node, entry in zip(inputs, graph.inputs, strict=True)}
-    # Independent sigmoids are several labels at once, not rival classes.
-    rivals = any(nodes[node].activation != "sigmoid" for node in outputs)
-    if pair and len(set(classes)) == len(classes) == 2:
-        nodes[outputs[0]] = nodes[outputs[0]].but(category=classes[1], other=classes[0])
-        given[outputs[0]] = classes[1]
-    elif rivals and len(set(classes)) == len(classes) == len(outputs):
-        for node, name in zip(outputs, classes, strict=True):
-            nodes[node], given[node] = nodes[node].but(category=name), name
+    if nodes[outputs[0]].category is not None:
+        given |= {node: nodes[node].category for node in outputs}
     elif len(graph.outputs) == len(outputs) > 1:
         given |= dict(zip(outputs, map(str, graph.outputs), strict=True))
     elif len(outputs) == 1:

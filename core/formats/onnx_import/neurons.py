@@ -1,5 +1,6 @@
 """The nodes that reading a graph has made, and the network of those that its outputs need."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -31,6 +32,7 @@ class Neurons:
         self.step: Step | None = None
         """The step being read."""
         self._offsets, self._scales = np.zeros(inputs + 1), np.ones(inputs + 1)
+        self._fills: dict[int, float] = {}
         self._made = [_Made()] * (inputs + 1)
         self._sums = [Terms.listing(inputs + 1, [], [], [])]
         self._edges = 0
@@ -79,6 +81,13 @@ class Neurons:
         self._offsets[nodes] -= constants * self._scales[nodes]
         return Terms.of(nodes)
 
+    def fill(self, inputs: Terms, values: Floats) -> None:
+        """Give each of `inputs` the value that it takes, after its scaling so far, when it is missing."""
+        nodes = inputs.lone()[0]
+        fills = self._offsets[nodes] + self._scales[nodes] * values
+        given = zip(nodes.tolist(), fills.tolist(), strict=True)
+        self._fills = {node: fill for node, fill in given if not math.isnan(fill)} | self._fills
+
     def paired(self, values: Terms) -> Terms:
         """Two sigmoids of opposite sums as 1 − p and p, which needs only the second. Others as they are."""
         nodes, weights, constants = values.lone()
@@ -119,7 +128,12 @@ class Neurons:
         self._check_softmax(hidden, outputs)
 
         nodes = [
-            Node(str(node), "input", scaling=_scaling(self._offsets[node], self._scales[node]))
+            Node(
+                str(node),
+                "input",
+                scaling=_scaling(self._offsets[node], self._scales[node]),
+                fill=self._fills.get(node),
+            )
             for node in self.inputs.tolist()
         ]
         for node in [*hidden.tolist(), *outputs.tolist()]:

@@ -16,7 +16,7 @@ from .neurons import Neurons
 from .operators import OPERATORS
 from .shares import with_shares_joined
 from .steps import PASS_THROUGH, Step
-from .terms import Tensor, Terms
+from .terms import Tensor, Terms, spread
 
 _MEASURES = ("Shape", "Size")
 KNOWN = {
@@ -25,6 +25,8 @@ KNOWN = {
     *PASS_THROUGH,
     *_MEASURES,
     "CastLike",
+    "IsNaN",
+    "Imputer",
     "Constant",
     "ConstantOfShape",
     "ReduceMax",
@@ -99,13 +101,17 @@ def follow(graph: Graph, layout: Layout, progress: Progress) -> tuple[Neurons, l
         varying = [name for name in step.node.input if isinstance(values.get(name), Tensor)]
         try:
             operands = step.modern([values[name] if name else None for name in step.node.input])
-            (_VALUES if varying else limits.CELLS).check(_most_cells(step, operands, bool(varying)))
-            results = _results(step, operands, neurons, layout)
+            (_VALUES if varying else limits.CELLS).check(max_cells(step, operands, bool(varying)))
+            direct = bool(varying) and all(name in untouched and readers[name] == 1 for name in varying)
+            if step.op == "Imputer" and direct:
+                results = _take_as_fills(step, operands, neurons)
+            else:
+                results = _results(step, operands, neurons, layout)
         except FAULTS as error:
             raise step.refusal(f"on operands that do not fit it ({str(error)[:120]})") from None
-        if varying and all(name in untouched and readers[name] == 1 for name in varying):
+        if direct:
             rescales = step.op in _RESCALINGS and len(varying) == 1
-            if step.op in _RELABELLINGS or (rescales and _take_as_scaling(results, neurons)):
+            if step.op in (*_RELABELLINGS, "Imputer") or (rescales and _take_as_scaling(results, neurons)):
                 untouched.add(step.node.output[0])
         values.update(zip(step.node.output, results, strict=False))
         spent += sum(map(_cost, results))
@@ -115,6 +121,14 @@ def follow(graph: Graph, layout: Layout, progress: Progress) -> tuple[Neurons, l
     if len(tensors) < len(outputs):
         raise BadInput("One of the model's outputs does not depend on its inputs.")
     return neurons, tensors
+
+
+def _take_as_fills(step: Step, operands: list[Any], neurons: Neurons) -> list[Any]:
+    if not math.isnan(step.attributes.get("replaced_value_float", 0.0)):
+        raise step.refusal("to replace a number. An input can fill only a missing value")
+    fills = operands[1] if len(operands) > 1 else np.array(step.attributes["imputed_value_floats"])
+    neurons.fill(operands[0].terms, spread(fills, operands[0].shape))
+    return operands[:1]
 
 
 def _take_as_scaling(results: list[Any], neurons: Neurons) -> bool:
@@ -145,7 +159,7 @@ def _results(step: Step, operands: list[Any], neurons: Neurons, layout: Layout) 
     return OPERATORS[step.op](step, operands, neurons)
 
 
-def _most_cells(step: Step, operands: list[Any], varying: bool) -> int:
+def max_cells(step: Step, operands: list[Any], varying: bool) -> int:
     """A bound on the size of a step's result, known before it is computed."""
     given = [operand for operand in operands if operand is not None]
     if step.op in RULES or step.op == "Expand":

@@ -1,5 +1,6 @@
 """Recognising values divided by their total, as in a softmax that is spelt out. No curve shows that."""
 
+import math
 from typing import Any
 
 from onnx import helper
@@ -15,12 +16,14 @@ def with_shares_joined(graph: Graph) -> list[Step]:
     def operands(name: str, op: str) -> list[str]:
         return list(makers[name].node.input) if name in makers and makers[name].op == op else []
 
-    def instead(step: Step, op: str, operand: str, **attributes: Any) -> Step:
-        node = helper.make_node(op, [operand], step.node.output, step.node.name, **attributes)
+    def instead(step: Step, op: str, *inputs: str, **attributes: Any) -> Step:
+        node = helper.make_node(op, inputs, step.node.output, step.node.name, **attributes)
         # In opset 11, a softmax's axis 0 means the whole tensor, which is one row here.
         return Step(node, step.number, 11, step.op)
 
     def joined(step: Step) -> Step:
+        if step.op == "Where" and operands(step.node.input[0], "IsNaN") == step.node.input[2:]:
+            return instead(step, "Imputer", *step.node.input[:0:-1], replaced_value_float=math.nan)
         if step.op != "Div":
             return step
         parts, total = step.node.input

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ....core.errors import BadInput
-from ....core.formats.convert import EXPORTS, IMPORTS, export, export_for, open_any, suffixes
+from ....core.formats.convert import EXPORTS, IMPORTS, export, export_for, open_any, read_onnx, suffixes
 from ..progress import progress_bar
 
 
@@ -12,6 +12,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="FROM", help=f"a file ({reads}), or a Playground link in quotes")
     parser.add_argument("target", metavar="TO", help=f"a file ({writes})")
     parser.add_argument("--torch", action="store_true", help="write the .py file for PyTorch, not NumPy")
+    parser.add_argument(
+        "--output", action="append", metavar="NAME", help="import only this output of an ONNX model"
+    )
 
 
 def run(args: Namespace) -> None:
@@ -19,5 +22,10 @@ def run(args: Namespace) -> None:
     if args.torch and form.suffix != EXPORTS["torch"].suffix:
         raise BadInput("--torch writes Python code, so TO must end in .py.")
     with progress_bar("Reading") as progress:
-        project = open_any(args.source, progress)
+        if not args.output:
+            project = open_any(args.source, progress)
+        elif args.source.lower().endswith(IMPORTS["onnx"].suffix):
+            project = read_onnx(args.source, progress, args.output)
+        else:
+            raise BadInput("--output chooses among an ONNX model's outputs, so FROM must end in .onnx.")
     export(project, args.target, EXPORTS["torch"] if args.torch else form)

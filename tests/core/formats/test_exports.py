@@ -1,5 +1,6 @@
 """Exports are tested by running them."""
 
+import itertools
 import shutil
 import subprocess
 
@@ -12,6 +13,7 @@ from onnxruntime import InferenceSession
 
 from neurodraft.core import BadInput, Node, Project, evaluate, latex
 from neurodraft.core.activations import ACTIVATIONS, Native
+from neurodraft.core.data.tables import read_text
 from neurodraft.core.formats.convert import EXPORTS, export, open_any
 from neurodraft.core.formats.project_file import dumps
 from neurodraft.core.network import Scaling
@@ -33,7 +35,13 @@ def run_numpy(network, rows):
 def run_onnx(network, rows):
     model = content("onnx", network)
     onnx.checker.check_model(model, full_check=True)
-    return InferenceSession(model).run(None, {"inputs": np.float32(rows)})[0]
+    return InferenceSession(model).run(None, {"inputs": np.asarray(rows, float_types(model)[0])})[0]
+
+
+def float_types(model):
+    graph = onnx.load_from_string(model).graph
+    ends = graph.input[0], graph.output[0]
+    return [onnx.helper.tensor_dtype_to_np_dtype(end.type.tensor_type.elem_type).name for end in ends]
 
 
 def scaled_network(seed):
@@ -115,7 +123,7 @@ def test_layers_become_layers_and_names_stay_text():
 
 def test_refusals():
     with pytest.raises(BadInput, match="float32"):
-        content("onnx", build(["x", Node("y", "output")], [("x", "y", 1e300)]))
+        content("onnx", build(["x", Node("y", "output", "elu", bias=1e9)], [("x", "y", 1)]))
     with pytest.raises(BadInput, match="one output"):
         content("numpy", build(["x"]))
     with pytest.raises(BadInput, match="at most 150 nodes"):
@@ -140,3 +148,63 @@ def test_the_figure_compiles(network, tmp_path):
         ["pdflatex", "-interaction=nonstopmode", "net.tex"], cwd=tmp_path, capture_output=True
     )
     assert done.returncode == 0, done.stdout[-2000:]
+
+
+TIME = 1_700_000_000
+
+
+def chain(first, *neurons):
+    """An input and then neurons, each of which reads the one before it with a weight of 1."""
+    nodes = [Node("x", "input", **first)]
+    for place, fields in enumerate(neurons, 1):
+        nodes.append(Node(f"n{place}", "output" if place == len(neurons) else "hidden", **fields))
+    return build(nodes, [(a.name, b.name, 1) for a, b in itertools.pairwise(nodes)])
+
+
+@pytest.mark.parametrize(
+    ("network", "around", "output_type"),
+    [
+        (chain({"scaling": Scaling(TIME, 10)}, {"activation": "tanh"}), TIME, "float32"),
+        (chain({"scaling": Scaling(TIME, 10)}, {"activation": "gelu"}), TIME, "float32"),
+        (chain({}, {"activation": "step", "bias": -1e6}), 1e6, "float64"),
+        (chain({}, {"activation": "softplus", "bias": -TIME}, {"activation": "tanh"}), TIME, "float64"),
+        (chain({}, {"activation": "relu"}, {"activation": "sign", "bias": -TIME}), TIME, "float64"),
+        (chain({}, {"scaling": Scaling(TIME, 1)}), 0, "float64"),
+    ],
+)
+def test_onnx_is_float64_where_float32_would_change_an_answer(network, around, output_type, tmp_path):
+    rows = around + np.c_[-9:9.0]
+    assert float_types(content("onnx", network)) == ["float64", output_type]
+    assert run_onnx(network, rows) == pytest.approx(evaluate(network, rows), abs=1e-5, rel=0)
+    export(Project(network), tmp_path / "net.onnx")
+    assert dumps(open_any(tmp_path / "net.onnx")) == dumps(Project(network))
+
+
+@pytest.mark.parametrize("network", [xor(), layered([30, 20, 20, 3], "relu", "softmax"), layered([2, 8, 1])])
+def test_an_ordinary_network_stays_float32(network):
+    assert float_types(content("onnx", network)) == ["float32", "float32"]
+
+
+def test_the_projects_own_rows_are_checked_too():
+    ends = [Node(name, "input", column=name) for name in ("start", "end")]
+    network = build([*ends, Node("y", "output", "tanh")], [("start", "y", -0.1), ("end", "y", 0.1)])
+    data = read_text(f"start,end\n{TIME},{TIME + 3}\n{TIME + 7},{TIME + 9}")
+    assert float_types(EXPORTS["onnx"].content(Project(network, data))) == ["float64", "float64"]
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+@pytest.mark.parametrize("run", [run_numpy, run_onnx])
+def test_sizes_that_overflow_make_no_tie(run):
+    network = build(["p", "q", Node("y", "output", "step")], [("p", "y", 1e308), ("q", "y", -1.5e308)])
+    assert run(network, [[1, 1], [1, 0]]).tolist() == [[0], [1]]
+
+
+@pytest.mark.parametrize("run", [run_numpy, run_onnx])
+def test_gaps_are_filled(run, tmp_path):
+    inputs = [Node("p", "input", fill=7, scaling=Scaling(1, 2)), Node("q", "input")]
+    network = build([*inputs, Node("y", "output")], [("p", "y", 1), ("q", "y", 10)])
+    assert run(network, [[np.nan, 1], [3, 1]]).tolist() == [[13], [11]]
+    model = onnx.load_from_string(content("onnx", network))
+    model.ClearField("metadata_props")
+    onnx.save(model, tmp_path / "net.onnx")
+    assert [node.fill for node in open_any(tmp_path / "net.onnx").network.nodes] == [7, None, None]

@@ -9,10 +9,13 @@ from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 from onnxruntime import InferenceSession
 
 from neurodraft.core import BadInput, evaluate
-from neurodraft.core.formats.convert import open_any
+from neurodraft.core.compute.answers import reading
+from neurodraft.core.errors import no_progress
+from neurodraft.core.formats.convert import export, open_any, read_onnx
 
 RNG = np.random.default_rng(1)
 W, B, V, ROWS = (np.float32(RNG.normal(size=shape)) for shape in ((3, 4), 4, (4, 2), (9, 3)))
+ML = "ai.onnx.ml"
 
 
 class Graph:
@@ -64,7 +67,7 @@ def classifier(g):
     scaled = g.Scaler("x", offset=[1.0, 2.0, 3.0], scale=[0.5, 2.0, 4.0], domain="ai.onnx.ml")
     second = g.Sigmoid(g.MatMul(g.Relu(dense(g, scaled)), V[:, :1]))
     both = g.Concat(g.Sub(1.0, second), second, axis=1)
-    return [g.ArrayFeatureExtractor(np.array(["no", "yes"], object), g.ArgMax(both, axis=1)), both]
+    return [g.ArrayFeatureExtractor(np.array(["no", "yes"], object), g.ArgMax(both, axis=1), domain=ML), both]
 
 
 SPELT = [
@@ -215,3 +218,47 @@ def test_damaged_models_are_read_or_refused(saved, make):
         except BadInput:
             refused += 1
     assert 0 < refused < 150
+
+
+def margin_classifier(g, column=1, intercept=0.0):
+    """As skl2onnx writes LinearSVC and RidgeClassifier."""
+    fields = {"coefficients": [-1.0, 0, 0, 1, 0, 0], "intercepts": [-intercept, intercept], "domain": ML}
+    g.nodes.append(
+        helper.make_node(
+            "LinearClassifier", ["x"], ["label", "scores"], classlabels_strings=["cold", "warm"], **fields
+        )
+    )
+    return ["label", g.ArrayFeatureExtractor("scores", [column], domain=ML)]
+
+
+@pytest.mark.parametrize("intercept", [0.0, -500.0])
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_margin_is_cut_at_zero_and_keeps_its_classes(saved, tmp_path, column, intercept):
+    export(open_any(saved(lambda g: margin_classifier(g, column, intercept))), tmp_path / "again.onnx")
+    for project in map(open_any, (tmp_path / "m.onnx", tmp_path / "again.onnx")):
+        values = evaluate(project.network, [[x - intercept, 0, 0] for x in (-0.25, 0.25, 1)])
+        on, output = (
+            reading(project.network, loss=project.training.loss).on(values),
+            project.network.nodes[-1],
+        )
+        assert [output.category if each else output.other for each in on] == ["cold", "warm", "warm"]
+
+
+def test_a_label_makes_any_outputs_rivals(saved):
+    network = open_any(saved(lambda g: [scores := g.Sigmoid(dense(g)), g.ArgMax(scores, axis=1)])).network
+    winners = reading(network).on(evaluate(network, ROWS))
+    assert winners.tolist() == np.eye(4, dtype=bool)[(ROWS @ W + B).argmax(axis=1)].tolist()
+
+
+def test_a_label_that_the_network_would_not_give_is_refused(saved):
+    path = saved(lambda g: [costs := dense(g), g.ArgMin(costs, axis=1)])
+    with pytest.raises(BadInput, match=r"other labels.*--output add1"):
+        open_any(path)
+    network = read_onnx(path, no_progress, ["add1"]).network
+    assert evaluate(network, ROWS) == pytest.approx(ROWS @ W + B, abs=1e-5)
+
+
+def test_an_imputer_gives_the_inputs_their_fills(saved):
+    fields = {"imputed_value_floats": [1.0, 2.0, 3.0], "replaced_value_float": np.nan, "domain": ML}
+    network = open_any(saved(lambda g: dense(g, g.Imputer("x", **fields)))).network
+    assert evaluate(network, [[np.nan, 5, np.nan]])[0] == pytest.approx([1, 5, 3] @ W + B, abs=1e-5)

@@ -55,7 +55,12 @@ def truth_targets(network: Network, data: Dataset | None) -> Floats:
 def truth_table(network: Network, targets: ArrayLike, signed: bool = False) -> Dataset | None:
     """The data set for `targets` of shape (2ⁿ, outputs), or None when they are all NaN."""
     rows = truth_rows(len(network.inputs), signed)
-    targets = np.asarray(targets, float).reshape(len(rows), len(network.outputs))
+    targets, shape = np.asarray(targets, float), (len(rows), len(network.outputs))
+    if targets.size and targets.shape != shape and (targets.ndim > 1 or targets.size != shape[0] * shape[1]):
+        raise BadInput(f"The targets need the shape {shape}, not {targets.shape}.")
+    if np.isinf(targets).any():
+        raise BadInput("A target must be a finite number, or NaN for none.")
+    targets = targets.reshape(shape)
     if np.isnan(targets).all():
         return None
     columns = [Column(name, rows[:, place]) for place, name in enumerate(network.names(network.inputs))]

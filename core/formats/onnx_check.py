@@ -45,7 +45,7 @@ def _beside_boundaries(network: Network, start: Floats) -> Floats:
     steps = np.diag(structure.scales[network.inputs])
     sums = trace(network, np.vstack([start, start + steps])).sums[:, neurons]
     steps = steps[np.nan_to_num(abs(sums[1:] - sums[0])).argmax(axis=0)]
-    rows = np.tile(start, (len(neurons), 1))
+    rows, distances = np.tile(start, (len(neurons), 1)), np.zeros(len(neurons))
     for _ in range(4):  # Newton's method, with each row aimed at its own neuron
         here, there = (trace(network, each).sums[:, neurons].diagonal() for each in (rows, rows + steps))
         distances = here / (there - here)

@@ -92,7 +92,7 @@ def _node_problem(node: Node) -> str | None:
         return unknown("activation", str(node.activation), ACTIVATIONS)
     if not {type(node.column), type(node.category), type(node.other)} <= _TEXT_OR_NONE:
         return "its column and its categories must be text."
-    if node.bias_locked not in (True, False):
+    if not isinstance(node.bias_locked, bool | np.bool_):
         return "bias_locked must be True or False."
     if node.activation == "softmax" and node.kind != "output":
         return "softmax is for outputs only."

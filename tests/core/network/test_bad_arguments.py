@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from networks import xor
 
-from neurodraft.core import BadInput, Network, Node
+from neurodraft.core import BadInput, Network, Node, Project
 
 ENDS = Node("x", "input"), Node("y", "output")
 
@@ -31,6 +31,8 @@ ENDS = Node("x", "input"), Node("y", "output")
         (lambda: Network.of(ENDS, [0], [1], [1, 2]), "shape"),
         (lambda: Network.of(ENDS, [0], [1], 1.0, ["no"]), "true or false"),
         (lambda: Network.of(["x"]), "must be a Node"),
+        (lambda: Project(xor()).with_targets([0, 1, 1]), r"shape \(4, 1\)"),
+        (lambda: Project(xor()).with_targets([0, 1, 1, np.inf]), "finite"),
     ],
 )
 def test_a_network_refuses(call, message):

@@ -11,7 +11,7 @@ from ..compute.evaluation import evaluate
 from ..compute.ties import settle
 from ..data.truth import GATES, truth_rows
 from ..network import Network
-from .circuit import essential
+from .logic.circuit import essential
 
 MOST_SOURCES = 10
 """A neuron that reads more than this is not named: each source doubles the work."""

@@ -14,7 +14,7 @@ from ..state.line_answer import LineAnswer
 from .command import Command, Desk, Entry
 
 if TYPE_CHECKING:
-    from ...core.analysis.separability import Separation
+    from ...core.analysis.regions.separability import Separation
 
 
 def _lined(desk: Desk) -> list[int]:
@@ -24,7 +24,7 @@ def _lined(desk: Desk) -> list[int]:
 
 
 def _flip(desk: Desk) -> None:
-    from ...core.analysis.line_edits import flipped
+    from ...core.analysis.regions.line_edits import flipped
 
     def edit(network: Network) -> Network:
         for neuron in neurons:
@@ -41,7 +41,7 @@ def _may_be_helped(desk: Desk) -> bool:
 
 
 def _ask(desk: Desk) -> None:
-    from ...core.analysis.one_line import separate_output
+    from ...core.analysis.regions.separating_line import separate_output
 
     session, answer = desk.session, desk.session.part(LineAnswer)
     project, question = session.project, answer.question()
@@ -57,8 +57,8 @@ def _ask(desk: Desk) -> None:
 
 
 def _tell(desk: Desk, place: int, separation: "Separation") -> None:
-    from ...core.analysis.one_line import apply_line
-    from ...core.analysis.pieces import formula_text
+    from ...core.analysis.regions.pieces import formula_text
+    from ...core.analysis.regions.separating_line import apply_line
 
     session, network = desk.session, desk.session.network
     output, inputs = int(network.outputs[place]), network.names(network.inputs)

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
-from ...core.analysis.boolean_task import BooleanTask, task_of_formula, task_of_project
-from ...core.analysis.formula import FormulaError
+from ...core.analysis.logic.boolean_formula import BooleanFormulaError
+from ...core.analysis.logic.boolean_task import BooleanTask, task_of_formula, task_of_project
 from ...core.errors import BadInput, listed
 from ...core.text import counted
 from ..state.session import Session
@@ -66,7 +66,7 @@ class SynthDialog(Dialog):
             elif text.strip():
                 read = partial(task_of_formula, text, self._project.signed)
                 self._task = self._jobs.wait("Reading the formula", read)
-        except FormulaError as error:
+        except BooleanFormulaError as error:
             verdict, wrong = f"At character {error.start + 1}: {error.reason}", True
             left = max(error.start - 30, 0)
             marks = "^" * min(max(error.stop - error.start, 1), 25)

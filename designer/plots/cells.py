@@ -5,7 +5,7 @@ from pyqtgraph.functions import arrayToQPath
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
-from ...core.analysis.polygons import Polygons
+from ...core.analysis.regions.polygons import Polygons
 from ...core.arrays import Floats, Ints
 from ..widgets.painting import draw_lines
 from ..widgets.theme import pen

@@ -9,8 +9,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from ...core.analysis.exact_regions import ExactRegions
-from ...core.analysis.pieces import formula_text
+from ...core.analysis.regions.exact import ExactRegions
+from ...core.analysis.regions.pieces import formula_text
 from ...core.compute.evaluation import evaluate
 from ...core.compute.plane import Plane
 from ...core.errors import Cancelled, Progress

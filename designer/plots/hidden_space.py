@@ -6,7 +6,12 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QPointF, Qt, QVariantAnimation
 from PySide6.QtWidgets import QMenu, QSlider
 
-from ...core.analysis.hidden_space import Angle, layer_count, layer_nodes, look, output_weights
+from ...core.analysis.regions.hidden_space import (
+    Angle,
+    layer_count,
+    layer_nodes,
+    output_weights,
+)
 from ...core.arrays import Ints, indices
 from ...core.compute.lines import Slice
 from ...core.compute.plane import Plane
@@ -202,7 +207,7 @@ class HiddenSpace(PlotView):
         rows, outputs, (x, y) = np.vstack([points.inputs, plane.probe]), self._outputs(subject), self._pair
         signs, level = before and before.sight.directions, subject.level
         see = partial(
-            look, network, plane, rows, self._nodes, outputs, self.angle, (x, y), signs, probed=True
+            project_layer, network, plane, rows, self._nodes, outputs, self.angle, (x, y), signs, probed=True
         )
 
         def work(progress: Progress) -> Scene | None:

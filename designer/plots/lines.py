@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
-from ...core.analysis.line_edits import Grip, flipped, with_line_of
+from ...core.analysis.regions.line_edits import LineDrag, flipped, with_line_of
 from ...core.arrays import Floats, Ints, indices
 from ...core.compute.lines import Slice, crossing, sum_lines
 from ...core.compute.plane import Box
@@ -147,9 +147,9 @@ class LinesLayer(Layer):
         nodes = self._session.selection.nodes
         return int(nodes[0]) if self.cut and len(nodes) == 1 and nodes[0] in self.neurons else None
 
-    def _grip(self, neuron: int, frame: Frame) -> Grip:
+    def _grip(self, neuron: int, frame: Frame) -> LineDrag:
         assert self.cut
-        return Grip(self._session.network, neuron, self.cut, frame.box)
+        return LineDrag(self._session.network, neuron, self.cut, frame.box)
 
     def remark(self, frame: Frame) -> str:
         """What holds the selected neuron's line back."""

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from ...core.analysis.exact_regions import boundary, divided
-from ...core.analysis.hidden_space import Sight, input_grid
-from ...core.analysis.pieces import Pieces
-from ...core.analysis.polygons import Polygons
+from ...core.analysis.regions.exact import boundary, divided
+from ...core.analysis.regions.hidden_space import Projection, input_grid
+from ...core.analysis.regions.pieces import Pieces
+from ...core.analysis.regions.polygons import Polygons
 from ...core.arrays import Floats
 from ...core.compute.plane import Box, Plane
 from ...core.text import short
@@ -25,7 +25,7 @@ _REACH = 12
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    sight: Sight
+    sight: Projection
     """Its last spot is the probe's."""
     plane: Plane
     points: Points

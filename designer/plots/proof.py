@@ -17,7 +17,7 @@ from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Layer, Plot
 
 if TYPE_CHECKING:
-    from ...core.analysis.separability import Separation
+    from ...core.analysis.regions.separability import Separation
 
 _QUICK_ROWS = 20_000
 

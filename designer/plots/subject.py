@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.analysis.exact_regions import ranked_by_sums
+from ...core.analysis.regions.exact import ranked_by_sums
 from ...core.arrays import Floats, Ints, indices
 from ...core.compute.answers import Reading
 from ...core.compute.lines import threshold_sum

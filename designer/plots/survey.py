@@ -7,8 +7,8 @@ from contourpy import LineType, contour_generator
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from ...core.analysis.exact_regions import ExactRegions, exact_regions
-from ...core.analysis.pieces import NoPieces, TooManyPieces
+from ...core.analysis.regions.exact import ExactRegions, exact_regions
+from ...core.analysis.regions.pieces import NoPieces, TooManyPieces
 from ...core.arrays import Floats, Ints
 from ...core.compute.plane import Box, Plane, sample
 from ...core.errors import Progress, no_progress

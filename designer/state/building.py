@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 
-from ...core.analysis.boolean_task import BooleanTask
-from ...core.analysis.synthesis import SECONDS, Synthesis, synthesize
+from ...core.analysis.logic.boolean_task import BooleanTask
+from ...core.analysis.logic.synthesis import SECONDS, Synthesis, synthesize
 from ...core.project import Project
 from ...core.text import counted
 from .changes import Change, between

@@ -8,7 +8,7 @@ from .changes import Change
 from .session import Session
 
 if TYPE_CHECKING:
-    from ...core.analysis.separability import Separation
+    from ...core.analysis.regions.separability import Separation
 
 
 class LineAnswer(QObject):

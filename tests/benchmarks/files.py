@@ -10,7 +10,7 @@ import onnx
 from timing import medians
 
 from neurodraft.core import Project, evaluate, load, save
-from neurodraft.core.analysis.pieces import pieces
+from neurodraft.core.analysis.regions.pieces import pieces
 from neurodraft.core.data.tables import read_table
 from neurodraft.core.formats.convert import export, open_any
 from neurodraft.core.network.layers import layered

@@ -5,7 +5,7 @@ from dragging import drag_weight, projects
 from timing import medians
 from windows import row, window_on
 
-from neurodraft.core.analysis.exact_regions import exact_regions
+from neurodraft.core.analysis.regions.exact import exact_regions
 from neurodraft.core.compute.plane import Box, Plane
 from neurodraft.core.network.layers import layered
 

@@ -13,10 +13,10 @@ from timing import medians, seconds
 
 from neurodraft.core import Network, Node, Project, evaluate, load, save
 from neurodraft.core.activations import ACTIVATIONS
-from neurodraft.core.analysis.boolean_task import task_of_formula
-from neurodraft.core.analysis.pieces import pieces
+from neurodraft.core.analysis.logic.boolean_task import task_of_formula
+from neurodraft.core.analysis.logic.synthesis import synthesize
 from neurodraft.core.analysis.problems import find_problems
-from neurodraft.core.analysis.synthesis import synthesize
+from neurodraft.core.analysis.regions.pieces import pieces
 from neurodraft.core.analysis.working.sheet import sheet_for_row
 from neurodraft.core.analysis.working.writing import written
 from neurodraft.core.compute.compiled.loading import loader

@@ -5,7 +5,7 @@ import pytest
 from networks import xor
 
 from neurodraft.core import BadInput, Project, limits, load, save
-from neurodraft.core.analysis.pieces import TooManyPieces, pieces
+from neurodraft.core.analysis.regions.pieces import TooManyPieces, pieces
 from neurodraft.core.compute.plane import Box
 from neurodraft.core.data.picture import picture_data
 from neurodraft.core.exercise import Exercise

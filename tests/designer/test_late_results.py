@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Project, load, save
-from neurodraft.core.analysis.boolean_task import task_of_formula
+from neurodraft.core.analysis.logic.boolean_task import task_of_formula
 from neurodraft.core.formats.convert import export
 from neurodraft.designer.actions import files
 from neurodraft.designer.actions.opening import open_path

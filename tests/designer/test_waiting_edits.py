@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from neurodraft.core.analysis.boolean_task import task_of_formula
-from neurodraft.core.analysis.synthesis import synthesize
+from neurodraft.core.analysis.logic.boolean_task import task_of_formula
+from neurodraft.core.analysis.logic.synthesis import synthesize
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.designer.panels.table import data_sheet

@@ -12,7 +12,7 @@ from ...network import Network, Node, edits
 from ...network.layout import tidy
 from ...network.paths import reached
 from ...training.obstacles import Fix
-from ..separability import separate
+from ..regions.separability import separate
 from .case import Case, Problem, on_network
 from .pruning import removable, without_constants
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import msgspec
 import numpy as np
 
-from ...analysis.one_line import separate_output
+from ...analysis.regions.separating_line import separate_output
 from ...building import attach, project_for_data
 from ...data.dataset import Column, Dataset
 from ...data.generators import generate

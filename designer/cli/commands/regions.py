@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from ....core import BadInput, load
-from ....core.analysis.pieces import formula_text, pieces
+from ....core.analysis.regions.pieces import formula_text, pieces
 from ....core.errors import listed, quoted, unknown
 from ....core.text import counted, parse_number, short
 from ..options import number

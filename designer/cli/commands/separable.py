@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from ....core.analysis.one_line import separate_data
+from ....core.analysis.regions.separating_line import separate_data
 from ....core.text import exact, short
 from ..data_options import add_data_options, read_data
 from ..progress import progress_bar

@@ -5,8 +5,8 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from ....core import BadInput, save
-from ....core.analysis.boolean_task import task_of_data, task_of_formula
-from ....core.analysis.synthesis import SECONDS, synthesize
+from ....core.analysis.logic.boolean_task import task_of_data, task_of_formula
+from ....core.analysis.logic.synthesis import SECONDS, synthesize
 from ..data_options import add_data_options, read_data
 from ..options import add_output, check_output, number
 from ..progress import progress_bar

@@ -9,7 +9,7 @@ from pytest import approx
 
 from neurodraft.core import Project, evaluate
 from neurodraft.core.activations import ACTIVATIONS
-from neurodraft.core.analysis.separability import separate
+from neurodraft.core.analysis.regions.separability import separate
 from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.network.layers import parameter_counts, pyramid_size
 from neurodraft.core.teaching.lessons.goals import passes, typical_miss

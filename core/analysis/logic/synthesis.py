@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..errors import Progress, no_progress
-from ..network import Network, Node
-from ..network.edits import Namer
-from ..network.layout import tidy
-from ..project import Project
-from ..text import counted
+from ...errors import Progress, no_progress
+from ...network import Network, Node
+from ...network.edits import Namer
+from ...network.layout import tidy
+from ...project import Project
+from ...text import counted
 from .boolean_task import BooleanTask
 from .circuit import Circuit, construct, essential
-from .circuit_search import Search
+from .circuit_search import CircuitSearch
 
 SECONDS = 10.0
 
@@ -60,7 +60,7 @@ def synthesize(
     result = report(start)
     if result.proved or seconds <= 0:
         return result
-    search = Search(table, start, seconds)
+    search = CircuitSearch(table, start, seconds)
     with closing(search.run(progress)) as circuits:
         for circuit in circuits:
             result = report(circuit)

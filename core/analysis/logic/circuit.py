@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Bools, Floats, Ints
-from ..data.truth import truth_rows
-from ..errors import BadInput, Progress
+from ... import limits
+from ...arrays import Bools, Floats, Ints
+from ...data.truth import truth_rows
+from ...errors import BadInput, Progress
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from neurodraft.core import Node, evaluate, load
-from neurodraft.core.analysis.boolean_task import BooleanTask, task_of_formula, task_of_project
-from neurodraft.core.analysis.circuit_program import _NEEDED, hidden_layer
-from neurodraft.core.analysis.synthesis import synthesize
+from neurodraft.core.analysis.logic.boolean_task import BooleanTask, task_of_formula, task_of_project
+from neurodraft.core.analysis.logic.integer_program import _NEEDED, hidden_layer
+from neurodraft.core.analysis.logic.synthesis import synthesize
 from neurodraft.core.data.truth import truth_rows, truth_targets
 from neurodraft.core.errors import Cancelled
 
@@ -97,7 +97,7 @@ def test_cancel_does_not_wait_for_a_program_and_the_search_then_ends(monkeypatch
         if running.is_set():
             raise Cancelled
 
-    monkeypatch.setattr("neurodraft.core.analysis.circuit_search.hidden_layer", program)
+    monkeypatch.setattr("neurodraft.core.analysis.logic.circuit_search.hidden_layer", program)
     before = set(threading.enumerate())
     with pytest.raises(Cancelled):
         synthesize(task_of_formula("a ^ b ^ c ^ d"), 600, progress)
@@ -108,7 +108,7 @@ def test_cancel_does_not_wait_for_a_program_and_the_search_then_ends(monkeypatch
 
 
 def test_a_failure_of_the_search_reaches_the_caller(monkeypatch):
-    monkeypatch.setattr("neurodraft.core.analysis.circuit_search.hidden_layer", lambda *_: 1 / 0)
+    monkeypatch.setattr("neurodraft.core.analysis.logic.circuit_search.hidden_layer", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         synthesize(task_of_formula("a ^ b ^ c ^ d"), 600)
 

@@ -7,7 +7,13 @@ from hypothesis import strategies as st
 from networks import build, random_network, xor
 
 from neurodraft.core import BadInput, Node, Project, evaluate, save
-from neurodraft.core.analysis.pieces import NoPieces, NotPiecewiseLinear, TooManyPieces, formula_text, pieces
+from neurodraft.core.analysis.regions.pieces import (
+    NoPieces,
+    NotPiecewiseLinear,
+    TooManyPieces,
+    formula_text,
+    pieces,
+)
 from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.layers import layered
@@ -55,7 +61,7 @@ def test_any_network_is_cut_rightly_or_refused(seed):
 
 
 def test_pieces_that_take_several_tiles_agree_too(monkeypatch):
-    monkeypatch.setattr("neurodraft.core.analysis.pieces._TILE_FORMULAS", 1)
+    monkeypatch.setattr("neurodraft.core.analysis.regions.pieces._TILE_FORMULAS", 1)
     network = layered([2, 20, 8, 2], "relu", "linear")
     network = network.with_parameters(biases=np.random.default_rng(0).normal(size=len(network.nodes)))
     assert len(check(edits.connect(network, network.inputs, network.outputs))) > 3 * 64

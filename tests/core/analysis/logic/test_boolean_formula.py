@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neurodraft.core import BadInput
-from neurodraft.core.analysis.formula import FormulaError, parse_formula
+from neurodraft.core.analysis.logic.boolean_formula import BooleanFormulaError, parse_boolean_formula
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from neurodraft.core.analysis.formula import FormulaError, parse_formula
     ],
 )
 def test_meaning(text, function):
-    formula = parse_formula(text)
+    formula = parse_boolean_formula(text)
     assert formula.inputs == ["a", "b", "c"]
     assert formula.table[:, 0].tolist() == [function(*row) for row in product((False, True), repeat=3)]
 
@@ -36,7 +36,7 @@ def test_meaning(text, function):
     )
 )
 def test_agrees_with_python(text):
-    formula = parse_formula(text)
+    formula = parse_boolean_formula(text)
     rows = product((False, True), repeat=len(formula.inputs))
     assert formula.table[:, 0].tolist() == [
         eval(text, dict(zip(formula.inputs, row, strict=True))) for row in rows
@@ -44,9 +44,9 @@ def test_agrees_with_python(text):
 
 
 def test_names():
-    formula = parse_formula("Z or y or x₁")
+    formula = parse_boolean_formula("Z or y or x₁")
     assert (formula.inputs, formula.outputs) == (["x₁", "y", "Z"], ["out"])
-    assert parse_formula("sum = a xor b; a and b;").outputs == ["sum", "y1"]
+    assert parse_boolean_formula("sum = a xor b; a and b;").outputs == ["sum", "y1"]
 
 
 @pytest.mark.parametrize(
@@ -69,16 +69,16 @@ def test_names():
     ],
 )
 def test_a_mistake_is_pointed_to(text, start):
-    with pytest.raises(FormulaError) as caught:
-        parse_formula(text)
+    with pytest.raises(BooleanFormulaError) as caught:
+        parse_boolean_formula(text)
     assert caught.value.start == start
 
 
 def test_limits():
-    assert parse_formula("!" * 9_000 + "a").table[:, 0].tolist() == [False, True]
+    assert parse_boolean_formula("!" * 9_000 + "a").table[:, 0].tolist() == [False, True]
     for text in ("a or " * 3_000 + "a", " or ".join(f"x{i}" for i in range(17))):
         with pytest.raises(BadInput, match="limit"):
-            parse_formula(text)
+            parse_boolean_formula(text)
 
 
 @settings(max_examples=300)
@@ -87,11 +87,11 @@ def test_limits():
 )
 def test_fuzz(text):
     try:
-        formula = parse_formula(text)
+        formula = parse_boolean_formula(text)
     except BadInput:
         return
     assert formula.table.shape == (2 ** len(formula.inputs), len(formula.outputs))
 
 
 def test_accented_variables_take_their_place_in_the_alphabet():
-    assert list(parse_formula("z and é and A").inputs) == ["A", "é", "z"]
+    assert list(parse_boolean_formula("z and é and A").inputs) == ["A", "é", "z"]

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
-from ..arrays import Floats, Ints
-from ..compute.evaluation import evaluate
-from ..compute.lines import threshold_sum
-from ..compute.plane import Box, Plane, restricted
-from ..errors import Progress, no_progress
-from ..network import Network
+from ...activations import ACTIVATIONS
+from ...arrays import Floats, Ints
+from ...compute.evaluation import evaluate
+from ...compute.lines import threshold_sum
+from ...compute.plane import Box, Plane, restricted
+from ...errors import Progress, no_progress
+from ...network import Network
 from .pieces import MOST_PIECES, NotPiecewiseLinear, Pieces, pieces
 from .polygons import ROUNDING, Polygons
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats
-from ..data.dataset import Column, Dataset, key
-from ..data.truth import truth_targets
-from ..errors import BadInput, listed, quoted
-from ..network import Kind, Node
-from ..project import Project
-from .formula import parse_formula
+from ... import limits
+from ...arrays import Floats
+from ...data.dataset import Column, Dataset, key
+from ...data.truth import truth_targets
+from ...errors import BadInput, listed, quoted
+from ...network import Kind, Node
+from ...project import Project
+from .boolean_formula import parse_boolean_formula
 
 _YES = ("1", "t", "true", "y", "yes", "on")
 _NO = ("0", "f", "false", "n", "no", "off")
@@ -29,7 +29,7 @@ class BooleanTask:
 
 
 def task_of_formula(text: str, signed: bool = False) -> BooleanTask:
-    formula = parse_formula(text)
+    formula = parse_boolean_formula(text)
     inputs = [Node(name, "input") for name in formula.inputs]
     outputs = [Node(name, "output", "sign" if signed else "step") for name in formula.outputs]
     return BooleanTask(inputs, outputs, formula.table.astype(float), signed)

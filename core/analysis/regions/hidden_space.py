@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
-from ..arrays import Bools, Floats, Ints
-from ..compute.evaluation import evaluate
-from ..compute.plane import Box, Plane, restricted, span
-from ..errors import Progress, no_progress
-from ..network import Network
+from ...activations import ACTIVATIONS
+from ...arrays import Bools, Floats, Ints
+from ...compute.evaluation import evaluate
+from ...compute.plane import Box, Plane, restricted, span
+from ...errors import Progress, no_progress
+from ...network import Network
 
 Angle = Literal["neurons", "components", "output"]
 """Two nodes, the principal components, or the plane that shows the outputs' sums best."""
@@ -20,7 +20,7 @@ _SUBSPACE = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class Projection:
     """One layer, seen from one angle."""
 
     directions: Floats
@@ -123,7 +123,7 @@ def _facing(matrix: Floats, centred: Floats) -> Floats:
     return np.column_stack([first, others[:, place] / lengths[place]])
 
 
-def look(
+def project_layer(
     network: Network,
     plane: Plane,
     rows: Floats,
@@ -134,7 +134,7 @@ def look(
     before: Floats | None = None,
     probed: bool = False,
     progress: Progress = no_progress,
-) -> Sight | None:
+) -> Projection | None:
     """`pair` are places among `nodes`. Directions keep the signs of those `before`. None on overflow.
 
     `probed` says that the last row is the probe, which is placed but has no say in the axes.
@@ -185,4 +185,4 @@ def look(
         exact = bool(abs(unseen).max() <= 1e-9 * abs(weights[0]).max())
     kept = float(np.square(centred @ directions).sum() / variance) if variance else 1.0
     seen = (on_grid @ directions).reshape(grid.shape)
-    return Sight(directions, on_rows @ directions, seen, unbroken, kept, sums, exact)
+    return Projection(directions, on_rows @ directions, seen, unbroken, kept, sums, exact)

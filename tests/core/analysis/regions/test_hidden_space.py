@@ -3,7 +3,7 @@ import pytest
 from networks import build, xor
 
 from neurodraft.core import Node, evaluate
-from neurodraft.core.analysis.hidden_space import layer_nodes, look, principal
+from neurodraft.core.analysis.regions.hidden_space import layer_nodes, principal, project_layer
 from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.compute.plane import Box, Plane
 from neurodraft.core.network.layers import layered
@@ -14,7 +14,9 @@ ROWS = np.random.default_rng(0).normal(size=(80, 2))
 
 
 def see(network, rows=ROWS, layer=0, **choices):
-    return look(network, PLANE, rows, np.append(*layer_nodes(network, layer)), network.outputs, **choices)
+    return project_layer(
+        network, PLANE, rows, np.append(*layer_nodes(network, layer)), network.outputs, **choices
+    )
 
 
 def sums(sight):

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
-from ..arrays import Bools, Ints
-from ..network.structure import Structure
+from ...activations import ACTIVATIONS
+from ...arrays import Bools, Ints
+from ...network.structure import Structure
 
 
 @dataclass(frozen=True)
-class Stage:
+class PieceLevel:
     """The neurons of one depth. The nodes whose formulas are still needed are said to be held."""
 
     nodes: Ints
@@ -35,7 +35,7 @@ class Stage:
 class PiecePlan:
     given: Ints
     """The inputs and bias nodes that are held at first."""
-    stages: list[Stage]
+    stages: list[PieceLevel]
     places: Ints
     """Where the wanted nodes are among those held at the end."""
     curved: int | None = None
@@ -91,7 +91,7 @@ def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, .
         held = np.concatenate([held, nodes])
         kept = np.flatnonzero(last_read[held] > depth)
         by_name = [(name, np.array(run)) for name, run in runs.items()]
-        stages.append(Stage(nodes, edges, rows, place[sources[edges]], products, bends, by_name, kept))
+        stages.append(PieceLevel(nodes, edges, rows, place[sources[edges]], products, bends, by_name, kept))
         held = held[kept]
     place[held] = np.arange(len(held))
     return PiecePlan(given, stages, place[list(wanted)])

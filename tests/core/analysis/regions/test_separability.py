@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from networks import build
 
 from neurodraft.core import BadInput, Node, Project, evaluate
-from neurodraft.core.analysis.one_line import apply_line, separate_output
-from neurodraft.core.analysis.separability import hull, separate
+from neurodraft.core.analysis.regions.separability import hull, separate
+from neurodraft.core.analysis.regions.separating_line import apply_line, separate_output
 from neurodraft.core.data.truth import truth_rows
 from neurodraft.core.network import Scaling
 

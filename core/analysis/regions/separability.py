@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Ints
-from ..compute.ties import settle
-from ..errors import BadInput, Progress, Unsuccessful, no_progress
+from ...arrays import Bools, Floats, Ints
+from ...compute.ties import settle
+from ...errors import BadInput, Progress, Unsuccessful, no_progress
 
 _NOISE = 1e-14
 """A gap below this share of the numbers around it is rounding error: the classes touch."""

@@ -5,7 +5,7 @@ import pytest
 from networks import build, reference_values
 
 from neurodraft.core import BadInput, Node
-from neurodraft.core.analysis.line_edits import Grip, flipped, snapped
+from neurodraft.core.analysis.regions.line_edits import LineDrag, flipped, snapped
 from neurodraft.core.compute.lines import Slice, threshold_sum
 from neurodraft.core.compute.plane import Box, Plane
 from neurodraft.core.network.node import Scaling
@@ -20,7 +20,7 @@ def neuron(w1=1, w2=1, bias=-0.5, locks="", activation="linear"):
 
 
 def grip(network):
-    return Grip(network, 2, Slice.through(network, network.inputs), UNIT)
+    return LineDrag(network, 2, Slice.through(network, network.inputs), UNIT)
 
 
 def numbers(network):
@@ -71,7 +71,7 @@ def test_the_line_reaches_the_pointer_whatever_the_scaling_and_the_held_inputs(s
     (x, y, _), probe = rng.sample(range(3), 3), np.array([s.offset + s.scale for s in scalings])
     box = Box(*(scalings[axis].offset + k * scalings[axis].scale for axis in (x, y) for k in (-3, 3)))
     plane = Plane(x, y, box, probe)
-    held = Grip(network, 4, Slice.of(network, plane), box)
+    held = LineDrag(network, 4, Slice.of(network, plane), box)
 
     def total(net, point):
         return reference_values(net, plane.row(*point).tolist())[4]

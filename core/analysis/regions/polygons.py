@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ...arrays import Floats, Ints
 
 ROUNDING = 1e-13
 """A corner this near to a line, as a share of the sizes of the line's terms, lies on it."""

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Ints
-from ..data.dataset import Dataset, key
-from ..errors import BadInput, Progress, listed, no_progress, quoted, unknown
-from ..network import Network, edits
-from ..project import Project
-from ..text import counted
+from ... import limits
+from ...arrays import Ints
+from ...data.dataset import Dataset, key
+from ...errors import BadInput, Progress, listed, no_progress, quoted, unknown
+from ...network import Network, edits
+from ...project import Project
+from ...text import counted
 from .line_edits import free_bias, with_bias
 from .separability import Separation, separate
 

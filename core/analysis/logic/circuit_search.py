@@ -9,11 +9,11 @@ from threading import Thread
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..data.truth import truth_rows
-from ..errors import Progress
+from ...arrays import Floats, Ints
+from ...data.truth import truth_rows
+from ...errors import Progress
 from .circuit import Circuit, features, one_neuron
-from .circuit_program import hidden_layer
+from .integer_program import hidden_layer
 
 _HEAVIEST = 16
 """The bound on an output's weights during the search, which keeps the whole numbers small."""
@@ -27,7 +27,7 @@ class _Ended(Exception):
     """The search is done, out of time, or no longer wanted."""
 
 
-class Search:
+class CircuitSearch:
     """Improves on a circuit for a table that one neuron per output cannot compute."""
 
     def __init__(self, table: Floats, start: Circuit, seconds: float) -> None:

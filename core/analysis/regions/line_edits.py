@@ -5,12 +5,12 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
-from ..compute.lines import Slice
-from ..compute.plane import Box
-from ..errors import BadInput, listed, quoted
-from ..network import Network, edits
-from ..text import short
+from ...arrays import Floats
+from ...compute.lines import Slice
+from ...compute.plane import Box
+from ...errors import BadInput, listed, quoted
+from ...network import Network, edits
+from ...text import short
 
 _NEAR = 0.015
 """A line snaps when that moves it by less than this share of the view."""
@@ -81,7 +81,7 @@ def with_line_of(source: Network, neuron: int, network: Network) -> Network:
     )
 
 
-class Grip:
+class LineDrag:
     """A hold on one neuron's line, seen through `box`. Points are in the user's units.
 
     Each method gives the network as it was at first with only this neuron's free numbers changed, or None

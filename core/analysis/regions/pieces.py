@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..activations import ACTIVATIONS, softmax
-from ..arrays import Floats, indices
-from ..compute.ties import settle
-from ..errors import BadInput, Progress, no_progress, quoted
-from ..network import Network
-from ..text import MINUS, short
-from .piece_plan import Stage, piece_plan
+from ...activations import ACTIVATIONS, softmax
+from ...arrays import Floats, indices
+from ...compute.ties import settle
+from ...errors import BadInput, Progress, no_progress, quoted
+from ...network import Network
+from ...text import MINUS, short
+from .piece_plan import PieceLevel, piece_plan
 from .polygons import ROUNDING, Polygons
 
 MOST_PIECES = 5_000
@@ -134,7 +134,7 @@ def pieces(
 
 def _through(
     network: Network,
-    stage: Stage,
+    stage: PieceLevel,
     held: Floats,
     polygons: Polygons,
     reach: Floats,
@@ -180,7 +180,7 @@ def _check_finite(numbers: Floats) -> None:
         raise NoPieces("The network's sums overflow in this box. Try smaller weights or a smaller box.")
 
 
-def _sums(network: Network, stage: Stage, matrix: Floats, held: Floats) -> tuple[Floats, Floats]:
+def _sums(network: Network, stage: PieceLevel, matrix: Floats, held: Floats) -> tuple[Floats, Floats]:
     """The sums' formulas and the summed sizes of their terms. Like `held`, of shape (nodes, pieces, 3)."""
     shape, flat = (len(matrix), held.shape[1], 3), held.reshape(len(held), held.shape[1] * 3)
     sums, sizes = (matrix @ flat).reshape(shape), (abs(matrix) @ abs(flat)).reshape(shape)
@@ -198,7 +198,7 @@ def _sums(network: Network, stage: Stage, matrix: Floats, held: Floats) -> tuple
     return settle(sums, sizes), sizes
 
 
-def _values(network: Network, stage: Stage, sums: Floats, slack: Floats, centres: Floats) -> Floats:
+def _values(network: Network, stage: PieceLevel, sums: Floats, slack: Floats, centres: Floats) -> Floats:
     """The values' formulas, on the polygons round `centres`, which no neuron's line crosses any more."""
     x, y = centres.T
     middle = sums[..., 0] * x + sums[..., 1] * y + sums[..., 2]

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Floats
+from ...arrays import Floats
 from .circuit import Circuit
 
 _NEEDED = (1, 1, 1, 2, 3, 5, 9, 32, 56)

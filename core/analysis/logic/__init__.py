@@ -1,0 +1,1 @@
+"""Boolean formulas and truth tables, and building step networks that compute them."""

@@ -11,7 +11,7 @@ Bools = NDArray[np.bool_]
 
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
-    """A read-only array. One that is already read-only is shared, and any other is copied."""
+    """Return a read-only array. One that is already read-only is shared, and any other is copied."""
     if isinstance(values, np.ndarray) and values.dtype == dtype and not values.flags.writeable:
         return values
     array = np.array(values, dtype)
@@ -20,7 +20,7 @@ def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
 
 
 def order_of(nodes: Ints) -> Ints:
-    """A stable argsort of node indices. They fit 16 bits, which NumPy sorts in linear time."""
+    """Return a stable argsort of node indices. They fit 16 bits, which NumPy sorts in linear time."""
     return np.argsort(nodes.astype(np.uint16), kind="stable")
 
 
@@ -29,7 +29,7 @@ def indices(values: ArrayLike) -> Ints:
 
 
 def grouped(items: Ints, keys: Ints) -> dict[int, Ints]:
-    """`items`, which are places in `keys`, by their keys in rising order. Each group keeps its order."""
+    """Group `items`, which are places in `keys`, by their keys in rising order. Each keeps its order."""
     items = items[np.argsort(keys[items], kind="stable")]
     groups = np.split(items, np.flatnonzero(np.diff(keys[items])) + 1)
     return {int(keys[group[0]]): group for group in groups if len(group)}

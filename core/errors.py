@@ -28,11 +28,11 @@ Progress = Callable[[float], None]
 
 
 def no_progress(_share: float) -> None:
-    """The `Progress` of a job that nobody watches."""
+    """Ignore the progress of a job that nobody watches."""
 
 
 def quoted(text: str) -> str:
-    """Users' text inside a message, cut short and on one line, so that the rest stays readable."""
+    """Quote users' text for a message, cut short and on one line, so that the rest stays readable."""
     return f"“{(text if len(text) <= 60 else text[:59] + '…').translate(_VISIBLE)}”"
 
 

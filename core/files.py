@@ -15,7 +15,7 @@ Stamp = tuple[int, int]
 
 
 def stamp_of(path: FilePath) -> Stamp | None:
-    """What changes when the file is written, or None when there is no file."""
+    """Return a file's time and size, which change when it is written, or None when there is no file."""
     try:
         status = Path(path).stat()
     except (OSError, ValueError):
@@ -35,7 +35,7 @@ def about(path: FilePath, failing_to: str = "open") -> Generator[None]:
 
 
 def read_bytes(path: FilePath) -> bytes:
-    """The file's content. Call it within `about`."""
+    """Read a whole file, up to the size limit. Call it within `about`."""
     with Path(path).open("rb") as file:
         status = os.fstat(file.fileno())
         limits.FILE_BYTES.check(status.st_size)

@@ -27,7 +27,7 @@ class History:
 
     @property
     def undo_label(self) -> str | None:
-        """What Undo would take back, or None when there is nothing."""
+        """Name what Undo would take back, or give None when there is nothing."""
         return self._steps[self._at].label if self._at else None
 
     @property
@@ -35,7 +35,7 @@ class History:
         return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else None
 
     def neighbour(self, by: int) -> Project:
-        """What Undo (−1) or Redo (1) would show."""
+        """Return the project that Undo (−1) or Redo (1) would show."""
         return self._steps[min(max(self._at + by, 0), len(self._steps) - 1)].project
 
     def push(self, project: Project, label: str, merge: bool = False) -> None:

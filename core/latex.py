@@ -44,17 +44,17 @@ _SCRIPTS = {"<sub>": "textsubscript", "<super>": "textsuperscript"}
 
 
 def escape(text: str) -> str:
-    """For text mode. A character that pdfLaTeX's fonts lack shows as its code, such as [U+1F600]."""
+    """Escape text for text mode. A character that pdfLaTeX's fonts lack shows as its code: [U+1F600]."""
     return "".join(map(_character, unicodedata.normalize("NFC", text)))
 
 
 def printable(text: str) -> bool:
-    """Whether `escape` shows every character as itself."""
+    """Say whether `escape` shows every character as itself."""
     return "{[}U+" not in escape(text.replace("[", ""))
 
 
 def symbol(name: str) -> str:
-    """A node's name for math mode: `x1` and `x₁` as a letter with a subscript, and any other as text."""
+    """Write a node's name for math mode: `x1` and `x₁` as a letter with a subscript, any other as text."""
     if match := re.fullmatch(r"([A-Za-z])([0-9]*|[₀-₉]+)", name):
         digits = unicodedata.normalize("NFKC", match[2])
         return f"{match[1]}_{{{digits}}}" if digits else match[1]
@@ -62,7 +62,7 @@ def symbol(name: str) -> str:
 
 
 def number(value: float, digits: int = 3) -> str:
-    """For math mode, with about `digits` significant digits."""
+    """Write a number for math mode, with about `digits` significant digits."""
     text = short(value, digits).replace(MINUS, "-").replace("∞", r"\infty")
     if text == "undefined":
         return r"\text{undefined}"

@@ -34,7 +34,7 @@ def parse_number(text: str) -> float:
 
 
 def whole_number(text: str) -> int | None:
-    """From digits, which may be grouped in threes, or a form such as `1e4`. None for no text."""
+    """Read digits, which may be grouped in threes, or a form such as `1e4`. Empty text gives None."""
     if not (text := text.strip()):
         return None
     if re.fullmatch(r"[1-9]\d{0,2}([,. '’]\d{3}){1,9}|\d{1,30}", text):
@@ -46,12 +46,12 @@ def whole_number(text: str) -> int | None:
 
 
 def exact(value: float) -> str:
-    """The shortest ASCII text that reads back as `value`: `1`, `-0.5`, `1e-07`."""
+    """Write the shortest ASCII text that reads back as `value`: `1`, `-0.5`, `1e-07`."""
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def exact_each(values: Floats) -> list[str]:
-    """`exact` of each value, in a fraction of the time."""
+    """Write each value as `exact` does, in a fraction of the time."""
     if not len(values):
         return []
     # Within this range a JSON writer spells numbers as `repr` does.
@@ -65,7 +65,7 @@ def exact_each(values: Floats) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def short(value: float, digits: int = 3) -> str:
-    """A number for the eye: about `digits` significant digits, with a real minus sign."""
+    """Write a number for people to read: about `digits` significant digits, and a real minus sign."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else MINUS + "∞"
     whole = 10**digits - 0.5 <= abs(value) < 1e6
@@ -74,14 +74,14 @@ def short(value: float, digits: int = 3) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Only a perfect score reads as 100%."""
+    """Write a share as a percentage. Only a perfect score reads as 100%."""
     if share is None or math.isnan(share):
         return ""
     return f"{round(100 * (share if share == 1 else min(share, 0.999)), 1):g}%"
 
 
 def in_formula(name: str) -> str:
-    """A name for showing among numbers. The marks keep right-to-left text from reordering them."""
+    """Mark a name for showing among numbers, so that right-to-left text does not reorder them."""
     return name if name.isascii() else f"\u200e{name}\u200e"
 
 
@@ -103,7 +103,7 @@ def with_newlines(text: str) -> str:
 
 
 def inert(text: str) -> str:
-    """Text for a CSV cell, with an apostrophe where a spreadsheet would run it as a formula."""
+    """Make text safe for a CSV cell, with an apostrophe where a spreadsheet would run it as a formula."""
     risky = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
     return "'" + text if risky and not re.fullmatch(_DECIMAL, text) else text
 
@@ -116,7 +116,7 @@ class _Lines(list[str]):
 
 
 def csv_text(rows: Iterable[Iterable[str | float | None]]) -> str:
-    """CSV in which text stays text, numbers keep full precision, and None is an empty cell."""
+    """Write CSV in which text stays text, numbers keep full precision, and None is an empty cell."""
     lines = _Lines()
     # The writer quotes only the line breaks that are in its own line ending, so it is given both kinds.
     csv.writer(lines, lineterminator="\r\n").writerows(

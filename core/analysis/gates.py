@@ -25,7 +25,7 @@ class Gate(NamedTuple):
 
 
 def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
-    """Each threshold neuron that is a nameable gate of the nodes that it reads → that gate.
+    """Name the gate that each threshold neuron computes from the nodes that it reads, where it has one.
 
     Inputs are 0 or 1, or ±1 when `signed`. Threshold neurons give their own two values.
     """
@@ -59,7 +59,7 @@ def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
 
 
 def overall_gates(network: Network, signed: bool = False) -> dict[int, Gate]:
-    """As `gates`, but of the network's inputs: the output of an XOR network is XOR here."""
+    """Name each neuron's gate in terms of the network's inputs: the output of an XOR network is XOR here."""
     structure, neurons = network.structure, _threshold_neurons(network)
     if not neurons or len(network.inputs) > MOST_SOURCES:
         return {}
@@ -79,7 +79,7 @@ def _rows(count: int) -> Floats:
 
 
 def name_gate(fires: Bools, names: list[str]) -> Gate | None:
-    """The gate with this truth table over `names`, when it has a name."""
+    """Return the gate with this truth table over `names`, or None when it has no name."""
     return _named(fires.tobytes(), tuple(names))
 
 

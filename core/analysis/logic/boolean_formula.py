@@ -126,7 +126,7 @@ def parse_boolean_formula(text: str) -> BooleanFormula:
 
 
 def _postfix(text: str, tokens: list[_Token], end: int) -> Iterator[str | _Operator]:
-    """The values and operators in the order of work, by the shunting-yard method."""
+    """Yield the values and operators in the order of work, by the shunting-yard method."""
     waiting: list[_Operator | _Token] = []
     wants_value, depth = True, 0
 

@@ -36,7 +36,7 @@ def task_of_formula(text: str, signed: bool = False) -> BooleanTask:
 
 
 def task_of_project(project: Project) -> BooleanTask:
-    """From the targets typed into its truth table, or else from its data."""
+    """Make a task of the targets typed into the project's truth table, or else of its data."""
     network, data = project.network, project.data
     if data is None:
         raise BadInput("There is no truth table yet. Type targets into the table, or give a formula.")
@@ -55,7 +55,7 @@ def task_of_project(project: Project) -> BooleanTask:
 
 
 def task_of_data(data: Dataset) -> BooleanTask:
-    """From rows in any order. A row that is left out, or has no target, may come out either way."""
+    """Make a task of rows in any order. A row that is left out or has no target may come out either way."""
     sources, targets = data.having("input"), data.having("target")
     if not sources or not targets:
         raise BadInput("A truth table needs at least one input column and one target column.")
@@ -89,7 +89,7 @@ def task_of_data(data: Dataset) -> BooleanTask:
 
 
 def _bits(column: Column, kind: Kind, signed: bool) -> tuple[Node, Floats]:
-    """The node for a column, and the column as 0, 1 and NaN."""
+    """Return the node for a column, and the column as 0, 1 and NaN."""
     if column.problem:
         raise BadInput(column.problem)
     labels, places = column.categories

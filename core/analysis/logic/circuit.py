@@ -12,7 +12,7 @@ from ...errors import BadInput, Progress
 
 @dataclass(frozen=True, eq=False)
 class Circuit:
-    """Over values of 0 and 1. Each row is a neuron, which fires when its sum is at least 0."""
+    """Step neurons over values of 0 and 1. Each row is a neuron, which fires when its sum is at least 0."""
 
     hidden: Floats
     """Columns: the bias, then the inputs."""
@@ -21,12 +21,12 @@ class Circuit:
 
 
 def features(bits: Floats, hidden: Floats) -> Floats:
-    """What an output reads in each row: the inputs, then the hidden neurons' values."""
+    """Return what an output reads in each row: the inputs, then the hidden neurons' values."""
     return np.column_stack([bits, bits @ hidden[:, 1:].T + hidden[:, 0] >= 0]).astype(float, copy=False)
 
 
 def one_neuron(sources: Floats, on: Bools, progress: Progress, seconds: float = np.inf) -> Floats | None:
-    """A small whole bias and weights that fire for just the rows `on`, or None when there are none.
+    """Find a small whole bias and weights that fire for just the rows `on`, or None when there are none.
 
     None also comes back when one linear program takes longer than `seconds`.
     """
@@ -66,7 +66,7 @@ def one_neuron(sources: Floats, on: Bools, progress: Progress, seconds: float = 
 
 
 def essential(table: Floats) -> tuple[Ints, Floats]:
-    """The inputs that a table of 0, 1 and NaN depends on, and its table over those alone."""
+    """Return the inputs that a table of 0, 1 and NaN depends on, and its table over those alone."""
     count = len(table).bit_length() - 1
     cube, kept = table.reshape((2,) * count + (-1,)), []
     for axis in reversed(range(count)):
@@ -80,7 +80,7 @@ def essential(table: Floats) -> tuple[Ints, Floats]:
 
 
 def construct(table: Floats, progress: Progress) -> Circuit:
-    """A circuit for a table of shape (2ⁿ, outputs). An output that one neuron can compute reads no other."""
+    """Build a circuit for a table of shape (2ⁿ, outputs), with no hidden neuron where one neuron will do."""
     count = len(table).bit_length() - 1
     hidden: dict[tuple[float, ...], int] = {}
     parts = []
@@ -119,7 +119,7 @@ def _one_output(column: Floats, progress: Progress) -> Circuit:
 
 
 def _by_count(bits: Floats, on: Bools, off: Bools, way: int) -> Circuit | None:
-    """For a function of how many inputs are on, such as parity: a hidden neuron per run of counts that fire.
+    """Build a function of how many inputs are on, such as parity: a neuron per run of counts that fire.
 
     The output adds up the count itself. At the end of each run, a hidden neuron takes enough away from that
     sum to keep it below 0 until the next run. A `way` of −1 counts downwards.
@@ -138,7 +138,7 @@ def _by_count(bits: Floats, on: Bools, off: Bools, way: int) -> Circuit | None:
 
 
 def _by_terms(on: Bools, off: Bools, most: int, progress: Progress) -> Circuit | None:
-    """An OR of ANDs, each grown from a row that is not yet covered. None when it takes over `most`."""
+    """Build an OR of ANDs, each grown from a row that is not yet covered. Give up after `most` of them."""
     count = len(on).bit_length() - 1
     left, forbidden, terms = on.copy(), off.reshape((2,) * count), []
     while left[row := int(left.argmax())]:

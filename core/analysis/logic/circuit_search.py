@@ -28,7 +28,7 @@ class _Ended(Exception):
 
 
 class CircuitSearch:
-    """Improves on a circuit for a table that one neuron per output cannot compute."""
+    """A search for a smaller circuit, for a table that one neuron per output cannot compute."""
 
     def __init__(self, table: Floats, start: Circuit, seconds: float) -> None:
         cared = ~np.isnan(table).all(axis=1)
@@ -39,7 +39,7 @@ class CircuitSearch:
         self.best, self.proved = start, False
 
     def run(self, progress: Progress) -> Generator[Circuit]:
-        """Each better circuit. Afterwards, `proved` says whether the last is the smallest.
+        """Yield each better circuit. Afterwards, `proved` says whether the last is the smallest.
 
         The search has a thread of its own, so that Cancel need not wait for a program to end.
         """
@@ -78,7 +78,7 @@ class CircuitSearch:
             raise _Ended
 
     def _allowance(self) -> float:
-        """The seconds that the next program may take."""
+        """Return the seconds that the next program may take."""
         self._tick(0)
         return min(max(self._deadline - time.monotonic(), 0), _LONGEST_CALL)
 
@@ -137,7 +137,7 @@ class CircuitSearch:
             trial = self._rng.permutation(nearest)[self._rng.integers(1, 4) :]
 
     def _shortfall(self, hidden: Floats) -> tuple[float, Floats]:
-        """How far the best outputs on `hidden` miss their rows, and how hard each row pulls on each."""
+        """Measure how far the best outputs on `hidden` miss their rows, and how hard each row pulls."""
         from scipy.optimize import linprog
 
         sources = np.column_stack([np.ones(len(self._bits)), features(self._bits, hidden)])
@@ -161,7 +161,7 @@ class CircuitSearch:
         return total, pulls
 
     def _most_useful(self, pulls: Floats) -> Floats:
-        """Among neurons with small weights, one that agrees best with the rows' pulls."""
+        """Find a neuron with small weights that agrees best with the rows' pulls."""
         rows, width = np.flatnonzero(pulls.any(axis=1)), self._bits.shape[1]
         count = max(min(_DIRECTIONS, _MOST_CELLS // 4 // max(len(rows), 1)), 1)
         top = int(self._rng.integers(1, 3))

@@ -19,7 +19,7 @@ _MOST_PRODUCTS = 600
 
 
 def hidden_layer(bits: Floats, table: Floats, size: int, seconds: float) -> Circuit | bool:
-    """A circuit with `size` hidden neurons for these rows, whose weights need not be whole.
+    """Find a circuit with `size` hidden neurons for these rows. Its weights need not be whole.
 
     Without one, returns whether it is proved that none exists, whatever the weights.
     """

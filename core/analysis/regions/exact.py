@@ -38,7 +38,7 @@ class ExactRegions:
 
     @property
     def is_flat(self) -> bool:
-        """Whether each piece has one value."""
+        """Say whether each piece has one value."""
         return not self.pieces.formulas[..., :2].any()
 
 
@@ -51,7 +51,7 @@ def exact_regions(
     most: int = MOST_PIECES,
     progress: Progress = no_progress,
 ) -> ExactRegions:
-    """For one neuron against its `threshold`, or for the winner among `nodes`. May raise `NoPieces`."""
+    """Find one neuron's regions by its `threshold`, or the winner's among `nodes`. May raise `NoPieces`."""
     cut = partial(pieces, network, plane.box, nodes, axes=plane.axes, probe=plane.probe, most=most)
     try:
         found, of_sums, level = cut(progress=progress), False, threshold
@@ -78,7 +78,7 @@ def exact_regions(
 
 
 def ranked_by_sums(network: Network, nodes: Ints) -> bool:
-    """Whether the one of `nodes` with the largest sum is sure to have the largest value."""
+    """Say whether the one of `nodes` with the largest sum is sure to have the largest value."""
     structure, first = network.structure, network.nodes[nodes[0]]
     activation = ACTIVATIONS[first.activation]
     rises = first.activation in ("softmax", "linear") or (
@@ -115,13 +115,13 @@ def divided(found: Pieces, level: float, progress: Progress = no_progress) -> tu
 
 
 def sides(polygons: Polygons) -> Floats:
-    """Shape (sides, 2, 2)."""
+    """Return the polygons' sides as segments, of shape (sides, 2, 2)."""
     corners = np.column_stack([polygons.x, polygons.y])
     return np.stack([corners, corners[polygons.following]], axis=1)
 
 
 def boundary(cells: Polygons, classes: Ints, box: Box, progress: Progress = no_progress) -> Floats:
-    """The stretches where cells of different classes meet, of shape (segments, 2, 2)."""
+    """Find the segments where polygons of different classes meet, of shape (segments, 2, 2)."""
     corner, size = np.array([box.x0, box.y0]), np.array([box.x1 - box.x0, box.y1 - box.y0])
     ends, owners = (sides(cells) - corner) / size, classes.repeat(cells.counts)
     middles, lengths = (ends[:, 0] + ends[:, 1]) / 2, np.hypot(*(ends[:, 1] - ends[:, 0]).T)
@@ -144,7 +144,7 @@ def boundary(cells: Polygons, classes: Ints, box: Box, progress: Progress = no_p
 
 
 def _shared(ours: Floats, lengths: Floats, theirs: Floats) -> Floats:
-    """The stretches of our segments that one of theirs also covers."""
+    """Find the parts of our segments that one of theirs also covers."""
     starts, along = ours[:, 0], (ours[:, 1] - ours[:, 0]) / lengths[:, None]
     across = along[:, ::-1] * (1, -1)
     gaps = abs(across @ theirs.transpose(1, 2, 0) - (across * starts).sum(axis=1, keepdims=True))

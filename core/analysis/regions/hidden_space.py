@@ -21,7 +21,7 @@ _SUBSPACE = 12
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """One layer, seen from one angle."""
+    """One layer's values, projected on two axes."""
 
     directions: Floats
     """Shape (nodes, 2). A row is seen at its values times these."""
@@ -39,7 +39,7 @@ class Projection:
     """False when the sums also depend on what the axes leave out, and hold that at its mean."""
 
     def box(self, old: Box | None = None) -> Box:
-        """One that shows it all. An `old` one is kept while it still suits, so that the axes hold still."""
+        """Choose a box that shows it all. An `old` one is kept while it suits, so the axes hold still."""
         seen = np.concatenate([self.spots, self.grid.reshape(-1, 2)])
         sides = []
         for axis, values in enumerate(seen.T):
@@ -59,7 +59,7 @@ def layer_count(network: Network) -> int:
 
 
 def layer_nodes(network: Network, layer: int) -> tuple[Ints, Ints]:
-    """A hidden layer's neurons, counting layers from 0, and the earlier nodes whose edges skip it.
+    """Return a hidden layer's neurons, counting layers from 0, and the earlier nodes whose edges skip it.
 
     What comes later sees both, so both are axes of its space.
     """
@@ -74,7 +74,7 @@ def layer_nodes(network: Network, layer: int) -> tuple[Ints, Ints]:
 
 
 def output_weights(network: Network, nodes: Ints, outputs: Ints) -> tuple[Floats, Floats] | None:
-    """The matrix of shape (outputs, nodes) and the biases that give the outputs' sums, if `nodes` suffice."""
+    """Return the weights (outputs, nodes) and biases of the outputs' sums, if those read only `nodes`."""
     structure = network.structure
     rows, columns = np.full((2, structure.size), -1)
     rows[outputs], columns[nodes] = np.arange(len(outputs)), np.arange(len(nodes))
@@ -93,7 +93,7 @@ _UNIT_GRID = np.concatenate([_LEVEL_LINES, _LEVEL_LINES[..., ::-1]])
 
 
 def input_grid(plane: Plane) -> Floats:
-    """Lines across the plane, of shape (lines, steps, 2). With one input there is one, at height 0."""
+    """Draw lines across the plane, of shape (lines, steps, 2). One input gives one line, at height 0."""
     x0, x1, y0, y1 = plane.box
     if plane.y is None:
         return np.column_stack([np.linspace(x0, x1, 4 * GRID_STEPS + 1), np.zeros(4 * GRID_STEPS + 1)])[None]
@@ -101,7 +101,7 @@ def input_grid(plane: Plane) -> Floats:
 
 
 def principal(centred: Floats) -> Floats:
-    """The two directions of most variance among rows with mean 0, of shape (columns, 2)."""
+    """Find the two directions of most variance among rows with mean 0, of shape (columns, 2)."""
     width = centred.shape[1]
     basis = np.eye(width) if width <= _SUBSPACE else np.random.default_rng(0).normal(size=(width, _SUBSPACE))
     for _ in range(6 * (width > _SUBSPACE)):  # subspace iteration: a wide layer's covariance is too costly
@@ -111,7 +111,7 @@ def principal(centred: Floats) -> Floats:
 
 
 def _facing(matrix: Floats, centred: Floats) -> Floats:
-    """The directions in which the sums, or their differences, change most. Then that of most variance."""
+    """Find the directions where the sums, or their differences, change most; then that of most variance."""
     _, sizes, rows = np.linalg.svd(matrix - matrix.mean(axis=0) * (len(matrix) > 1), full_matrices=False)
     if len(sizes) > 1 and sizes[1] > 1e-9 * sizes[0]:
         return rows[:2].T
@@ -135,8 +135,9 @@ def project_layer(
     probed: bool = False,
     progress: Progress = no_progress,
 ) -> Projection | None:
-    """`pair` are places among `nodes`. Directions keep the signs of those `before`. None on overflow.
+    """Project `nodes` on two axes, or return None on overflow. `pair` are places among `nodes`.
 
+    The directions keep the signs of those `before`.
     `probed` says that the last row is the probe, which is placed but has no say in the axes.
     """
     structure, grid = network.structure, input_grid(plane)

@@ -21,7 +21,7 @@ _MOST_GROWTH = 50.0
 
 
 def snapped(value: float, slack: float, snap: bool = True) -> float:
-    """A round number within `slack` of `value`, or else `value` without the digits that no eye sees."""
+    """Return a round number within `slack` of `value`, or else `value` without digits too small to see."""
     if not (1e-290 < slack < 1e290 and abs(value) < 1e15 * slack):
         return value
     places = -math.floor(math.log10(slack / 3))
@@ -32,7 +32,7 @@ def snapped(value: float, slack: float, snap: bool = True) -> float:
 
 
 def free_bias(network: Network, neuron: int) -> tuple[int | None, float, float] | None:
-    """A bias that may change: its edge (None for the neuron's own), its number, and what that multiplies."""
+    """Find an unlocked bias: its edge (None for the neuron's own), its number, and what that multiplies."""
     node, edges = network.nodes[neuron], network.structure.incoming(neuron)
     if node.bias is not None and not node.bias_locked:
         return None, node.bias, 1.0
@@ -50,7 +50,7 @@ def with_bias(network: Network, neuron: int, edge: int | None, number: float) ->
 
 
 def flipped(network: Network, neuron: int, level: float = 0.0) -> Network:
-    """The same line, where the sum is `level`, with its sides exchanged."""
+    """Exchange the sides of a neuron's line, where its sum is `level`. The line itself stays."""
     node, edges = network.nodes[neuron], network.structure.incoming(neuron)
     locked = edges[network.locked[edges] & (network.weights[edges] != 0)]
     constant = network.structure.is_bias_edge[locked]
@@ -74,7 +74,7 @@ def flipped(network: Network, neuron: int, level: float = 0.0) -> Network:
 
 
 def with_line_of(source: Network, neuron: int, network: Network) -> Network:
-    """`network` with the weights and bias that `neuron` has in `source`, which is wired the same."""
+    """Give `neuron` the weights and bias that it has in `source`, a network that is wired the same."""
     edges = network.structure.incoming(neuron)
     return edits.set_biases(
         edits.set_weights(network, edges, source.weights[edges]), [neuron], source.biases[neuron]
@@ -82,7 +82,7 @@ def with_line_of(source: Network, neuron: int, network: Network) -> Network:
 
 
 class LineDrag:
-    """A hold on one neuron's line, seen through `box`. Points are in the user's units.
+    """A drag of one neuron's line, seen through `box`. Points are in the user's units.
 
     Each method gives the network as it was at first with only this neuron's free numbers changed, or None
     where they cannot take the line.
@@ -114,12 +114,12 @@ class LineDrag:
 
     @property
     def pin(self) -> Floats | None:
-        """The origin, when the line cannot leave it."""
+        """Give the origin when the line cannot leave it, and otherwise None."""
         return None if self._bias or self._constant else self._offsets
 
     @property
     def limit(self) -> str:
-        """Why the line does not follow the pointer freely, if it does not."""
+        """Say why the line does not follow the pointer freely, if it does not."""
         name, pin = quoted(self.network.nodes[self.neuron].name), self.pin
         sources = self.network.names(self._axes)
         if not self._bias:
@@ -140,7 +140,7 @@ class LineDrag:
         return ""
 
     def moved(self, point: ArrayLike, snap: bool = True) -> Network | None:
-        """With the line through `point`: parallel to itself, as far as its free numbers allow."""
+        """Move the line to `point`, parallel to itself as far as its unlocked numbers allow."""
         at, weights = self._inside(point), self._weights
         if not self.moves:
             return None
@@ -160,7 +160,7 @@ class LineDrag:
     def turned(
         self, pivot: ArrayLike, handle: ArrayLike, point: ArrayLike, snap: bool = True
     ) -> Network | None:
-        """With the line turned about `pivot` or its `pin`, so that its point `handle` points to `point`."""
+        """Turn the line about `pivot` or its `pin`, so that its point `handle` points to `point`."""
         centre = self._inside(pivot if self.pin is None else self.pin)
         at, weights = self._inside(point), self._weights
         before, after = (np.array([arm[1], -arm[0]]) for arm in (self._inside(handle) - centre, at - centre))
@@ -187,11 +187,11 @@ class LineDrag:
         return abs(weights * self._extent).max()
 
     def _resized(self, weights: Floats) -> Floats:
-        """The larger weight keeps its size, so that (1, 1) turns through (1, 0.5) to (1, 0)."""
+        """Keep the larger weight's size, so that (1, 1) turns through (1, 0.5) to (1, 0)."""
         return weights * (self._size(self._weights) / self._size(weights))
 
     def _through(self, at: Floats, snap: bool) -> Network | None:
-        """By the one weight that is free."""
+        """Bring the line through `at` by changing the one weight that is unlocked."""
         reach = at * self._free
         change = reach * (self._weights @ at + self._constant) / (reach @ reach)
         return self._with(self._rounded(self._weights - change, snap), at, snap)
@@ -202,7 +202,7 @@ class LineDrag:
         return np.where(self._free, rounded, self._weights)
 
     def _with(self, weights: Floats, anchor: Floats, snap: bool) -> Network | None:
-        """With `weights`, and any free bias such that the line runs through `anchor`."""
+        """Set `weights`, and any unlocked bias such that the line runs through `anchor`."""
         if not 0 < self._size(weights) <= _MOST_GROWTH * self._size(self._weights):
             return None
         network = edits.set_weights(self.network, self._edges[self._free], weights[self._free])

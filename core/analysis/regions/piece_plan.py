@@ -20,7 +20,7 @@ class PieceLevel:
     rows: Ints
     """Per edge, its target's place in `nodes`."""
     columns: Ints
-    """Per edge, its source's place among the nodes held before this stage."""
+    """Per edge, its source's place among the nodes held before this level."""
     products: list[tuple[int, Ints]]
     """Each product neuron's place in `nodes`, and the places in `edges` of its factors."""
     bends: list[int]
@@ -35,7 +35,7 @@ class PieceLevel:
 class PiecePlan:
     given: Ints
     """The inputs and bias nodes that are held at first."""
-    stages: list[PieceLevel]
+    levels: list[PieceLevel]
     places: Ints
     """Where the wanted nodes are among those held at the end."""
     curved: int | None = None
@@ -44,30 +44,30 @@ class PiecePlan:
 
 @lru_cache(maxsize=16)
 def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, ...], sums: bool) -> PiecePlan:
-    """`axes` are the nodes that vary. With `sums`, the last neurons are left without their activation."""
+    """Plan the pieces of `wanted` while the nodes `axes` vary. With `sums`, skip the last activations."""
     sources, targets, depths = structure.sources, structure.targets, structure.depths
     order = np.argsort(depths[targets], kind="stable")
     bounds = np.searchsorted(depths[targets[order]], np.arange(1, depths.max(initial=0) + 2))
-    levels = [order[start:stop] for start, stop in pairwise(bounds.tolist())]
+    edges_by_depth = [order[start:stop] for start, stop in pairwise(bounds.tolist())]
 
     needed, last_read = np.zeros(structure.size, bool), np.zeros(structure.size, np.intp)
     needed[list(wanted)] = True
-    for depth in range(len(levels), 0, -1):
+    for depth in range(len(edges_by_depth), 0, -1):
         group = structure.softmax
         if last_read[group].any() or (needed[group].any() and not sums):
             needed[group] = True
-        read = sources[levels[depth - 1][needed[targets[levels[depth - 1]]]]]
+        read = sources[edges_by_depth[depth - 1][needed[targets[edges_by_depth[depth - 1]]]]]
         needed[read] = True
         last_read[read] = np.maximum(last_read[read], depth)
     bare = (last_read == 0) & sums
     bare[structure.softmax] = bare[structure.softmax].all()
-    last_read[list(wanted)] = len(levels) + 1
+    last_read[list(wanted)] = len(edges_by_depth) + 1
 
     held = given = np.flatnonzero(needed & ~structure.is_neuron)
     varies: Bools = np.zeros(structure.size, bool)
     varies[list(axes)] = True
-    place, stages = np.zeros(structure.size, np.intp), []
-    for depth, edges in enumerate(levels, 1):
+    place, levels = np.zeros(structure.size, np.intp), []
+    for depth, edges in enumerate(edges_by_depth, 1):
         nodes = np.flatnonzero(needed & (depths == depth))
         if not len(nodes):
             continue
@@ -91,7 +91,7 @@ def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, .
         held = np.concatenate([held, nodes])
         kept = np.flatnonzero(last_read[held] > depth)
         by_name = [(name, np.array(run)) for name, run in runs.items()]
-        stages.append(PieceLevel(nodes, edges, rows, place[sources[edges]], products, bends, by_name, kept))
+        levels.append(PieceLevel(nodes, edges, rows, place[sources[edges]], products, bends, by_name, kept))
         held = held[kept]
     place[held] = np.arange(len(held))
-    return PiecePlan(given, stages, place[list(wanted)])
+    return PiecePlan(given, levels, place[list(wanted)])

@@ -56,7 +56,7 @@ class Pieces:
         return len(self.polygons)
 
     def at_centres(self) -> Floats:
-        """Shape (pieces, nodes): the values in the middle of each piece."""
+        """Return the values in the middle of each piece, of shape (pieces, nodes)."""
         x, y = self.polygons.centres.T[:, :, None]
         return self.formulas[..., 0] * x + self.formulas[..., 1] * y + self.formulas[..., 2]
 
@@ -69,7 +69,7 @@ class Pieces:
 
 
 def formula_text(formula: ArrayLike, x: str = "x", y: str = "y", digits: int = 3) -> str:
-    """Such as `2·x − y + 0.5`."""
+    """Write a piece's formula, such as `2·x − y + 0.5`."""
     text = ""
     for factor, name in zip(np.asarray(formula).tolist(), (x, y, None), strict=True):
         if factor:
@@ -117,13 +117,13 @@ def pieces(
     with np.errstate(all="ignore"):
         given[:, 2] -= structure.offsets
         held, polygons = (given / structure.scales[:, None])[plan.given, None], Polygons.box(x0, x1, y0, y1)
-        for number, stage in enumerate(plan.stages):
-            room = min(most, _MOST_FORMULAS // (len(held) + len(stage.nodes)))
+        for number, level in enumerate(plan.levels):
+            room = min(most, _MOST_FORMULAS // (len(held) + len(level.nodes)))
 
             def tick(share: float, done: int = number) -> None:
-                progress((done + share) / len(plan.stages))
+                progress((done + share) / len(plan.levels))
 
-            held, polygons = _through(network, stage, held, polygons, reach, room, tick)
+            held, polygons = _through(network, level, held, polygons, reach, room, tick)
         formulas = held[plan.places].swapaxes(0, 1)
         if not sums:
             formulas *= structure.scales[wanted, None]
@@ -134,44 +134,44 @@ def pieces(
 
 def _through(
     network: Network,
-    stage: PieceLevel,
+    level: PieceLevel,
     held: Floats,
     polygons: Polygons,
     reach: Floats,
     room: int,
     progress: Progress,
 ) -> tuple[Floats, Polygons]:
-    """The formulas that are held after `stage`, and the polygons as its neurons cut them."""
+    """Work through one level: return the formulas that are still needed, and the polygons as it cuts them."""
     if len(polygons) > room:
         raise TooManyPieces(room)
     # The formulas are worked out a few pieces at a time, which fits the cache and lets Cancel be heard.
-    tile = max(_TILE_FORMULAS // (len(held) + len(stage.nodes)), 64)
-    matrix = np.zeros((len(stage.nodes), len(held)))
-    matrix[stage.rows, stage.columns] = network.weights[stage.edges]
+    tile = max(_TILE_FORMULAS // (len(held) + len(level.nodes)), 64)
+    matrix = np.zeros((len(level.nodes), len(held)))
+    matrix[level.rows, level.columns] = network.weights[level.edges]
     lines, slack = np.empty((len(matrix), len(polygons), 3)), np.empty((len(matrix), len(polygons)))
     for start in range(0, len(polygons), tile):
         progress(0)
         part = slice(start, start + tile)
-        lines[:, part], sizes = _sums(network, stage, matrix, held[:, part])
+        lines[:, part], sizes = _sums(network, level, matrix, held[:, part])
         slack[:, part] = ROUNDING * (sizes @ reach)
     _check_finite(slack)
 
     origins = np.arange(len(polygons))
-    for done, row in enumerate(stage.bends):
-        progress(done / len(stage.bends))
+    for done, row in enumerate(level.bends):
+        progress(done / len(level.bends))
         if cut := polygons.cut(lines[row].take(origins, axis=0), slack[row].take(origins)):
             polygons, origins = cut[0], origins[cut[1]]
             if len(origins) > room:
                 raise TooManyPieces(room)
 
-    old, new = stage.kept[stage.kept < len(held)], stage.kept[stage.kept >= len(held)] - len(held)
-    after = np.empty((len(stage.kept), len(polygons), 3))
+    old, new = level.kept[level.kept < len(held)], level.kept[level.kept >= len(held)] - len(held)
+    after = np.empty((len(level.kept), len(polygons), 3))
     for start in range(0, len(polygons), tile):
         progress(1)
         part = slice(start, start + tile)
         sums, centres = lines.take(origins[part], axis=1), polygons.centres[part]
         after[: len(old), part] = held[old[:, None], origins[part]]
-        after[len(old) :, part] = _values(network, stage, sums, slack[:, origins[part]], centres)[new]
+        after[len(old) :, part] = _values(network, level, sums, slack[:, origins[part]], centres)[new]
     return after, polygons
 
 
@@ -180,32 +180,32 @@ def _check_finite(numbers: Floats) -> None:
         raise NoPieces("The network's sums overflow in this box. Try smaller weights or a smaller box.")
 
 
-def _sums(network: Network, stage: PieceLevel, matrix: Floats, held: Floats) -> tuple[Floats, Floats]:
-    """The sums' formulas and the summed sizes of their terms. Like `held`, of shape (nodes, pieces, 3)."""
+def _sums(network: Network, level: PieceLevel, matrix: Floats, held: Floats) -> tuple[Floats, Floats]:
+    """Return the sums' formulas and the summed sizes of their terms, of shape (nodes, pieces, 3)."""
     shape, flat = (len(matrix), held.shape[1], 3), held.reshape(len(held), held.shape[1] * 3)
     sums, sizes = (matrix @ flat).reshape(shape), (abs(matrix) @ abs(flat)).reshape(shape)
-    for row, factors in stage.products:
+    for row, factors in level.products:
         for number, edge in enumerate(factors.tolist()):
-            term = matrix[row, stage.columns[edge]] * held[stage.columns[edge]]
+            term = matrix[row, level.columns[edge]] * held[level.columns[edge]]
             if number:  # at most one of the two has a slope
                 term[:, :2] = term[:, :2] * sums[row, :, 2:] + term[:, 2:] * sums[row, :, :2]
                 term[:, 2] *= sums[row, :, 2]
             sums[row] = term
         sizes[row] = abs(sums[row])
-    biases = network.biases[stage.nodes, None]
+    biases = network.biases[level.nodes, None]
     sums[..., 2] += biases
     sizes[..., 2] += abs(biases)
     return settle(sums, sizes), sizes
 
 
-def _values(network: Network, stage: PieceLevel, sums: Floats, slack: Floats, centres: Floats) -> Floats:
-    """The values' formulas, on the polygons round `centres`, which no neuron's line crosses any more."""
+def _values(network: Network, level: PieceLevel, sums: Floats, slack: Floats, centres: Floats) -> Floats:
+    """Return the values' formulas on the polygons round `centres`, which no neuron's line crosses now."""
     x, y = centres.T
     middle = sums[..., 0] * x + sums[..., 1] * y + sums[..., 2]
     # The middle of a piece is nearer to a line than its farthest corner is, so it gets less slack.
     sides = np.sign(middle) * (abs(middle) > slack / 16)
-    for name, rows in stage.runs:
-        activation, slopes = ACTIVATIONS[name], network.structure.slopes[stage.nodes[rows], None]
+    for name, rows in level.runs:
+        activation, slopes = ACTIVATIONS[name], network.structure.slopes[level.nodes[rows], None]
         if activation.piecewise_linear and not activation.jumps:
             sums[rows] *= activation.derivative(sides[rows], sides[rows], slopes)[..., None]
         else:

@@ -14,7 +14,7 @@ ROUNDING = 1e-13
 
 @dataclass(frozen=True, eq=False)
 class Polygons:
-    """Each polygon's corners adjoin, and run anticlockwise."""
+    """Convex polygons. Each one's corners are stored together, and run anticlockwise."""
 
     x: Floats
     y: Floats
@@ -34,23 +34,23 @@ class Polygons:
 
     @cached_property
     def following(self) -> Ints:
-        """Per corner, the next one around its polygon."""
+        """Give, for each corner, the next one around its polygon."""
         following = np.arange(1, len(self.x) + 1)
         following[self.starts + self.counts - 1] = self.starts
         return following
 
     @cached_property
     def centres(self) -> Floats:
-        """Shape (polygons, 2): a point well inside each."""
+        """Give a point well inside each polygon, of shape (polygons, 2)."""
         return (np.add.reduceat(np.array([self.x, self.y]), self.starts, axis=1) / self.counts).T
 
     def corners(self) -> list[Floats]:
-        """Per polygon, an array of shape (corners, 2)."""
+        """Return an array of shape (corners, 2) for each polygon."""
         points = np.column_stack([self.x, self.y])
         return [points[start:stop] for start, stop in pairwise([*self.starts.tolist(), len(points)])]
 
     def find(self, x: float, y: float) -> int | None:
-        """The first polygon that holds a point."""
+        """Find the first polygon that holds a point."""
         dx, dy = self.x[self.following] - self.x, self.y[self.following] - self.y
         across, along = dx * (y - self.y), dy * (x - self.x)
         left = across - along >= -ROUNDING * (abs(across) + abs(along))

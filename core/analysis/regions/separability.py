@@ -20,7 +20,7 @@ _ZOOM = 1e3
 
 @dataclass(frozen=True, eq=False)
 class Separation:
-    """Either `weights` and `bias`, or `mix` and `point`, for the rows of `points`."""
+    """The answer for `points`: a line (`weights` and `bias`), or proof that none exists (`mix`, `point`)."""
 
     points: Floats
     high: Bools
@@ -38,13 +38,13 @@ class Separation:
         return self.weights is not None
 
     def hulls(self, axes: tuple[int, int] = (0, 1)) -> tuple[Floats, Floats]:
-        """The lower and the higher class's hull, seen in the plane of two inputs."""
+        """Return the lower and the higher class's convex hull, in the plane of two inputs."""
         seen = self.points[:, list(axes)]
         return hull(seen[~self.high]), hull(seen[self.high])
 
 
 def hull(points: Floats) -> Floats:
-    """The corners of the convex hull of 2-D points, anticlockwise. It may be a segment or one point."""
+    """Find the corners of the convex hull of 2-D points, anticlockwise. It may be a segment or one point."""
     from scipy.spatial import ConvexHull, QhullError
 
     spread = np.ptp(points, axis=0)
@@ -56,7 +56,7 @@ def hull(points: Floats) -> Floats:
 
 
 def separate(points: ArrayLike, high: ArrayLike, progress: Progress = no_progress) -> Separation:
-    """Decide for `points` of shape (rows, inputs), of which `high` marks one class."""
+    """Decide whether a line separates the rows marked `high` from the rest of `points` (rows, inputs)."""
     points, high = np.asarray(points, float), np.asarray(high, bool)
     if high.all() or not high.any():
         raise BadInput("There is nothing to separate: it takes rows of two classes.")
@@ -100,7 +100,7 @@ def separate(points: ArrayLike, high: ArrayLike, progress: Progress = no_progres
 
 
 def _widest(rows: Floats, working: Ints, tick: Callable[[], None]) -> tuple[Floats, Floats, Ints]:
-    """The direction with about the largest least `rows @ direction`, and the working rows' dual shares.
+    """Find the direction with about the largest least `rows @ direction`, and the rows' dual shares.
 
     Few rows decide the answer, so the program sees a working set, which grows by the rows that it fails.
     """
@@ -129,7 +129,7 @@ def _widest(rows: Floats, working: Ints, tick: Callable[[], None]) -> tuple[Floa
 
 
 def _plainest(points: Floats, high: Bools, weights: Floats, spread: Floats) -> tuple[Floats, float] | None:
-    """The roundest weights and bias that keep half of the gap that `weights` leave, if they leave one."""
+    """Find the roundest weights and bias that keep half of the gap that `weights` leave, if there is one."""
     if not weights.any():
         return None
 

@@ -14,7 +14,7 @@ from .separability import Separation, separate
 
 
 def separate_output(project: Project, place: int = 0, progress: Progress = no_progress) -> Separation:
-    """For the rows on which the output at `place` should be on, against the rest. Test rows count too."""
+    """Separate the rows on which the output at `place` should be on from the rest. Test rows count too."""
     network = project.network
     if not len(network.outputs):
         raise BadInput("The network has no output yet, so there are no classes to separate.")
@@ -31,7 +31,7 @@ def separate_output(project: Project, place: int = 0, progress: Progress = no_pr
 def separate_data(
     data: Dataset, label: str | None = None, progress: Progress = no_progress
 ) -> tuple[Separation, list[str], Ints]:
-    """For the two classes of the target, or for the class `label` against the rest.
+    """Separate the two classes of the target, or the class `label` from the rest.
 
     Also returns the inputs' names, with one for each value of a text column, and the rows that were used.
     """

@@ -11,6 +11,7 @@ from ...core.analysis.regions.hidden_space import (
     layer_count,
     layer_nodes,
     output_weights,
+    project_layer,
 )
 from ...core.arrays import Ints, indices
 from ...core.compute.lines import Slice

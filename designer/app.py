@@ -82,8 +82,10 @@ def open_window(file: str | None) -> "Window":
     """The first window, shown, with `file` or what was open last."""
     from PySide6.QtCore import QTimer
 
-    from .actions import files, opening, safety
-    from .state.preferences import Preferences, home
+    from . import opening
+    from .document.preferences import Preferences, home
+    from .files import commands as files
+    from .files import safety
     from .widgets.theme import ThemeName, theme
     from .window import Window
 
@@ -119,7 +121,7 @@ def run(file: str | None) -> int:
     from PySide6.QtCore import QTimer
 
     from .crashes import Reporter, keep_all_work
-    from .state.preferences import home
+    from .document.preferences import home
 
     open_window(file)
     tune_for_frames()

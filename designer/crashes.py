@@ -12,8 +12,8 @@ from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from .state.recovery import Recovery
-from .state.session import Notice
+from .document.session import Notice
+from .files.recovery import Recovery
 from .window import Window
 
 _QUIET_SECONDS = 30

@@ -8,28 +8,28 @@ from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from .actions.bars import Bars
-from .actions.command import Desk
-from .actions.files import may_drop
-from .actions.opening import open_path
-from .actions.table import WATCHERS
+from .bars import Bars
+from .canvas.palette import Palette
 from .canvas.view import Canvas
-from .panels.banner import Banner
-from .panels.palette import Palette
-from .panels.status import Status
-from .panels.verdict import Verdict
-from .state.changes import Change
-from .state.preferences import Preferences
-from .state.session import Session
+from .commands.command import Desk
+from .document.changes import Change
+from .document.preferences import Preferences
+from .document.session import Session
+from .files.commands import may_drop
+from .menus import WATCHERS
+from .opening import open_path
+from .training.verdict import Verdict
 from .widgets.theme import theme
-from .workspace import Workspace
+from .workspace.areas import Workspace
+from .workspace.banner import Banner
+from .workspace.status_bar import Status
 
 TABS = {
     "below": {
-        "Table": "panels.table.panel:Table",
-        "Training": "panels.training.panel:Training",
-        "Working": "panels.working.panel:Working",
-        "Problems": "panels.problems:Problems",
+        "Table": "data.table.panel:Table",
+        "Training": "training.panel:Training",
+        "Working": "analysis.working.panel:Working",
+        "Problems": "analysis.problems_panel:Problems",
     },
     "plots": {
         "Regions": "plots.regions:Regions",
@@ -37,8 +37,8 @@ TABS = {
         "Weights": "plots.matrices:Matrices",
         "Picture": "plots.picture:Picture",
     },
-    "side": {"Inspector": "panels.inspector.panel:Inspector"},
-    "guide": {"Lesson": "panels.lesson.panel:Lesson", "Exercise": "panels.exercise.panel:Exercise"},
+    "side": {"Inspector": "inspector.panel:Inspector"},
+    "guide": {"Lesson": "teaching.lesson_panel:Lesson", "Exercise": "teaching.exercise_panel:Exercise"},
 }
 """Area → title → the `View` on that tab, which is imported when it is first shown."""
 
@@ -66,7 +66,7 @@ class Window(QMainWindow):
                 )
         self.banner = Banner(session, self.canvas)
         self.status, self.verdict = Status(session), Verdict(session)
-        self.desk = Desk(self, session, self.canvas, self.workspace, self._another)
+        self.desk = Desk(self, session, self.canvas, self.workspace, self._another, self.open_path)
         self.bars = Bars(self.desk, self.verdict)
         self.setCentralWidget(self.workspace)
         self.statusBar().setSizeGripEnabled(False)
@@ -98,6 +98,9 @@ class Window(QMainWindow):
         self.workspace.plots.pages["Regions"].finish()  # pyright: ignore[reportAttributeAccessIssue]
         self.session.jobs.finish()
 
+    def open_path(self, path: Path) -> None:
+        open_path(self.desk, path)
+
     def _make_page(self, path: str) -> QWidget:
         return resolve_name(f"{__package__}.{path}")(self.session)
 
@@ -124,7 +127,7 @@ class Window(QMainWindow):
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         event.acceptProposedAction()
         # Later, since the other program waits on this event.
-        QTimer.singleShot(0, self, partial(open_path, self.desk, path))
+        QTimer.singleShot(0, self, partial(self.open_path, path))
 
     def closeEvent(self, event: QCloseEvent, /) -> None:
         if self not in Window.all:

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from ...core.network import edits
-from ..state.editing import set_number
-from ..state.large_edits import rewire
+from ..document.large_edits import rewire
+from ..document.shared_edits import set_number
 from ..widgets.fields import NumberField, TextField
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter
 from ...core.arrays import Ints
 from ...core.network import edits
 from ...core.network.layout import snapped
-from ..state.document import on_network
-from ..state.gesture import Gesture
+from ..document.document import on_network
+from ..document.gesture import Gesture
 from ..widgets.fields import step_for
 from ..widgets.theme import pen, theme, tint
 from .hits import within

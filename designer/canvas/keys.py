@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from ...core.arrays import Ints
 from ...core.network import edits
 from ...core.network.layout import GRID
-from ..state.editing import set_number
+from ..document.shared_edits import set_number
 from ..widgets.fields import step_for
 from .editor import NUMBER_STARTS
 

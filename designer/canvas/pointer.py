@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from ...core.arrays import indices
 from ...core.errors import quoted
 from ...core.text import short
-from ..state.gate_names import gate_text
+from .gate_names import gate_text
 from .gestures import Drag, MoveNodes, Pan, RubberBand, Scrub
 from .hits import Hit, hit_at, node_at
 from .wiring import DragEdge

@@ -23,10 +23,10 @@ from PySide6.QtWidgets import QApplication
 from ...core.arrays import indices
 from ...core.network import Kind
 from ...core.network.layout import RADIUS, free_spot, snapped, usual_spot
-from ..state.changes import Change
-from ..state.editing import grow, new_node
-from ..state.session import Session
-from ..state.view import View
+from ..document.changes import Change
+from ..document.session import Session
+from ..document.shared_edits import grow, new_node
+from ..document.view import View
 from ..widgets.theme import pen, theme
 from . import overlays, pointer
 from .backdrop import Backdrop

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from ...core.arrays import Ints
 from ...core.network import edits
 from ...core.network.rules import refusal
-from ..state.editing import grow, new_node
+from ..document.shared_edits import grow, new_node
 from ..widgets.painting import draw_lines
 from ..widgets.shapes import draw_outline
 from ..widgets.theme import pen, theme

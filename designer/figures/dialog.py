@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QWidget
 
 from ...core.errors import BadInput
 from ...core.files import write_bytes
-from ..state.session import Session
+from ..document.session import Session
 from ..widgets.basics import Choice, button, empty_note, label, row
 from ..widgets.dialogs import Dialog, file_to_write
 from . import output, views

@@ -13,7 +13,7 @@ from ..canvas.edges import paint_weights
 from ..canvas.maps import map_levels
 from ..canvas.nodes import paint_nodes, shows_maps
 from ..canvas.scene import TEXT_ZOOM, Scene
-from ..state.session import Session
+from ..document.session import Session
 from ..widgets.contours import fill_shades
 from .output import Figure
 

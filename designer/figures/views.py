@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ...core.errors import BadInput
-from ..state.session import Session
+from ..document.session import Session
 from ..widgets.theme import LIGHT, PRINT, theme
 from .network import network_figure
 from .output import Figure
@@ -27,7 +27,7 @@ class _PlotView(NamedTuple):
 PLOTS = {
     "regions": _PlotView("Regions", "plots.regions:Regions", (504, 480)),
     "hidden": _PlotView("Hidden space", "plots.hidden_space:HiddenSpace", (504, 480)),
-    "curves": _PlotView("Training curves", "plots.curves:Curves", (640, 380)),
+    "curves": _PlotView("Training curves", "training.curves:Curves", (640, 380)),
 }
 TITLES = {"network": "Network"} | {name: view.title for name, view in PLOTS.items()}
 

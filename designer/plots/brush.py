@@ -12,20 +12,20 @@ from ...core.arrays import Floats
 from ...core.compute.plane import Box
 from ...core.errors import BadInput
 from ...core.text import short
-from ..state.changes import Change
-from ..state.fresh_starts import FreshStarts
-from ..state.gesture import Gesture
-from ..state.large_edits import edit_large
-from ..state.painting import Painting
-from ..state.session import Session
+from ..document.changes import Change
+from ..document.file_identity import FreshStarts
+from ..document.gesture import Gesture
+from ..document.large_edits import edit_large
+from ..document.paint_mode import Painting
+from ..document.session import Session
 from ..widgets.basics import Choice, holding, link, menu_button, offer, row
 from ..widgets.fields import NumberField
 from ..widgets.theme import pen, theme
 from .markers import ROUND, draw_markers, marker_size
 from .plot import Frame, Layer, Plot
+from .plotted_output import Subject, subject_for
 from .points import PointsLayer, points_for
 from .strokes import ERASER, EraseStroke, MovePoint, PaintStroke
-from .subject import Subject, subject_for
 
 _HINTS = {
     "Paint": "Click or drag to paint points. Esc cancels a stroke, or ends painting.",

@@ -13,7 +13,7 @@ from ...core.text import short
 from ..widgets.painting import draw_lines
 from ..widgets.theme import pen, theme
 from .plot import Frame, Layer
-from .subject import Subject
+from .plotted_output import Subject
 
 
 class CurveLayer(Layer):

@@ -15,14 +15,14 @@ from ...core.compute.evaluation import evaluate
 from ...core.compute.plane import Plane
 from ...core.errors import Cancelled, Progress
 from ...core.text import counted, short
-from ..state.large_edits import has_many_edges
+from ..document.large_edits import has_many_edges
 from ..widgets.contours import above, fill_shades
 from ..widgets.painting import image_of
 from ..widgets.theme import blend, theme, tint
 from .cells import MANY_CELLS, fill_cells, stroke
 from .plot import Frame, Layer, Plot
-from .subject import Subject
-from .survey import Field, find_exact, leads, make_field, margins
+from .plotted_output import Subject
+from .region_sampling import Field, find_exact, leads, make_field, margins
 
 _MOVING_SECONDS = 0.0013
 _RESTING_SECONDS = 0.02

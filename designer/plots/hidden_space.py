@@ -17,18 +17,18 @@ from ...core.arrays import Ints, indices
 from ...core.compute.lines import Slice
 from ...core.compute.plane import Plane
 from ...core.errors import Progress, listed, no_progress, quoted
-from ..state.changes import Change
-from ..state.jobs import Job
-from ..state.session import Session
+from ..document.changes import Change
+from ..document.session import Session
+from ..tasks.jobs import Job
 from ..widgets.basics import Choice, column, empty_note, holding, label, link, menu_button, named, offer, row
 from .legend import Caption, Legend
 from .lines import LinesLayer
 from .morph import MorphLayer, Scene
 from .plot import Plot
 from .plot_view import PlotView
+from .plotted_output import Subject, subject_for
 from .points import Points
 from .rows import rows_for
-from .subject import Subject, subject_for
 
 _ANGLES: dict[Angle, str] = {
     "output": "Facing the output",

@@ -15,9 +15,9 @@ from ...core.compute.lines import Slice, crossing, sum_lines
 from ...core.compute.plane import Box
 from ...core.errors import quoted
 from ...core.network import Network
-from ..state.document import on_network
-from ..state.gesture import Gesture
-from ..state.session import Session
+from ..document.document import on_network
+from ..document.gesture import Gesture
+from ..document.session import Session
 from ..widgets.painting import around, distances, draw_arrowhead, draw_text, elided, text_width
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Layer, Plot

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QFrame
 
 from ...core.analysis.working.matrices import Layer, layer_of, why_no_matrices
 from ...core.text import counted
-from ..state.changes import Change
-from ..state.session import Session
-from ..state.view import View
+from ..document.changes import Change
+from ..document.session import Session
+from ..document.view import View
 from ..widgets.basics import Choice, Line, column, empty_note, holding
 from .matrix_grid import MatrixGrid
 

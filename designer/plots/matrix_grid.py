@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidge
 from ...core.analysis.working.matrices import OWN_BIAS, Layer
 from ...core.analysis.working.notation import in_full
 from ...core.text import parse_number, short
-from ..state.session import Session
+from ..document.session import Session
 from ..widgets.basics import tip
 from ..widgets.cell_editing import EditableCells, Index
 from ..widgets.painting import draw_lock, draw_text

@@ -15,10 +15,10 @@ from ...core.compute.plane import Box, Plane
 from ...core.text import short
 from ..widgets.theme import pen, theme, tint
 from .cells import fill_cells, stroke
-from .piles import draw_piles, piles
+from .overlapping_points import draw_piles, piles
 from .plot import Frame, Layer
 from .points import Points, draw_points
-from .survey import washes
+from .region_sampling import washes
 
 _REACH = 12
 

@@ -11,9 +11,9 @@ from ...core.compute.evaluation import evaluate
 from ...core.data.picture import levels_of, picture_of
 from ...core.network.layers import parameter_counts
 from ...core.text import counted, short
-from ..state.changes import Change
-from ..state.session import Session
-from ..state.view import View
+from ..document.changes import Change
+from ..document.session import Session
+from ..document.view import View
 from ..widgets.basics import column, empty_note
 from ..widgets.painting import around, draw_text, elided
 from ..widgets.theme import TEXT_SIZE, pen, theme

@@ -14,8 +14,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from ...core.arrays import Floats
 from ...core.compute.plane import Box
 from ...core.text import MINUS
-from ..state.gesture import Gesture
-from ..state.session import Session
+from ..document.gesture import Gesture
+from ..document.session import Session
 from ..widgets.painting import elided
 from ..widgets.theme import TEXT_SIZE, font, pen, theme
 

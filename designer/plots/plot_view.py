@@ -1,7 +1,7 @@
 """The base of a tab whose plot can also be drawn off screen, as a figure."""
 
-from ..state.changes import Change
-from ..state.view import View
+from ..document.changes import Change
+from ..document.view import View
 
 
 class PlotView(View):

@@ -10,12 +10,12 @@ from ...core.arrays import Bools, Floats, Ints, indices
 from ...core.compute.plane import Plane
 from ...core.data.truth import truth_rows, truth_targets
 from ...core.errors import BadInput
-from ..state.session import Session
+from ..document.session import Session
 from ..widgets.painting import blank_pixmap
 from ..widgets.theme import blend, pen, theme
 from .markers import ROUND, draw_markers, marker_size
 from .plot import Frame, Layer, Plot
-from .subject import Subject
+from .plotted_output import Subject
 
 MOST_POINTS = 3_000
 _REACH = 10

@@ -11,7 +11,7 @@ from ...core.arrays import Floats
 from ...core.compute.lines import crossing
 from ...core.compute.plane import Plane
 from ...core.text import short
-from ..state.line_answer import LineAnswer
+from ..document.line_answer import LineAnswer
 from ..widgets.painting import polygon
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Layer, Plot

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu
 from ...core.compute.lines import Slice, first_layer
 from ...core.compute.plane import Box, Plane, span
 from ...core.text import in_formula, short
-from ..state.changes import Change
-from ..state.session import Session
+from ..document.changes import Change
+from ..document.session import Session
 from ..widgets.basics import (
     Choice,
     Line,
@@ -31,9 +31,9 @@ from .legend import Caption, Legend
 from .lines import LinesLayer
 from .plot import Plot
 from .plot_view import PlotView
+from .plotted_output import Subject, subject_for
 from .points import PointsLayer, points_for
 from .proof import MeetingLayer, ProofLayer
-from .subject import Subject, subject_for
 
 _MOST_IN_MENU = 30
 _NEW_POINTS = Change.STRUCTURE | Change.DATA | Change.SETTINGS | Change.PLANE

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...core.compute.plane import Plane
-from ..state.session import Session
+from ..document.session import Session
+from .plotted_output import Subject
 from .points import Points, truth_cases
-from .subject import Subject
 
 MOST_ROWS = 1_000
 

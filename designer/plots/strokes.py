@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, Qt
 
 from ...core import painting
 from ...core.arrays import Bools, Floats
-from ..state.gesture import Gesture
-from ..state.large_edits import edit_large, worked_out
+from ..document.gesture import Gesture
+from ..document.large_edits import edit_large, worked_out
 from .plot import Plot
 from .points import Points, PointsLayer
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from ...core.arrays import Floats
-from ..state.session import Session
+from ..document.session import Session
 from ..widgets.painting import around, draw_lines, draw_text, polygon, text_width
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Layer, Plot

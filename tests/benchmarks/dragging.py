@@ -6,7 +6,7 @@ from windows import dragging, row, window_on
 from neurodraft.core import load
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
-from neurodraft.designer.actions.files import examples
+from neurodraft.designer.files.commands import examples
 
 
 def projects():

@@ -12,8 +12,8 @@ from windows import idle, row, window_on
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.training.run import train, warm_up
-from neurodraft.designer.state.changes import Change
-from neurodraft.designer.state.training import Trainer
+from neurodraft.designer.document.changes import Change
+from neurodraft.designer.training.controller import Trainer
 
 SECONDS = 3.0
 

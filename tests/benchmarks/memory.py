@@ -11,7 +11,7 @@ from windows import idle, window_on
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network import edits
-from neurodraft.designer.state.training import Trainer
+from neurodraft.designer.training.controller import Trainer
 
 
 def megabytes():

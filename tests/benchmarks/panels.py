@@ -14,8 +14,8 @@ from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network import edits
 from neurodraft.core.training.run import warm_up
-from neurodraft.designer.actions.files import open_project, save_project
-from neurodraft.designer.state.large_edits import read_ahead
+from neurodraft.designer.document.large_edits import read_ahead
+from neurodraft.designer.files.commands import open_project, save_project
 
 
 def table(rows, inputs, classes):

@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from neurodraft.designer.app import application, tune_for_frames
-from neurodraft.designer.state.preferences import Preferences
+from neurodraft.designer.document.preferences import Preferences
 from neurodraft.designer.widgets.theme import theme
 from neurodraft.designer.window import SIZE, Window
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from neurodraft.designer.state.changes import Change
+from neurodraft.designer.document.changes import Change
 from neurodraft.designer.window import TABS
 
 PAGES = [name for tabs in TABS.values() for name in tabs]

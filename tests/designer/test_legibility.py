@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QTableView
 from neurodraft.core import Project, evaluate, load
 from neurodraft.core.errors import no_progress
 from neurodraft.core.network import edits
-from neurodraft.designer.actions.files import examples
-from neurodraft.designer.state import kernel
+from neurodraft.designer.files.commands import examples
+from neurodraft.designer.training import kernel
 from neurodraft.designer.widgets.fields import NumberField
 from neurodraft.designer.widgets.painting import distances
 

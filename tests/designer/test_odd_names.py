@@ -11,9 +11,9 @@ from neurodraft.core import load, save
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
 from neurodraft.core.teaching.grading import Grade
-from neurodraft.designer.actions.files import examples
-from neurodraft.designer.panels.exercise.marks import Marks
-from neurodraft.designer.state.changes import Change
+from neurodraft.designer.document.changes import Change
+from neurodraft.designer.files.commands import examples
+from neurodraft.designer.teaching.marks_dialog import Marks
 
 NAMES = ["<b>Q</b>&Z", "=Q+1 😀 שלום", "Q" * 500]
 PAGES = ["Table", "Training", "Working", "Problems", "Regions", "Hidden space", "Weights", "Inspector"]

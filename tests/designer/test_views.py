@@ -13,7 +13,7 @@ from neurodraft.core.compute.plane import Box
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
-from neurodraft.designer.actions.files import open_example
+from neurodraft.designer.files.commands import open_example
 from neurodraft.designer.widgets.basics import Choice
 from neurodraft.designer.widgets.fields import NumberField
 from neurodraft.designer.widgets.slider import SignedSlider

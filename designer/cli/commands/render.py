@@ -29,9 +29,9 @@ def run(args: Namespace) -> None:
 
 
 def _draw(project: Project, view: str, suffix: str, grey: bool) -> bytes:
+    from ...document.preferences import Preferences
+    from ...document.session import Session
     from ...figures import output, views
-    from ...state.preferences import Preferences
-    from ...state.session import Session
     from ...widgets.theme import theme
 
     theme.apply("light")

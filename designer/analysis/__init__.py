@@ -1,0 +1,1 @@
+"""The Working and Problems tabs, the straight-line question, and building from a formula."""

@@ -1,0 +1,114 @@
+"""The Network menu's geometry, proofs and constructions."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...core.compute.lines import first_layer, threshold_sum
+from ...core.errors import quoted
+from ...core.network import Network
+from ...core.text import short
+from ..commands.command import Command, Desk, Entry
+from ..document.line_answer import LineAnswer
+
+if TYPE_CHECKING:
+    from ...core.analysis.regions.separability import Separation
+
+
+def _lined(desk: Desk) -> list[int]:
+    """The selected neurons that have a line in the regions plot."""
+    neurons = desk.session.selection.neurons
+    return np.intersect1d(neurons, first_layer(desk.session.network)).tolist() if len(neurons) else []
+
+
+def _flip(desk: Desk) -> None:
+    from ...core.analysis.regions.line_edits import flipped
+
+    def edit(network: Network) -> Network:
+        for neuron in neurons:
+            network = flipped(network, neuron)
+        return network
+
+    neurons = _lined(desk)
+    desk.session.document.edit_network("Flip line", edit)
+
+
+def _may_be_helped(desk: Desk) -> bool:
+    exercise = desk.session.project.exercise
+    return not exercise or exercise.training
+
+
+def _ask(desk: Desk) -> None:
+    from ...core.analysis.regions.separating_line import separate_output
+
+    session, answer = desk.session, desk.session.part(LineAnswer)
+    project, question = session.project, answer.question()
+    place = next(iter(np.flatnonzero(np.isin(project.network.outputs, session.selection.nodes)).tolist()), 0)
+
+    def done(separation: "Separation") -> None:
+        if answer.question() == question:
+            answer.give(separation)
+            desk.workspace.turn_to("Regions")
+            _tell(desk, place, separation)
+
+    session.jobs.start("Looking for a line", partial(separate_output, project, place), done, key=answer)
+
+
+def _tell(desk: Desk, place: int, separation: "Separation") -> None:
+    from ...core.analysis.regions.pieces import formula_text
+    from ...core.analysis.regions.separating_line import apply_line
+
+    session, network = desk.session, desk.session.network
+    output, inputs = int(network.outputs[place]), network.names(network.inputs)
+    name = quoted(network.nodes[output].name)
+    scope = f" for {name}" * (len(network.outputs) > 1)
+    if separation.point is not None:
+        where = ", ".join([*map(short, separation.point[:6].tolist()), *["…"] * (len(inputs) > 6)])
+        session.tell(
+            f"No{scope}. The point ({where}) is a mix of one class's rows, and also a mix of the other's. "
+            "A line would have to put it on both sides."
+        )
+        return
+    assert separation.weights is not None
+    if not _may_be_helped(desk):
+        session.part(LineAnswer).hide()
+        session.tell(f"Yes{scope}. Finding the line is part of the exercise.")
+        return
+    text = f"Yes{scope}."
+    if len(inputs) <= 2:
+        formula = formula_text(
+            [*np.append(separation.weights, 0)[:2], separation.bias], inputs[0], inputs[-1], 6
+        )
+        text += f" The sum {formula} is positive just where {name} should be on."
+    rule = session.live.reading
+    level = threshold_sum(network, output, float(rule.thresholds[place]))
+    # One of several rivals is on by beating the others, which its own weights cannot ensure.
+    if level is None or any(place in group for group in rule.groups):
+        session.tell(text)
+        return
+    if network.structure.is_neuron[network.sources[network.structure.incoming(output)]].any():
+        text += " Applying the weights sets those from other neurons to 0."
+    line = replace(separation, bias=separation.bias + level)
+
+    def apply() -> None:
+        if session.document.edit_network("Apply separating line", lambda n: apply_line(n, output, line)):
+            session.part(LineAnswer).hide()
+
+    session.tell(text, {"Apply weights": apply})
+
+
+def _build(desk: Desk) -> None:
+    from .synthesis_dialog import SynthDialog
+    from .synthesis_search import Building
+
+    start = partial(desk.session.part(Building).start, placed=desk.canvas.fit)
+    SynthDialog(desk.window, desk.session, start).open()
+
+
+ENTRIES: list[Entry] = [
+    Command("flip_line", "Fli&p the neuron's line", _flip, ("Ctrl+Shift+X",), _lined),
+    Command("separable", "Can one &straight line do this?", _ask),
+    Command("synth", "Build from a &formula or table…", _build, (), _may_be_helped),
+]

@@ -1,0 +1,152 @@
+"""The Problems tab: why the network cannot work or does not learn, with a fix for each."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
+
+from ...core.analysis.problems import Problem, Report, find_problems
+from ...core.project import Project
+from ...core.text import counted
+from ..document.changes import Change, between
+from ..document.large_edits import edit_large
+from ..document.session import Session
+from ..document.view import View
+from ..widgets.basics import Line, button, column, empty_note, holding, label, link, menu_text, named, row
+
+_REST = 700
+"""Milliseconds between checks while the weights keep moving."""
+
+
+class _Entry(QWidget):
+    def __init__(self, problem: Problem, show: Callable[[], object], fix: Callable[[str], object]) -> None:
+        super().__init__()
+        self.why = label(problem.why, wrap=True)
+        self.why.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.fixes: list[QPushButton] = [
+            button(menu_text(title), partial(fix, title)) for title in problem.fixes
+        ]
+        self.point = named(link("Show", show, "Select its nodes on the canvas"), f"Show: {problem.title}")
+        heading = row(label(problem.title, "strong"), self.point, None, *self.fixes, spacing=6)
+        self.setLayout(column(heading, self.why, spacing=2))
+        self.point.setVisible(bool(problem.nodes))
+
+
+class Problems(View):
+    watches = Change.VALUES | Change.HISTORY
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.problems: list[Problem] = []
+        self._checked: Project | None = None
+        self._entries: list[_Entry] = []
+        self._busy = False
+        self._rest = QTimer(self, singleShot=True, interval=_REST)
+        self._rest.timeout.connect(self._check)
+        self.note, self.basis = empty_note("Checking…"), Line(role="muted")
+        self._list = column(spacing=10)
+        self._scroll = named(QScrollArea(widgetResizable=True), "Problems")
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setMinimumHeight(40)
+        self._scroll.setWidget(content := holding(column(self._list, self.basis, None)))
+        content.setContentsMargins(16, 8, 12, 6)
+        self.setLayout(column(self.note, self._scroll))
+        self._scroll.hide()
+
+    @property
+    def _is_current(self) -> bool:
+        return self._checked is not None and not between(self._checked, self.session.project) & Change.VALUES
+
+    def refresh(self, change: Change) -> None:
+        if Change.OPENED in change:
+            self._checked = None
+            self._show(Report([], ""), "Checking…")
+        # While the weights stream, a check that is under way is left to finish, or none ever would.
+        if Change.STRUCTURE in change or not self.session.document.moving:
+            self._check()
+        elif not self._busy and not self._rest.isActive():
+            self._rest.start()
+        self._enable()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._stop()
+        self._pending |= Change.HISTORY
+
+    def _stop(self) -> None:
+        self._busy = False
+        self._rest.stop()
+        self.session.jobs.cancel(Problems)
+
+    def _check(self) -> None:
+        self._stop()
+        if not self._is_current:
+            self._busy, project = True, self.session.project
+            done = partial(self._take, project)
+            self.session.jobs.start("", partial(find_problems, project), done, self._fail, Problems)
+
+    def _fail(self, message: str) -> None:
+        self._busy = False
+        self._show(Report([], ""), f"The check could not be made. {message}")
+
+    def _take(self, project: Project, report: Report) -> None:
+        self._busy, self._checked = False, project
+        if project.network.nodes:
+            self._show(report, f"No problems found. {report.basis}")
+        else:
+            self._show(
+                report, "Draw a network. Whatever keeps it from working or learning will be listed here."
+            )
+        if not self._is_current:
+            self._rest.start()
+
+    def _show(self, report: Report, otherwise: str) -> None:
+        def outline(problems: list[Problem]) -> list[object]:
+            return [(problem.title, list(problem.fixes)) for problem in problems]
+
+        # Entries that stay keep their widgets, and with them the focus and the place in the list.
+        if outline(report.problems) != outline(self.problems):
+            for entry in self._entries:
+                entry.hide()
+                entry.deleteLater()
+            self._entries = [
+                _Entry(problem, partial(self._point_at, place), partial(self._fix, place))
+                for place, problem in enumerate(report.problems)
+            ]
+            for entry in self._entries:
+                self._list.addWidget(entry)
+        self.problems = report.problems
+        for entry, problem in zip(self._entries, self.problems, strict=True):
+            entry.why.setText(problem.why)
+        self.basis.setText(report.basis)
+        self.note.setText(otherwise)
+        self.note.setVisible(not self.problems)
+        self._scroll.setVisible(bool(self.problems))
+        self._enable()
+
+    def _enable(self) -> None:
+        """A fix suits only the project that was checked."""
+        moving = self.session.document.moving
+        ready = self._is_current and not moving
+        alike = (
+            self._checked is not None and self._checked.network.structure is self.session.network.structure
+        )
+        for entry in self._entries:
+            entry.point.setEnabled(alike)
+            for fix in entry.fixes:
+                fix.setEnabled(ready)
+                fix.setToolTip("Pause training to use a fix" if moving else "")
+
+    def _point_at(self, place: int) -> None:
+        self.session.selection.set(self.problems[place].nodes)
+
+    def _fix(self, place: int, title: str) -> None:
+        problem = self.problems[place]
+        self.setFocus()  # the button is about to go, and the list may go too
+        before = len(self.session.network.nodes)
+        if self._is_current and edit_large(self.session, title, problem.fixes[title]):
+            gone = before - len(self.session.network.nodes)
+            done = f"Removed {counted(gone, 'node')}" if gone > 0 else f"{problem.title}: {title}"
+            self.session.hint(f"{done}. Undo takes it back.")

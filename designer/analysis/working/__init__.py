@@ -1,0 +1,1 @@
+"""The Working tab, which writes one update out in numbers."""

@@ -1,0 +1,17 @@
+"""The commands that bring up the working and the problems."""
+
+from ...commands.command import Command, Desk, Entry
+
+
+def show_working(desk: Desk) -> None:
+    desk.workspace.turn_to("Working").setFocus()
+    desk.session.hint(
+        "Right and Left step through the working, + and − set the decimals, and Page Down changes the row."
+    )
+
+
+ENTRIES: list[Entry] = [
+    Command("working", "Show &working", show_working, ("Ctrl+E",), short="Show working"),
+    Command("problems", "Find pro&blems", lambda desk: desk.workspace.turn_to("Problems")),
+]
+TOOLBAR: list[str | None] = [None, "working"]

@@ -1,0 +1,195 @@
+"""The Working tab: one update for one row, a step at a time."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QMenu
+
+from ....core.analysis.working.notation import MOST_DIGITS, Step
+from ....core.analysis.working.sheet import Sheet
+from ....core.analysis.working.writing import MOST_STEPS, Html, Plain, written
+from ....core.errors import Progress
+from ....core.text import counted
+from ...document.changes import Change
+from ...document.large_edits import edit_large, is_large
+from ...document.session import Session
+from ...document.view import View
+from ...widgets.basics import button, column, empty_note, holding, link, menu_button, named, offer, row
+from ...widgets.fields import TextField
+from .page import Page
+from .row_inputs_bar import Givens
+from .stepping import Stepping
+
+
+class Working(View):
+    watches = Change.VALUES | Change.PROBE | Change.LOOK
+    pace = 120
+
+    def __init__(self, session: Session) -> None:
+        stepping = session.part(Stepping)  # first, so that it hears of a new project before this view does
+        super().__init__(session)
+        self.stepping = stepping
+        self._lit: Step | None = None
+        # Lighting is a change of its own. Made inside another, it would reach some views ahead of that one.
+        self._later = QTimer(self, singleShot=True, interval=0)
+        self._later.timeout.connect(self._light)
+        self._waiting = False
+        key = Qt.Key
+        self.page = Page(
+            {
+                key.Key_Left: partial(self._step, -1),
+                key.Key_Right: partial(self._step, 1),
+                key.Key_Home: partial(stepping.go, 0),
+                key.Key_End: lambda: stepping.go(len(stepping.sheet or ())),
+                key.Key_PageUp: partial(stepping.next_row, -1),
+                key.Key_PageDown: stepping.next_row,
+                key.Key_Plus: partial(self._add_digits, 1),
+                key.Key_Equal: partial(self._add_digits, 1),
+                key.Key_Minus: partial(self._add_digits, -1),
+            }
+        )
+        self.givens = Givens(session)
+        self._empty = empty_note("Add a neuron, and its arithmetic will be worked here, a step at a time.")
+        self.back = named(link("‹ Back", partial(self._step, -1), "The step before (Left)"), "Back")
+        self.next = named(link("Next ›", partial(self._step, 1), "The next step (Right)"), "Next")
+        self.apply = link("Apply", self._apply, "Make this row's update, as training would")
+        self.more = menu_button("More", self._fill_menu)
+        self.corner = holding(row(self.back, self.next, self.apply, self.more, spacing=4))
+        self._fix = button("", self._mend)
+        self._body = holding(column(self.givens, row(self.page, column(self._fix, None)), spacing=5))
+        self.setLayout(column(self._empty, self._body))
+        self.setContentsMargins(16, 5, 10, 2)
+        self.setFocusProxy(self.page)
+        stepping.changed.connect(self._show_step)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show_step()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._lit = None
+        self._later.start()
+
+    def _light(self) -> None:
+        sheet, step = self.stepping.sheet, self._lit
+        if step and sheet and sheet.network.structure is self.session.network.structure:
+            self.session.light(list(step.nodes), list(step.edges))
+        else:
+            self.session.light([], [])
+
+    def refresh(self, change: Change) -> None:
+        session, stepping = self.session, self.stepping
+        if stepping.sheet is None and not session.live.probe_is_chosen:  # then start at the first row
+            QTimer.singleShot(0, self, partial(stepping.go_to_row, 0))
+        make, self._waiting = stepping.prepare(), is_large(session.project)
+        if self._waiting:
+            self.apply.setEnabled(False)
+            self._fix.hide()
+            session.jobs.start("", lambda _: make(), self._take, key=Working)
+        else:
+            session.jobs.cancel(Working)
+            self._take(make())
+
+    def _take(self, sheet: Sheet) -> None:
+        if sheet.network.structure is self.session.network.structure:
+            self._waiting = False
+            self._lit = None
+            self.stepping.take(sheet)
+            self.givens.show_sheet(sheet)
+            self._show_step()
+
+    def _settle(self) -> bool:
+        """Take what is being typed, since a click on these buttons ends no typing. False if it is no good."""
+        field = QApplication.focusWidget()
+        if isinstance(field, TextField) and not field.commit():
+            return False
+        if field not in (self.back, self.next, self.apply):
+            self.page.setFocus()
+        return True
+
+    def _step(self, by: int) -> None:
+        if self._settle():
+            self.stepping.go(self.stepping.place + by)
+
+    def _add_digits(self, by: int) -> None:
+        self.stepping.set_digits(self.stepping.digits + by)
+
+    def _apply(self) -> bool:
+        return self._settle() and self.stepping.apply()
+
+    def _show_step(self) -> None:
+        session, sheet, place = self.session, self.stepping.sheet, self.stepping.place
+        if not (sheet and self.isVisible() and sheet.network.structure is session.network.structure):
+            return
+        some = bool(sheet.network.structure.is_neuron.any())
+        self._body.setVisible(some)
+        self._empty.setVisible(not some)
+        step, samples, where = sheet[place], session.live.samples, f"step {place + 1:,} of {len(sheet):,}"
+        if samples and sheet.row is not None and sheet.row < len(samples):
+            where += f" · row {samples.rows[sheet.row] + 1:,}"
+            where += ", a test row" * bool(samples.test[sheet.row])
+        where += f" · {counted(self.stepping.digits, 'decimal')} (+ or −)"
+        self.page.show_step(step, Html(sheet.network), where)
+        self._lit = step
+        self._later.start()
+        for control, enabled in (
+            (self.back, place > 0),
+            (self.next, place < len(sheet) - 1),
+            (self.apply, sheet.update is not None and not self._waiting),
+            (self.more, some),
+        ):
+            if control.hasFocus() and not enabled:
+                self.page.setFocus()
+            control.setEnabled(enabled)
+        self.apply.setVisible(self.stepping.may_apply)
+        obstacle = sheet.obstacle if sheet.kind(place) == "stop" and self.stepping.may_apply else None
+        self._fix.setText(obstacle.fix_title if obstacle else "")
+        self._fix.setVisible(bool(obstacle and obstacle.fix) and not self._waiting)
+
+    def _mend(self) -> None:
+        if (sheet := self.stepping.sheet) and sheet.obstacle and sheet.obstacle.fix:
+            self.page.setFocus()
+            edit_large(self.session, sheet.obstacle.fix_title, sheet.obstacle.fix)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        self._settle()
+        stepping, sheet, selection = self.stepping, self.stepping.sheet, self.session.selection
+        if not sheet:
+            return
+        parts = menu.addMenu("Go to")
+        for title, place in sheet.phases().items():
+            offer(parts, title, partial(stepping.go, place))
+        if sheet.network.structure is self.session.network.structure:
+            found = sheet.about(selection.nodes[:1], selection.edges[:1])
+            parts.addSeparator()
+            for place in found:
+                offer(parts, Plain(sheet.network).prose(sheet[place].title), partial(stepping.go, place))
+            if not found:
+                parts.addAction("Select a node or an edge to list its steps").setEnabled(False)
+        if self.session.live.samples:
+            offer(menu, "Next row", stepping.next_row)
+            offer(menu, "Previous row", partial(stepping.next_row, -1))
+            if self.apply.isEnabled() and stepping.may_apply:
+                offer(menu, "Apply, then take the next row", lambda: self._apply() and stepping.next_row())
+        menu.addSeparator()
+        offer(menu, "Use textbook settings: SGD, half squared error", self.givens.use_textbook_settings)
+        places = menu.addMenu("Decimal places")
+        for digits in range(MOST_DIGITS + 1):
+            offer(places, str(digits), partial(stepping.set_digits, digits), digits == stepping.digits)
+        menu.addSeparator()
+        for title in ("Markdown", "LaTeX", "text"):
+            offer(menu, f"Copy as {title}", partial(self._copy, sheet, title))
+
+    def _copy(self, sheet: Sheet, title: str) -> None:
+        def write(progress: Progress) -> str:
+            return "\n\n".join(written(sheet, title.lower(), progress)) + "\n"
+
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            abridged = ", abridged," * (len(sheet) > MOST_STEPS)
+            needs = " It needs amsmath, and fontenc with T1." * (title == "LaTeX")
+            self.session.hint(f"Copied the working{abridged} as {title}.{needs}")
+
+        self.session.jobs.start("Writing the working", write, done)

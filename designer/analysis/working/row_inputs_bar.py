@@ -1,0 +1,142 @@
+"""What a textbook exercise gives: one row with its targets, the loss, the optimizer and the rate."""
+
+import math
+import re
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QWidget
+
+from ....core.analysis.working.notation import in_full
+from ....core.analysis.working.sheet import Sheet
+from ....core.arrays import Floats
+from ....core.errors import BadInput, listed
+from ....core.losses import LOSSES
+from ....core.optimizers import OPTIMIZERS
+from ....core.project import Project
+from ....core.text import counted, parse_number, short
+from ...document.session import Session
+from ...widgets.basics import Choice, label, row, tip
+from ...widgets.fields import NumberField, TextField
+from .stepping import Stepping
+
+
+class RowField(TextField):
+    """A number for each of some nodes."""
+
+    def __init__(self, name: str, optional: bool = False) -> None:
+        super().__init__(name)
+        self.setMaxLength(1_000_000)
+        self.setMinimumWidth(48)
+        self._names: list[str] = []
+        self._numbers: list[float] = []
+        self._optional = optional
+
+    def parse(self, text: str) -> list[float]:
+        text = text.strip().strip("()[]")
+        words = [word for word in re.split(r",\s+|\s+,|[;\s]+", text) if word]
+        if len(words) < len(self._names):  # then a comma is no decimal comma
+            words = [word for word in re.split(r"[,;\s]+", text) if word]
+        if len(words) != len(self._names) and (words or not self._optional):
+            names = listed(self._names, 6)
+            raise BadInput(f"Type {counted(len(self._names), 'number')} with spaces between, for {names}.")
+        return [math.nan if word == "?" and self._optional else parse_number(word) for word in words]
+
+    def show_row(self, names: list[str], values: Floats) -> None:
+        self._names, self._numbers = names, values.tolist()
+        self.setToolTip(tip(f"A number for each of {listed(names, 6)}"))
+        self.setPlaceholderText("type…" if names else "")
+        self.setEnabled(bool(names))
+        self._show_numbers()
+
+    def _show_numbers(self) -> None:
+        """Long numbers are rounded until the field has the focus, so that an edit loses no digits."""
+        numbers, words = self._numbers, list(map(in_full, self._numbers))
+        if not self.hasFocus():
+            words = [word if len(word) <= 8 else short(n) for word, n in zip(words, numbers, strict=True)]
+        self.show_text("" if all(map(math.isnan, numbers)) else ", ".join(words).replace("nan", "?"))
+
+    def focusInEvent(self, event: QFocusEvent, /) -> None:
+        self._show_numbers()
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent, /) -> None:
+        super().focusOutEvent(event)
+        self._show_numbers()
+
+
+def _brief(title: str) -> str:
+    return title.removesuffix(" error").removesuffix(" rule")
+
+
+class Givens(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, stepping = session, session.part(Stepping)
+        self.inputs, self.targets = RowField("Inputs"), RowField("Targets", optional=True)
+        self.inputs.entered.connect(stepping.type_inputs)
+        self.targets.entered.connect(stepping.type_targets)
+        self.loss, self.optimizer = (
+            Choice(
+                title,
+                [(name, _brief(entry.title)) for name, entry in table.items()],
+                partial(self._set, title.lower()),
+            )
+            for title, table in (("Loss", LOSSES), ("Optimizer", OPTIMIZERS))
+        )
+        self.rate, self.momentum = NumberField("Rate", optional=True), NumberField("Momentum", optional=True)
+        for field in (self.rate, self.momentum):
+            field.setFixedWidth(56 if field is self.rate else 42)
+            field.entered.connect(partial(self._set, field.accessibleName().lower()))
+        self._mu = label("μ", "muted")
+        for widget in (self.loss, self.optimizer, self.momentum):
+            widget.setToolTip(widget.accessibleName())
+        self._mu.setToolTip("Momentum")
+        layout = row(spacing=5)
+        for widget, share in (
+            (label("Inputs", "muted"), 0),
+            (self.inputs, 12),
+            (label("Targets", "muted"), 0),
+            (self.targets, 12),
+            (self.loss, 17),
+            (self.optimizer, 14),
+            (self._mu, 0),
+            (self.momentum, 0),
+            # Last, so that it stays put when the momentum comes and goes.
+            (label("Rate", "muted"), 0),
+            (self.rate, 0),
+        ):
+            layout.addWidget(widget, share)
+        for choice in (self.loss, self.optimizer):
+            choice.setMinimumWidth(56)
+        self.setLayout(layout)
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        network, chosen = sheet.network, sheet.chosen
+        self.inputs.show_row(network.names(network.inputs), sheet.inputs)
+        self.targets.show_row(network.names(network.outputs), sheet.targets)
+        self.loss.show_value(chosen.loss)
+        self.loss.setVisible(chosen.optimizer != "perceptron" or chosen.loss != "half_squared")
+        self.optimizer.show_value(chosen.optimizer)
+        self.rate.show_value(chosen.rate)
+        self.momentum.show_value(chosen.momentum)
+        for widget in (self._mu, self.momentum):
+            widget.setVisible(OPTIMIZERS[chosen.optimizer].has_momentum)
+
+    def use_textbook_settings(self) -> None:
+        plain = dict.fromkeys(("momentum", "l1", "l2"))
+        self._change("Use textbook settings", plain | {"optimizer": "sgd", "loss": "half_squared"})
+
+    def _set(self, name: str, value: object) -> None:
+        self._change(f"Set {name}", {name: value})
+
+    def _change(self, title: str, changes: Mapping[str, object]) -> None:
+        def edit(project: Project) -> Project:
+            settings = project.training.but(**changes)
+            settings.check()
+            return project.but(training=settings)
+
+        self._session.document.edit(title, edit)
+        if sheet := self._session.part(Stepping).sheet:
+            self.show_sheet(sheet)  # a refused or emptied field shows what holds

@@ -1,0 +1,1 @@
+"""The View and Help menus: zoom, theme and lecture mode."""

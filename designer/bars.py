@@ -1,0 +1,122 @@
+"""Turns the table of commands into Qt's actions, menus and toolbar, and keeps them up to date."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
+
+from . import menus
+from .commands.command import Command, Desk, Entry
+from .document.changes import Change
+from .editing.commands import escape
+from .editing.network_commands import ACTIVATION_MENU
+from .widgets.basics import Menu, live_menu, set_role
+from .widgets.fields import commit_typing
+
+_AFFECTS_COMMANDS = (
+    Change.STRUCTURE | Change.DATA | Change.SETTINGS | Change.SELECTION | Change.HISTORY | Change.LOOK
+)
+
+
+class Bars(QObject):
+    def __init__(self, desk: Desk, toolbar_end: QWidget) -> None:
+        super().__init__(desk.window)
+        self._desk, self._actions = desk, desk.session.commands
+        self._commands: list[Command] = []
+        self._submenus: dict[str, QMenu] = {}
+        for title, entries in menus.MENUS.items():
+            desk.window.menuBar().addMenu(menu := Menu(title, desk.window.menuBar()))
+            menu.aboutToShow.connect(self.refresh)
+            self._fill(menu, entries)
+        self.toolbar = self._make_toolbar(toolbar_end)
+        self.canvas_menu = QMenu(desk.window)
+        QShortcut(QKeySequence(Qt.Key.Key_Escape), desk.window).activated.connect(partial(escape, desk))
+        desk.canvas.menu_wanted.connect(self._pop_up)
+        desk.session.document.changed.connect(self._follow)
+        desk.session.commands_stale.connect(self.refresh)
+        self.refresh()
+
+    def _fill(self, menu: QMenu, entries: list[Entry]) -> None:
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Command):
+                menu.addAction(self._make_action(entry, menu.title()))
+            elif callable(entry.entries):
+                menu.addMenu(live_menu(menu, partial(entry.entries, self._desk), entry.text))
+            else:
+                self._submenus[entry.text] = menu.addMenu(entry.text)
+                self._fill(self._submenus[entry.text], entry.entries)
+
+    def _make_action(self, command: Command, group: str) -> QAction:
+        action = self._actions[command.name] = QAction(
+            command.text, self, checkable=command.checked is not None
+        )
+        action.setData(group)
+        action.setIconText(command.short)
+        action.setShortcuts([QKeySequence(keys) for keys in command.keys])
+        plain = command.text.replace("&", "").removesuffix("…")
+        action.setToolTip(f"{plain} ({command.keys[0]})" if command.keys else plain)
+        action.triggered.connect(partial(self._run, command))
+        if command.on_canvas:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        # On a widget as well as in its menu, so that the keys work while the menu bar is hidden.
+        (self._desk.canvas if command.on_canvas else self._desk.window).addAction(action)
+        self._commands.append(command)
+        return action
+
+    def _make_toolbar(self, end: QWidget) -> QToolBar:
+        bar = self._desk.window.addToolBar("Toolbar")
+        bar.setMovable(False)
+        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        for name in menus.TOOLBAR:
+            bar.addAction(self._actions[name]) if name else bar.addSeparator()
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(gap)
+        for place, name in enumerate(menus.BUTTONS):
+            bar.addAction(self._actions[name])
+            set_role(bar.widgetForAction(self._actions[name]), "button" if place else "primary")
+        bar.addWidget(end)
+        return bar
+
+    def _run(self, command: Command, _checked: bool = False) -> None:
+        desk = self._desk
+        desk.canvas.editor.close()
+        commit_typing()
+        if desk.session.gesture:
+            desk.session.cancel_gesture()
+            if command.name == "undo":  # taking back the drag is the undo
+                return
+        if not command.enabled or command.enabled(desk):
+            command.run(desk)
+        self.refresh()
+
+    def _follow(self, change: Change) -> None:
+        if change & _AFFECTS_COMMANDS:
+            self.refresh()
+
+    def refresh(self) -> None:
+        answers: dict[object, bool] = {None: True}
+        for command in self._commands:
+            action = self._actions[command.name]
+            if command.enabled and command.enabled not in answers:
+                answers[command.enabled] = bool(command.enabled(self._desk))
+            action.setEnabled(answers[command.enabled])
+            if command.checked:
+                action.setChecked(command.checked(self._desk))
+            if command.title:
+                action.setText(command.title(self._desk))
+
+    def _pop_up(self, at: QPoint) -> None:
+        selection, menu = self._desk.session.selection, self.canvas_menu
+        menu.clear()
+        if len(selection.neurons):
+            menu.addMenu(self._submenus[ACTIVATION_MENU.text])
+        for name in menus.ON_SELECTION if selection else menus.ON_NOTHING:
+            if name is None:
+                menu.addSeparator()
+            elif self._actions[name].isEnabled():
+                menu.addAction(self._actions[name])
+        menu.popup(at)

@@ -1,0 +1,1 @@
+"""The Data menu, its dialogs, and the Table tab."""

@@ -1,0 +1,87 @@
+"""The block of marked cells in a data set's grid, and what the keys and the menu do with it.
+
+Qt's own selection asks the model about every marked cell, which takes seconds for a long column.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
+
+from ....core.errors import BadInput
+from ...document.session import Session
+from ...widgets.basics import offer
+from .data_sheet import DataSheet
+
+_Key = QKeySequence.StandardKey
+
+
+class Block:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._anchor = 0, 0
+        self.rows = self.columns = range(0)
+
+    def mark(self, row: int, column: int, extend: bool) -> None:
+        if not (extend and self.rows):
+            self._anchor = row, column
+        self.rows, self.columns = (
+            range(min(ends), max(ends) + 1) for ends in zip(self._anchor, (row, column), strict=True)
+        )
+
+    def unmark(self) -> None:
+        self.rows = self.columns = range(0)
+
+    def covers(self, row: int, column: int) -> bool:
+        """A row's number stands for the whole row. One cell alone needs no more than its focus frame."""
+        several = len(self.rows) > 1 or len(self.columns) > 1
+        return several and row in self.rows and (column in self.columns or 0 in self.columns)
+
+    def take_key(self, sheet: DataSheet, event: QKeyEvent) -> bool:
+        """Whether the key was one of the block's."""
+        if event.matches(_Key.Paste):
+            self.attempt(partial(self._paste, sheet, not self.rows))
+        elif not self.rows:
+            return False
+        elif event.matches(_Key.SelectAll):
+            self.mark(0, 0, False)
+            self.mark(len(sheet) - 1, len(sheet.headings) - 1, True)
+        elif event.matches(_Key.Copy):
+            self.attempt(partial(self._copy, sheet))
+        elif event.matches(_Key.Delete) or event.text() == "\b":
+            whole = 0 in self.columns
+            self.attempt(partial(sheet.delete, self.rows) if whole else partial(self._clear, sheet))
+        else:
+            return False
+        return True
+
+    def fill_menu(self, sheet: DataSheet, menu: QMenu) -> None:
+        entries: dict[str, Callable[[], object]] = {}
+        if self.rows:
+            entries["Copy"] = partial(self._copy, sheet)
+            entries["Paste here"] = partial(self._paste, sheet, False)
+        entries["Paste below the data"] = partial(self._paste, sheet, True)
+        if self.rows:
+            rows = (
+                f"{len(self.rows):,} rows" if len(self.rows) > 1 else f"row {sheet.place(self.rows[0]) + 1:,}"
+            )
+            entries[f"Delete {rows}"] = partial(sheet.delete, self.rows)
+        for text, run in entries.items():
+            offer(menu, text, partial(self.attempt, run))
+
+    def attempt(self, run: Callable[[], object]) -> None:
+        try:
+            run()
+        except BadInput as error:
+            self._session.warn(str(error))
+
+    def _clear(self, sheet: DataSheet) -> None:
+        sheet.clear(self.rows, self.columns)
+
+    def _copy(self, sheet: DataSheet) -> None:
+        QApplication.clipboard().setText(sheet.copy(self.rows, self.columns))
+
+    def _paste(self, sheet: DataSheet, below: bool) -> None:
+        row, column = (None, 0) if below else (self.rows[0], self.columns[0])
+        sheet.paste(QApplication.clipboard().text(), row, column)

@@ -1,0 +1,263 @@
+"""A data set in the table, with the network's answers worked out a page of rows at a time."""
+
+import csv
+import io
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Literal
+
+import numpy as np
+
+from ....core.arrays import Floats, Ints
+from ....core.building import with_edited_data
+from ....core.compute.evaluation import evaluate
+from ....core.data import edits
+from ....core.data.column import Column
+from ....core.data.dataset import Dataset
+from ....core.data.predictions import predicted_classes
+from ....core.data.samples import matrix
+from ....core.errors import BadInput
+from ....core.text import MINUS, exact, inert, short
+from ...document.large_edits import edit_large
+from ...document.session import Session
+from .sheet import RIGHT, WRONG, Heading
+
+Shown = Literal["all", "training", "test", "skipped"]
+
+_PAGE = 32
+_FEW_COLUMNS = 4
+_LONG_PASTE = 20_000
+_MOST_COPIED = 200_000
+
+
+class DataSheet:
+    """Rows are counted as shown, which is not their place in the data when some are left out."""
+
+    def __init__(self, session: Session, data: Dataset, shown: Shown = "all") -> None:
+        self._session, self.data = session, data
+        self._samples = session.live.samples
+        # Kept, because Qt lays a hidden table out again before it has caught up with the document.
+        self._network, self._reading = session.network, session.live.reading
+        self._rows = self._chosen(shown)
+        self._inputs: dict[int, Floats] = {}
+        self._answers: dict[int, tuple[Floats, list[Column], list[str]]] = {}
+        self._picked: int | None = None
+        cells = [
+            Heading(
+                f"({column.name})" if column.role == "ignored" else column.name,
+                "target" if column.role == "target" else "cell",
+                place,
+                {"input": "An input", "target": "A target", "ignored": "Ignored"}[column.role],
+            )
+            for place, column in enumerate(data.columns)
+        ]
+        verdicts, outputs = self._answer_headings()
+        # In a wide table, the answers would otherwise be out of sight.
+        if len(cells) <= _FEW_COLUMNS:
+            rest = [*cells, *verdicts, *outputs]
+        else:
+            rest = (
+                [*verdicts[::-1], *cells, *outputs]
+                if verdicts
+                else [*self._with_errors(outputs[:3]), *cells, *outputs[3:]]
+            )
+        self.headings = [Heading("row", "row"), *rest]
+
+    def _chosen(self, shown: Shown) -> Ints | None:
+        if shown == "all" or (samples := self._samples) is None:
+            return None
+        if shown == "skipped":
+            return np.delete(np.arange(len(self.data)), samples.rows)
+        return samples.rows[samples.test == (shown == "test")]
+
+    def _answer_headings(self) -> tuple[list[Heading], list[Heading]]:
+        network = self._network
+        if not self._samples or not len(network.outputs):
+            return [], []
+        rule = self._reading
+        no_rows = self._samples.inputs[:0], rule, self._samples.targets[:0]
+        names = [column.name for column in predicted_classes(network, *no_rows)]
+        verdicts = [
+            Heading("predicted" if len(names) == 1 else f"predicted {name}", "class", place)
+            for place, name in enumerate(names)
+        ]
+        outputs = [
+            Heading(f"{name} output", "output", place)
+            for place, name in enumerate(network.names(network.outputs))
+        ]
+        judged = rule.yes_or_no.all() and not np.isnan(self._samples.targets[0]).all()
+        return verdicts + [Heading("", "mark")] * bool(judged), outputs
+
+    def _with_errors(self, outputs: list[Heading]) -> list[Heading]:
+        """For a wide table, where the targets are too far from the outputs to compare."""
+        headings = []
+        for output in outputs:
+            headings.append(output)
+            if self._samples and not np.isnan(self._samples.targets[0, output.at]):
+                headings.append(Heading("error", "error", output.at, "The output minus its target"))
+        return headings
+
+    def __len__(self) -> int:
+        return len(self.data if self._rows is None else self._rows)
+
+    def place(self, row: int) -> int:
+        return row if self._rows is None else int(self._rows[row])
+
+    def _sample(self, row: int) -> int | None:
+        return None if self._samples is None else _find(self._samples.rows, self.place(row))
+
+    def use_of(self, row: int) -> str:
+        """`test`, `skipped`, or nothing for a training row."""
+        if self._samples is None:
+            return ""
+        sample = self._sample(row)
+        return "skipped" if sample is None else "test" if self._samples.test[sample] else ""
+
+    def forget_values(self) -> None:
+        self._network = self._session.network
+        self._answers.clear()
+
+    def _page_rows(self, number: int) -> range:
+        return range(number * _PAGE, min((number + 1) * _PAGE, len(self)))
+
+    def _page_inputs(self, number: int) -> Floats:
+        """From the data itself, since a row that lacks only its target still gets an answer."""
+        if number not in self._inputs:
+            network, rows = self._network, self._page_rows(number)
+            found = [self._sample(row) for row in rows]
+            if self._samples and None not in found:
+                inputs = self._samples.inputs[np.array(found)]
+            else:
+                inputs = matrix(network, network.inputs, self.data.only(np.array([*map(self.place, rows)])))
+            self._inputs = dict(list(self._inputs.items())[-8:]) | {number: inputs}
+        return self._inputs[number]
+
+    def _page(self, number: int) -> tuple[Floats, list[Column], list[str]]:
+        if number not in self._answers:
+            assert self._samples
+            network, rule, inputs = self._network, self._reading, self._page_inputs(number)
+            found = [self._sample(row) for row in self._page_rows(number)]
+            values = evaluate(network, inputs, ties=True)
+            right = rule.right(values, self._samples.targets[[sample or 0 for sample in found]])
+            marks = [
+                "" if sample is None or right is None else RIGHT if right[at] else WRONG
+                for at, sample in enumerate(found)
+            ]
+            answers = values, predicted_classes(network, inputs, rule, values), marks
+            self._answers = dict(list(self._answers.items())[-8:]) | {number: answers}
+        return self._answers[number]
+
+    def text(self, row: int, column: int) -> str:
+        heading = self.headings[column]
+        if heading.kind == "row":
+            return f"{self.place(row) + 1:,} {self.use_of(row)}".strip()
+        if self.editable(column):
+            cell = self.data.columns[heading.at].cell(self.place(row))
+            return "" if cell is None else cell[:200] if isinstance(cell, str) else short(cell, 6)
+        number, at = divmod(row, _PAGE)
+        if np.isnan(self._page_inputs(number)[at]).any():
+            return ""
+        values, classes, marks = self._page(number)
+        if heading.kind == "error" and self._samples:
+            sample = self._sample(row)
+            return (
+                ""
+                if sample is None
+                else short(float((values[at] - self._samples.targets[sample])[heading.at]))
+            )
+        if heading.kind == "class":
+            return str(classes[heading.at].cell(at) or "")
+        return marks[at] if heading.kind == "mark" else short(float(values[at, heading.at]), 4)
+
+    def full_text(self, row: int, column: int) -> str:
+        """With every digit, for editing and copying."""
+        if not self.editable(column):
+            return self.text(row, column).replace(MINUS, "-")
+        cell = self.data.columns[self.headings[column].at].cell(self.place(row))
+        return "" if cell is None else cell if isinstance(cell, str) else exact(cell)
+
+    def editable(self, column: int) -> bool:
+        return self.headings[column].kind in ("cell", "target")
+
+    def probe(self, row: int) -> None:
+        if self._samples is not None:
+            live, inputs = self._session.live, self._page_inputs(row // _PAGE)[row % _PAGE]
+            self._picked = row
+            live.set_probe(np.where(np.isnan(inputs), live.probe, inputs))
+
+    def probed_row(self) -> int | None:
+        """The row that was picked, or else the first that equals the probe."""
+        probe, samples, picked = self._session.live.probe, self._samples, self._picked
+        if not samples or not len(probe):
+            return None
+        if (
+            picked is not None
+            and not (abs(self._page_inputs(picked // _PAGE)[picked % _PAGE] - probe) > 0).any()
+        ):
+            return picked
+        if (found := samples.find(probe)) is None:
+            return None
+        place = int(samples.rows[found])
+        return place if self._rows is None else _find(self._rows, place)
+
+    def enter(self, row: int, column: int, text: str) -> None:
+        if text != self.full_text(row, column):
+            name = self.data.columns[self.headings[column].at].name
+            self._use("Edit cell", partial(edits.set_cell, self.data, self.place(row), name, text))
+
+    def clear(self, rows: range, columns: range) -> None:
+        names = [self.data.columns[self.headings[c].at].name for c in columns if self.editable(c)]
+        if names:
+            self._use(
+                "Clear cells", partial(edits.set_cells, self.data, self._places(rows), dict.fromkeys(names))
+            )
+
+    def delete(self, rows: range) -> None:
+        self._use("Delete rows", partial(edits.erase_points, self.data, self._places(rows)))
+
+    def add_row(self) -> None:
+        self._use("Add row", partial(edits.add_points, self.data, {}))
+
+    def copy(self, rows: range, columns: range) -> str:
+        """As a spreadsheet takes it. Whole rows give their data alone, so that it can be pasted back."""
+        whole = columns[0] == 0
+        wanted = [c for c in range(len(self.headings)) if self.editable(c)] if whole else columns
+        if len(rows) * len(wanted) > _MOST_COPIED:
+            raise BadInput(f"Copy at most {_MOST_COPIED:,} cells, or use Data → Export with predictions.")
+        out = io.StringIO()
+        csv.writer(out, delimiter="\t", lineterminator="\n").writerows(
+            [inert(self.full_text(row, column)) for column in wanted] for row in rows
+        )
+        return out.getvalue()
+
+    def paste(self, text: str, row: int | None, column: int) -> None:
+        """With no `row`, below the data."""
+        if row is not None and self._rows is not None:
+            raise BadInput("Some rows are hidden. Show all rows first, or paste below the data.")
+        session, at = self._session, self.headings[column].at if self.editable(column) else 0
+
+        def done(data: Dataset) -> None:
+            if session.project.data is self.data:
+                self._use("Paste", lambda: data)
+            else:
+                session.warn("The data changed while the cells were being read. Paste them again.")
+
+        def work(_progress: object) -> Dataset:
+            return edits.paste(self.data, text, row, at)
+
+        if len(text) < _LONG_PASTE:
+            done(work(None))
+        else:
+            session.jobs.start("Pasting", work, done)
+
+    def _places(self, rows: range) -> Ints:
+        return np.arange(rows.start, rows.stop) if self._rows is None else self._rows[rows.start : rows.stop]
+
+    def _use(self, label: str, make: Callable[[], Dataset]) -> None:
+        data = cache(make)
+        edit_large(self._session, label, lambda project: with_edited_data(project, data()))
+
+
+def _find(ordered: Ints, value: int) -> int | None:
+    at = int(ordered.searchsorted(value))
+    return at if at < len(ordered) and ordered[at] == value else None

@@ -1,0 +1,242 @@
+"""The grid that shows a sheet: Qt's table, with cells painted straight from their text."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QRect, Qt
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QRegion,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView, QWidget
+
+from ....core.errors import BadInput
+from ...document.session import Session
+from ...widgets.basics import live_menu, tip
+from ...widgets.cell_editing import Index
+from ...widgets.painting import text_width
+from ...widgets.theme import TEXT_SIZE, font
+from .block import Block
+from .cells import Cells
+from .data_sheet import DataSheet
+from .sheet import TruthSheet
+
+_ROOT = QModelIndex()
+_ROW, _DATA_ROW = 29, 24
+_MOST_MEASURED = 40
+_Role = Qt.ItemDataRole
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, grid: "Grid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self._grid.sheet) if self._grid.sheet else 0
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if self._grid.sheet is None else len(self._grid.sheet.headings)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if self._grid.sheet and role in (_Role.DisplayRole, _Role.EditRole, _Role.AccessibleTextRole):
+            sheet = self._grid.sheet
+            return (sheet.full_text if role == _Role.EditRole else sheet.text)(index.row(), index.column())
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if role in (0, 3) and self._grid.sheet is not None and orientation == Qt.Orientation.Horizontal:
+            heading = self._grid.sheet.headings[section]
+            about = ": ".join(filter(None, (heading.about, heading.title)))
+            return tip(about) if role == _Role.ToolTipRole else " ".join(heading.title.split())
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = self._grid.sheet and index.isValid() and self._grid.sheet.editable(index.column())
+        return (
+            Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.ItemIsEnabled
+        )
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        self._grid.enter(index, str(value))
+        return True
+
+
+class Grid(QTableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName("Table")
+        self.setTabKeyNavigation(False)
+        self._session = session
+        self.sheet: TruthSheet | DataSheet | None = None
+        self.block, self._extending = Block(session), False
+        self.probed: int | None = None
+        self.focused: tuple[int, int] | None = None
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(Cells(self))
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(_ROW)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setFont(font(TEXT_SIZE, True))  # as it is drawn, or it is cut too long
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.pressed.connect(self._probe)
+
+    def show_sheet(self, sheet: TruthSheet | DataSheet | None) -> None:
+        alike = self.sheet is not None and sheet is not None and sheet.headings == self.sheet.headings
+        if alike and len(sheet or ()) == len(self.sheet or ()):
+            self.sheet = sheet
+            return
+        row, column = self.currentIndex().row(), self.currentIndex().column()
+        bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
+        self._model.beginResetModel()
+        self.sheet, self.focused = sheet, None
+        self.block.unmark()
+        self.verticalHeader().setDefaultSectionSize(_DATA_ROW if isinstance(sheet, DataSheet) else _ROW)
+        self._model.endResetModel()
+        self._spread()
+        if alike and sheet and row >= 0:  # rows were added or deleted, and the user stays where they were
+            self.setCurrentIndex(self._model.index(min(row, len(sheet) - 1), column))
+        self.updateGeometries()
+        for bar, value in bars.items():
+            bar.setValue(value if alike else 0)
+
+    def redraw(self, values_only: bool) -> None:
+        """With `values_only`, leave the columns that no weight can change."""
+        viewport, region = self.viewport(), QRegion()
+        if not (values_only and self.sheet):
+            viewport.update()
+            return
+        last = self.columnAt(viewport.width() - 1)
+        for column in range(max(self.columnAt(0), 0), len(self.sheet.headings) if last < 0 else last + 1):
+            if self.sheet.headings[column].kind not in ("row", "input", "target", "cell"):
+                region += QRect(
+                    self.columnViewportPosition(column), 0, self.columnWidth(column), viewport.height()
+                )
+        viewport.update(region)
+
+    def show_probe(self) -> None:
+        self.probed = self.sheet.probed_row() if self.sheet else None
+        if self.probed is not None and not self.hasFocus() and self._session.live.probe_is_chosen:
+            left = max(self.columnAt(0), 0)
+            across = self.horizontalScrollBar().value()
+            self.scrollTo(self._model.index(self.probed, left))
+            self.horizontalScrollBar().setValue(across)
+
+    def enter(self, index: Index, text: str) -> None:
+        try:
+            if self.sheet:
+                self.sheet.enter(index.row(), index.column(), text)
+        except BadInput as error:
+            self._session.warn(str(error))
+
+    def _spread(self) -> None:
+        """Each column as wide as its title and its first cells, and together no narrower than the grid."""
+        if (sheet := self.sheet) is None:
+            return
+        widths, is_data = [], isinstance(sheet, DataSheet)
+        for column, heading in enumerate(sheet.headings[:_MOST_MEASURED]):
+            texts = [heading.title, *(sheet.text(row, column) for row in range(min(len(sheet), 4) * is_data))]
+            if isinstance(sheet, DataSheet) and heading.kind == "row":
+                texts.append(f"{len(sheet.data):,} skipped")
+            widest = max(text_width(text[:40], TEXT_SIZE, True) for text in texts)
+            least = 72 if is_data else 56
+            widths.append(34 if heading.kind == "mark" else min(max(int(widest) + 16, least), 170))
+        if not is_data and max(widths) * len(widths) <= self.viewport().width():
+            widths = [0] * len(widths)  # a truth table looks best evenly spaced
+        spare = max(self.viewport().width() - sum(widths), 0) // len(widths)
+        self.horizontalHeader().setDefaultSectionSize(96)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + spare)
+
+    def _probe(self, index: Index) -> None:
+        if self.sheet and index.isValid():
+            self.sheet.probe(index.row())
+
+    def currentChanged(self, current: Index, previous: Index, /) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid() and isinstance(self.sheet, DataSheet):
+            self.block.mark(current.row(), current.column(), self._extending)
+        self._show_focus()
+        if previous.isValid() and current.row() != previous.row():
+            self._probe(current)
+
+    def _show_focus(self) -> None:
+        index = self.currentIndex()
+        self.focused = (index.row(), index.column()) if self.hasFocus() else None
+        self.viewport().update()
+
+    def event(self, event: QEvent, /) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self._show_focus()
+        return handled
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        super().resizeEvent(event)
+        self._spread()
+
+    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint, /) -> None:
+        super().closeEditor(editor, hint)
+        if hint == QStyledItemDelegate.EndEditHint.SubmitModelCache:  # Enter goes down, as in a spreadsheet
+            index = self.currentIndex()
+            self.setCurrentIndex(index.siblingAtRow(min(index.row() + 1, self._model.rowCount() - 1)))
+
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if event.button() == Qt.MouseButton.RightButton and self.block.covers(index.row(), index.column()):
+            return  # the menu is for the block
+        self._extending = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        super().mousePressEvent(event)
+        if index.isValid() and isinstance(self.sheet, DataSheet):
+            self.block.mark(index.row(), index.column(), self._extending)
+            self.viewport().update()
+        self._extending = False
+
+    def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
+        super().mouseMoveEvent(event)
+        index = self.indexAt(event.position().toPoint())
+        if (
+            isinstance(self.sheet, DataSheet)
+            and index.isValid()
+            and event.buttons() & Qt.MouseButton.LeftButton
+        ):
+            self._extending = True
+            self.setCurrentIndex(index)
+            self._extending = False
+
+    def contextMenuEvent(self, event: QContextMenuEvent, /) -> None:
+        if isinstance(self.sheet, DataSheet):
+            menu = live_menu(self, partial(self.block.fill_menu, self.sheet))
+            menu.aboutToHide.connect(menu.deleteLater)
+            menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        if isinstance(self.sheet, DataSheet) and self.block.take_key(self.sheet, event):
+            self.viewport().update()
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self._session.commands["paste_data"].trigger()
+        else:
+            self._extending = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier) and not event.text()
+            self._take_key(event)
+            self._extending = False
+
+    def _take_key(self, event: QKeyEvent) -> None:
+        index, key = self.currentIndex(), event.key()
+        editable = self.sheet and index.isValid() and self.sheet.editable(index.column())
+        if editable and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.enter(index, "")
+        elif (
+            key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            and self.state() != QAbstractItemView.State.EditingState
+        ):
+            self.edit(index) if editable else self._probe(index)
+        elif editable or not event.text().isprintable() or not event.text():
+            super().keyPressEvent(event)  # given any other letter, Qt would search every row for it

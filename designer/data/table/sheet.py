@@ -1,0 +1,109 @@
+"""What the table shows, cell by cell. Values are worked out a page of rows at a time, as they are needed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ....core.arrays import Bools, Floats
+from ....core.compute.answers import right_rows
+from ....core.compute.evaluation import evaluate
+from ....core.data.truth import check_size, truth_rows, truth_targets
+from ....core.errors import BadInput
+from ....core.network import Kind
+from ....core.text import parse_number, short
+from ...document.session import Session
+
+_PAGE = 32
+RIGHT, WRONG = "✓", "✗"
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    kind: Kind | Literal["target", "mark", "row", "cell", "class", "error"]
+    at: int = 0
+    """A node's index, or for a target its output's place. In a data set, a column's or an output's place."""
+    about: str = ""
+
+
+def why_no_truth_table(session: Session) -> str | None:
+    if not len(session.network.inputs):
+        return "Add an input, and this table will list every case with each neuron's answer."
+    try:
+        check_size(session.network)
+    except BadInput as error:
+        return f"This network is too large for a truth table. {error}"
+    return None
+
+
+class TruthSheet:
+    def __init__(self, session: Session) -> None:
+        self._session, network = session, session.network
+        self.inputs = truth_rows(len(network.inputs), session.project.signed)
+        self.targets = truth_targets(network, session.project.data)
+        shown = np.concatenate(network.structure.layers).tolist()
+        self.headings = [Heading(network.nodes[at].name, network.nodes[at].kind, at) for at in shown]
+        names = network.names(network.outputs)
+        self.headings += [
+            Heading("target" if len(names) == 1 else f"target {name}", "target", place)
+            for place, name in enumerate(names)
+        ]
+        self.headings += [Heading("", "mark")] * bool(names)
+        self._pages: dict[int, tuple[Floats, Bools | None]] = {}
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    def forget_values(self) -> None:
+        self._pages.clear()
+
+    def _page(self, number: int) -> tuple[Floats, Bools | None]:
+        if number not in self._pages:
+            network, rows = self._session.network, slice(number * _PAGE, (number + 1) * _PAGE)
+            values = evaluate(network, self.inputs[rows], np.arange(len(network.nodes)))
+            judged = not np.isnan(self.targets[rows]).all()
+            right = (
+                right_rows(network, self.inputs[rows], self.targets[rows], self._session.live.reading)
+                if judged
+                else None
+            )
+            self._pages = dict(list(self._pages.items())[-8:]) | {number: (values, right)}
+        return self._pages[number]
+
+    def text(self, row: int, column: int) -> str:
+        heading = self.headings[column]
+        if heading.kind == "target":
+            target = float(self.targets[row, heading.at])
+            return "" if np.isnan(target) else short(target, 6)
+        values, right = self._page(row // _PAGE)
+        if heading.kind != "mark":
+            return short(float(values[row % _PAGE, heading.at]))
+        return (
+            ""
+            if right is None or np.isnan(self.targets[row]).all()
+            else RIGHT
+            if right[row % _PAGE]
+            else WRONG
+        )
+
+    full_text = text
+
+    def editable(self, column: int) -> bool:
+        return self.headings[column].kind == "target"
+
+    def enter(self, row: int, column: int, text: str) -> None:
+        """Raises `BadInput` for text that the cell cannot hold."""
+        targets = self.targets.copy()
+        targets[row, self.headings[column].at] = parse_number(text) if text.strip() else np.nan
+        if not np.array_equal(targets, self.targets, equal_nan=True):
+            self._session.document.edit("Set target", lambda project: project.with_targets(targets))
+
+    def probe(self, row: int) -> None:
+        self._session.live.set_probe(self.inputs[row])
+
+    def probed_row(self) -> int | None:
+        probe, live = self._session.live.probe, self._session.live
+        if not ((probe == 1) | (probe == live.off)).all():
+            return None
+        return int((probe == 1) @ 2 ** np.arange(len(probe))[::-1])

@@ -1,0 +1,1 @@
+"""The open project: its history, its file, the selection and the probe."""

@@ -1,0 +1,114 @@
+"""The Network menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...core.activations import ACTIVATIONS
+from ...core.network import Kind, Network, bias_forms, edits, layout
+from ..commands.command import Command, Desk, Entry, Submenu, has_network
+from ..document.large_edits import rewire
+from ..document.shared_edits import pick_activation
+from .commands import has_nodes, has_one_node, insert
+
+_KINDS: dict[Kind, str] = {
+    "input": "&input",
+    "hidden": "&hidden neuron",
+    "bias": "&bias",
+    "output": "&output",
+}
+
+
+def _add(kind: Kind, desk: Desk) -> None:
+    desk.canvas.add(kind, desk.canvas.take_pointer(), crowding=False)
+
+
+def _add_layers(desk: Desk) -> None:
+    from .layers_dialog import LayersDialog
+
+    def add(part: Network) -> None:
+        insert(desk, "Add layers", part)
+        desk.session.selection.set()
+        desk.canvas.fit()
+
+    LayersDialog(desk.window, add).open()
+
+
+def _tidy(desk: Desk) -> None:
+    rewire(desk.session, "Tidy", layout.tidy)
+    desk.canvas.fit()
+
+
+def _change_bias_form(change: Callable[[Network, ArrayLike], Network], desk: Desk) -> None:
+    """For the selected nodes, or else for all."""
+    nodes = desk.session.selection.nodes if has_nodes(desk) else np.arange(len(desk.session.network.nodes))
+    if rewire(desk.session, "Change the form of biases", lambda network: change(network, nodes)):
+        desk.canvas.reveal(desk.session.network.structure.bias_nodes)
+
+
+def _reorder(by: int, desk: Desk) -> None:
+    node = int(desk.session.selection.nodes[0])
+    rewire(desk.session, "Reorder", lambda network: edits.reorder(network, node, by))
+
+
+def _has_neurons(desk: Desk) -> bool:
+    return len(desk.session.selection.neurons) > 0
+
+
+def _pick(name: str, desk: Desk) -> None:
+    pick_activation(desk.session, desk.session.selection.neurons, name)
+
+
+ACTIVATION_MENU = Submenu(
+    "Acti&vation",
+    [
+        Command(f"activation {a.name}", a.title, partial(_pick, a.name), (), _has_neurons)
+        for a in ACTIVATIONS.values()
+    ],
+)
+ENTRIES: list[Entry] = [
+    *(
+        Command(f"add_{kind}", f"Add {text}", partial(_add, kind), (kind[0].upper(),), on_canvas=True)
+        for kind, text in _KINDS.items()
+    ),
+    Command("add_layers", "Add &layers…", _add_layers, ("Ctrl+Shift+A",), short="Add layers"),
+    Command(
+        "connect",
+        "Connect &all to…",
+        lambda desk: desk.canvas.start_joining(),
+        ("C",),
+        has_nodes,
+        on_canvas=True,
+    ),
+    None,
+    ACTIVATION_MENU,
+    Command(
+        "biases_to_nodes",
+        "Turn own biases into &nodes",
+        partial(_change_bias_form, bias_forms.to_node),
+        (),
+        has_network,
+    ),
+    Command(
+        "biases_to_numbers",
+        "Turn bias nodes into n&umbers",
+        partial(_change_bias_form, bias_forms.to_number),
+        (),
+        has_network,
+    ),
+    Command(
+        "earlier",
+        "Move &earlier among the columns",
+        partial(_reorder, -1),
+        ("[",),
+        has_one_node,
+        on_canvas=True,
+    ),
+    Command(
+        "later", "Move late&r among the columns", partial(_reorder, 1), ("]",), has_one_node, on_canvas=True
+    ),
+    None,
+    Command("tidy", "&Tidy", _tidy, ("Ctrl+T",), has_network, short="Tidy"),
+]

@@ -1,0 +1,111 @@
+"""Keeps a window's recovery copy up to date, and finds those that a crash has left."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from ...core.errors import BadInput
+from ...core.files import Stamp
+from ...core.formats.recovery import SUFFIX, Copy
+from ...core.project import Project
+from ..document.changes import Change
+from ..document.session import Notice, Session
+
+EVERY_MS = 3_000
+
+
+class Claim:
+    """A copy and its lock. The system frees the lock when its process ends, however it ends."""
+
+    def __init__(self, path: Path) -> None:
+        self.copy, self._lock = Copy(path), QLockFile(str(path.with_suffix(".lock")))
+
+    def take(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self, remove: bool = False) -> None:
+        if remove and self._lock.isLocked():
+            self.copy.remove()
+        self._lock.unlock()
+
+
+class Recovery(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._document = session, session.document
+        self._folder = session.preferences.folder and session.preferences.folder / "recovery"
+        self._own = self._folder and Claim(self._folder / f"{os.urandom(8).hex()}{SUFFIX}")
+        self._found: list[Claim] = []
+        self._written: Project | None = None
+        self._thread: Thread | None = None
+        self._problem, self._told = "", False
+        self._timer = QTimer(self, interval=EVERY_MS)
+        self._timer.timeout.connect(self._keep_up)
+        self._timer.start()
+        session.document.changed.connect(self._follow)
+        session.closing.connect(self._close)
+
+    def left_behind(self) -> Iterator[Claim]:
+        """The copies that no living window holds. This one holds them from now on."""
+        with suppress(OSError):
+            for path in sorted(self._folder.glob(f"*{SUFFIX}")) if self._folder else []:
+                claim = Claim(path)
+                if claim.take() and path.exists():
+                    self._found.append(claim)
+                    yield claim
+
+    def write_now(self) -> bool:
+        """Whether the work as it stands is safe, in its file or in the copy."""
+        self._wait()
+        self._keep_up()
+        self._wait()
+        return not self._document.modified or self._written is self._document.project
+
+    def _follow(self, change: Change) -> None:
+        # At once, so that a crash just after a save does not offer older work.
+        if Change.HISTORY in change and not self._document.modified:
+            self._keep_up()
+
+    def _keep_up(self) -> None:
+        document, own = self._document, self._own
+        if self._problem and not self._told:
+            self._told = True
+            text = f"No recovery copy can be kept, so save your work soon. {self._problem}"
+            self._session.noticed.emit(Notice(text, warning=True, sticky=True))
+        if not own or (self._thread and self._thread.is_alive()):
+            return
+        if not document.modified:
+            own.release(remove=True)
+            self._written = None
+        elif document.project is not self._written:
+            with suppress(OSError):
+                own.copy.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            own.take()
+            work = own.copy, document.project, document.name, document.path, document.stamp
+            self._thread = Thread(target=self._write, args=work, name="recovery")
+            self._thread.start()
+
+    def _write(self, copy: Copy, project: Project, name: str, path: Path | None, stamp: Stamp | None) -> None:
+        try:
+            copy.write(project, name, path, stamp)
+            self._written, self._problem = project, ""
+        except BadInput as error:
+            self._problem = str(error)
+
+    def _wait(self) -> None:
+        if self._thread:
+            self._thread.join()
+
+    def _close(self) -> None:
+        """The user has saved the work or let it go. Copies that were offered and left stay for next time."""
+        self._timer.stop()
+        self._wait()
+        if self._own:
+            self._own.release(remove=True)
+        self._own = None
+        for claim in self._found:
+            claim.release()

@@ -1,0 +1,1 @@
+"""The inspector, which shows and edits what is selected."""

@@ -1,0 +1,150 @@
+"""What the inspector's pages are made of."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QLayout, QMenu, QWidget
+
+from ...core.activations import ACTIVATIONS
+from ...core.arrays import Ints, indices
+from ...core.network import Scaling, edits
+from ..document.large_edits import rewire
+from ..document.session import Session
+from ..document.shared_edits import pick_activation
+from ..widgets.basics import Choice, Line, label, link, menu_button, offer, row
+from ..widgets.fields import NumberField
+from . import rows
+from .rows import NAME_WIDTH, Number, NumberRow
+
+_ROWS_PER_PAGE = 10
+
+
+def on_page(edges: Ints, first: int) -> tuple[int, list[int]]:
+    first = first if first < len(edges) else 0
+    return first, edges[first : first + _ROWS_PER_PAGE].tolist()
+
+
+class Page(QWidget):
+    """Built for one selection of one wiring. After that, only its numbers change."""
+
+    def __init__(self, session: Session, title: str) -> None:
+        super().__init__()
+        self.session, self.title = session, title
+        self.numbers: list[NumberRow] = []
+        self._followers: list[Callable[[], object]] = []
+
+    def show_values(self) -> None:
+        for follow in [number.show_values for number in self.numbers] + self._followers:
+            follow()
+
+    def number(self, number: Number) -> NumberRow:
+        self.numbers.append(NumberRow(self.session, number))
+        return self.numbers[-1]
+
+    def named(self, name: str, *parts: QWidget | None) -> QLayout:
+        title = label(name, "muted")
+        title.setFixedWidth(NAME_WIDTH)
+        return row(title, *parts, spacing=6)
+
+    def change(self, step: str, nodes: Ints, **fields: object) -> None:
+        rewire(self.session, step, lambda network: edits.change_nodes(network, nodes, **fields))
+
+    def activation(self, neurons: Ints) -> QLayout:
+        nodes = [self.session.network.nodes[index] for index in neurons]
+        outputs_only = all(node.kind == "output" for node in nodes)
+        options = [
+            (a.name, f"{a.title}: {a.formula}")
+            for a in ACTIVATIONS.values()
+            if outputs_only or a.name != "softmax"
+        ]
+        choice = Choice("Activation", options, partial(pick_activation, self.session, neurons))
+        used = {node.activation for node in nodes}
+        choice.setPlaceholderText("Mixed")
+        self._followers.append(partial(choice.show_value, used.pop() if len(used) == 1 else None))
+        return self.named("Activation", choice)
+
+    def neuron_options(self, neurons: Ints) -> list[QWidget]:
+        structure = self.session.network.structure
+        product = bool(structure.is_product[neurons].all())
+
+        def fill(menu: QMenu) -> None:
+            for name, text in (("sum", "Sum of its terms"), ("product", "Product of its terms")):
+                offer(
+                    menu,
+                    text,
+                    partial(self.change, "Change combining", neurons, combine=name),
+                    product == (name == "product"),
+                )
+
+        combine = menu_button("Product" if product else "Sum", fill)
+        combine.setAccessibleName("How the terms combine")
+        if structure.has_own_bias[neurons].all():
+            return [
+                combine,
+                link(
+                    "Remove bias", partial(self.change, "Remove bias", neurons, bias=None, bias_locked=False)
+                ),
+            ]
+        add = partial(self.session.document.edit_network, "Add bias", lambda n: edits.give_biases(n, neurons))
+        return [combine, link("Add own bias", add, "A bias as the neuron's own number, with no node")]
+
+    def scaling(self, node: int) -> list[QLayout]:
+        """Rows for a scaled input or output."""
+        scaling = self.session.network.nodes[node].scaling
+        if scaling is None:
+            return []
+        offset, scale, nodes = NumberField("Offset"), NumberField("Scale"), indices([node])
+        offset.entered.connect(
+            lambda value: self.change("Set scaling", nodes, scaling=Scaling(value, scaling.scale))
+        )
+        scale.entered.connect(
+            lambda value: self.change("Set scaling", nodes, scaling=Scaling(scaling.offset, value))
+        )
+        self._followers += [
+            partial(offset.show_value, scaling.offset),
+            partial(scale.show_value, scaling.scale),
+        ]
+        remove = link("Remove", partial(self.change, "Remove scaling", nodes, scaling=None))
+        return [
+            self.named("Scaling", label("offset", "muted"), offset, label("scale", "muted"), scale, remove)
+        ]
+
+    def data_column(self, node: int) -> list[QLayout]:
+        """A row that says, and sets, which column an input or output belongs to."""
+        data, bound = self.session.project.data, self.session.network.nodes[node]
+        if data is None or data.truth_table or bound.kind == "hidden":
+            return []
+        if bound.category is not None:
+            return [self.named("Column", Line(f"{bound.column} = {bound.category}"))]
+        names = [(column.name, column.name) for column in data.columns if column.labels is None]
+        choice = Choice(
+            "Column", names, lambda name: self.change("Choose column", indices([node]), column=name)
+        )
+        choice.setPlaceholderText("None")
+        self._followers.append(partial(choice.show_value, bound.column))
+        return [self.named("Column", choice)]
+
+    def paged(
+        self, edges: Ints, name: Callable[[int], str], first: int, turn: Callable[[int], object]
+    ) -> list[QWidget | QLayout]:
+        """A row for each of `edges` from `first`, and links to the others when there are many."""
+        first, shown = on_page(edges, first)
+        parts: list[QWidget | QLayout] = [
+            self.number(rows.weight(name(edge), indices([edge]))) for edge in shown
+        ]
+        if len(edges) > _ROWS_PER_PAGE:
+            back, on = (
+                link("Previous", partial(turn, first - _ROWS_PER_PAGE)),
+                link("Next", partial(turn, first + _ROWS_PER_PAGE)),
+            )
+            back.setEnabled(first > 0)
+            on.setEnabled(first + _ROWS_PER_PAGE < len(edges))
+            parts.append(
+                row(
+                    label(f"{first + 1:,} to {first + len(shown):,} of {len(edges):,}", "muted"),
+                    None,
+                    back,
+                    on,
+                )
+            )
+        return parts

@@ -1,0 +1,176 @@
+"""The inspector's pages: one for each kind of selection."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ...core.activations import ACTIVATIONS
+from ...core.arrays import Ints, indices
+from ...core.text import counted, short
+from ..canvas.gate_names import gate_text
+from ..document.session import Session
+from ..widgets.basics import Line, column, label, row
+from ..widgets.fields import NumberField
+from . import rows
+from .activation_curve import ActivationCurve
+from .page import Page, on_page
+from .rows import SliderRow
+from .sum_card import SumCard
+
+
+def _shape(session: Session, neuron: int, first: int) -> tuple[object, ...]:
+    """Neurons of one shape have the same controls."""
+    node, data = session.network.nodes[neuron], session.project.data
+    bound = node.kind == "output" and data is not None and not data.truth_table
+    return (
+        (node.kind, node.activation, node.combine, node.slope, node.bias is None),
+        (len(session.network.structure.incoming(neuron)), first, session.live.uses_truth_table),
+        object() if node.scaling or bound else None,  # those rows are one neuron's alone
+    )
+
+
+class NeuronPage(Page):
+    def __init__(self, session: Session, neuron: int, first: int, turn: Callable[[int], object]) -> None:
+        network, neurons = session.network, indices([neuron])
+        node, edges = network.nodes[neuron], network.structure.incoming(neuron)
+        super().__init__(session, f"Neuron {node.name}")
+        self._neurons, self._shape = neurons, _shape(session, neuron, first)
+        """Every control holds this one array, so `turn_to` changes it in place."""
+        self.curve, self.card = ActivationCurve(), SumCard()
+        left = [
+            self.activation(neurons),
+            *self.paged(edges, self._source, first, turn),
+        ]
+        if not len(edges):
+            left.append(label("Drag an edge here from another node's dot.", "muted", wrap=True))
+        if node.bias is not None:
+            left.append(self.number(rows.bias("own bias", neurons)))
+        if ACTIVATIONS[node.activation].has_slope:
+            slope = NumberField("Slope")
+            slope.entered.connect(lambda value: self.change("Set slope", neurons, slope=value))
+            self._followers.append(partial(slope.show_value, node.slope))
+            left.append(self.named("slope", slope))
+        self.gate = Line(role="muted")
+        if ACTIVATIONS[node.activation].jumps and session.live.uses_truth_table:
+            left.append(self.gate)
+        right = column(self.curve, *self.neuron_options(neurons), None, spacing=2)
+        top = row(column(*left, None, spacing=3), right, spacing=10)
+        self.setLayout(column(top, *self.scaling(neuron), *self.data_column(neuron), None))
+
+    @property
+    def _neuron(self) -> int:
+        return int(self._neurons[0])
+
+    def _source(self, edge: int) -> str:
+        network = self.session.network
+        return f"from {network.nodes[network.sources[edge]].name}"
+
+    def turn_to(self, neuron: int, first: int) -> bool:
+        """Show another neuron with the same controls, if it can be: making them takes longer than a frame."""
+        if _shape(self.session, neuron, first) != self._shape:
+            return False
+        network, self._neurons[0] = self.session.network, neuron
+        self.title, edges = f"Neuron {network.nodes[neuron].name}", network.structure.incoming(neuron)
+        for number, edge in zip(self.numbers, on_page(edges, first)[1], strict=False):
+            number.rebind(rows.weight(self._source(edge), indices([edge])))
+        return True
+
+    def show_values(self) -> None:
+        super().show_values()
+        network, live = self.session.network, self.session.live
+        if self.gate.parent():
+            gate = gate_text(self.session, self._neuron)
+            self.gate.setText(gate and f"As a gate: {gate}")
+        self.curve.show_neuron(network, self._neuron, live.trace.sums, float(live.trace.values[self._neuron]))
+        self.card.show_neuron(network, self._neuron, live.trace, float(live.values[self._neuron]))
+
+
+class SourcePage(Page):
+    """An input or a bias node."""
+
+    def __init__(self, session: Session, index: int, first: int, turn: Callable[[int], object]) -> None:
+        network = session.network
+        node = network.nodes[index]
+        super().__init__(session, f"{node.kind.title()} {node.name}")
+        if node.kind == "bias":
+            top = [self.number(rows.bias("Value", indices([index]), lockable=False))]
+        else:
+            top = [self._probe_row(index), *self.scaling(index), *self.data_column(index)]
+        edges = np.flatnonzero(network.sources == index)
+        fed = self.paged(edges, lambda edge: f"to {network.nodes[network.targets[edge]].name}", first, turn)
+        hint = (
+            []
+            if len(edges)
+            else [label("Drag from this node's dot to a neuron to connect it.", "muted", wrap=True)]
+        )
+        self.setLayout(column(*top, *fed, *hint, None, spacing=5))
+
+    def _probe_row(self, index: int) -> SliderRow:
+        live, probe = self.session.live, SliderRow("Value")
+        place = self.session.network.inputs.tolist().index(index)
+        for signal in (probe.slider.dragged, probe.field.entered):
+            signal.connect(lambda value: live.set_probe(value, [index]))
+
+        def follow() -> None:
+            low, high = live.ranges[place].tolist()
+            probe.slider.limits = low, high
+            probe.slider.show_value(float(live.probe[place]))
+            probe.field.show_value(float(live.probe[place]))
+
+        self._followers.append(follow)
+        return probe
+
+
+class EdgePage(Page):
+    def __init__(self, session: Session, edge: int) -> None:
+        network = session.network
+        source, target = int(network.sources[edge]), int(network.targets[edge])
+        names = network.names([source, target])
+        super().__init__(session, f"Edge {names[0]} → {names[1]}")
+        term = Line()
+
+        def follow() -> None:
+            weight, value = float(session.network.weights[edge]), float(session.live.trace.values[source])
+            term.setText(f"weight × {names[0]} = {short(weight)} × {short(value)} = {short(weight * value)}")
+
+        self._followers.append(follow)
+        hint = label(
+            "Type a number, drag the weight sideways on the canvas, or nudge it with the arrow keys.",
+            "muted",
+            wrap=True,
+        )
+        self.setLayout(column(self.number(rows.weight("Weight", indices([edge]))), term, hint, None))
+
+
+class ManyPage(Page):
+    def __init__(self, session: Session, nodes: Ints, edges: Ints) -> None:
+        counts = [
+            counted(len(found), noun) for found, noun in ((nodes, "node"), (edges, "edge")) if len(found)
+        ]
+        super().__init__(session, " and ".join(counts))
+        structure, parts = session.network.structure, []
+        neurons = nodes[structure.is_neuron[nodes]]
+        biased = neurons[structure.has_own_bias[neurons]]
+        if len(neurons):
+            parts += [self.activation(neurons), self.named("", *self.neuron_options(neurons), None)]
+        if len(biased):
+            parts.append(self.number(rows.bias("Own biases", biased)))
+        if len(edges):
+            parts.append(self.number(rows.weight("Weights", edges)))
+        hint = "Changes here apply to all of them. " * bool(
+            parts
+        ) + "Press C to connect them to other nodes." * bool(len(nodes))
+        self.setLayout(column(*parts, label(hint, "muted", wrap=True), None))
+
+
+class ProjectPage(Page):
+    """Nothing is selected."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Inspector")
+        notes = [label(session.project.notes, wrap=True)] if session.project.notes else []
+        hint = label(
+            "Select a neuron to see its weights, its activation and its sum in numbers.", "muted", wrap=True
+        )
+        self.setLayout(column(*notes, hint, None))

@@ -1,0 +1,100 @@
+"""The inspector panel, which shows the page for what is selected."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+
+from ..document.changes import Change
+from ..document.session import Session
+from ..document.view import View
+from ..widgets.basics import column, link
+from ..widgets.fields import TextField
+from .page import Page
+from .pages import EdgePage, ManyPage, NeuronPage, ProjectPage, SourcePage
+
+
+class Inspector(View):
+    watches = Change.VALUES | Change.PROBE | Change.SELECTION | Change.LOOK | Change.HISTORY
+    """`HISTORY` is all that follows a refused edit, whose control must go back."""
+    pace = 40
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.page: Page = ProjectPage(session)
+        self._built_for: object = None
+        self._first = 0
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(self.page)
+        self._footer = column()
+        self._footer.setContentsMargins(14, 0, 14, 8)
+        self.setLayout(column(self._scroll, self._footer, spacing=4))
+        self._rename = self.corner = link("Rename", lambda: session.commands["rename"].trigger())
+
+    def refresh(self, change: Change) -> None:
+        session = self.session
+        nodes, edges = session.selection.nodes, session.selection.edges
+        wanted = (
+            session.network.structure,
+            nodes.tobytes(),
+            edges.tobytes(),
+            session.project.notes,
+            session.live.uses_truth_table,
+        )
+        if wanted != self._built_for or (Change.DATA in change and not session.document.moving):
+            self._built_for = wanted
+            self._turn(self._first if Change.SELECTION not in change else 0)
+        else:
+            self.page.show_values()
+
+    def _build(self) -> Page:
+        session = self.session
+        nodes, edges = session.selection.nodes, session.selection.edges
+        if len(nodes) + len(edges) > 1:
+            return ManyPage(session, nodes, edges)
+        if len(nodes):
+            kind = NeuronPage if session.network.nodes[nodes[0]].is_neuron else SourcePage
+            return kind(session, int(nodes[0]), self._first, self._turn)
+        return EdgePage(session, int(edges[0])) if len(edges) else ProjectPage(session)
+
+    def _turn(self, first: int) -> None:
+        page, selection, self._first = self.page, self.session.selection, first
+        for field in page.findChildren(TextField):
+            field.revert()  # its indices belong to the old wiring
+        alone = len(selection.neurons) == len(selection.nodes) == 1 and not len(selection.edges)
+        if alone and isinstance(page, NeuronPage) and page.turn_to(int(selection.nodes[0]), first):
+            page.show_values()
+        else:
+            self._replace_page()
+        self.setWindowTitle(self.page.title)
+        self._rename.setVisible(isinstance(self.page, NeuronPage | SourcePage))
+
+    def _replace_page(self) -> None:
+        old, focus, scrolled = self.page, QApplication.focusWidget(), self._scroll.verticalScrollBar().value()
+        focused = focus.accessibleName() if focus and old.isAncestorOf(focus) else None
+        self.page = self._build()
+        self.page.setContentsMargins(14, 8, 14, 0)
+        self.page.show_values()
+        if focused is not None:
+            self.setFocus()
+        # The old page may be in the middle of an event, and its indices belong to the old wiring.
+        for control in old.findChildren(QWidget):
+            control.blockSignals(True)
+        self._scroll.takeWidget()
+        old.deleteLater()
+        self._scroll.setWidget(self.page)
+        if isinstance(old, NeuronPage):
+            old.card.hide()
+            old.card.deleteLater()
+        if isinstance(self.page, NeuronPage):
+            self._footer.addWidget(self.page.card)
+        if old.title == self.page.title:
+            self._scroll.verticalScrollBar().setValue(scrolled)
+        if focused:
+            same = [
+                w
+                for w in self.page.findChildren(QWidget)
+                if w.accessibleName() == focused and w.focusPolicy() != Qt.FocusPolicy.NoFocus
+            ]
+            for widget in same[:1]:
+                widget.setFocus()

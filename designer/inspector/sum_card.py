@@ -1,0 +1,73 @@
+"""The card that writes a neuron's sum and value out in numbers."""
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from ...core.compute.evaluation import Trace
+from ...core.compute.spelling import spelt_sum
+from ...core.network import Network
+from ...core.text import short
+from ..widgets.painting import elided
+from ..widgets.theme import font, theme
+
+_SIZE = 14
+_PAD = 12
+_WRAPPED = int(Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap)
+
+
+class SumCard(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sum = self.value = ""
+        self._lines = 1
+
+    def show_neuron(self, network: Network, neuron: int, trace: Trace, in_user_units: float) -> None:
+        node, total = network.nodes[neuron], short(float(trace.sums[neuron]), 4)
+        terms = spelt_sum(network, neuron, trace.values, short)
+        self.sum = f"s = {terms}  =  {total}" if len(network.structure.incoming(neuron)) else f"s = {total}"
+        value = short(float(trace.values[neuron]), 4)
+        self.value = f"{elided(node.name, _SIZE, 130, True)} = {node.activation}({total}) = {value}"
+        if node.scaling:
+            self.value += f", or {short(in_user_units, 4)} unscaled"
+        self.setAccessibleName(f"{self.sum}. {self.value}")
+        self._fit()
+        self.update()
+
+    def _wrappable(self) -> str:
+        """Lines break between terms, and never inside one."""
+        return (
+            self.sum.replace(" × ", "\xa0×\xa0")
+            .replace("  +  ", "  +\xa0\xa0")
+            .replace("  −  ", "  −\xa0\xa0")
+            .replace("  =  ", "  =\xa0\xa0")
+        )
+
+    def _fit(self) -> None:
+        metrics = QFontMetrics(font(_SIZE))
+        needed = metrics.boundingRect(
+            QRect(0, 0, self.width() - 2 * _PAD, 0), _WRAPPED, self._wrappable()
+        ).height()
+        # It only grows, so that the panel does not jump about as digits come and go during a drag.
+        self._lines = max(self._lines, round(needed / metrics.lineSpacing()))
+        self.setFixedHeight((self._lines + 1) * metrics.lineSpacing() + 2 * _PAD)
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._lines = 1
+            self._fit()
+
+    def paintEvent(self, _event: QPaintEvent, /) -> None:
+        inner = self.rect().adjusted(_PAD, _PAD - 3, -_PAD, 3 - _PAD)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.colors.chrome))
+            painter.drawRoundedRect(QRectF(self.rect()), 8, 8)
+            painter.setPen(QColor(theme.colors.ink))
+            painter.setFont(font(_SIZE))
+            painter.drawText(inner, _WRAPPED, self._wrappable())
+            painter.setFont(font(_SIZE, True))
+            painter.drawText(
+                inner, int(Qt.AlignmentFlag.AlignBottom), elided(self.value, _SIZE, inner.width(), True)
+            )

@@ -1,0 +1,54 @@
+"""What happens to a file that is opened or dropped, by its kind."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ..core.formats.project_file import SUFFIX
+from .commands.command import Command, Desk
+from .data import commands as data
+from .exchange import commands as exchange
+from .files.commands import folder, open_project
+from .widgets.dialogs import file_to_open
+
+
+def kinds() -> str:
+    """The filters of the Open dialog."""
+    from ..core.data.tables import SUFFIXES
+
+    groups = {
+        "Neurodraft projects": (SUFFIX,),
+        "Tables": SUFFIXES,
+        "Pictures": data.PICTURE_SUFFIXES,
+        "ONNX models": (".onnx",),
+    }
+    groups = {"All that Neurodraft opens": sum(groups.values(), ())} | groups
+    return ";;".join([*(f"{title} ({data.patterns(s)})" for title, s in groups.items()), "All files (*)"])
+
+
+def open_path(desk: Desk, path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".onnx":
+        exchange.open_model(desk, path)
+    elif suffix in data.PICTURE_SUFFIXES:
+        data.open_picture(desk, path)
+    elif suffix == SUFFIX or _starts_like_a_project(path):
+        open_project(desk, path)
+    else:
+        data.open_data(desk, path)
+
+
+def _starts_like_a_project(path: Path) -> bool:
+    """Such as `xor.json`, or `xor.ndraft.txt` from a mail program."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(200).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+    return False
+
+
+def _choose(desk: Desk) -> None:
+    if path := file_to_open(desk.window, "Open", folder(desk), kinds()):
+        open_path(desk, path)
+
+
+OPEN = Command("open", "&Open…", _choose, ("Ctrl+O",), short="Open")

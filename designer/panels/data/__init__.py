@@ -1,1 +1,0 @@
-"""The dialogs that bring data in: from a table, a generator or a picture."""

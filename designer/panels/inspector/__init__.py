@@ -1,1 +1,0 @@
-"""The inspector: everything about what is selected."""

@@ -1,1 +1,0 @@
-"""What the window is showing: the document, the selection, live values and background jobs."""

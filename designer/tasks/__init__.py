@@ -1,0 +1,1 @@
+"""Work that is done in threads, so that the window never waits."""

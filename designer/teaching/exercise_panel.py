@@ -1,0 +1,134 @@
+"""The Exercise tab: the task, and which rules and rows pass as the network stands."""
+
+from functools import partial
+from itertools import zip_longest
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
+
+from ...core.teaching.marking import Mark
+from ...core.teaching.rules import Check
+from ...core.text import counted
+from ..document.changes import Change
+from ..document.session import Session
+from ..document.view import View
+from ..widgets.basics import column, holding, label, link, row, set_role
+from ..widgets.markdown import MarkdownView
+from ..widgets.painting import elided
+from .marking import Marking
+
+_MOST_ROWS = 5
+_RULES_SHARE = 0.55
+"""The most of the panel's height that the rules take from the task."""
+
+
+class _Rule(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sign, self.rule, self.note = label(), label(wrap=True), label(role="muted", wrap=True)
+        self.sign.setFixedWidth(16)
+        self.sign.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(row(self.sign, column(self.rule, self.note, spacing=1), spacing=4))
+
+    def show_check(self, check: Check, known: bool, said: bool) -> None:
+        """`said` is for a reason that an earlier rule has given."""
+        self.sign.setText("…" if not known else "✗" if check.problem else "✓")
+        set_role(self.sign, "muted" if not known else "warning" if check.problem else "good")
+        self.rule.setText(check.rule)
+        self.note.setText("" if said else check.found or check.problem)
+        self.note.setVisible(bool(self.note.text()))
+        self.setAccessibleName(f"{check.rule}: {check.problem or 'kept' if known else 'checking'}")
+
+
+class Exercise(View):
+    watches = Change.VALUES | Change.HISTORY
+    pace = 100
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.heading, self.task = label(role="strong", wrap=True), MarkdownView("Task")
+        self.heading.setStyleSheet("font-size: 16px")
+        self.summary, self._training = label(wrap=True), label("Train and Solve are off here.", "muted", True)
+        self.rules: list[_Rule] = []
+        self._rules = column(spacing=6)
+        self.wrong: list[QToolButton] = [
+            link("", partial(self._probe, place), "Try this row on the network")
+            for place in range(_MOST_ROWS)
+        ]
+        self._more = label("…", "muted")
+        self._wrong = holding(row(label("Wrong rows", "muted"), *self.wrong, self._more, None, spacing=2))
+        self._wrong_rows: list[int] = []
+        self._card = QFrame()
+        set_role(self._card, "card")
+        self._card.setLayout(column(self.summary, self._rules, self._wrong, self._training, None))
+        self._card.setContentsMargins(12, 10, 12, 10)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setAccessibleName("Rules")
+        self._scroll.setWidget(self._card)
+        self.setLayout(column(self.heading, self.task, self._scroll))
+        self.setContentsMargins(14, 12, 12, 12)
+        self._checks: tuple[Check, ...] = ()
+        self._marking = session.part(Marking)
+        self._marking.changed.connect(self._show_mark)
+
+    def refresh(self, change: Change) -> None:
+        if exercise := self.session.project.exercise:
+            if Change.SETTINGS in change:
+                self._checks = ()
+                self.heading.setText(elided(exercise.title, 16, 700, True) or "Exercise")
+                self.task.show_markdown(exercise.task or "Build a network that keeps the rules below.")
+                self._training.setVisible(not exercise.training)
+            self._marking.update()
+            self._show_mark()
+
+    def resizeEvent(self, event: QResizeEvent, /) -> None:
+        super().resizeEvent(event)
+        self._share_height()
+
+    def _show_mark(self) -> None:
+        if not self.isVisible():
+            return
+        mark, problem = self._marking.mark, self._marking.problem
+        if mark:
+            self._checks = mark.checks
+            kept = sum(not check.problem for check in mark.checks)
+            tally = f"Not yet: {kept} of {counted(len(mark.checks), 'rule')} kept"
+            self.summary.setText("✓ Solved" if mark.passed else tally)
+        else:
+            self.summary.setText(f"This exercise cannot be marked. {problem}" if problem else "Checking…")
+        set_role(self.summary, "good" if mark and mark.passed else "warning" if problem else "strong")
+        while len(self.rules) < len(self._checks):
+            self.rules.append(_Rule())
+            self._rules.addWidget(self.rules[-1])
+        reasons: set[str] = set()
+        for line, check in zip_longest(self.rules, self._checks):
+            line.setVisible(check is not None)
+            if check:
+                line.show_check(check, mark is not None, check.problem in reasons)
+                reasons |= {check.problem} - {""}
+        self._offer_rows(mark)
+        self._share_height()
+
+    def _offer_rows(self, mark: Mark | None) -> None:
+        task, self._wrong_rows = self._marking.task, []
+        if task and mark and mark.right is not None and not mark.passed:
+            self._wrong_rows = task.rows[~mark.right][: _MOST_ROWS + 1].tolist()
+        self._wrong.setVisible(bool(self._wrong_rows))
+        self._more.setVisible(len(self._wrong_rows) > _MOST_ROWS)
+        for button, place in zip_longest(self.wrong, self._wrong_rows[:_MOST_ROWS]):
+            button.setVisible(place is not None)
+            if place is not None:
+                button.setText(str(place + 1))
+                button.setAccessibleName(f"Show row {place + 1}, which is wrong")
+
+    def _probe(self, place: int) -> None:
+        if samples := self.session.live.samples:
+            for inputs in samples.inputs[np.flatnonzero(samples.rows == self._wrong_rows[place])]:
+                self.session.live.set_probe(inputs)
+
+    def _share_height(self) -> None:
+        wanted = self._card.heightForWidth(self.contentsRect().width())
+        self._scroll.setFixedHeight(max(min(wanted, int(self.height() * _RULES_SHARE)), 40))

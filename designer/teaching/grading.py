@@ -1,0 +1,81 @@
+"""Grading a folder in the window: choosing it, marking in a job, and what the table of marks can do."""
+
+from functools import partial
+from pathlib import Path
+
+from ...core.errors import BadInput, Progress, quoted
+from ...core.files import write_bytes
+from ...core.formats.project_file import SUFFIX
+from ...core.project import Project
+from ...core.teaching.grading import (
+    Grade,
+    as_marked,
+    grade,
+    marks_csv,
+    read_submission,
+    read_task,
+    submissions,
+)
+from ...core.teaching.task import Task
+from ..commands.command import Desk
+from ..files import commands as files
+from ..widgets.dialogs import ask, file_to_open, file_to_write, folder_to_open
+from .marks_dialog import Marks
+
+
+def grade_folder(desk: Desk, known: Path | None) -> None:
+    """Marks always go by a file, never by the open project, which may be a student's. `known` is offered."""
+    use, other = f"Use {quoted(known.stem)}" if known else "", "Another…"
+    answer = (
+        ask(desk.window, "Which exercise should the files be marked by?", [use, other]) if known else other
+    )
+    kinds = f"Exercises (*{SUFFIX});;Data files (*)"
+    if answer == other:
+        known = file_to_open(desk.window, "Choose the exercise to mark by", files.folder(desk), kinds)
+    if not answer or not known:
+        return
+    if folder := folder_to_open(desk.window, "Choose the folder of submissions", files.folder(desk)):
+        work, done = partial(_mark, known, folder), partial(_show_marks, desk, known, folder)
+        desk.session.jobs.start(f"Grading {folder.name}", work, done, key="grade")
+
+
+def _mark(exercise: Path, folder: Path, progress: Progress) -> tuple[Task, list[Grade]]:
+    task, paths = read_task(exercise), submissions(folder, exercise)
+    if not paths:
+        raise BadInput(f"There is no {SUFFIX} file to mark in “{folder}”. Choose the folder that holds them.")
+    return task, grade(task, paths, progress, folder)
+
+
+def _show_marks(desk: Desk, exercise: Path, folder: Path, result: tuple[Task, list[Grade]]) -> None:
+    task, grades = result
+    title = task.exercise.title or exercise.stem
+    Marks(
+        desk.window, title, grades, partial(_look_at, desk, task, folder), partial(_export, folder, grades)
+    ).show()
+
+
+def _look_at(desk: Desk, task: Task, folder: Path, name: str) -> None:
+    """As a copy without a path, so that nothing is saved over what the student handed in."""
+
+    def read(_progress: Progress) -> Project:
+        return as_marked(task, read_submission(task, folder / name))
+
+    def show(project: Project) -> None:
+        desk.new_window().session.document.open(project, name=f"{name.removesuffix(SUFFIX)} (copy)")
+
+    def fail(problem: str) -> None:
+        for marks in desk.window.findChildren(Marks):
+            marks.note.setText(f"{quoted(name)} cannot be opened. {problem}")
+
+    desk.session.jobs.start(f"Opening {name}", read, show, fail)
+
+
+def _export(folder: Path, grades: list[Grade], marks: Marks) -> None:
+    if path := file_to_write(marks, "Export the marks", folder / "marks.csv", "CSV"):
+        try:
+            # With the mark by which a spreadsheet knows UTF-8.
+            write_bytes(path, marks_csv(grades).encode("utf-8-sig", "backslashreplace"))
+        except BadInput as error:
+            marks.note.setText(str(error))
+        else:
+            marks.note.setText(f"Saved {path}")

@@ -1,0 +1,226 @@
+"""The lesson that is open in a window: moving between its steps, and noticing when one is done."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ...core.errors import BadInput, Progress
+from ...core.formats.project_file import load, save
+from ...core.history import History
+from ...core.project import Project
+from ...core.teaching.lessons.goals import Finding, passes
+from ...core.teaching.lessons.library import load_lesson
+from ...core.teaching.lessons.play import Stage
+from ...core.teaching.lessons.recipes import Attempt
+from ..document.changes import Change
+from ..document.line_answer import LineAnswer
+from ..document.session import Session
+from .lesson_progress import LessonProgress, Listing
+
+_PACE_MS = 120
+_QUICK = 5_000
+"""Edges, and rows, that are judged without a thread."""
+
+
+class Course(QObject):
+    """Get it with `session.part(Course)`."""
+
+    changed = Signal()
+    staged = Signal()
+    """A step has been put into the window, or put back."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._document = session, session.document
+        self.may_drop: Callable[[], bool] = lambda: not self._document.modified
+        """Whether work that is not the lesson's may go. The window replaces this with a question."""
+        self.listing: Listing | None = None
+        self.stage: Stage | None = None
+        self.findings: list[Finding] = []
+        self.hints = 0
+        self.answer: float | None = None
+        self._history: History | None = None
+        self._put_by: Project | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_PACE_MS)
+        self._timer.timeout.connect(self.check)
+        self._document.changed.connect(self._follow)
+        session.put_away = self._leave
+        session.part(LineAnswer).changed.connect(self._check_soon)
+
+    @property
+    def progress(self) -> LessonProgress:
+        assert self.listing
+        return LessonProgress(self._session.preferences, self.listing)
+
+    @property
+    def present(self) -> bool:
+        """Whether the open project is still the one that the lesson opened."""
+        return self.stage is not None and self._document.history is self._history
+
+    @property
+    def done(self) -> bool:
+        return self.stage is not None and self.stage.number in self.progress.done
+
+    def begin(self, listing: Listing) -> None:
+        """At the first step that is not done."""
+        try:
+            lesson = load_lesson(listing.path)
+        except BadInput as error:
+            return self._session.warn(str(error))
+        done = LessonProgress(self._session.preferences, listing).done
+        first = next((number for number in range(len(lesson.steps)) if number not in done), 0)
+        return self._travel(listing, Stage(lesson, first))
+
+    def go(self, number: int) -> None:
+        if self.listing and self.stage:
+            self._travel(self.listing, Stage(self.stage.lesson, number))
+
+    def start_over(self) -> None:
+        """Forget this lesson's ticks, and the work left in its steps."""
+        if self.stage:
+            self.progress.forget(len(self.stage.lesson.steps))
+            if self.present and self._document.path is None:
+                self._put_by = self._document.project
+            self.go(0)
+
+    def close(self) -> None:
+        """The network stays open. Whatever is done to it from now on is the user's own work."""
+        self._session.jobs.cancel(self)
+        self._put_away()
+        self.listing = self.stage = None
+        self.changed.emit()
+
+    def restart(self) -> None:
+        def arrive(stage: Stage, start: Attempt) -> None:
+            self.progress.mark(stage.number, False, len(stage.lesson.steps))
+            self.hints = 0
+            self._take("Restart the step", start)
+
+        if stage := self.stage:
+            self._work(stage.start, partial(arrive, stage))
+
+    def hint(self) -> None:
+        self.hints += 1
+        self.changed.emit()
+
+    def reply(self, answer: float | None) -> None:
+        self.answer = answer
+        self.check()
+
+    def show_me(self) -> None:
+        """An edit that Undo takes back, and then the window's own button, so that it can be watched."""
+        if not (stage := self.stage):
+            return
+        show, self.hints = stage.step.show, len(stage.step.hints)
+
+        def arrive(attempt: Attempt) -> None:
+            self._take("Show me", attempt)
+            for _ in range(show.times if show.press else 0):
+                self._session.commands[str(show.press)].trigger()
+
+        if self._is_small() and (mended := stage.mended(self._attempt())):
+            arrive(mended)
+        else:
+            self._work(stage.before_press, arrive)
+
+    def check(self) -> None:
+        if not (self.present and (stage := self.stage)):
+            return
+        attempt = self._attempt()
+
+        def found(findings: list[Finding]) -> None:
+            if stage is self.stage and attempt.project is self._document.project:
+                self.findings = findings
+                # A drag or a run may pass through an answer without stopping there.
+                if passes(findings) and not self._document.moving and not self.done:
+                    self.progress.mark(stage.number, True, len(stage.lesson.steps))
+                self.changed.emit()
+
+        if self._is_small():
+            found(stage.judge(attempt))
+        elif not self._document.moving:
+            self._session.jobs.start("", lambda _: stage.judge(attempt), found, key=self._timer)
+
+    def _is_small(self) -> bool:
+        project = self._document.project
+        return max(len(project.network.weights), len(project.data or ())) <= _QUICK
+
+    def _attempt(self) -> Attempt:
+        separation = self._session.part(LineAnswer).separation
+        proof = separation is not None and not separation.separable
+        return Attempt(self._document.project, self._session.live.probe.tolist(), self.answer, proof)
+
+    def _work(self, work: Callable[[Progress], Attempt], done: Callable[[Attempt], object]) -> None:
+        self._session.jobs.start("Setting up the step", work, done, key=self)
+
+    def _travel(self, listing: Listing, stage: Stage) -> None:
+        here, draft = self.stage, LessonProgress(self._session.preferences, listing).draft(stage.number)
+        follows = self.present and listing == self.listing and here and stage.number == here.number + 1
+        carries = bool(follows and stage.step.carry and self._document.path is None)
+        own = self._document.project if carries and here and passes(self.findings) else None
+
+        def work(progress: Progress) -> Attempt:
+            start = (own and stage.carried(own)) or stage.start(progress)
+            with suppress(BadInput):
+                return replace(start, project=load(draft)) if draft else start
+            return start
+
+        def arrive(start: Attempt) -> None:
+            if not (self._put_away() or self.may_drop()):
+                return
+            self.listing, self.stage, self.findings, self.hints = listing, stage, [], 0
+            # Going on in the same history keeps the earlier runs' curves, to compare with.
+            if not (carries and self.present):
+                self._document.open(start.project, name=listing.project_name)
+                self._history = self._document.history
+            self._take("Next step", start)
+            self._put_by = self._document.project
+
+        self._work(work, arrive)
+
+    def _leave(self) -> bool:
+        """A network that has been given another name, as for the user's own data, is asked about."""
+        return bool(self.listing and self._document.name == self.listing.project_name) and self._put_away()
+
+    def _put_away(self) -> bool:
+        """Keep the work in this step for a return to it. False when the open project is not kept by that."""
+        self._session.cancel_gesture()
+        self._document.end_stream()
+        project = self._document.project
+        if project is self._put_by:
+            return True
+        draft = self.progress.draft(self.stage.number) if self.stage and self.present else None
+        if draft is None or self._document.path:
+            return False
+        try:
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            self._session.jobs.wait("Keeping your work", partial(save, project, draft))
+        except (OSError, BadInput):
+            return False
+        self._put_by = project
+        return True
+
+    def _take(self, label: str, attempt: Attempt) -> None:
+        if not (self.present and self.stage):
+            return
+        self._document.edit(label, lambda _: attempt.project)
+        network, self.answer = self._document.network, attempt.answer
+        if attempt.probe and len(attempt.probe) == len(network.inputs):
+            self._session.live.set_probe(attempt.probe)
+        wanted = self.stage.step.select
+        self._session.selection.set([n for n, node in enumerate(network.nodes) if node.name in wanted])
+        self.staged.emit()
+        self.check()
+
+    def _check_soon(self) -> None:
+        if self.stage and not self._timer.isActive():
+            self._timer.start()
+
+    def _follow(self, change: Change) -> None:
+        if Change.OPENED in change:
+            self.changed.emit()
+        elif change & (Change.VALUES | Change.PROBE | Change.HISTORY):
+            self._check_soon()

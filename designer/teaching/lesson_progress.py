@@ -1,0 +1,69 @@
+"""The shipped lessons, and what is remembered of each: the steps that are done, and the work left in them."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from ...resources import FOLDER
+from ..document.preferences import Preferences
+
+
+class _Record(msgspec.Struct):
+    done: list[int] = []
+    finished: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A lesson's file, whose name gives its place and its title, so that the menu need not read it."""
+
+    path: Path
+
+    @property
+    def title(self) -> str:
+        number, _, words = self.path.stem.partition("_")
+        return f"{number.lstrip('0')}. {words.replace('_', ' ')}"
+
+    @property
+    def project_name(self) -> str:
+        return f"Lesson {self.title}"
+
+
+@cache
+def listings() -> list[Listing]:
+    return [Listing(path) for path in sorted((FOLDER / "lessons").glob("*.toml"))]
+
+
+class LessonProgress:
+    def __init__(self, preferences: Preferences, listing: Listing) -> None:
+        self._preferences, self._name = preferences, listing.path.stem
+
+    @property
+    def _record(self) -> _Record:
+        return self._preferences.get(f"lesson {self._name}", _Record, _Record())
+
+    @property
+    def done(self) -> list[int]:
+        return self._record.done
+
+    @property
+    def finished(self) -> bool:
+        return self._record.finished
+
+    def mark(self, number: int, done: bool, steps: int) -> None:
+        marked = {*self.done, number} if done else set(self.done) - {number}
+        self._preferences.set(f"lesson {self._name}", _Record(sorted(marked), marked >= set(range(steps))))
+
+    def draft(self, number: int) -> Path | None:
+        """Where the learner's work in a step is kept."""
+        folder = self._preferences.folder
+        return folder and folder / "lessons" / f"{self._name}-{number + 1}.ndraft"
+
+    def forget(self, steps: int) -> None:
+        self._preferences.set(f"lesson {self._name}", _Record())
+        for draft in filter(None, map(self.draft, range(steps))):
+            with suppress(OSError):
+                draft.unlink()

@@ -1,0 +1,76 @@
+"""The open exercise's mark, worked out once for the views that show it."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from ...core.errors import BadInput, Progress, no_progress
+from ...core.project import Project
+from ..document.changes import Change, between
+from ..document.session import Session
+
+if TYPE_CHECKING:
+    from ...core.teaching.marking import Mark
+    from ...core.teaching.task import Task
+
+_QUICK_WORK = 2_000_000
+"""What is marked without a thread."""
+
+
+class Marking(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.task: Task | None = None
+        self.mark: Mark | None = None
+        """None while it is being worked out, so that an old pass is never shown for a new network."""
+        self.problem = ""
+        """Why the exercise cannot be marked at all."""
+        self._marked: Project | None = None
+
+    def update(self) -> None:
+        """Views call this when they refresh, so nothing is marked more often than it is shown."""
+        from ...core.teaching.marking import work
+
+        session, project, before = self._session, self._session.project, self._marked
+        if before and not between(before, project) & Change.VALUES and not self._is_lost():
+            return
+        if not before or before.data is not project.data or before.exercise != project.exercise:
+            self.task = None
+        session.jobs.cancel(self)
+        self.mark, self.problem, self._marked = None, "", project
+        if work(len(project.data or ()), project.network) <= _QUICK_WORK:
+            self._take(project, _judge(project, self.task, no_progress))
+            return
+        if not session.document.moving:
+            session.jobs.start(
+                "", partial(_judge, project, self.task), partial(self._take, project), key=self
+            )
+        self.changed.emit()
+
+    def _is_lost(self) -> bool:
+        """Marking was put off during a drag or a run, or its job was cancelled."""
+        return self.mark is None and not self.problem and not self._session.document.moving
+
+    def _take(self, project: Project, result: "tuple[Task, Mark] | str") -> None:
+        if between(project, self._session.project) & Change.VALUES:
+            return
+        if isinstance(result, str):
+            self.problem = result
+        else:
+            self.task, self.mark = result
+        self.changed.emit()
+
+
+def _judge(project: Project, task: "Task | None", progress: Progress) -> "tuple[Task, Mark] | str":
+    from ...core.teaching.marking import mark
+    from ...core.teaching.task import task_of
+
+    try:
+        task = task or task_of(project)
+    except BadInput as error:
+        return str(error)
+    return task, mark(task, project.network, progress)

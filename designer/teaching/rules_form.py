@@ -1,0 +1,122 @@
+"""The fields for an exercise's rules."""
+
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QWidget
+
+from ...core.activations import ACTIVATIONS
+from ...core.errors import BadInput
+from ...core.exercise import Exercise
+from ...core.losses import LOSSES
+from ...core.text import exact, parse_number, whole_number
+from ..widgets.basics import Choice, menu_button, menu_text, named, offer
+
+_NUMBERS = {
+    "least_right": "&Rows right, at least (%)",
+    "most_loss": "&Loss, at most",
+    "most_hidden": "&Hidden neurons, at most",
+    "most_layers": "Hidden la&yers, at most",
+    "most_edges": "&Edges, at most",
+}
+
+
+class RulesForm(QWidget):
+    edited = Signal()
+
+    def __init__(self, exercise: Exercise, loss: str, used: list[str]) -> None:
+        """`loss` is the one to offer, and `used` are the activations of the teacher's network."""
+        super().__init__()
+        self._allowed, self._products, self._used = set(exercise.activations or ()), exercise.products, used
+        self.fields: dict[str, QLineEdit] = {}
+        self.loss = Choice("Kind of loss", [(each.name, each.title) for each in LOSSES.values()])
+        self.loss.show_value(loss)
+        self.activations = named(menu_button("", self._fill_activations), "Activations")
+        self.activations.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.whole, self.training = (
+            QCheckBox("&Whole-number weights and biases"),
+            QCheckBox("&Offer Train and Solve"),
+        )
+        self.whole.setChecked(exercise.whole_weights)
+        self.training.setChecked(exercise.training)
+
+        form = QFormLayout(self, verticalSpacing=8)
+        form.setContentsMargins(0, 0, 0, 0)
+        for name, title in _NUMBERS.items():
+            value = getattr(exercise, name)
+            if name == "least_right":
+                value = exercise.share and round(100 * exercise.share, 10)
+            field = self.fields[name] = named(QLineEdit(), title.replace("&", ""))
+            field.setText("" if value is None else exact(value))
+            field.setPlaceholderText("No limit")
+            field.textChanged.connect(self._changed)
+            form.addRow(title, field)
+            if name == "most_loss":
+                form.addRow("Kind of loss", self.loss)
+        form.addRow("Activations", self.activations)
+        form.addRow(self.whole)
+        form.addRow(self.training)
+        order = [*self.fields.values(), self.activations, self.whole, self.training]
+        order.insert(2, self.loss)
+        for first, second in pairwise(order):
+            self.setTabOrder(first, second)
+        for signal in (self.whole.toggled, self.training.toggled, self.loss.activated):
+            signal.connect(self._changed)
+        self._changed()
+
+    def rules(self, exercise: Exercise) -> Exercise:
+        """`exercise` with the rules as they are typed, or `BadInput`."""
+        typed = {name: self._number(name) for name in _NUMBERS}
+        if typed["least_right"] is None and typed["most_loss"] is None:
+            raise BadInput("Give the share of rows that must be right, or a limit on the loss.")
+        if typed["least_right"] is not None:
+            typed["least_right"] = round(typed["least_right"] / 100, 12)
+        result = exercise.but(
+            **typed,
+            loss=None if typed["most_loss"] is None else self.loss.currentData(),
+            activations=tuple(name for name in ACTIVATIONS if name in self._allowed) or None,
+            products=self._products and bool(self._allowed),
+            whole_weights=self.whole.isChecked(),
+            training=self.training.isChecked(),
+        )
+        result.check()
+        return result
+
+    def _number(self, name: str) -> float | None:
+        field = self.fields[name]
+        text = field.text().strip().removesuffix("%" * (name == "least_right"))
+        if not text:
+            return None
+        try:
+            return parse_number(text) if name in ("least_right", "most_loss") else whole_number(text)
+        except BadInput as error:
+            raise BadInput(f"{field.accessibleName()}: {error}") from None
+
+    def _changed(self) -> None:
+        self.loss.setEnabled(bool(self.fields["most_loss"].text().strip()))
+        titles = [each.title for each in ACTIVATIONS.values() if each.name in self._allowed]
+        self.activations.setText(
+            menu_text(", ".join(titles + ["products"] * self._products) if titles else "Any", 22)
+        )
+        self.edited.emit()
+
+    def _fill_activations(self, menu: QMenu) -> None:
+        offer(menu, "Any", lambda: self._allow(set(), False), not self._allowed)
+        offer(menu, "Those in this network", lambda: self._allow(set(self._used), self._products))
+        menu.addSeparator()
+        for each in ACTIVATIONS.values():
+            toggled = partial(self._allow, self._allowed ^ {each.name}, self._products)
+            offer(menu, each.title, toggled, each.name in self._allowed)
+        if self._allowed:
+            menu.addSeparator()
+            offer(
+                menu,
+                "Product neurons too",
+                partial(self._allow, self._allowed, not self._products),
+                self._products,
+            )
+
+    def _allow(self, activations: set[str], products: bool) -> None:
+        self._allowed, self._products = activations, products
+        self._changed()

@@ -1,0 +1,1 @@
+"""Train and Solve, the Training tab, and the verdict on the toolbar."""

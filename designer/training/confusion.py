@@ -1,0 +1,132 @@
+"""The confusion matrix, for the training rows and the test rows."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from ...core.arrays import Ints
+from ...core.training.scores import Confusion, confusion
+from ..document.changes import Change
+from ..document.session import Session
+from ..document.view import View
+from ..tasks.jobs import Job
+from ..widgets.basics import Choice, column, empty_note, named, row
+from ..widgets.painting import around, draw_text, elided, text_width
+from ..widgets.theme import blend, theme
+
+_SIZE, _HEAD, _GAP, _MARGIN = 12, 40, 16, 10
+_LOWEST, _HIGHEST, _WIDEST = 16, 34, 76
+
+
+class _Matrices(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.labels: list[str] = []
+        self.parts: list[tuple[str, Ints]] = []
+        self._side = 0
+
+    def show_counts(self, found: Confusion) -> None:
+        self.labels = found.labels
+        self.parts = [(t, c) for t, c in (("Training", found.training), ("Test", found.test)) if c.any()]
+        self._side = min(round(max(text_width(name, _SIZE) for name in (*self.labels, "True"))), 90) + 10
+        size, cell = len(self.labels), text_width(f"{found.training.sum():,}", _SIZE, True) + 4
+        self.setMinimumSize(
+            round(self._side + len(self.parts) * (size * max(cell, 24) + _GAP) + _MARGIN),
+            _HEAD + size * _LOWEST + 4,
+        )
+        self.setAccessibleDescription(
+            " ".join(
+                f"{title}: {counts.trace():,} of {counts.sum():,} right." for title, counts in self.parts
+            )
+        )
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent, /) -> None:
+        if not self.parts:
+            return
+        colors, size, exposed = theme.colors, len(self.labels), QRectF(event.rect())
+        width = min(((self.width() - self._side - _MARGIN) / len(self.parts) - _GAP) / size, _WIDEST)
+        height = min((self.height() - _HEAD - 4) / size, _HIGHEST)
+        rows = [r for r in range(size) if exposed.top() - height <= _HEAD + r * height <= exposed.bottom()]
+        with QPainter(self) as painter:
+            middle = _MARGIN + self._side / 2 - 3
+            draw_text(painter, around(middle, _HEAD - 10, 0, 0), "True", _SIZE, colors.muted)
+            for r in rows:
+                name = elided(self.labels[r], _SIZE, self._side - 8)
+                draw_text(painter, around(middle, _HEAD + (r + 0.5) * height, 0, 0), name, _SIZE, colors.ink)
+            for place, (title, counts) in enumerate(self.parts):
+                left, totals = _MARGIN + self._side + place * (size * width + _GAP), counts.sum(axis=1)
+                heading = elided(f"{title}: predicted", _SIZE, round(size * width + _GAP))
+                draw_text(painter, around(left + size * width / 2, 12, 0, 0), heading, _SIZE, colors.muted)
+                for c in range(size):
+                    x = left + c * width
+                    if not exposed.left() - width <= x <= exposed.right():
+                        continue
+                    name = elided(self.labels[c], _SIZE, round(width) - 3)
+                    draw_text(painter, around(x + width / 2, _HEAD - 10, 0, 0), name, _SIZE, colors.ink)
+                    for r in rows:
+                        cell = QRectF(x, _HEAD + r * height, width - 2, height - 2)
+                        _paint_cell(painter, cell, int(counts[r, c]), int(totals[r]), r == c)
+
+
+def _paint_cell(painter: QPainter, cell: QRectF, count: int, total: int, right: bool) -> None:
+    colors = theme.colors
+    wash = colors.positive_wash if right else colors.negative_wash
+    painter.fillRect(
+        cell, QColor(blend(colors.chrome, wash, 0.35 + 0.65 * count / total) if count else colors.chrome)
+    )
+    draw_text(painter, cell, f"{count:,}", _SIZE, colors.ink if count else colors.muted, bold=right)
+
+
+class ConfusionView(View):
+    watches = Change.VALUES | Change.HISTORY | Change.LOOK
+    pace = 120
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.matrices, self.note = named(_Matrices(), "Confusion matrix"), empty_note()
+        self._scroll = named(QScrollArea(widgetResizable=True), "Confusion matrix, scrolling")
+        self._scroll.setWidget(self.matrices)
+        self._scroll.setMinimumSize(100, 40)
+        self._output = Choice("Output", [], lambda _: self.refresh(Change.WEIGHTS))
+        self._output.setFixedWidth(110)
+        self._job: Job | None = None
+        side = column(self._output, None)
+        side.setContentsMargins(0, 6, 0, 0)
+        side.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(row(self._scroll, self.note, side, spacing=0))
+
+    def refresh(self, change: Change) -> None:
+        session, network, samples = self.session, self.session.network, self.session.live.samples
+        reshaped = change & (Change.STRUCTURE | Change.DATA | Change.SETTINGS)
+        if reshaped:
+            self._list_outputs()
+        if not samples:
+            session.jobs.cancel(self)
+            self._say("With classes in the data, this counts which are taken for which.")
+        elif reshaped or not (session.document.moving and self._job and self._job.thread.is_alive()):
+            count = partial(
+                confusion, network, samples, session.project.training.loss, self._output.currentData() or 0
+            )
+            self._job = session.jobs.start("", lambda _: count(), self._show, key=self)
+
+    def _list_outputs(self) -> None:
+        """One for each set of rival classes, and each output that stands alone."""
+        network, picked = self.session.network, self._output.currentData()
+        rivals = {int(place) for group in self.session.live.reading.groups for place in group[1:]}
+        names = enumerate(network.names(network.outputs))
+        self._output.set_options((place, name) for place, name in names if place not in rivals)
+        self._output.setCurrentIndex(max(self._output.findData(picked), 0))
+        self._output.setVisible(self._output.count() > 1)
+
+    def _show(self, found: Confusion | None) -> None:
+        self._say("" if found else "This output has no classes as targets, so there is nothing to count.")
+        if found:
+            self.matrices.show_counts(found)
+
+    def _say(self, text: str) -> None:
+        self.note.setText(text)
+        self.note.setVisible(bool(text))
+        self._scroll.setVisible(not text)

@@ -1,0 +1,109 @@
+"""The slider under the curves, which goes back through a run."""
+
+from bisect import bisect_left
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractSlider
+
+from ..document.gesture import Gesture
+from ..document.session import Session
+from ..widgets.basics import tip
+from ..widgets.theme import pen, theme
+from .controller import Trainer
+from .curves import Curves
+from .runs import having
+
+_KNOB = 6.0
+
+
+class _Scrub(Gesture):
+    def __init__(self, session: Session) -> None:
+        self._document, self._trainer = session.document, session.part(Trainer)
+        self._from, self._network = self._trainer.epochs, session.network
+        self._edited = not self._trainer.runs.untouched
+
+    def finish(self) -> None:
+        self._document.end_stream()
+
+    def cancel(self) -> None:
+        self._trainer.look_back(self._from)
+        if self._edited:
+            self._document.stream("Train", having(self._network), None)
+        self.finish()
+
+
+class Timeline(QAbstractSlider):
+    """Its value is a place among the run's moments, and it is drawn to the scale of the curves."""
+
+    def __init__(self, session: Session, curves: Curves) -> None:
+        super().__init__()
+        self._curves, plot = curves, curves.plot
+        self._session, self._trainer, self._plot = session, session.part(Trainer), plot
+        self._epochs: list[float] = []
+        self._scrub: _Scrub | None = None
+        self.setAccessibleName("Timeline")
+        self.setToolTip(tip("Drag back to see the network as it was. Train goes on from there."))
+        self.setOrientation(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setFixedHeight(18)
+        self.actionTriggered.connect(self._by_key)
+        plot.view_box.sigResized.connect(self._repaint)
+        plot.view_box.sigRangeChanged.connect(self._repaint)
+
+    def show_run(self) -> None:
+        run, record = self._trainer.run, self._trainer.runs.latest
+        self._epochs = []
+        if run and record:
+            self._epochs = [*(epoch for epoch in run.moments() if epoch < record.epochs), record.epochs]
+        self.setEnabled(len(self._epochs) > 1)
+        self.setRange(0, max(len(self._epochs) - 1, 0))
+        self.setValue(bisect_left(self._epochs, self._trainer.epochs))
+        self.update()
+
+    def x_of(self, epoch: float) -> float:
+        return float(self._plot.frame.to_pixels([float(self._curves.place_of(epoch)), 0])[0])
+
+    def _repaint(self, *_: object) -> None:
+        self.update()
+
+    def _by_key(self, _action: int) -> None:
+        if self._epochs and self.sliderPosition() != self.value():
+            self._trainer.look_back(self._epochs[self.sliderPosition()])
+            self._session.document.end_stream()
+
+    def wheelEvent(self, event: object, /) -> None:
+        """Scrolling past must not change the weights."""
+
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._trainer.pause()
+            self._scrub = _Scrub(self._session)
+            self._session.begin(self._scrub)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
+        if self._scrub and self._scrub is self._session.gesture and self._epochs:
+            wanted = self._plot.frame.to_values(event.position())[0]
+            epoch = min(self._epochs, key=lambda epoch: abs(float(self._curves.place_of(epoch)) - wanted))
+            if epoch != self._trainer.epochs:
+                self._trainer.look_back(epoch)
+
+    def mouseReleaseEvent(self, _event: QMouseEvent, /) -> None:
+        if self._scrub and self._scrub is self._session.gesture:
+            self._session.finish_gesture()
+
+    def paintEvent(self, _event: QPaintEvent, /) -> None:
+        if len(self._epochs) < 2 or not self._plot.isVisible():
+            return
+        colors, y = theme.colors, self.height() / 2 - 1
+        start, here, end = (self.x_of(epoch) for epoch in (0, self._trainer.epochs, self._epochs[-1]))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(colors.border, 4))
+            painter.drawLine(QLineF(start, y, end, y))
+            painter.setPen(pen(colors.positive, 4))
+            painter.drawLine(QLineF(start, y, here, y))
+            painter.setPen(pen(colors.accent, 2.6) if self.hasFocus() else pen(colors.positive, 1.8))
+            painter.setBrush(QColor(colors.paper))
+            painter.drawEllipse(QPointF(here, y), _KNOB, _KNOB)

@@ -1,0 +1,1 @@
+"""The frame around the panels: the areas, the message bar and the status bar."""

@@ -1,0 +1,69 @@
+"""The status bar: a hint, the progress of a job, and a summary of the network."""
+
+import time
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar
+
+from ...core.network.layers import describe
+from ..document.changes import Change
+from ..document.session import Session
+from ..document.view import View
+from ..widgets.basics import Line, holding, label, link, named, row
+
+
+class Status(View):
+    watches = Change.STRUCTURE | Change.SELECTION
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.hint, self.summary = Line(role="muted"), Line(role="muted", width=400)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._said = self._shape = self._added = ""
+        self._title, self._bar = label(), named(QProgressBar(textVisible=False, maximum=1000), "Progress")
+        self._bar.setFixedWidth(140)
+        self.job = holding(row(self._title, self._bar, link("Cancel", self._cancel)))
+        self.job.hide()
+        layout = row(self.hint, self.job, self.summary, spacing=16)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.setContentsMargins(12, 0, 12, 0)
+        self.setFixedHeight(22)
+        session.hinted.connect(self._say)
+        session.summarised.connect(self._summarise)
+        session.jobs.ticked.connect(self._show_job)
+
+    def refresh(self, change: Change) -> None:
+        if Change.STRUCTURE in change:
+            self._shape = describe(self.session.network) if self.session.network.nodes else ""
+            self._summarise(self._added)
+        self._say("" if Change.STRUCTURE in change else self._said)
+
+    def _summarise(self, added: str) -> None:
+        self._added = added
+        self.summary.setText("  ·  ".join(filter(None, (self._shape, added))))
+
+    def _say(self, text: str) -> None:
+        self._said = text
+        self.hint.setText(text or self._next_step())
+
+    def _next_step(self) -> str:
+        network, selection = self.session.network, self.session.selection
+        if not len(network.inputs) or not len(network.outputs):
+            return "Drag inputs and an output from the left onto the canvas, or press I and O."
+        if len(selection.edges):
+            return "Type a weight, or nudge it with the arrow keys. Tab goes to the next edge."
+        if not len(network.weights):
+            return "Drag from a node's dot to another node to connect them, or select a node and press C."
+        return "Drag a weight sideways to change it. Click a row or the plot to try another input."
+
+    def _show_job(self) -> None:
+        job = self.session.jobs.shown
+        self.job.setVisible(job is not None and time.monotonic() - job.began > 0.15)
+        if job:
+            self._title.setText(job.title)
+            self._bar.setValue(round(job.share * 1000))
+
+    def _cancel(self) -> None:
+        if job := self.session.jobs.shown:
+            job.cancel()

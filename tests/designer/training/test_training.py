@@ -1,0 +1,377 @@
+"""Train, Step, Reset and Solve, and what else can happen during a run."""
+
+import os
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+from learning import project_for
+from networks import build
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox
+
+from neurodraft.core import Node, Project, load
+from neurodraft.core.building import project_for_data
+from neurodraft.core.data.generators import generate
+from neurodraft.core.exercise import Exercise
+from neurodraft.core.network.starts import randomize
+from neurodraft.core.training.parameters import to_vector
+from neurodraft.core.training.run import Run, train
+from neurodraft.core.training.solving import solve
+from neurodraft.designer.training import kernel
+from neurodraft.designer.training.controller import Trainer
+from neurodraft.designer.training.solver import Solver
+
+TRAIN, PAUSE = "▶  Train", "❚❚  Pause"
+
+
+def moons(**settings):
+    project = project_for_data(generate("moons", 100, 0.2), [4], test_share=0.2)
+    return project.but(training=project.training.but(**settings))
+
+
+def drawn(activation):
+    neurons = [
+        Node("a", "hidden", activation),
+        Node("b", "hidden", activation),
+        Node("y", "output", activation),
+    ]
+    edges = [(x, h, 1) for h in "ab" for x in ("x1", "x2")] + [("a", "y", 1), ("b", "y", 1)]
+    return Project(build(["x1", "x2", *neurons], edges)).with_targets([[0], [1], [1], [0]])
+
+
+def same(one, other):
+    return np.array_equal(to_vector(one), to_vector(other))
+
+
+@pytest.fixture
+def trainer(ui):
+    return ui.session.part(Trainer)
+
+
+@pytest.fixture
+def until(qtbot):
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+
+
+@pytest.fixture
+def finish(ui, trainer, until):
+    def wait():
+        trainer.set_speed("Flat out")
+        until(lambda: not trainer.going and not ui.session.part(Solver).going)
+        ui.settle()
+
+    return wait
+
+
+@pytest.fixture
+def running(ui, trainer, until):
+    """A run that would never end. Gives the project from before it."""
+    ui.open(project := moons(epochs=10**9))
+    trainer.set_speed("100 epochs a second")
+    ui.push(TRAIN)
+    until(lambda: trainer.epochs > 2)
+    return project
+
+
+def test_the_opening_xor_learns_after_one_click_and_one_undo_gives_it_back(ui, trainer, finish):
+    drawing = ui.session.project
+    ui.press("F5")
+    ui.settle()
+    assert "no gradient" in ui.notice
+    ui.push("Fix and train")
+    finish()
+    assert trainer.runs.latest.score.accuracy == 1
+    assert trainer.runs.latest.score.loss < 0.01
+    assert ui.window.workspace.below.current == "Training"
+    ui.press("Ctrl+Z")
+    assert ui.session.project is drawing
+
+
+@pytest.mark.parametrize("activation", ["step", "relu"])
+def test_a_drawing_with_equal_weights_and_no_biases_learns(ui, trainer, finish, activation):
+    ui.open(drawing := drawn(activation))
+    ui.press("Ctrl+R")
+    ui.settle()
+    assert "randomize weights and add biases" in ui.notice
+    ui.push("Fix and train")
+    finish()
+    assert trainer.runs.latest.score.accuracy == 1
+    ui.press("Ctrl+Z")
+    assert ui.session.project is drawing
+
+
+def test_a_warning_can_be_waived_and_is_not_repeated(ui, trainer, finish):
+    ui.open(drawing := drawn("tanh"))
+    ui.push(TRAIN)
+    ui.settle()
+    ui.push("Train as it is")
+    finish()
+    assert same(ui.network, train(drawing).project.network)
+    ui.push("Reset")
+    ui.push(TRAIN)
+    finish()
+    assert len(trainer.runs.records) == 2
+
+
+def test_without_targets_it_says_what_is_missing(ui, trainer):
+    ui.open(drawn("tanh").network)
+    ui.push("Step")
+    ui.settle()
+    assert "Type targets" in ui.notice
+    assert not trainer.going
+
+
+def test_a_paused_run_equals_the_command_and_is_one_undo_step(ui, trainer, until, finish):
+    ui.open(project := moons(epochs=300, seed=3))
+    ui.push(TRAIN)
+    width = ui.window.bars.toolbar.widgetForAction(ui.session.commands["train"]).width
+    before = width()
+    until(lambda: trainer.epochs > 1)
+    ui.press("Escape")
+    assert not trainer.going
+    assert not same(ui.network, project.network)
+    assert width() == before
+    ui.push(TRAIN)
+    finish()
+    expected = train(project)
+    assert same(ui.network, expected.project.network)
+    assert (trainer.runs.latest.epochs, trainer.runs.latest.score) == (300, expected.score)
+    ui.press("Ctrl+Z")
+    assert ui.session.project is project
+
+
+def test_steps_by_row_batch_and_epoch(ui, trainer, finish):
+    ui.open(project := moons())
+    run = Run(project)
+    for unit in "row", "batch", "epoch":
+        ui.command(f"step by {unit}")
+        ui.press("F10", "F10")
+        finish()
+        run.step(unit, 2)
+        assert trainer.epochs == run.seen / run.rows
+        assert same(ui.network, run.network())
+
+
+def test_an_edit_keeps_the_run_so_far_and_drops_what_comes_later(ui, trainer, running, qtbot):
+    shown = ui.network
+    ui.document.edit_network("Edit", lambda n: n.with_parameters(np.append(7, n.weights[1:])))
+    qtbot.wait(60)
+    assert not trainer.going
+    assert ui.network.weights.tolist() == [7, *shown.weights[1:]]
+    ui.press("Ctrl+Z")
+    assert same(ui.network, shown)
+    ui.press("Ctrl+Z")
+    assert ui.session.project is running
+
+
+def test_moving_a_node_and_saving_leave_it_going(ui, trainer, running, until, tmp_path):
+    name = ui.network.nodes[ui.network.outputs[0]].name
+    ui.drag(ui.body(name), np.add(ui.body(name), (0, 40)))
+    ui.choose_file(tmp_path / "run.ndraft")
+    ui.press("Ctrl+S")
+    epochs = trainer.epochs
+    until(lambda: trainer.epochs > epochs)
+    ui.push(PAUSE)
+    assert not np.array_equal(ui.network.positions, running.network.positions)
+    assert not same(load(tmp_path / "run.ndraft").network, running.network)
+
+
+def test_another_rate_goes_on_at_once_and_reset_goes_back_before_both(ui, trainer, running, until):
+    ui.push("Settings…")
+    settings = ui.page("Training").settings
+    field = ui.find("Rate", within=settings)
+    assert field.placeholderText() == "automatic: 0.01"
+    type_into(field, "0,002")
+    until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
+    assert [record.chosen.rate for record in trainer.runs.records] == [0.01, 0.002]
+    ui.push("Reset")
+    assert not trainer.going
+    assert same(ui.network, running.network)
+
+
+def test_an_earlier_stop_applies_to_the_same_run(ui, trainer, running, finish):
+    ui.document.edit("Stop", lambda project: project.but(training=project.training.but(epochs=900)))
+    ui.settle()
+    finish()
+    assert [record.epochs for record in trainer.runs.records] == [900]
+    assert same(ui.network, train(moons(epochs=900)).project.network)
+
+
+def type_into(field, text):
+    field.selectAll()
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, "\r")
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "text", "value"),
+    [
+        ("Stop after", "epochs", "2,000", 2000),
+        ("Stop after", "epochs", "1e3", 1000),
+        ("Stop after", "epochs", "2.5", None),
+        ("Batch", "batch", " All", "all"),
+        ("Batch", "batch", "0", None),
+        ("Momentum", "momentum", "1", None),
+    ],
+)
+def test_typed_settings(ui, name, setting, text, value):
+    page = ui.page("Training")
+    ui.push("Settings…")
+    type_into(field := ui.find(name, within=page.settings), text)
+    assert getattr(ui.session.project.training, setting) == value
+    assert bool(field.property("invalid")) == (value is None)
+
+
+def test_ticked_and_chosen_settings(ui, trainer, until):
+    ui.open(moons(epochs=1))
+    page = ui.page("Training")
+    ui.push("Settings…")
+    for box in page.settings.findChildren(QCheckBox):
+        ui.click((8, box.height() / 2), box)
+    QTest.keyClick(ui.find("Optimizer", within=page.settings), "s")
+    settings = ui.session.project.training
+    assert (settings.sum, settings.in_order, settings.optimizer) == (True, True, "sgd")
+    ui.push(TRAIN)
+    until(lambda: trainer.epochs > 2)
+    ui.push("All automatic", page.settings)
+    assert ui.session.project.training == moons().training
+
+
+def test_opening_during_a_run_drops_it(ui, trainer, running, qtbot):
+    ui.open(other := drawn("tanh"))
+    qtbot.wait(60)
+    assert ui.session.project is other
+    assert (trainer.going, trainer.runs.records) == (False, [])
+
+
+def test_closing_during_a_run_stops_its_thread(ui, running):
+    ui.answer("Don't save")
+    assert ui.window.close()
+    assert "job training" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_the_wait_for_the_compiler_is_named_and_can_be_cancelled(ui, trainer, until, monkeypatch):
+    kernel.warm()
+    until(kernel.is_ready)
+    monkeypatch.setattr(kernel, "_over", threading.Event())
+    ui.open(project := moons())
+    ui.push(TRAIN)
+    until(lambda: ui.session.jobs.shown and "Compiling" in ui.session.jobs.shown.title)
+    until(ui.window.status.job.isVisible)
+    ui.push("Cancel")
+    ui.settle()
+    assert not trainer.going
+    assert ui.session.project is project
+
+
+def test_divergence_keeps_finite_weights_and_offers_a_lower_rate(ui, trainer, finish):
+    network = build(["x", Node("y", "output", bias=0.0)], [("x", "y", 1)])
+    ui.open(project_for(network, [[1], [-1]], [[2], [-2]], optimizer="sgd", rate=5, epochs=900))
+    ui.push(TRAIN)
+    finish()
+    assert "diverged" in ui.notice
+    assert 1e100 < abs(ui.network.weights[0]) < np.inf
+    ui.push("Start again at 0.5")
+    finish()
+    assert ui.network.weights[0] == pytest.approx(2)
+
+
+def test_the_timeline_goes_back_and_the_run_goes_on_from_there(ui, trainer, finish):
+    ui.open(project := moons(epochs=100))
+    ui.push(TRAIN)
+    finish()
+    final, timeline = ui.network, ui.find("Timeline")
+    ui.hold((timeline.x_of(100), 8), (timeline.x_of(30), 8), timeline)
+    ui.press("Escape")
+    ui.release((0, 0), timeline)
+    assert same(ui.network, final)
+    ui.drag((timeline.x_of(100), 8), (timeline.x_of(4), 8), timeline)
+    ui.press("Left")
+    assert same(ui.network, train(moons(epochs=3)).project.network)
+    ui.push(TRAIN)
+    finish()
+    assert same(ui.network, final)
+    ui.press("Ctrl+Z")
+    assert ui.session.project is project
+
+
+def test_the_views_of_a_run(ui, trainer, finish):
+    ui.open(moons(epochs=50))
+    for _ in range(2):
+        ui.command("randomize")
+        ui.push(TRAIN)
+        finish()
+    page, score = ui.page("Training"), trainer.runs.latest.score
+    traces = {trace.name: trace for trace in page.curves.plot.lines.traces}
+    assert set(traces) == {"1 earlier run", "test", "training"}
+    assert traces["test"].y[-1] == score.test_loss
+    assert page.scores.place.text() == "Epoch 50"
+    page.curves.plot.restyle()
+    assert page.curves.plot.axes["left"].autoSIPrefixScale == 1
+    ui.pick(page.view_button, "Accuracy")
+    assert page.curves.plot.lines.traces[-1].y[-1] == 100 * score.accuracy
+    ui.pick(page.view_button, "Confusion matrix")
+    ui.settle()
+    training, test = (counts for _, counts in ui.find("Confusion matrix").parts)
+    assert (training.sum(), test.trace()) == (80, round(20 * score.test_accuracy))
+    ui.pick(page.view_button, "Loss shapes")
+    hinge = ui.find("Losses by margin").lines.traces[0]
+    assert hinge.y == pytest.approx(np.maximum(0, 1 - hinge.x))
+
+
+def test_fresh_weights_follow_the_seed(ui):
+    ui.open(project := moons(seed=5))
+    ui.command("start he")
+    assert same(ui.network, randomize(project.network, 5, "he"))
+
+
+def test_solve_equals_the_command_and_is_one_undo_step(ui, trainer, finish):
+    ui.open(project := project_for_data(generate("xor"), [2]))
+    ui.press("Ctrl+Shift+R")
+    finish()
+    assert ui.notice == "Solved: every training row is right."
+    assert same(ui.network, solve(project).project.network)
+    assert trainer.runs.latest.score.accuracy == 1
+    ui.press("Ctrl+Z")
+    assert ui.session.project is project
+
+
+def test_solve_says_when_it_did_not_succeed(ui, finish):
+    ui.open(project_for_data(generate("xor"), []))
+    ui.push("Solve")
+    finish()
+    assert ui.notice.startswith("Not solved")
+
+
+def test_a_stopped_solve_keeps_its_best(ui, trainer, until, finish):
+    ui.open(project := project_for_data(generate("checkerboard", 600, 1.0), [10, 10]))
+    ui.push("Solve")
+    until(lambda: not same(ui.network, project.network))
+    ui.push("Stop")
+    finish()
+    assert "stopped" in ui.notice
+    assert not ui.document.streaming
+    assert trainer.runs.latest.score.accuracy >= trainer.runs.latest.curves.accuracy.max()
+
+
+def test_an_exercise_can_withhold_training(ui, trainer):
+    ui.open(moons().but(exercise=Exercise(training=False)))
+    project = ui.session.project
+    ui.press("F5", "F10", "Ctrl+Shift+R")
+    ui.settle()
+    assert not any(ui.session.commands[name].isVisible() for name in ("train", "step", "reset", "solve"))
+    assert ui.session.project is project
+
+
+def test_numba_is_not_loaded_for_xor(tmp_path):
+    code = (
+        "import os, sys, threading; from neurodraft.designer import app; qt = app.application(False);"
+        "app.open_window(None).workspace.turn_to('Training'); qt.processEvents();"
+        "print('numba' in sys.modules or 'kernel' in [t.name for t in threading.enumerate()], flush=True);"
+        "os._exit(0)"
+    )
+    environment = os.environ | {"NEURODRAFT_HOME": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "False\n"

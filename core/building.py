@@ -3,66 +3,41 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import asdict
 
-from . import limits
 from .activations import ACTIVATIONS
-from .arrays import Ints
 from .data.adoption import adopt
 from .data.binding import bind
-from .data.column import Column, key
+from .data.column import key
+from .data.column_nodes import check_size, input_nodes, output_nodes
 from .data.dataset import Dataset
+from .data.learnt import Rows
 from .data.roles import choose
-from .data.samples import held_out, sides_of
-from .data.scaling import fitted, refitted
-from .data.summary import label_counts, require_rows, summarize
-from .errors import BadInput, quoted, unknown
-from .network import Network, Node
+from .data.samples import Samples
+from .data.scaling import fitted, refitted, with_refitted_fills
+from .data.split import MIN_ROWS_TO_SPLIT, default_test_share, has_rows_to_split
+from .data.summary import require_rows, summarize
+from .errors import BadInput, unknown
+from .network import Network
 from .network.edits import Namer
 from .network.layers import layered
 from .network.layout import tidy
-from .network.node import new_id
-from .network.starts import is_untrained
 from .project import Project
 from .settings import Settings
 
-USUAL_TEST_SHARE = 0.2
-FEWEST_ROWS_TO_SPLIT = 50
 _PICTURE_WAVES, _PICTURE_RATE = 5.0, 0.002
 
 
-def default_test_share(data: Dataset) -> float:
-    """What the window holds out. A truth table and a picture are to be learnt whole."""
-    if data.truth_table or data.picture or _is_whole_truth_table(data):
-        return 0.0
-    return USUAL_TEST_SHARE if _has_rows_to_split(data) else 0.0
-
-
-def _has_rows_to_split(data: Dataset) -> bool:
-    missing = np.zeros(len(data), bool)
-    for column in data.having("input") + data.having("target"):
-        missing |= np.isnan(column.values)
-    return int((~missing).sum()) >= FEWEST_ROWS_TO_SPLIT
-
-
-def _is_whole_truth_table(data: Dataset) -> bool:
-    """Every pattern of two-valued inputs exactly once, as in a generated gate or a file."""
-    inputs = data.having("input")
-    if len(data) != 2 ** len(inputs) or any(len(column.categories[0]) != 2 for column in inputs):
-        return False
-    patterns = sum(column.categories[1] * 2**place for place, column in enumerate(inputs))
-    return len(np.unique(patterns)) == len(data)
-
-
 def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
-    """Sizes that learn: two layers for shapes in a few dimensions, and one where inputs are many."""
+    """Choose layer sizes: two layers for shapes in a few dimensions, and one where inputs are many."""
     if data.picture:
         return [32, 32]
-    if inputs <= 3 and len(data) >= FEWEST_ROWS_TO_SPLIT:
+    if inputs <= 3 and len(data) >= MIN_ROWS_TO_SPLIT:
         return [max(12, min(outputs, 32))] * 2
-    wanted = min(max(8, 2 * outputs, round(2 * math.sqrt(inputs * outputs)), min(2 * inputs, 16)), 64)
+    smallest = 16 if len(data) >= MIN_ROWS_TO_SPLIT else min(max(2 * inputs, 8), 16)
+    wanted = min(max(smallest, 2 * outputs, round(2 * math.sqrt(inputs * outputs))), 64)
     return [4 if inputs <= 2 and len(data) <= 4 and outputs == 1 else wanted]
 
 
@@ -73,7 +48,7 @@ def project_for_data(
     seed: int = 0,
     test_share: float | None = None,
 ) -> Project:
-    """A fully connected network, with `data` inside. `seed` draws the weights and the split.
+    """Build a fully connected network, with `data` inside. `seed` draws the weights and the split.
 
     Without an `activation`, hidden neurons have sine for a picture and tanh otherwise.
     """
@@ -81,21 +56,22 @@ def project_for_data(
     check_choices(activation, seed)
     if test_share is not None and not 0 <= test_share < 1:
         raise BadInput(f"The test share must be at least 0 and below 1, not {test_share:g}. Try 0.2.")
-    data = replace(choose(data), sides=None)  # a new network has learnt no row
+    data = choose(data)
     summary = summarize(data)
     require_rows(data, summary)
     if not summary.inputs:
         raise BadInput("No column is left to be an input. The data needs one besides its targets.")
-    rows, targets = summary.rows, data.having("target")
-    training = rows[~held_out(data, rows, targets[0], test_share or 0, seed)]
-
-    inputs = [node for column in data.having("input") for node in _inputs(column, training, data)]
     # The network has only one softmax group, so several targets with classes get sigmoids.
-    rivals = sum(column.holds_classes and len(column.categories[0]) > 2 for column in targets)
-    outputs = [node for column in targets for node in _outputs(column, training, data, rivals < 2)]
-    limits.CELLS.check(len(data) * max(len(inputs), len(outputs)))
+    rivals = sum(column.holds_classes and len(column.categories[0]) > 2 for column in data.having("target"))
+    ends = {column: input_nodes(column, data) for column in data.having("input")}
+    ends |= {column: output_nodes(column, data, rivals < 2) for column in data.having("target")}
+    inputs, outputs = (
+        [node for column in data.having(role) for node in ends[column]] for role in ("input", "target")
+    )
     hidden = default_hidden(data, len(inputs), len(outputs)) if hidden is None else hidden
-    plain = layered([len(inputs), *hidden, len(outputs)], activation, "linear", seed)
+    sizes = [len(inputs), *hidden, len(outputs)]
+    check_size(sizes, {column: len(nodes) for column, nodes in ends.items()}, len(data))
+    plain = layered(sizes, activation, "linear", seed)
 
     namer, middle = Namer(), plain.nodes[len(inputs) : -len(outputs)]
     inputs, outputs, middle = (
@@ -103,13 +79,14 @@ def project_for_data(
     )
     network = tidy(plain.with_nodes([*inputs, *middle, *outputs]))
     split = Settings(test_share=test_share, split_seed=None if test_share is None else seed)
+    network = fitted(network, data, Project(network, data, split).samples())
     if data.picture and activation == "sine":
         return Project(_with_fine_waves(network, seed), data, split.but(rate=_PICTURE_RATE, epochs=300))
     return Project(network, data, split)
 
 
 def _with_fine_waves(network: Network, seed: int) -> Network:
-    """Small weights can only blur a picture, so the first layer starts as waves of many lengths."""
+    """Start the first layer as waves of many lengths, because small weights can only blur a picture."""
     rng, first = np.random.default_rng(seed), np.isin(network.sources, network.inputs)
     first &= np.isin(network.targets, network.structure.hidden)
     weights, biases, waves = network.weights.copy(), network.biases.copy(), np.unique(network.targets[first])
@@ -129,60 +106,8 @@ def check_choices(activation: str, seed: int, output_activation: str = "linear")
         raise BadInput(f"The seed must be a whole number from 0 to {2**63 - 1:,}.")
 
 
-def _name(column: Column, data: Dataset) -> str:
-    """Columns without a header give their nodes the usual names."""
-    if data.named:
-        return column.name
-    alike = data.having(column.role)
-    stem = "x" if column.role == "input" else "y"
-    return "y" if stem == "y" and len(alike) == 1 else f"{stem}{alike.index(column) + 1}"
-
-
-def _labels(column: Column, advice: str) -> list[str]:
-    """All that the column holds, even in skipped rows: the network must know each to read the file again."""
-    labels = list(label_counts(column, np.flatnonzero(~np.isnan(column.values))))
-    if len(labels) > limits.NODES.most - 2:
-        raise BadInput(
-            f"Column {quoted(column.name)} has {len(labels):,} different values, which need a node each, "
-            f"and the limit is {limits.NODES.most:,} nodes. {advice}"
-        )
-    return labels
-
-
-def _inputs(column: Column, training: Ints, data: Dataset) -> list[Node]:
-    name = _name(column, data)
-    if column.labels is None:
-        return [Node(name, "input", column=column.name, scaling=fitted(column.values[training], True))]
-    labels = _labels(column, "Ignore it.")
-    return [Node(f"{name}={label}", "input", column=column.name, category=label) for label in labels]
-
-
-def _outputs(column: Column, training: Ints, data: Dataset, softmax: bool) -> list[Node]:
-    node = Node(_name(column, data), "output", bias=0.0, column=column.name)
-    if data.truth_table:
-        return [node.but(activation="tanh" if np.nanmin(column.values) < 0 else "sigmoid")]
-    if not column.holds_classes:
-        return [node.but(scaling=fitted(column.values[training], False))]
-    labels = _labels(column, "Read it as numbers, or choose another target.")
-    if len(labels) < 2:
-        raise BadInput(
-            f"Column {quoted(column.name)} has only one class, {quoted(labels[0])}, so there is nothing "
-            "to tell apart. Add rows of another class, or choose another target."
-        )
-    if len(labels) == 2:
-        return [node.but(activation="sigmoid", category=labels[1], other=labels[0])]
-    bare = column.labels is not None and len(data.having("target")) == 1
-    activation = "softmax" if softmax else "sigmoid"
-    return [
-        node.but(
-            name=label if bare else f"{node.name}={label}", activation=activation, category=label, id=new_id()
-        )
-        for label in labels
-    ]
-
-
 def attach(project: Project, data: Dataset, targets: bool = True) -> Project:
-    """The project with `data` bound to its network. Weights and scaling stay as they are.
+    """Bind `data` to the project's network. Weights and scaling stay as they are.
 
     Raises `BadInput` when they do not fit. A drawing that lacks inputs or outputs takes any data.
     Without `targets`, the data needs only inputs.
@@ -198,50 +123,75 @@ def attach(project: Project, data: Dataset, targets: bool = True) -> Project:
 
 
 def with_edited_data(project: Project, data: Dataset) -> Project:
-    """After an edit of the project's own rows, which may have added a class. They are no truth table."""
+    """Take an edit of the project's own rows, which may have added a class. They are no truth table."""
     network, before = project.network, project.data
     assert before is not None
-    unsplit = project.training.test_share is None and not _has_rows_to_split(before)
-    share = default_test_share(data) if unsplit else project.training.test_share
-    if share and not (unsplit and is_untrained(network)):
-        with suppress(BadInput):
-            sides = sides_of(before, project.samples(), share, project.training.split_seed or 0)
-            data = replace(data, sides=sides)
     edited = project.but(network=adopt(network, data), data=data)
+    if project.learnt:
+        old_rows = np.searchsorted(before.row_ids, data.row_ids)
+        old_rows[old_rows == len(before)] = -1
+        with suppress(BadInput):
+            learnt = Rows(edited.network, data).after_edit(project.learnt, Rows(network, before), old_rows)
+            edited = edited.but(learnt=learnt)
     # Deleting rows can turn a test row into a training row, to keep the share right.
     split_changed = bool(project.training.test_share) and len(data) < len(before)
-    if unsplit and share:
+    unsplit = project.training.test_share is None and not has_rows_to_split(before)
+    if unsplit and (share := default_test_share(data)):
         edited, split_changed = with_test_share(edited, share), True
     # Scaling with no offset, such as that of a sheet for painting, was chosen and not fitted.
     return with_refitted_scaling(edited) if split_changed and network.structure.offsets.any() else edited
 
 
-def with_refitted_scaling(project: Project) -> Project:
-    """For when the split has changed. The network computes what it did."""
+def with_refitted_scaling(project: Project, before: Samples | None = None) -> Project:
+    """Fit the scaling to a changed split. The network computes what it did.
+
+    Given the samples `before` the change, a network that has learnt nothing refits its fills too.
+    """
     with suppress(BadInput):
-        return project.but(network=refitted(project.network, project.samples()))
+        network, data, used = project.network, project.data, project.samples()
+        assert data is not None
+        if before and not project.learnt:
+            network = with_refitted_fills(network, data, before, used)
+        return project.but(network=refitted(network, data, used))
     return project
 
 
 def with_test_share(project: Project, share: float | None) -> Project:
-    """None is no split for now, and the usual one if rows are added until there are enough."""
+    """Set the test share. None is no split for now, and the usual one once there are enough rows."""
     seed = None if share is None else project.training.split_seed or 0
     return project.but(training=project.training.but(test_share=share, split_seed=seed))
 
 
 def with_new_network(project: Project, data: Dataset, hidden: Sequence[int] | None = None) -> Project:
-    """The project with `data` and a network for it. Its split stays, and its other settings start afresh."""
-    saved = project.training
-    fresh = project_for_data(data, hidden, seed=saved.split_seed or 0, test_share=saved.test_share)
-    return project.but(network=fresh.network, data=fresh.data, training=fresh.training)
+    """Build a network for `data` in place of the project's. The user's settings and activation stay."""
+    old, saved, data = project.network, project.training, choose(data)
+    share = default_test_share(data) or None if saved.test_share is None else saved.test_share
+    used = {old.structure.activations[index] for index in old.structure.hidden.tolist()}
+    shared = next((name for name in used if len(used) == 1 and name in ACTIVATIONS), None)
+    activation = shared if shared and not ACTIVATIONS[shared].jumps else None
+    fresh = project_for_data(data, hidden, activation, saved.split_seed or 0, share)
+    if _output_activations(fresh.network) != _output_activations(old):  # the loss may not fit other outputs
+        saved = saved.but(loss=None, optimizer=None if saved.optimizer == "perceptron" else saved.optimizer)
+    chosen = {
+        name: value for name, value in asdict(saved.but(split_copies=None)).items() if value is not None
+    }
+    return project.but(
+        network=fresh.network, data=fresh.data, training=fresh.training.but(**chosen), learnt=()
+    )
+
+
+def _output_activations(network: Network) -> set[str]:
+    return {network.structure.activations[index] for index in network.outputs.tolist()}
 
 
 def _unbound(network: Network) -> Network:
-    return network.with_nodes(node.but(column=None, category=None, other=None) for node in network.nodes)
+    return network.with_nodes(
+        node.but(column=None, category=None, other=None, rare=()) for node in network.nodes
+    )
 
 
 def _with_classes_of(network: Network, data: Dataset) -> Network:
-    """Outputs take other data's classes in order when they are as many, such as ±1 in place of 0 and 1."""
+    """Give the outputs another table's classes when they are as many, such as ±1 in place of 0 and 1."""
     nodes = list(network.nodes)
     for column in data.having("target"):
         places = [i for i in network.outputs.tolist() if nodes[i].column == column.name and nodes[i].category]

@@ -1,5 +1,6 @@
 """The project: everything that one file holds, as one immutable value."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,10 +10,12 @@ from numpy.typing import ArrayLike
 from .data import truth
 from .data.adoption import adopt
 from .data.dataset import Dataset
-from .data.samples import Samples, samples
+from .data.learnt import Learnt, Rows
+from .data.samples import Samples, samples, wiring
 from .errors import BadInput
 from .exercise import Exercise
 from .network import Network
+from .network.starts import randomize
 from .settings import Settings
 
 
@@ -25,26 +28,52 @@ class Project:
     notes: str = ""
     signed: bool = False
     """Whether the truth table runs over ±1 instead of 0 and 1."""
+    learnt: Learnt = ()
+    """The rows that these weights have learnt, from this data or any other. None is ever a test row."""
 
     def but(self, **fields: Any) -> "Project":
         return replace(self, **fields)
 
     def with_network(self, network: Network) -> "Project":
-        """After an edit of the network: the data stays with the nodes that it belongs to."""
+        """Take an edited network. The data stays with the nodes that it belongs to."""
         if network is self.network:
             return self
         if self.data is None or network.structure is self.network.structure:
             return self.but(network=network)
         if self.data.truth_table:
             return self.but(network=network, data=truth.follow(self.data, self.network, network, self.signed))
-        return self.but(network=adopt(network, self.data))
+        network, learnt = adopt(network, self.data), self.learnt
+        if learnt and wiring(network, self.data) != wiring(self.network, self.data):
+            with suppress(BadInput):  # a network that cannot read its data learns nothing new
+                learnt = Rows(network, self.data).after_rewiring(learnt, Rows(self.network, self.data))
+        return self.but(network=network, learnt=learnt)
+
+    def with_learnt_rows(self, used: Samples | None = None) -> "Project":
+        """Mark the training rows as learnt, for a run that is starting. Pass the samples if you have them."""
+        if self.data is None:
+            return self
+        used, rows = self.samples() if used is None else used, Rows(self.network, self.data)
+        marked = rows.find(self.learnt)
+        marked[used.rows[~used.test]] = True
+        learnt = rows.remember(self.learnt, marked)
+        return self if learnt is self.learnt else self.but(learnt=learnt)
+
+    def with_weights_of(self, other: "Project") -> "Project":
+        """Take the weights and biases of a project with the same wiring, and its learnt rows."""
+        network = self.network.with_parameters(other.network.weights, other.network.biases)
+        return self.but(network=network, learnt=other.learnt)
+
+    def with_fresh_weights(self, seed: int, start: str | None = None) -> "Project":
+        """Draw the unlocked weights afresh. The learnt rows are forgotten, unless a lock keeps a weight."""
+        kept = self.network.locked.any() or self.network.structure.bias_locked.any()
+        return self.but(network=randomize(self.network, seed, start), learnt=self.learnt if kept else ())
 
     def with_targets(self, targets: ArrayLike) -> "Project":
-        """With a truth table of shape (2ⁿ, outputs) as its data. NaN is no target."""
+        """Take a truth table of shape (2ⁿ, outputs) as its data. NaN is no target."""
         return self.but(data=truth.truth_table(self.network, targets, self.signed))
 
     def with_signed(self, signed: bool) -> "Project":
-        """Over ±1 or over 0 and 1. Typed targets that meant off still do."""
+        """Run the truth table over ±1, or over 0 and 1. Typed targets that meant off still do."""
         project = self.but(signed=signed)
         if self.data is None or not self.data.truth_table or signed == self.signed:
             return project
@@ -53,7 +82,21 @@ class Project:
         return project.with_targets(np.where(targets == before, after, targets))
 
     def samples(self) -> Samples:
-        """The data as the network reads it, with the project's split."""
+        """Read the data as the network sees it, with the project's split."""
         if self.data is None:
             raise BadInput("There is no data yet. Type targets into the table, or open a data file.")
-        return samples(self.network, self.data, self.training.test_share or 0, self.training.split_seed or 0)
+        share, seed, split_copies = self._split
+        learnt = Rows(self.network, self.data).find(self.learnt) if share and self.learnt else None
+        return samples(self.network, self.data, share, seed, learnt, split_copies)
+
+    @property
+    def samples_key(self) -> object:
+        """A value that stays equal for as long as `samples` would give the same result."""
+        if self.data is None:
+            return None
+        learnt = self.learnt if self.training.test_share else ()
+        return self.data, self._split, learnt, wiring(self.network, self.data)
+
+    @property
+    def _split(self) -> tuple[float, int, bool]:
+        return self.training.test_share or 0, self.training.split_seed or 0, bool(self.training.split_copies)

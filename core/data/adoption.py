@@ -29,7 +29,8 @@ def adopt(network: Network, data: Dataset) -> Network:
         rest = (node for node in loose if node.id not in named)
         given |= dict(zip([place for place in places if place not in given], rest, strict=False))
         for (column, category, other), node in given.items():
-            changed.append(node.but(column=column, category=category, other=other))
+            dated = data.by_name[column].dated
+            changed.append(node.but(column=column, category=category, other=other, rare=(), dated=dated))
         if role == "target" and len(columns) == 1:
             changed = _one_per_class(nodes, columns[0], changed)
     return with_changed(network, changed)
@@ -38,10 +39,10 @@ def adopt(network: Network, data: Dataset) -> Network:
 def _open_places(
     nodes: list[Node], columns: list[Column], most: int
 ) -> list[tuple[str, str | None, str | None]]:
-    """The column, category and other that a new node could take."""
+    """List each column, category and other that a new node could take."""
     read: dict[str | None, set[str | None]] = {}
     for node in nodes:
-        read.setdefault(node.column, set()).update([node.category, node.other or node.category])
+        read.setdefault(node.column, set()).update([node.category, node.other or node.category, *node.rare])
     places: list[tuple[str, str | None, str | None]] = []
     for column in columns:
         taken = read.get(column.name, set())
@@ -59,7 +60,7 @@ def _open_places(
 
 
 def _one_per_class(outputs: list[Node], target: Column, changed: list[Node]) -> list[Node]:
-    """Once there are as many outputs as the only target has classes, they take one each."""
+    """Give each output one class, once there are as many outputs as the only target has classes."""
     whole = any(node.column == target.name and (node.category is None or node.other) for node in outputs)
     fresh = all(node.column != target.name for node in outputs)
     if len(outputs) < 2 or not (whole or fresh) or not has_classes(target, len(outputs)):

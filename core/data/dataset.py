@@ -4,24 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import msgspec
 import numpy as np
 
 from .. import limits
 from ..arrays import Ints, indices
 from ..errors import BadInput, listed, quoted
 from .column import Column, Role, key
-
-
-class Sides(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A split as it stood before the last edit of the rows. Rows go by `Dataset.numbers`."""
-
-    share: float
-    seed: int
-    rows: int
-    """Those from this number on are newer."""
-    unseen: tuple[int, ...]
-    """The older rows that were not for training. No other older row may become a test row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +27,6 @@ class Dataset:
     """Width and height, when the rows are a picture's pixels from the top left."""
     erased: tuple[int, ...] = ()
     """Where rows have been deleted, counting all that there ever were from 0."""
-    sides: Sides | None = None
 
     def __post_init__(self) -> None:
         # A file's name may hold bytes that are no text, and a project could not be saved with those.
@@ -68,7 +55,7 @@ class Dataset:
         return {column.name: column for column in self.columns}
 
     @cached_property
-    def numbers(self) -> Ints:
+    def row_ids(self) -> Ints:
         """Per row, a number that stays the same when others are added or deleted."""
         return np.delete(np.arange(len(self) + len(self.erased)), indices(self.erased))
 
@@ -76,22 +63,22 @@ class Dataset:
         return [column for column in self.columns if column.role == role]
 
     def place(self, row: int) -> str:
-        """Where a row is, in words."""
+        """Say where a row is, for a message."""
         return f"row {row + 1:,}" if self.lines is None else f"line {self.lines[row]:,}"
 
     def only(self, rows: Ints) -> "Dataset":
-        """These rows alone."""
+        """Keep only these rows."""
         return Dataset(
             tuple(replace(c, values=c.values[rows]) for c in self.columns), self.source, self.named
         )
 
     def with_columns(self, changed: Iterable[Column]) -> "Dataset":
-        """With each of `changed` in place of the column of its name."""
+        """Put each of `changed` in place of the column of its name."""
         by_name = self.by_name | {column.name: column for column in changed}
         return replace(self, columns=tuple(by_name.values()))
 
     def find(self, wanted: str) -> Column:
-        """The column with this name, or else with this number, counting from 1."""
+        """Find the column with this name, or else with this number, counting from 1."""
         by_key = {key(column.name): column for column in reversed(self.columns)}
         if column := self.by_name.get(wanted) or by_key.get(key(wanted)):
             return column

@@ -43,8 +43,8 @@ def erase_points(data: Dataset, rows: ArrayLike) -> Dataset:
     if kept.all():
         return data
     columns = [_tidied(replace(_pinned(column), values=column.values[kept])) for column in data.columns]
-    erased = (*data.erased, *data.numbers[~kept].tolist())
-    return Dataset(tuple(columns), data.source, data.named, erased=erased, sides=data.sides)
+    erased = (*data.erased, *data.row_ids[~kept].tolist())
+    return Dataset(tuple(columns), data.source, data.named, erased=erased)
 
 
 def set_cell(data: Dataset, row: int, column: str, cell: Cell) -> Dataset:
@@ -113,7 +113,7 @@ def _grown(data: Dataset, count: int) -> Dataset:
     limits.ROWS.check(len(data) + count)
     gap = np.full(count, np.nan)
     columns = [replace(_pinned(c), values=np.concatenate([c.values, gap])) for c in data.columns]
-    return Dataset(tuple(columns), data.source, data.named, erased=data.erased, sides=data.sides)
+    return Dataset(tuple(columns), data.source, data.named, erased=data.erased)
 
 
 def _pinned(column: Column) -> Column:

@@ -1,5 +1,7 @@
 """A data set as the arrays that one network reads, by the columns that its nodes are bound to."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,13 +13,16 @@ from ..compute.answers import Reading, reading
 from ..compute.plane import span
 from ..errors import BadInput, listed, quoted
 from ..network import Network, Node
+from ..text import counted, exact, parse_number
 from .column import Column, key
-from .dataset import Dataset, Sides
+from .dataset import Dataset
+from .fingerprints import fingerprints
+from .split import held_out
 
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """The rows with no missing value in a used column, in the user's units."""
+    """The rows that the network can learn from, with their gaps filled, in the user's units."""
 
     inputs: Floats
     """Shape (rows, inputs)."""
@@ -29,12 +34,14 @@ class Samples:
     """Which rows are held out from training."""
     numbers: Bools
     """Per output, whether the user has said that its column holds numbers."""
+    learnt_note: str = ""
+    """Why fewer rows are held out than the test share asks for, when that is so."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def some_inputs(self, cells: int) -> Floats:
-        """Evenly spaced rows, of about this many cells at most."""
+        """Take evenly spaced rows, of about this many cells at most."""
         return self.inputs[:: self.inputs.size // cells + 1]
 
     @cached_property
@@ -51,7 +58,7 @@ class Samples:
             return rows[np.nan_to_num(gaps / gaps.mean(axis=0)).sum(axis=1).argmin()]
 
     def find(self, inputs: Floats) -> int | None:
-        """The place of the first row with these inputs."""
+        """Find the place of the first row with these inputs."""
         found = np.arange(len(self))
         for place, value in enumerate(inputs.tolist()):
             found = found[self.inputs[:, place][found] == value]
@@ -79,68 +86,116 @@ def column_of(node: Node, data: Dataset) -> Column | None:
 
 
 def off_level(node: Node) -> float:
-    """The value that means no for this node."""
+    """Return the value that means no for this node."""
     return -1.0 if node.activation in ("sign", "tanh") else 0.0
 
 
 def wiring(network: Network, data: Dataset) -> list[object]:
-    """All that `samples` takes from the network. While this is equal, so are they."""
+    """List all that `samples` takes from the network. While the list is equal, so are the samples."""
     nodes = (network.nodes[index] for side in (network.inputs, network.outputs) for index in side.tolist())
-    return [(node.kind, column_of(node, data), node.category, node.other, off_level(node)) for node in nodes]
+    return [(n.kind, column_of(n, data), n.category, n.other, n.rare, n.fill, off_level(n)) for n in nodes]
 
 
 def matrix(network: Network, nodes: Ints, data: Dataset) -> Floats:
-    """What the data holds for `nodes`, of shape (all rows, nodes), with NaN where it holds nothing."""
+    """Read the data's values for `nodes`, in shape (all rows, nodes). A gap is NaN."""
     limits.CELLS.check(len(data) * len(nodes))
     # Column by column in memory, as it is filled here and scanned for ranges: several times quicker.
     result = np.empty((len(data), len(nodes)), order="F")
-    readers: dict[Column, list[tuple[int, Node]]] = {}
-    for place, index in enumerate(nodes.tolist()):
-        if column := column_of(network.nodes[index], data):
-            readers.setdefault(column, []).append((place, network.nodes[index]))
-        else:
-            result[:, place] = np.nan
-    for column, group in readers.items():
-        if column.problem:
-            raise BadInput(column.problem)
-        categorical = [node for _, node in group if node.category is not None and not data.truth_table]
-        known = _known(categorical, column, data) if categorical else {}
-        for place, node in group:
-            if node.category is not None and known:
-                places = column.categories[1]
-                on = np.isin(places, known[node.category])
-                result[:, place] = np.where(np.isnan(places), np.nan, np.where(on, 1.0, off_level(node)))
-            elif column.labels:
-                row = int(np.isnan(column.values).argmin())
-                raise BadInput(
-                    f"Column {quoted(column.name)} holds text ({quoted(str(column.cell(row)))} in "
-                    f"{data.place(row)}), and {quoted(node.name)} needs numbers."
-                )
-            else:
-                result[:, place] = column.values
+    chosen = [network.nodes[index] for index in nodes.tolist()]
+    result[:, [column_of(node, data) is None for node in chosen]] = np.nan
+    for place, values in node_values(chosen, data):
+        result[:, place] = values
     return result
 
 
-def _known(nodes: list[Node], column: Column, data: Dataset) -> dict[str, list[int]]:
-    """Each category that `nodes` know → its places among the column's. Any other is an error."""
-    known: dict[str, list[int]] = {
-        label: [] for node in nodes for label in (node.category, node.other) if label is not None
-    }
-    by_key = {key(label): label for label in known}
+def by_column(nodes: list[Node], data: Dataset) -> dict[Column, dict[int, Node]]:
+    """Group nodes by the column that they read. Each keeps its place in `nodes`."""
+    groups: dict[Column, dict[int, Node]] = {}
+    for place, node in enumerate(nodes):
+        if column := column_of(node, data):
+            groups.setdefault(column, {})[place] = node
+    return groups
+
+
+def node_values(nodes: list[Node], data: Dataset) -> Iterator[tuple[int, Floats]]:
+    """Yield the place of each node that has a column, with its value in every row. A gap is NaN."""
+    for column, group in by_column(nodes, data).items():
+        if column.problem:
+            raise BadInput(column.problem)
+        switches = {
+            at: node for at, node in group.items() if node.category is not None and not data.truth_table
+        }
+        if switches:
+            yield from _switch_values(switches, column, data)
+        for place in group.keys() - switches.keys():
+            if column.labels:
+                row = int(np.isnan(column.values).argmin())
+                raise BadInput(
+                    f"Column {quoted(column.name)} holds text ({quoted(str(column.cell(row)))} in "
+                    f"{data.place(row)}), and {quoted(group[place].name)} needs numbers."
+                )
+            yield place, column.values
+
+
+def _switch_values(nodes: dict[int, Node], column: Column, data: Dataset) -> Iterator[tuple[int, Floats]]:
+    """Turn categories into on and off. An unknown one is a gap for an input, and an error for an output."""
     labels, places = column.categories
-    for place, label in enumerate(labels):
-        match = label if label in known else by_key.get(key(label))
-        if match is not None:
-            known[match].append(place)
-        elif (found := places == place).any():
-            raise BadInput(
-                f"Column {quoted(column.name)}, {data.place(int(found.argmax()))}: the network does not "
-                f"know {quoted(label)}. It knows {listed(known)}."
-            )
-    return known
+    known = known_categories(list(nodes.values()), column)
+    codes = np.nan_to_num(places, nan=len(labels)).astype(np.intp)
+    all_off = np.full(len(labels) + 1, np.nan)
+    all_off[list(known)] = 0
+    is_output = next(iter(nodes.values())).kind == "output"
+    if is_output and (strange := np.isnan(all_off[codes]) & ~np.isnan(places)).any():
+        row, classes = (
+            int(strange.argmax()),
+            (label for node in nodes.values() for label in categories_of(node)),
+        )
+        raise BadInput(
+            f"Column {quoted(column.name)}, {data.place(row)}: the network does not "
+            f"know {quoted(labels[codes[row]])}. It knows {listed(classes)}."
+        )
+    places_of: dict[str | None, list[int]] = {}
+    for place, label in known.items():
+        places_of.setdefault(label, []).append(place)
+    for place, node in nodes.items():
+        levels = all_off + off_level(node)
+        levels[[at for label in (node.category, *node.rare) for at in places_of.get(label, ())]] = 1
+        yield place, levels[codes]
 
 
-def samples(network: Network, data: Dataset, test_share: float = 0.0, seed: int = 0) -> Samples:
+def categories_of(node: Node) -> list[str]:
+    """List the values of its column that a node knows, whether it is on or off for them."""
+    return [label for label in (node.category, node.other, *node.rare) if label is not None]
+
+
+def known_categories(nodes: list[Node], column: Column) -> dict[int, str]:
+    """Map the place of each of the column's categories to the nodes' name for it. Unknown ones are absent."""
+    names = [label for node in nodes for label in categories_of(node)]
+    spellings = {key(name): name for name in names}
+    if column.labels is None:  # in a column that was read as numbers, the code `01` has become 1
+        for name in names:
+            with suppress(BadInput):
+                spellings.setdefault(exact(parse_number(name)), name)
+    exactly = set(names)
+    return {
+        place: label if label in exactly else spellings[key(label)]
+        for place, label in enumerate(column.categories[0])
+        if key(label) in spellings
+    }
+
+
+def samples(
+    network: Network,
+    data: Dataset,
+    test_share: float = 0.0,
+    seed: int = 0,
+    learnt: Bools | None = None,
+    split_copies: bool = False,
+) -> Samples:
+    """Read the data, fill its gaps and split it. `learnt` marks the data's rows that must not be held out.
+
+    A row is skipped when it lacks a target, every input, or an input that has no fill.
+    """
     for index in network.inputs.tolist():
         if column_of(network.nodes[index], data) is None:
             raise BadInput(
@@ -149,37 +204,28 @@ def samples(network: Network, data: Dataset, test_share: float = 0.0, seed: int 
             )
     inputs, targets = matrix(network, network.inputs, data), matrix(network, network.outputs, data)
     columns = [column_of(network.nodes[index], data) for index in network.outputs.tolist()]
-    bound = np.array([column is not None for column in columns], bool)
-    rows = np.flatnonzero(~(np.isnan(inputs).any(axis=1) | np.isnan(targets[:, bound]).any(axis=1)))
-    first = next((column for column in columns if column), None)
-    test = held_out(data, rows, first, test_share, seed)
-    numbers = np.array([column is not None and column.task == "numbers" for column in columns], bool)
+    gaps, fills = np.isnan(inputs), network.structure.fills
+    skipped = np.isnan(targets[:, [column is not None for column in columns]]).any(axis=1)
+    skipped |= gaps[:, np.isnan(fills)].any(axis=1) | (gaps.all(axis=1) & bool(len(fills)))
+    rows = np.flatnonzero(~skipped)
+
+    test, note = np.zeros(len(rows), bool), ""
+    if test_share and len(rows) and not data.truth_table:
+        prints = None if split_copies else fingerprints(enumerate(inputs.T), len(data))[rows]
+        barred = test if learnt is None else learnt[rows]
+        test = held_out(data, rows, next(filter(None, columns), None), test_share, seed, barred, prints)
+        if barred.any() and test.sum() < int(0.9 * test_share * len(rows)):
+            note = _learnt_note(int(test.sum()))
+    np.copyto(inputs, fills, where=gaps)
     if len(rows) < len(data):
         inputs, targets = inputs.T.take(rows, axis=1).T, targets.T.take(rows, axis=1).T
-    return Samples(inputs, targets, rows, test, numbers)
+    numbers = np.array([column is not None and column.task == "numbers" for column in columns], bool)
+    return Samples(inputs, targets, rows, test, numbers, note)
 
 
-def held_out(data: Dataset, rows: Ints, target: Column | None, share: float, seed: int) -> Bools:
-    """Which of `rows` are for testing: a seeded `share` of them, and of each class when there are classes."""
-    if not share or not len(rows) or data.truth_table:
-        return np.zeros(len(rows), bool)
-    # Each row keeps its lot when others are added or deleted, so that editing does not reshuffle the split.
-    numbers, sides = data.numbers[rows], data.sides
-    # The lots have a stream of their own, or data drawn with the same seed would be split by its values.
-    lots = np.random.default_rng([seed, 1]).random(data.numbers[-1] + 1)[numbers]
-    seen = np.zeros(len(rows), bool)
-    if sides and (sides.share, sides.seed) == (share, seed):
-        seen = (numbers < sides.rows) & ~np.isin(numbers, sides.unseen)
-    places = target.categories[1][rows] if target and target.holds_classes else np.zeros(len(rows))
-    strata = places.astype(np.intp)
-    counts, ranks = np.bincount(strata), places + np.where(seen, 0.75, lots / 2)
-    # Rounding the running total keeps the whole share right. Every class keeps a training row.
-    quotas = np.minimum(np.diff(np.round(np.cumsum(counts) * share), prepend=0), counts - 1)
-    first_kept = np.sort(ranks)[np.cumsum(counts) - counts + quotas.astype(np.intp)]
-    return (ranks < first_kept[strata]) & ~seen
-
-
-def sides_of(data: Dataset, used: Samples, share: float, seed: int) -> Sides:
-    """For edited data to remember, since keeping the share exact would hold out rows that were learnt."""
-    unseen = np.delete(data.numbers, used.rows[~used.test])
-    return Sides(share, seed, len(data) + len(data.erased), tuple(unseen.tolist()))
+def _learnt_note(test_rows: int) -> str:
+    start = f"The test has only {counted(test_rows, 'row')}" if test_rows else "There is no test score"
+    return (
+        f"{start}, because the network has already learnt the {'other ' * bool(test_rows)}rows. "
+        "Start from fresh weights to hold out the whole share."
+    )

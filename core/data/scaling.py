@@ -1,33 +1,74 @@
-"""Fitting the scaling of inputs and outputs to the training rows."""
+"""Fitting the scaling of inputs and outputs, and the fills of inputs, to the training rows."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..arrays import Bools, Floats
 from ..network import Network, Scaling
-from .samples import Samples
+from .dataset import Dataset
+from .samples import Samples, node_values
 
 
-def fitted(values: Floats, is_input: bool) -> Scaling | None:
-    """To a mean of 0 and a deviation of 1. Inputs that are already switches stay as they are."""
-    least, most = float(values.min()), float(values.max())
-    if is_input and least in (0, -1) and most == 1 and ((values == least) | (values == most)).all():
-        return None
-    if least == most:
-        return Scaling(least, 1.0)
-    size = 2.0 ** (math.frexp(max(-least, most))[1] - 1)  # keeps the squares from overflowing, exactly
+def fitted(network: Network, data: Dataset, samples: Samples) -> Network:
+    """Give a new network's inputs their fills, and its inputs and outputs of numbers their scaling."""
+    nodes = list(network.nodes)
+    for index, values in _training_values(network, data, samples):
+        node = nodes[index]
+        if node.kind == "input":
+            scaled = node.category is None and not _is_switch(values)
+            nodes[index] = node.but(fill=_mean(values), scaling=standardizing(values) if scaled else None)
+        elif node.activation == "linear":
+            nodes[index] = node.but(scaling=standardizing(values))
+    return network.with_nodes(nodes)
+
+
+def standardizing(values: Floats) -> Scaling:
+    """Find the scaling that gives these values a mean of 0 and a deviation of 1."""
+    low, high = float(values.min()), float(values.max())
+    if low == high:
+        return Scaling(low, 1.0)
+    size = 2.0 ** (math.frexp(max(-low, high))[1] - 1)  # keeps the squares from overflowing, exactly
     return Scaling(float((values / size).mean()) * size, float((values / size).std()) * size or 1.0)
 
 
-def refitted(network: Network, samples: Samples) -> Network:
-    """With its scaling fitted to the training rows, and weights and biases that keep its outputs the same."""
-    old, nodes, training = network.structure, list(network.nodes), ~samples.test
-    free = _free_to_refit(network) & training.any()
-    for side, values in ((network.inputs, samples.inputs), (network.outputs, samples.targets)):
-        for place, index in enumerate(side.tolist()):
-            if free[index] and not np.isnan(values[0, place]):
-                nodes[index] = nodes[index].but(scaling=fitted(values[:, place][training], False))
+def _mean(values: Floats) -> float:
+    return standardizing(values).offset
+
+
+def _is_switch(values: Floats) -> bool:
+    """Say whether the values are just 0 and 1, or just −1 and 1."""
+    low, high = values.min(), values.max()
+    return bool(low in (0, -1) and high == 1 and ((values == low) | (values == high)).all())
+
+
+def _training_values(network: Network, data: Dataset, samples: Samples) -> Iterator[tuple[int, Floats]]:
+    """Yield the index of each input and output, with its values in the training rows. Gaps are left out."""
+    training = samples.rows[~samples.test]
+    for side in (network.inputs.tolist(), network.outputs.tolist()):
+        for place, values in node_values([network.nodes[index] for index in side], data):
+            values = values[training]
+            if len(present := values[~np.isnan(values)]):
+                yield side[place], present
+
+
+def with_refitted_fills(network: Network, data: Dataset, before: Samples, samples: Samples) -> Network:
+    """Move the fills from the training rows `before` to those of `samples`. One that was edited stays."""
+    old = {index: _mean(values) for index, values in _training_values(network, data, before)}
+    nodes = list(network.nodes)
+    for index, values in _training_values(network, data, samples):
+        if index in old and nodes[index].fill == old[index]:
+            nodes[index] = nodes[index].but(fill=_mean(values))
+    return network if tuple(nodes) == network.nodes else network.with_nodes(nodes)
+
+
+def refitted(network: Network, data: Dataset, samples: Samples) -> Network:
+    """Fit the scaling to the training rows, and adjust weights and biases to keep the outputs the same."""
+    old, nodes, free = network.structure, list(network.nodes), _free_to_refit(network)
+    for index, values in _training_values(network, data, samples):
+        if free[index]:
+            nodes[index] = nodes[index].but(scaling=standardizing(values))
     if tuple(nodes) == network.nodes:
         return network
     rescaled = network.with_nodes(nodes)
@@ -43,7 +84,7 @@ def refitted(network: Network, samples: Samples) -> Network:
 
 
 def _free_to_refit(network: Network) -> Bools:
-    """The scaled nodes for which unlocked weights and biases can make up for another scaling."""
+    """Find the scaled nodes for which unlocked weights and biases can make up for another scaling."""
     structure = network.structure
     adjustable = structure.has_own_bias & ~structure.bias_locked & ~structure.is_product
     linear = np.array([name == "linear" for name in structure.activations], bool)

@@ -20,6 +20,7 @@ from ..network.layout import free_spot, tidy
 from ..project import Project
 from ..settings import Settings
 from ..text import decode
+from .migration import from_version_1
 from .project_schema import FORMAT, VERSION, Cells, ColumnEntry, DataEntry, EdgeEntry, File, Header, NodeEntry
 
 SUFFIX = ".ndraft"
@@ -87,11 +88,13 @@ def loads(text: str, progress: Progress = no_progress) -> Project:
         network = adopt(network, data)
     training = file.training or Settings()
     training.check()
-    if file.version == 1 and training.test_share:
-        training = training.but(split_copies=True)
     if file.exercise:
         file.exercise.check()
-    return Project(network, data, training, file.exercise, file.notes, file.signed)
+    project = Project(network, data, training, file.exercise, file.notes, file.signed, file.learnt)
+    split = file.data.sides if file.data else None
+    if split and file.version > 1:
+        raise BadInput('The key "sides" belongs to version 1 of the format, at data.')
+    return from_version_1(project, split) if file.version == 1 else project
 
 
 def _check_header(header: Header | File) -> None:
@@ -165,7 +168,7 @@ def _node(entry: NodeEntry) -> Node:
 
 
 def _cells(listed: object) -> Cells:
-    """msgspec adds the place to a `ValueError`."""
+    """Turn a column's list into an array. msgspec adds the place to a `ValueError`."""
     try:
         cells = msgspec.convert(listed, list[float | str | None])
     except msgspec.ValidationError as error:
@@ -186,14 +189,7 @@ def _dataset(entry: DataEntry) -> Dataset:
         for c in entry.columns
     ]
     data = Dataset(
-        tuple(columns),
-        entry.source,
-        entry.named,
-        None,
-        entry.truth_table,
-        entry.picture,
-        entry.erased,
-        entry.sides,
+        tuple(columns), entry.source, entry.named, None, entry.truth_table, entry.picture, entry.erased
     )
     if entry.picture and entry.picture[0] * entry.picture[1] != len(data):
         raise BadInput(f"The picture is {entry.picture[0]} × {entry.picture[1]}, but has {len(data):,} rows.")
@@ -201,7 +197,7 @@ def _dataset(entry: DataEntry) -> Dataset:
 
 
 def dumps(project: Project, progress: Progress = no_progress) -> bytes:
-    """The file's content: JSON with one node, edge or data column per line."""
+    """Write the file's content: JSON with one node, edge or data column per line."""
     network, data = project.network, project.data
     names = np.array([node.name for node in network.nodes], object)
     edges = names[network.sources], names[network.targets], network.weights, network.locked
@@ -222,6 +218,8 @@ def dumps(project: Project, progress: Progress = no_progress) -> bytes:
         parts["training"] = _line(project.training)
     if project.exercise is not None:
         parts["exercise"] = _line(project.exercise)
+    if project.learnt:
+        parts["learnt"] = _line(project.learnt)
     if data is not None:
         parts["data"] = data_part(data, lambda share: progress(0.1 + 0.9 * share))
     pieces = [piece for key, part in parts.items() for piece in (b",\n", b'  "%s": ' % key.encode(), part)]
@@ -235,7 +233,6 @@ def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
         truth_table=data.truth_table,
         picture=data.picture,
         erased=data.erased,
-        sides=data.sides,
         columns=[],
     )
     pieces = [_line(head).removesuffix(b"]}")]
@@ -261,7 +258,7 @@ def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
 
 
 def with_data_part(text: bytes, part: bytes) -> bytes:
-    """The content of a file without data, with `part` as its data."""
+    """Add `part` as the data to the content of a file that has none."""
     return b"".join([text.removesuffix(_END), b',\n  "data": ', part, _END])
 
 
@@ -270,7 +267,7 @@ def _line(value: object) -> bytes:
 
 
 def _parts(count: int) -> Iterator[slice]:
-    """Runs short enough that no one call on them keeps other threads waiting."""
+    """Cut a range into runs so short that no one call on them keeps other threads waiting."""
     return (slice(start, start + _AT_ONCE) for start in range(0, count, _AT_ONCE))
 
 

@@ -6,7 +6,7 @@ import msgspec
 
 from ..arrays import Floats
 from ..data.column import Role, Task
-from ..data.dataset import Sides
+from ..data.learnt import Learnt
 from ..exercise import Exercise
 from ..network.node import Combine, Kind, Scaling
 from ..settings import Settings
@@ -74,13 +74,24 @@ class ColumnEntry(_Entry, kw_only=True):
     values: Cells
 
 
+class SavedSplit(_Entry):
+    """Version 1 only: the split as it stood before the last edit. Rows go by `Dataset.row_ids`."""
+
+    share: float
+    seed: int
+    rows: int
+    """Those from this number on are newer."""
+    unseen: tuple[int, ...]
+    """The older rows that were not for training."""
+
+
 class DataEntry(_Entry, kw_only=True):
     source: str = ""
     named: bool = True
     truth_table: bool = False
     picture: tuple[_Positive, _Positive] | None = None
     erased: tuple[int, ...] = ()
-    sides: Sides | None = None
+    sides: SavedSplit | None = None
     columns: list[ColumnEntry]
 
 
@@ -93,4 +104,5 @@ class File(_Entry, kw_only=True):
     signed: bool = False
     training: Settings | None = None
     exercise: Exercise | None = None
+    learnt: Learnt = ()
     data: DataEntry | None = None

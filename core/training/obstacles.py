@@ -11,7 +11,6 @@ from ..data.samples import Samples, matrix
 from ..errors import BadInput, listed
 from ..network import Network, edits
 from ..network.paths import reached
-from ..network.starts import randomize
 from ..project import Project
 from .defaults import resolve
 from .parameters import learners
@@ -196,7 +195,7 @@ def _default_loss(project: Project) -> Project:
 
 
 def _randomize(project: Project) -> Project:
-    return project.with_network(randomize(project.network, project.training.seed or 0))
+    return project.with_fresh_weights(project.training.seed or 0)
 
 
 def _unlock(project: Project) -> Project:

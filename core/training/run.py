@@ -75,7 +75,9 @@ class Run:
 
     def __init__(self, project: Project, record: bool = True) -> None:
         """Raises `BadInput` if something blocks training. Without `record`, it has no curves or timeline."""
-        self.project, self.samples = project, project.samples()
+        self.samples = project.samples()
+        self.project = project.with_learnt_rows(self.samples)
+        """The project as it was given, with its training rows marked as learnt. Put the weights into this."""
         self.chosen = resolve(project, self.samples)
         self.warnings: list[Obstacle] = refuse_blocked(project, self.samples)
         self._machine = Machine(project.network, self.samples, self.chosen.loss, self.chosen)
@@ -209,4 +211,4 @@ def train(project: Project, progress: Progress = no_progress) -> Trained:
     result = run.score(lambda done: progress(share + done * (1 - share)))
     if not math.isfinite(result.loss):
         raise Diverged(run.network(), run.chosen, max(run.epoch, 1))
-    return Trained(project.with_network(run.network()), run.chosen, result, run.warnings)
+    return Trained(run.project.with_network(run.network()), run.chosen, result, run.warnings)

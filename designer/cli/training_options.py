@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
 from ...core.losses import LOSSES
-from ...core.network.starts import STARTS, randomize
+from ...core.network.starts import STARTS
 from ...core.optimizers import OPTIMIZERS
 from ...core.project import Project
 from ...core.settings import Settings
@@ -56,7 +56,7 @@ def with_training_options(project: Project, args: Namespace) -> Project:
     settings.check()
     project = project.but(training=settings)
     if args.start:
-        return project.with_network(randomize(project.network, settings.seed or 0, args.start))
+        return project.with_fresh_weights(settings.seed or 0, args.start)
     return project
 
 

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from neurodraft.core import BadInput, Project, load, save
-from neurodraft.core.building import attach, default_test_share, project_for_data
+from neurodraft.core.building import attach, project_for_data, with_new_network
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.picture import picture_data
 from neurodraft.core.data.predictions import with_predictions
+from neurodraft.core.data.split import default_test_share
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.network.layers import layered
 from neurodraft.core.painting import painted
@@ -75,7 +76,17 @@ def test_a_point_painted_onto_a_truth_table_makes_it_ordinary_data():
 def test_predictions_as_csv_keep_text_as_text():
     project = project_for_data(read_text("x,=y\n1,=a\n2,=b\nNA,=b\n"), [])
     network = project.network.with_parameters([1.0])
+    network = network.with_nodes(node.but(fill=None) for node in network.nodes)
     header, *rows = csv.reader(with_predictions(network, project.data, project.samples()).splitlines())
     assert header == ["x", "'=y", "'=y output", "predicted =y"]
     assert [row[3] for row in rows] == ["'=a", "'=b", ""]
     assert float(rows[1][2]) == pytest.approx(1 / (1 + np.exp(-1)))
+
+
+def test_rebuilding_with_other_sizes_keeps_the_settings():
+    project = project_for_data(generate("moons"), [3], "relu", seed=4, test_share=0.3)
+    project = project.but(training=project.training.but(optimizer="sgd", rate=0.3, loss="squared", l2=0.0))
+    rebuilt = with_new_network(project, project.data, [5])
+    assert rebuilt.training == project.training
+    assert [rebuilt.network.nodes[i].activation for i in rebuilt.network.structure.hidden] == ["relu"] * 5
+    assert with_new_network(project, generate("saddle")).training == project.training.but(loss=None)

@@ -8,7 +8,7 @@ from neurodraft.core.building import project_for_data
 from neurodraft.core.data.column import Column
 from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.picture import picture_data, sample_picture
-from neurodraft.core.data.samples import held_out
+from neurodraft.core.data.split import held_out
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.training.run import train

@@ -20,17 +20,27 @@ def with_upgrades(file):
     """Return what a saved file should hold once it has been opened and saved again."""
     if file["version"] == 1 and file.get("training", {}).get("test_share"):
         file["training"]["split_copies"] = True
+    file.get("data", {}).pop("sides", None)
     return file | {"version": VERSION}
 
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
 def test_it_opens_whole(path):
     project = load(path)
-    assert json.loads(dumps(project)) == with_upgrades(json.loads(path.read_bytes()))
+    saved, original = json.loads(dumps(project)), json.loads(path.read_bytes())
+    if original["version"] == 1:
+        assert saved.pop("learnt")  # version 1 did not record them
+    assert saved == with_upgrades(original)
     if project.data:
         samples = project.samples()
         assert len(samples) == 3
         assert np.isfinite(evaluate(project.network, samples.inputs)).all()
+
+
+def test_version_1_keeps_its_test_rows_and_holds_out_no_other():
+    project = load(FOLDER / "version-1-edited-split.ndraft")
+    assert project.samples().test.tolist() == [False, False, True]
+    assert project.but(training=project.training.but(split_seed=5)).samples().test[0] == np.False_
 
 
 def test_a_gap_takes_the_saved_fill():

@@ -12,7 +12,6 @@ from ...compute.evaluation import Trace
 from ...losses import MARGIN_LOSSES
 from ...network import Network, Scaling, edits
 from ...network.paths import reached
-from ...network.starts import randomize
 from ...project import Project
 from ...text import exact, short
 from ...training.obstacles import Fix, obstacles
@@ -37,7 +36,7 @@ def _setting(project: Project, **settings: object) -> Project:
 
 
 def _afresh(project: Project) -> Project:
-    return project.with_network(randomize(project.network, project.training.seed or 0))
+    return project.with_fresh_weights(project.training.seed or 0)
 
 
 def blocked(case: Case) -> Iterator[Problem]:

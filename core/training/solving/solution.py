@@ -65,7 +65,7 @@ def solve(
     if found and found[0].blocks:
         raise BadInput(found[0].message)
     hints = [obstacle.message for obstacle in found if obstacle.kind != "equal_weights"]
-    solver = _Solver(project, samples, seed, progress, on_better)
+    solver = _Solver(project.with_learnt_rows(samples), samples, seed, progress, on_better)
     # These matrices are too small to share among threads, and one thread adds in the same order each time.
     with _thread_pools().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
         try:

@@ -96,11 +96,6 @@ def test_the_split_stays_when_the_task_is_not_repeated(task, kinds):
     assert again.test.tolist() == project.samples().test.tolist()
 
 
-def test_an_unknown_category_is_named():
-    with pytest.raises(BadInput, match=r"line 2.*“east”"):
-        samples(*bind(project_for_data(read_text(SITES)).network, read_text("size,site,kind\n1,east,a\n")))
-
-
 @pytest.mark.parametrize("classes", ["a b c", "0 1 2", "a b a"])
 def test_a_network_drawn_over_data_adopts_its_columns(classes):
     labels = classes.split() * 2

@@ -1,0 +1,92 @@
+"""Choosing the rows that are held out from training, to test on."""
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from .column import Column
+from .dataset import Dataset
+from .fingerprints import Fingerprints, sorted_set
+
+USUAL_TEST_SHARE = 0.2
+MIN_ROWS_TO_SPLIT = 50
+
+
+def default_test_share(data: Dataset) -> float:
+    """Choose the share that a new network holds out. A truth table and a picture are learnt whole."""
+    if data.truth_table or data.picture or _is_whole_truth_table(data):
+        return 0.0
+    return USUAL_TEST_SHARE if has_rows_to_split(data) else 0.0
+
+
+def has_rows_to_split(data: Dataset) -> bool:
+    """Say whether enough rows have all their targets and at least one input."""
+    usable = np.zeros(len(data), bool)
+    for column in data.having("input"):
+        usable |= ~np.isnan(column.values)
+    for column in data.having("target"):
+        usable &= ~np.isnan(column.values)
+    return int(usable.sum()) >= MIN_ROWS_TO_SPLIT
+
+
+def _is_whole_truth_table(data: Dataset) -> bool:
+    """Say whether every pattern of two-valued inputs occurs exactly once."""
+    inputs = data.having("input")
+    if len(data) != 2 ** len(inputs) or any(len(column.categories[0]) != 2 for column in inputs):
+        return False
+    patterns = sum(column.categories[1] * 2**place for place, column in enumerate(inputs))
+    return len(np.unique(patterns)) == len(data)
+
+
+def held_out(
+    data: Dataset,
+    rows: Ints,
+    target: Column | None,
+    share: float,
+    seed: int,
+    learnt: Bools | None = None,
+    prints: Fingerprints | None = None,
+) -> Bools:
+    """Choose a seeded `share` of `rows` for testing, and of each class when there are classes.
+
+    No row that is `learnt` is chosen. Rows with equal `prints` stay on one side.
+    """
+    # Each row keeps its lot when others are added or deleted, so that editing does not reshuffle the split.
+    # The lots have a stream of their own, or data drawn with the same seed would be split by its values.
+    lots = np.random.default_rng([seed, 1]).random(data.row_ids[-1] + 1)[data.row_ids[rows]]
+    firsts, group_of = _groups(prints, len(rows))
+    classes, sizes = _classes(target, rows)[firsts], np.bincount(group_of)
+    counts = np.bincount(classes, sizes)
+    # Rounding the running total keeps the whole share right. Every class keeps a training row.
+    room = np.minimum(np.diff(np.round(np.cumsum(counts) * share), prepend=0), counts - 1)
+    free = sizes <= room[classes]
+    if learnt is not None:
+        free[group_of[learnt]] = False
+    order, chosen = np.argsort(classes + lots[firsts] / 2), np.zeros(len(firsts), bool)
+    for candidates in (free, free & (sizes == 1)):  # single rows fill the room that groups leave
+        queue = order[(candidates & ~chosen)[order]]
+        totals = np.bincount(classes[queue], sizes[queue], len(counts))
+        taken = queue[np.cumsum(sizes[queue]) <= (np.cumsum(totals) - totals + room)[classes[queue]]]
+        chosen[taken] = True
+        room -= np.bincount(classes[taken], sizes[taken], len(counts))
+    return chosen[group_of]
+
+
+def _groups(prints: Fingerprints | None, count: int) -> tuple[Ints, Ints]:
+    """Group equal rows. Return each group's first row, and each row's group.
+
+    Where a few patterns repeat all through a table, each row is an observation of its own. Holding out
+    every row of a pattern would hide a large part of the task.
+    """
+    if prints is not None and min(MIN_ROWS_TO_SPLIT, count / 2) <= len(sorted_set(prints)) < count:
+        _, firsts, group_of = np.unique(prints, return_index=True, return_inverse=True)
+        return firsts, group_of
+    return np.arange(count), np.arange(count)
+
+
+def _classes(target: Column | None, rows: Ints) -> Ints:
+    """Number each row's class. Numbers count as one class."""
+    if not (target and target.holds_classes):
+        return np.zeros(len(rows), np.intp)
+    places = target.categories[1][rows].astype(np.intp)
+    # The classes' order decides the rounding, so it must not depend on how labels are sorted for display.
+    return np.argsort(np.argsort(np.array(target.labels, object)))[places] if target.labels else places

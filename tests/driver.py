@@ -151,7 +151,7 @@ class Driver:
 
     def body(self, name):
         """On the node, but off its value."""
-        return self.centre(name) - (self.canvas.scene.halves[self.network.index(name)] * 0.7, 0)
+        return self.centre(name) - (self.canvas.scene.radii[self.network.index(name)] * 0.7, 0)
 
     def port(self, name):
         return self.canvas.scene.port(self.network.index(name))

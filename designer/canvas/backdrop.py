@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtGui import QPainter, QPixmap
 
 from ...core.arrays import Bools
-from ..widgets.painting import blank_pixmap
+from ..widgets.sprites import blank_pixmap
 from . import overlays
 from .edges import paint_halos
 from .scene import Scene
 
-_MOST_MOVING = 32
+_MAX_MOVING = 32
 
 PaintEdges = Callable[[QPainter, Bools | None], None]
 """Paints the edges that are marked, or else all."""
@@ -30,7 +30,7 @@ def _differ_in_numbers_only(old: Scene, new: Scene) -> bool:
 
 
 def _paint_all(painter: QPainter, scene: Scene, edges: PaintEdges, only: Bools | None) -> None:
-    overlays.paint_ground(painter, scene)
+    overlays.paint_grid(painter, scene)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     paint_halos(painter, scene)
     edges(painter, only)
@@ -48,11 +48,11 @@ class Backdrop:
     def paint(self, painter: QPainter, scene: Scene, edges: PaintEdges) -> None:
         last, self._last = self._last, scene
         moving = None
-        if scene.lasting and last and _differ_in_numbers_only(last, scene):
+        if scene.cacheable and last and _differ_in_numbers_only(last, scene):
             moving = (scene.network.weights != last.network.weights) | (
                 self._kept[1] if self._kept else False
             )
-        if moving is None or moving.sum() > _MOST_MOVING:
+        if moving is None or moving.sum() > _MAX_MOVING:
             self._kept = None
             _paint_all(painter, scene, edges, None)
             return

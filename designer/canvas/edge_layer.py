@@ -9,11 +9,11 @@ from PySide6.QtGui import QImage, QPainter
 
 from ...core.arrays import Bools, Ints
 from ..widgets.theme import theme
-from .edges import MOST_BOLD, paint_edges
+from .edges import MAX_BOLD, paint_edges
 from .scene import Scene
 
-MOST_AT_ONCE = 1_200
-_MOST_BOLD_ON_SHOW = 300
+MAX_EDGES_PER_FRAME = 1_200
+_MAX_BOLD_IN_FIGURES = 300
 """In a figure or a lecture, being seen matters more than speed."""
 _STILL_MS = 150
 _SLICE_SECONDS = 0.006
@@ -29,9 +29,9 @@ def _among(edges: Ints, only: Bools | None) -> Ints:
     return edges if only is None else edges[only[edges]]
 
 
-def paint_all(painter: QPainter, scene: Scene, only: Bools | None = None) -> None:
+def paint_visible_edges(painter: QPainter, scene: Scene, only: Bools | None = None) -> None:
     edges = scene.visible_edges
-    bold = len(edges) <= (_MOST_BOLD_ON_SHOW if scene.figure or theme.scale > 1 else MOST_BOLD)
+    bold = len(edges) <= (_MAX_BOLD_IN_FIGURES if scene.figure or theme.scale > 1 else MAX_BOLD)
     paint_edges(painter, scene, _among(edges, only), bold, len(edges))
 
 
@@ -42,43 +42,50 @@ class EdgeLayer(QObject):
         super().__init__(parent)
         self.note = ""
         """What the last frame left out."""
-        self._of: Scene | None = None
+        self._drawn_scene: Scene | None = None
         self._image: QImage | None = None
         self._steps: Iterator[None] = iter(())
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._go_on)
+        self._timer.timeout.connect(self._draw_slice)
 
     def paint(self, scene: Scene, moving: bool, painter: QPainter, only: Bools | None) -> None:
         edges, self.note = scene.visible_edges, ""
-        rough = len(edges) > MOST_AT_ONCE or (moving and len(edges) > _MOST_BOLD_ON_SHOW)
+        rough = len(edges) > MAX_EDGES_PER_FRAME or (moving and len(edges) > _MAX_BOLD_IN_FIGURES)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not rough)
-        if len(edges) <= MOST_AT_ONCE:
-            self._of = self._image = None
+        if len(edges) <= MAX_EDGES_PER_FRAME:
+            self._drawn_scene = self._image = None
             self._timer.stop()
-            paint_all(painter, scene, only)
-        elif only is None and (image := self._whole(scene, painter.device().devicePixelRatioF())) is not None:
+            paint_visible_edges(painter, scene, only)
+        elif (
+            only is None
+            and (image := self._full_image(scene, painter.device().devicePixelRatioF())) is not None
+        ):
             painter.drawImage(0, 0, image)
         else:
             paint_edges(
-                painter, scene, _among(strongest(scene, edges, MOST_AT_ONCE), only), False, MOST_AT_ONCE
+                painter,
+                scene,
+                _among(strongest(scene, edges, MAX_EDGES_PER_FRAME), only),
+                False,
+                MAX_EDGES_PER_FRAME,
             )
-            self.note = f"Showing the strongest {MOST_AT_ONCE:,} of {len(edges):,} edges"
+            self.note = f"Showing the strongest {MAX_EDGES_PER_FRAME:,} of {len(edges):,} edges"
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if len(edges) > MOST_BOLD and len(scene.focus_edges) < len(edges) / 2:
-            focus = strongest(scene, scene.focus_edges, MOST_AT_ONCE // 3)
-            paint_edges(painter, scene, _among(focus, only), len(focus) <= MOST_BOLD // 2, len(focus))
+        if len(edges) > MAX_BOLD and len(scene.focus_edges) < len(edges) / 2:
+            focus = strongest(scene, scene.focus_edges, MAX_EDGES_PER_FRAME // 3)
+            paint_edges(painter, scene, _among(focus, only), len(focus) <= MAX_BOLD // 2, len(focus))
 
-    def _whole(self, scene: Scene, ratio: float) -> QImage | None:
-        old = self._of
+    def _full_image(self, scene: Scene, ratio: float) -> QImage | None:
+        old = self._drawn_scene
         same = old and (old.camera, old.width, old.height) == (scene.camera, scene.width, scene.height)
         if not (same and old and old.network is scene.network):
-            self._of, self._image, self._steps = scene, None, self._draw(scene, ratio)
+            self._drawn_scene, self._image, self._steps = scene, None, self._draw(scene, ratio)
         if self._image is None:
             self._timer.start(_STILL_MS)
         return self._image
 
     def forget(self) -> None:
-        self._of = None
+        self._drawn_scene = None
 
     def _draw(self, scene: Scene, ratio: float) -> Iterator[None]:
         image = QImage(
@@ -96,7 +103,7 @@ class EdgeLayer(QObject):
         self._image = image
         self.finished.emit()
 
-    def _go_on(self) -> None:
+    def _draw_slice(self) -> None:
         until = time.perf_counter() + _SLICE_SECONDS
         for _ in self._steps:
             if time.perf_counter() > until:

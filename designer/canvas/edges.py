@@ -1,35 +1,34 @@
 """Painting edges: blue and solid when positive, orange and dashed when negative, and bolder when larger."""
 
-from functools import lru_cache
-
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from ...core.arrays import Floats, Ints
-from ..widgets.painting import blank_pixmap, draw_arrowhead, draw_lines, draw_lock, draw_pill, draw_text
-from ..widgets.theme import Colors, blend, pen, theme, tint
+from ..widgets.painting import draw_arrowhead, draw_lines, draw_lock, draw_pill, draw_text
+from ..widgets.sprites import draw_sprite
+from ..widgets.theme import blend, pen, theme, tint
 from .scene import MAP_ZOOM, Scene
 
-MOST_BOLD = 48
+MAX_BOLD = 48
 """Past this many in view, edges are hairlines: thick ones would hide one another, and are slow to draw."""
-MOST_ARROWS = 150
-_GRADES = 6
+MAX_ARROWS = 150
+_LEVELS = 6
 
 
-def _grades(scene: Scene, edges: Ints) -> Ints:
-    """From 1 for a weight near zero to `_GRADES` for the largest, with the weight's sign."""
+def _thickness_levels(scene: Scene, edges: Ints) -> Ints:
+    """Rate each edge from 1, for a weight near zero, to `_LEVELS`, and give it the weight's sign."""
     weights = scene.network.weights
     usual = weights[:: len(weights) // 2_000 + 1]
     full = max(
-        float(np.sort(abs(usual))[int(len(usual) * 0.95)]), 2.0 if len(weights) <= MOST_BOLD else 1e-300
+        float(np.sort(abs(usual))[int(len(usual) * 0.95)]), 2.0 if len(weights) <= MAX_BOLD else 1e-300
     )
-    grades = np.minimum(abs(weights[edges]), full) / full * (_GRADES - 1) + 1.5
-    return np.where(weights[edges] < 0, -1, 1) * grades.astype(np.intp)
+    levels = np.minimum(abs(weights[edges]), full) / full * (_LEVELS - 1) + 1.5
+    return np.where(weights[edges] < 0, -1, 1) * levels.astype(np.intp)
 
 
 def clipped(lines: Floats, width: float, height: float) -> Floats:
-    """Cut to the view, since dashes are worked out along a whole line however little of it shows."""
+    """Cut lines to the view. Qt works out dashes along a whole line, however little of it shows."""
     if not len(lines) or (lines.min() > -1000 and lines.max() < max(width, height) + 1000):
         return lines
     starts, steps = lines[:, :2], lines[:, 2:] - lines[:, :2]
@@ -40,31 +39,37 @@ def clipped(lines: Floats, width: float, height: float) -> Floats:
     return np.hstack([starts + enter * steps, starts + leave * steps])
 
 
-def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, crowd: int) -> None:
-    """`crowd` is how many edges share the view: the more, the fainter each."""
+def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, edges_in_view: int) -> None:
+    """Paint `edges` as bold lines or as hairlines. The more `edges_in_view`, the fainter each."""
     if not len(edges):
         return
-    colors, grades = theme.colors, _grades(scene, edges)
-    arrows = scene.zoom >= MAP_ZOOM and len(edges) <= MOST_ARROWS and crowd <= MOST_ARROWS
+    colors, levels = theme.colors, _thickness_levels(scene, edges)
+    arrows = scene.zoom >= MAP_ZOOM and len(edges) <= MAX_ARROWS and edges_in_view <= MAX_ARROWS
     head = max((17 if bold else 13) * scene.zoom, 5)
     lines = heads = barbs = scene.centre_lines(edges)
     if arrows:
-        starts, tips, ways = scene.rim_lines(edges)
-        lines, heads = np.hstack([starts, tips - ways * head * 0.8 * bold]), np.hstack([tips, ways])
-        backs, aside = tips - ways * head, ways[:, ::-1] * (0.4 * head, -0.4 * head)
+        starts, tips, directions = scene.rim_lines(edges)
+        lines, heads = (
+            np.hstack([starts, tips - directions * head * 0.8 * bold]),
+            np.hstack([tips, directions]),
+        )
+        backs, aside = tips - directions * head, directions[:, ::-1] * (0.4 * head, -0.4 * head)
         barbs = np.hstack([tips, backs + aside, tips, backs - aside])
     lines = clipped(lines, scene.width, scene.height)
-    boldest = min(1.0, (400 / max(crowd, 1)) ** 0.4)
-    for grade in sorted(set(grades.tolist()), key=abs):
-        chosen, strength = grades == grade, abs(grade) / _GRADES
+    boldest = min(1.0, (400 / max(edges_in_view, 1)) ** 0.4)
+    for level in sorted(set(levels.tolist()), key=abs):
+        chosen, strength = levels == level, abs(level) / _LEVELS
         if bold:
-            color = QColor(blend(colors.paper, colors.signed(grade), 0.55 if abs(grade) == 1 else 1))
-            width = max((0.7 + 4.3 * strength) * scene.zoom * min(24 / crowd, 1) ** 0.4, 1) * theme.scale**0.7
+            color = QColor(blend(colors.paper, colors.signed(level), 0.55 if abs(level) == 1 else 1))
+            width = (
+                max((0.7 + 4.3 * strength) * scene.zoom * min(24 / edges_in_view, 1) ** 0.4, 1)
+                * theme.scale**0.7
+            )
         else:
             opacity = boldest * (0.08 + 0.92 * strength**1.5)
             # A projector washes out faint lines, and wider ones would be slow.
-            color, width = tint(colors.signed(grade), opacity ** (1 / theme.scale**1.5)), 1.0
-        dashes = (max(11 * scene.zoom, 5), max(7 * scene.zoom, 3)) if grade < 0 else None
+            color, width = tint(colors.signed(level), opacity ** (1 / theme.scale**1.5)), 1.0
+        dashes = (max(11 * scene.zoom, 5), max(7 * scene.zoom, 3)) if level < 0 else None
         stroke = pen(color, width, dashes)
         stroke.setCosmetic(not bold and not scene.figure)  # Qt's fast path needs exactly one device pixel
         painter.setPen(stroke)
@@ -81,7 +86,7 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, crowd:
 
 
 def paint_halos(painter: QPainter, scene: Scene) -> None:
-    """Behind the edges that are selected or lit."""
+    """Paint a glow behind the edges that are selected or lit."""
     colors = theme.colors
     for edges, color, opacity in (
         (scene.selected_edges, colors.accent, 0.3),
@@ -90,7 +95,7 @@ def paint_halos(painter: QPainter, scene: Scene) -> None:
         if not len(edges):
             continue
         edges = edges[scene.edge_in_view[edges]]
-        few = len(edges) <= MOST_BOLD
+        few = len(edges) <= MAX_BOLD
         stroke = pen(tint(color, opacity), max(13 * scene.zoom, 5) if few else 1)
         stroke.setCosmetic(not few)
         painter.setPen(stroke)
@@ -98,7 +103,7 @@ def paint_halos(painter: QPainter, scene: Scene) -> None:
         draw_lines(painter, clipped(scene.centre_lines(edges), scene.width, scene.height))
 
 
-def _draw_number(painter: QPainter, text: str, rect: QRectF, color: str, locked: bool, chosen: bool) -> None:
+def _draw_number(painter: QPainter, rect: QRectF, text: str, color: str, locked: bool, chosen: bool) -> None:
     colors, size = theme.colors, round(rect.height() / 1.75)
     draw_pill(painter, rect, pen(colors.accent if chosen else color, 2.2 if chosen else 1.0), colors.paper)
     if locked:
@@ -106,28 +111,21 @@ def _draw_number(painter: QPainter, text: str, rect: QRectF, color: str, locked:
     draw_text(painter, rect.adjusted(size * locked, 0, 0, 0), text, size, colors.ink, bold=True)
 
 
-@lru_cache(maxsize=256)
-def _number(
-    text: str, width: float, height: float, color: str, locked: bool, _colors: Colors, ratio: float
-) -> QPixmap:
-    pixmap = blank_pixmap(width + 2, height + 2, ratio)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _draw_number(painter, text, QRectF(1, 1, width, height), color, locked, False)
-    return pixmap
-
-
 def paint_number(
     painter: QPainter, scene: Scene, text: str, rect: QRectF, color: str, locked: bool, chosen: bool = False
 ) -> None:
-    """A weight or a bias in its pill. Those that stand still are drawn once, and copied from then on."""
-    if chosen or not scene.lasting:
-        _draw_number(painter, text, rect, color, locked, chosen)
-    else:
-        look = text, rect.width(), rect.height(), color, locked, theme.colors
-        painter.drawPixmap(
-            rect.topLeft() - QPointF(1, 1), _number(*look, painter.device().devicePixelRatioF())
-        )
+    """Paint a weight or a bias in its pill."""
+    draw_sprite(
+        painter,
+        _draw_number,
+        rect,
+        text,
+        color,
+        locked,
+        chosen,
+        margin=1,
+        cached=scene.cacheable and not chosen,
+    )
 
 
 def paint_weights(painter: QPainter, scene: Scene) -> None:

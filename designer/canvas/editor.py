@@ -1,7 +1,7 @@
 """Typing a weight, a value or a name right where it is shown."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
@@ -11,16 +11,14 @@ from ...core.network import edits
 from ..document.large_edits import rewire
 from ..document.shared_edits import set_number
 from ..widgets.fields import NumberField, TextField
-
-if TYPE_CHECKING:
-    from .view import Canvas
+from .viewport import Viewport
 
 NUMBER_STARTS = set("0123456789-−+.,")
 _EDITING_KEYS = {Qt.Key.Key_Backspace, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 
-class Editor(QObject):
-    def __init__(self, canvas: "Canvas") -> None:
+class InlineEditor(QObject):
+    def __init__(self, canvas: Viewport) -> None:
         super().__init__(canvas)
         self._canvas, self._session = canvas, canvas.session
         self.number, self.name = NumberField("Number", canvas), TextField("Name", canvas)
@@ -31,9 +29,10 @@ class Editor(QObject):
             field.setAlignment(Qt.AlignmentFlag.AlignCenter)
             field.entered.connect(self._entered)
             field.installEventFilter(self)
+        canvas.camera_moved.connect(self.close)
 
     def edit_number(self, typed: str = "") -> None:
-        """The weight of the selected edges, or the number of the selected nodes."""
+        """Open a field for the weight of the selected edges, or for the number of the selected nodes."""
         session, scene = self._session, self._canvas.scene
         nodes, edges = session.selection.nodes, session.selection.edges
         if len(edges):
@@ -123,11 +122,8 @@ class Editor(QObject):
             on_edges = len(self._session.selection.edges)
             if field.commit():
                 self.close()
-                if (
-                    self._canvas.keys.step(key == Qt.Key.Key_Tab)
-                    and on_edges
-                    and len(self._session.selection.edges)
-                ):
+                stepped = self._canvas.select_next(key == Qt.Key.Key_Tab)
+                if stepped and on_edges and len(self._session.selection.edges):
                     self.offer_weight()
         else:
             return False

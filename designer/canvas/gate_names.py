@@ -3,14 +3,14 @@
 from ...core.analysis.gates import gates, overall_gates
 from ..document.session import Session
 
-_MOST_NODES = 60
+_MAX_NODES = 60
 """Past this, naming them all would take too long for a frame."""
 
 
 def gate_text(session: Session, neuron: int) -> str:
-    """Such as `x1 OR x2`, or nothing for a neuron that is no gate with a name."""
+    """Name the gate that a neuron is, such as `x1 OR x2`. Return an empty text if it is none."""
     network, signed = session.network, session.project.signed
-    if len(network.nodes) > _MOST_NODES or not (network.structure.has_ties and session.live.uses_truth_table):
+    if len(network.nodes) > _MAX_NODES or not (network.structure.has_ties and session.live.uses_truth_table):
         return ""
     found = (name(network, signed).get(neuron) for name in (gates, overall_gates))
     texts = [gate.name.lower() if gate.name.startswith("Always") else gate.formula for gate in found if gate]

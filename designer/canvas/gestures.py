@@ -1,7 +1,6 @@
-"""Drags on the canvas: moving nodes, the rubber band, scrubbing a number, and panning."""
+"""Drags on the canvas: moving nodes, the rubber band, changing a number, and panning."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,12 +13,10 @@ from ..document.document import on_network
 from ..document.gesture import Gesture
 from ..widgets.fields import step_for
 from ..widgets.theme import pen, theme, tint
-from .hits import within
+from .hits import inside_band
+from .viewport import Viewport
 
-if TYPE_CHECKING:
-    from .view import Canvas
-
-_SLACK = 4
+_CLICK_DISTANCE = 4
 """Pixels that the pointer may wander during a click."""
 _PIXELS_PER_STEP = 6
 
@@ -27,7 +24,7 @@ _PIXELS_PER_STEP = 6
 class Drag(Gesture):
     """A press that becomes a drag once the pointer moves, and is a click otherwise."""
 
-    def __init__(self, canvas: "Canvas", start: QPointF, clicked: Callable[[], object] | None = None) -> None:
+    def __init__(self, canvas: Viewport, start: QPointF, clicked: Callable[[], object] | None = None) -> None:
         self.canvas, self.session = canvas, canvas.session
         self.start = self.point = start
         self.dragging = False
@@ -35,7 +32,7 @@ class Drag(Gesture):
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         self.point = point
-        self.dragging |= (point - self.start).manhattanLength() > _SLACK
+        self.dragging |= (point - self.start).manhattanLength() > _CLICK_DISTANCE
         if self.dragging:
             self.drag(modifiers)
             self.canvas.update()
@@ -47,20 +44,18 @@ class Drag(Gesture):
             self._clicked()
 
     def drag(self, modifiers: Qt.KeyboardModifier) -> None:
-        """The pointer has gone from `start` to `point`."""
+        """Show the effect of dragging from `start` to `point`."""
 
     def drop(self) -> None:
-        """The drag has ended at `point`."""
+        """Keep the effect of a drag that has ended at `point`."""
 
 
 class MoveNodes(Drag):
-    def __init__(self, canvas: "Canvas", start: QPointF, node: int, clicked: Callable[[], object]) -> None:
+    def __init__(self, canvas: Viewport, start: QPointF, node: int, clicked: Callable[[], object]) -> None:
         super().__init__(canvas, start, clicked)
         self._nodes = self.session.selection.nodes
-        self._homes, self._anchor = (
-            self.session.network.positions[self._nodes],
-            self.session.network.positions[node],
-        )
+        positions = self.session.network.positions
+        self._homes, self._anchor = positions[self._nodes], positions[node]
         self._grip = canvas.camera.to_drawing(start) - self._anchor
 
     def drag(self, modifiers: Qt.KeyboardModifier) -> None:
@@ -76,14 +71,14 @@ class MoveNodes(Drag):
 
 class RubberBand(Drag):
     def __init__(
-        self, canvas: "Canvas", start: QPointF, adding: bool, then: Callable[[], object] | None = None
+        self, canvas: Viewport, start: QPointF, adding: bool, then: Callable[[], object] | None = None
     ) -> None:
         super().__init__(canvas, start, None if adding else canvas.session.selection.set)
         self._before = self.session.selection.nodes, self.session.selection.edges
         self._adding, self._then, self._structure = adding, then, self.session.network.structure
 
     def drag(self, modifiers: Qt.KeyboardModifier) -> None:
-        found = within(self.canvas.scene, QRectF(self.start, self.point).normalized())
+        found = inside_band(self.canvas.scene, QRectF(self.start, self.point).normalized())
         self.session.selection.set(*(map(np.union1d, found, self._before) if self._adding else found))
 
     def drop(self) -> None:
@@ -101,11 +96,11 @@ class RubberBand(Drag):
             painter.drawRect(QRectF(self.start, self.point).normalized())
 
 
-class Scrub(Drag):
+class DragNumber(Drag):
     """Dragging right or up raises weights, or a neuron's own bias."""
 
     def __init__(
-        self, canvas: "Canvas", start: QPointF, places: Ints, biases: bool, clicked: Callable[[], object]
+        self, canvas: Viewport, start: QPointF, places: Ints, biases: bool, clicked: Callable[[], object]
     ) -> None:
         super().__init__(canvas, start, clicked)
         network = self.session.network
@@ -126,13 +121,13 @@ class Scrub(Drag):
 
 
 class Pan(Drag):
-    def __init__(self, canvas: "Canvas", start: QPointF, clicked: Callable[[], object] | None) -> None:
+    def __init__(self, canvas: Viewport, start: QPointF, clicked: Callable[[], object] | None) -> None:
         super().__init__(canvas, start, clicked)
         self._camera = canvas.camera
 
     def drag(self, modifiers: Qt.KeyboardModifier) -> None:
         moved = self.point - self.start
-        self.canvas.look(self._camera.panned(moved.x(), moved.y()))
+        self.canvas.set_camera(self._camera.panned(moved.x(), moved.y()))
 
     def cancel(self) -> None:
-        self.canvas.look(self._camera)
+        self.canvas.set_camera(self._camera)

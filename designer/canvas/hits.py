@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from ...core.arrays import Ints
+from ...core.arrays import Ints, indices
 from ..widgets.painting import distances
 from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
@@ -21,10 +21,15 @@ class Hit(NamedTuple):
     def on_edge(self) -> bool:
         return self.part in ("weight", "edge")
 
+    @property
+    def selection(self) -> tuple[list[int], list[int]]:
+        """The nodes and the edges that a click here selects."""
+        return ([], [self.at]) if self.on_edge else ([self.at], [])
+
 
 def node_at(scene: Scene, point: QPointF, slack: float = 3.0) -> int | None:
     gaps = np.hypot(*(scene.points - point.toTuple()).T)
-    inside = np.flatnonzero(gaps < scene.halves * 1.08 + slack)
+    inside = np.flatnonzero(gaps < scene.radii * 1.08 + slack)
     return int(inside[gaps[inside].argmin()]) if len(inside) else None
 
 
@@ -51,20 +56,21 @@ def hit_at(scene: Scene, point: QPointF) -> Hit | None:
 
 def _edge_at(scene: Scene, point: QPointF) -> Hit | None:
     edges = scene.visible_edges
-    # In a thicket every point is on some edge, and a rubber band could never start.
+    # Among so many edges, every point is on some edge, and a rubber band could never start.
     if len(edges) > 2_000:
         edges = scene.focus_edges[:2_000]
     gaps = distances(np.array(point.x()), np.array(point.y()), scene.centre_lines(edges))
     return Hit("edge", int(edges[gaps.argmin()])) if len(edges) and gaps.min() < 6 else None
 
 
-def within(scene: Scene, rect: QRectF) -> tuple[Ints, Ints]:
-    """The nodes in a rubber band, and the edges between them. With no nodes, the edges whose weights are."""
+def inside_band(scene: Scene, rect: QRectF) -> tuple[Ints, Ints]:
+    """Find the nodes in a rubber band and the edges between them, or else the weights in it."""
     x, y = scene.points.T
     inside = (x >= rect.left()) & (x <= rect.right()) & (y >= rect.top()) & (y <= rect.bottom())
     if inside.any():
-        return np.flatnonzero(inside), np.flatnonzero(
-            inside[scene.network.sources] & inside[scene.network.targets]
+        edges = np.flatnonzero(inside[scene.network.sources] & inside[scene.network.targets])
+    else:
+        edges = sorted(
+            edge for edge, (_, label) in scene.weight_labels.items() if rect.contains(label.center())
         )
-    edges = [edge for edge, (_, label) in scene.weight_labels.items() if rect.contains(label.center())]
-    return np.flatnonzero(inside), np.array(sorted(edges), np.intp)
+    return np.flatnonzero(inside), indices(edges)

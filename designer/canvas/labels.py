@@ -11,11 +11,11 @@ from ..widgets.painting import distances
 _ALONG = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.21, 0.79])
 _LABEL = 72.0, 30.0
 """The room that one takes at full zoom."""
-_MOST_TO_KEEP_OFF_EDGES = 48
+_MAX_TO_KEEP_OFF_EDGES = 48
 
 
-def label_places(network: Network, edges: Ints, size: float = 1.0) -> dict[int, float]:
-    """Edge → the share of the way along, for labels `size` times the usual. Those with no room drop out."""
+def place_labels(network: Network, edges: Ints, size: float = 1.0) -> dict[int, float]:
+    """Map each edge to how far along it a label fits that is `size` times the usual, if one does."""
     ends = np.hstack([network.positions[network.sources[edges]], network.positions[network.targets[edges]]])
     found = _places(ends.tobytes(), network.positions.tobytes(), size)
     return {edge: along for edge, along in zip(edges.tolist(), found, strict=True) if along}
@@ -33,8 +33,8 @@ def _places(ends: bytes, positions: bytes, size: float) -> list[float]:
     on_body = np.maximum(dx - 20, 0) ** 2 + dy**2 < 68**2
     on_name = (dx < 85) & (dy < 0) & (dy > -96)
     costs = np.arange(len(_ALONG)) + np.where((on_body | on_name).any(axis=2), np.inf, 0)
-    if len(lines) <= _MOST_TO_KEEP_OFF_EDGES:
-        costs += _doubt(x, y, lines)
+    if len(lines) <= _MAX_TO_KEEP_OFF_EDGES:
+        costs += _ambiguity(x, y, lines)
     found, (width, height) = [0.0] * len(lines), np.multiply(_LABEL, size)
     # The edges with the least choice go first.
     for edge in np.argsort(np.isfinite(costs).sum(axis=1), kind="stable").tolist():
@@ -45,7 +45,7 @@ def _places(ends: bytes, positions: bytes, size: float) -> list[float]:
     return found
 
 
-def _doubt(x: Floats, y: Floats, lines: Floats) -> Floats:
-    """A cost for the edges under or near each place, which would leave it unclear whose weight it is."""
+def _ambiguity(x: Floats, y: Floats, lines: Floats) -> Floats:
+    """Give each place a cost for the edges near it, which would leave it unclear whose weight it is."""
     gaps = distances(x[..., None], y[..., None], lines)
     return (10 * (gaps < 26) + 16 * np.maximum(1 - gaps / 64, 0)).sum(axis=2)

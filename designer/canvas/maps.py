@@ -12,15 +12,15 @@ from ...core.compute.shading import Shading
 from ...core.network import Network
 from ..widgets.painting import image_of, shaded
 
-_MOST_CELLS = 60_000
+_MAX_VALUES = 60_000
 """Values to work out for one frame, over all the nodes."""
-_MOST_PRODUCTS = 12_000_000
+_MAX_PRODUCTS = 12_000_000
 _ROUGH = 0.14
 """The share of that while things move."""
 
 
 def map_levels(network: Network, plane: Plane, shading: Shading, nodes: Ints, side: int) -> Floats:
-    """Shape (nodes, side, side), from −1 to 1, with the top row first."""
+    """Shade `nodes` from −1 to 1, in an array of shape (nodes, side, side) with the top row first."""
     levels = shading.levels(nodes, sample(network, plane, side, side, nodes))
     levels[np.isin(nodes, np.delete(network.inputs, plane.axes))] = 0
     return levels
@@ -28,14 +28,14 @@ def map_levels(network: Network, plane: Plane, shading: Shading, nodes: Ints, si
 
 @lru_cache(maxsize=8)
 def _outside(side: int, round_: bool) -> Bools:
-    """The pixels beyond a circle, or beyond a square's rounded corners."""
+    """Mark the pixels outside a circle, or outside a square's rounded corners."""
     reach = abs(np.linspace(-1, 1, 2 * side + 1)[1::2])
     corner = 1.0 if round_ else 0.26
     reach = np.maximum(reach - (1 - corner), 0)
     return np.hypot(reach[:, None], reach) > corner
 
 
-class Maps:
+class NodeMaps:
     """One image that holds them all, kept until what they show changes."""
 
     def __init__(self) -> None:
@@ -55,7 +55,7 @@ class Maps:
             self._key, self._places = None, {}
             return
         neurons = int(network.structure.is_neuron.sum()) + 2
-        points = min(_MOST_CELLS / neurons, _MOST_PRODUCTS / (len(network.weights) + 1)) * (
+        points = min(_MAX_VALUES / neurons, _MAX_PRODUCTS / (len(network.weights) + 1)) * (
             _ROUGH if rough else 1
         )
         side = int(max(min(pixels * 1.5, points**0.5), 8))

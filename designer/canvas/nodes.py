@@ -1,16 +1,16 @@
 """Painting nodes, in as much detail as the zoom leaves room for."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QColor, QPainter
 
 from ...core.network import Kind, Node
 from ...core.text import MINUS, short
-from ..widgets.painting import around, blank_pixmap, draw_badge, draw_lines, draw_text, elided, text_width
+from ..widgets.painting import around, draw_badge, draw_lines, draw_text, elided, text_width
 from ..widgets.shapes import draw_outline, draw_shape, face
+from ..widgets.sprites import draw_sprite
 from ..widgets.theme import pen, theme, tint
 from .camera import SIDE_NAME
 from .edges import paint_number
@@ -18,20 +18,21 @@ from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
 DrawMap = Callable[[QPainter, int, QRectF], None]
 
-_MOST_DETAILED = 160
-_MOST_SHAPES = 400
+_MAX_DETAILED = 160
+_MAX_SHAPES = 400
 
 
 def shows_maps(scene: Scene) -> bool:
-    return scene.zoom >= MAP_ZOOM and (scene.figure or len(scene.visible_nodes) <= _MOST_DETAILED)
+    return scene.zoom >= MAP_ZOOM and (scene.figure or len(scene.visible_nodes) <= _MAX_DETAILED)
 
 
 def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
-    if not shows_maps(scene) and not scene.figure and len(scene.visible_nodes) > _MOST_SHAPES:
+    if not shows_maps(scene) and not scene.figure and len(scene.visible_nodes) > _MAX_SHAPES:
         _paint_dots(painter, scene)
         return
     selected, lit = set(scene.selected_nodes.tolist()), set(scene.lit_nodes.tolist())
     colors, nodes, detailed = theme.colors, scene.visible_nodes.tolist(), shows_maps(scene)
+    port = max(PORT * scene.zoom, 2) if detailed and not scene.figure else 0
     for index in nodes:
         kind, body = scene.network.nodes[index].kind, scene.body(index)
         if index in selected or index in lit:
@@ -47,7 +48,8 @@ def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
             draw_map(painter, index, face(kind, body))
         color, width = (colors.accent, 2.8) if index in selected else (colors.ink, 1.8)
         width = max(width * scene.zoom, width / 1.8)
-        _paint_rim(painter, scene, kind, body, color, width, None if detailed else colors.paper)
+        style = kind, color, width, not detailed, port
+        draw_sprite(painter, _draw_rim, body, *style, margin=width + port + 2, cached=not scene.figure)
     if detailed and scene.zoom >= TEXT_ZOOM:
         for index in nodes:
             _paint_text(painter, scene, index)
@@ -56,57 +58,29 @@ def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
 
 
 def _paint_side_names(painter: QPainter, scene: Scene) -> None:
-    """Where nodes stand too close for names above them, inputs and outputs keep theirs beside them."""
+    """Paint the names of inputs and outputs beside them, for when there is no room above."""
     size = scene.size(0, 11)
     for nodes, side in ((scene.network.inputs, -1), (scene.network.outputs, 1)):
         nodes = np.intersect1d(nodes, scene.visible_nodes)
         if np.diff(np.sort(scene.points[nodes, 1])).min(initial=size) < size:
             continue
         for index in nodes.tolist():
-            text, (x, y) = (
-                elided(scene.network.nodes[index].name, size, SIDE_NAME - 10),
-                scene.points[index].tolist(),
-            )
-            x += side * (float(scene.halves[index]) + 6 + text_width(text, size) / 2)
+            text = elided(scene.network.nodes[index].name, size, SIDE_NAME - 10)
+            x, y = scene.points[index].tolist()
+            x += side * (float(scene.radii[index]) + 6 + text_width(text, size) / 2)
             draw_text(painter, around(x, y, 0, 0), text, size, theme.colors.ink)
 
 
 def _draw_rim(
-    painter: QPainter, kind: Kind, body: QRectF, color: str, width: float, fill: str | None
+    painter: QPainter, body: QRectF, kind: Kind, color: str, width: float, filled: bool, port: float
 ) -> None:
     painter.setPen(pen(color, width))
-    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+    painter.setBrush(QColor(theme.colors.paper) if filled else Qt.BrushStyle.NoBrush)
     draw_shape(painter, kind, body)
-
-
-@lru_cache(maxsize=32)
-def _rim(
-    kind: Kind, side: float, color: str, width: float, fill: str | None, port: float, paper: str, ratio: float
-) -> QPixmap:
-    """Stroking a smooth curve costs ten times as much as copying it, so each look is drawn once."""
-    pixmap = blank_pixmap(room := side + 2 * (width + port) + 4, room, ratio)
-    whole = pixmap.width()
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        body = around(whole / ratio / 2, whole / ratio / 2, side, side)
-        _draw_rim(painter, kind, body, color, width, fill)
-        if port:
-            painter.setPen(pen(color, max(width * 0.8, 1)))
-            painter.setBrush(QColor(paper))
-            painter.drawEllipse(QPointF(body.right(), body.center().y()), port, port)
-    return pixmap
-
-
-def _paint_rim(
-    painter: QPainter, scene: Scene, kind: Kind, body: QRectF, color: str, width: float, fill: str | None
-) -> None:
-    if scene.figure:
-        _draw_rim(painter, kind, body, color, width, fill)
-        return
-    port, ratio = 0 if fill else max(PORT * scene.zoom, 2), painter.device().devicePixelRatioF()
-    pixmap = _rim(kind, round(body.width(), 2), color, width, fill, port, theme.colors.paper, ratio)
-    half = pixmap.width() / ratio / 2
-    painter.drawPixmap(body.center() - QPointF(half, half), pixmap)
+    if port:
+        painter.setPen(pen(color, max(width * 0.8, 1)))
+        painter.setBrush(QColor(theme.colors.paper))
+        painter.drawEllipse(QPointF(body.right(), body.center().y()), port, port)
 
 
 def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:
@@ -118,11 +92,11 @@ def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:
     width = max(text_width(text, size, True) + size * 0.5, size * 1.75)
     disc = around(centre.x(), centre.y(), width, size * (1.75 if roomy else 1.3))
     # Short values come round again often enough to be worth keeping, and longer ones do not.
-    keep = not scene.figure and (not roomy or len(text) <= 3)
-    draw_badge(painter, disc, text, size, True, float(node.kind != "bias"), keep)
+    cached = not scene.figure and (not roomy or len(text) <= 3)
+    draw_sprite(painter, draw_badge, disc, text, size, True, float(node.kind != "bias"), cached=cached)
 
     text, rect = scene.caption(index)
-    draw_badge(painter, rect, text, scene.size(16), False, 0.85, keep=not scene.figure)
+    draw_sprite(painter, draw_badge, rect, text, scene.size(16), False, 0.85, cached=not scene.figure)
     tag = scene.bias_tag(index)
     if tag:
         paint_number(painter, scene, *tag, colors.signed(node.bias or 0), node.bias_locked)

@@ -1,39 +1,36 @@
 """What the canvas paints around the network: the grid, a note, and a ghost of a node being placed."""
 
-from functools import lru_cache
-
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QColor, QPainter
 
 from ...core.network import Kind
 from ...core.network.layout import GRID
-from ..widgets.painting import around, blank_pixmap, draw_pill, draw_text, elided, text_width
+from ..widgets.painting import around, draw_pill, draw_text, elided, text_width
 from ..widgets.shapes import draw_shape
+from ..widgets.sprites import sprite
 from ..widgets.theme import TEXT_SIZE, pen, theme, tint
-from .scene import HALF, TEXT_ZOOM, Scene
+from .scene import RADII, TEXT_ZOOM, Scene
 
 
-@lru_cache(maxsize=2)
-def _dotted_row(step: float, start: float, width: float, color: str, ratio: float) -> QPixmap:
-    pixmap = blank_pixmap(width, 2, ratio)
-    with QPainter(pixmap) as painter:
-        for number in range(int(width / step) + 1):
-            painter.fillRect(QRectF(round(start + number * step) - 1, 0, 2, 2), QColor(color))
-    return pixmap
+def _draw_dots(painter: QPainter, row: QRectF, step: float, start: float) -> None:
+    for number in range(int(row.width() / step) + 1):
+        painter.fillRect(
+            QRectF(round(start + number * step) - 1, row.top(), 2, 2), QColor(theme.colors.border)
+        )
 
 
-def paint_ground(painter: QPainter, scene: Scene) -> None:
+def paint_grid(painter: QPainter, scene: Scene) -> None:
     painter.fillRect(QRectF(0, 0, scene.width, scene.height), QColor(theme.colors.paper))
     if scene.zoom >= TEXT_ZOOM:
         step = GRID * scene.zoom * (2 if scene.zoom > 0.5 else 4)
-        ratio = painter.device().devicePixelRatioF()
-        dots = _dotted_row(step, scene.camera.x % step, scene.width, theme.colors.border, ratio)
+        style, ratio = (step, scene.camera.x % step), painter.device().devicePixelRatioF()
+        dots = sprite(_draw_dots, scene.width, 2, 0, style, theme.colors, ratio)
         for number in range(int(scene.height / step) + 1):
             painter.drawPixmap(0, round(scene.camera.y % step + number * step) - 1, dots)
 
 
 def paint_note(painter: QPainter, scene: Scene, text: str, near: QPointF, warning: bool = False) -> None:
-    """A line of text centred on `near`, moved as needed to stay in view."""
+    """Paint a line of text centred on `near`, moved as needed to stay in view."""
     colors, text = theme.colors, elided(text, TEXT_SIZE, int(scene.width) - 40)
     width = text_width(text, TEXT_SIZE) + 24
     x = min(max(near.x(), width / 2 + 6), scene.width - width / 2 - 6)
@@ -43,20 +40,15 @@ def paint_note(painter: QPainter, scene: Scene, text: str, near: QPointF, warnin
 
 
 def paint_ghost(painter: QPainter, scene: Scene, kind: Kind, centre: QPointF) -> None:
-    side = max(2 * HALF[kind] * scene.zoom, 12)
+    side = max(2 * RADII[kind] * scene.zoom, 12)
     painter.setPen(pen(theme.colors.accent, 1.6, (5, 4)))
     painter.setBrush(tint(theme.colors.accent, 0.08))
     draw_shape(painter, kind, around(centre.x(), centre.y(), side, side))
 
 
-def paint_invitation(painter: QPainter, scene: Scene) -> None:
+def paint_empty_hint(painter: QPainter, scene: Scene) -> None:
     x, y = scene.width / 2, scene.height / 2
     draw_text(painter, around(x, y - 14, 0, 0), "Drag nodes here from the left", 17, theme.colors.muted)
     text = "or press I, H, B or O. Then drag from a node's dot to another node."
-    draw_text(
-        painter,
-        around(x, y + 14, 0, 0),
-        elided(text, TEXT_SIZE, int(scene.width) - 20),
-        TEXT_SIZE,
-        theme.colors.muted,
-    )
+    text = elided(text, TEXT_SIZE, int(scene.width) - 20)
+    draw_text(painter, around(x, y + 14, 0, 0), text, TEXT_SIZE, theme.colors.muted)

@@ -1,21 +1,21 @@
 """What a press, a double-click or a hover means, by what is under the pointer."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from ...core.arrays import indices
 from ...core.errors import quoted
 from ...core.text import short
+from .editor import InlineEditor
 from .gate_names import gate_text
-from .gestures import Drag, MoveNodes, Pan, RubberBand, Scrub
+from .gestures import Drag, DragNumber, MoveNodes, Pan, RubberBand
 from .hits import Hit, hit_at, node_at
-from .wiring import DragEdge
-
-if TYPE_CHECKING:
-    from .view import Canvas
+from .keys import flip_inputs
+from .viewport import Viewport
+from .wiring import Connector, DragEdge
 
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 CURSORS = {
@@ -26,89 +26,85 @@ CURSORS = {
 }
 
 
-def gesture_for(canvas: "Canvas", event: QMouseEvent) -> Drag:
-    point, selection = event.position(), canvas.session.selection
-    hit, adding = hit_at(canvas.scene, point), bool(event.modifiers() & _ADDING)
-    if event.button() == Qt.MouseButton.RightButton:
-        return Pan(canvas, point, partial(_show_menu, canvas, hit, point))
-    if event.button() != Qt.MouseButton.LeftButton or (
-        not hit and event.modifiers() & Qt.KeyboardModifier.AltModifier
-    ):
-        return Pan(canvas, point, None)
-    if joining := canvas.joining:
-        if (node := node_at(canvas.scene, point)) is None:
-            return RubberBand(canvas, point, adding, None if adding else joining.finish)
-        (selection.toggle if adding else selection.set)([node])
-        return Drag(canvas, point, None if adding else joining.finish)
-    if hit is None:
-        return RubberBand(canvas, point, adding)
-    chosen = _chosen(hit)
-    if adding:
-        selection.toggle(*chosen)
-        return Drag(canvas, point)
-    if hit.part == "port":
-        return DragEdge(canvas, point, hit.at)
-    _ensure_selected(canvas, hit)
-    if hit.part in ("weight", "edge", "bias"):
-        places = selection.edges if hit.on_edge else indices([hit.at])
-        return Scrub(canvas, point, places, not hit.on_edge, partial(selection.set, *chosen))
+class Pointer:
+    def __init__(
+        self,
+        canvas: Viewport,
+        editor: InlineEditor,
+        connector: Connector,
+        open_menu: Callable[[QPoint], object],
+    ) -> None:
+        self._canvas, self._session, self._editor = canvas, canvas.session, editor
+        self._connector, self._open_menu = connector, open_menu
 
-    def clicked() -> None:
-        selection.set(*chosen)
-        if hit.part == "value":
-            canvas.keys.flip(indices([hit.at]))
+    def press(self, event: QMouseEvent) -> Drag:
+        canvas, point, selection = self._canvas, event.position(), self._session.selection
+        hit, adding = hit_at(canvas.scene, point), bool(event.modifiers() & _ADDING)
+        if event.button() == Qt.MouseButton.RightButton:
+            return Pan(canvas, point, partial(self._show_menu, hit, point))
+        if event.button() != Qt.MouseButton.LeftButton or (
+            not hit and event.modifiers() & Qt.KeyboardModifier.AltModifier
+        ):
+            return Pan(canvas, point, None)
+        if self._connector.active:
+            if (node := node_at(canvas.scene, point)) is None:
+                return RubberBand(canvas, point, adding, None if adding else self._connector.finish)
+            (selection.toggle if adding else selection.set)([node])
+            return Drag(canvas, point, None if adding else self._connector.finish)
+        if hit is None:
+            return RubberBand(canvas, point, adding)
+        chosen = hit.selection
+        if adding:
+            selection.toggle(*chosen)
+            return Drag(canvas, point)
+        if hit.part == "port":
+            return DragEdge(canvas, self._editor, point, hit.at)
+        self._ensure_selected(hit)
+        if hit.part in ("weight", "edge", "bias"):
+            places = selection.edges if hit.on_edge else indices([hit.at])
+            return DragNumber(canvas, point, places, not hit.on_edge, partial(selection.set, *chosen))
 
-    return MoveNodes(canvas, point, hit.at, clicked)
+        def clicked() -> None:
+            selection.set(*chosen)
+            if hit.part == "value":
+                flip_inputs(self._session, [hit.at])
 
+        return MoveNodes(canvas, point, hit.at, clicked)
 
-def _chosen(hit: Hit) -> tuple[list[int], list[int]]:
-    return ([], [hit.at]) if hit.on_edge else ([hit.at], [])
+    def _ensure_selected(self, hit: Hit) -> None:
+        selection = self._session.selection
+        if hit.at not in (selection.edges if hit.on_edge else selection.nodes):
+            selection.set(*hit.selection)
 
+    def _show_menu(self, hit: Hit | None, point: QPointF) -> None:
+        self._ensure_selected(hit) if hit else self._session.selection.set()
+        self._open_menu(self._canvas.mapToGlobal(point.toPoint()))
 
-def _ensure_selected(canvas: "Canvas", hit: Hit) -> None:
-    selection = canvas.session.selection
-    if hit.at not in (selection.edges if hit.on_edge else selection.nodes):
-        selection.set(*_chosen(hit))
+    def double_click(self, hit: Hit) -> None:
+        self._session.selection.set(*hit.selection)
+        settable = hit.part == "value" and not self._session.network.nodes[hit.at].is_neuron
+        if hit.on_edge or hit.part == "bias" or settable:
+            self._editor.edit_number()
+        else:
+            self._editor.edit_name(hit.at)
 
-
-def _show_menu(canvas: "Canvas", hit: Hit | None, point: QPointF) -> None:
-    _ensure_selected(canvas, hit) if hit else canvas.session.selection.set()
-    canvas.menu_wanted.emit(canvas.mapToGlobal(point.toPoint()))
-
-
-def double_click(canvas: "Canvas", point: QPointF) -> None:
-    hit = hit_at(canvas.scene, point)
-    if hit is None:
-        canvas.add("hidden", point)
-        return
-    canvas.session.selection.set(*_chosen(hit))
-    if (
-        hit.on_edge
-        or hit.part == "bias"
-        or (hit.part == "value" and not canvas.session.network.nodes[hit.at].is_neuron)
-    ):
-        canvas.editor.edit_number()
-    else:
-        canvas.editor.edit_name(hit.at)
-
-
-def advice(canvas: "Canvas", hit: Hit | None) -> str:
-    network = canvas.session.network
-    if hit is None:
-        return ""
-    if hit.on_edge:
-        source, target = map(quoted, network.names([network.sources[hit.at], network.targets[hit.at]]))
-        weight = short(float(network.weights[hit.at]), 6)
-        return f"{source} to {target}, weight {weight}. Drag sideways to change it, or click and type."
-    node = network.nodes[hit.at]
-    if hit.part == "port":
-        return "Drag to another node to connect, or to empty space for a new neuron."
-    if hit.part == "bias":
-        return "The neuron's own bias. Drag sideways to change it, or double-click to type."
-    if hit.part == "value" and node.kind == "input":
-        flips = "Click to turn this input on or off. " * canvas.session.live.uses_truth_table
-        return flips + "Double-click to type a value."
-    value = short(float(canvas.scene.values[hit.at]), 6)
-    if gate := gate_text(canvas.session, hit.at):
-        value += f". As a gate: {gate}"
-    return f"{quoted(node.name)} is {value}. Drag to move it, or double-click to rename it."
+    def hint(self, hit: Hit | None) -> str:
+        network = self._session.network
+        if hit is None:
+            return ""
+        if hit.on_edge:
+            source, target = map(quoted, network.names([network.sources[hit.at], network.targets[hit.at]]))
+            weight = short(float(network.weights[hit.at]), 6)
+            return f"{source} to {target}, weight {weight}. Drag sideways to change it, or click and type."
+        node = network.nodes[hit.at]
+        if hit.part == "port":
+            return "Drag to another node to connect, or to empty space for a new neuron."
+        if hit.part == "bias":
+            return "The neuron's own bias. Drag sideways to change it, or double-click to type."
+        if hit.part == "value" and node.kind == "input":
+            flips = "Click to turn this input on or off. " * self._session.live.uses_truth_table
+            return flips + "Double-click to type a value."
+        value = short(float(self._canvas.scene.values[hit.at]), 6)
+        if gate := gate_text(self._session, hit.at):
+            value += f". As a gate: {gate}"
+        return f"{quoted(node.name)} is {value}. Drag to move it, or double-click to rename it."

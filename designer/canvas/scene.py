@@ -13,9 +13,9 @@ from ...core.text import short
 from ..widgets.painting import around, elided, text_width
 from ..widgets.theme import theme
 from .camera import Camera
-from .labels import label_places
+from .labels import place_labels
 
-HALF = {"input": 38.0, "hidden": RADIUS, "output": RADIUS + 6, "bias": 34.0}
+RADII = {"input": 38.0, "hidden": RADIUS, "output": RADIUS + 6, "bias": 34.0}
 """From a node's centre to its rim, along an axis."""
 PORT = 6.0
 
@@ -24,7 +24,7 @@ WEIGHT_ZOOM, TEXT_ZOOM, MAP_ZOOM = 0.5, 0.28, 0.14
 _FEW_EDGES, _FEW_EDGES_ZOOM = 20, 0.38
 """A small network keeps its weights for longer, so that it has them on a small screen."""
 _CLOSE_ZOOM = 0.9
-_LABELS, _CLOSE_LABELS = 60, 130
+_MAX_LABELS, _MAX_CLOSE_LABELS = 60, 130
 """The most edges whose weights are all printed. With more, only the selection's are."""
 
 
@@ -43,7 +43,7 @@ class Scene:
     hovered_edge: int | None = None
     figure: bool = False
     """For export: names in full, and no editing handles."""
-    lasting: bool = False
+    cacheable: bool = False
     """Whether most weights will be the same in the next frame."""
 
     @property
@@ -54,21 +54,21 @@ class Scene:
     def shows_weights(self) -> bool:
         return self.zoom >= (_FEW_EDGES_ZOOM if len(self.network.weights) <= _FEW_EDGES else WEIGHT_ZOOM)
 
-    def size(self, full: float, least: int = 10) -> int:
-        """Pixels of type that is `full` high at full zoom."""
-        return round(max(full * self.zoom, least) * theme.scale**0.5)
+    def size(self, full: float, smallest: int = 10) -> int:
+        """Return the height in pixels of text that is `full` high at full zoom."""
+        return round(max(full * self.zoom, smallest) * theme.scale**0.5)
 
     @cached_property
     def points(self) -> Floats:
         return self.camera.to_screen(self.network.positions)
 
     @cached_property
-    def halves(self) -> Floats:
+    def radii(self) -> Floats:
         structure = self.network.structure
-        halves = np.full(structure.size, HALF["hidden"])
-        halves[structure.inputs], halves[structure.outputs] = HALF["input"], HALF["output"]
-        halves[structure.bias_nodes] = HALF["bias"]
-        return np.maximum(halves * self.zoom, 2.5)
+        radii = np.full(structure.size, RADII["hidden"])
+        radii[structure.inputs], radii[structure.outputs] = RADII["input"], RADII["output"]
+        radii[structure.bias_nodes] = RADII["bias"]
+        return np.maximum(radii * self.zoom, 2.5)
 
     @cached_property
     def visible_nodes(self) -> Ints:
@@ -97,29 +97,26 @@ class Scene:
         return np.flatnonzero(focus & self.edge_in_view)
 
     def centre_lines(self, edges: Ints) -> Floats:
-        """Shape (edges, 4), from centre to centre."""
+        """Return the lines from centre to centre, of shape (edges, 4)."""
         return np.hstack([self.points[self.network.sources[edges]], self.points[self.network.targets[edges]]])
 
     def rim_lines(self, edges: Ints) -> tuple[Floats, Floats, Floats]:
-        """Where edges leave and meet their nodes' rims, and their directions, each of shape (edges, 2)."""
-        structure, sources, targets = (
-            self.network.structure,
-            self.network.sources[edges],
-            self.network.targets[edges],
-        )
+        """Find where edges leave and meet the rims, and their directions. Each has shape (edges, 2)."""
+        structure = self.network.structure
+        sources, targets = self.network.sources[edges], self.network.targets[edges]
         starts, ends = self.points[sources], self.points[targets]
-        ways = (ends - starts) / np.maximum(np.hypot(*(ends - starts).T), 1e-9)[:, None]
-        square, diamond = abs(ways).max(axis=1), abs(ways).sum(axis=1)
+        directions = (ends - starts) / np.maximum(np.hypot(*(ends - starts).T), 1e-9)[:, None]
+        square, diamond = abs(directions).max(axis=1), abs(directions).sum(axis=1)
         shape = np.where(
             structure.is_neuron[sources], 1, np.where(structure.is_bias[sources], diamond, square)
         )
-        leave = self.halves[sources] / np.maximum(shape, 0.5) - 2 * self.zoom
-        meet = self.halves[targets] + 5 * self.zoom
-        return starts + ways * leave[:, None], ends - ways * meet[:, None], ways
+        leave = self.radii[sources] / np.maximum(shape, 0.5) - 2 * self.zoom
+        meet = self.radii[targets] + 5 * self.zoom
+        return starts + directions * leave[:, None], ends - directions * meet[:, None], directions
 
     @cached_property
     def _bodies(self) -> list[list[float]]:
-        return np.column_stack([self.points, self.halves]).tolist()
+        return np.column_stack([self.points, self.radii]).tolist()
 
     def body(self, node: int) -> QRectF:
         x, y, half = self._bodies[node]
@@ -127,7 +124,7 @@ class Scene:
 
     def port(self, node: int) -> tuple[float, float]:
         x, y = self.points[node].tolist()
-        return x + float(self.halves[node]), y
+        return x + float(self.radii[node]), y
 
     def caption(self, index: int) -> tuple[str, QRectF]:
         node, size = self.network.nodes[index], self.size(16)
@@ -151,19 +148,19 @@ class Scene:
 
     @cached_property
     def weight_labels(self) -> dict[int, tuple[str, QRectF]]:
-        """Edge → its weight's text and place: all that fit, and always those in hand."""
+        """Edge → its weight's text and place: all that fit, and any that is selected, lit or pointed at."""
         network, places = self.network, {}
         if self.shows_weights:
-            most = _CLOSE_LABELS if self.zoom >= _CLOSE_ZOOM and not self.figure else _LABELS
+            most = _MAX_CLOSE_LABELS if self.zoom >= _CLOSE_ZOOM and not self.figure else _MAX_LABELS
             for edges in (np.arange(len(network.weights)), self.visible_edges, self.focus_edges):
                 if len(edges) <= most:
-                    places = label_places(network, edges, 1.0 if self.zoom >= WEIGHT_ZOOM else 1.4)
+                    places = place_labels(network, edges, 1.0 if self.zoom >= WEIGHT_ZOOM else 1.4)
                     break
-        in_hand = [
+        in_focus = [
             *self.lit_edges[:8].tolist(),
             *(self.selected_edges.tolist() if len(self.selected_edges) <= 8 else []),
         ]
-        for edge in in_hand + ([] if self.hovered_edge is None else [self.hovered_edge]):
+        for edge in in_focus + ([] if self.hovered_edge is None else [self.hovered_edge]):
             places[edge] = places.pop(edge, 0.5)  # last, so that it is on top
         labels = {}
         lines = self.centre_lines(indices(list(places))).tolist()

@@ -1,38 +1,34 @@
 """Making edges: by dragging from a port, or by marking sources and then selecting targets."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from ...core.arrays import Ints
+from ...core.arrays import indices
 from ...core.network import edits
 from ...core.network.rules import refusal
 from ..document.shared_edits import grow, new_node
 from ..widgets.painting import draw_lines
 from ..widgets.shapes import draw_outline
 from ..widgets.theme import pen, theme
+from .editor import InlineEditor
 from .gestures import Drag
 from .hits import node_at
 from .overlays import paint_ghost, paint_note
+from .scene import Scene
+from .viewport import Viewport
 
-if TYPE_CHECKING:
-    from .view import Canvas
 
-
-def _ring(painter: QPainter, canvas: "Canvas", node: int, color: str) -> None:
+def _paint_ring(painter: QPainter, scene: Scene, node: int, color: str) -> None:
     painter.setPen(pen(color, 3))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    draw_outline(
-        painter, canvas.session.network.nodes[node].kind, canvas.scene.body(node).adjusted(-5, -5, 5, 5)
-    )
+    draw_outline(painter, scene.network.nodes[node].kind, scene.body(node).adjusted(-5, -5, 5, 5))
 
 
 class DragEdge(Drag):
-    def __init__(self, canvas: "Canvas", start: QPointF, source: int) -> None:
+    def __init__(self, canvas: Viewport, editor: InlineEditor, start: QPointF, source: int) -> None:
         super().__init__(canvas, start, lambda: canvas.session.selection.set([source]))
-        self._source = source
+        self._editor, self._source = editor, source
         self._target: int | None = source
         self._left_home = False
         self.problem: str | None = None
@@ -46,22 +42,17 @@ class DragEdge(Drag):
             )
 
     def drop(self) -> None:
-        source, target = self._source, self._target
+        session, source, target = self.session, self._source, self._target
         if self.problem:
-            self.session.warn(self.problem)
+            session.warn(self.problem)
         elif target is not None and self._left_home:
-            if grow(self.session, "Connect", lambda network: edits.connect(network, [source], [target])):
-                self.canvas.editor.offer_weight()
+            if grow(session, "Connect", lambda network: edits.connect(network, [source], [target])):
+                self._editor.offer_weight()
         elif target is None and self.canvas.rect().contains(self.point.toPoint()):
-            add, last = (
-                new_node(self.session, "hidden", self.canvas.spot(self.point)),
-                len(self.session.network.nodes),
-            )
-            if grow(
-                self.session, "Add neuron", lambda network: edits.connect(add(network), [source], [last])
-            ):
-                self.session.selection.set([], [len(self.session.network.weights) - 1])
-                self.canvas.editor.offer_weight()
+            add = new_node(session, "hidden", self.canvas.spot(self.point))
+            if grow(session, "Add neuron", lambda n: edits.connect(add(n), [source], [len(n.nodes)])):
+                session.selection.set([], [len(session.network.weights) - 1])
+                self._editor.offer_weight()
 
     def paint(self, painter: QPainter) -> None:
         if not self.dragging:
@@ -72,16 +63,31 @@ class DragEdge(Drag):
         if self._target is None:
             paint_ghost(painter, scene, "hidden", self.point)
         elif self._left_home:
-            _ring(painter, self.canvas, self._target, color)
+            _paint_ring(painter, scene, self._target, color)
         if self.problem:
             paint_note(painter, scene, self.problem, self.point + QPointF(0, 70), warning=True)
 
 
-class Joining:
+class Connector:
     """After "Connect": the sources are marked, and whatever is selected next are the targets."""
 
-    def __init__(self, canvas: "Canvas", sources: Ints) -> None:
-        self._canvas, self._session, self.sources = canvas, canvas.session, sources
+    def __init__(self, canvas: Viewport, editor: InlineEditor) -> None:
+        self._canvas, self._session, self._editor = canvas, canvas.session, editor
+        self.sources = indices([])
+
+    @property
+    def active(self) -> bool:
+        return len(self.sources) > 0
+
+    def start(self) -> None:
+        self._editor.close()
+        self.sources = self._session.selection.nodes
+        self._canvas.setFocus()
+        self._canvas.update()
+
+    def cancel(self) -> None:
+        self.sources = indices([])
+        self._canvas.update()
 
     def problem(self) -> str | None:
         network, targets = self._session.network, self._session.selection.nodes
@@ -90,19 +96,20 @@ class Joining:
         return None
 
     def finish(self) -> None:
-        session, targets = self._session, self._session.selection.nodes
+        session, sources, targets = self._session, self.sources, self._session.selection.nodes
         if problem := self.problem():
             session.warn(problem)
         elif len(targets):
-            self._canvas.joining = None
-            if grow(session, "Connect", lambda network: edits.connect_all(network, self.sources, targets)):
-                self._canvas.editor.offer_weight()
-        self._canvas.update()
+            self.cancel()
+            if grow(session, "Connect", lambda network: edits.connect_all(network, sources, targets)):
+                self._editor.offer_weight()
 
     def paint(self, painter: QPainter) -> None:
+        if not self.active:
+            return
         scene, problem = self._canvas.scene, self.problem()
         for source in self.sources[:200].tolist():
-            _ring(painter, self._canvas, source, theme.colors.positive)
+            _paint_ring(painter, scene, source, theme.colors.positive)
         starts, ends = scene.points[self.sources[:20]], scene.points[scene.selected_nodes[:20]]
         painter.setPen(pen(theme.colors.negative if problem else theme.colors.accent, 1.5, (5, 4)))
         draw_lines(

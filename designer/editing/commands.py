@@ -119,9 +119,8 @@ def escape(desk: Desk) -> None:
     session, streaming = desk.session, desk.session.document.streaming
     if session.gesture:
         session.cancel_gesture()
-    elif desk.canvas.joining:
-        desk.canvas.joining = None
-        desk.canvas.update()
+    elif desk.canvas.connector.active:
+        desk.canvas.connector.cancel()
     else:
         session.escaped.emit()
         if desk.canvas.hasFocus() and not streaming:

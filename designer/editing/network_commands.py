@@ -22,7 +22,7 @@ _KINDS: dict[Kind, str] = {
 
 
 def _add(kind: Kind, desk: Desk) -> None:
-    desk.canvas.add(kind, desk.canvas.take_pointer(), crowding=False)
+    desk.canvas.add(kind, desk.canvas.take_pointer(), avoid_others=True)
 
 
 def _add_layers(desk: Desk) -> None:
@@ -77,7 +77,7 @@ ENTRIES: list[Entry] = [
     Command(
         "connect",
         "Connect &all to…",
-        lambda desk: desk.canvas.start_joining(),
+        lambda desk: desk.canvas.connector.start(),
         ("C",),
         has_nodes,
         on_canvas=True,

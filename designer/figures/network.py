@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from ..canvas.camera import Camera
-from ..canvas.edge_layer import paint_all
+from ..canvas.edge_layer import paint_visible_edges
 from ..canvas.edges import paint_weights
 from ..canvas.maps import map_levels
 from ..canvas.nodes import paint_nodes, shows_maps
@@ -20,7 +20,7 @@ from .output import Figure
 _LONGEST = 3000
 _MARGIN = 8
 _MAP_SIDE = 96
-_MOST_MAPS = 200
+_MAX_MAPS = 200
 
 
 def _framed(session: Session) -> Scene:
@@ -45,14 +45,9 @@ def _framed(session: Session) -> Scene:
 def network_figure(session: Session) -> Figure:
     scene, plane, network = _framed(session), session.live.plane, session.network
     nodes, maps = np.flatnonzero(~network.structure.is_bias), {}
-    if plane and shows_maps(scene) and len(nodes) <= _MOST_MAPS:
-        maps = dict(
-            zip(
-                nodes.tolist(),
-                map_levels(network, plane, session.live.shading, nodes, _MAP_SIDE),
-                strict=True,
-            )
-        )
+    if plane and shows_maps(scene) and len(nodes) <= _MAX_MAPS:
+        levels = map_levels(network, plane, session.live.shading, nodes, _MAP_SIDE)
+        maps = dict(zip(nodes.tolist(), levels, strict=True))
 
     def draw_map(painter: QPainter, node: int, rect: QRectF) -> None:
         if node in maps:
@@ -64,7 +59,7 @@ def network_figure(session: Session) -> Figure:
             painter.restore()
 
     def paint(painter: QPainter) -> None:
-        paint_all(painter, scene)
+        paint_visible_edges(painter, scene)
         paint_nodes(painter, scene, draw_map)
         paint_weights(painter, scene)
 

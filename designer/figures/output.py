@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPaintDevice,
 
 from ..widgets.theme import theme
 
-_LEAST_PIXELS = 600
+_MIN_PIXELS = 600
 _DPI = 96
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -28,9 +28,9 @@ def _paint_on(device: QPaintDevice, figure: Figure) -> None:
 
 
 def image(figure: Figure, within: QSize | None = None) -> QImage:
-    """At a size fit for print, or shrunk to fit `within`."""
+    """Paint a figure at a size fit for print, or shrunk to fit `within`."""
     shorter, longer = sorted((figure.size.width(), figure.size.height()))
-    scale = max(-(-_LEAST_PIXELS // shorter), 2 if longer < 1300 else 1)
+    scale = max(-(-_MIN_PIXELS // shorter), 2 if longer < 1300 else 1)
     result = QImage(figure.size * scale, QImage.Format.Format_RGB32)
     result.setDevicePixelRatio(scale)
     _paint_on(result, figure)

@@ -74,7 +74,7 @@ def make(
     grey: bool = False,
     on_screen: QWidget | None = None,
 ) -> _T:
-    """`write` one of `TITLES`, in the light or the grey style. It takes a plot's choices from `on_screen`."""
+    """Pass one of `TITLES` to `write`, in light or grey. A plot takes its choices from `on_screen`."""
     with theme.using(PRINT if grey else LIGHT):
         if name == "network":
             return write(network_figure(session))

@@ -3,48 +3,31 @@
 from functools import lru_cache
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QTransform
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from ...core.arrays import Floats
-from ..widgets.painting import blank_pixmap, draw_copies
+from ..widgets.painting import draw_copies
+from ..widgets.sprites import sprite
 from ..widgets.theme import pen, theme
 
-_SHAPES = (
-    ("s", 0.88),
-    ("o", 1.0),
-    ("t1", 1.1),
-    ("d", 1.3),
-    ("t", 1.1),
-    ("star", 1.4),
-    ("p", 1.1),
-    ("+", 1.2),
-    ("t2", 1.1),
-)
+_SYMBOLS = ("s", "o", "t1", "d", "t", "star", "p", "+", "t2")
+_SCALES = (0.88, 1.0, 1.1, 1.3, 1.1, 1.4, 1.1, 1.2, 1.1)
+"""For each of pyqtgraph's symbols, so that they all look equally large."""
 ROUND = 1
 
 
 @lru_cache(maxsize=64)
 def _path(shape: int, size: float) -> QPainterPath:
-    symbol, scale = _SHAPES[shape % len(_SHAPES)]
+    symbol, scale = _SYMBOLS[shape % len(_SYMBOLS)], _SCALES[shape % len(_SCALES)]
     return QTransform.fromScale(size * scale, size * scale).map(Symbols[symbol])
 
 
-def _draw(
-    painter: QPainter, x: float, y: float, shape: int, size: float, fill: str, rim: str, hollow: bool
-) -> None:
-    painter.setPen(pen(fill, 1.6) if hollow else pen(rim, 1.5 if size > 10 else 0.8))
-    painter.setBrush(QColor(rim if hollow else fill))
-    painter.drawPath(_path(shape, size - hollow).translated(x, y))
-
-
-@lru_cache(maxsize=256)
-def _sprite(shape: int, size: float, fill: str, rim: str, hollow: bool, ratio: float) -> QPixmap:
-    pixmap = blank_pixmap(size * 1.5 + 4, size * 1.5 + 4, ratio)
-    side = pixmap.width()
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _draw(painter, side / ratio / 2, side / ratio / 2, shape, size, fill, rim, hollow)
-    return pixmap
+def _draw(painter: QPainter, rect: QRectF, shape: int, size: float, fill: str, hollow: bool) -> None:
+    paper = theme.colors.paper
+    painter.setPen(pen(fill, 1.6) if hollow else pen(paper, 1.5 if size > 10 else 0.8))
+    painter.setBrush(QColor(paper if hollow else fill))
+    painter.drawPath(_path(shape, size - hollow).translated(rect.center()))
 
 
 def marker_size(count: int) -> float:
@@ -61,9 +44,10 @@ def draw_markers(
     vector: bool = False,
 ) -> None:
     """At pixels of shape (points, 2). A `hollow` mark is a test point, or one without a target."""
-    look = shape, size, fill, theme.colors.paper, hollow
+    style = shape, size, fill, hollow
     if vector or len(points) <= 32:
         for x, y in points.tolist():
-            _draw(painter, x, y, *look)
-        return
-    draw_copies(painter, _sprite(*look, painter.device().devicePixelRatioF() * theme.scale), points)
+            _draw(painter, QRectF(x, y, 0, 0), *style)
+    else:
+        ratio = painter.device().devicePixelRatioF() * theme.scale
+        draw_copies(painter, sprite(_draw, 0, 0, size * 0.75 + 2, style, theme.colors, ratio), points)

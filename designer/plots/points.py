@@ -11,7 +11,7 @@ from ...core.compute.plane import Plane
 from ...core.data.truth import truth_rows, truth_targets
 from ...core.errors import BadInput
 from ..document.session import Session
-from ..widgets.painting import blank_pixmap
+from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import blend, pen, theme
 from .markers import ROUND, draw_markers, marker_size
 from .plot import Frame, Layer, Plot

@@ -1,6 +1,5 @@
 """Painting that the canvas and the plots share: text, pills, many lines at once, and arrays as images."""
 
-import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
@@ -11,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QPolygonF, QStaticText
 
 from ...core.arrays import Floats
-from .theme import Colors, font, ramp, theme, tint
+from .theme import font, ramp, theme, tint
 
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
 _color = lru_cache(maxsize=256)(QColor)
@@ -63,45 +62,10 @@ def draw_pill(painter: QPainter, rect: QRectF, outline: QPen | Qt.PenStyle, fill
     painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
 
 
-def draw_badge(
-    painter: QPainter, rect: QRectF, text: str, size: int, bold: bool, opacity: float, keep: bool
-) -> None:
-    """Text on a pill of paper. With `keep` it is drawn once, and copied from then on."""
-    if keep:
-        ratio = painter.device().devicePixelRatioF()
-        painter.drawPixmap(
-            rect.topLeft(),
-            _badge(rect.width(), rect.height(), text, size, bold, opacity, theme.colors, ratio),
-        )
-    else:
-        draw_pill(painter, rect, Qt.PenStyle.NoPen, tint(theme.colors.paper, opacity))
-        draw_text(painter, rect, text, size, theme.colors.ink, bold)
-
-
-@lru_cache(maxsize=512)
-def _badge(
-    width: float,
-    height: float,
-    text: str,
-    size: int,
-    bold: bool,
-    opacity: float,
-    _colors: Colors,
-    ratio: float,
-) -> QPixmap:
-    pixmap = blank_pixmap(width, height, ratio)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_badge(painter, QRectF(0, 0, width, height), text, size, bold, opacity, keep=False)
-    return pixmap
-
-
-def blank_pixmap(width: float, height: float, ratio: float, opaque: bool = False) -> QPixmap:
-    """Transparent or of paper, with `ratio` device pixels to each of those that it is painted in."""
-    pixmap = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(theme.colors.paper if opaque else Qt.GlobalColor.transparent)
-    return pixmap
+def draw_badge(painter: QPainter, rect: QRectF, text: str, size: int, bold: bool, opacity: float) -> None:
+    """Draw text on a pill in the paper's colour."""
+    draw_pill(painter, rect, Qt.PenStyle.NoPen, tint(theme.colors.paper, opacity))
+    draw_text(painter, rect, text, size, theme.colors.ink, bold)
 
 
 def draw_lock(painter: QPainter, x: float, y: float, size: float, color: str, shut: bool = True) -> None:

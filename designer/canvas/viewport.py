@@ -1,0 +1,111 @@
+"""The part of the canvas that knows where things are: its camera, and the scene that the camera shows."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QResizeEvent
+
+from ...core.arrays import indices
+from ...core.network.layout import RADIUS, snapped
+from ..document.session import Session
+from ..document.view import View
+from ..widgets.theme import theme
+from .camera import Camera, fitting_camera
+from .scene import Scene
+
+
+class Viewport(View):
+    """Gestures, keys and the inline editor act on this, so they need not know the `Canvas` that owns them."""
+
+    camera_moved = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.camera = Camera()
+        self.snapping = session.preferences.get("snapping", bool, True)
+        self.hovered_edge: int | None = None
+        self._scene: Scene | None = None
+        self._fitted, self._covered = True, 0
+
+    @property
+    def scene(self) -> Scene:
+        session = self.session
+        if self._scene is None or self._scene.network is not session.network:
+            structure, (ids, keys) = session.network.structure, session.spotlight
+            self._scene = Scene(
+                session.network,
+                self.camera,
+                self.width(),
+                self.height(),
+                session.live.values,
+                session.selection.nodes,
+                session.selection.edges,
+                np.flatnonzero(np.isin(structure.ids, ids)) if ids else indices([]),
+                np.flatnonzero(np.isin(structure.edge_keys, keys)) if keys else indices([]),
+                self.hovered_edge,
+                cacheable=session.document.moving and not session.document.streaming,
+            )
+        return self._scene
+
+    def redraw(self) -> None:
+        self._scene = None
+        self.update()
+
+    def set_camera(self, camera: Camera) -> None:
+        self.camera_moved.emit()
+        self.camera, self._fitted = camera, False
+        self.redraw()
+
+    def fit(self) -> None:
+        """Show the whole network, and keep doing so through resizes until the user moves the camera."""
+        positions = self.session.network.positions
+        self.set_camera(fitting_camera(positions, self.width(), self.height(), theme.scale**2, self._covered))
+        self._fitted = True
+
+    def cover(self, pixels: int) -> None:
+        """Keep this much of the top free when fitting, because something lies over it."""
+        self._covered = pixels
+        if self._fitted and not self.session.gesture and (self.scene.points[:, 1] < pixels + 10).any():
+            self.fit()
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        self.set_camera(self.camera.zoomed(factor, about or QRectF(self.rect()).center()))
+
+    def pan(self, dx: float, dy: float) -> None:
+        self.set_camera(self.camera.panned(dx, dy))
+
+    def reveal(self, nodes: ArrayLike) -> None:
+        """Pan by as little as brings `nodes` into view, or fit everything when they cannot all be shown."""
+        points = self.scene.points[indices(nodes)]
+        if not len(points):
+            return
+        room = (RADIUS + 36) * self.camera.zoom
+        short_of, past = room - points.min(axis=0), points.max(axis=0) + room - (self.width(), self.height())
+        if (short_of + past > 0).any():
+            self.fit()
+        elif (short_of > 0).any() or (past > 0).any():
+            self.pan(*(np.maximum(short_of, 0) - np.maximum(past, 0)).tolist())
+
+    def select_next(self, forward: bool, nodes_only: bool = False) -> bool:
+        """Select the next node, and after the nodes the next edge. Return False past the end."""
+        network, selection = self.session.network, self.session.selection
+        count = len(network.nodes)
+        total = count + (0 if nodes_only else len(network.weights))
+        chosen = [*selection.nodes[:1], *(selection.edges[:1] + count)]
+        place = int(chosen[0]) + (1 if forward else -1) if chosen else 0 if forward else total - 1
+        if nodes_only:
+            place %= total
+        elif not 0 <= place < total:
+            selection.set()
+            return False
+        selection.set(*(([place], []) if place < count else ([], [place - count])))
+        self.reveal([place] if place < count else [network.targets[place - count]])
+        return True
+
+    def spot(self, point: QPointF) -> tuple[float, float]:
+        """Find the place in the drawing for a node that is dropped at `point`."""
+        x, y = self.camera.to_drawing(point).tolist()
+        return snapped((x, y)) if self.snapping else (x, y)
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        self.fit() if self._fitted else self.redraw()

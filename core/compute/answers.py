@@ -25,7 +25,7 @@ class Reading:
     """Places among the outputs that stand for one class each, of which the largest wins."""
 
     def on(self, values: Floats) -> Bools:
-        """Which outputs are on, for values of shape (rows, outputs)."""
+        """Mark the outputs that are on, for values of shape (rows, outputs)."""
         with np.errstate(all="ignore"):
             on = reaches(values, self.thresholds)
             for group in self.groups:
@@ -35,11 +35,11 @@ class Reading:
         return on
 
     def wanted(self, targets: Floats) -> Bools:
-        """Which outputs should be on, for targets of shape (rows, outputs)."""
+        """Mark the outputs that should be on, for targets of shape (rows, outputs)."""
         return targets == self.high
 
     def right(self, values: Floats, targets: Floats) -> Bools | None:
-        """Per row, whether every output that has a target is right. None when the targets are numbers."""
+        """Mark the rows in which every output with a target is right. Returns None for numbers."""
         if not self.yes_or_no.all():
             return None
         agree = (self.on(values) == self.wanted(targets)) & ~np.isnan(values)
@@ -47,7 +47,7 @@ class Reading:
 
 
 def neuron_threshold(activation: str, loss: str | None = None, midway: float | None = None) -> float:
-    """The value at which a neuron is on. `midway` lies between its targets, when it has two."""
+    """Return the value at which a neuron is on. `midway` lies between its targets, when it has two."""
     if activation in ("step", "step_strict", "sigmoid"):
         return 0.5
     if activation == "sign" or loss in MARGIN_LOSSES:
@@ -58,7 +58,7 @@ def neuron_threshold(activation: str, loss: str | None = None, midway: float | N
 
 
 def class_groups(network: Network, loss: str | None = None) -> list[Ints]:
-    """Places among the outputs that compete: the classes of one column, or else the softmax group."""
+    """Find the outputs that compete, by place: the classes of one column, or else the softmax group."""
     groups: dict[tuple[str, str | None], list[int]] = {}
     for place, index in enumerate(network.outputs.tolist()):
         node = network.nodes[index]
@@ -72,7 +72,7 @@ def class_groups(network: Network, loss: str | None = None) -> list[Ints]:
 def reading(
     network: Network, targets: Floats | None = None, loss: str | None = None, numbers: Bools | None = None
 ) -> Reading:
-    """`targets` has shape (rows, outputs), with NaN for none. `numbers` marks outputs that are no classes."""
+    """Decide how to read the outputs. `targets` has shape (rows, outputs); `numbers` marks amounts."""
     count = len(network.outputs)
     thresholds, low, high = np.full((3, count), np.nan)
     yes_or_no = np.ones(count, bool) if numbers is None else ~numbers
@@ -117,7 +117,7 @@ def _threshold(node: Node, loss: str | None, low: float, high: float) -> float:
 
 
 def right_rows(network: Network, inputs: Floats, targets: Floats, rule: Reading) -> Bools | None:
-    """Per row, whether the network answers it rightly. None when the targets are numbers."""
+    """Mark the rows that the network answers rightly. Returns None when the targets are numbers."""
     if not rule.yes_or_no.all():
         return None
     # An output that lands on its threshold on paper reaches it here, whatever its activation.

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..compute.ties import TIE
 from ..project import Project
+from .matrix_layers import MatrixForm, MatrixLayer, scaling
 from .python_text import activated, block, definitions, gathered, literal, module, names, variable
-from .stages import Program, Stage, scaling
 
 _JOIN = "np.hstack({})"
 _SETTLE = f'''def settle(s, size):
@@ -21,7 +21,7 @@ _PRODUCT = '''def product(x, weights, edges, bias=0.0):
 
 def numpy_code(project: Project) -> bytes:
     network = project.network
-    program, ties = Program(network), network.structure.has_ties
+    form, ties = MatrixForm(network), network.structure.has_ties
     constants = [names(network)]
     body = [
         '"""The outputs, of shape (rows, outputs), for inputs of shape (rows, inputs)."""',
@@ -35,22 +35,22 @@ def numpy_code(project: Project) -> bytes:
     if scaled := scaling(network, network.inputs):
         constants.append(_arrays({"INPUT_OFFSET": scaled[0], "INPUT_SCALE": scaled[1]}))
         body.append("x = (x - INPUT_OFFSET) / INPUT_SCALE")
-    for number, stage in enumerate(program.stages, 1):
-        arrays = _stage_arrays(stage, number, ties)
+    for number, layer in enumerate(form.layers, 1):
+        arrays = _layer_arrays(layer, number, ties)
         constants.append(f"# Layer {number}: one row of weights for each neuron\n{_arrays(arrays)}")
-        read = gathered(stage.reads, _JOIN)
-        if stage.product or ties:
-            sums = f"{'product' if stage.product else 'dense'}({read}, {', '.join(arrays)})"
+        read = gathered(layer.reads, _JOIN)
+        if layer.product or ties:
+            sums = f"{'product' if layer.product else 'dense'}({read}, {', '.join(arrays)})"
         else:
-            sums = f"{read} @ W{number}.T" + ("" if stage.biases is None else f" + B{number}")
-        body.append(f"{variable(number)} = {activated(stage, sums, 'numpy')}")
-    values = gathered(program.outputs, _JOIN)
+            sums = f"{read} @ W{number}.T" + ("" if layer.biases is None else f" + B{number}")
+        body.append(f"{variable(number)} = {activated(layer, sums, 'numpy')}")
+    values = gathered(form.outputs, _JOIN)
     if scaled := scaling(network, network.outputs):
         constants.append(_arrays({"OUTPUT_OFFSET": scaled[0], "OUTPUT_SCALE": scaled[1]}))
         values += " * OUTPUT_SCALE + OUTPUT_OFFSET"
 
-    functions = definitions(program, "numpy") + ([_SETTLE, _DENSE] if ties else [])
-    if any(stage.product for stage in program.stages):
+    functions = definitions(form, "numpy") + ([_SETTLE, _DENSE] if ties else [])
+    if any(layer.product for layer in form.layers):
         functions.append(
             _PRODUCT.format("settle(terms + bias, abs(terms) + abs(bias))" if ties else "terms + bias")
         )
@@ -59,14 +59,14 @@ def numpy_code(project: Project) -> bytes:
     return module(head, [*functions, block("def predict(rows):", [*body, f"return {values}"])])
 
 
-def _stage_arrays(stage: Stage, number: int, ties: bool) -> dict[str, np.ndarray]:
-    arrays: dict[str, np.ndarray] = {f"W{number}": stage.weights}
-    if stage.product:
-        arrays[f"EDGES{number}"] = stage.present
-    if stage.biases is not None:
-        arrays[f"B{number}"] = stage.biases
-        if ties and (stage.bias_sizes != abs(stage.biases)).any():
-            arrays[f"B{number}_SIZE"] = stage.bias_sizes
+def _layer_arrays(layer: MatrixLayer, number: int, ties: bool) -> dict[str, np.ndarray]:
+    arrays: dict[str, np.ndarray] = {f"W{number}": layer.weights}
+    if layer.product:
+        arrays[f"EDGES{number}"] = layer.present
+    if layer.biases is not None:
+        arrays[f"B{number}"] = layer.biases
+        if ties and (layer.bias_sizes != abs(layer.biases)).any():
+            arrays[f"B{number}_SIZE"] = layer.bias_sizes
     return arrays
 
 

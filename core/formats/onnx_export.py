@@ -12,9 +12,9 @@ from ..errors import BadInput
 from ..project import Project
 from ..settings import Settings
 from ..text import short
+from .matrix_layers import LayerColumns, MatrixForm, MatrixLayer, scaling
 from .onnx_check import largest_error, telling_rows
 from .project_file import dumps
-from .stages import Part, Program, Stage, scaling
 from .tracing import onnx_nodes
 
 METADATA_KEY = "neurodraft"
@@ -37,11 +37,11 @@ def onnx_model(project: Project) -> bytes:
     A model is for passing on, so the project's data and notes stay out of it.
     """
     network, error = project.network, 0.0
-    program = Program(network)
+    form = MatrixForm(network)
     rows = np.vstack([telling_rows(network), _data_rows(project)])
     for precision in PRECISIONS:
         model = helper.make_model(
-            graph_of(program, precision),
+            graph_of(form, precision),
             opset_imports=[helper.make_opsetid("", _OPSET)],
             ir_version=_IR_VERSION,
             producer_name="Neurodraft",
@@ -63,8 +63,8 @@ def _data_rows(project: Project) -> Floats:
     return np.empty((0, len(project.network.inputs)))
 
 
-def graph_of(program: Program, precision: Precision) -> GraphProto:
-    network, op = program.network, _Writer(np.float32 if precision == "float32" else np.float64)
+def graph_of(form: MatrixForm, precision: Precision) -> GraphProto:
+    network, op = form.network, _GraphWriter(np.float32 if precision == "float32" else np.float64)
     first, values = op.value_info("inputs", len(network.inputs)), "inputs"
     if not np.isnan(network.structure.fills).all():
         values = op("Where", op("IsNaN", values), network.structure.fills, values)
@@ -73,12 +73,12 @@ def graph_of(program: Program, precision: Precision) -> GraphProto:
     if precision == "float64 inputs":
         values, op.dtype = op("Cast", values, to=TensorProto.FLOAT), np.float32
     results = [values]
-    for number, stage in enumerate(program.stages, 1):
+    for number, layer in enumerate(form.layers, 1):
         op.prefix = f"layer{number}"
-        sums = _sums(op, stage, _gathered(op, stage.reads, results), network.structure.has_ties)
-        results.append(_activated(op, stage, sums))
+        sums = _sums(op, layer, _gathered(op, layer.reads, results), network.structure.has_ties)
+        results.append(_activated(op, layer, sums))
     op.prefix = "outputs"
-    values = _gathered(op, program.outputs, results)
+    values = _gathered(op, form.outputs, results)
     if scaled := scaling(network, network.outputs):
         values = op("Add", op("Mul", values, scaled[1]), scaled[0])
     if values != op.nodes[-1].output[0]:
@@ -88,7 +88,7 @@ def graph_of(program: Program, precision: Precision) -> GraphProto:
     return helper.make_graph(op.nodes, "network", [first], [last], op.constants)
 
 
-class _Writer:
+class _GraphWriter:
     """Calling it adds a node, and returns the name of its result. Operands are names or numbers."""
 
     def __init__(self, dtype: type[np.floating]) -> None:
@@ -125,7 +125,7 @@ class _Writer:
         return helper.make_tensor_value_info(name, kind, ["rows", width])
 
 
-def _gathered(op: _Writer, parts: list[Part], results: list[str]) -> str:
+def _gathered(op: _GraphWriter, parts: list[LayerColumns], results: list[str]) -> str:
     names = [
         results[source]
         if columns is None
@@ -135,29 +135,29 @@ def _gathered(op: _Writer, parts: list[Part], results: list[str]) -> str:
     return names[0] if len(names) == 1 else op("Concat", *names, axis=1)
 
 
-def _activated(op: _Writer, stage: Stage, sums: str) -> str:
-    native, slope = stage.activation.native.onnx, float(stage.slope)
+def _activated(op: _GraphWriter, layer: MatrixLayer, sums: str) -> str:
+    native, slope = layer.activation.native.onnx, layer.slope
     if callable(native):
         return native(op, sums, slope)
-    return op(native, sums) if native else onnx_nodes(stage.activation, op, sums, slope)
+    return op(native, sums) if native else onnx_nodes(layer.activation, op, sums, slope)
 
 
-def _sums(op: _Writer, stage: Stage, values: str, ties: bool) -> str:
-    weights = op.constant(stage.weights, "weight")
-    biases = [] if stage.biases is None else [op.constant(stage.biases, "bias")]
-    if stage.product:
+def _sums(op: _GraphWriter, layer: MatrixLayer, values: str, ties: bool) -> str:
+    weights = op.constant(layer.weights, "weight")
+    biases = [] if layer.biases is None else [op.constant(layer.biases, "bias")]
+    if layer.product:
         factors = op("Mul", op("Unsqueeze", values, np.array([1], np.int64)), weights)
-        if not stage.present.all():
-            factors = op("Where", stage.present, factors, 1.0)
+        if not layer.present.all():
+            factors = op("Where", layer.present, factors, 1.0)
         product = op("ReduceProd", factors, np.array([2], np.int64), keepdims=0)
         if not biases:
             return product
         sums = op("Add", product, *biases)
-        sizes = op("Add", op("Abs", product), stage.bias_sizes) if ties else None
+        sizes = op("Add", op("Abs", product), layer.bias_sizes) if ties else None
     else:
         sums = op("Gemm", values, weights, *biases, transB=1)
         sizes = (
-            op("Gemm", op("Abs", values), op("Abs", weights), stage.bias_sizes, transB=1) if ties else None
+            op("Gemm", op("Abs", values), op("Abs", weights), layer.bias_sizes, transB=1) if ties else None
         )
     if sizes is None:
         return sums

@@ -31,7 +31,7 @@ def is_link(text: str) -> bool:
     return bool(re.match(r"\s*(https?://|playground\.tensorflow\.org([/#?]|\s*$)|#\w+=)", text, re.I))
 
 
-class _Link:
+class _LinkSettings:
     def __init__(self, text: str) -> None:
         address, _, fragment = text.strip().partition("#")
         if address and "playground" not in address.lower() and "networkShape=" not in fragment:
@@ -64,8 +64,8 @@ class _Link:
 
 
 def from_link(text: str) -> Project:
-    """The link's network, features, data and training settings. One link always gives one project."""
-    link = _Link(text)
+    """Build the link's network, features, data and settings. One link always gives one project."""
+    link = _LinkSettings(text)
     seed = zlib.crc32(link.values.get("seed", "").encode(errors="replace")) >> 1
     classes = link.choice("problem", ("classification", "regression"), "classification") == "classification"
     if classes:
@@ -91,7 +91,7 @@ def from_link(text: str) -> Project:
     return Project(network, data, training)
 
 
-def _network(link: _Link, output: str, seed: int) -> Network:
+def _network(link: _LinkSettings, output: str, seed: int) -> Network:
     plain = [place for place, key in enumerate("xy") if link.switch(key, True)]
     derived = [feature for key, feature in _DERIVED.items() if link.switch(key)]
     if not plain and not derived:

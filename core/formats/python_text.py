@@ -8,14 +8,14 @@ import numpy as np
 
 from ..activations import Activation
 from ..network import Network
-from .stages import Part, Program, Stage
+from .matrix_layers import LayerColumns, MatrixForm, MatrixLayer
 from .tracing import python_expression
 
 _WIDTH = 100
 
 
 def literal(values: Any, indent: int = 0) -> str:
-    """A list of numbers or names, or of lists of them. `repr` keeps numbers exact and names text."""
+    """Write a list of numbers or names, or of such lists. `repr` keeps numbers exact and names text."""
     values = values.tolist() if isinstance(values, np.ndarray) else values
     margin = " " * (indent + 4)
     if isinstance(values[0], list):
@@ -30,7 +30,7 @@ def literal(values: Any, indent: int = 0) -> str:
 
 
 def names(network: Network) -> str:
-    """The constants that name the columns."""
+    """Write the constants that name the columns."""
     lines = [
         f"INPUTS = {literal(network.names(network.inputs))}",
         f"OUTPUTS = {literal(network.names(network.outputs))}",
@@ -47,8 +47,8 @@ def variable(source: int) -> str:
     return f"h{source}" if source else "x"
 
 
-def gathered(parts: list[Part], join: str) -> str:
-    """An expression for `parts` side by side. `join` is the call that joins a list, with `{}` for it."""
+def gathered(parts: list[LayerColumns], join: str) -> str:
+    """Write `parts` side by side. `join` is the call that joins a list, with `{}` for the list."""
     pieces = []
     for source, columns in parts:
         if columns is None:
@@ -60,19 +60,19 @@ def gathered(parts: list[Part], join: str) -> str:
     return pieces[0] if len(pieces) == 1 else join.format(f"[{', '.join(pieces)}]")
 
 
-def activated(stage: Stage, sums: str, library: str) -> str:
-    """The expression `sums` within the stage's activation. `library` is numpy or torch."""
-    activation = stage.activation
+def activated(layer: MatrixLayer, sums: str, library: str) -> str:
+    """Wrap the expression `sums` in the layer's activation. `library` is numpy or torch."""
+    activation = layer.activation
     if activation.name == "linear":
         return sums
-    spelling, slope = _spelling(activation, library), f", {float(stage.slope)!r}" * activation.has_slope
+    spelling, slope = _spelling(activation, library), f", {layer.slope!r}" * activation.has_slope
     return f"{spelling if _is_name(spelling) else activation.name}({sums}{slope})"
 
 
-def definitions(program: Program, library: str) -> list[str]:
-    """A function for each activation in use that the library lacks."""
+def definitions(form: MatrixForm, library: str) -> list[str]:
+    """Write a function for each activation in use that the library lacks."""
     functions = []
-    for activation in dict.fromkeys(stage.activation for stage in program.stages):
+    for activation in dict.fromkeys(layer.activation for layer in form.layers):
         if not _is_name(spelling := _spelling(activation, library)):
             *steps, result = spelling.split("\n")
             parameters = "s, slope" if activation.has_slope else "s"

@@ -35,7 +35,7 @@ class Copy:
         self._data_file: Path | None = None
 
     def write(self, project: Project, name: str, path: Path | None, stamp: Stamp | None) -> None:
-        """A failure at any point leaves the last copy whole."""
+        """Write the recovery copy. A failure at any point leaves the last copy whole."""
         if project.data is not self._data or not (self._data_file and self._data_file.exists()):
             data_file = None
             if project.data is not None:

@@ -12,9 +12,9 @@ from ..network.layout import tidy
 from ..project import Project
 from .equations import definitions, equations, function, symbols
 
-_MOST_NODES, _MOST_EDGES = 150, 2_000
+_MAX_NODES, _MAX_EDGES = 150, 2_000
 """Beyond these the page outgrows TeX's largest length, or its memory."""
-_MOST_LABELS = 24
+_MAX_LABELS = 24
 _KEY_LETTERS = 6_000
 """Shared among the names that are listed under the equations."""
 _RIGHT = np.array([1.0, 0.0])
@@ -49,9 +49,9 @@ def tikz(project: Project) -> bytes:
     network = project.network
     if not network.nodes:
         raise BadInput("There is nothing to draw yet.")
-    if len(network.nodes) > _MOST_NODES or len(network.weights) > _MOST_EDGES:
+    if len(network.nodes) > _MAX_NODES or len(network.weights) > _MAX_EDGES:
         raise BadInput(
-            f"A TikZ figure holds at most {_MOST_NODES} nodes and {_MOST_EDGES:,} edges, and this network "
+            f"A TikZ figure holds at most {_MAX_NODES} nodes and {_MAX_EDGES:,} edges, and this network "
             f"has {len(network.nodes):,} and {len(network.weights):,}. Export an SVG or PDF figure instead."
         )
     names, renamed = symbols(network)
@@ -91,7 +91,7 @@ def _breakable(name: str, most: int) -> str:
 
 
 def _places(network: Network, halves: Floats) -> Floats:
-    """In centimetres: as drawn, unless nodes would overlap or lie needlessly far apart."""
+    """Place the nodes, in centimetres: as drawn, unless they would overlap or lie too far apart."""
     stretch = _CM_PER_PIXEL * np.array([max(1, 0.55 + halves.max()), -1])
     plain = tidy(network.with_nodes(node.but(name=str(index)) for index, node in enumerate(network.nodes)))
     tidied, drawn = ((each.positions - each.positions.min(axis=0)) * stretch for each in (plain, network))
@@ -104,9 +104,9 @@ def _places(network: Network, halves: Floats) -> Floats:
 
 
 def _edges(network: Network, places: Floats, halves: Floats) -> list[str]:
-    """The edges, strongest on top, and then their weights where there are few enough to read."""
+    """Draw the edges, strongest on top, and then their weights where there are few enough to read."""
     weights, lines, paths = network.weights, [], []
-    strongest, few = abs(weights).max(initial=0) or 1, len(weights) <= _MOST_LABELS
+    strongest, few = abs(weights).max(initial=0) or 1, len(weights) <= _MAX_LABELS
     order = np.argsort(abs(weights), kind="stable")
     for edge in order.tolist():
         weight, source, target = float(weights[edge]), int(network.sources[edge]), int(network.targets[edge])
@@ -129,7 +129,7 @@ def _edges(network: Network, places: Floats, halves: Floats) -> list[str]:
 
 
 def _route(start: Floats, end: Floats, places: Floats, halves: Floats) -> tuple[Floats, Floats | None]:
-    """Points along the straightest way that misses the other nodes, and its control point if it bends."""
+    """Find points on the straightest way that misses the other nodes, and its control point if it bends."""
     between = (places[:, 0] > min(start[0], end[0])) & (places[:, 0] < max(start[0], end[0]))
     # A node takes more room below, where its activation is printed.
     centres, room = places[between] - [0, 0.12], halves[between] + 0.05
@@ -147,7 +147,7 @@ def _route(start: Floats, end: Floats, places: Floats, halves: Floats) -> tuple[
 
 
 def _labels(weights: Floats, paths: Floats, places: Floats, halves: Floats) -> list[str]:
-    """Each weight on its path, clear of nodes and other weights and, if it can be, of other edges."""
+    """Put each weight on its path, clear of nodes and other weights and, if possible, of other edges."""
     taken = [*places, *(places - [0, 0.25]), *(places - [0, 0.55]), *(places + 0.25 * _RIGHT[::-1])]
     widths, labels = np.tile(halves, 4).tolist(), []
     nearest_middle = np.argsort(abs(np.arange(_POINTS) - _POINTS // 2), kind="stable")[: _POINTS * 2 // 3]

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..compute.ties import TIE, TIE_FLOAT32
 from ..project import Project
+from .matrix_layers import MatrixForm, MatrixLayer, scaling
 from .python_text import activated, block, definitions, gathered, literal, module, names, variable
-from .stages import Program, Stage, scaling
 
 _JOIN = "torch.cat({}, dim=1)"
 _LINEAR = '''def linear(weight, bias=None, kind=nn.Linear):
@@ -50,7 +50,7 @@ _PREDICT = '''def predict(rows):
 
 def torch_code(project: Project) -> bytes:
     network = project.network
-    program, ties = Program(network), network.structure.has_ties
+    form, ties = MatrixForm(network), network.structure.has_ties
     setup = ["super().__init__()"]
     forward = ["x = rows.to(self.layer1.weight.dtype)"]
     if ties:
@@ -61,21 +61,21 @@ def torch_code(project: Project) -> bytes:
     if scaled := scaling(network, network.inputs):
         setup += _buffers(input_offset=scaled[0], input_scale=scaled[1])
         forward.append("x = (x - self.input_offset) / self.input_scale")
-    for number, stage in enumerate(program.stages, 1):
-        layer, read = f"self.layer{number}", gathered(stage.reads, _JOIN)
-        setup += _layer(layer, stage)
-        split = stage.biases is not None and (stage.bias_sizes != abs(stage.biases)).any()
-        sizes = f", {stage.bias_sizes.tolist()}" if split else ""
-        sums = f"settled({layer}, {read}, tie{sizes})" if ties else f"{layer}({read})"
-        forward.append(f"{variable(number)} = {activated(stage, sums, 'torch')}")
-    values = gathered(program.outputs, _JOIN)
+    for number, layer in enumerate(form.layers, 1):
+        name, read = f"self.layer{number}", gathered(layer.reads, _JOIN)
+        setup += _layer(name, layer)
+        split = layer.biases is not None and (layer.bias_sizes != abs(layer.biases)).any()
+        sizes = f", {layer.bias_sizes.tolist()}" if split else ""
+        sums = f"settled({name}, {read}, tie{sizes})" if ties else f"{name}({read})"
+        forward.append(f"{variable(number)} = {activated(layer, sums, 'torch')}")
+    values = gathered(form.outputs, _JOIN)
     if scaled := scaling(network, network.outputs):
         setup += _buffers(output_offset=scaled[0], output_scale=scaled[1])
         values = f"({values} * self.output_scale + self.output_offset)"
     forward.append(f"return {values}.to(torch.result_type(rows, 1.0))")
 
-    products = any(stage.product for stage in program.stages)
-    helpers = [_LINEAR, *definitions(program, "torch")]
+    products = any(layer.product for layer in form.layers)
+    helpers = [_LINEAR, *definitions(form, "torch")]
     helpers += [_HOLD] * any(line.startswith("hold(") for line in setup) + [_PRODUCT] * products
     helpers += [_SETTLED.format("(s - bias).abs() if isinstance(layer, Product) else " * products)] * ties
     members = [
@@ -95,17 +95,17 @@ def _buffers(**arrays: np.ndarray) -> list[str]:
     ]
 
 
-def _layer(layer: str, stage: Stage) -> list[str]:
-    arguments, free = [f"weight={literal(stage.weights)},"], {"weight": stage.free}
-    if stage.biases is not None:
-        arguments.append(f"bias={literal(stage.biases)},")
-        free["bias"] = stage.free_biases
-    lines = [block(f"{layer} = linear(", arguments + ["kind=Product,"] * stage.product), ")"]
-    if stage.product:
-        lines.append(f'{layer}.register_buffer("edges", torch.tensor({literal(stage.present)}))')
-    for name, mask in free.items():
+def _layer(name: str, layer: MatrixLayer) -> list[str]:
+    arguments, free = [f"weight={literal(layer.weights)},"], {"weight": layer.free}
+    if layer.biases is not None:
+        arguments.append(f"bias={literal(layer.biases)},")
+        free["bias"] = layer.free_biases
+    lines = [block(f"{name} = linear(", arguments + ["kind=Product,"] * layer.product), ")"]
+    if layer.product:
+        lines.append(f'{name}.register_buffer("edges", torch.tensor({literal(layer.present)}))')
+    for part, mask in free.items():
         if not mask.any():
-            lines.append(f"{layer}.{name}.requires_grad_(False)")
+            lines.append(f"{name}.{part}.requires_grad_(False)")
         elif not mask.all():
-            lines.append(f'hold({layer}, "{name}", free={literal(mask.astype(int))})')
+            lines.append(f'hold({name}, "{part}", free={literal(mask.astype(int))})')
     return lines

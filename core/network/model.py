@@ -90,11 +90,11 @@ class Network:
         return names.index(name)
 
     def with_nodes(self, nodes: Iterable[Node]) -> "Network":
-        """The same edges between other nodes."""
+        """Copy the network with other nodes and the same edges."""
         return Network.of(nodes, self.sources, self.targets, self.weights, self.locked)
 
     def with_parameters(self, weights: ArrayLike | None = None, biases: ArrayLike | None = None) -> "Network":
-        """Other `weights` and `biases`, shaped like ours. A neuron without a bias gets none."""
+        """Copy the network with other `weights` and `biases`. A neuron without a bias gets none."""
         weights = self.weights if weights is None else _array(weights, float, self.weights.shape, "weights")
         biases = self.biases if biases is None else _array(biases, float, self.biases.shape, "biases")
         if not (np.isfinite(weights).all() and np.isfinite(biases).all()):

@@ -61,7 +61,7 @@ def check_edges(nodes: tuple[Node, ...], structure: Structure, weights: Floats) 
 
 
 def refusal(nodes: tuple[Node, ...], structure: Structure, source: int, target: int) -> str | None:
-    """Why an edge from `source` to `target` cannot be added, or None when it can."""
+    """Say why an edge from `source` to `target` cannot be added. Returns None when it can."""
     start, end = nodes[source], nodes[target]
     if not end.is_neuron:
         problem = _takes_no_edges(end)
@@ -113,7 +113,7 @@ def _node_problem(node: Node) -> str | None:
 
 
 def _cycle(structure: Structure) -> list[int]:
-    """The nodes of one cycle. Every stuck node has a stuck source, so walking back must meet one."""
+    """Find the nodes of one cycle. Every stuck node has a stuck source, so walking back must meet one."""
     stuck = structure.depths[structure.sources] < 0
     sources, targets = structure.group[structure.sources[stuck]], structure.group[structure.targets[stuck]]
     before = dict(zip(targets.tolist(), sources.tolist(), strict=True))

@@ -102,7 +102,7 @@ class Structure:
         return depths[self.group]
 
     def downstream(self, node: int) -> Bools:
-        """The nodes whose values depend on `node`, and itself."""
+        """Mark `node`, and the nodes whose values depend on it."""
         reached = np.zeros(self.size, bool)
         front = self.group[[node]]
         while len(front):
@@ -112,7 +112,7 @@ class Structure:
         return reached[self.group]
 
     def incoming(self, node: int) -> Ints:
-        """The edges into `node`."""
+        """Find the edges into `node`."""
         return np.flatnonzero(self.targets == node)
 
     @cached_property

@@ -22,9 +22,9 @@ from .marking import mark
 from .setting import exercise_of
 from .task import Task
 
-MOST_SECONDS = 30.0
+MAX_SECONDS = 30.0
 """Of the processor's time, for running one submission on all the rows."""
-_MOST_BYTES = 100_000_000
+_MAX_BYTES = 100_000_000
 """Room for the largest network, beside a copy of the task's data."""
 _BYTES_PER_CELL = 40
 _SYSTEM_FILES = (".ds_store", "thumbs.db", "desktop.ini")
@@ -40,7 +40,7 @@ class Grade(NamedTuple):
 
 
 def read_task(path: FilePath) -> Task:
-    """From an exercise, or from any project or file that has data, all of whose rows must then be right."""
+    """Read an exercise, or any project or file that has data, all of whose rows must then be right."""
     is_project = Path(path).suffix.lower() == SUFFIX
     project = load(path) if is_project else Project(data=read_table(path))
     with about(path, "mark by"):
@@ -71,7 +71,7 @@ def submissions(folder: Path, but: Path | None = None) -> list[Path]:
 
 def read_submission(task: Task, path: FilePath) -> Network:
     """Read its network alone. The message of `BadInput` leaves the file's name to the table."""
-    path, most = Path(path), _MOST_BYTES + _BYTES_PER_CELL * len(task.data) * len(task.data.columns)
+    path, most = Path(path), _MAX_BYTES + _BYTES_PER_CELL * len(task.data) * len(task.data.columns)
     try:
         size = path.stat().st_size
         if path.is_dir():
@@ -92,7 +92,7 @@ def read_submission(task: Task, path: FilePath) -> Network:
 def grade(
     task: Task, paths: Sequence[FilePath], progress: Progress = no_progress, within: Path | None = None
 ) -> list[Grade]:
-    """A grade for each path, named as it was given, or relative to `within`."""
+    """Grade each path, and name it as it was given, or relative to `within`."""
     grades: list[Grade] = []
     nothing_right = None if task.exercise.share is None else 0
     for path in paths:
@@ -119,8 +119,8 @@ def _timed(progress: Progress) -> Progress:
     def watch(share: float) -> None:
         progress(share)
         spent = thread_time() - began
-        if share and spent > MOST_SECONDS / 10 and spent > MOST_SECONDS * share:
-            raise BadInput(f"It is too slow: running it on every row would take over {MOST_SECONDS:g} s.")
+        if share and spent > MAX_SECONDS / 10 and spent > MAX_SECONDS * share:
+            raise BadInput(f"It is too slow: running it on every row would take over {MAX_SECONDS:g} s.")
 
     return watch
 
@@ -131,7 +131,7 @@ def marks_csv(grades: Sequence[Grade]) -> str:
 
 
 def as_marked(task: Task, network: Network) -> Project:
-    """A submission's network with the teacher's data and rules, to see why it has its mark."""
+    """Join a submission's network to the teacher's data and rules, to show why it has its mark."""
     exercise = task.exercise.but(answer=True)
     project = Project(network, task.data, Settings(loss=exercise.loss), exercise)
     try:

@@ -21,7 +21,7 @@ from .task import Task
 
 _TILE_PRODUCTS = 40_000_000
 _PRODUCTS_PER_NODE = 20
-_MOST_ROWS_NAMED = 5
+_MAX_ROWS_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +50,12 @@ class Mark:
 
 
 def work(rows: int, network: Network) -> int:
-    """Roughly how many multiplications marking takes."""
+    """Estimate how many multiplications marking takes."""
     return rows * (len(network.weights) + _PRODUCTS_PER_NODE * len(network.nodes))
 
 
 def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark:
-    """Only the network is the student's: the data, the loss and the rules are the task's."""
+    """Mark a student's network. The data, the loss and the rules are the task's."""
     exercise, total = task.exercise, len(task.rows)
     try:
         network, samples = task.fit(network)
@@ -86,8 +86,8 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
                 progress((1 + rows.start / total) / passes)
                 loss += _summed_loss(task, network, in_units, samples.inputs[rows], targets[rows]) / total
             checks.append(_loss_check(task, loss))
-    helpers = _helpers(task, network, rule, values)
-    return Mark((*checks, *building_checks(task, network, helpers)), len(checks), total, right, loss)
+    hidden_outputs = _hidden_outputs(task, network, rule, values)
+    return Mark((*checks, *building_checks(task, network, hidden_outputs)), len(checks), total, right, loss)
 
 
 def _needed(task: Task) -> int:
@@ -107,7 +107,7 @@ def _rows_check(task: Task, right: Bools | None, spare: bool) -> Check:
     found, wrong = f"{right.sum():,} of {len(right):,} rows are right", task.rows[~right] + 1
     if right.sum() >= _needed(task):
         return Check(_rows_rule(task), "", f"{found}.")
-    named = ", ".join(map(str, wrong[:_MOST_ROWS_NAMED].tolist())) + ", …" * (len(wrong) > _MOST_ROWS_NAMED)
+    named = ", ".join(map(str, wrong[:_MAX_ROWS_NAMED].tolist())) + ", …" * (len(wrong) > _MAX_ROWS_NAMED)
     needed = f", and {_needed(task):,} must be" * (_needed(task) < len(right))
     problem = f"{found}{needed} (wrong: row{'s' * (len(wrong) > 1)} {named})."
     note = " It has more outputs than the task asks for, so each was read as one class." * spare
@@ -135,7 +135,7 @@ def _loss_check(task: Task, loss: float) -> Check:
 
 
 def _in_teachers_units(task: Task, network: Network, samples: Samples) -> tuple[Network, Floats]:
-    """The network with the teacher's scaling on its outputs, and the loss's targets in those units."""
+    """Give the outputs the teacher's scaling, and return that network with its loss's targets."""
     nodes = [
         node.but(scaling=task.scaling(node)) if node.kind == "output" else node for node in network.nodes
     ]
@@ -153,17 +153,17 @@ def _summed_loss(task: Task, network: Network, in_units: Network, inputs: Floats
         return float(output_losses(in_units, traced, targets, _loss_name(task)).sum())
 
 
-def _helpers(task: Task, network: Network, rule: Reading, values: Floats) -> int:
-    """Two classes may have an output each. The second is a hidden neuron when one alone would not do."""
+def _hidden_outputs(task: Task, network: Network, rule: Reading, values: Floats) -> int:
+    """Count the spare outputs that work as hidden neurons. Two classes may have an output each."""
     spare = len(network.outputs) - task.output_count
     if spare <= 0:
         return 0
     with np.errstate(all="ignore"):
         alone = reaches(values, rule.thresholds)
-    agrees, helpers = (alone == rule.on(values)).all(axis=0), 0
+    agrees, hidden_outputs = (alone == rule.on(values)).all(axis=0), 0
     for pair in rule.groups:
         nodes = network.outputs[pair]
         # Comparing two straight sums is itself one straight sum.
         straight = {network.nodes[index].activation for index in nodes.tolist()} in ({"softmax"}, {"linear"})
-        helpers += bool(np.isin(nodes, network.sources).any() or not (straight or agrees[pair].any()))
-    return min(helpers, spare)
+        hidden_outputs += bool(np.isin(nodes, network.sources).any() or not (straight or agrees[pair].any()))
+    return min(hidden_outputs, spare)

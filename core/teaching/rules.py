@@ -21,8 +21,8 @@ class Check(NamedTuple):
     """How the network measures up, where that is a figure."""
 
 
-def building_checks(task: Task, network: Network, helpers: int = 0) -> Iterator[Check]:
-    """`helpers` is the number of outputs, beyond those asked for, that do a hidden neuron's work."""
+def building_checks(task: Task, network: Network, hidden_outputs: int = 0) -> Iterator[Check]:
+    """Check how the network is built. `hidden_outputs` counts spare outputs that work as hidden neurons."""
     exercise, structure = task.exercise, network.structure
     factors = np.bincount(network.targets[~structure.is_bias[network.sources]], minlength=structure.size)
     multiplications = np.where(structure.is_product, np.maximum(factors - 1, 0), 0)
@@ -30,11 +30,11 @@ def building_checks(task: Task, network: Network, helpers: int = 0) -> Iterator[
     if exercise.most_hidden is not None:
         products = int(np.maximum(multiplications[hidden] - 1, 0).sum() + multiplications[outputs].sum())
         notes = ["one for each multiplication in a product neuron"] * bool(products)
-        notes += ["an output that the task does not ask for"] * bool(helpers)
-        yield _at_most(exercise.most_hidden, len(hidden) + products + helpers, "hidden neuron", notes)
+        notes += ["an output that the task does not ask for"] * bool(hidden_outputs)
+        yield _at_most(exercise.most_hidden, len(hidden) + products + hidden_outputs, "hidden neuron", notes)
     if exercise.most_layers is not None:
         plain = int(structure.depths[hidden].max(initial=0))
-        extra = (multiplications[outputs] > 0) | bool(helpers)
+        extra = (multiplications[outputs] > 0) | bool(hidden_outputs)
         layers = max(plain, int((structure.depths[outputs] - 1 + extra).max(initial=0)))
         notes = ["outputs that multiply, or that feed or outvote another"] * (layers > plain)
         yield _at_most(exercise.most_layers, layers, "hidden layer", notes)

@@ -18,7 +18,7 @@ from .task import task_of
 
 
 def sealed(project: Project, exercise: Exercise) -> Exercise:
-    """With what marking needs of the teacher's network and settings, out of a student's reach."""
+    """Copy what marking needs of the teacher's network and settings into the exercise."""
     network, data = project.network, project.data
 
     def terminals(kind: str) -> Iterator[Terminal]:
@@ -41,7 +41,7 @@ def sealed(project: Project, exercise: Exercise) -> Exercise:
 
 
 def exercise_of(project: Project) -> Exercise:
-    """That of a teacher's file. One that was typed into the file, or none at all, is completed here."""
+    """Return the exercise of a teacher's file. Complete it if it was typed by hand, or is missing."""
     exercise = project.exercise or Exercise()
     return exercise if exercise.outputs else sealed(project, exercise)
 
@@ -53,7 +53,7 @@ def _ends_only(network: Network, _exercise: Exercise) -> Network:
 
 
 def _cleared(network: Network, exercise: Exercise) -> Network:
-    """Locked numbers are the teacher's givens. Names go too, since “OR” and “AND” are half an answer."""
+    """Clear the weights that are not locked. Clear the names too, since “OR” and “AND” are half an answer."""
     namer = edits.Namer(node for node in network.nodes if node.kind != "hidden")
     network = network.with_nodes(
         node.but(name=namer.for_kind("hidden")) if node.kind == "hidden" else node for node in network.nodes
@@ -72,7 +72,7 @@ STARTS: dict[str, tuple[str, Callable[[Network, Exercise], Network]]] = {
 
 
 def hand_out(project: Project, exercise: Exercise, start: str = "ends") -> Project:
-    """The file that students get, or `BadInput` when it could not be marked. `start` is one of `STARTS`."""
+    """Make the file that students get, from one of `STARTS`. Raise `BadInput` if it cannot be marked."""
     network, data = project.network, project.data
     for node in network.nodes:
         if data and node.kind in ("input", "output") and column_of(node, data) is None:
@@ -91,7 +91,7 @@ def hand_out(project: Project, exercise: Exercise, start: str = "ends") -> Proje
 
 
 def same_values(one: Dataset, other: Dataset) -> bool:
-    """Whether their columns hold the same numbers, whatever they are called."""
+    """Tell whether their columns hold the same numbers, whatever they are called."""
     return len(one.columns) == len(other.columns) and all(
         np.array_equal(a.values, b.values, equal_nan=True)
         for a, b in zip(one.columns, other.columns, strict=True)
@@ -99,7 +99,7 @@ def same_values(one: Dataset, other: Dataset) -> bool:
 
 
 def guard(old: Project, new: Project) -> str | None:
-    """Why an edit must not be made while an exercise is open, or None when it may."""
+    """Say why an edit must not be made while an exercise is open. Returns None when it may."""
     if old.exercise is None or new.exercise != old.exercise or old.data is None:
         return None
     if new.data is old.data and new.signed == old.signed:

@@ -59,7 +59,7 @@ class Task:
         return len(self.exercise.outputs) or sum(count if count > 2 else 1 for count in classes)
 
     def scaling(self, node: Node) -> Scaling | None:
-        """The teacher's, for the column that a fitted node reads."""
+        """Return the teacher's scaling for the column that a fitted node reads."""
         return self._scalings.get((node.column, node.category))
 
     @cached_property
@@ -67,7 +67,7 @@ class Task:
         return {(e.column, e.category): e.scaling for e in self.exercise.inputs + self.exercise.outputs}
 
     def fit(self, network: Network) -> tuple[Network, Samples]:
-        """The network on the task's columns, whatever it was bound to, or `BadInput` when it does not fit."""
+        """Bind the network to the task's columns, whatever it read before, or raise `BadInput`."""
         nodes = list(network.nodes)
         for side, known, terminals in (
             (network.inputs.tolist(), self._input_names, self.exercise.inputs),
@@ -101,7 +101,7 @@ class Task:
         return _names(self.data.having("target"), self.exercise.outputs)
 
     def _refuse_unusable(self, nodes: list[Node]) -> None:
-        """A column that cannot be read explains a failure better than the count of nodes does."""
+        """Refuse a column that cannot be read. It explains a failure better than a count of nodes."""
         wanted = {node.column for node in nodes if node.kind == "input"}
         for column in self.data.having("input"):
             if column.problem and (column.name in wanted or None in wanted):
@@ -120,12 +120,12 @@ class Task:
 
 
 def task_of(project: Project) -> Task:
-    """The task that a project carries. Nothing that a student can edit goes into it."""
+    """Make the task that a project carries. Nothing that a student can edit goes into it."""
     return Task(project.exercise or Exercise(), project.data)
 
 
 def _columns(exercise: Exercise, data: Dataset) -> list[Column]:
-    """The inputs, then the targets."""
+    """List the task's input columns, and then its targets."""
     terminals = exercise.inputs + exercise.outputs
     if data.truth_table and len(terminals) == len(data.columns):
         # A truth table takes the names of the student's nodes.
@@ -147,7 +147,7 @@ def _columns(exercise: Exercise, data: Dataset) -> list[Column]:
 
 
 def _names(columns: list[Column], terminals: tuple[Terminal, ...]) -> dict[str, Terminal]:
-    """Each name by which a node may ask for a column, or for one category of it."""
+    """Collect each name by which a node may ask for a column, or for one category of it."""
     names: dict[str, Terminal] = {}
     for column in columns:
         target = column.role == "target"
@@ -167,7 +167,7 @@ def _names(columns: list[Column], terminals: tuple[Terminal, ...]) -> dict[str, 
 def _match(
     names: list[str], known: dict[str, Terminal], terminals: tuple[Terminal, ...]
 ) -> list[Terminal] | list[None]:
-    """By name when all match, and otherwise by position. None leaves the position to `bind`."""
+    """Match nodes by name when all match, and otherwise by position. None leaves the position to `bind`."""
     found = [known.get(name) or known[key(name)] for name in names if key(name) in known]
     shares: dict[str, set[str | None]] = {}
     for end in found:

@@ -8,7 +8,7 @@ from networks import SMOOTH, build, random_network
 
 from neurodraft.core import Node, Project, evaluate
 from neurodraft.core.activations import ACTIVATIONS, Native
-from neurodraft.core.formats.stages import Program
+from neurodraft.core.formats.matrix_layers import Program
 from neurodraft.core.formats.torch_code import torch_code
 from neurodraft.core.network import Scaling
 

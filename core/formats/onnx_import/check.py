@@ -11,16 +11,16 @@ from ...compute.evaluation import evaluate
 from ...errors import BadInput, Progress
 from ...network import Network
 from ...text import short
+from .following import FAULTS, InputLayout, max_cells
 from .graph import Graph, leading_to
-from .reading import FAULTS, Layout, max_cells
 from .steps import FLOAT_TYPES
 
 _ROWS = 48
 _TOLERANCE = 2e-5
-_MOST_CELLS = 20_000_000
+_MAX_CELLS = 20_000_000
 
 
-def check(network: Network, graph: Graph, layout: Layout, pair: bool, progress: Progress) -> None:
+def check(network: Network, graph: Graph, layout: InputLayout, pair: bool, progress: Progress) -> None:
     """Raise `BadInput` unless they agree. With `pair`, the one output is the second of two probabilities."""
     rows = fitted_rows(sample_rows(network), network, graph, layout)
     got = evaluate(network, rows)
@@ -48,10 +48,10 @@ def sample_rows(network: Network) -> Floats:
     return rows
 
 
-def fitted_rows(rows: Floats, network: Network, graph: Graph, layout: Layout) -> Floats:
+def fitted_rows(rows: Floats, network: Network, graph: Graph, layout: InputLayout) -> Floats:
     """Repeat rows to fill the model's last batch, and round the inputs that it takes as whole numbers."""
     batch = layout.rows or len(rows)
-    if batch * len(network.nodes) > _MOST_CELLS:
+    if batch * len(network.nodes) > _MAX_CELLS:
         raise BadInput(f"The model takes {batch:,} rows at once. Export it for one row, or for any number.")
     rows = np.resize(rows, (math.ceil(len(rows) / batch) * batch, rows.shape[1]))
     whole = [entry.type.tensor_type.elem_type not in (0, *FLOAT_TYPES) for entry in graph.inputs]
@@ -59,7 +59,7 @@ def fitted_rows(rows: Floats, network: Network, graph: Graph, layout: Layout) ->
 
 
 def run_model(
-    graph: Graph, outputs: list[str], layout: Layout, rows: Floats, progress: Progress
+    graph: Graph, outputs: list[str], layout: InputLayout, rows: Floats, progress: Progress
 ) -> np.ndarray:
     """Compute the model's `outputs` with the reference evaluator. Returns shape (rows, values)."""
     with suppress(*FAULTS):
@@ -72,7 +72,7 @@ def run_model(
 
 
 def _run(
-    graph: Graph, outputs: list[str], layout: Layout, rows: Floats, batch: int, progress: Progress
+    graph: Graph, outputs: list[str], layout: InputLayout, rows: Floats, batch: int, progress: Progress
 ) -> np.ndarray:
     results, ends = [], np.cumsum([math.prod(shape) for shape in layout.shapes])[:-1]
     steps = leading_to(outputs, graph.steps)
@@ -86,14 +86,14 @@ def _run(
             values[entry.name] = array if floats else array.astype(np.int64)
         for done, step in enumerate(steps):
             progress((start + batch * done / len(steps)) / len(rows))
-            operands = step.modern([values[name] if name else None for name in step.node.input])
+            operands = step.operands(values)
             limits.CELLS.check(max_cells(step, operands, varying=True) // batch)
             values.update(zip(step.node.output, step.run(operands), strict=False))
         results.append(np.hstack([_by_row(values[name], layout, batch) for name in outputs]))
     return np.vstack(results)
 
 
-def _by_row(array: np.ndarray, layout: Layout, batch: int) -> np.ndarray:
+def _by_row(array: np.ndarray, layout: InputLayout, batch: int) -> np.ndarray:
     """Reshape to (rows, values), whichever axis the rows have ended up on."""
     axes = [axis for axis, size in enumerate(array.shape) if size == batch]
     if axes and batch > 1:

@@ -9,8 +9,8 @@ from ...errors import BadInput, no_progress, quoted
 from ...network import Network
 from ...network.edits import change_nodes
 from .check import fitted_rows, run_model, sample_rows
+from .following import InputLayout
 from .graph import Graph, label_text
-from .reading import Layout
 
 _CLOSE = 1e-4
 """A row this near to a boundary may get either label."""
@@ -18,7 +18,9 @@ _AIMS = np.linspace(-0.55, 0.95, 16)
 """Values on both sides of each threshold that a two-class model is likely to have."""
 
 
-def with_classes(network: Network, graph: Graph, layout: Layout, pair: bool) -> tuple[Network, str | None]:
+def with_classes(
+    network: Network, graph: Graph, layout: InputLayout, pair: bool
+) -> tuple[Network, str | None]:
     """Return the network with its classes, and the loss that puts its threshold where the model has it."""
     count, classes = len(network.outputs), graph.classes
     rows = given = np.empty((0, 0))

@@ -6,9 +6,9 @@ import numpy as np
 
 from ...activations import ACTIVATIONS, DEFAULT_SLOPE, Activation
 from ...arrays import Floats
+from .linear_tensor import Sums, Tensor
 from .neurons import Neurons
-from .steps import Step
-from .terms import Tensor, Terms
+from .steps import OnnxStep
 
 _HALF = np.concatenate([np.geomspace(1e-6, 1e9, 61), np.linspace(0.05, 12, 120)])
 GRID = np.concatenate([[0, 2, -1], _HALF, -_HALF])
@@ -19,8 +19,8 @@ _OVERFLOW = 30
 _REMEMBERED = 8
 
 
-def follow(step: Step, operands: list[Any], shape: tuple[int, ...]) -> dict[Tensor, Any]:
-    """The curves of an elementwise step's result, over each tensor that all its operands come from."""
+def follow(step: OnnxStep, operands: list[Any], shape: tuple[int, ...]) -> dict[Tensor, Any]:
+    """Sample an elementwise step's result, as a curve over each tensor that all its operands come from."""
     varying = [{**operand.curves, operand: GRID} for operand in operands if isinstance(operand, Tensor)]
     constants = [operand for operand in operands if isinstance(operand, np.ndarray)]
     if any((constant != constant.flat[0]).any() for constant in constants):
@@ -36,24 +36,24 @@ def follow(step: Step, operands: list[Any], shape: tuple[int, ...]) -> dict[Tens
     bases = [
         base
         for base in varying[0]
-        if base.shape == shape and isinstance(base.content, Terms) and not base.boolean
+        if base.shape == shape and isinstance(base.content, Sums) and not base.boolean
         if all(base in curves for curves in varying)
     ]
     return {base: step.run([samples(each, base) for each in operands])[0] for base in bases[-_REMEMBERED:]}
 
 
-def note_stretch(tensor: Tensor) -> None:
+def note_rescaling(tensor: Tensor) -> None:
     """Remember that `tensor` is linear in earlier ones, since an activation may take it as its sum."""
     for base, curve in tensor.curves.items():
-        if len(base.stretches) < _REMEMBERED and _fit(ACTIVATIONS["linear"], GRID, curve):
-            base.stretches.append(tensor)
+        if len(base.rescalings) < _REMEMBERED and _fit(ACTIVATIONS["linear"], GRID, curve):
+            base.rescalings.append(tensor)
 
 
-def recognise(curves: dict[Tensor, Any], neurons: Neurons, rescaled: bool) -> Terms | None:
-    """Neurons that draw one of `curves`. With `rescaled`, a × activation + b will do."""
+def recognise(curves: dict[Tensor, Any], neurons: Neurons, rescaled: bool) -> Sums | None:
+    """Make neurons that draw one of `curves`. With `rescaled`, a × activation + b will do."""
     found = []
     for base, curve in curves.items():
-        for sums in (base, *base.stretches):
+        for sums in (base, *base.rescalings):
             samples = GRID if sums is base else sums.curves[base]
             for activation in ACTIVATIONS.values():
                 # Only the grid itself is sure to hold the point where a jump is.
@@ -69,7 +69,7 @@ def recognise(curves: dict[Tensor, Any], neurons: Neurons, rescaled: bool) -> Te
 
 
 def _fit(activation: Activation, sums: Floats, curve: Any) -> tuple[float, float, float] | None:
-    """The gain, shift and slope with which `activation` of `sums` is `curve`, if there are any."""
+    """Find the gain, shift and slope with which `activation` of `sums` is `curve`, if there are any."""
     curve, slope = curve.astype(float), DEFAULT_SLOPE
     if activation.has_slope and activation.piecewise_linear:
         low, high = sums[1:3].argmin() + 1, sums[1:3].argmax() + 1

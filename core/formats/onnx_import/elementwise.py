@@ -8,29 +8,29 @@ from typing import Any
 import numpy as np
 
 from . import curves
+from .linear_tensor import Sums, Tensor, flattened
 from .neurons import Neurons
-from .steps import FLOAT_TYPES, Step
-from .terms import Tensor, Terms, spread
+from .steps import FLOAT_TYPES, OnnxStep
 
-Rule = Callable[..., Terms | None]
-"""(neurons, attributes, *operands) → the result, or None. An operand is `Terms` or a flat array."""
+Rule = Callable[..., Sums | None]
+"""(neurons, attributes, *operands) → the result, or None. An operand is `Sums` or a flat array."""
 
 _NO_BOUND = 1e30
 
 
 def _varies(operand: Any) -> bool:
-    return isinstance(operand, Terms)
+    return isinstance(operand, Sums)
 
 
 def _activation(name: str) -> Rule:
     return lambda neurons, _, sums: neurons.add(name, sums)
 
 
-def _multiply(neurons: Neurons, _: Any, a: Any, b: Any) -> Terms:
+def _multiply(neurons: Neurons, _: Any, a: Any, b: Any) -> Sums:
     return neurons.multiply([a, b]) if _varies(a) and _varies(b) else a * b
 
 
-def _power(neurons: Neurons, _: Any, base: Any, exponent: Any) -> Terms | None:
+def _power(neurons: Neurons, _: Any, base: Any, exponent: Any) -> Sums | None:
     if _varies(exponent) or (exponent != exponent[0]).any() or exponent[0] not in (1, 2, 3):
         return None
     if exponent[0] == 1:
@@ -47,7 +47,7 @@ def _larger(neurons: Neurons, a: Any, b: Any) -> Any:
     return neurons.add("relu", a - b) + b
 
 
-def _clip(neurons: Neurons, attributes: Any, sums: Terms, low: Any = None, high: Any = None) -> Terms | None:
+def _clip(neurons: Neurons, attributes: Any, sums: Sums, low: Any = None, high: Any = None) -> Sums | None:
     low = attributes.get("min", -math.inf) if low is None else low
     high = attributes.get("max", math.inf) if high is None else high
     if _varies(low) or _varies(high):
@@ -56,16 +56,16 @@ def _clip(neurons: Neurons, attributes: Any, sums: Terms, low: Any = None, high:
     return raised if np.all(high > _NO_BOUND) else raised - neurons.add("relu", sums - high)
 
 
-def _hard_sigmoid(neurons: Neurons, attributes: Any, sums: Terms) -> Any:
+def _hard_sigmoid(neurons: Neurons, attributes: Any, sums: Sums) -> Any:
     return _clip(neurons, {}, sums * attributes.get("alpha", 0.2) + attributes.get("beta", 0.5), 0.0, 1.0)
 
 
-def _elu(neurons: Neurons, sums: Terms, alpha: float) -> Terms:
+def _elu(neurons: Neurons, sums: Sums, alpha: float) -> Sums:
     values = neurons.add("elu", sums)
     return values if alpha == 1 else values * alpha + neurons.add("relu", sums) * (1 - alpha)
 
 
-def _gelu(neurons: Neurons, attributes: Any, sums: Terms) -> Terms:
+def _gelu(neurons: Neurons, attributes: Any, sums: Sums) -> Sums:
     if attributes.get("approximate") != b"tanh":
         return neurons.add("gelu", sums)
     sums = neurons.add("linear", sums)
@@ -74,10 +74,10 @@ def _gelu(neurons: Neurons, attributes: Any, sums: Terms) -> Terms:
     return neurons.multiply([sums, neurons.add("sigmoid", (sums + cube * 0.044715) * math.sqrt(8 / math.pi))])
 
 
-def _where(neurons: Neurons, _: Any, condition: Any, then: Any, otherwise: Any) -> Terms:
+def _where(neurons: Neurons, _: Any, condition: Any, then: Any, otherwise: Any) -> Sums:
     if _varies(condition):
         return _multiply(neurons, _, condition, then - otherwise) + otherwise
-    both = Terms.stacked([each if _varies(each) else Terms.constant(each) for each in (then, otherwise)])
+    both = Sums.stacked([each if _varies(each) else Sums.constant(each) for each in (then, otherwise)])
     return both[np.arange(len(condition)) + np.where(condition, 0, len(condition))]
 
 
@@ -123,7 +123,7 @@ _LINEAR: dict[str, Rule] = {
     "Cast": lambda n, _, a: a,
 }
 
-RULES: dict[str, Rule] = {
+ELEMENTWISE: dict[str, Rule] = {
     **_DIRECT,
     **_LOGIC,
     **_LINEAR,
@@ -139,13 +139,13 @@ RULES: dict[str, Rule] = {
 }
 
 
-def elementwise(step: Step, operands: list[Any], neurons: Neurons) -> Tensor:
+def elementwise(step: OnnxStep, operands: list[Any], neurons: Neurons) -> Tensor:
     shape = np.broadcast_shapes(*(operand.shape for operand in operands if operand is not None))
     varying = [operand for operand in operands if isinstance(operand, Tensor)]
     if step.op == "Cast" and step.attributes["to"] not in FLOAT_TYPES and not varying[0].boolean:
         raise step.refusal("which rounds to whole numbers here. No neuron does that")
     drawn = curves.follow(step, operands, shape)
-    stuck = [tensor.content for tensor in varying if isinstance(tensor.content, Step)]
+    stuck = [tensor.content for tensor in varying if isinstance(tensor.content, OnnxStep)]
     scales = step.op == "Mul" or (step.op == "Div" and operands[0] is varying[0])
     linear = not stuck and len(varying) == 1 and (step.op in _LINEAR or scales)
 
@@ -154,9 +154,11 @@ def elementwise(step: Step, operands: list[Any], neurons: Neurons) -> Tensor:
         # A residual sum stays a sum, unless it is exactly an activation.
         terms = curves.recognise(drawn, neurons, rescaled=bool(stuck) or step.op not in _LINEAR)
     if terms is None and not stuck:
-        terms = RULES[step.op](neurons, step.attributes, *(spread(operand, shape) for operand in operands))
+        terms = ELEMENTWISE[step.op](
+            neurons, step.attributes, *(flattened(operand, shape) for operand in operands)
+        )
     content = (stuck[0] if stuck else step) if terms is None else terms
     result = Tensor(shape, content, linear and varying[0].layer, step.op in _LOGIC, drawn)
     if linear:
-        curves.note_stretch(result)
+        curves.note_rescaling(result)
     return result

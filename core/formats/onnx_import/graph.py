@@ -13,11 +13,9 @@ from ... import limits
 from ...errors import BadInput, quoted, unknown
 from ...text import exact
 from ..onnx_export import TIE_NOTE
-from .steps import FLOAT_TYPES, Step, widened
+from .steps import FLOAT_TYPES, OnnxStep, as_float64
 
-_ADVICE = {
-    "LogSoftmax": "which no activation computes. Export the model with Softmax in its place",
-}
+_ADVICE = {"LogSoftmax": "which no activation computes. Export the model with Softmax in its place"}
 _DENSE_ONLY = "which Neurodraft cannot represent. Only dense networks can be imported"
 _LABEL_OPERATORS = ("ArgMax", "ArgMin", "LabelEncoder", "Binarizer", "Round")
 
@@ -25,7 +23,7 @@ _LABEL_OPERATORS = ("ArgMax", "ArgMin", "LabelEncoder", "Binarizer", "Round")
 @dataclass(frozen=True)
 class Graph:
     inputs: list[ValueInfoProto]
-    steps: list[Step]
+    steps: list[OnnxStep]
     constants: dict[str, Any]
     outputs: list[str]
     classes: list[str]
@@ -36,7 +34,7 @@ class Graph:
 def read_graph(model: ModelProto, folder: Path, known: Container[str], wanted: Sequence[str] = ()) -> Graph:
     """Refuse any needed operator that is not `known`, and only then load the weights."""
     opset = next((entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")), 1)
-    steps = [Step(node, number, opset) for number, node in enumerate(model.graph.node, 1)]
+    steps = [OnnxStep(node, number, opset) for number, node in enumerate(model.graph.node, 1)]
     stored = {tensor.name: tensor for tensor in model.graph.initializer}
     inputs = [entry for entry in model.graph.input if entry.name not in stored]
     declared = {entry.name: entry for entry in model.graph.output}
@@ -68,7 +66,7 @@ def read_graph(model: ModelProto, folder: Path, known: Container[str], wanted: S
     return Graph(inputs, kept, constants, outputs, _classes(steps, stored, folder), label)
 
 
-def leading_to(outputs: list[str], steps: list[Step]) -> list[Step]:
+def leading_to(outputs: list[str], steps: list[OnnxStep]) -> list[OnnxStep]:
     needed, kept = set(outputs), []
     for step in reversed(steps):
         if needed.intersection(filter(None, step.node.output)):
@@ -78,7 +76,7 @@ def leading_to(outputs: list[str], steps: list[Step]) -> list[Step]:
 
 
 def _outputs(
-    declared: list[ValueInfoProto], steps: list[Step], varying: set[str]
+    declared: list[ValueInfoProto], steps: list[OnnxStep], varying: set[str]
 ) -> tuple[list[str], str | None]:
     """Find the outputs that are values, and the label. With only a label, the values are its scores."""
     labels, scores = set(), []
@@ -127,11 +125,11 @@ def _array(tensor: TensorProto, decimal: bool = False) -> Any:
     array = numpy_helper.to_array(tensor)
     if decimal and tensor.data_type == TensorProto.FLOAT:
         return array.astype(str).astype(float)
-    return widened(array)
+    return as_float64(array)
 
 
-def _classes(steps: list[Step], stored: dict[str, TensorProto], folder: Path) -> list[str]:
-    """The names that a classifier gives its scores, in their order."""
+def _classes(steps: list[OnnxStep], stored: dict[str, TensorProto], folder: Path) -> list[str]:
+    """Find the names that a classifier gives its scores, in their order."""
     stored, picks = dict(stored), set()
     for step in steps:
         attributes, inputs = step.attributes, step.node.input

@@ -16,13 +16,13 @@ from ...network.layout import tidy
 from ...project import Project
 from ...settings import Settings
 from .. import project_file
+from ..matrix_layers import MatrixForm
 from ..onnx_export import METADATA_KEY, PRECISIONS, graph_of
-from ..stages import Program
 from .check import check
 from .classes import with_classes
+from .following import FAULTS, KNOWN, InputLayout, follow, layouts
 from .graph import Graph, read_graph
-from .reading import FAULTS, KNOWN, Layout, follow, layouts
-from .terms import Terms
+from .linear_tensor import Sums
 
 
 def load_onnx(path: FilePath, progress: Progress = no_progress, outputs: Sequence[str] = ()) -> Project:
@@ -46,8 +46,8 @@ def _project(model: onnx.ModelProto, folder: Path, outputs: Sequence[str], progr
         for entry in model.metadata_props:
             if entry.key == METADATA_KEY:
                 saved = project_file.loads(entry.value)
-                program = Program(saved.network)
-                ours = [graph_of(program, precision) for precision in PRECISIONS]
+                form = MatrixForm(saved.network)
+                ours = [graph_of(form, precision) for precision in PRECISIONS]
     if saved and model.graph in ours and set(outputs) <= {"outputs"}:
         return saved
     graph = read_graph(model, folder, KNOWN, outputs)
@@ -65,7 +65,7 @@ def _project(model: onnx.ModelProto, folder: Path, outputs: Sequence[str], progr
 
 
 def _same_numbers(graph: Graph, ours: onnx.GraphProto) -> bool:
-    """Sample rows can miss a small change, or one behind a step, so every weight is compared as well."""
+    """Compare every weight, since sample rows can miss a small change, or one behind a step."""
     expected = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in ours.initializer}
     return graph.constants.keys() == expected.keys() and all(
         np.array_equal(graph.constants[name].astype(array.dtype), array, equal_nan=True)
@@ -73,11 +73,15 @@ def _same_numbers(graph: Graph, ours: onnx.GraphProto) -> bool:
     )
 
 
-def _read(graph: Graph, layout: Layout, progress: Progress) -> Project:
+def _read(graph: Graph, layout: InputLayout, progress: Progress) -> Project:
     neurons, outputs = follow(graph, layout, lambda share: progress(share / 2))
-    values = Terms.stacked([output.terms for output in outputs])
+    values = Sums.stacked([output.terms for output in outputs])
     layer = np.repeat([output.layer for output in outputs], [output.size for output in outputs])
-    pair = len(values) == 2 and len(set(values.lone()[0].tolist())) == 1 and neurons.add_up_to_one(values)
+    pair = (
+        len(values) == 2
+        and len(set(values.single_terms()[0].tolist())) == 1
+        and neurons.add_up_to_one(values)
+    )
     network = neurons.network(values[[1]], layer[1:]) if pair else neurons.network(values, layer)
     check(network, graph, layout, pair, lambda share: progress(0.5 + share / 2))
     network, loss = with_classes(network, graph, layout, pair)
@@ -85,7 +89,7 @@ def _read(graph: Graph, layout: Layout, progress: Progress) -> Project:
 
 
 def _named(network: Network, graph: Graph) -> Network:
-    """Inputs that the model takes one by one keep their names, and classes name their outputs."""
+    """Name the nodes. Inputs that the model takes one by one keep their names; classes name outputs."""
     nodes, given = list(network.nodes), {}
     inputs, outputs = network.inputs.tolist(), network.outputs.tolist()
     if len(graph.inputs) == len(inputs) > 1:

@@ -11,37 +11,37 @@ from ... import limits
 from ...activations import DEFAULT_SLOPE
 from ...arrays import Bools, Floats, Ints
 from ...network import Network, Node, Scaling
-from .steps import Step
-from .terms import COLUMNS, ONE, Terms
+from .linear_tensor import COLUMNS, ONE, Sums
+from .steps import OnnxStep
 
 
 @dataclass(frozen=True)
-class _Made:
+class _NeuronKind:
     activation: str = "linear"
     slope: float = DEFAULT_SLOPE
     product: bool = False
-    step: Step | None = None
+    step: OnnxStep | None = None
 
 
 class Neurons:
-    """Nodes are columns of `Terms`: the constant, the inputs, and then the neurons as they are made."""
+    """Nodes are columns of `Sums`: the constant, the inputs, and then the neurons as they are made."""
 
     def __init__(self, inputs: int) -> None:
         limits.NODES.check(inputs)
         self.inputs = np.arange(1, inputs + 1)
-        self.step: Step | None = None
+        self.step: OnnxStep | None = None
         """The step being read."""
         self._offsets, self._scales = np.zeros(inputs + 1), np.ones(inputs + 1)
         self._fills: dict[int, float] = {}
-        self._made = [_Made()] * (inputs + 1)
-        self._sums = [Terms.listing(inputs + 1, [], [], [])]
+        self._kinds = [_NeuronKind()] * (inputs + 1)
+        self._sums = [Sums.listing(inputs + 1, [], [], [])]
         self._edges = 0
 
     def add(
-        self, activation: str, sums: Terms, slopes: ArrayLike = DEFAULT_SLOPE, product: bool = False
-    ) -> Terms:
+        self, activation: str, sums: Sums, slopes: ArrayLike = DEFAULT_SLOPE, product: bool = False
+    ) -> Sums:
         """Make a neuron for each of `sums`, and return their values."""
-        first = len(self._made)
+        first = len(self._kinds)
         self._edges += sums.present.nnz
         if first + len(sums) > COLUMNS:
             limits.NODES.check(first + len(sums))
@@ -49,71 +49,74 @@ class Neurons:
             limits.EDGES.check(self._edges)
         # A slope is a typed number that float32 has rounded.
         typed = np.broadcast_to(slopes, len(sums)).astype(np.float32).astype(str).astype(float)
-        self._made += [_Made(activation, slope, product, self.step) for slope in typed.tolist()]
+        self._kinds += [_NeuronKind(activation, slope, product, self.step) for slope in typed.tolist()]
         self._sums.append(sums)
-        return Terms.of(np.arange(first, len(self._made)))
+        return Sums.of(np.arange(first, len(self._kinds)))
 
-    def multiply(self, factors: Sequence[Terms]) -> Terms:
-        """The products, row by row."""
+    def multiply(self, factors: Sequence[Sums]) -> Sums:
+        """Make a product neuron for each row of `factors`, and return their values."""
         count = len(factors[0])
         gains, nodes, weights = np.ones(count), np.empty((0, count), int), []
         for factor in factors:
-            node, weight, constant = factor.lone()
+            node, weight, constant = factor.single_terms()
             gains[node == ONE] *= constant[node == ONE]
             # A factor is one edge, so a longer sum or a node met before needs a neuron of its own.
             apart = (node != ONE) & ((node < 0) | (constant != 0) | (nodes == node).any(axis=0))
             if apart.any():
-                node[apart], weight[apart] = self.add("linear", factor[np.flatnonzero(apart)]).lone()[0], 1
+                node[apart], weight[apart] = (
+                    self.add("linear", factor[np.flatnonzero(apart)]).single_terms()[0],
+                    1,
+                )
             nodes = np.vstack([nodes, node])
             weights.append(weight)
         real = nodes != ONE
-        edges = Terms.listing(count, np.nonzero(real)[1], nodes[real], np.array(weights)[real])
-        made = self.add("linear", edges, product=True).lone()[0]
-        return Terms.of(np.where(real.any(axis=0), made, ONE), gains)
+        edges = Sums.listing(count, np.nonzero(real)[1], nodes[real], np.array(weights)[real])
+        made = self.add("linear", edges, product=True).single_terms()[0]
+        return Sums.of(np.where(real.any(axis=0), made, ONE), gains)
 
-    def rescale(self, terms: Terms) -> Terms | None:
+    def rescale(self, terms: Sums) -> Sums | None:
         """Take `a × input + b` as those inputs' scaling. None if `terms` are anything else."""
-        nodes, weights, constants = terms.lone()
+        nodes, weights, constants = terms.single_terms()
         plain = np.isin(nodes, self.inputs).all() and len(set(nodes.tolist())) == len(nodes)
         if not (plain and (weights > 0).all()):
             return None
         self._scales[nodes] /= weights
         self._offsets[nodes] -= constants * self._scales[nodes]
-        return Terms.of(nodes)
+        return Sums.of(nodes)
 
-    def fill(self, inputs: Terms, values: Floats) -> None:
+    def fill(self, inputs: Sums, values: Floats) -> None:
         """Give each of `inputs` the value that it takes, after its scaling so far, when it is missing."""
-        nodes = inputs.lone()[0]
+        nodes = inputs.single_terms()[0]
         fills = self._offsets[nodes] + self._scales[nodes] * values
         given = zip(nodes.tolist(), fills.tolist(), strict=True)
         self._fills = {node: fill for node, fill in given if not math.isnan(fill)} | self._fills
 
-    def paired(self, values: Terms) -> Terms:
-        """Two sigmoids of opposite sums as 1 − p and p, which needs only the second. Others as they are."""
-        nodes, weights, constants = values.lone()
+    def paired(self, values: Sums) -> Sums:
+        """Write two sigmoids of opposite sums as 1 − p and p. Return any other values as they are."""
+        nodes, weights, constants = values.single_terms()
         if len(values) != 2 or (nodes <= ONE).any() or (weights != 1).any() or constants.any():
             return values
-        first, second = (Terms.stacked(self._sums)[[node]] for node in nodes.tolist())
-        sigmoids = all(self._made[node].activation == "sigmoid" for node in nodes.tolist())
+        first, second = (Sums.stacked(self._sums)[[node]] for node in nodes.tolist())
+        sigmoids = all(self._kinds[node].activation == "sigmoid" for node in nodes.tolist())
         if not sigmoids or (first + second).entries()[2].any():
             return values
-        return Terms.stacked([1.0 - values[[1]], values[[1]]])
+        return Sums.stacked([1.0 - values[[1]], values[[1]]])
 
-    def add_up_to_one(self, terms: Terms) -> bool:
-        """Whether `terms` are a softmax group, or one sigmoid's two probabilities."""
-        nodes, weights, constants = terms.lone()
-        kinds = {self._made[node].activation if node > 0 else None for node in nodes.tolist()}
+    def add_up_to_one(self, terms: Sums) -> bool:
+        """Tell whether `terms` are a softmax group, or one sigmoid's two probabilities."""
+        nodes, weights, constants = terms.single_terms()
+        kinds = {self._kinds[node].activation if node > 0 else None for node in nodes.tolist()}
         if kinds == {"sigmoid"} and len(nodes) == 2 and nodes[0] == nodes[1]:
             return weights.tolist() == [-1, 1] and constants.tolist() == [1, 0]
         return kinds == {"softmax"} and bool((weights == 1).all()) and not constants.any()
 
-    def network(self, values: Terms, layer: Bools) -> Network:
-        """The network whose outputs are `values`. Its nodes are named by number.
+    def network(self, values: Sums, layer: Bools) -> Network:
+        """Build the network whose outputs are `values`. Its nodes are named by number.
 
         `layer` marks the values that are a dense layer's sums.
         """
         outputs, scalings = self._outputs(values, layer)
-        rows, sources, weights = Terms.stacked(self._sums).entries()
+        rows, sources, weights = Sums.stacked(self._sums).entries()
         constant = sources == ONE
         biases = dict(zip(rows[constant].tolist(), weights[constant].tolist(), strict=True))
         targets, sources, weights = rows[~constant], sources[~constant], weights[~constant]
@@ -137,17 +140,17 @@ class Neurons:
             for node in self.inputs.tolist()
         ]
         for node in [*hidden.tolist(), *outputs.tolist()]:
-            made, kind = self._made[node], "hidden" if live[node] else "output"
+            made, kind = self._kinds[node], "hidden" if live[node] else "output"
             combine = "product" if made.product else "sum"
             neuron = Node(str(node), kind, made.activation, combine, biases.get(node), slope=made.slope)
             nodes.append(neuron.but(scaling=scalings.get(node)))
-        places = np.zeros(len(self._made), np.intp)
+        places = np.zeros(len(self._kinds), np.intp)
         places[np.concatenate([self.inputs, hidden, outputs])] = np.arange(len(nodes))
         return Network.of(nodes, places[sources[kept]], places[targets[kept]], weights[kept])
 
-    def _outputs(self, values: Terms, layer: Bools) -> tuple[Ints, dict[int, Scaling | None]]:
-        """A value that is one neuron's, perhaps rescaled, makes that neuron an output. Others need one."""
-        nodes, weights, constants = values.lone()
+    def _outputs(self, values: Sums, layer: Bools) -> tuple[Ints, dict[int, Scaling | None]]:
+        """Find each value's output neuron and scaling. Make a neuron for a value that has none of its own."""
+        nodes, weights, constants = values.single_terms()
         own = np.zeros(len(nodes), bool)
         own[np.unique(nodes, return_index=True)[1]] = True
         own &= (nodes > len(self.inputs)) & (weights > 0)
@@ -155,11 +158,11 @@ class Neurons:
         own &= ~layer
         scalings = {int(nodes[at]): _scaling(constants[at], weights[at]) for at in np.flatnonzero(own)}
         if not own.all():
-            nodes[~own] = self.add("linear", values[np.flatnonzero(~own)]).lone()[0]
+            nodes[~own] = self.add("linear", values[np.flatnonzero(~own)]).single_terms()[0]
         return nodes, scalings
 
     def _live(self, outputs: Ints, sources: Ints, targets: Ints) -> Bools:
-        live = np.zeros(len(self._made), bool)
+        live = np.zeros(len(self._kinds), bool)
         live[outputs] = True
         starts = np.searchsorted(targets, np.arange(len(live) + 1))
         for node in reversed(range(len(live))):
@@ -172,8 +175,8 @@ class Neurons:
 
         Changes `targets`, and returns which edges remain.
         """
-        size = len(self._made)
-        bare = np.array([made.product for made in self._made])
+        size = len(self._kinds)
+        bare = np.array([made.product for made in self._kinds])
         summing = ~bare
         bare[outputs] = False
         fan_in, fan_out = np.bincount(targets, minlength=size), np.bincount(sources, minlength=size)
@@ -182,13 +185,13 @@ class Neurons:
         heir = np.arange(size)
         heir[sources[joins]] = targets[joins]
         for node in targets[joins].tolist():
-            self._made[node] = replace(self._made[node], product=True)
+            self._kinds[node] = replace(self._kinds[node], product=True)
         targets[:] = heir[targets]
         return ~joins
 
     def _check_softmax(self, hidden: Ints, outputs: Ints) -> None:
-        shown = {self._made[node] for node in outputs.tolist() if self._made[node].activation == "softmax"}
-        for node, made in enumerate(self._made):
+        shown = {self._kinds[node] for node in outputs.tolist() if self._kinds[node].activation == "softmax"}
+        for node, made in enumerate(self._kinds):
             if made.activation != "softmax" or made.step is None:
                 continue
             if node in hidden or (made in shown and (len(shown) > 1 or node not in outputs)):

@@ -26,14 +26,14 @@ _LATER = {
 _OBSOLETE = ("consumed_inputs", "broadcast")
 
 
-def widened(array: Any) -> Any:
-    """Floats of any width as float64, so that rounding is never mistaken for a difference."""
+def as_float64(array: Any) -> Any:
+    """Convert floats of any width to float64, so that rounding is never mistaken for a difference."""
     array = np.asarray(array)
     return array.astype(float) if "float" in array.dtype.name else array
 
 
 @dataclass(eq=False)
-class Step:
+class OnnxStep:
     node: NodeProto
     number: int
     opset: int
@@ -54,8 +54,9 @@ class Step:
         place = quoted(str(self.node.name)) if self.node.name else f"{self.number:,}"
         return BadInput(f"Node {place} uses the operator {self.written_as or self.op[:80]}, {reason}.")
 
-    def modern(self, operands: list[Any]) -> list[Any]:
-        """The operands as a current opset would give them."""
+    def operands(self, values: dict[str, Any]) -> list[Any]:
+        """Look the operands up in `values`, as a current opset would give them. One left out is None."""
+        operands = [values[name] if name else None for name in self.node.input]
         if self.op == "Reshape" and "shape" in self.attributes:
             return [operands[0], np.array(self.attributes["shape"])]
         if self.attributes.get("broadcast") and "axis" in self.attributes:
@@ -65,7 +66,7 @@ class Step:
         return operands
 
     def run(self, operands: list[Any]) -> list[Any]:
-        """The results for operands in the `modern` form. An operand that is left out is None."""
+        """Compute the results for operands that are all numbers."""
         if self.op in PASS_THROUGH:
             return operands[:1]
         if self.op == "CastLike":
@@ -80,7 +81,7 @@ class Step:
 
     def _evaluate(self, operands: list[Any]) -> list[Any]:
         feeds = {f"in{place}": operand for place, operand in enumerate(operands) if operand is not None}
-        return [widened(result) for result in self._evaluator.run(None, feeds)]
+        return [as_float64(result) for result in self._evaluator.run(None, feeds)]
 
     @cached_property
     def _evaluator(self) -> Any:

@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 
 
 def judge(goal: Goal, attempt: Attempt, reference: Project) -> list[Finding]:
-    """`reference` supplies the data and the loss, so that changing those is no way to pass."""
+    """Check each part of the goal, on the data and loss of `reference`, which the learner cannot change."""
     try:
         return [
             *_form(goal, attempt.project.network),
@@ -130,7 +130,7 @@ def _hidden_finding(values: Floats, wanted: list[float]) -> Finding:
 
 
 def typical_miss(network: Network, samples: Samples, test: bool = False) -> float:
-    """The root of the mean squared error, in the data's own units."""
+    """Compute the RMSE, in the data's own units."""
     rows = samples.test == test
     if not rows.any():
         return math.nan

@@ -8,7 +8,7 @@ from ...project import Project
 from ..setting import same_values
 from .goals import Finding, judge, passes
 from .recipes import Attempt, prepare, press
-from .schema import Lesson, Recipe, Step
+from .schema import Lesson, LessonStep, Recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class Stage:
     number: int
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         return self.lesson.steps[self.number]
 
     @cached_property
@@ -28,11 +28,11 @@ class Stage:
         return self._start(None).project
 
     def start(self, progress: Progress = no_progress) -> Attempt:
-        """As if "Show me" had done the steps before."""
+        """Set the step up, as if "Show me" had done the steps before."""
         return self._start(progress)
 
     def carried(self, project: Project) -> Attempt | None:
-        """The start made from the learner's own answer to the step before, if that leaves work to do."""
+        """Start from the learner's own answer to the step before, if that leaves work to do."""
         if not self.step.carry or self.step.setup.press:
             return None
         try:
@@ -42,7 +42,7 @@ class Stage:
         return None if passes(self.judge(attempt)) else attempt
 
     def mended(self, attempt: Attempt) -> Attempt | None:
-        """The learner's own attempt with "Show me" applied, if that is enough to pass."""
+        """Apply "Show me" to the learner's own attempt, if that is enough to pass."""
         try:
             attempt = self._follow(self.step.show, attempt, None)
         except BadInput:
@@ -50,7 +50,7 @@ class Stage:
         return attempt if not self.step.show.press and passes(self.judge(attempt)) else None
 
     def before_press(self, progress: Progress = no_progress) -> Attempt:
-        """What "Show me" makes of the start, short of pressing its button."""
+        """Apply "Show me" to the start, without pressing its button."""
         return self._follow(self.step.show, self.start(progress), None)
 
     def shown(self, progress: Progress = no_progress) -> Attempt:
@@ -60,7 +60,7 @@ class Stage:
         return judge(self.step.goal, attempt, self.reference)
 
     def has_own_data(self, project: Project) -> bool:
-        """Whether the learner's data has come to differ from the data that the step is judged on."""
+        """Tell whether the learner's data differs from the data that the step is judged on."""
         ours, theirs = self.reference.data, project.data
         if ours is None or theirs is None:
             return ours is not None
@@ -74,7 +74,7 @@ class Stage:
         return self._follow(self.step.setup, attempt, progress)
 
     def _follow(self, recipe: Recipe, attempt: Attempt, progress: Progress | None) -> Attempt:
-        """Without `progress`, nothing is pressed."""
+        """Apply a recipe. Without `progress`, no button is pressed."""
         if recipe.like:
             attempt = self._follow(self.lesson.setups[recipe.like], attempt, progress)
         attempt = prepare(recipe, attempt)

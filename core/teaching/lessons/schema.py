@@ -15,11 +15,11 @@ _Number = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
-class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class _LessonTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class Range(_Table, frozen=True):
+class Range(_LessonTable, frozen=True):
     least: _Number = -math.inf
     most: _Number = math.inf
 
@@ -27,7 +27,7 @@ class Range(_Table, frozen=True):
         return self.least <= value <= self.most
 
 
-class Neuron(_Table, frozen=True, rename={"sources": "from"}):
+class Neuron(_LessonTable, frozen=True, rename={"sources": "from"}):
     """What is left out stays as it is."""
 
     activation: str | None = None
@@ -35,7 +35,7 @@ class Neuron(_Table, frozen=True, rename={"sources": "from"}):
     bias: _Number | None = None
 
 
-class Generated(_Table, frozen=True):
+class Generated(_LessonTable, frozen=True):
     name: str
     rows: int | None = None
     noise: _Number = 0.0
@@ -43,7 +43,7 @@ class Generated(_Table, frozen=True):
     options: dict[str, int] = {}
 
 
-class Recipe(_Table, frozen=True):
+class Recipe(_LessonTable, frozen=True):
     """Changes to a project, made in the order of these fields. It serves as a set-up and as "Show me"."""
 
     like: str | None = None
@@ -69,7 +69,7 @@ class Recipe(_Table, frozen=True):
     times: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
 
 
-class Reply(_Table, frozen=True):
+class ExpectedOutput(_LessonTable, frozen=True):
     """What the first output gives for one input."""
 
     at: list[_Number]
@@ -77,7 +77,7 @@ class Reply(_Table, frozen=True):
     within: _Number = 1e-9
 
 
-class Goal(_Table, frozen=True):
+class Goal(_LessonTable, frozen=True):
     """All that is given must hold."""
 
     activation: str | None = None
@@ -85,7 +85,7 @@ class Goal(_Table, frozen=True):
     parameters: Range | None = None
     training: Settings | None = None
     hidden_computes: list[list[_Number]] = []
-    gives: list[Reply] = []
+    gives: list[ExpectedOutput] = []
     right: Range | None = None
     loss: Range | None = None
     error: Range | None = None
@@ -95,7 +95,7 @@ class Goal(_Table, frozen=True):
     proof: bool = False
 
 
-class Step(_Table, frozen=True):
+class LessonStep(_LessonTable, frozen=True):
     title: str
     text: str
     task: str
@@ -113,6 +113,6 @@ class Step(_Table, frozen=True):
     picture_text: str = ""
 
 
-class Lesson(_Table, frozen=True):
-    steps: Annotated[list[Step], msgspec.Meta(min_length=1)]
+class Lesson(_LessonTable, frozen=True):
+    steps: Annotated[list[LessonStep], msgspec.Meta(min_length=1)]
     setups: dict[str, Recipe] = {}

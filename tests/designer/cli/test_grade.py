@@ -89,7 +89,7 @@ def test_a_pause_is_not_slowness(marks, monkeypatch):
     Path("long.csv").write_text("x1,x2,y\n" + "0,0,0\n0,1,1\n1,0,1\n1,1,0\n" * 1_000)
     save(Project(layered([2, 200, 200, 1])), "large.ndraft")
     (unpaused,) = grading.grade(task := grading.read_task("long.csv"), ["large.ndraft"])
-    monkeypatch.setattr(grading, "MOST_SECONDS", 1.0)
+    monkeypatch.setattr(grading, "MAX_SECONDS", 1.0)
     assert grading.grade(task, ["large.ndraft"], lambda _: time.sleep(0.3)) == [unpaused]
 
 

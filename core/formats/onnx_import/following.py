@@ -10,18 +10,18 @@ import numpy as np
 from ... import limits
 from ...errors import BadInput, Progress, quoted
 from ..onnx_export import TIE_NOTE
-from .elementwise import RULES, elementwise
+from .elementwise import ELEMENTWISE, elementwise
 from .graph import Graph
+from .linear_tensor import Sums, Tensor, flattened
+from .mixing import MIXING
 from .neurons import Neurons
-from .operators import OPERATORS
-from .shares import with_shares_joined
-from .steps import PASS_THROUGH, Step
-from .terms import Tensor, Terms, spread
+from .patterns import with_patterns_joined
+from .steps import PASS_THROUGH, OnnxStep
 
 _MEASURES = ("Shape", "Size")
 KNOWN = {
-    *RULES,
-    *OPERATORS,
+    *ELEMENTWISE,
+    *MIXING,
     *PASS_THROUGH,
     *_MEASURES,
     "CastLike",
@@ -41,7 +41,7 @@ FAULTS = (ArithmeticError, AssertionError, AttributeError, LookupError, RuntimeE
 
 
 @dataclass(frozen=True)
-class Layout:
+class InputLayout:
     """How rows of data go into a graph."""
 
     shapes: list[tuple[int, ...]]
@@ -52,8 +52,8 @@ class Layout:
     """How many rows the model must be given at once, or None for any number."""
 
 
-def layouts(graph: Graph) -> list[Layout]:
-    """The ways to read the inputs' shapes, the likeliest first."""
+def layouts(graph: Graph) -> list[InputLayout]:
+    """List the ways to read the inputs' shapes, the likeliest first."""
     declared = []
     for entry in graph.inputs:
         sizes = [dim.dim_value if dim.dim_value > 0 else 0 for dim in entry.type.tensor_type.shape.dim]
@@ -75,18 +75,18 @@ def layouts(graph: Graph) -> list[Layout]:
                 )
                 for sizes in declared
             ]
-            found.append(Layout(shapes, axis, 1 if axis is None else first[axis] or None))
+            found.append(InputLayout(shapes, axis, 1 if axis is None else first[axis] or None))
     return found
 
 
-def follow(graph: Graph, layout: Layout, progress: Progress) -> tuple[Neurons, list[Tensor]]:
-    """The neurons that the graph makes, and its outputs in terms of them."""
+def follow(graph: Graph, layout: InputLayout, progress: Progress) -> tuple[Neurons, list[Tensor]]:
+    """Make the graph's neurons, and return its outputs as sums of them."""
     sizes = [math.prod(shape) for shape in layout.shapes]
     neurons, values = Neurons(sum(sizes)), dict(graph.constants)
     columns = np.split(neurons.inputs, np.cumsum(sizes)[:-1])
     for entry, shape, nodes in zip(graph.inputs, layout.shapes, columns, strict=True):
-        values[entry.name] = Tensor(shape, Terms.of(nodes))
-    steps = with_shares_joined(graph)
+        values[entry.name] = Tensor(shape, Sums.of(nodes))
+    steps = with_patterns_joined(graph)
     readers = Counter(name for step in steps if step.op not in _MEASURES for name in step.node.input)
     readers.update(graph.outputs)
     # Inputs that have come this far along a single path, so that rescaling them affects nothing else.
@@ -100,7 +100,7 @@ def follow(graph: Graph, layout: Layout, progress: Progress) -> tuple[Neurons, l
                 raise step.refusal(f"and reads {quoted(str(name))}, which nothing before it gives")
         varying = [name for name in step.node.input if isinstance(values.get(name), Tensor)]
         try:
-            operands = step.modern([values[name] if name else None for name in step.node.input])
+            operands = step.operands(values)
             (_VALUES if varying else limits.CELLS).check(max_cells(step, operands, bool(varying)))
             direct = bool(varying) and all(name in untouched and readers[name] == 1 for name in varying)
             if step.op == "Imputer" and direct:
@@ -123,23 +123,23 @@ def follow(graph: Graph, layout: Layout, progress: Progress) -> tuple[Neurons, l
     return neurons, tensors
 
 
-def _take_as_fills(step: Step, operands: list[Any], neurons: Neurons) -> list[Any]:
+def _take_as_fills(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Any]:
     if not math.isnan(step.attributes.get("replaced_value_float", 0.0)):
         raise step.refusal("to replace a number. An input can fill only a missing value")
     fills = operands[1] if len(operands) > 1 else np.array(step.attributes["imputed_value_floats"])
-    neurons.fill(operands[0].terms, spread(fills, operands[0].shape))
+    neurons.fill(operands[0].terms, flattened(fills, operands[0].shape))
     return operands[:1]
 
 
 def _take_as_scaling(results: list[Any], neurons: Neurons) -> bool:
     content = results[0].content
-    terms = neurons.rescale(content) if isinstance(content, Terms) else None
+    terms = neurons.rescale(content) if isinstance(content, Sums) else None
     if terms is not None:
         results[0] = Tensor(results[0].shape, terms)
     return terms is not None
 
 
-def _results(step: Step, operands: list[Any], neurons: Neurons, layout: Layout) -> list[Any]:
+def _results(step: OnnxStep, operands: list[Any], neurons: Neurons, layout: InputLayout) -> list[Any]:
     if step.op == "Dropout" and len(operands) > 2 and operands[2]:
         raise step.refusal("in training mode. Export the model in evaluation mode")
     if step.op in PASS_THROUGH or (step.op == "CastLike" and isinstance(operands[0], Tensor)):
@@ -152,17 +152,17 @@ def _results(step: Step, operands: list[Any], neurons: Neurons, layout: Layout) 
         return step.run(operands)
     if step.op == "Reshape" and layout.axis == 0 and operands[1][:1].tolist() == [layout.rows]:
         operands = [operands[0], np.array([1, *operands[1][1:]])]
-    if step.op in RULES:
+    if step.op in ELEMENTWISE:
         return [elementwise(step, operands, neurons)]
-    if step.op not in OPERATORS:
+    if step.op not in MIXING:
         raise step.refusal()
-    return OPERATORS[step.op](step, operands, neurons)
+    return MIXING[step.op](step, operands, neurons)
 
 
-def max_cells(step: Step, operands: list[Any], varying: bool) -> int:
-    """A bound on the size of a step's result, known before it is computed."""
+def max_cells(step: OnnxStep, operands: list[Any], varying: bool) -> int:
+    """Bound the size of a step's result, before it is computed."""
     given = [operand for operand in operands if operand is not None]
-    if step.op in RULES or step.op == "Expand":
+    if step.op in ELEMENTWISE or step.op == "Expand":
         shapes = [given[0].shape, given[1].tolist()] if step.op == "Expand" else [x.shape for x in given]
         return math.prod(np.broadcast_shapes(*shapes))
     if step.op == "ConstantOfShape":
@@ -179,4 +179,4 @@ def _cost(result: Any) -> int:
     if not isinstance(result, Tensor):
         return result.size
     # The check runs many rows through each tensor.
-    return 64 * result.size + (result.content.present.nnz if isinstance(result.content, Terms) else 0)
+    return 64 * result.size + (result.content.present.nnz if isinstance(result.content, Sums) else 0)

@@ -8,30 +8,30 @@ import numpy as np
 
 from ... import limits
 from ...arrays import Floats
+from .linear_tensor import ONE, Sums, Tensor, flattened
 from .neurons import Neurons
-from .steps import Step
-from .terms import ONE, Tensor, Terms, spread
+from .steps import OnnxStep
 
-Operator = Callable[[Step, list[Any], Neurons], list[Tensor]]
+Operator = Callable[[OnnxStep, list[Any], Neurons], list[Tensor]]
 
 
-def _moved(step: Step, operands: list[Any], _: Neurons) -> list[Tensor]:
-    """The reference evaluator moves the cells' numbers, which shows where each cell goes."""
+def _moved(step: OnnxStep, operands: list[Any], _: Neurons) -> list[Tensor]:
+    """Rearrange cells. The reference evaluator moves their numbers, which shows where each one goes."""
     count = len(operands) if step.op == "Concat" else 1
     parts, cells, start = [], [], 0
     for operand in operands[:count]:
-        parts.append(operand.terms if isinstance(operand, Tensor) else Terms.constant(operand.ravel()))
+        parts.append(operand.terms if isinstance(operand, Tensor) else Sums.constant(operand.ravel()))
         cells.append(start + np.arange(operand.size).reshape(operand.shape))
         start += operand.size
     if any(isinstance(operand, Tensor) for operand in operands[count:]):
         raise step.refusal("with places that depend on the inputs. No neuron does that")
     layer = all(isinstance(operand, Tensor) and operand.layer for operand in operands[:count])
-    whole = Tensor((start,), Terms.stacked(parts), layer, getattr(operands[0], "boolean", False))
+    whole = Tensor((start,), Sums.stacked(parts), layer, getattr(operands[0], "boolean", False))
     return [whole.arranged(result) for result in step.run(cells + operands[count:])]
 
 
 def _weighted(tensor: Tensor, matrix: Floats, neurons: Neurons) -> Tensor:
-    """`tensor` of shape (..., k), times `matrix` of shape (k, m)."""
+    """Multiply `tensor`, of shape (..., k), by `matrix`, of shape (k, m)."""
     terms, (height, width) = tensor.terms, matrix.shape
     if tensor.shape[-1] != height:
         raise ValueError(f"{tensor.shape[-1]} values meet weights for {height}")
@@ -54,7 +54,7 @@ def _swapped(operand: Any) -> Any:
     return operand.swapaxes(-1, -2)
 
 
-def _matrix_product(step: Step, left: Any, right: Any, neurons: Neurons) -> Tensor:
+def _matrix_product(step: OnnxStep, left: Any, right: Any, neurons: Neurons) -> Tensor:
     if isinstance(right, Tensor):
         if isinstance(left, Tensor):
             raise step.refusal("on two tensors that both depend on the inputs. One must hold weights")
@@ -69,34 +69,34 @@ def _matrix_product(step: Step, left: Any, right: Any, neurons: Neurons) -> Tens
     return product
 
 
-def _gemm(step: Step, operands: list[Any], neurons: Neurons) -> list[Tensor]:
+def _gemm(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     left, right, bias = [*operands, None][:3]
     get = step.attributes.get
     left, right = _swapped(left) if get("transA") else left, _swapped(right) if get("transB") else right
     product = _matrix_product(step, left, right, neurons)
     sums = product.terms * get("alpha", 1.0)
     if bias is not None:
-        sums += spread(bias, product.shape) * get("beta", 1.0)
+        sums += flattened(bias, product.shape) * get("beta", 1.0)
     return [Tensor(product.shape, sums, layer=True)]
 
 
-def _batch_normalization(step: Step, operands: list[Any], _: Neurons) -> list[Tensor]:
+def _batch_normalization(step: OnnxStep, operands: list[Any], _: Neurons) -> list[Tensor]:
     tensor, *numbers = operands
     if step.attributes.get("training_mode") or any(isinstance(each, Tensor) for each in numbers):
         raise step.refusal("in training mode. Export the model in evaluation mode")
     along = (-1,) + (1,) * (len(tensor.shape) - 2)
-    gain, shift, mean, variance = (spread(each.reshape(along), tensor.shape) for each in numbers)
+    gain, shift, mean, variance = (flattened(each.reshape(along), tensor.shape) for each in numbers)
     gain = gain / np.sqrt(variance + step.attributes.get("epsilon", 1e-5))
     return [Tensor(tensor.shape, (tensor.terms - mean) * gain + shift, tensor.layer)]
 
 
-def _scaler(step: Step, operands: list[Any], _: Neurons) -> list[Tensor]:
+def _scaler(step: OnnxStep, operands: list[Any], _: Neurons) -> list[Tensor]:
     tensor, get = operands[0], step.attributes.get
-    offset, scale = spread(get("offset", 0.0), tensor.shape), spread(get("scale", 1.0), tensor.shape)
+    offset, scale = (flattened(get("offset", 0.0), tensor.shape), flattened(get("scale", 1.0), tensor.shape))
     return [Tensor(tensor.shape, (tensor.terms - offset) * scale, tensor.layer)]
 
 
-def _softmax(step: Step, operands: list[Any], neurons: Neurons) -> list[Tensor]:
+def _softmax(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     tensor, old = operands[0], step.opset < 13
     axis = step.attributes.get("axis", 1 if old else -1)
     if (math.prod(tensor.shape[axis:]) if old else tensor.shape[axis]) != tensor.size:
@@ -104,7 +104,7 @@ def _softmax(step: Step, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     return [Tensor(tensor.shape, neurons.add("softmax", tensor.terms))]
 
 
-def _reduced(step: Step, operands: list[Any], neurons: Neurons) -> list[Tensor]:
+def _reduced(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     tensor, given = [*operands, None][:2]
     axes = tuple(step.attributes.get("axes", ()) if given is None else given.tolist())
     if not axes and not step.attributes.get("noop_with_empty_axes"):
@@ -117,11 +117,11 @@ def _reduced(step: Step, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     return [Tensor(shape, tensor.terms[cells].times(np.full((cells.shape[1], 1), share)))]
 
 
-def _linear_model(step: Step, operands: list[Any], neurons: Neurons) -> list[Tensor]:
+def _linear_model(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     get = step.attributes.get
     matrix = np.reshape(get("coefficients", ()), (-1, operands[0].shape[-1])).T
     product, biases = _weighted(operands[0], matrix, neurons), np.array(get("intercepts", 0.0))
-    values, after = product.terms + spread(biases, product.shape), get("post_transform", b"NONE")
+    values, after = product.terms + flattened(biases, product.shape), get("post_transform", b"NONE")
     if after == b"LOGISTIC":
         values = neurons.paired(neurons.add("sigmoid", values))
     elif after == b"SOFTMAX":
@@ -132,7 +132,7 @@ def _linear_model(step: Step, operands: list[Any], neurons: Neurons) -> list[Ten
     return [Tensor(product.shape[:-1], step), scores] if step.op == "LinearClassifier" else [scores]
 
 
-def _normalizer(step: Step, operands: list[Any], neurons: Neurons) -> list[Tensor]:
+def _normalizer(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     values = neurons.paired(operands[0].terms)
     if step.attributes.get("norm") != b"L1" or not neurons.add_up_to_one(values):
         raise step.refusal()
@@ -140,7 +140,7 @@ def _normalizer(step: Step, operands: list[Any], neurons: Neurons) -> list[Tenso
 
 
 _MOVES = ("Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Concat", "Split", "Slice", "Gather")
-OPERATORS: dict[str, Operator] = {
+MIXING: dict[str, Operator] = {
     **dict.fromkeys((*_MOVES, "Expand", "ArrayFeatureExtractor"), _moved),
     **dict.fromkeys(("ReduceSum", "ReduceMean", "ReduceProd"), _reduced),
     **dict.fromkeys(("LinearClassifier", "LinearRegressor"), _linear_model),

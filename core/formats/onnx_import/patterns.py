@@ -1,4 +1,4 @@
-"""Recognising values divided by their total, as in a softmax that is spelt out. No curve shows that."""
+"""Joining patterns that no curve shows: exp(s) / Σ exp(s), x / Σ |x|, and a fill for NaN."""
 
 import math
 from typing import Any
@@ -6,22 +6,22 @@ from typing import Any
 from onnx import helper
 
 from .graph import Graph, leading_to
-from .steps import Step
+from .steps import OnnxStep
 
 
-def with_shares_joined(graph: Graph) -> list[Step]:
-    """The graph's steps, with each exp(s) / Σ exp(s) and x / Σ |x| as one. The check runs the originals."""
+def with_patterns_joined(graph: Graph) -> list[OnnxStep]:
+    """Return the graph's steps, with each pattern as one. The check runs the originals."""
     makers = {name: step for step in graph.steps for name in step.node.output}
 
     def operands(name: str, op: str) -> list[str]:
         return list(makers[name].node.input) if name in makers and makers[name].op == op else []
 
-    def instead(step: Step, op: str, *inputs: str, **attributes: Any) -> Step:
+    def instead(step: OnnxStep, op: str, *inputs: str, **attributes: Any) -> OnnxStep:
         node = helper.make_node(op, inputs, step.node.output, step.node.name, **attributes)
         # In opset 11, a softmax's axis 0 means the whole tensor, which is one row here.
-        return Step(node, step.number, 11, step.op)
+        return OnnxStep(node, step.number, 11, step.op)
 
-    def joined(step: Step) -> Step:
+    def joined(step: OnnxStep) -> OnnxStep:
         if step.op == "Where" and operands(step.node.input[0], "IsNaN") == step.node.input[2:]:
             return instead(step, "Imputer", *step.node.input[:0:-1], replaced_value_float=math.nan)
         if step.op != "Div":

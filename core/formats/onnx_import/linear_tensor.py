@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ... import limits
 from ...arrays import Floats, Ints, indices
-from .steps import Step
+from .steps import OnnxStep
 
 ONE = 0
 """The column of the constant 1, whose weight is the bias."""
@@ -20,7 +20,7 @@ COLUMNS = 8 * limits.NODES.most
 
 
 @dataclass(frozen=True)
-class Terms:
+class Sums:
     """One sum to a row, and one node to a column."""
 
     weights: Any
@@ -31,73 +31,73 @@ class Terms:
     __array_ufunc__ = None
 
     @staticmethod
-    def of(nodes: ArrayLike, weights: ArrayLike = 1.0) -> "Terms":
-        """One term to a row."""
+    def of(nodes: ArrayLike, weights: ArrayLike = 1.0) -> "Sums":
+        """Make sums of one term each."""
         nodes = indices(nodes)
-        return Terms.listing(len(nodes), np.arange(len(nodes)), nodes, np.broadcast_to(weights, len(nodes)))
+        return Sums.listing(len(nodes), np.arange(len(nodes)), nodes, np.broadcast_to(weights, len(nodes)))
 
     @staticmethod
-    def listing(count: int, rows: ArrayLike, nodes: ArrayLike, weights: ArrayLike) -> "Terms":
+    def listing(count: int, rows: ArrayLike, nodes: ArrayLike, weights: ArrayLike) -> "Sums":
         places, weights = (indices(rows), indices(nodes)), np.asarray(weights, float)
         both = weights, np.ones(len(weights), bool)
-        return Terms(*(sparse.csr_array((values, places), (count, COLUMNS)) for values in both))
+        return Sums(*(sparse.csr_array((values, places), (count, COLUMNS)) for values in both))
 
     @staticmethod
-    def constant(values: Floats) -> "Terms":
-        return Terms.of(np.full(len(values), ONE), values)
+    def constant(values: Floats) -> "Sums":
+        return Sums.of(np.full(len(values), ONE), values)
 
     @staticmethod
-    def stacked(parts: Sequence["Terms"]) -> "Terms":
+    def stacked(parts: Sequence["Sums"]) -> "Sums":
         weights, present = [part.weights for part in parts], [part.present for part in parts]
-        return Terms(sparse.vstack(weights, "csr"), sparse.vstack(present, "csr"))
+        return Sums(sparse.vstack(weights, "csr"), sparse.vstack(present, "csr"))
 
     def __len__(self) -> int:
         return self.present.shape[0]
 
-    def __getitem__(self, rows: ArrayLike) -> "Terms":
+    def __getitem__(self, rows: ArrayLike) -> "Sums":
         rows = indices(rows)
         if (count := int(np.diff(self.present.indptr)[rows].sum())) > 4 * limits.EDGES.most:
             limits.EDGES.check(count)
-        return Terms(self.weights[rows], self.present[rows])
+        return Sums(self.weights[rows], self.present[rows])
 
-    def __add__(self, other: Any) -> "Terms":
-        if not isinstance(other, Terms):
-            other = Terms.constant(np.broadcast_to(other, len(self)))
-        return Terms(self.weights + other.weights, self.present + other.present)
+    def __add__(self, other: Any) -> "Sums":
+        if not isinstance(other, Sums):
+            other = Sums.constant(np.broadcast_to(other, len(self)))
+        return Sums(self.weights + other.weights, self.present + other.present)
 
-    def __mul__(self, factors: Any) -> "Terms":
+    def __mul__(self, factors: Any) -> "Sums":
         weights = self.weights.copy()
         weights.data *= np.repeat(np.broadcast_to(factors, len(self)), np.diff(weights.indptr))
-        return Terms(weights, self.present)
+        return Sums(weights, self.present)
 
-    def __neg__(self) -> "Terms":
+    def __neg__(self) -> "Sums":
         return self * -1.0
 
-    def __sub__(self, other: Any) -> "Terms":
+    def __sub__(self, other: Any) -> "Sums":
         return self + -1.0 * other
 
-    def __rsub__(self, other: Any) -> "Terms":
+    def __rsub__(self, other: Any) -> "Sums":
         return -self + other
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def times(self, matrix: Floats) -> "Terms":
-        """Each run of k rows, times a matrix of shape (k, m)."""
+    def times(self, matrix: Floats) -> "Sums":
+        """Multiply each run of k rows by a matrix of shape (k, m)."""
         runs = sparse.eye_array(len(self) // len(matrix))
         weights, ones = (sparse.kron(runs, part.T, "csr") for part in (matrix, np.ones_like(matrix)))
-        return Terms(
+        return Sums(
             sparse.csr_array(weights @ self.weights), sparse.csr_array(ones @ self.present, dtype=bool)
         )
 
     def entries(self) -> tuple[Ints, Ints, Floats]:
-        """Every term's row, node and weight, in order of row and then node."""
+        """List every term's row, node and weight, in order of row and then node."""
         self.weights.sort_indices()
         listed = self.present.sorted_indices().tocoo()
         weights = self.weights[listed.row, listed.col] if listed.nnz else np.empty(0)
         return indices(listed.row), indices(listed.col), weights
 
-    def lone(self) -> tuple[Ints, Floats, Floats]:
-        """Per row: its only node (`ONE` for none, −1 for several), that node's weight, and the constant."""
+    def single_terms(self) -> tuple[Ints, Floats, Floats]:
+        """Find each sum's only node (`ONE` for none, −1 for several), its weight, and the constant."""
         rows, nodes, weights = self.entries()
         real = nodes != ONE
         only, weight, constant = np.full(len(self), ONE), np.zeros(len(self)), np.zeros(len(self))
@@ -115,14 +115,14 @@ class Tensor:
     """A tensor that depends on the inputs, for one row of data."""
 
     shape: tuple[int, ...]
-    content: Terms | Step
+    content: Sums | OnnxStep
     """Its cells, or the step that no neuron computes. That step may yet turn out part of an activation."""
     layer: bool = False
     """It is a dense layer's sums, which are neurons even when no activation follows."""
     boolean: bool = False
     curves: dict["Tensor", Any] = field(default_factory=dict)
     """Earlier tensors of which it is one function in every cell, with that function's samples."""
-    stretches: list["Tensor"] = field(default_factory=list)
+    rescalings: list["Tensor"] = field(default_factory=list)
     """Later tensors that are a × this + b."""
 
     @property
@@ -130,8 +130,8 @@ class Tensor:
         return math.prod(self.shape)
 
     @property
-    def terms(self) -> Terms:
-        if isinstance(self.content, Step):
+    def terms(self) -> Sums:
+        if isinstance(self.content, OnnxStep):
             raise self.content.refusal()
         return self.content
 
@@ -143,8 +143,8 @@ class Tensor:
         return Tensor(cells.shape, self.terms[cells], self.layer, self.boolean)
 
 
-def spread(operand: Any, shape: tuple[int, ...]) -> Any:
-    """An operand broadcast to `shape` and made flat: `Terms` for a `Tensor`, and an array for numbers."""
+def flattened(operand: Any, shape: tuple[int, ...]) -> Any:
+    """Broadcast an operand to `shape` and flatten it, as `Sums` or as an array of numbers."""
     if isinstance(operand, Tensor):
         return operand.terms[np.broadcast_to(operand.cells, shape)]
     return operand if operand is None else np.broadcast_to(operand, shape).astype(float).ravel()

@@ -3,7 +3,7 @@
 from functools import cache
 
 from neurodraft.core.teaching.lessons.library import load_lesson
-from neurodraft.core.teaching.lessons.play import Stage
+from neurodraft.core.teaching.lessons.play import LessonPosition
 from neurodraft.resources import FOLDER
 
 FILES = sorted((FOLDER / "lessons").glob("*.toml"))
@@ -13,7 +13,7 @@ PLACES = [(n, s + 1) for n, lesson in enumerate(LESSONS, 1) for s in range(len(l
 
 @cache
 def stage(lesson, step):
-    return Stage(LESSONS[lesson - 1], step - 1)
+    return LessonPosition(LESSONS[lesson - 1], step - 1)
 
 
 @cache

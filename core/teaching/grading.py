@@ -18,8 +18,8 @@ from ..network import Network
 from ..project import Project
 from ..settings import Settings
 from ..text import csv_text, decode
+from .handout import exercise_of
 from .marking import mark
-from .setting import exercise_of
 from .task import Task
 
 MAX_SECONDS = 30.0

@@ -16,7 +16,7 @@ from ..network import Network
 from ..text import exact, short
 from ..training.scores import output_losses
 from ..training.targets import loss_targets
-from .rules import Check, building_checks
+from .building_rules import Check, building_checks
 from .task import Task
 
 _TILE_PRODUCTS = 40_000_000
@@ -49,7 +49,7 @@ class Mark:
         return None if self.right is None else int(self.right.sum())
 
 
-def work(rows: int, network: Network) -> int:
+def marking_cost(rows: int, network: Network) -> int:
     """Estimate how many multiplications marking takes."""
     return rows * (len(network.weights) + _PRODUCTS_PER_NODE * len(network.nodes))
 
@@ -64,7 +64,7 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
         unbound = network.with_nodes(node.but(column=None) for node in network.nodes)
         return Mark((*goals, *building_checks(task, unbound)), len(goals), total)
 
-    rule, tile = samples.reading(network, exercise.loss), max(_TILE_PRODUCTS // work(1, network), 16)
+    rule, tile = samples.reading(network, exercise.loss), max(_TILE_PRODUCTS // marking_cost(1, network), 16)
     tiles = [slice(start, start + tile) for start in range(0, total, tile)]
     passes = 1 + (exercise.most_loss is not None)
     values = np.empty(samples.targets.shape)

@@ -47,9 +47,9 @@ def attach(desk: Desk) -> None:
 def _guard(old: Project, new: Project) -> str | None:
     if old.exercise is None:
         return None
-    from ...core.teaching.setting import guard
+    from ...core.teaching.handout import edit_refusal
 
-    return guard(old, new)
+    return edit_refusal(old, new)
 
 
 def _follow(desk: Desk, change: Change) -> None:
@@ -69,7 +69,7 @@ def _follow(desk: Desk, change: Change) -> None:
 
 def _begin_answer(desk: Desk) -> None:
     """Work goes on in a copy without a path, so that Save cannot write over the teacher's file."""
-    from ...core.teaching.setting import exercise_of
+    from ...core.teaching.handout import exercise_of
 
     document, teaching = desk.session.document, desk.session.part(_Teaching)
     project, path, name = document.project, document.path, document.name.removesuffix(SUFFIX)

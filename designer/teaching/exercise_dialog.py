@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabWidget, QWidget
 from ...core.errors import BadInput, Progress
 from ...core.exercise import Exercise
 from ...core.project import Project
+from ...core.teaching.handout import STARTS, hand_out
 from ...core.teaching.marking import mark
-from ...core.teaching.setting import STARTS, hand_out
 from ...core.teaching.task import task_of
 from ...core.training.defaults import default_loss
 from ..document.session import Session

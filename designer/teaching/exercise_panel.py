@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 
+from ...core.teaching.building_rules import Check
 from ...core.teaching.marking import Mark
-from ...core.teaching.rules import Check
 from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session

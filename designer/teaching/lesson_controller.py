@@ -13,7 +13,7 @@ from ...core.history import History
 from ...core.project import Project
 from ...core.teaching.lessons.goals import Finding, passes
 from ...core.teaching.lessons.library import load_lesson
-from ...core.teaching.lessons.play import Stage
+from ...core.teaching.lessons.play import LessonPosition
 from ...core.teaching.lessons.recipes import Attempt
 from ..document.changes import Change
 from ..document.line_answer import LineAnswer
@@ -38,7 +38,7 @@ class Course(QObject):
         self.may_drop: Callable[[], bool] = lambda: not self._document.modified
         """Whether work that is not the lesson's may go. The window replaces this with a question."""
         self.listing: Listing | None = None
-        self.stage: Stage | None = None
+        self.stage: LessonPosition | None = None
         self.findings: list[Finding] = []
         self.hints = 0
         self.answer: float | None = None
@@ -72,11 +72,11 @@ class Course(QObject):
             return self._session.warn(str(error))
         done = LessonProgress(self._session.preferences, listing).done
         first = next((number for number in range(len(lesson.steps)) if number not in done), 0)
-        return self._travel(listing, Stage(lesson, first))
+        return self._travel(listing, LessonPosition(lesson, first))
 
     def go(self, number: int) -> None:
         if self.listing and self.stage:
-            self._travel(self.listing, Stage(self.stage.lesson, number))
+            self._travel(self.listing, LessonPosition(self.stage.lesson, number))
 
     def start_over(self) -> None:
         """Forget this lesson's ticks, and the work left in its steps."""
@@ -94,7 +94,7 @@ class Course(QObject):
         self.changed.emit()
 
     def restart(self) -> None:
-        def arrive(stage: Stage, start: Attempt) -> None:
+        def arrive(stage: LessonPosition, start: Attempt) -> None:
             self.progress.mark(stage.number, False, len(stage.lesson.steps))
             self.hints = 0
             self._take("Restart the step", start)
@@ -156,7 +156,7 @@ class Course(QObject):
     def _work(self, work: Callable[[Progress], Attempt], done: Callable[[Attempt], object]) -> None:
         self._session.jobs.start("Setting up the step", work, done, key=self)
 
-    def _travel(self, listing: Listing, stage: Stage) -> None:
+    def _travel(self, listing: Listing, stage: LessonPosition) -> None:
         here, draft = self.stage, LessonProgress(self._session.preferences, listing).draft(stage.number)
         follows = self.present and listing == self.listing and here and stage.number == here.number + 1
         carries = bool(follows and stage.step.carry and self._document.path is None)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QMenu, QScrollArea, QWidget
 
 from ...core.errors import BadInput
 from ...core.teaching.lessons.goals import passes
-from ...core.teaching.lessons.play import Stage
+from ...core.teaching.lessons.play import LessonPosition
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
@@ -37,7 +37,7 @@ class Lesson(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         course = self.course = session.part(Course)
-        self._shown: tuple[Stage | None, bool, int] = None, False, 0
+        self._shown: tuple[LessonPosition | None, bool, int] = None, False, 0
         self.title, self.heading = label(role="muted", wrap=True), label(wrap=True)
         self.heading.setFont(font(16, True))
         self.dots, self.drawing = Dots(course.go), Drawing()
@@ -111,7 +111,7 @@ class Lesson(View):
             QTimer.singleShot(30, self, self._scroll_down)  # once the new text has its height
         self._shown = stage, done, course.hints
 
-    def _turn_page(self, listing: Listing, stage: Stage) -> None:
+    def _turn_page(self, listing: Listing, stage: LessonPosition) -> None:
         step = stage.step
         self.title.setText(listing.title)
         self.heading.setText(step.title)
@@ -132,7 +132,7 @@ class Lesson(View):
         if self._check.isVisible():
             self.answer.setFocus()
 
-    def _standing(self, stage: Stage) -> str:
+    def _standing(self, stage: LessonPosition) -> str:
         findings = self.course.findings
         lines = [f"{'✓' if each.met else '○'}  {each.text}" for each in findings if each.text]
         if findings and passes(findings) and self.session.document.streaming:

@@ -33,7 +33,7 @@ class Marking(QObject):
 
     def update(self) -> None:
         """Views call this when they refresh, so nothing is marked more often than it is shown."""
-        from ...core.teaching.marking import work
+        from ...core.teaching.marking import marking_cost
 
         session, project, before = self._session, self._session.project, self._marked
         if before and not between(before, project) & Change.VALUES and not self._is_lost():
@@ -42,7 +42,7 @@ class Marking(QObject):
             self.task = None
         session.jobs.cancel(self)
         self.mark, self.problem, self._marked = None, "", project
-        if work(len(project.data or ()), project.network) <= _QUICK_WORK:
+        if marking_cost(len(project.data or ()), project.network) <= _QUICK_WORK:
             self._take(project, _judge(project, self.task, no_progress))
             return
         if not session.document.moving:

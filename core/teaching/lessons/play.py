@@ -5,14 +5,14 @@ from functools import cached_property
 
 from ...errors import BadInput, Progress, no_progress
 from ...project import Project
-from ..setting import same_values
+from ..handout import same_values
 from .goals import Finding, judge, passes
 from .recipes import Attempt, prepare, press
 from .schema import Lesson, LessonStep, Recipe
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class LessonPosition:
     """A lesson at one of its steps, counting from 0."""
 
     lesson: Lesson
@@ -69,7 +69,7 @@ class Stage:
     def _start(self, progress: Progress | None) -> Attempt:
         attempt = Attempt(Project())
         if self.step.carry:
-            before = Stage(self.lesson, self.number - 1)
+            before = LessonPosition(self.lesson, self.number - 1)
             attempt = Attempt(self._follow(before.step.show, before._start(progress), progress).project)
         return self._follow(self.step.setup, attempt, progress)
 

@@ -10,7 +10,7 @@ from ...building import attach, project_for_data
 from ...data.dataset import Column, Dataset
 from ...data.generators import generate
 from ...data.picture import picture_data
-from ...errors import BadInput, Progress, no_progress, unknown
+from ...errors import BadInput, Progress, no_progress
 from ...network import Kind, Network, Node, bias_forms, edits, layout
 from ...project import Project
 from ...settings import Settings
@@ -33,15 +33,8 @@ def given(settings: Settings) -> dict[str, object]:
     return {name: value for name, value in msgspec.structs.asdict(settings).items() if value is not None}
 
 
-def node_named(network: Network, name: str) -> int:
-    names = [node.name for node in network.nodes]
-    if name not in names:
-        raise BadInput(unknown("node", name, names))
-    return names.index(name)
-
-
 def prepare(recipe: Recipe, attempt: Attempt) -> Attempt:
-    """Everything in `recipe` but its `like` and its `press`."""
+    """Apply everything in `recipe` but its `like` and its `press`."""
     project, data = attempt.project, _data(recipe)
     if recipe.training:
         project = project.but(training=project.training.but(**given(recipe.training)))
@@ -58,9 +51,6 @@ def prepare(recipe: Recipe, attempt: Attempt) -> Attempt:
     if data:
         project = attach(project, data)
     if recipe.targets is not None:
-        wanted = 2 ** len(project.network.inputs) * len(project.network.outputs)
-        if len(recipe.targets) != wanted:
-            raise BadInput(f"This truth table needs {wanted:,} targets, not {len(recipe.targets):,}.")
         project = project.with_targets(recipe.targets)
     probe = recipe.probe or attempt.probe
     if probe and len(probe) != len(project.network.inputs):
@@ -69,7 +59,7 @@ def prepare(recipe: Recipe, attempt: Attempt) -> Attempt:
 
 
 def press(button: Button, times: int, attempt: Attempt, progress: Progress = no_progress) -> Attempt:
-    """What the window's command of this name does."""
+    """Do what the window's command of this name does."""
     # Training loads the compiler, which most steps never need.
     from ...training.run import Run, train
     from ...training.solving import solve
@@ -112,12 +102,12 @@ def _edited(recipe: Recipe, network: Network) -> Network:
     if added:
         network = network.with_nodes([*network.nodes, *added])
     for name, neuron in (recipe.hidden | recipe.outputs).items():
-        network = _with_neuron(network, node_named(network, name), neuron)
+        network = _with_neuron(network, network.index(name), neuron)
     if added:
         network = layout.tidy(network)
     if recipe.remove or recipe.cut:
         cut = [edge for ends in recipe.cut for edge in _edges(network, *ends)]
-        network = edits.remove(network, [node_named(network, name) for name in recipe.remove], cut)
+        network = edits.remove(network, [network.index(name) for name in recipe.remove], cut)
     if recipe.activation:
         network = edits.change_nodes(network, network.structure.hidden, activation=recipe.activation)
     if recipe.fold_biases:
@@ -126,7 +116,7 @@ def _edited(recipe: Recipe, network: Network) -> Network:
 
 
 def _edges(network: Network, source: str, target: str) -> list[int]:
-    starts, ends = node_named(network, source), node_named(network, target)
+    starts, ends = network.index(source), network.index(target)
     return np.flatnonzero((network.sources == starts) & (network.targets == ends)).tolist()
 
 
@@ -138,5 +128,5 @@ def _with_neuron(network: Network, node: int, neuron: Neuron) -> Network:
         if edges := _edges(network, source, network.nodes[node].name):
             network = edits.set_weights(network, edges, weight)
         else:
-            network = edits.connect(network, [node_named(network, source)], [node], weight)
+            network = edits.connect(network, [network.index(source)], [node], weight)
     return network

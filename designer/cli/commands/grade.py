@@ -10,7 +10,7 @@ from ....core.exercise import Exercise
 from ....core.files import about
 from ....core.formats.project_file import SUFFIX
 from ....core.teaching.grading import grade, marks_csv, submissions
-from ....core.teaching.setting import exercise_of
+from ....core.teaching.handout import exercise_of
 from ....core.teaching.task import Task
 from ..data_options import add_data_options, read_data
 from ..options import number

@@ -16,7 +16,7 @@ from neurodraft.core import BadInput, Network, Project
 from neurodraft.core.network import edits
 from neurodraft.core.teaching.lessons.goals import passes
 from neurodraft.core.teaching.lessons.library import parse_lesson
-from neurodraft.core.teaching.lessons.play import Stage
+from neurodraft.core.teaching.lessons.play import LessonPosition
 from neurodraft.core.teaching.lessons.recipes import Attempt, prepare, press
 from neurodraft.core.teaching.lessons.schema import Recipe
 
@@ -92,7 +92,7 @@ def test_work_that_is_ahead_of_the_lesson_is_not_carried():
 
 
 def test_the_example_in_the_docs_plays():
-    example = Stage(parse_lesson(EXAMPLE), 0)
+    example = LessonPosition(parse_lesson(EXAMPLE), 0)
     assert not passes(example.judge(example.start())) and passes(example.judge(example.shown()))
 
 
@@ -113,7 +113,7 @@ def test_the_example_in_the_docs_plays():
 )
 def test_a_faulty_file_names_its_fault(old, new, message):
     with pytest.raises(BadInput, match=message):
-        Stage(parse_lesson(EXAMPLE.replace(old, new)), 0).start()
+        LessonPosition(parse_lesson(EXAMPLE.replace(old, new)), 0).start()
 
 
 def test_damaged_files_play_or_are_refused():
@@ -126,7 +126,7 @@ def test_damaged_files_play_or_are_refused():
         with suppress(BadInput):
             lesson = parse_lesson(text)
             for number in range(len(lesson.steps)):
-                here = Stage(lesson, number)
+                here = LessonPosition(lesson, number)
                 here.judge(Attempt(here.reference))
             played += 1
     assert 0 < played < 400

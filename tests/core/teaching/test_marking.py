@@ -15,8 +15,8 @@ from neurodraft.core.exercise import Exercise
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.bias_forms import to_node
+from neurodraft.core.teaching.handout import edit_refusal, hand_out
 from neurodraft.core.teaching.marking import mark
-from neurodraft.core.teaching.setting import guard, hand_out
 from neurodraft.core.teaching.task import Task, task_of
 
 XOR = "x1,x2,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0"
@@ -193,11 +193,11 @@ def test_a_handout_keeps_the_solution_back():
 def test_the_guard_lets_through_only_what_keeps_the_data():
     old = hand_out(Project(xor()).with_targets([0, 0, 1, 0]), Exercise(), "same")
     for fine in (edits.rename(old.network, 0, "a"), edits.remove(old.network, [2])):
-        assert guard(old, old.with_network(fine)) is None
+        assert edit_refusal(old, old.with_network(fine)) is None
     for harmful in (edits.swap(old.network, 0, 1), edits.remove(old.network, [4])):
-        assert "inputs and outputs" in guard(old, old.with_network(harmful))
+        assert "inputs and outputs" in edit_refusal(old, old.with_network(harmful))
     for new in (old.with_targets([0, 1, 1, 1]), old.but(data=None), old.with_signed(True)):
-        assert guard(old, new)
+        assert edit_refusal(old, new)
 
 
 def test_a_students_file_gives_the_teachers_mark():

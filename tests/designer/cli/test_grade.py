@@ -15,7 +15,7 @@ from neurodraft.core.formats.project_file import dumps
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.teaching import grading
-from neurodraft.core.teaching.setting import hand_out
+from neurodraft.core.teaching.handout import hand_out
 
 OWN = Project(xor()).with_targets([0, 1, 1, 0])
 

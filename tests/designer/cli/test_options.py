@@ -9,7 +9,7 @@ import pytest
 
 from neurodraft.core import BadInput, Network, Node, Project, evaluate, load, save
 from neurodraft.core.exercise import Exercise
-from neurodraft.core.teaching.setting import hand_out
+from neurodraft.core.teaching.handout import hand_out
 
 AND = "x1,x2,y\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n"
 WRITERS = ["train net.ndraft {}", "solve net.ndraft {}", "synth {}", "new --data {}"]

@@ -10,7 +10,7 @@ from neurodraft.core.building import attach
 from neurodraft.core.data.generators import generate
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
-from neurodraft.core.teaching.setting import hand_out
+from neurodraft.core.teaching.handout import hand_out
 from neurodraft.designer.teaching.marks_dialog import Marks
 from neurodraft.designer.widgets.theme import theme
 from neurodraft.designer.window import Window

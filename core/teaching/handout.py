@@ -17,7 +17,7 @@ from ..training.defaults import default_loss
 from .task import task_of
 
 
-def sealed(project: Project, exercise: Exercise) -> Exercise:
+def with_teachers_setup(project: Project, exercise: Exercise) -> Exercise:
     """Copy what marking needs of the teacher's network and settings into the exercise."""
     network, data = project.network, project.data
 
@@ -43,7 +43,7 @@ def sealed(project: Project, exercise: Exercise) -> Exercise:
 def exercise_of(project: Project) -> Exercise:
     """Return the exercise of a teacher's file. Complete it if it was typed by hand, or is missing."""
     exercise = project.exercise or Exercise()
-    return exercise if exercise.outputs else sealed(project, exercise)
+    return exercise if exercise.outputs else with_teachers_setup(project, exercise)
 
 
 def _ends_only(network: Network, _exercise: Exercise) -> Network:
@@ -77,7 +77,7 @@ def hand_out(project: Project, exercise: Exercise, start: str = "ends") -> Proje
     for node in network.nodes:
         if data and node.kind in ("input", "output") and column_of(node, data) is None:
             raise BadInput(f"The data has nothing for {quoted(node.name)}. Give it some, or delete the node.")
-    exercise = sealed(project, exercise).but(answer=False)
+    exercise = with_teachers_setup(project, exercise).but(answer=False)
     # Notes may well explain the solution.
     notes, settings = project.notes if start == "same" else "", project.training.but(loss=exercise.loss)
     if data and not data.truth_table:
@@ -98,7 +98,7 @@ def same_values(one: Dataset, other: Dataset) -> bool:
     )
 
 
-def guard(old: Project, new: Project) -> str | None:
+def edit_refusal(old: Project, new: Project) -> str | None:
     """Say why an edit must not be made while an exercise is open. Returns None when it may."""
     if old.exercise is None or new.exercise != old.exercise or old.data is None:
         return None

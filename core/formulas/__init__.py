@@ -1,0 +1,1 @@
+"""Formulas as expression trees: reading, computing, differentiating, printing and exporting them."""

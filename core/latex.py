@@ -66,7 +66,12 @@ def number(value: float, digits: int = 3) -> str:
     text = short(value, digits).replace(MINUS, "-").replace("∞", r"\infty")
     if text == "undefined":
         return r"\text{undefined}"
-    return re.sub(r"e(-?\d+)", r"{\\times}10^{\1}", text)
+    return with_powers_of_ten(text)
+
+
+def with_powers_of_ten(text: str) -> str:
+    """Write each number such as 1e-07 with a power of ten."""
+    return re.sub(r"(?<=[\d.])e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", text)
 
 
 def _character(character: str) -> str:

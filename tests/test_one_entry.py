@@ -13,19 +13,10 @@ import pytest
 from onnxruntime import InferenceSession
 
 ENTRIES = {
-    "activations": """Activation(
-        "softsign", "Softsign", "s / (1 + |s|)", lambda s, a: s / (1.0 + abs(s)),
-        lambda s, y, a: (1.0 - abs(y)) * (1.0 - abs(y)), "(1 − |y|)²", low=-1, high=1,
-    )""",
-    "losses": """Loss(
-        "squared_hinge", "Squared hinge", "max(0, 1 − m × y)²",
-        lambda y, t, s, r: maximum(1.0 - t * y, 0.0) * maximum(1.0 - t * y, 0.0),
-        lambda y, t, r: -2.0 * t * maximum(1.0 - t * y, 0.0), "−2 × m × max(0, 1 − m × y)", margin=True,
-    )""",
+    "activations": 'Activation("softsign", "Softsign", "s / (1 + abs(s))", low=-1, high=1)',
+    "losses": 'Loss("squared_hinge", "Squared hinge", "max(0, 1 − m × y)²", margin=True)',
     "optimizers": """Optimizer(
-        "nesterov", "Nesterov",
-        lambda w, g, v, b, rate, k, n: (w - rate * (g + k * (k * v + g)), k * v + g, b),
-        ("v",), ("v ← momentum × v + g", "w ← w − rate × (g + momentum × v)"), 0.1,
+        "nesterov", "Nesterov", ("v",), ("v ← momentum × v + g", "w ← w − rate × (g + momentum × v)"), 0.1
     )""",
 }
 OPTIONS = "--loss squared_hinge --optimizer nesterov --rate 0.1 --momentum 0.5"
@@ -73,5 +64,5 @@ def test_one_entry_each_is_enough(tmp_path):
     expected = pytest.approx(weight * rows / (1 + abs(weight * rows)), abs=1e-6)
     assert runpy.run_path(tmp_path / "net.py")["predict"](rows) == expected
     assert InferenceSession(tmp_path / "net.onnx").run(None, {"inputs": rows})[0] == expected
-    assert "return s / (1.0 + torch.absolute(s))" in (tmp_path / "for_torch.py").read_text("utf-8")
+    assert "return s / (1.0 + torch.abs(s))" in (tmp_path / "for_torch.py").read_text("utf-8")
     assert r"\operatorname{softsign}(s) = s / (1 + |s|)" in (tmp_path / "net.tex").read_text("utf-8")

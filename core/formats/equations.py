@@ -1,13 +1,12 @@
 """A network's equations in LaTeX, one for each neuron."""
 
-import re
-
 import numpy as np
 
 from .. import latex
-from ..activations import ACTIVATIONS, Activation
-from ..analysis.working.notation import fill
-from ..analysis.working.writing import Latex
+from ..activations import Activation
+from ..analysis.working.sums import written_sum
+from ..formulas.printing import as_latex
+from ..formulas.tree import Expression, apply, variable
 from ..network import Network
 
 _LONGEST_NAME = 20
@@ -15,7 +14,7 @@ _DIGITS = 4
 
 
 def symbols(network: Network) -> tuple[list[str], list[int]]:
-    """Each node's symbol, and the nodes whose names are too long or odd to be their symbols."""
+    """Choose each node's symbol, and list the nodes whose names are too long or odd to be their symbols."""
     found, renamed = [], []
     for index, node in enumerate(network.nodes):
         fits = len(node.name) <= _LONGEST_NAME and node.name.strip() and latex.printable(node.name)
@@ -28,22 +27,22 @@ def symbols(network: Network) -> tuple[list[str], list[int]]:
 
 
 def function(network: Network, node: int) -> str:
-    """The symbol of a neuron's activation, which is empty for a linear one."""
+    """Write the symbol of a neuron's activation, which is empty for a linear one."""
     neuron = network.nodes[node]
     if neuron.activation == "linear":
         return ""
-    return _symbol(ACTIVATIONS[neuron.activation], latex.number(neuron.slope))
+    return _symbol(network.structure.activation_table[neuron.activation], latex.number(neuron.slope))
 
 
 def _symbol(activation: Activation, slope: str) -> str:
     # An abbreviation such as ReLU keeps its capitals.
     word = activation.title.lower() if activation.title.istitle() else activation.title
-    symbol = activation.native.latex or rf"\operatorname{{{latex.escape(word)}}}"
+    symbol = activation.latex or rf"\operatorname{{{latex.escape(word)}}}"
     return f"{symbol}_{{{slope}}}" if activation.has_slope else symbol
 
 
 def equations(network: Network, names: list[str]) -> list[str]:
-    """In order of computing. A hat marks a scaled value, as it is inside the network."""
+    """Write the equations in order of computing. A hat marks a scaled value, as it is inside the network."""
     inner = [
         rf"\widehat{{{name}}}" if node.scaling else name
         for node, name in zip(network.nodes, names, strict=True)
@@ -57,41 +56,40 @@ def equations(network: Network, names: list[str]) -> list[str]:
             total, applied = _sum(network, index, inner), function(network, index)
             lines.append(f"{inner[index]} = " + (f"{applied}({total})" if applied else total))
         if scaling and node.kind == "input":
-            shifted = _added([names[index], _number(-scaling.offset)])
+            shifted = _plus(names[index], -scaling.offset)
             lines.append(f"{inner[index]} = ({shifted}) / ({_number(scaling.scale)})")
         elif scaling:
-            terms = [rf"{_number(scaling.scale)}\,{inner[index]}", _number(scaling.offset)]
-            lines.append(f"{names[index]} = {_added(terms)}")
+            scaled = rf"{_number(scaling.scale)}\,{inner[index]}"
+            lines.append(f"{names[index]} = {_plus(scaled, scaling.offset)}")
     return lines
 
 
 def definitions(network: Network) -> list[str]:
-    """What the activations' symbols stand for. A formula such as sin(s) would say nothing new."""
-    used, style = (ACTIVATIONS[name] for name in dict.fromkeys(network.structure.activations)), Latex(network)
-    return [
-        f"{_symbol(each, 'a')}(s) = "
-        + (each.native.definition or " ".join(style.math(fill(each.formula, {"slope": "a"})).split()))
-        for each in used
-        if not re.fullmatch(r"s|\w+\(s\)", each.formula)
-    ]
+    """Say what the activations' symbols stand for. A formula such as sin(s) would say nothing new."""
+    structure, lines = network.structure, []
+    for name in dict.fromkeys(structure.activations):
+        activation = structure.activation_table[name]
+        formula = as_latex(activation.formula, lambda name: "a" if name == "slope" else name)
+        if name == "softmax":
+            formula = r"\exp(s) / \textstyle\sum_k \exp(s_k) \text{, over the softmax outputs}"
+        if name not in ("linear", "tanh", "sine"):
+            lines.append(f"{_symbol(activation, 'a')}(s) = {formula}")
+    return lines
 
 
 def _sum(network: Network, node: int, names: list[str]) -> str:
-    edges, bias = network.structure.incoming(node), network.nodes[node].bias
-    terms = [
-        {1: "", -1: "-"}.get(weight, _number(weight) + r"\,") + names[source]
-        for source, weight in zip(
-            network.sources[edges].tolist(), network.weights[edges].tolist(), strict=True
+    def term(edge: int) -> Expression:
+        weight = float(network.weights[edge])
+        return variable(
+            {1.0: "", -1.0: "-"}.get(weight, _number(weight) + r"\,") + names[network.sources[edge]]
         )
-    ]
-    if terms and network.nodes[node].combine == "product":
-        terms = [r" \cdot ".join(f"({term})" for term in terms)]
-    return _added(terms + ([_number(bias)] if bias else [])) or "0"
+
+    bias = network.nodes[node].bias
+    return as_latex(written_sum(network, node, term, variable(_number(bias)) if bias else None, len(names)))
 
 
-def _added(terms: list[str]) -> str:
-    later = (f" - {term[1:]}" if term.startswith("-") else f" + {term}" for term in terms[1:])
-    return "".join([*terms[:1], *later])
+def _plus(term: str, constant: float) -> str:
+    return as_latex(apply("+", variable(term), variable(_number(constant))))
 
 
 def _number(value: float) -> str:

@@ -9,13 +9,13 @@ from onnx import GraphProto, NodeProto, TensorProto, ValueInfoProto, helper, num
 from ..arrays import Floats
 from ..compute.ties import TIE, TIE_FLOAT32
 from ..errors import BadInput
+from ..formulas.exports import onnx_nodes
 from ..project import Project
 from ..settings import Settings
 from ..text import short
 from .matrix_layers import LayerColumns, MatrixForm, MatrixLayer, scaling
 from .onnx_check import largest_error, telling_rows
 from .project_file import dumps
-from .tracing import onnx_nodes
 
 METADATA_KEY = "neurodraft"
 TIE_NOTE = "Tie rule: a sum that is only rounding error is 0."
@@ -76,7 +76,7 @@ def graph_of(form: MatrixForm, precision: Precision) -> GraphProto:
     for number, layer in enumerate(form.layers, 1):
         op.prefix = f"layer{number}"
         sums = _sums(op, layer, _gathered(op, layer.reads, results), network.structure.has_ties)
-        results.append(_activated(op, layer, sums))
+        results.append(onnx_nodes(layer.activation.with_slope(layer.slope), op, {"s": sums}, op.tie))
     op.prefix = "outputs"
     values = _gathered(op, form.outputs, results)
     if scaled := scaling(network, network.outputs):
@@ -133,13 +133,6 @@ def _gathered(op: _GraphWriter, parts: list[LayerColumns], results: list[str]) -
         for source, columns in parts
     ]
     return names[0] if len(names) == 1 else op("Concat", *names, axis=1)
-
-
-def _activated(op: _GraphWriter, layer: MatrixLayer, sums: str) -> str:
-    native, slope = layer.activation.native.onnx, layer.slope
-    if callable(native):
-        return native(op, sums, slope)
-    return op(native, sums) if native else onnx_nodes(layer.activation, op, sums, slope)
 
 
 def _sums(op: _GraphWriter, layer: MatrixLayer, values: str, ties: bool) -> str:

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..activations import Activation
+from ..formulas.exports import Library, python_lines
 from ..network import Network
 from .matrix_layers import LayerColumns, MatrixForm, MatrixLayer
-from .tracing import python_expression
 
 _WIDTH = 100
 
@@ -60,24 +59,27 @@ def gathered(parts: list[LayerColumns], join: str) -> str:
     return pieces[0] if len(pieces) == 1 else join.format(f"[{', '.join(pieces)}]")
 
 
-def activated(layer: MatrixLayer, sums: str, library: str) -> str:
-    """Wrap the expression `sums` in the layer's activation. `library` is numpy or torch."""
-    activation = layer.activation
-    if activation.name == "linear":
-        return sums
-    spelling, slope = _spelling(activation, library), f", {layer.slope!r}" * activation.has_slope
-    return f"{spelling if _is_name(spelling) else activation.name}({sums}{slope})"
+def activated(layer: MatrixLayer, sums: str, library: Library) -> str:
+    """Put the expression `sums` inside the layer's activation."""
+    if (around := _inline(layer, library)) is not None:
+        return around[1] + sums + around[2]
+    return f"{layer.activation.name}({sums}{f', {layer.slope!r}' * layer.activation.has_slope})"
 
 
-def definitions(form: MatrixForm, library: str) -> list[str]:
-    """Write a function for each activation in use that the library lacks."""
+def definitions(form: MatrixForm, library: Library) -> list[str]:
+    """Define a function for each activation in use that is more than one call of the library."""
     functions = []
-    for activation in dict.fromkeys(layer.activation for layer in form.layers):
-        if not _is_name(spelling := _spelling(activation, library)):
-            *steps, result = spelling.split("\n")
-            parameters = "s, slope" if activation.has_slope else "s"
-            functions.append(block(f"def {activation.name}({parameters}):", [*steps, f"return {result}"]))
+    for activation in dict.fromkeys(each.activation for each in form.layers if not _inline(each, library)):
+        *steps, result = python_lines(activation.formula, library, {"s": "s", "slope": "slope"})
+        parameters = "s, slope" if activation.has_slope else "s"
+        functions.append(block(f"def {activation.name}({parameters}):", [*steps, f"return {result}"]))
     return functions
+
+
+def _inline(layer: MatrixLayer, library: Library) -> re.Match[str] | None:
+    """Match the text before and after `s`, if the activation is at most one call, such as `np.tanh(s)`."""
+    source = "\n".join(python_lines(layer.activation.with_slope(layer.slope), library, {"s": "s"}))
+    return re.fullmatch(r"([\w.]+\(|)s((?:, [^s()]+)?\)|)", source)
 
 
 def block(head: str, body: Iterable[str]) -> str:
@@ -87,11 +89,3 @@ def block(head: str, body: Iterable[str]) -> str:
 
 def module(head: str, parts: Iterable[str]) -> bytes:
     return ("\n\n\n".join([head, *parts]) + "\n").encode()
-
-
-def _spelling(activation: Activation, library: str) -> str:
-    return getattr(activation.native, library) or python_expression(activation, library)
-
-
-def _is_name(spelling: str) -> bool:
-    return bool(re.fullmatch(r"[\w.]+", spelling))

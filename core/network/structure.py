@@ -26,6 +26,8 @@ class Structure:
         self.has_own_bias = np.array([node.bias is not None for node in nodes], bool)
         self.bias_locked = np.array([node.bias_locked for node in nodes], bool)
         self.activations = [node.activation for node in nodes]
+        self.activation_table = ACTIVATIONS
+        """Each activation that a neuron of this network can name."""
         self.slopes: Floats = np.array([node.slope for node in nodes], float)
         self.softmax = np.flatnonzero([name == "softmax" for name in self.activations])
         self.offsets: Floats = np.array([n.scaling.offset if n.scaling else 0 for n in nodes], float)

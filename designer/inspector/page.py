@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from ...core.activations import ACTIVATIONS
 from ...core.arrays import Ints, indices
+from ...core.formulas.printing import as_text
 from ...core.network import Scaling, edits
 from ..document.large_edits import rewire
 from ..document.session import Session
@@ -53,7 +54,7 @@ class Page(QWidget):
         nodes = [self.session.network.nodes[index] for index in neurons]
         outputs_only = all(node.kind == "output" for node in nodes)
         options = [
-            (a.name, f"{a.title}: {a.formula}")
+            (a.name, f"{a.title}: {as_text(a.formula)}")
             for a in ACTIVATIONS.values()
             if outputs_only or a.name != "softmax"
         ]

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from ...core.analysis.working.sums import sum_in_numbers
 from ...core.compute.evaluation import Trace
-from ...core.compute.spelling import spelt_sum
 from ...core.network import Network
 from ...core.text import short
 from ..widgets.painting import elided
@@ -24,7 +24,7 @@ class SumCard(QWidget):
 
     def show_neuron(self, network: Network, neuron: int, trace: Trace, in_user_units: float) -> None:
         node, total = network.nodes[neuron], short(float(trace.sums[neuron]), 4)
-        terms = spelt_sum(network, neuron, trace.values, short)
+        terms = sum_in_numbers(network, neuron, trace.values).replace(" + ", "  +  ").replace(" − ", "  −  ")
         self.sum = f"s = {terms}  =  {total}" if len(network.structure.incoming(neuron)) else f"s = {total}"
         value = short(float(trace.values[neuron]), 4)
         self.value = f"{elided(node.name, _SIZE, 130, True)} = {node.activation}({total}) = {value}"

@@ -3,10 +3,9 @@ import pytest
 from networks import build, random_network
 
 from neurodraft.core import Node, evaluate
+from neurodraft.core.analysis.working.sums import sum_in_numbers
 from neurodraft.core.compute.answers import reading, right_rows
 from neurodraft.core.compute.plane import Box, Plane, sample
-from neurodraft.core.compute.spelling import spelt_sum
-from neurodraft.core.text import short
 
 
 @pytest.mark.parametrize(
@@ -60,11 +59,11 @@ def test_a_slice_holds_the_other_inputs_at_the_probe_and_up_is_up(seed):
 
 
 @pytest.mark.parametrize(
-    "combine, text", [("sum", "−2 × 3  +  1 × (−1)  −  0.5"), ("product", "(−2 × 3) × (1 × (−1))  −  0.5")]
+    "combine, text", [("sum", "−2 × 3 + 1 × (−1) − 0.5"), ("product", "(−2 × 3) × (1 × (−1)) − 0.5")]
 )
 def test_a_sum_in_numbers(combine, text):
     network = build(["p", "q", Node("y", "output", "step", combine, -0.5)], [("p", "y", -2), ("q", "y", 1)])
-    assert spelt_sum(network, 2, np.array([3.0, -1, 0]), short) == text
+    assert sum_in_numbers(network, 2, np.array([3.0, -1, 0])) == text
 
 
 def test_the_largest_of_several_scores_wins_unless_they_predict_amounts():

@@ -3,12 +3,11 @@
 import numpy as np
 import pytest
 import torch
-from msgspec.structs import replace
 from networks import SMOOTH, build, random_network
 
 from neurodraft.core import Node, Project, evaluate
-from neurodraft.core.activations import ACTIVATIONS, Native
-from neurodraft.core.formats.matrix_layers import Program
+from neurodraft.core.activations import ACTIVATIONS
+from neurodraft.core.formats.matrix_layers import MatrixForm
 from neurodraft.core.formats.torch_code import torch_code
 from neurodraft.core.network import Scaling
 
@@ -33,8 +32,7 @@ def test_it_computes_the_same(seed):
 
 
 @pytest.mark.parametrize("name", [name for name in ACTIVATIONS if name != "softmax"])
-def test_an_activation_can_be_derived_from_its_formula(name, monkeypatch):
-    monkeypatch.setitem(ACTIVATIONS, name, replace(ACTIVATIONS[name], native=Native()))
+def test_every_activation_is_exported(name):
     network, rows = build(["x", Node("y", "output", name, slope=0.3)], [("x", "y", 1)]), np.c_[-6:6:25j]
     assert exported(network)["predict"](rows) == pytest.approx(evaluate(network, rows), abs=1e-14)
 
@@ -46,11 +44,11 @@ def test_training_changes_only_what_is_free(seed):
     optimizer = torch.optim.AdamW(module.parameters(), weight_decay=0.5)
     module(torch.tensor(ROWS)).square().mean().backward()
     optimizer.step()
-    for number, stage in enumerate(Program(network).stages, 1):
+    for number, layer in enumerate(MatrixForm(network).layers, 1):
         layer = getattr(module, f"layer{number}")
-        assert ((layer.weight.detach().numpy() != stage.weights) == stage.free).all()
-        if stage.biases is not None:
-            assert ((layer.bias.detach().numpy() != stage.biases) == stage.free_biases).all()
+        assert ((layer.weight.detach().numpy() != layer.weights) == layer.free).all()
+        if layer.biases is not None:
+            assert ((layer.bias.detach().numpy() != layer.biases) == layer.free_biases).all()
 
 
 def test_ties_fall_as_on_paper():

@@ -1,11 +1,12 @@
 """The steps from a row's inputs to the outputs."""
 
-from ...activations import ACTIVATIONS
+from functools import cache
+
 from ...arrays import Floats
 from ...compute.evaluation import trace
-from ...compute.spelling import spelt_sum
 from ...network import Network
-from .notation import MOST_TERMS, Line, Step, factor, in_full, joined, places, worked
+from .notation import Quantity, Step, combined, defining, filled, in_full, places, quantity
+from .sums import written_sum
 
 
 class ForwardSteps:
@@ -17,65 +18,63 @@ class ForwardSteps:
     def show(self, value: float) -> str:
         return places(float(value), self.digits)
 
-    def value_of(self, node: int) -> tuple[str, str]:
-        """Its symbol and its number. A prime marks a scaled value, as it is inside the network."""
-        return f"⟨{node}⟩" + "′" * bool(self.network.nodes[node].scaling), self.show(self.values[node])
+    def named(self, symbol: str, value: float) -> Quantity:
+        return quantity(symbol, value, self.show(value))
 
-    def weight_of(self, edge: int) -> tuple[str, str]:
+    def value_of(self, node: int) -> Quantity:
+        """Give a node's value as it is inside the network. A prime marks one that is scaled."""
+        return self.named(f"⟨{node}⟩" + "′" * bool(self.network.nodes[node].scaling), self.values[node])
+
+    def sum_of(self, node: int) -> Quantity:
+        return self.named(f"s[{node}]", self.sums[node])
+
+    def weight_of(self, edge: int) -> Quantity:
         network = self.network
-        return f"w[{network.sources[edge]},{network.targets[edge]}]", self.show(network.weights[edge])
+        return self.named(f"w[{network.sources[edge]},{network.targets[edge]}]", network.weights[edge])
 
-    def term(self, edge: int) -> tuple[str, str]:
-        (w, weight), (y, value) = self.weight_of(edge), self.value_of(int(self.network.sources[edge]))
-        product = self.network.structure.is_product[self.network.targets[edge]]
-        form = "({} × {})" if product else "{} × {}"
-        return form.format(w, y), form.format(factor(weight), factor(value))
+    def term(self, edge: int) -> Quantity:
+        return filled(
+            "w × x", {"w": self.weight_of(edge), "x": self.value_of(int(self.network.sources[edge]))}
+        )
 
-    def variables(self, node: int) -> dict[str, tuple[str, str]]:
-        """Those of an activation's formulas."""
-        slope = "slope", in_full(self.network.nodes[node].slope)
-        return {"s": (f"s[{node}]", self.show(self.sums[node])), "y": self.value_of(node), "slope": slope}
-
-    def scaling_of(self, node: int) -> dict[str, tuple[str, str]]:
-        structure = self.network.structure
+    def variables(self, node: int) -> dict[str, Quantity]:
+        """Give the variables of the formulas of a node's activation and scaling."""
+        structure, slope = self.network.structure, self.network.nodes[node].slope
         return {
-            "offset": ("offset", self.show(structure.offsets[node])),
-            "scale": ("scale", self.show(structure.scales[node])),
+            "s": self.sum_of(node),
+            "y": self.value_of(node),
+            "slope": quantity("slope", slope, in_full(slope)),
+            "offset": self.named("offset", structure.offsets[node]),
+            "scale": self.named("scale", structure.scales[node]),
         }
 
     def scale(self, node: int) -> Step:
-        variables = self.scaling_of(node) | {"x": (f"⟨{node}⟩", self.show(self._inputs[node]))}
-        symbol, result = self.value_of(node)
-        return Step(
-            f"Scaling of ⟨{node}⟩", [worked(symbol, "(x − offset) / scale", variables, result)], [node]
-        )
+        variables = self.variables(node) | {"x": self.named(f"⟨{node}⟩", self._inputs[node])}
+        line = defining(self.value_of(node), filled("(x − offset) / scale", variables))
+        return Step(f"Scaling of ⟨{node}⟩", [line], [node])
 
     def unscale(self, node: int) -> Step:
         structure = self.network.structure
         result = float(structure.offsets[node]) + float(structure.scales[node]) * float(self.values[node])
-        variables = self.scaling_of(node) | self.variables(node)
-        line = worked(f"⟨{node}⟩", "offset + scale × y", variables, self.show(result))
+        line = defining(self.named(f"⟨{node}⟩", result), filled("offset + scale × y", self.variables(node)))
         return Step(f"⟨{node}⟩ in the data's units", [line], [node])
 
     def sum(self, node: int) -> Step:
-        network, edges = self.network, self.network.structure.incoming(node).tolist()
-        terms = joined(edges, self.term, " × " if network.structure.is_product[node] else " + ")[0]
-        formula = " + ".join(filter(None, [terms, f"b[{node}]" * (network.nodes[node].bias is not None)]))
-        numbers = " ".join(spelt_sum(network, node, self.values, self.show, MOST_TERMS).split())
-        line = Line(f"s[{node}]", formula, numbers, self.show(self.sums[node]))
-        return Step(f"Sum of ⟨{node}⟩", [line], [node], edges)
+        network, bias = self.network, self.network.nodes[node].bias
+        term, own = cache(self.term), None if bias is None else self.named(f"b[{node}]", bias)
+        terms = Quantity(
+            written_sum(network, node, lambda edge: term(edge).symbols, own and own.symbols),
+            written_sum(network, node, lambda edge: term(edge).numbers, own and own.numbers),
+        )
+        edges = network.structure.incoming(node).tolist()
+        return Step(f"Sum of ⟨{node}⟩", [defining(self.sum_of(node), terms)], [node], edges)
 
     def value(self, node: int) -> Step:
-        activation = ACTIVATIONS[self.network.nodes[node].activation]
-        (symbol, result), nodes = self.value_of(node), [node]
+        structure = self.network.structure
+        activation, nodes = structure.activation_table[structure.activations[node]], [node]
+        formula, variables = activation.formula, self.variables(node)
         if activation.name == "softmax":
-            nodes = self.network.structure.softmax.tolist()
-
-            def power(each: int) -> tuple[str, str]:
-                return f"exp(s[{each}])", f"exp({self.show(self.sums[each])})"
-
-            parts = (f"{top} / ({all_})" for top, all_ in zip(power(node), joined(nodes, power), strict=True))
-            line = Line(symbol, next(parts), next(parts), result)
-        else:
-            line = worked(symbol, activation.formula, self.variables(node), result)
+            formula, nodes = "exp(s) / total", structure.softmax.tolist()
+            variables["total"] = combined(nodes, lambda each: filled("exp(s)", {"s": self.sum_of(each)}))
+        line = defining(self.value_of(node), filled(formula, variables))
         return Step(f"Value of ⟨{node}⟩ ({activation.title})", [line], nodes)

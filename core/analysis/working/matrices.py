@@ -39,7 +39,7 @@ def _layer_numbers(network: Network) -> Ints:
 
 
 def layer_of(network: Network, node: int) -> int:
-    """0 for inputs and bias nodes."""
+    """Find the number of a node's layer, which is 0 for inputs and bias nodes."""
     return int(_layer_numbers(network)[node])
 
 
@@ -67,7 +67,7 @@ class Layer:
         self.into, self.structure = into, structure
 
     def number_at(self, network: Network, row: int, column: int) -> tuple[float | None, bool]:
-        """A cell's weight or bias, or None when it has none, and whether that is locked."""
+        """Give a cell's weight or bias, or None when it has none, and say whether it is locked."""
         if self.columns[column] == OWN_BIAS:
             node = network.nodes[self.neurons[row]]
             return node.bias, node.bias_locked
@@ -75,7 +75,7 @@ class Layer:
         return (float(network.weights[edge]), bool(network.locked[edge])) if edge >= 0 else (None, False)
 
     def with_number(self, network: Network, row: int, column: int, value: float) -> Network:
-        """An empty cell gains its edge or its bias."""
+        """Set a cell's number. An empty cell gains its edge or its bias."""
         neuron, edge = [self.neurons[row]], self.edges[row, column]
         if self.columns[column] == OWN_BIAS:
             return edits.set_biases(edits.give_biases(network, neuron), neuron, value)
@@ -84,7 +84,7 @@ class Layer:
         return edits.set_weights(network, [edge], value)
 
     def forward(self, network: Network, traced: Trace) -> list[str]:
-        """The layer's part of the forward pass in four lines, from one row's sums and values."""
+        """Write the layer's part of the forward pass in four lines, from one row's sums and values."""
         structure, edges = network.structure, self.into
         with np.errstate(all="ignore"):
             terms = network.weights[edges] * traced.values[network.sources[edges]]
@@ -109,6 +109,6 @@ class Layer:
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def _vector(values: Floats, most: int = 4) -> str:
-    shown = values if len(values) <= most else values[: most - 1]
-    return f"({', '.join([*map(short, shown.tolist()), *['…'] * (len(values) > most)])})"
+def _vector(values: Floats, limit: int = 4) -> str:
+    shown = values if len(values) <= limit else values[: limit - 1]
+    return f"({', '.join([*map(short, shown.tolist()), *['…'] * (len(values) > limit)])})"

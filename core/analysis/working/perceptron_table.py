@@ -9,42 +9,49 @@ from .forward_steps import ForwardSteps
 from .notation import Step
 from .update import Update
 
-MOST_LINES = 48
-MOST_WEIGHTS = 8
-_WORK = 1_000_000
+MAX_LINES = 48
+MAX_WEIGHTS = 8
+_MAX_WORK = 1_000_000
 
 
-def _rows_on(
+def _rows_from(
     first: Update, samples: Samples | None, row: int | None
 ) -> tuple[list[tuple[str, Floats, Floats]], bool]:
-    """The number, inputs and targets of this row and the training rows after it, and whether that is all."""
+    """List the number, inputs and targets of the training rows from this one on, and say if that is all."""
     if samples is None or row is None:
         return [("1", first.inputs, first.targets)], False
     later = np.flatnonzero(~samples.test)
     later = np.concatenate([[row], later[later > row], later[later < row]])
     targets = loss_targets(first.network, samples, first.chosen.loss)
-    rows = [(str(samples.rows[r] + 1), samples.inputs[r], targets[r]) for r in later[:MOST_LINES]]
+    rows = [(str(samples.rows[r] + 1), samples.inputs[r], targets[r]) for r in later[:MAX_LINES]]
     return rows, len(rows) == len(later)
 
 
 def perceptron_table(
     forward: ForwardSteps, first: Update, samples: Samples | None, row: int | None, node: int
 ) -> Step:
-    """For the output `node`, from the `row` of `samples` that makes the `first` update."""
+    """Make the table of the output `node`, from the `row` of `samples` that makes the `first` update."""
     network, show = first.network, forward.show
-    rows, whole = _rows_on(first, samples, row)
+    rows, whole = _rows_from(first, samples, row)
     edges = network.structure.incoming(node)
     sources, own = network.sources[edges], network.nodes[node].bias is not None
     parameters = np.append(edges, np.array([len(network.weights) + node] * own, np.intp))
-    symbols = [forward.weight_of(edge)[0] for edge in edges.tolist()] + [f"b[{node}]"] * own
-    headings = ["Row", *(forward.value_of(source)[0] for source in sources.tolist()), "t", "s", "y", "t − y"]
+    symbols = [forward.weight_of(edge).symbols.text for edge in edges.tolist()] + [f"b[{node}]"] * own
+    headings = [
+        "Row",
+        *(forward.value_of(source).symbols.text for source in sources.tolist()),
+        "t",
+        "s",
+        "y",
+        "t − y",
+    ]
     table = [
         [*headings, *("Δ" + symbol for symbol in symbols), *symbols],
         ["Start", *[""] * (len(headings) + len(symbols) - 1), *map(show, first.before[parameters])],
     ]
-    most = min(MOST_LINES if whole else len(rows), max(_WORK // len(first.before), 1))
-    place, quiet = int(np.searchsorted(network.outputs, node)), 0
-    for turn in range(most):
+    line_count = min(MAX_LINES if whole else len(rows), max(_MAX_WORK // len(first.before), 1))
+    place, right_in_a_row = int(np.searchsorted(network.outputs, node)), 0
+    for turn in range(line_count):
         number, inputs, targets = rows[turn % len(rows)]
         update = Update(network, inputs, targets, first.chosen)
         if not update.finite:
@@ -52,11 +59,11 @@ def perceptron_table(
         error, after = -update.back.deltas[node], update.after[parameters]
         numbers = [*update.values[sources], targets[place], update.sums[node], update.values[node], error]
         table.append([number, *map(show, [*numbers, *(after - update.before[parameters]), *after])])
-        network, quiet = update.applied(), 0 if error else quiet + 1
-        if whole and quiet == len(rows):
+        network, right_in_a_row = update.applied(), 0 if error else right_in_a_row + 1
+        if whole and right_in_a_row == len(rows):
             break
     note = "The first line is this update. The others show how the rule goes on, with the rows in order."
-    if whole and quiet == len(rows):
+    if whole and right_in_a_row == len(rows):
         note += " It ends with a whole pass that has no error."
     elif whole:
         note += " It has not settled by the last line."

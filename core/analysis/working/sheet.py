@@ -22,7 +22,7 @@ from ...training.targets import loss_targets
 from .backward_steps import BackwardSteps
 from .forward_steps import ForwardSteps
 from .notation import USUAL_DIGITS, Step, check_digits
-from .perceptron_table import MOST_WEIGHTS, perceptron_table
+from .perceptron_table import MAX_WEIGHTS, perceptron_table
 from .update import Batch, Memory, Update
 from .update_steps import UpdateSteps
 
@@ -30,7 +30,7 @@ PHASES = {
     **dict.fromkeys(("scale", "sum", "value", "unscale"), "Forward pass"),
     **dict.fromkeys(("loss", "total", "batch"), "Loss"),
     "error": "Error",
-    **dict.fromkeys(("slope", "delta", "gradient"), "Backward pass"),
+    **dict.fromkeys(("value_gradient", "delta", "gradient"), "Backward pass"),
     "update": "Updates",
     "table": "Table",
     "stop": "End",
@@ -56,7 +56,7 @@ class Sheet:
         row: int | None = None,
         batch: int | Literal["all"] = 1,
     ) -> None:
-        """`inputs` and `targets` are in the user's units, with NaN for no target.
+        """Work a row whose `inputs` and `targets` are in the user's units, with NaN for no target.
 
         `samples` is the project's data, if it has any, and `row` is the place of this row among them. With a
         larger `batch`, the update is that of the batch which holds the row when the rows are taken in order.
@@ -76,7 +76,7 @@ class Sheet:
         self._subjects = np.concatenate([indices(part) for _, part in parts])
 
     def _work(self, project: Project, memory: Memory | None) -> Obstacle | None:
-        network, chosen, rows = self.network, self.chosen, _alone(self.inputs, self.targets, self._samples)
+        network, chosen, rows = self.network, self.chosen, _one_row(self.inputs, self.targets, self._samples)
         if len(network.outputs) and np.isnan(self.targets).all():
             return Obstacle(
                 "no_targets", "This row has no targets, so there is no loss. Give it some to go on."
@@ -131,7 +131,7 @@ class Sheet:
             "total": backward.total,
             "batch": backward.batch_loss,
             "error": backward.error,
-            "slope": backward.slope,
+            "value_gradient": backward.value_gradient,
             "delta": backward.delta,
             "gradient": updates.gradient,
             "update": updates.update,
@@ -139,7 +139,7 @@ class Sheet:
         }
 
     def _groups(self) -> list[list[int]]:
-        """The neurons in order of computing: each alone, except that the softmax outputs go together."""
+        """List the neurons in order of computing: each alone, except that the softmax outputs go together."""
         structure = self.network.structure
         order = np.lexsort((structure.group, structure.depths))
         neurons, group = order[structure.is_neuron[order]].tolist(), structure.group.tolist()
@@ -155,25 +155,31 @@ class Sheet:
     def _learning(self, update: Update) -> Iterator[tuple[str, list[int] | Ints]]:
         network, structure = self.network, self.network.structure
         owners = np.concatenate([network.targets, np.arange(structure.size)])
-        real = np.flatnonzero(np.concatenate([np.ones(len(network.weights), bool), structure.has_own_bias]))
-        real = real[np.argsort(owners[real], kind="stable")]
-        parameters = np.split(real, np.searchsorted(owners[real], np.arange(1, structure.size)))
-        aimed = network.outputs[~np.isnan(update.targets)].tolist()
+        present = np.flatnonzero(
+            np.concatenate([np.ones(len(network.weights), bool), structure.has_own_bias])
+        )
+        present = present[np.argsort(owners[present], kind="stable")]
+        parameters = np.split(present, np.searchsorted(owners[present], np.arange(1, structure.size)))
+        with_targets = network.outputs[~np.isnan(update.targets)].tolist()
         if self.chosen.optimizer == "perceptron":
-            yield "error", aimed
-            yield from (("update", parameters[node]) for node in aimed)
+            yield "error", with_targets
+            yield from (("update", parameters[node]) for node in with_targets)
             if not update.batch:
-                yield "table", [node for node in aimed if 0 < len(parameters[node]) <= MOST_WEIGHTS]
+                yield "table", [node for node in with_targets if 0 < len(parameters[node]) <= MAX_WEIGHTS]
             return
-        yield from (("loss", aimed), ("total", [0] * (len(aimed) > 1)), ("batch", [0] * bool(update.batch)))
+        yield from (
+            ("loss", with_targets),
+            ("total", [0] * (len(with_targets) > 1)),
+            ("batch", [0] * bool(update.batch)),
+        )
         # With cross-entropy, an output that feeds nothing goes straight to its delta.
         chained = np.ones(structure.size, bool)
         if LOSSES[self.chosen.loss].by_sum:
-            chained[aimed] = chained[structure.softmax] = False
+            chained[with_targets] = chained[structure.softmax] = False
             chained[network.sources] = True
         groups = sorted(self._groups(), key=lambda group: -structure.depths[group[0]])
         for group in groups:
-            yield "slope", group * bool(chained[group].any())
+            yield "value_gradient", group * bool(chained[group].any())
             for node in group:
                 yield from (("delta", [node]), ("gradient", parameters[node][update.free[parameters[node]]]))
         yield from (("update", parameters[node]) for group in groups for node in group)
@@ -192,19 +198,19 @@ class Sheet:
         return _KINDS[self._kinds[place]]
 
     def phases(self) -> dict[str, int]:
-        """Each part of the working, and the place of its first step."""
+        """Give each part of the working, and the place of its first step."""
         starts = np.sort(np.unique(self._kinds, return_index=True)[1]).tolist()
         return {phase: next(run) for phase, run in groupby(starts, lambda place: PHASES[self.kind(place)])}
 
     def about(self, nodes: Ints, edges: Ints) -> list[int]:
-        """The places of the steps that work out a number of one of these nodes or edges."""
+        """Find the steps that work out a number of one of these nodes or edges."""
         parameters = np.concatenate([edges, len(self.network.weights) + nodes])
         of_parameter = self._of_kind(_OF_PARAMETER)
         found = np.where(of_parameter, np.isin(self._subjects, parameters), np.isin(self._subjects, nodes))
         return np.flatnonzero(found & ~self._of_kind(_OF_ROW)).tolist()
 
     def abridged(self, weights: int) -> list[int]:
-        """The places of all steps but those of a neuron's weights after its first `weights`."""
+        """Find all steps but those of a neuron's weights after its first `weights`."""
         order = order_of(self.network.targets)
         targets = self.network.targets[order]
         later = order[weights:][targets[weights:] == targets[:-weights]]
@@ -223,12 +229,14 @@ class Sheet:
         return self.kind(place), int(self._identities(self.kind(place))[self._subjects[place]])
 
     def find(self, key: Key) -> int | None:
-        """The place of the step with this key, if there still is one."""
-        kin = np.flatnonzero(self._kinds == _KINDS.index(key[0]))
-        return next(iter(kin[self._identities(key[0])[self._subjects[kin]] == key[1]].tolist()), None)
+        """Find the step with this key, if there still is one."""
+        same_kind = np.flatnonzero(self._kinds == _KINDS.index(key[0]))
+        return next(
+            iter(same_kind[self._identities(key[0])[self._subjects[same_kind]] == key[1]].tolist()), None
+        )
 
 
-def _alone(inputs: Floats, targets: Floats, samples: Samples | None) -> Samples:
+def _one_row(inputs: Floats, targets: Floats, samples: Samples | None) -> Samples:
     numbers = samples.numbers if samples else np.zeros(len(targets), bool)
     return Samples(inputs[None], targets[None], indices([0]), np.zeros(1, bool), numbers)
 
@@ -240,9 +248,9 @@ def choices(
     targets: Floats,
     batch: int | Literal["all"] = 1,
 ) -> ResolvedSettings:
-    """The settings that training would use, in batches of this size."""
+    """Resolve the settings that training would use, in batches of this size."""
     batched = project.but(training=project.training.but(batch=batch))
-    return resolve(batched, samples or _alone(inputs, targets, None))
+    return resolve(batched, samples or _one_row(inputs, targets, None))
 
 
 def _stop(obstacle: Obstacle, _subject: int) -> Step:
@@ -250,7 +258,7 @@ def _stop(obstacle: Obstacle, _subject: int) -> Step:
 
 
 def sheet_for_row(project: Project, number: int, digits: int = USUAL_DIGITS) -> Sheet:
-    """For a row of the project's data, counted from 1, in a batch of 1 unless the project sets a size."""
+    """Work a row of the project's data, counted from 1. The batch is 1 unless the project sets a size."""
     samples = project.samples()
     count = len(project.data or ())
     if not 1 <= number <= count:

@@ -15,9 +15,9 @@ from ...training.parameters import free_biases
 from ...training.scores import output_losses
 from ...training.targets import loss_targets
 from ..backward import Backward, backward
-from .notation import MOST_TERMS
+from .notation import MAX_TERMS
 
-MOST_GRADIENTS = 100_000_000
+MAX_GRADIENTS = 100_000_000
 """A batch's rows times the network's edges and nodes."""
 _TILE_CELLS = 500_000
 
@@ -33,7 +33,7 @@ class Memory:
 
 
 class _Passes:
-    """Some rows, forwards and back. The last axis of each array runs over the rows."""
+    """The forward and backward passes of some rows. The last axis of each array runs over the rows."""
 
     def __init__(self, network: Network, inputs: Floats, targets: Floats, chosen: ResolvedSettings) -> None:
         traced = trace(network, inputs)
@@ -51,15 +51,15 @@ class _Passes:
 
 
 class Batch:
-    """What the rows of one update come to together: their mean, or with `chosen.sum` their sum."""
+    """The loss and the gradients of the rows of one update: their mean, or with `chosen.sum` their sum."""
 
     def __init__(self, network: Network, samples: Samples, rows: Ints, chosen: ResolvedSettings) -> None:
-        """`rows` are places among `samples`."""
+        """Work out the rows at these places among `samples`."""
         count = len(network.weights) + len(network.nodes)
-        if len(rows) * count > MOST_GRADIENTS:
+        if len(rows) * count > MAX_GRADIENTS:
             raise BadInput(
                 f"A batch of {len(rows):,} rows is too large to work out. For this network the limit is "
-                f"{MOST_GRADIENTS // count:,}. Choose a smaller batch."
+                f"{MAX_GRADIENTS // count:,}. Choose a smaller batch."
             )
         self.numbers: Ints = samples.rows[rows] + 1
         """The rows, as the user counts them."""
@@ -68,7 +68,7 @@ class Batch:
         def passes(part: Ints) -> _Passes:
             return _Passes(network, samples.inputs[part], targets[part], chosen)
 
-        self.first = passes(rows[:MOST_TERMS])
+        self.first = passes(rows[:MAX_TERMS])
         """The rows whose terms are shown."""
         self.loss, self.gradients, self.sizes = 0.0, np.zeros(count), np.zeros(count)
         tile = max(_TILE_CELLS // count, 1)
@@ -81,7 +81,7 @@ class Batch:
 
 
 class Update:
-    """The parameters are the weights of all edges, and then the biases of all nodes."""
+    """One update. Its parameters are the weights of all edges, and then the biases of all nodes."""
 
     def __init__(
         self,
@@ -92,14 +92,14 @@ class Update:
         memory: Memory | None = None,
         batch: Batch | None = None,
     ) -> None:
-        """`targets` is one row of `loss_targets`. Without a `batch`, that row alone makes the update."""
+        """Work out the update for `batch`, or else for this row. `targets` is a row of `loss_targets`."""
         self.network, self.inputs, self.targets = network, inputs, targets
         self.chosen, self.batch = chosen, batch
         row, structure = _Passes(network, inputs[None], targets[None], chosen), network.structure
         self.sums, self.values, self.losses = row.sums[:, 0], row.values[:, 0], row.losses[:, 0]
         self.back = Backward(*(part[:, 0] for part in row.back))
         self.gradients = row.gradients[:, 0]
-        """Of this row's loss alone. `pulls` has the batch, L1 and L2 too."""
+        """Of this row's loss alone. `full_gradients` has the batch, L1 and L2 too."""
         self.before = np.concatenate([network.weights, network.biases])
         self.memory = memory or Memory(0, np.zeros((2, len(self.before))))
         self.free: Bools = np.concatenate([~network.locked, free_biases(network)])
@@ -112,9 +112,9 @@ class Update:
             first = batch.sizes  # for the tie rule
         with np.errstate(all="ignore"):
             full = penalized(plain, self.before, chosen.l1, chosen.l2)
-            self.pulls = np.where(self.free, np.where(self.penalized, full, plain), 0.0)
+            self.full_gradients = np.where(self.free, np.where(self.penalized, full, plain), 0.0)
             after, *state = OPTIMIZERS[chosen.optimizer].step(
-                self.before, self.pulls, first, second, chosen.rate, chosen.momentum, count
+                self.before, self.full_gradients, first, second, chosen.rate, chosen.momentum, count
             )
         self.after: Floats = np.where(self.free, after, self.before)
         self.next = Memory(count, np.array(state))

@@ -8,11 +8,13 @@ import numpy as np
 
 from ... import latex
 from ...errors import Progress, no_progress
+from ...formulas.printing import as_latex, as_text
+from ...formulas.tree import Expression, variable
 from ...losses import LOSSES
 from ...network import Network
 from ...optimizers import OPTIMIZERS
 from ...text import MINUS, in_formula
-from .notation import Line, Step, in_full, joined
+from .notation import Line, Step, first_terms, in_full
 from .sheet import Sheet
 
 MOST_STEPS = 20_000
@@ -23,13 +25,8 @@ _NAME = re.compile(r"⟨(\d+)⟩")
 _REFERENCE = re.compile(r"⟨(\d+)⟩|\[(\d+(?:,\d+)?)\]")
 
 
-def sides(line: Line) -> list[str]:
-    """What the left side equals, in turn, without repeats."""
-    return list(dict.fromkeys(filter(None, (line.formula, line.numbers, line.result))))
-
-
 class Plain:
-    """The other styles differ from this one in how they escape text and lay a step out."""
+    """The style for plain text. The others differ from it in how they escape text and lay a step out."""
 
     def __init__(self, network: Network) -> None:
         self._nodes = network.nodes
@@ -55,6 +52,14 @@ class Plain:
             self.signs(notation),
         )
 
+    def formula(self, tree: Expression) -> str:
+        return self.math(as_text(tree, str))
+
+    def sides(self, line: Line) -> list[str]:
+        """Write what the left side equals, in turn, without repeats."""
+        formulas = [self.formula(tree) for tree in (line.formula, line.numbers) if tree]
+        return list(dict.fromkeys([*formulas, self.math(line.result)]))
+
     def prose(self, notation: str) -> str:
         return self.escape(_NAME.sub(lambda match: self.name(match[1]), notation))
 
@@ -64,9 +69,9 @@ class Plain:
     def equations(self, lines: Sequence[Line]) -> str:
         rows = []
         for line in lines:
-            left, (first, *rest) = self.math(line.left), sides(line)
-            rows.append(f"    {left} {line.sign} {self.math(first)}")
-            rows += [f"    {' ' * len(left)} = {self.math(' = '.join(rest))}"] * bool(rest)
+            left, (first, *rest) = self.math(line.left), self.sides(line)
+            rows.append(f"    {left} {line.sign} {first}")
+            rows += [f"    {' ' * len(left)} = {' = '.join(rest)}"] * bool(rest)
         return "\n".join(rows)
 
     def table(self, rows: Sequence[Sequence[str]]) -> str:
@@ -105,7 +110,7 @@ class Markdown(Plain):
 
 class Html(Plain):
     def name(self, node: str) -> str:
-        """Cut to fit the panel."""
+        """Cut a name to fit the panel."""
         name = super().name(node)
         return in_formula(name if len(name) <= 40 else name[:39] + "…")
 
@@ -122,11 +127,10 @@ class Html(Plain):
         return html.escape(notation, quote=False)
 
 
-_WORD = r"(?<![A-Za-z])(?<!\d)[A-Za-z]{2,}(?: [A-Za-z]{2,})*"
-_NAMES = "times leq geq gets partial delta Delta rho lambda Sigma Phi varphi dots"
-_COMMANDS = {sign: rf"\{name} " for sign, name in zip("×≤≥←∂δΔρλΣΦφ…", _NAMES.split(), strict=True)}
-_LATEX_SIGNS = str.maketrans(_COMMANDS | {MINUS: "-", "½": r"\tfrac12", "′": "'", "₁": "_1", "₂": "_2"})
-_UNRAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "0123456789n")
+_WORDS = r" ?(?<![A-Za-z\d])[A-Za-z]{2,}(?: [A-Za-z]{2,})* ?"
+_NAMES = "gets partial delta Delta rho lambda Sigma dots infty"
+_COMMANDS = {sign: rf"\{name} " for sign, name in zip("←∂δΔρλΣ…∞", _NAMES.split(), strict=True)}
+_LATEX_SIGNS = str.maketrans(_COMMANDS | {MINUS: "-", "′": "'", "₁": "_1", "₂": "_2"})
 
 
 class Latex(Plain):
@@ -140,25 +144,10 @@ class Latex(Plain):
         return "_{" + r" \to ".join(map(self.symbol, nodes)) + "}"
 
     def signs(self, notation: str) -> str:
-        text = re.sub(rf" ?{_WORD}(?:\(| ?)", self._word, notation)
-        text = re.sub(r"(?<=\d)e([−+-]?)0*(\d+)", r"{\\times}10^{\1\2}", text)
-        text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ]+", lambda match: f"^{{{match[0].translate(_UNRAISED)}}}", text)
-        while (start := text.rfind("√")) >= 0:
-            rest = text[start + 1 :]
-            if rest[0] == "(":
-                end = int(np.argmin(np.cumsum([(c == "(") - (c == ")") for c in rest]) > 0))
-                text = rf"{text[:start]}\sqrt{{{rest[1:end]}}}{rest[end + 1 :]}"
-            else:
-                text = text[:start] + re.sub(r"^[^ )]+", r"\\sqrt{\g<0>}", rest)
-        return text.translate(_LATEX_SIGNS).replace("∞", r"\infty ")
+        return latex.with_powers_of_ten(re.sub(_WORDS, r"\\text{\g<0>}", notation).translate(_LATEX_SIGNS))
 
-    @staticmethod
-    def _word(match: re.Match[str]) -> str:
-        if match[0].endswith("("):
-            *words, name = match[0][:-1].split()
-            return "".join(rf"\text{{ {word} }}" for word in words) + rf" \operatorname{{{name}}}("
-        spaced = match[0].split()[0] in ("when", "else", "means", "more")
-        return rf" \text{{{match[0] if spaced else match[0].strip()}}} "
+    def formula(self, tree: Expression) -> str:
+        return as_latex(tree, self.math)
 
     def heading(self, text: str, level: int) -> str:
         return rf"\{'sub' * (level - 1)}section*{{{text}}}"
@@ -167,9 +156,9 @@ class Latex(Plain):
         # Inline mathematics breaks at its operators, so a long sum stays on the page.
         rows = []
         for line in lines:
-            first, *rest = sides(line)
-            rows.append(f"${self.math(f'{line.left} {line.sign} {first}')}$")
-            rows += [rf"\hspace*{{2em}}${{}}= {self.math(' = '.join(rest))}$"] * bool(rest)
+            first, *rest = self.sides(line)
+            rows.append(f"${self.math(f'{line.left} {line.sign}')} {first}$")
+            rows += [rf"\hspace*{{2em}}${{}}= {' = '.join(rest)}$"] * bool(rest)
         return "\\begin{flushleft}\n" + " \\\\\n".join(rows) + "\n\\end{flushleft}"
 
     def table(self, rows: Sequence[Sequence[str]]) -> str:
@@ -186,7 +175,8 @@ def _opening(sheet: Sheet, left_out: int) -> Step:
     given = [(f"⟨{node}⟩", value) for node, value in zip(network.inputs, sheet.inputs, strict=True)]
     given += [(f"t[{node}]", value) for node, value in zip(network.outputs, sheet.targets, strict=True)]
     given = [(symbol, value) for symbol, value in given if not np.isnan(value)]
-    row = joined(range(len(given)), lambda n: (f"{given[n][0]} = {show(given[n][1])}", ""), ",  ")[0]
+    terms = first_terms(given, lambda pair: variable(f"{pair[0]} = {show(pair[1])}"))
+    row = ",  ".join(term.text for term in terms)
     left, _, right = row.partition(" = ")
     settings = [OPTIMIZERS[chosen.optimizer].title, f"rate {in_full(chosen.rate)}"]
     numbers = ("momentum", chosen.momentum), ("L1 strength", chosen.l1), ("L2 strength", chosen.l2)
@@ -203,13 +193,13 @@ def _opening(sheet: Sheet, left_out: int) -> Step:
             f" Only the first {_ABRIDGED_WEIGHTS} weights of each neuron have their steps here, which leaves "
             f"out {left_out:,} of {len(sheet):,} steps. “neurodraft explain --all” prints every one."
         )
-    return Step("One update, worked", [Line(left, "", "", right)] * bool(given), note=note)
+    return Step("One update, worked", [Line(left, None, None, right)] * bool(given), note=note)
 
 
 def written(
     sheet: Sheet, style: str = "markdown", progress: Progress = no_progress, unabridged: bool = False
 ) -> Iterator[str]:
-    """The working, a paragraph at a time. LaTeX comes as the body of a document."""
+    """Write the working, a paragraph at a time. LaTeX comes as the body of a document."""
     writer, starts = STYLES[style](sheet.network), {place: name for name, place in sheet.phases().items()}
     whole = unabridged or len(sheet) <= MOST_STEPS
     shown = range(len(sheet)) if whole else sheet.abridged(_ABRIDGED_WEIGHTS)

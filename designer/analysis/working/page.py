@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from ....core.analysis.working.notation import Line, Step
-from ....core.analysis.working.writing import Html, sides
+from ....core.analysis.working.writing import Html
 from ...widgets.theme import theme
 
 
@@ -38,7 +38,7 @@ class Page(QTextBrowser):
     def _equations(lines: Sequence[Line], writer: Html) -> str:
         cells = []
         for line in lines:
-            *steps, result = map(writer.math, sides(line))
+            *steps, result = writer.sides(line)
             parts = [*steps, f"<b>{result}</b>"]
             # Several equations share the little height that there is.
             first, *rest = parts if len(lines) == 1 else [" = ".join(parts)]

@@ -13,6 +13,7 @@ from neurodraft.core.analysis.working.notation import places
 from neurodraft.core.analysis.working.sheet import Sheet, sheet_for_row
 from neurodraft.core.analysis.working.writing import written
 from neurodraft.core.errors import BadInput
+from neurodraft.core.formulas.printing import as_text
 from neurodraft.core.losses import LOSSES
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.layers import layered
@@ -83,7 +84,9 @@ def test_the_printed_numbers_give_the_printed_results(loss, seed, optimizer, upd
     lines = [line for step in sheet for line in step.lines if line.numbers]
     assert len(lines) > 15
     for line in lines:
-        assert calculator(line.numbers) == pytest.approx(calculator(line.result), rel=1e-5, abs=1e-7), line
+        assert calculator(as_text(line.numbers)) == pytest.approx(
+            calculator(line.result), rel=1e-5, abs=1e-7
+        ), line
 
 
 @pytest.mark.parametrize(
@@ -162,7 +165,9 @@ def test_the_batch_that_holds_a_row_is_worked_as_training_works_it(optimizer, se
         assert project.network.weights == pytest.approx(run.network().weights, rel=1e-6, abs=1e-8)
         assert project.network.biases == pytest.approx(run.network().biases, rel=1e-6, abs=1e-8)
         for line in (line for step in sheet for line in step.lines if line.numbers):
-            assert calculator(line.numbers) == pytest.approx(calculator(line.result), rel=1e-5, abs=1e-7)
+            assert calculator(as_text(line.numbers)) == pytest.approx(
+                calculator(line.result), rel=1e-5, abs=1e-7
+            )
 
 
 def test_a_batch_holds_no_test_row_and_has_a_limit(monkeypatch):
@@ -174,7 +179,7 @@ def test_a_batch_holds_no_test_row_and_has_a_limit(monkeypatch):
     assert "… 8 more) / 40" in "".join(written(sheet))
     with pytest.raises(BadInput, match="test row"):
         sheet_for_row(project, test.argmax() + 1)
-    monkeypatch.setattr("neurodraft.core.analysis.working.update.MOST_GRADIENTS", 3 * 40 - 1)
+    monkeypatch.setattr("neurodraft.core.analysis.working.update.MAX_GRADIENTS", 3 * 40 - 1)
     with pytest.raises(BadInput, match="limit is 39"):
         sheet_for_row(project, test.argmin() + 1)
 

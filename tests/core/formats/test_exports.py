@@ -7,12 +7,11 @@ import subprocess
 import numpy as np
 import onnx
 import pytest
-from msgspec.structs import replace
 from networks import build, random_network, reference_values, xor
 from onnxruntime import InferenceSession
 
 from neurodraft.core import BadInput, Node, Project, evaluate, latex
-from neurodraft.core.activations import ACTIVATIONS, Native
+from neurodraft.core.activations import ACTIVATIONS
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.formats.convert import EXPORTS, export, open_any
 from neurodraft.core.formats.project_file import dumps
@@ -54,11 +53,8 @@ def odd_network():
     return build([*ODD, Node("y", "output", "tanh", bias=1)], [(name, "y", 2) for name in ODD])
 
 
-@pytest.mark.parametrize("derived", [False, True], ids=["as shipped", "derived"])
 @pytest.mark.parametrize("name", [name for name in ACTIVATIONS if name != "softmax"])
-def test_every_activation_is_exported(name, derived, monkeypatch):
-    if derived:
-        monkeypatch.setitem(ACTIVATIONS, name, replace(ACTIVATIONS[name], native=Native()))
+def test_every_activation_is_exported(name):
     network, rows = build(["x", Node("y", "output", name, slope=0.3)], [("x", "y", 1)]), np.c_[-6:6:25j]
     assert run_numpy(network, rows) == pytest.approx(evaluate(network, rows), abs=1e-14)
     assert run_onnx(network, rows) == pytest.approx(evaluate(network, rows), abs=1e-5)

@@ -42,7 +42,7 @@ def test_a_batch_averages_its_rows(cli):
     words = "explain", "n.ndraft", "d.csv", "--optimizer", "sgd", "--loss", "half_squared", "--rate", 0.1
     text = cli(*words, "--batch", 2).out
     assert "= (1 + 3) / 2 = 2" in text and "= 1 - 0.1 × 2 = 0.8" in text and "row 1 to row 2" in text
-    assert "= (1 + 3 + (-12)) = -8" in cli(*words, "--batch", "all", "--sum").out
+    assert "= (1 + 3 - 12) = -8" in cli(*words, "--batch", "all", "--sum").out
     assert cli(*words, "--row", 3, "--batch", 2).out == cli(*words, "--row", 3).out
     assert "--epochs has no effect" in cli(*words, "--epochs", 5).err
 

@@ -26,13 +26,13 @@ Cells = Mapping[str, Cell | Sequence[Cell] | np.ndarray]
 
 
 def blank(inputs: Sequence[str] = ("x1", "x2"), target: str = "y") -> Dataset:
-    """No rows yet, for painting classes into."""
+    """Make a data set with no rows yet, for painting classes into."""
     columns = [Column(name, np.empty(0)) for name in inputs]
     return Dataset((*columns, Column(target, np.empty(0), role="target", task="classes")), "Painted")
 
 
 def add_points(data: Dataset, cells: Cells) -> Dataset:
-    """New rows at the end. A column that `cells` leaves out has missing values in them."""
+    """Add rows at the end. A column that `cells` leaves out has missing values in them."""
     count = max((len(_listed(given)) for given in cells.values()), default=1)
     return set_cells(_grown(data, count), len(data) + np.arange(count), cells)
 
@@ -42,7 +42,9 @@ def erase_points(data: Dataset, rows: ArrayLike) -> Dataset:
     kept[indices(rows)] = False
     if kept.all():
         return data
-    columns = [_tidied(replace(_pinned(column), values=column.values[kept])) for column in data.columns]
+    columns = [
+        _tidied(replace(_with_fixed_task(column), values=column.values[kept])) for column in data.columns
+    ]
     erased = (*data.erased, *data.row_ids[~kept].tolist())
     return Dataset(tuple(columns), data.source, data.named, erased=erased)
 
@@ -52,7 +54,7 @@ def set_cell(data: Dataset, row: int, column: str, cell: Cell) -> Dataset:
 
 
 def set_cells(data: Dataset, rows: ArrayLike, cells: Cells) -> Dataset:
-    """Text for a numeric column is read as a number, and empty text is a missing value."""
+    """Set cells. Text for a numeric column is read as a number, and empty text is a missing value."""
     rows = indices(rows)
     changed = [_set(data.find(name), rows, _listed(given)) for name, given in cells.items()]
     if any(column.role != "target" or column.labels for column in changed):
@@ -61,7 +63,7 @@ def set_cells(data: Dataset, rows: ArrayLike, cells: Cells) -> Dataset:
 
 
 def paste(data: Dataset, text: str, row: int | None = None, column: int = 0) -> Dataset:
-    """A block from a spreadsheet, with its top left at `row` and `column`. Rows are added as needed.
+    """Paste a block from a spreadsheet, with its top left at `row` and `column`. Rows are added as needed.
 
     Without a `row` it goes below the data. When its first line names columns, its cells go to those.
     """
@@ -112,12 +114,12 @@ def _grown(data: Dataset, count: int) -> Dataset:
         return data
     limits.ROWS.check(len(data) + count)
     gap = np.full(count, np.nan)
-    columns = [replace(_pinned(c), values=np.concatenate([c.values, gap])) for c in data.columns]
+    columns = [replace(_with_fixed_task(c), values=np.concatenate([c.values, gap])) for c in data.columns]
     return Dataset(tuple(columns), data.source, data.named, erased=data.erased)
 
 
-def _pinned(column: Column) -> Column:
-    """Classes stay classes when a lone point of a new one is added, or all but one are erased."""
+def _with_fixed_task(column: Column) -> Column:
+    """Keep classes as classes when a lone point of a new one is added, or all but one are erased."""
     inferred = column.role == "target" and not column.task and column.labels is None
     repeats = inferred and column.holds_classes and len(column.values) > len(column.categories[0])
     return replace(column, task="classes") if repeats else column
@@ -165,7 +167,7 @@ def _number(cell: Cell, column: Column) -> float:
 
 
 def _tidied(column: Column) -> Column:
-    """Without labels that no cell has. One with a faulty cell is read again, since that may be gone."""
+    """Drop labels that no cell has. Read a column with a faulty cell again, since that may be gone."""
     if column.labels is None:
         return column
     places = np.nan_to_num(column.values, nan=-1).astype(np.intp)

@@ -34,12 +34,12 @@ class Block:
         self.rows = self.columns = range(0)
 
     def covers(self, row: int, column: int) -> bool:
-        """A row's number stands for the whole row. One cell alone needs no more than its focus frame."""
+        """Say whether to shade a cell. A row's number stands for its row, and a lone cell has its frame."""
         several = len(self.rows) > 1 or len(self.columns) > 1
         return several and row in self.rows and (column in self.columns or 0 in self.columns)
 
     def take_key(self, sheet: DataSheet, event: QKeyEvent) -> bool:
-        """Whether the key was one of the block's."""
+        """Act on a key, and return whether it was one of the block's."""
         if event.matches(_Key.Paste):
             self.attempt(partial(self._paste, sheet, not self.rows))
         elif not self.rows:

@@ -20,14 +20,14 @@ from ....core.errors import BadInput
 from ....core.text import MINUS, exact, inert, short
 from ...document.large_edits import edit_large
 from ...document.session import Session
-from .sheet import RIGHT, WRONG, Heading
+from .truth_sheet import RIGHT, WRONG, Heading
 
 Shown = Literal["all", "training", "test", "skipped"]
 
 _PAGE = 32
 _FEW_COLUMNS = 4
 _LONG_PASTE = 20_000
-_MOST_COPIED = 200_000
+_MAX_COPIED = 200_000
 
 
 class DataSheet:
@@ -55,12 +55,10 @@ class DataSheet:
         # In a wide table, the answers would otherwise be out of sight.
         if len(cells) <= _FEW_COLUMNS:
             rest = [*cells, *verdicts, *outputs]
+        elif verdicts:
+            rest = [*verdicts[::-1], *cells, *outputs]
         else:
-            rest = (
-                [*verdicts[::-1], *cells, *outputs]
-                if verdicts
-                else [*self._with_errors(outputs[:3]), *cells, *outputs[3:]]
-            )
+            rest = [*self._with_errors(outputs[:3]), *cells, *outputs[3:]]
         self.headings = [Heading("row", "row"), *rest]
 
     def _chosen(self, shown: Shown) -> Ints | None:
@@ -89,7 +87,7 @@ class DataSheet:
         return verdicts + [Heading("", "mark")] * bool(judged), outputs
 
     def _with_errors(self, outputs: list[Heading]) -> list[Heading]:
-        """For a wide table, where the targets are too far from the outputs to compare."""
+        """Add each output's error, since in a wide table the targets are too far away to compare."""
         headings = []
         for output in outputs:
             headings.append(output)
@@ -107,7 +105,7 @@ class DataSheet:
         return None if self._samples is None else _find(self._samples.rows, self.place(row))
 
     def use_of(self, row: int) -> str:
-        """`test`, `skipped`, or nothing for a training row."""
+        """Return `test`, `skipped`, or nothing for a training row."""
         if self._samples is None:
             return ""
         sample = self._sample(row)
@@ -121,7 +119,7 @@ class DataSheet:
         return range(number * _PAGE, min((number + 1) * _PAGE, len(self)))
 
     def _page_inputs(self, number: int) -> Floats:
-        """From the data itself, since a row that lacks only its target still gets an answer."""
+        """Read a page's inputs. A row that lacks only its target is no sample, but still gets an answer."""
         if number not in self._inputs:
             network, rows = self._network, self._page_rows(number)
             found = [self._sample(row) for row in rows]
@@ -131,6 +129,9 @@ class DataSheet:
                 inputs = matrix(network, network.inputs, self.data.only(np.array([*map(self.place, rows)])))
             self._inputs = dict(list(self._inputs.items())[-8:]) | {number: inputs}
         return self._inputs[number]
+
+    def _row_inputs(self, row: int) -> Floats:
+        return self._page_inputs(row // _PAGE)[row % _PAGE]
 
     def _page(self, number: int) -> tuple[Floats, list[Column], list[str]]:
         if number not in self._answers:
@@ -155,22 +156,19 @@ class DataSheet:
             cell = self.data.columns[heading.at].cell(self.place(row))
             return "" if cell is None else cell[:200] if isinstance(cell, str) else short(cell, 6)
         number, at = divmod(row, _PAGE)
-        if np.isnan(self._page_inputs(number)[at]).any():
+        if np.isnan(self._row_inputs(row)).any():
             return ""
         values, classes, marks = self._page(number)
         if heading.kind == "error" and self._samples:
             sample = self._sample(row)
-            return (
-                ""
-                if sample is None
-                else short(float((values[at] - self._samples.targets[sample])[heading.at]))
-            )
+            errors = values[at] - self._samples.targets[sample or 0]
+            return "" if sample is None else short(float(errors[heading.at]))
         if heading.kind == "class":
             return str(classes[heading.at].cell(at) or "")
         return marks[at] if heading.kind == "mark" else short(float(values[at, heading.at]), 4)
 
     def full_text(self, row: int, column: int) -> str:
-        """With every digit, for editing and copying."""
+        """Return a cell's text with every digit, for editing and copying."""
         if not self.editable(column):
             return self.text(row, column).replace(MINUS, "-")
         cell = self.data.columns[self.headings[column].at].cell(self.place(row))
@@ -181,19 +179,16 @@ class DataSheet:
 
     def probe(self, row: int) -> None:
         if self._samples is not None:
-            live, inputs = self._session.live, self._page_inputs(row // _PAGE)[row % _PAGE]
+            live, inputs = self._session.live, self._row_inputs(row)
             self._picked = row
             live.set_probe(np.where(np.isnan(inputs), live.probe, inputs))
 
     def probed_row(self) -> int | None:
-        """The row that was picked, or else the first that equals the probe."""
+        """Find the row that was picked, or else the first that equals the probe."""
         probe, samples, picked = self._session.live.probe, self._samples, self._picked
         if not samples or not len(probe):
             return None
-        if (
-            picked is not None
-            and not (abs(self._page_inputs(picked // _PAGE)[picked % _PAGE] - probe) > 0).any()
-        ):
+        if picked is not None and not (abs(self._row_inputs(picked) - probe) > 0).any():
             return picked
         if (found := samples.find(probe)) is None:
             return None
@@ -207,10 +202,8 @@ class DataSheet:
 
     def clear(self, rows: range, columns: range) -> None:
         names = [self.data.columns[self.headings[c].at].name for c in columns if self.editable(c)]
-        if names:
-            self._use(
-                "Clear cells", partial(edits.set_cells, self.data, self._places(rows), dict.fromkeys(names))
-            )
+        if blanks := dict.fromkeys(names):
+            self._use("Clear cells", partial(edits.set_cells, self.data, self._places(rows), blanks))
 
     def delete(self, rows: range) -> None:
         self._use("Delete rows", partial(edits.erase_points, self.data, self._places(rows)))
@@ -219,11 +212,11 @@ class DataSheet:
         self._use("Add row", partial(edits.add_points, self.data, {}))
 
     def copy(self, rows: range, columns: range) -> str:
-        """As a spreadsheet takes it. Whole rows give their data alone, so that it can be pasted back."""
+        """Write cells for a spreadsheet. Whole rows give their data alone, so that it can be pasted back."""
         whole = columns[0] == 0
         wanted = [c for c in range(len(self.headings)) if self.editable(c)] if whole else columns
-        if len(rows) * len(wanted) > _MOST_COPIED:
-            raise BadInput(f"Copy at most {_MOST_COPIED:,} cells, or use Data → Export with predictions.")
+        if len(rows) * len(wanted) > _MAX_COPIED:
+            raise BadInput(f"Copy at most {_MAX_COPIED:,} cells, or use Data → Export with predictions.")
         out = io.StringIO()
         csv.writer(out, delimiter="\t", lineterminator="\n").writerows(
             [inert(self.full_text(row, column)) for column in wanted] for row in rows
@@ -231,7 +224,7 @@ class DataSheet:
         return out.getvalue()
 
     def paste(self, text: str, row: int | None, column: int) -> None:
-        """With no `row`, below the data."""
+        """Paste a block at a cell, or below the data when there is no `row`."""
         if row is not None and self._rows is not None:
             raise BadInput("Some rows are hidden. Show all rows first, or paste below the data.")
         session, at = self._session, self.headings[column].at if self.editable(column) else 0

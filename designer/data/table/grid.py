@@ -5,10 +5,12 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QRect, Qt
 from PySide6.QtGui import (
+    QColor,
     QContextMenuEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
+    QPainter,
     QRegion,
     QResizeEvent,
 )
@@ -17,21 +19,20 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegat
 from ....core.errors import BadInput
 from ...document.session import Session
 from ...widgets.basics import live_menu, tip
-from ...widgets.cell_editing import Index
-from ...widgets.painting import text_width
-from ...widgets.theme import TEXT_SIZE, font
+from ...widgets.cell_editing import EditableCells, Index
+from ...widgets.painting import draw_text, elided, text_width
+from ...widgets.theme import TEXT_SIZE, font, pen, theme, tint
 from .block import Block
-from .cells import Cells
 from .data_sheet import DataSheet
-from .sheet import TruthSheet
+from .truth_sheet import RIGHT, TruthSheet
 
 _ROOT = QModelIndex()
 _ROW, _DATA_ROW = 29, 24
-_MOST_MEASURED = 40
+_MAX_MEASURED = 40
 _Role = Qt.ItemDataRole
 
 
-class _Model(QAbstractTableModel):
+class _SheetModel(QAbstractTableModel):
     def __init__(self, grid: "Grid") -> None:
         super().__init__(grid)
         self._grid = grid
@@ -56,14 +57,52 @@ class _Model(QAbstractTableModel):
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = self._grid.sheet and index.isValid() and self._grid.sheet.editable(index.column())
-        return (
-            Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.ItemIsEnabled
-        )
+        if self._grid.sheet and index.isValid() and self._grid.sheet.editable(index.column()):
+            return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
+        return Qt.ItemFlag.ItemIsEnabled
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         self._grid.enter(index, str(value))
         return True
+
+
+class _CellDelegate(EditableCells):
+    """Paints a cell in one call into Python, where the usual delegate makes seven."""
+
+    def __init__(self, grid: "Grid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        grid, colors, rect = self._grid, theme.colors, option.rect
+        if not grid.sheet:
+            return
+        row, column = index.row(), index.column()
+        text, kind = grid.sheet.text(row, column), grid.sheet.headings[column].kind
+        if row == grid.probed:
+            painter.fillRect(rect, QColor(colors.wash))
+        if grid.block.covers(row, column):
+            painter.fillRect(rect, tint(colors.accent, 0.16))
+        painter.fillRect(rect.x(), rect.bottom(), rect.width(), 1, QColor(colors.border))
+        color = colors.ink if kind != "mark" else colors.good if text == RIGHT else colors.warning
+        if isinstance(grid.sheet, DataSheet):
+            if kind == "row" or grid.sheet.use_of(row) == "skipped":
+                color = colors.muted
+            if not text and grid.sheet.editable(column):
+                text, color = "missing", colors.warning
+        elif kind == "target" and not text:
+            text, color = "type…", colors.faint
+        text = elided(text, TEXT_SIZE, rect.width() - 6)
+        draw_text(painter, rect.toRectF(), text, TEXT_SIZE, color, kind in ("output", "class"))
+        if (row, column) == grid.focused:
+            painter.setPen(pen(colors.accent))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(rect.adjusted(0, 0, -1, -1))
+
+    def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
+        # An untouched cell keeps its hidden digits.
+        if editor.property("text") != index.data(Qt.ItemDataRole.EditRole):
+            super().setModelData(editor, model, index)
 
 
 class Grid(QTableView):
@@ -76,9 +115,9 @@ class Grid(QTableView):
         self.block, self._extending = Block(session), False
         self.probed: int | None = None
         self.focused: tuple[int, int] | None = None
-        self._model = _Model(self)
+        self._model = _SheetModel(self)
         self.setModel(self._model)
-        self.setItemDelegate(Cells(self))
+        self.setItemDelegate(_CellDelegate(self))
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
@@ -109,7 +148,7 @@ class Grid(QTableView):
             bar.setValue(value if alike else 0)
 
     def redraw(self, values_only: bool) -> None:
-        """With `values_only`, leave the columns that no weight can change."""
+        """Repaint. With `values_only`, leave the columns that no weight can change."""
         viewport, region = self.viewport(), QRegion()
         if not (values_only and self.sheet):
             viewport.update()
@@ -138,11 +177,11 @@ class Grid(QTableView):
             self._session.warn(str(error))
 
     def _spread(self) -> None:
-        """Each column as wide as its title and its first cells, and together no narrower than the grid."""
+        """Make each column as wide as its title and its first cells, and together fill the grid."""
         if (sheet := self.sheet) is None:
             return
         widths, is_data = [], isinstance(sheet, DataSheet)
-        for column, heading in enumerate(sheet.headings[:_MOST_MEASURED]):
+        for column, heading in enumerate(sheet.headings[:_MAX_MEASURED]):
             texts = [heading.title, *(sheet.text(row, column) for row in range(min(len(sheet), 4) * is_data))]
             if isinstance(sheet, DataSheet) and heading.kind == "row":
                 texts.append(f"{len(sheet.data):,} skipped")

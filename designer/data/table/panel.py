@@ -24,7 +24,7 @@ from ...widgets.basics import (
 )
 from .data_sheet import DataSheet, Shown
 from .grid import Grid
-from .sheet import TruthSheet, why_no_truth_table
+from .truth_sheet import TruthSheet, why_no_truth_table
 
 
 class Table(View):
@@ -34,10 +34,8 @@ class Table(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.grid, self._empty = Grid(session), empty_note()
-        self.targets, self.levels = (
-            menu_button("Targets", self._fill_targets),
-            menu_button("", self._fill_levels),
-        )
+        self.targets = menu_button("Targets", self._fill_targets)
+        self.levels = menu_button("", self._fill_levels)
         self.levels.setAccessibleName("Values of the inputs")
         self.rows = menu_button("", self._fill_rows)
         self.rows.setAccessibleName("Rows of the data")
@@ -140,11 +138,9 @@ class Table(View):
     def _fill_targets(self, menu: QMenu) -> None:
         network = self.session.network
         names = network.names(network.outputs[:30])
-        gates = (
-            {"Same as the input": "OR", "NOT": "NOR"}
-            if len(network.inputs) == 1
-            else {gate: gate for gate in GATES}
-        )
+        gates = {gate: gate for gate in GATES}
+        if len(network.inputs) == 1:
+            gates = {"Same as the input": "OR", "NOT": "NOR"}
         for place, name in enumerate(names):
             part = menu if len(names) == 1 else menu.addMenu(menu_text(name))
             for title, gate in gates.items():

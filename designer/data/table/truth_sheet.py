@@ -1,4 +1,4 @@
-"""What the table shows, cell by cell. Values are worked out a page of rows at a time, as they are needed."""
+"""A truth table's cells. Values are worked out a page of rows at a time, as they are needed."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -62,12 +62,9 @@ class TruthSheet:
         if number not in self._pages:
             network, rows = self._session.network, slice(number * _PAGE, (number + 1) * _PAGE)
             values = evaluate(network, self.inputs[rows], np.arange(len(network.nodes)))
-            judged = not np.isnan(self.targets[rows]).all()
-            right = (
-                right_rows(network, self.inputs[rows], self.targets[rows], self._session.live.reading)
-                if judged
-                else None
-            )
+            right = None
+            if not np.isnan(self.targets[rows]).all():
+                right = right_rows(network, self.inputs[rows], self.targets[rows], self._session.live.reading)
             self._pages = dict(list(self._pages.items())[-8:]) | {number: (values, right)}
         return self._pages[number]
 
@@ -79,13 +76,9 @@ class TruthSheet:
         values, right = self._page(row // _PAGE)
         if heading.kind != "mark":
             return short(float(values[row % _PAGE, heading.at]))
-        return (
-            ""
-            if right is None or np.isnan(self.targets[row]).all()
-            else RIGHT
-            if right[row % _PAGE]
-            else WRONG
-        )
+        if right is None or np.isnan(self.targets[row]).all():
+            return ""
+        return RIGHT if right[row % _PAGE] else WRONG
 
     full_text = text
 
@@ -93,7 +86,7 @@ class TruthSheet:
         return self.headings[column].kind == "target"
 
     def enter(self, row: int, column: int, text: str) -> None:
-        """Raises `BadInput` for text that the cell cannot hold."""
+        """Set a target. Raise `BadInput` for text that the cell cannot hold."""
         targets = self.targets.copy()
         targets[row, self.headings[column].at] = parse_number(text) if text.strip() else np.nan
         if not np.array_equal(targets, self.targets, equal_nan=True):

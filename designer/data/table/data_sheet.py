@@ -17,6 +17,7 @@ from ....core.data.dataset import Dataset
 from ....core.data.predictions import predicted_classes
 from ....core.data.samples import matrix
 from ....core.errors import BadInput
+from ....core.network import Network
 from ....core.text import MINUS, exact, inert, short
 from ...document.large_edits import edit_large
 from ...document.session import Session
@@ -41,6 +42,7 @@ class DataSheet:
         self._rows = self._chosen(shown)
         self._inputs: dict[int, Floats] = {}
         self._answers: dict[int, tuple[Floats, list[Column], list[str]]] = {}
+        self._fills = _fill_texts(self._network)
         self._picked: int | None = None
         cells = [
             Heading(
@@ -51,12 +53,12 @@ class DataSheet:
             )
             for place, column in enumerate(data.columns)
         ]
-        verdicts, outputs = self._answer_headings()
+        classes, marks, outputs = self._answer_headings()
         # In a wide table, the answers would otherwise be out of sight.
         if len(cells) <= _FEW_COLUMNS:
-            rest = [*cells, *verdicts, *outputs]
-        elif verdicts:
-            rest = [*verdicts[::-1], *cells, *outputs]
+            rest = [*cells, *classes, *marks, *outputs]
+        elif classes or marks:
+            rest = [*marks, *classes, *cells, *outputs]
         else:
             rest = [*self._with_errors(outputs[:3]), *cells, *outputs[3:]]
         self.headings = [Heading("row", "row"), *rest]
@@ -68,14 +70,14 @@ class DataSheet:
             return np.delete(np.arange(len(self.data)), samples.rows)
         return samples.rows[samples.test == (shown == "test")]
 
-    def _answer_headings(self) -> tuple[list[Heading], list[Heading]]:
+    def _answer_headings(self) -> tuple[list[Heading], list[Heading], list[Heading]]:
         network = self._network
         if not self._samples or not len(network.outputs):
-            return [], []
+            return [], [], []
         rule = self._reading
         no_rows = self._samples.inputs[:0], rule, self._samples.targets[:0]
         names = [column.name for column in predicted_classes(network, *no_rows)]
-        verdicts = [
+        classes = [
             Heading("predicted" if len(names) == 1 else f"predicted {name}", "class", place)
             for place, name in enumerate(names)
         ]
@@ -84,7 +86,7 @@ class DataSheet:
             for place, name in enumerate(network.names(network.outputs))
         ]
         judged = rule.yes_or_no.all() and not np.isnan(self._samples.targets[0]).all()
-        return verdicts + [Heading("", "mark")] * bool(judged), outputs
+        return classes, [Heading("", "mark")] * bool(judged), outputs
 
     def _with_errors(self, outputs: list[Heading]) -> list[Heading]:
         """Add each output's error, since in a wide table the targets are too far away to compare."""
@@ -111,6 +113,10 @@ class DataSheet:
         sample = self._sample(row)
         return "skipped" if sample is None else "test" if self._samples.test[sample] else ""
 
+    def gap_text(self, column: int) -> str:
+        """Return what an empty cell shows: its fill in brackets, or nothing when its column has none."""
+        return self._fills.get(self.data.columns[self.headings[column].at].name, "")
+
     def forget_values(self) -> None:
         self._network = self._session.network
         self._answers.clear()
@@ -127,6 +133,7 @@ class DataSheet:
                 inputs = self._samples.inputs[np.array(found)]
             else:
                 inputs = matrix(network, network.inputs, self.data.only(np.array([*map(self.place, rows)])))
+                inputs = network.structure.filled(inputs)
             self._inputs = dict(list(self._inputs.items())[-8:]) | {number: inputs}
         return self._inputs[number]
 
@@ -249,6 +256,17 @@ class DataSheet:
     def _use(self, label: str, make: Callable[[], Dataset]) -> None:
         data = cache(make)
         edit_large(self._session, label, lambda project: with_edited_data(project, data()))
+
+
+def _fill_texts(network: Network) -> dict[str | None, str]:
+    """Map each column that has a fill to how it is shown. A category has one for each of its inputs."""
+    inputs = [network.nodes[index] for index in network.inputs.tolist()]
+    lacking = {node.column for node in inputs if node.fill is None}
+    return {
+        node.column: "(filled)" if node.category is not None or node.dated else f"({short(node.fill)})"
+        for node in inputs
+        if node.fill is not None and node.column not in lacking
+    }
 
 
 def _find(ordered: Ints, value: int) -> int | None:

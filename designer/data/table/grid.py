@@ -89,7 +89,9 @@ class _CellDelegate(EditableCells):
             if kind == "row" or grid.sheet.use_of(row) == "skipped":
                 color = colors.muted
             if not text and grid.sheet.editable(column):
-                text, color = "missing", colors.warning
+                text, color = grid.sheet.gap_text(column) or "missing", colors.muted
+                if text == "missing" and grid.sheet.use_of(row) == "skipped":
+                    color = colors.warning
         elif kind == "target" and not text:
             text, color = "type…", colors.faint
         text = elided(text, TEXT_SIZE, rect.width() - 6)

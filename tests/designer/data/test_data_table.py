@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from neurodraft.core import Project, evaluate, load
 from neurodraft.core.building import attach, project_for_data
 from neurodraft.core.data.generators import generate
+from neurodraft.core.data.roles import choose
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.network.edits import rename
 from neurodraft.core.network.layers import layered
@@ -147,3 +148,10 @@ def test_a_wide_table_starts_at_the_top_with_errors_beside_the_outputs(ui):
 def test_one_long_name_does_not_push_the_marks_out_of_view(ui):
     ui.open(rename(layered([2, 2, 2]), 5, "the carry bit"))
     assert ui.page("Table").grid.horizontalScrollBar().maximum() == 0
+
+
+def test_several_targets_are_predicted_in_their_order(ui):
+    data = read_text("a,b,c,p,q\n0,0,1,no,up\n0,1,0,yes,up\n1,1,1,no,down\n")
+    ui.open(project_for_data(choose(data, ["p", "q"])))
+    titles = [heading.title for heading in ui.page("Table").grid.sheet.headings]
+    assert titles[:4] == ["row", "", "predicted p", "predicted q"]

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from .errors import BadInput
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
@@ -25,7 +27,13 @@ def order_of(nodes: Ints) -> Ints:
 
 
 def indices(values: ArrayLike) -> Ints:
-    return np.asarray(values, np.intp).reshape(-1)
+    """Convert places to a flat array. A mask of true and false gives the places that are true."""
+    given = np.asarray(values).reshape(-1)
+    if given.dtype.kind == "b":
+        return np.flatnonzero(given)
+    if given.dtype.kind not in "iu" and (given.dtype.kind != "f" or (given % 1).any()):
+        raise BadInput("Nodes and edges are given by their places, as whole numbers from 0.")
+    return given.astype(np.intp, copy=False)
 
 
 def grouped(items: Ints, keys: Ints) -> dict[int, Ints]:

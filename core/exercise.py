@@ -21,6 +21,8 @@ class Terminal(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     category: str | None = None
     other: str | None = None
     scaling: Scaling | None = None
+    rare: tuple[str, ...] = ()
+    fill: float | None = None
 
 
 class Exercise(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -57,7 +57,7 @@ def truth_table(network: Network, targets: ArrayLike, signed: bool = False) -> D
     rows = truth_rows(len(network.inputs), signed)
     targets, shape = np.asarray(targets, float), (len(rows), len(network.outputs))
     if targets.size and targets.shape != shape and (targets.ndim > 1 or targets.size != shape[0] * shape[1]):
-        raise BadInput(f"The targets need the shape {shape}, not {targets.shape}.")
+        raise BadInput(f"This truth table needs {shape[0] * shape[1]:,} targets, in the shape {shape}.")
     if np.isinf(targets).any():
         raise BadInput("A target must be a finite number, or NaN for none.")
     targets = targets.reshape(shape)

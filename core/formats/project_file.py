@@ -14,6 +14,7 @@ from ..data.adoption import adopt
 from ..data.column import Column
 from ..data.dataset import Dataset
 from ..errors import BadInput, Progress, no_progress, quoted, unknown
+from ..exercise import Exercise
 from ..files import FilePath, about, read_bytes, write_bytes
 from ..network import Network, Node
 from ..network.layout import free_spot, tidy
@@ -53,6 +54,11 @@ def load(path: FilePath, progress: Progress = no_progress) -> Project:
 
 def save(project: Project, path: FilePath, progress: Progress = no_progress) -> None:
     """Write a project. After a failure or `Cancelled`, the file is as it was."""
+    with about(path, "write"):
+        # Whatever is saved must open again. A network and its data were checked when they were made.
+        loads(dumps(Project(Network(), None, project.training, None, project.notes, project.signed)).decode())
+        if project.exercise:
+            _decode(_line(project.exercise), Exercise).check()
     write_bytes(path, dumps(project, progress))
 
 
@@ -263,7 +269,7 @@ def with_data_part(text: bytes, part: bytes) -> bytes:
 
 
 def _line(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value), indent=0)
+    return msgspec.json.format(msgspec.json.encode(value, enc_hook=np.generic.item), indent=0)
 
 
 def _parts(count: int) -> Iterator[slice]:

@@ -25,7 +25,7 @@ def with_teachers_setup(project: Project, exercise: Exercise) -> Exercise:
         for node in network.nodes:
             if data and node.kind == kind and (column := column_of(node, data)):
                 category, other = (None, None) if data.truth_table else (node.category, node.other)
-                yield Terminal(node.name, column.name, category, other, node.scaling)
+                yield Terminal(node.name, column.name, category, other, node.scaling, node.rare, node.fill)
 
     loss = exercise.loss or project.training.loss
     if loss is None and exercise.most_loss is not None and data:
@@ -79,12 +79,13 @@ def hand_out(project: Project, exercise: Exercise, start: str = "ends") -> Proje
             raise BadInput(f"The data has nothing for {quoted(node.name)}. Give it some, or delete the node.")
     exercise = with_teachers_setup(project, exercise).but(answer=False)
     # Notes may well explain the solution.
-    notes, settings = project.notes if start == "same" else "", project.training.but(loss=exercise.loss)
+    notes, learnt = (project.notes, project.learnt) if start == "same" else ("", ())
+    settings = project.training.but(loss=exercise.loss)
     if data and not data.truth_table:
         # A column that the task does not use may hold what students must not see, such as names.
         used = {end.column for end in exercise.inputs + exercise.outputs}
         data = replace(data, columns=tuple(column for column in data.columns if column.name in used))
-    result = project.but(data=data, exercise=exercise, notes=notes, training=settings)
+    result = project.but(data=data, exercise=exercise, notes=notes, training=settings, learnt=learnt)
     result = result.with_network(STARTS[start][1](network, exercise))
     task_of(result)
     return result

@@ -10,7 +10,7 @@ from ..data.binding import bind
 from ..data.column import Column, key
 from ..data.dataset import Dataset
 from ..data.roles import as_target, choose
-from ..data.samples import Samples, samples
+from ..data.samples import Samples, matrix
 from ..errors import BadInput, listed, quoted
 from ..exercise import Exercise, Terminal
 from ..limits import NODES
@@ -20,7 +20,7 @@ from ..text import counted
 
 
 class Task:
-    """An exercise with the data that it marks by: the teacher's columns, and the rows that have no gap."""
+    """An exercise with the data that it marks by: the teacher's columns, and the rows that can be used."""
 
     def __init__(self, exercise: Exercise, data: Dataset | None) -> None:
         exercise.check()
@@ -28,18 +28,15 @@ class Task:
             raise BadInput("There is no data to mark by. Type targets into the table, or open a data file.")
         self.exercise, self.truth_table = exercise, data.truth_table
         columns = _columns(exercise, data)
-        self.rows: Ints = np.flatnonzero(~np.any([np.isnan(column.values) for column in columns], axis=0))
+        filled = {end.column for end in exercise.inputs if end.fill is not None}
+        gaps = np.array([np.isnan(column.values) for column in columns])
+        no_input = gaps[[column.role == "input" for column in columns]].all(axis=0)
+        self.rows: Ints = np.flatnonzero(
+            ~(gaps[[c.name not in filled for c in columns]].any(axis=0) | no_input)
+        )
         """Each marked row's place in the project's data."""
         if not len(self.rows):
             raise BadInput("Every row of the data has a missing value, so there is nothing to mark by.")
-        if len(self.rows) < len(data):
-            # Gaps are put in the targets, so that leaving out an input cannot change which rows count.
-            kept = np.zeros(len(data), bool)
-            kept[self.rows] = True
-            columns = [
-                replace(c, values=np.where(kept, c.values, np.nan)) if c.role == "target" else c
-                for c in columns
-            ]
         self.data = Dataset(tuple(columns), data.source, data.named, data.lines, picture=data.picture)
         for column in self.data.having("target"):
             if column.problem:
@@ -74,9 +71,9 @@ class Task:
             (network.outputs.tolist(), self._output_names, self.exercise.outputs),
         ):
             for index, end in zip(side, _match(network.names(side), known, terminals), strict=True):
-                column, category, other = (end.column, end.category, end.other) if end else (None,) * 3
+                fields = {name: getattr(end, name, None) for name in ("column", "category", "other", "fill")}
                 # Without scaling for now: `bind` takes it as a sign that the target holds numbers.
-                nodes[index] = nodes[index].but(column=column, category=category, other=other, scaling=None)
+                nodes[index] = nodes[index].but(**fields, rare=end.rare if end else (), scaling=None)
         try:
             bound, _ = bind(network.with_nodes(nodes), self.data, lenient=True)
         except BadInput:
@@ -90,7 +87,15 @@ class Task:
         pairs = zip(bound.nodes, network.nodes, strict=True)
         if any(node.scaling for node in network.nodes):
             bound = bound.with_nodes(new.but(scaling=old.scaling) for new, old in pairs)
-        return bound, samples(bound, self.data)
+        # Every network is marked on the same rows. A gap that it cannot fill makes that row wrong.
+        inputs, targets = (
+            matrix(bound, side, self.data)[self.rows] for side in (bound.inputs, bound.outputs)
+        )
+        numbers = [
+            self.data.by_name[str(bound.nodes[node].column)].task == "numbers" for node in bound.outputs
+        ]
+        no_test = np.zeros(len(self.rows), bool)
+        return bound, Samples(bound.structure.filled(inputs), targets, self.rows, no_test, np.array(numbers))
 
     @cached_property
     def _input_names(self) -> dict[str, Terminal]:

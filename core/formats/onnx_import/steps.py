@@ -56,7 +56,7 @@ class OnnxStep:
 
     def operands(self, values: dict[str, Any]) -> list[Any]:
         """Look the operands up in `values`, as a current opset would give them. One left out is None."""
-        operands = [values[name] if name else None for name in self.node.input]
+        operands: list[Any] = [values[name] if name else None for name in self.node.input]
         if self.op == "Reshape" and "shape" in self.attributes:
             return [operands[0], np.array(self.attributes["shape"])]
         if self.attributes.get("broadcast") and "axis" in self.attributes:

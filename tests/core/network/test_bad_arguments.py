@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 from networks import xor
 
-from neurodraft.core import BadInput, Network, Node, Project
+from neurodraft.core import BadInput, Network, Node, Project, load, save
+from neurodraft.core.exercise import Exercise
+from neurodraft.core.network import edits
+from neurodraft.core.settings import Settings
 
 ENDS = Node("x", "input"), Node("y", "output")
 
@@ -58,3 +61,27 @@ def test_a_network_refuses(call, message):
 def test_a_node_is_refused(make, fields, message):
     with pytest.raises(BadInput, match=message):
         make((ENDS[1].but(**fields),))
+
+
+def test_places_are_whole_numbers_or_a_mask():
+    assert edits.set_weights(xor(), xor().weights < 0, 7).weights.tolist() == [1, 1, 1, 1, 1, 7]
+    for places in ([0.5], ["or"]):
+        with pytest.raises(BadInput, match="whole numbers"):
+            edits.remove(xor(), places)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"training": Settings(rate=-1)}, {"training": Settings(sum=1)}, {"notes": 3}, {"exercise": Exercise(3)}],
+)
+def test_what_could_not_be_opened_is_not_saved(fields, tmp_path):
+    with pytest.raises(BadInput, match="Cannot write"):
+        save(Project(xor(), **fields), tmp_path / "net.ndraft")
+    assert not any(tmp_path.iterdir())
+
+
+def test_numpys_numbers_and_text_are_saved_as_plain_ones(tmp_path):
+    network = edits.rename(xor(), 0, np.str_("a"))
+    save(Project(network, training=Settings(rate=np.float64(0.5))), tmp_path / "net.ndraft")
+    project = load(tmp_path / "net.ndraft")
+    assert (project.network.nodes[0].name, project.training.rate) == ("a", 0.5)

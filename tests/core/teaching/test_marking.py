@@ -218,3 +218,12 @@ def test_a_handout_holds_only_the_columns_of_the_task(start):
     data = choose(read_text("who,a,y\nAnn,0,0\nBob,1,1\nCy,2,1"), ["y"], ["who"])
     text = dumps(hand_out(project_for_data(data, []), Exercise(), start)).decode()
     assert "Ann" not in text and list(loads(text).data.by_name) == ["a", "y"]
+
+
+def test_gaps_take_the_teachers_fills_and_every_network_gets_the_same_rows():
+    inputs = [Node(name, "input", column=name, fill=1.0) for name in "ab"]
+    network = build([*inputs, Node("y", "output", column="y")], [("a", "y", 1)])
+    project = Project(network, choose(read_text("a,b,y\n0,0,0\n?,0,1\n1,?,1\n?,?,0\n1,1,?")))
+    exercise = task_of(loads(dumps(hand_out(project, Exercise())).decode()))
+    for answer in (network, change(network, "a", fill=0.0), edits.remove(network, [1])):
+        assert mark(exercise, answer).right.tolist() == [True] * 3

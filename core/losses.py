@@ -65,7 +65,7 @@ _TABLE = (
         "cross_entropy",
         "Cross-entropy",
         "−t × ln(y) − (1 − t) × ln(1 − y)",
-        text_by_sum="max(s, 0) − t × s + log1p(exp(−abs(s)))",
+        text_by_sum="max(s, 0) − t × s + ln(1 + exp(−abs(s)))",
         derivative_text="y − t",
     ),
     Loss("exponential", "Exponential", "exp(−m × y)", margin=True),

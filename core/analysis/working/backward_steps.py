@@ -74,7 +74,14 @@ class BackwardSteps:
         if self._is_true_class(node):
             note = "This is the true class. Only the wrong classes add to the loss."
             return Step(title, [defining(self._loss_of(node), None)], [node], note=note)
-        line = defining(self._loss_of(node), filled(form.formula, self._variables(node)))
+        # A sigmoid that has rounded to 0 or 1 would print ln(0) beside a finite loss.
+        from_sum = (
+            form.by_sum
+            and self._network.nodes[node].activation == "sigmoid"
+            and self._forward.values[node] in (0, 1)
+        )
+        formula = form.text_by_sum if from_sum else form.formula
+        line = defining(self._loss_of(node), filled(formula, self._variables(node)))
         return Step(title, [*self._target(node), line], [node])
 
     def total(self, _subject: int) -> Step:

@@ -5,7 +5,7 @@ from functools import cache
 from ...arrays import Floats
 from ...compute.evaluation import trace
 from ...network import Network
-from .notation import Quantity, Step, combined, defining, filled, in_full, places, quantity
+from .notation import Quantity, Step, combined, defining, filled, in_full, places, precise_enough, quantity
 from .sums import written_sum
 
 
@@ -59,6 +59,12 @@ class ForwardSteps:
         line = defining(self.named(f"⟨{node}⟩", result), filled("offset + scale × y", self.variables(node)))
         return Step(f"⟨{node}⟩ in the data's units", [line], [node])
 
+    def deciding_sum(self, node: int, value: float) -> Quantity:
+        """Give a sum of `node` with enough digits to show which branch its activation takes."""
+        structure = self.network.structure
+        variables = self.variables(node) | {"s": self.named(f"s[{node}]", value)}
+        return precise_enough(structure.activation_table[structure.activations[node]].formula, variables)["s"]
+
     def sum(self, node: int) -> Step:
         network, bias = self.network, self.network.nodes[node].bias
         term, own = cache(self.term), None if bias is None else self.named(f"b[{node}]", bias)
@@ -67,7 +73,9 @@ class ForwardSteps:
             written_sum(network, node, lambda edge: term(edge).numbers, own and own.numbers),
         )
         edges = network.structure.incoming(node).tolist()
-        return Step(f"Sum of ⟨{node}⟩", [defining(self.sum_of(node), terms)], [node], edges)
+        return Step(
+            f"Sum of ⟨{node}⟩", [defining(self.deciding_sum(node, self.sums[node]), terms)], [node], edges
+        )
 
     def value(self, node: int) -> Step:
         structure = self.network.structure

@@ -15,6 +15,7 @@ from ...errors import BadInput
 from ...formulas.parsing import built_in
 from ...formulas.tree import Expression, joined, number, substitute, variable
 from ...text import MINUS, exact, short
+from .branches import more_digits, shown_value
 
 MOST_DIGITS = 15
 USUAL_DIGITS = 4
@@ -81,13 +82,24 @@ def in_full(value: float) -> str:
 
 def quantity(symbol: str, value: float, text: str) -> Quantity:
     """Make the quantity for a `value` that is shown as `text`."""
-    rounded = float(text.replace(MINUS, "-")) if math.isfinite(value) else value
+    rounded = shown_value(text) if math.isfinite(value) else value
     return Quantity(variable(symbol), number(rounded, text), float(value))
+
+
+def precise_enough(formula: Expression, variables: Mapping[str, Quantity]) -> dict[str, Quantity]:
+    """Give more digits to the variables whose rounding would change a branch of `formula`."""
+    longer = more_digits(formula, {name: (each.value, each.numbers.text) for name, each in variables.items()})
+    changed = {
+        name: quantity(variables[name].symbols.text, variables[name].value, text)
+        for name, text in longer.items()
+    }
+    return {**variables, **changed}
 
 
 def filled(formula: Expression | str, variables: Mapping[str, Quantity]) -> Quantity:
     """Put quantities in place of the variables of `formula`."""
     tree = built_in(formula) if isinstance(formula, str) else formula
+    variables = precise_enough(tree, variables)
     return Quantity(
         substitute(tree, {name: each.symbols for name, each in variables.items()}),
         substitute(tree, {name: each.numbers for name, each in variables.items()}),

@@ -57,8 +57,10 @@ def perceptron_table(
         if not update.finite:
             break
         error, after = -update.back.deltas[node], update.after[parameters]
-        numbers = [*update.values[sources], targets[place], update.sums[node], update.values[node], error]
-        table.append([number, *map(show, [*numbers, *(after - update.before[parameters]), *after])])
+        before = map(show, [*update.values[sources], targets[place]])
+        total = forward.deciding_sum(node, update.sums[node]).numbers.text
+        rest = map(show, [update.values[node], error, *(after - update.before[parameters]), *after])
+        table.append([number, *before, total, *rest])
         network, right_in_a_row = update.applied(), 0 if error else right_in_a_row + 1
         if whole and right_in_a_row == len(rows):
             break

@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from learning import project_for
 from networks import SMOOTH, build, random_network, xor
@@ -98,6 +98,37 @@ def test_numbers_are_rounded_as_on_paper(value, digits, text):
     assert places(value, digits) == text
 
 
+@pytest.mark.parametrize(
+    "activation, x, target, options, printed",
+    [
+        ("step", -1e-5, 1, {}, "1 when −1e−5 ≥ 0, else 0 = 0"),
+        ("step_strict", 2e-30, 1, {}, "1 when 2e−30 > 0, else 0 = 1"),
+        ("relu", 1e-5, 1, {}, "(1 when 1e−5 > 0, else 0)"),
+        ("linear", 1e-20, 0, {"loss": "absolute"}, "sign(1e−20 − 0) = 1"),
+        ("linear", 1 - 1e-16, 1, {"loss": "absolute"}, "sign(0.9999999999999999 − 1) = −1"),
+        ("linear", 0.999996, 1, {"loss": "hinge"}, "−1 when 1 − 1 × 0.999996 > 0, else 0 = −1"),
+        ("linear", 1.00001, 0, {"loss": "huber"}, "when |1.00001 − 0| ≤ 1"),
+        ("sigmoid", -12, 1, {}, "−1 × ln(6.1e−6)"),
+        ("sigmoid", 50, 0, {}, "max(50, 0) − 0 × 50 + ln(1 + exp(−|50|)) = 50"),
+        ("relu", 0.123456, 1, {}, "(1 when 0.1235 > 0, else 0)"),
+    ],
+)
+def test_rounded_numbers_take_the_branch_that_was_taken(activation, x, target, options, printed):
+    network = build(["x", Node("y", "output", activation)], [("x", "y", 1)])
+    assert printed in "".join(
+        written(Sheet(Project(network, training=Settings(**options)), [x], [target]), "text")
+    )
+
+
+def test_a_tiny_weight_and_a_tiny_sum_keep_their_signs():
+    network = build(["x", Node("y", "output")], [("x", "y", -1e-7)])
+    assert "sign(−1e−7)" in "".join(
+        written(Sheet(Project(network, training=Settings(l1=0.5)), [1], [0]), "text")
+    )
+    sheet = Sheet(Project(edits.change_nodes(network, [1], activation="step")), [1], [0])
+    assert sheet[len(sheet) - 1].table[2][3:5] == ["−1e−7", "0"]
+
+
 def test_the_perceptron_table_runs_until_a_pass_has_no_error():
     network = build(["a", "b", Node("y", "output", "step", bias=-0.2)], [("a", "y", 0.3), ("b", "y", -0.1)])
     project = Project(network, training=Settings(rate=0.1)).with_targets([[0], [0], [0], [1]])
@@ -153,6 +184,7 @@ def test_rows_count_as_in_the_data():
     batch=st.sampled_from([2, 3, 5, "all"]),
     summed=st.booleans(),
 )
+@example(seed=73, loss="absolute", batch=2, summed=False)
 def test_the_batch_that_holds_a_row_is_worked_as_training_works_it(optimizer, seed, loss, batch, summed):
     project, memory = random_project(seed, optimizer, loss), None
     project = project.but(training=project.training.but(batch=batch, sum=summed))

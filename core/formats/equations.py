@@ -85,11 +85,13 @@ def _sum(network: Network, node: int, names: list[str]) -> str:
         )
 
     bias = network.nodes[node].bias
-    return as_latex(written_sum(network, node, term, variable(_number(bias)) if bias else None, len(names)))
+    return as_latex(
+        written_sum(network, node, term, variable(_number(bias)) if bias else None, len(names)), str
+    )
 
 
 def _plus(term: str, constant: float) -> str:
-    return as_latex(apply("+", variable(term), variable(_number(constant))))
+    return as_latex(apply("+", variable(term), variable(_number(constant))), str)
 
 
 def _number(value: float) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..latex import with_powers_of_ten
+from ..latex import symbol, with_powers_of_ten
 from ..text import MINUS
 from .parsing import COMPARISONS, RANKS, written_name
 from .tokens import RAISED
@@ -121,10 +121,10 @@ class _Latex(_Text):
     def function(self, name: str, operands: list[_Printed]) -> _Printed:
         if name == "sqrt":
             return _Printed(rf"\sqrt{{{operands[0].text}}}")
-        symbol = {"Φ": r"\Phi", "φ": r"\varphi"}.get(name, rf"\operatorname{{{name}}}")
+        command = {"Φ": r"\Phi", "φ": r"\varphi"}.get(name, rf"\operatorname{{{name}}}")
         if name == "abs":
             return _Printed(f"|{operands[0].text}|")
-        return super().function(symbol, operands)
+        return super().function(command, operands)
 
     def power(self, base: str, exponent: _Printed) -> str:
         return f"{{{base}}}^{{{exponent.text}}}"
@@ -143,6 +143,6 @@ def as_text(tree: Expression, name: Callable[[str], str] = written_name) -> str:
     return _Text(name).whole(tree)
 
 
-def as_latex(tree: Expression, name: Callable[[str], str] = str) -> str:
+def as_latex(tree: Expression, name: Callable[[str], str] = symbol) -> str:
     """Print `tree` for LaTeX's math mode, with `name(variable)` for each variable."""
     return _Latex(name).whole(tree)

@@ -51,7 +51,9 @@ class FormulaError(BadInput):
         left = max(start - 40, 0)
         shown = "".join(letter if letter.isprintable() else " " for letter in text[left : start + 30])
         pointer = " " * (start - left) + "^" * min(max(stop - start, 1), 30)
-        super().__init__(f"{reason}\n  {shown}\n  {pointer}")
+        super().__init__(
+            f"The formula has a mistake at character {start + 1}. {reason}\n  {shown}\n  {pointer}"
+        )
 
 
 class Token(NamedTuple):

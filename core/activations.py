@@ -29,7 +29,7 @@ class Activation:
     monotonic: bool = True
     """It never falls as the sum rises."""
     jumps: bool = False
-    """It is flat on each side of a jump at s = 0, so it has no gradient and needs the tie rule."""
+    """It is a threshold: `low` on one side of s = 0, and 1 on the other."""
     piecewise_linear: bool = False
     """It is a straight line on each side of s = 0."""
     rectifies: bool = False
@@ -38,6 +38,9 @@ class Activation:
     """Its symbol, if that is not its title."""
     derivative_text: str = ""
     """A shorter formula than the one that differentiating gives."""
+
+    is_own = False
+    """Whether a user has typed it."""
 
     @cached_property
     def formula(self) -> Expression:
@@ -58,15 +61,29 @@ class Activation:
     def has_slope(self) -> bool:
         return "slope" in variables(self.formula)
 
+    @cached_property
+    def has_ties(self) -> bool:
+        """Whether it can jump, at any sum, so that a network with it obeys the tie rule."""
+        return self.jumps
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether its derivative is 0 everywhere, so that no gradient passes through it."""
+        return self.derivative_formula.value == 0
+
+    def arithmetic(self, tree: Expression) -> Expression:
+        """Give the tree to compute and to export for one of its printed formulas."""
+        return tree
+
     def with_slope(self, slope: float) -> Expression:
         """Give the formula for one neuron, with `s` as its only variable."""
-        return substitute(self.formula, {"slope": number(slope)})
+        return substitute(self.arithmetic(self.formula), {"slope": number(slope)})
 
     def value(self, s: Any, slope: Any) -> Any:
-        return _shaped(compute(self.formula, {"s": s, "slope": slope}), s)
+        return _shaped(compute(self.arithmetic(self.formula), {"s": s, "slope": slope}), s)
 
     def derivative(self, s: Any, y: Any, slope: Any) -> Any:
-        return _shaped(compute(self.derivative_formula, {"s": s, "y": y, "slope": slope}), s)
+        return _shaped(compute(self.arithmetic(self.derivative_formula), {"s": s, "y": y, "slope": slope}), s)
 
 
 def _shaped(result: Any, s: Any) -> Any:
@@ -115,7 +132,6 @@ _TABLE = (
     Activation("softmax", "Softmax", "softmax(s)", 0, 1),
 )
 ACTIVATIONS = {activation.name: activation for activation in _TABLE}
-RECTIFIERS = {activation.name for activation in _TABLE if activation.rectifies}
 
 
 def softmax(sums: Floats) -> Floats:

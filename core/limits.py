@@ -16,6 +16,7 @@ class Limit(NamedTuple):
 
 NODES = Limit(5_000, "nodes")
 EDGES = Limit(500_000, "edges")
+ACTIVATIONS = Limit(100, "own activations")
 ROWS = Limit(1_000_000, "data rows")
 CELLS = Limit(20_000_000, "data cells")
 TRUTH_TABLE_INPUTS = Limit(16, "inputs to a truth table")

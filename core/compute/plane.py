@@ -81,7 +81,7 @@ def restricted(network: Network, plane: Plane) -> Network:
         nodes = list(network.nodes)
         for index in held.tolist():
             nodes[index] = Node(nodes[index].name, "bias")
-        last = Network(tuple(nodes), network.sources, network.targets, network.weights, network.locked)
+        last = network.with_nodes(nodes)
     biases = network.biases.copy()
     with np.errstate(all="ignore"):
         scaled = (np.delete(plane.probe, plane.axes) - structure.offsets[held]) / structure.scales[held]

@@ -18,6 +18,7 @@ from ..exercise import Exercise
 from ..files import FilePath, about, read_bytes, write_bytes
 from ..network import Network, Node
 from ..network.layout import free_spot, tidy
+from ..own_activations import own_activation
 from ..project import Project
 from ..settings import Settings
 from ..text import decode
@@ -141,7 +142,10 @@ def _network(file: File) -> Network:
     limits.EDGES.check(len(file.edges))
     nodes = [_node(entry) for entry in file.nodes]
     index = {node.name: place for place, node in enumerate(nodes)}
-    Network.of(nodes)  # a name used twice explains a missing one, so it is reported first
+    limits.ACTIVATIONS.check(len(file.activations))
+    own = [own_activation(name, formula) for name, formula in file.activations.items()]
+    # A name used twice explains a missing one, so it is reported first.
+    Network.of(nodes, own_activations=own)
     try:
         sources = [index[edge.source] for edge in file.edges]
         targets = [index[edge.target] for edge in file.edges]
@@ -150,7 +154,7 @@ def _network(file: File) -> Network:
         number = next(n for n, edge in enumerate(file.edges, 1) if name in (edge.source, edge.target))
         raise BadInput(f"Edge {number:,}: {unknown('node', name, index)}") from None
     weights, locked = [edge.weight for edge in file.edges], [edge.locked for edge in file.edges]
-    network = Network.of(nodes, sources, targets, weights, locked)
+    network = Network.of(nodes, sources, targets, weights, locked, own)
     loose = np.array([entry.position is None for entry in file.nodes], bool)
     if not loose.any():
         return network
@@ -216,6 +220,8 @@ def dumps(project: Project, progress: Progress = no_progress) -> bytes:
     parts = {"format": _line(FORMAT), "version": _line(VERSION)}
     if project.notes:
         parts["notes"] = _line(project.notes)
+    if network.own_activations:
+        parts["activations"] = _line({each.name: each.text for each in network.own_activations})
     parts["nodes"] = _lines([[_node_entry(node) for node in network.nodes]], b"name")
     parts["edges"] = _lines(edge_entries(), b"from")
     if project.signed:

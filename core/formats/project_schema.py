@@ -99,6 +99,7 @@ class File(_Entry, kw_only=True):
     format: str
     version: _Positive
     notes: str = ""
+    activations: dict[str, str] = {}
     nodes: list[NodeEntry]
     edges: list[EdgeEntry] = []
     signed: bool = False

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from .. import limits
 from ..arrays import indices
 from ..errors import BadInput
+from .activation_edits import merge_activations, without_unused_activations
 from .model import Network
 from .node import Kind, Node, new_id
 from .rules import FARTHEST
@@ -52,7 +53,7 @@ def remove(network: Network, nodes: ArrayLike = (), edges: ArrayLike = ()) -> Ne
     keep_edge = keep[network.sources] & keep[network.targets]
     keep_edge[indices(edges)] = False
     moved_to = np.cumsum(keep) - 1
-    return Network.of(
+    return network.rebuilt(
         [node for node, kept in zip(network.nodes, keep, strict=True) if kept],
         moved_to[network.sources[keep_edge]],
         moved_to[network.targets[keep_edge]],
@@ -70,7 +71,7 @@ def connect(
 ) -> Network:
     """Append an edge from each of `sources` to the matching one of `targets`."""
     sources = indices(sources)
-    return Network.of(
+    return network.rebuilt(
         network.nodes,
         np.concatenate([network.sources, sources]),
         np.concatenate([network.targets, indices(targets)]),
@@ -119,7 +120,7 @@ def give_biases(network: Network, nodes: ArrayLike) -> Network:
 def lock_edges(network: Network, edges: ArrayLike, locked: bool) -> Network:
     locks = network.locked.copy()
     locks[indices(edges)] = locked
-    return Network.of(network.nodes, network.sources, network.targets, network.weights, locks)
+    return network.rebuilt(network.nodes, network.sources, network.targets, network.weights, locks)
 
 
 def change_nodes(network: Network, nodes: ArrayLike, **fields: Any) -> Network:
@@ -147,7 +148,9 @@ def swap(network: Network, first: int, second: int) -> Network:
     order = np.arange(len(network.nodes))
     order[[first, second]] = second, first
     nodes = [network.nodes[index] for index in order]
-    return Network.of(nodes, order[network.sources], order[network.targets], network.weights, network.locked)
+    return network.rebuilt(
+        nodes, order[network.sources], order[network.targets], network.weights, network.locked
+    )
 
 
 def reorder(network: Network, node: int, by: int) -> Network:
@@ -158,20 +161,22 @@ def reorder(network: Network, node: int, by: int) -> Network:
 
 
 def extract(network: Network, nodes: ArrayLike) -> Network:
-    """Keep only `nodes`, and the edges among them."""
-    return remove(network, np.setdiff1d(np.arange(len(network.nodes)), indices(nodes)))
+    """Keep only `nodes`, the edges among them, and the own activations that they use."""
+    others = np.setdiff1d(np.arange(len(network.nodes)), indices(nodes))
+    return without_unused_activations(remove(network, others))
 
 
 def insert(network: Network, part: Network, shift: Sequence[float] = (0, 0)) -> Network:
     """Append a copy of `part`, moved by `shift`. Its nodes are renamed where a name is taken."""
     namer, start = Namer(network.nodes), len(network.nodes)
     bound = {(node.column, node.category) for node in network.nodes}
+    own, nodes = merge_activations(network.own_activations, part)
     copies = []
-    for node, (x, y) in zip(part.nodes, (part.positions + shift).tolist(), strict=True):
+    for node, (x, y) in zip(nodes, (part.positions + shift).tolist(), strict=True):
         if (node.column, node.category) in bound:
             node = node.but(column=None, category=None, other=None)
         copies.append(node.but(name=namer.like(node.name), position=(x, y), id=new_id()))
     grown = Network(
-        (*network.nodes, *copies), network.sources, network.targets, network.weights, network.locked
+        (*network.nodes, *copies), network.sources, network.targets, network.weights, network.locked, own
     )
     return connect(grown, part.sources + start, part.targets + start, part.weights, part.locked)

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from .. import limits
+from ..activations import Activation
 from ..errors import BadInput, quoted
 from ..text import counted
 from .edits import Namer
@@ -46,6 +47,7 @@ def layered(
     output_activation: str = "sigmoid",
     seed: int = 0,
     biases: bool = True,
+    own_activations: Sequence[Activation] = (),
 ) -> Network:
     """Build a tidy, fully connected network with seeded weights. `sizes` runs from inputs to outputs."""
     check_sizes(sizes)
@@ -60,7 +62,7 @@ def layered(
     layers = np.split(np.arange(len(nodes)), np.cumsum(sizes[:-1]))
     sources = np.concatenate([np.tile(before, len(after)) for before, after in pairwise(layers)])
     targets = np.concatenate([np.repeat(after, len(before)) for before, after in pairwise(layers)])
-    return tidy(randomize(Network.of(nodes, sources, targets), seed))
+    return tidy(randomize(Network.of(nodes, sources, targets, own_activations=own_activations), seed))
 
 
 def parameter_counts(network: Network) -> tuple[int, int]:

@@ -9,10 +9,11 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
+from ..activations import Activation
 from ..arrays import Bools, Floats, Ints, frozen, indices
 from ..errors import BadInput, unknown
 from .node import Node
-from .rules import FARTHEST, check_edges, check_nodes
+from .rules import FARTHEST, activation_table, check_edges, check_nodes
 from .structure import Structure
 
 _ACCEPTED = {float: ("biuf", "numbers"), np.intp: ("iu", "whole numbers"), bool: ("biu", "true or false")}
@@ -32,9 +33,11 @@ class Network:
     targets: Ints = field(default_factory=lambda: frozen([], np.intp))
     weights: Floats = field(default_factory=lambda: frozen([], float))
     locked: Bools = field(default_factory=lambda: frozen([], bool))
+    own_activations: tuple[Activation, ...] = ()
+    """The activations that the user has typed, whether or not a neuron uses them."""
 
     def __post_init__(self) -> None:
-        check_nodes(self.nodes)
+        check_nodes(self.nodes, activation_table(self.own_activations))
         for name, dtype in (("sources", np.intp), ("targets", np.intp), ("weights", float), ("locked", bool)):
             self.__dict__[name] = _array(getattr(self, name), dtype, (np.size(self.sources),), name)
         for ends in (self.sources, self.targets):
@@ -49,13 +52,15 @@ class Network:
         targets: ArrayLike = (),
         weights: ArrayLike = 1.0,
         locked: ArrayLike = False,
+        own_activations: Iterable[Activation] = (),
     ) -> "Network":
         """Make a network from lists or arrays. One value of `weights` or `locked` serves every edge."""
 
         def per_edge(values: Any) -> Any:
             return np.full(np.size(sources), values) if np.isscalar(values) else values
 
-        return Network(tuple(nodes), *map(per_edge, (sources, targets, weights, locked)))
+        edges = per_edge(sources), per_edge(targets), per_edge(weights), per_edge(locked)
+        return Network(tuple(nodes), *edges, tuple(own_activations))
 
     @cached_property
     def structure(self) -> Structure:
@@ -89,9 +94,20 @@ class Network:
             raise BadInput(unknown("node", str(name), names))
         return names.index(name)
 
+    def rebuilt(
+        self,
+        nodes: Iterable[Node],
+        sources: ArrayLike,
+        targets: ArrayLike,
+        weights: ArrayLike,
+        locked: ArrayLike,
+    ) -> "Network":
+        """Make a network of other nodes and edges, which keeps this one's own activations."""
+        return Network.of(nodes, sources, targets, weights, locked, self.own_activations)
+
     def with_nodes(self, nodes: Iterable[Node]) -> "Network":
         """Copy the network with other nodes and the same edges."""
-        return Network.of(nodes, self.sources, self.targets, self.weights, self.locked)
+        return self.rebuilt(nodes, self.sources, self.targets, self.weights, self.locked)
 
     def with_parameters(self, weights: ArrayLike | None = None, biases: ArrayLike | None = None) -> "Network":
         """Copy the network with other `weights` and `biases`. A neuron without a bias gets none."""

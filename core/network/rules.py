@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from typing import get_args
 
 import numpy as np
 
 from .. import limits
-from ..activations import ACTIVATIONS
+from ..activations import ACTIVATIONS, Activation
 from ..arrays import Floats
 from ..errors import BadInput, quoted, unknown
 from .node import Combine, Kind, Node
@@ -19,14 +20,29 @@ _KINDS, _COMBINES = get_args(Kind), get_args(Combine)
 _TEXT_OR_NONE = {str, np.str_, type(None)}
 
 
-def check_nodes(nodes: tuple[Node, ...]) -> None:
+def activation_table(own: tuple[Activation, ...]) -> dict[str, Activation]:
+    """Add a network's own activations to the built-in ones, or raise `BadInput`."""
+    limits.ACTIVATIONS.check(len(own))
+    table = dict(ACTIVATIONS)
+    for activation in own:
+        if not isinstance(activation, Activation):
+            raise BadInput(
+                f"Each own activation must come from own_activation, unlike {quoted(repr(activation))}."
+            )
+        if activation.name in table:
+            raise BadInput(f"There already is an activation called {quoted(activation.name)}.")
+        table[activation.name] = activation
+    return table
+
+
+def check_nodes(nodes: tuple[Node, ...], activations: Collection[str]) -> None:
     """Raise `BadInput` for the first node that breaks a rule."""
     limits.NODES.check(len(nodes))
     for node in nodes:
         if not isinstance(node, Node) or not isinstance(node.name, str):
             raise BadInput(f"Each node must be a Node whose name is text, not {quoted(repr(node))}.")
         try:
-            problem = _node_problem(node)
+            problem = _node_problem(node, activations)
         except (TypeError, ValueError, AttributeError, OverflowError):
             problem = "its bias, value, slope, position (x, y) and Scaling must hold plain numbers."
         if problem:
@@ -83,13 +99,13 @@ def _takes_no_edges(node: Node) -> str:
     return "a bias is a constant, so no edge can go into it."
 
 
-def _node_problem(node: Node) -> str | None:
+def _node_problem(node: Node, activations: Collection[str]) -> str | None:
     if node.kind not in _KINDS:
         return unknown("kind of node", str(node.kind), _KINDS)
     if node.combine not in _COMBINES:
         return unknown("way to combine", str(node.combine), _COMBINES)
-    if node.activation not in ACTIVATIONS:
-        return unknown("activation", str(node.activation), ACTIVATIONS)
+    if node.activation not in activations:
+        return unknown("activation", str(node.activation), activations)
     if not {type(node.column), type(node.category), type(node.other)} <= _TEXT_OR_NONE:
         return "its column and its categories must be text."
     if not isinstance(node.bias_locked, bool | np.bool_):

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..activations import RECTIFIERS
 from ..arrays import Floats
 from ..errors import BadInput, unknown
 from .model import Network
@@ -33,7 +32,9 @@ def randomize(network: Network, seed: int, start: str | None = None) -> Network:
     )
     bound = STARTS[start or "xavier"][1](fan_in, fan_out)
     if start is None:
-        rectified = np.array([name in RECTIFIERS for name in structure.activations], bool)
+        rectified = np.array(
+            [structure.activation_table[name].rectifies for name in structure.activations], bool
+        )
         bound = np.where(rectified[network.targets], STARTS["he"][1](fan_in, fan_out), bound)
     bias_bound = 0.5 if start == "uniform" else 0.0
     weights = rng.uniform(-1, 1, len(real)) * np.where(structure.is_bias_edge, bias_bound, bound) + 0.0

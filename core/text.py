@@ -2,6 +2,7 @@
 
 import csv
 import io
+import locale
 import math
 import re
 from collections.abc import Iterable
@@ -90,10 +91,23 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def decode(data: bytes) -> str:
-    """A file's text, in whichever encoding an editor or a spreadsheet saved it."""
+    """Return a file's text, in whichever encoding an editor or a spreadsheet saved it."""
+    return decode_as(data, None)[0]
+
+
+def decode_as(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """Return a file's text and its encoding. Excel writes in the computer's own, so that is tried early."""
     from bs4.dammit import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or "" if data else ""
+    if encoding:
+        try:
+            return data.decode(encoding), encoding
+        except LookupError:
+            raise BadInput(f"There is no encoding called {quoted(encoding)}. Try utf-8 or cp1251.") from None
+        except ValueError:
+            raise BadInput(f"It is not text in the encoding {quoted(encoding)}. Choose another.") from None
+    found = UnicodeDammit(data, user_encodings=["utf-8", locale.getencoding(), "cp1252"])
+    return (found.unicode_markup or "" if data else ""), found.original_encoding or "utf-8"
 
 
 def with_newlines(text: str) -> str:

@@ -1,6 +1,7 @@
 """One column of a table: its numbers, categories or dates, and its role."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,6 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, frozen
 from ..text import exact
+from .dates import date_text
 
 Role = Literal["input", "target", "ignored"]
 Task = Literal["classes", "numbers"]
@@ -51,30 +53,36 @@ class Column:
     @staticmethod
     def of_text(name: str, cells: Sequence[str | None], role: Role = "input") -> "Column":
         labels = sorted({cell for cell in cells if cell is not None})
+        with suppress(ValueError):  # labels that are all numbers go by value
+            labels = sorted(labels, key=float)
         places: dict[str | None, float] = {label: place for place, label in enumerate(labels)}
         places[None] = np.nan
         return Column(name, np.array([places[cell] for cell in cells], float), tuple(labels), role)
 
     @cached_property
     def categories(self) -> tuple[tuple[str, ...], Floats]:
-        """The column's different values as sorted text, and the place of each cell among them."""
+        """Return the column's different values as sorted text, and the place of each cell among them."""
         if self.labels is not None:
             return self.labels, self.values
         present = np.unique(self.values[~np.isnan(self.values)])
         places = np.where(np.isnan(self.values), np.nan, np.searchsorted(present, self.values))
-        return tuple(map(exact, present.tolist())), places
+        return tuple(map(date_text if self.dated else exact, present.tolist())), places
 
     @cached_property
     def holds_classes(self) -> bool:
-        """As a target: text, or two different whole numbers, or up to 10 that each repeat."""
+        """Tell whether a target is classes: text, or two different whole numbers, or up to 10 that each repeat."""
         if self.task or self.labels is not None:
             return self.task != "numbers"
         present = self.values[~np.isnan(self.values)]
-        if (present != np.round(present)).any():
+        if self.dated or (present != np.round(present)).any():
             return False
         counts = np.unique(present, return_counts=True)[1]
         return len(counts) == 2 or (0 < len(counts) <= MOST_NUMBERED_CLASSES and bool(counts.min() > 1))
 
     def cell(self, row: int) -> str | float | None:
         value = float(self.values[row])
-        return None if np.isnan(value) else value if self.labels is None else self.labels[int(value)]
+        if np.isnan(value):
+            return None
+        return (
+            self.labels[int(value)] if self.labels is not None else date_text(value) if self.dated else value
+        )

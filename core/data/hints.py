@@ -1,29 +1,93 @@
-"""Columns that look like inputs, and may be better left out."""
+"""Columns that look like inputs and should not be: those that are left out, and those that are in doubt."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import quoted
 from .column import Column
 from .dataset import Dataset
 
-_FEWEST_ROWS, _MOST_ROWS, _MOST_COLUMNS = 20, 2_000, 200
-_ID_NAME = re.compile(r"(?i:(^|[\W_])id$|^id[\W_]|^(index|row)$)|[a-z]I[dD]$")
+_MIN_ROWS, _SAMPLE_ROWS, _MAX_COLUMNS = 20, 2_000, 200
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^(index|row|key|no\.?|nr\.?|#)$)|[a-z]I[dD]$")
+EMPTY = "empty"
 
 
-def names_rows(column: Column) -> bool:
-    """Surely an id: different in every row, and either text or whole numbers under a name that says so."""
-    if column.problem or len(column.values) < _FEWEST_ROWS:
+def reasons_to_ignore(
+    inputs: Sequence[Column], targets: Sequence[Column], first: Column
+) -> dict[Column, str]:
+    """Find the inputs that teach nothing about new rows, or give the answer away. `first` starts the table.
+
+    At least one input is always left.
+    """
+    # In a whole truth table, an input that equals the target is the answer that is looked for.
+    every_pattern = len(inputs) < 21 and len(first.values) == 2 ** len(inputs)
+    if every_pattern and all(len(column.categories[0]) == 2 for column in inputs):
+        return {}
+    found = {column: reason for column in inputs if (reason := _reason(column, targets, column is first))}
+    if len(found) == len(inputs) > 0:
+        del found[min(found, key=lambda column: (found[column] == EMPTY, column.labels is not None))]
+    return found
+
+
+def is_empty(column: Column) -> bool:
+    return bool(np.isnan(column.values[:1]).any() and np.isnan(column.values).all())
+
+
+def _reason(column: Column, targets: Sequence[Column], is_first: bool) -> str | None:
+    if is_empty(column):
+        return EMPTY
+    if len(column.values) < _MIN_ROWS:
+        return None
+    if _counts_rows(column, is_first):
+        return "a row counter"
+    if _ID_NAME.search(column.name) and _share_of_own_values(column) >= 0.9:
+        return "an id"
+    if column.problem:
+        return None
+    for target in targets[:_MAX_COLUMNS]:
+        if _is_copy(column, target):
+            return f"a copy of the target {quoted(target.name)}"
+    if column.labels:
+        present = np.count_nonzero(~np.isnan(column.values))
+        if len(column.labels) > max(present / 2, _MIN_ROWS / 2):
+            return f"text that hardly repeats ({len(column.labels):,} values in {present:,} cells)"
+    return None
+
+
+def _counts_rows(column: Column, is_first: bool) -> bool:
+    """Look for 1, 2, 3 or 0, 1, 2. At the start of a table they may have been shuffled."""
+    values = column.values
+    if column.type != "number" or column.problem or not (is_first or values[1] - 1 == values[0]):
         return False
-    if column.labels is not None:
-        return len(column.labels) == len(column.values)
-    return bool(_ID_NAME.search(column.name)) and _share_of_own_numbers(column) == 1
+    values = np.sort(values) if is_first else values
+    return values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
+
+
+def _is_copy(column: Column, target: Column) -> bool:
+    """Tell whether the column has the target's numbers, or a label of its own for each of its classes."""
+    for step in sorted({len(column.values) // 200 + 1, 1}, reverse=True):  # a sample first, for speed
+        ours, theirs = column.values[::step], target.values[::step]
+        both = ~(np.isnan(ours) | np.isnan(theirs))
+        if step == 1 and both.sum() < max(_MIN_ROWS, np.count_nonzero(~np.isnan(theirs)) / 2):
+            return False
+        ours, theirs = ours[both], theirs[both]
+        same_numbers = column.labels is None and target.labels is None and np.array_equal(ours, theirs)
+        if not same_numbers and not (_pair_up(ours, theirs) and target.holds_classes):
+            return False
+    return 1 < len(np.unique(theirs)) <= len(theirs) / 2 or same_numbers  # pyright: ignore[reportPossiblyUnbound]
+
+
+def _pair_up(first: Floats, second: Floats) -> bool:
+    """Tell whether each value of the one always comes with the same value of the other, and the reverse."""
+    return len(np.unique(first)) == len(np.unique(second)) == len(np.unique(first + 1j * second))
 
 
 def doubt(data: Dataset) -> str:
-    """A sentence on an input that may be a target or an id, where only the user can tell."""
-    inputs = data.having("input")[:_MOST_COLUMNS]
+    """Return a sentence on an input that may be a target or an id, where only the user can tell."""
+    inputs = data.having("input")[:_MAX_COLUMNS]
     stems = {_stem(column): column for column in data.having("target")}
     alike = [column for column in inputs if _stem(column) in stems]
     if alike and len(alike) < len(inputs) / 2 and data.named:
@@ -31,11 +95,11 @@ def doubt(data: Dataset) -> str:
             f"{quoted(alike[0].name)} is named like the target {quoted(stems[_stem(alike[0])].name)}. "
             "If it is a result too, tick it as a target."
         )
-    for column in inputs:
-        placed = column is data.columns[0] or _ID_NAME.search(column.name)
-        if placed and len(data) >= _FEWEST_ROWS and _share_of_own_numbers(column) >= 0.9:
+    first = data.columns[0] if inputs else None
+    if first in inputs[:1] and first and first.type == "number" and len(data) >= _MIN_ROWS:
+        if len(inputs) > 1 and _share_of_own_values(first) >= 0.9:
             return (
-                f"{quoted(column.name)} has another whole number in nearly every row. "
+                f"{quoted(first.name)} has another whole number in nearly every row. "
                 "If it is an id, untick it: an id teaches nothing about new rows."
             )
     return ""
@@ -45,7 +109,9 @@ def _stem(column: Column) -> str:
     return column.name.rstrip("0123456789 _") or column.name
 
 
-def _share_of_own_numbers(column: Column) -> float:
-    values = column.values[:_MOST_ROWS]
-    whole = column.labels is None and (values == np.round(values)).all()
+def _share_of_own_values(column: Column) -> float:
+    """Return the share of rows with a text or a whole number that no earlier row has."""
+    values = column.values[:_SAMPLE_ROWS]
+    values = values[~np.isnan(values)]
+    whole = len(values) >= _MIN_ROWS and (values == np.round(values)).all() and not column.dated
     return len(np.unique(values)) / len(values) if whole else 0.0

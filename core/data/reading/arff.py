@@ -1,16 +1,19 @@
 """Weka's ARFF files: the attributes name the columns, and the rows may be dense or sparse."""
 
 import re
-from dataclasses import replace
 
 from ...errors import BadInput, Progress, quoted
+from ..dates import DateOrder
+from .cells import Declaration, clean
 from .delimited import chunks_of
 from .grid import COLUMNS, Grid, Table
 from .header import Layout
+from .options import ReadOptions
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
 _CELL = re.compile(rf"(?:\s*+(?:{_QUOTED}))?[^,%]*")
+_LIST = re.compile(rf"\{{((?:\s*+(?:{_QUOTED})|[^}}])*+)")
 _START = re.compile(r"(?:\s|%.*)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _DATA = re.compile(r"^[ \t]*@data\b.*\n?", re.IGNORECASE | re.MULTILINE)
 _KINDS = ("numeric", "real", "integer", "string", "date", "{")
@@ -20,14 +23,14 @@ def is_arff(text: str) -> bool:
     return bool(_START.match(text))
 
 
-def read_arff(text: str, source: str, progress: Progress) -> Table:
+def read_arff(text: str, source: str, options: ReadOptions, progress: Progress) -> Table:
     if not (data := _DATA.search(text)):
         raise BadInput("It starts like an ARFF file, and has no @data line.")
     head = text[: data.start()].split("\n")
     names, kinds = _attributes(head)
     # A value that a sparse row leaves out is 0, or else the first of those listed.
     zeros = [_unquoted(_split(kind[1:].rstrip("} "))[0]) if kind[0] == "{" else "0" for kind in kinds]
-    grid, first = Grid(Layout(names, len(head) + 1, len(names), len(names)), ","), len(head) + 1
+    grid, first = Grid(Layout(names, len(head) + 1, len(names), len(names)), ",", options), len(head) + 1
     for chunk in chunks_of(text, data.end(), progress):
         lines = [(number, line.strip()) for number, line in enumerate(chunk.split("\n"), first)]
         first += len(lines)
@@ -35,12 +38,22 @@ def read_arff(text: str, source: str, progress: Progress) -> Table:
         for start in range(0, len(rows), grid.batch):
             batch = rows[start : start + grid.batch]
             grid.add_records((number, _cells(number, line, zeros)) for number, line in batch)
-    table = grid.finish(source, ["ARFF"], progress)
-    columns = [
-        replace(column, task="classes", problem=None) if kind[0] == "{" else column
-        for column, kind in zip(table.data.columns, kinds, strict=True)
-    ]
-    return Table(table.data.with_columns(columns), ("ARFF",))
+    declared = [_declaration(kind) for kind in kinds]
+    return grid.finish(source, [], progress, declared)._replace(notes=("ARFF",))
+
+
+def _declaration(kind: str) -> Declaration:
+    if kind[0] == "{":
+        inside = _LIST.match(kind)
+        labels = _split(inside[1]) if inside else []
+        if len(labels) == 1:
+            labels += re.findall(rf"{_QUOTED}|\S+", labels[0])  # some files have spaces for commas
+        return Declaration("category", labels=frozenset(clean(_unquoted(label)) for label in labels))
+    if kind.lower().startswith("date"):
+        letters = "".join(dict.fromkeys(re.findall("[yMd]", kind[4:]))).lower()
+        orders: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+        return Declaration("date", next((order for order in orders if order == letters), None))
+    return Declaration("category" if kind.lower().startswith("string") else "number")
 
 
 def _attributes(head: list[str]) -> tuple[list[str], list[str]]:
@@ -80,7 +93,7 @@ def _cells(number: int, line: str, zeros: list[str]) -> list[str]:
 
 
 def _split(line: str) -> list[str]:
-    """The cells between commas, up to any comment."""
+    """Return the cells between commas, up to any comment."""
     if "'" not in line and '"' not in line:
         return line.partition("%")[0].split(",")
     cells, place = [], 0

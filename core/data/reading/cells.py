@@ -1,25 +1,51 @@
-"""One column's cells as numbers or as text, and the message when they are neither."""
+"""One column's cells as numbers, categories or dates, and the message when a cell does not fit."""
 
-import math
+import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import Progress, no_progress, quoted
+from ...arrays import Bools, Ints
+from ...errors import Progress, listed, no_progress, quoted
 from ...text import inert
-from ..column import Column
-from .numbers import Marks, is_missing, is_number, number, numbers
-from .pieces import JOINT, Piece
+from ..column import Column, ColumnType, Task, key
+from ..dates import DATE_ORDERS, DateOrder, is_date, likely_orders, read_date
+from .numbers import Marks, decimal_marks, is_missing, is_number, marks_for, number, plain_numbers
+from .pieces import JOINT, Piece, piece_of
+from .units import is_quantity, share_a_unit, split_unit, unit_key
+
+UNCALCULATED = "=(not calculated)"
+"""Stands for a workbook's formula that was saved without its result."""
 
 _INVISIBLE = str.maketrans({"\xa0": " ", "\u202f": " ", "\ufeff": None, "\u200b": None})
+_SAMPLE_ROWS = 2_000
+_NAMES = ("Na", "Nan", "Null")
+"""Among categories these are more likely names, such as that of sodium, than missing values."""
+
+
+class Declaration(NamedTuple):
+    """What the user or the file says about a column. None leaves it to the reader."""
+
+    type: ColumnType | None = None
+    date_order: DateOrder | None = None
+    labels: frozenset[str] | None = None
+    """The only categories allowed, as an ARFF file lists them."""
+    task: Task | None = None
+
+
+_UNDECLARED = Declaration()
 
 
 def clean(cell: str) -> str:
-    """Without the spaces around it, or the apostrophe that kept a spreadsheet from running it."""
-    text = unicodedata.normalize("NFC", cell.translate(_INVISIBLE).strip())
+    """Remove the spaces around a cell, and the apostrophe that kept a spreadsheet from running it."""
+    text = (
+        cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell.translate(_INVISIBLE).strip())
+    )
     return text[1:].strip() if text[:1] == "'" and inert(text[1:]) == text else text
 
 
@@ -29,62 +55,221 @@ def column_from(
     marks: Marks,
     place: Callable[[int], str],
     progress: Progress = no_progress,
+    declared: Declaration = _UNDECLARED,
+    note: Callable[[str], object] = lambda _: None,
 ) -> Column:
-    """`place` says where a row is. A column with stray text stays text, so that the cell can be seen."""
-    parts = [np.empty(0)]
-    for done, piece in enumerate(pieces):
-        progress(done / len(pieces))
-        if (values := numbers(piece, marks)) is None:
-            return _text_column(name, pieces, marks, place, lambda _, done=done: progress(done / len(pieces)))
+    """Read a column. One with a faulty cell stays text and has a `problem`, so that the cell can be seen.
+
+    `place` says where a row is. `note` is told about choices that the user may want to check.
+    """
+    parts, share = [np.empty(0)], 0.0
+    for done, piece in enumerate(pieces if declared.type in (None, "number") else ()):
+        progress(share := done / len(pieces))
+        if (values := plain_numbers(piece, marks)) is None:
+            break
         parts.append(values)
-    values = np.concatenate(parts)
-    values.flags.writeable = False
-    return Column(name, values)
+    if len(parts) > len(pieces):
+        values = np.concatenate(parts)
+        values.flags.writeable = False
+        return Column(name, values)
 
-
-def _text_column(
-    name: str, pieces: list[Piece], marks: Marks, place: Callable[[int], str], progress: Progress
-) -> Column:
-    codes: dict[str, int] = defaultdict(count().__next__)
-    parts = []
+    places: dict[str, int] = defaultdict(count().__next__)
+    rows = []
     for piece in pieces:
-        progress(0)
-        parts.append(np.fromiter(map(codes.__getitem__, piece.text().split(JOINT)), np.intp))
-    cells = np.concatenate(parts)
-
-    texts: list[str | None] = []
-    numeric, usable = np.zeros((2, len(codes)), bool)
-    for code, cell in enumerate(codes):
-        if code % 10_000 == 0:
-            progress(0)
-        text = clean(cell)
-        # Sodium and Nan are more likely than a missing value spelt that way.
-        texts.append(None if is_missing(text) and text not in ("Na", "Nan") else text)
-        value = number(text, marks)
-        usable[code] = is_missing(text) or (value is not None and math.isfinite(value))
-        numeric[code] = value is not None or is_number(text)
-    if {text.lower() for text in texts if text} <= {"true", "false"}:
-        spelling = {text.lower(): text for text in reversed(texts) if text}
-        texts = [text and spelling[text.lower()] for text in texts]
-
-    distinct = Column.of_text(name, texts)
-    values = distinct.values[cells]
-    problem = None
-    if 2 * numeric[cells].sum() >= (~np.isnan(values)).sum() > 0:
-        row = int(usable[cells].argmin())
-        problem = f"Column {quoted(name)}, {place(row)}: {_fault(texts[cells[row]] or '', marks)}"
-    return Column(name, values, distinct.labels, problem=problem)
+        progress(share)
+        rows.append(np.fromiter(map(places.__getitem__, piece.text().split(JOINT)), np.intp))
+    cells = _Cells(name, list(places), np.concatenate(rows), place, lambda _: progress(share), note)
+    return cells.read(declared, marks)
 
 
-def _fault(text: str, marks: Marks) -> str:
-    if number(text, marks) is not None:
-        return f"{quoted(text)} is not a finite number. Correct it, or empty the cell to skip the row."
-    if is_number(text):
-        return (
-            f"{quoted(text)} is ambiguous, because its {'comma' if ',' in text else 'point'} may mark "
-            "decimals or thousands. Save the file without thousands separators, and with decimal points."
-        )
-    return (
-        f"{quoted(text)} is not a number, unlike most of the column. "
-        "Correct it, empty the cell to skip the row, or ignore the column."
+def with_type(column: Column, wanted: ColumnType) -> Column:
+    """Return the column read again as another type. Where a cell does not fit, it has a `problem`."""
+    if column.type == wanted:
+        return column
+    labels, places = column.categories
+    rows = np.nan_to_num(places, nan=len(labels)).astype(np.intp)
+    cells = _Cells(
+        column.name, [*labels, ""], rows, lambda row: f"row {row + 1:,}", no_progress, lambda _: None
     )
+    fresh = cells.read(Declaration(wanted), marks_for(decimal_marks([piece_of(labels)]), set(), ","))
+    return replace(fresh, role=column.role, reason=column.reason)
+
+
+@dataclass
+class _Cells:
+    """A column as its different texts, so that each is read only once."""
+
+    name: str
+    texts: list[str]
+    rows: Ints
+    """For each row, the place of its text."""
+    place: Callable[[int], str]
+    progress: Progress
+    note: Callable[[str], object]
+
+    def read(self, declared: Declaration, marks: Marks) -> Column:
+        self.texts = [clean(text) for text in self._each()]
+        if declared.labels is not None:
+            return self._declared_categories(declared.labels)
+        self.texts = ["" if is_missing(text) and text not in _NAMES else text for text in self._each()]
+        if UNCALCULATED in self.texts:
+            return self._faulty(
+                np.array([text == UNCALCULATED for text in self.texts]),
+                lambda _: (
+                    "its formula was never calculated, so the workbook holds no value for it. "
+                    "Open the workbook in a spreadsheet program, let it calculate, and save it."
+                ),
+            )
+        kind = declared.type or self._likely_type()
+        if kind == "category":
+            return self._categories()
+        self.texts = ["" if text in _NAMES else text for text in self.texts]
+        return self._dates(declared.date_order) if kind == "date" else self._numbers(marks)
+
+    def _each(self) -> Iterator[str]:
+        for start in range(0, len(self.texts), 5_000):
+            self.progress(0)
+            yield from self.texts[start : start + 5_000]
+
+    def _counts(self) -> list[int]:
+        return np.bincount(self.rows, minlength=len(self.texts)).tolist()
+
+    def _likely_type(self) -> ColumnType:
+        present = self.rows[np.array([bool(text) for text in self.texts])[self.rows]]
+        sample = Counter(self.texts[at] for at in present[:: len(present) // _SAMPLE_ROWS + 1].tolist())
+
+        def most_are(test: Callable[[str], bool]) -> bool:
+            return 2 * sum(uses for text, uses in sample.items() if test(text)) >= sample.total()
+
+        if most_are(lambda text: is_number(text) or is_quantity(text) or is_missing(text)):
+            names_only = bool(sample) and sample.keys() <= set(_NAMES)
+            return "category" if names_only or _are_codes(sample) else "number"
+        return "number" if share_a_unit(list(sample)) else "date" if most_are(is_date) else "category"
+
+    def _with_labels(self, labels: Sequence[str]) -> Column:
+        column = Column.of_text(self.name, [label or None for label in labels])
+        return Column(self.name, column.values[self.rows], column.labels)
+
+    def _faulty(self, faulty: Bools, fault: Callable[[str], str]) -> Column:
+        row = int(faulty[self.rows].argmax())
+        problem = f"Column {quoted(self.name)}, {self.place(row)}: {fault(self.texts[self.rows[row]])}"
+        return replace(self._with_labels(self.texts), problem=problem)
+
+    def _categories(self) -> Column:
+        """Spellings that differ only in letter case or spacing become the commonest one, and 1.0 becomes 1."""
+        if all(re.fullmatch(r"-?[0-9]+(?:\.0{1,2})?|", text) for text in self._each()):
+            self.texts = [text.partition(".")[0] for text in self.texts]
+        forms = [" ".join(text.casefold().split()) for text in self._each()]
+        if len(set(forms)) == len(forms):
+            return self._with_labels(self.texts)
+        uses = Counter[str]()
+        for text, times in zip(self._each(), self._counts(), strict=True):
+            uses[text] += times
+        commonest = {" ".join(text.casefold().split()): text for text, _ in reversed(uses.most_common())}
+        return self._with_labels([commonest[form] for form in forms])
+
+    def _declared_categories(self, labels: frozenset[str]) -> Column:
+        spelling = {key(label): label for label in sorted(labels)} | {label: label for label in labels}
+        self.texts = [
+            spelling.get(text) or spelling.get(key(text)) or ("" if is_missing(text) else text)
+            for text in self._each()
+        ]
+        faulty = np.array([bool(text) and text not in labels for text in self.texts])
+        if faulty.any():
+            known = listed(sorted(labels))
+            return self._faulty(faulty, lambda text: f"{quoted(text)} is not among the declared {known}.")
+        return self._with_labels(self.texts)
+
+    def _numbers(self, marks: Marks) -> Column:
+        parts = [split_unit(text) for text in self._each()]
+        units = Counter[str]()
+        for (text, unit), times in zip(parts, self._counts(), strict=True):
+            units[unit_key(unit)] += times * bool(text)
+        usual = units.most_common(1)[0][0]
+        read = [
+            number(t, marks) if unit_key(u) == usual else None
+            for _, (t, u) in zip(self._each(), parts, strict=True)
+        ]
+        values = np.array(read, float)
+        faulty = ~np.isfinite(values) & np.array([bool(text) for text in self.texts])
+        signs = [sign for sign in "$€£¥₹₽" if any(sign in text for text in self.texts)]
+        if len(signs) > 1 and not faulty.any():
+            other = np.array([signs[1] in text for text in self.texts])
+            return self._faulty(
+                other,
+                lambda text: (
+                    f"{quoted(text)} is not in {signs[0]}, as other cells are. Convert them to one currency."
+                ),
+            )
+        shown = next((unit for _, unit in parts if unit and unit_key(unit) == usual), "")
+        if faulty.any():
+            return self._faulty(faulty, lambda text: self._number_fault(text, shown, marks))
+        if shown:
+            self.note(f"{quoted(self.name)} in {quoted(shown)}")
+        return Column(self.name, values[self.rows])
+
+    def _number_fault(self, text: str, usual_unit: str, marks: Marks) -> str:
+        digits, unit = split_unit(text)
+        if is_number(digits) and unit_key(unit) != unit_key(usual_unit):
+            others = f"is in {quoted(usual_unit)}" if usual_unit else "has no unit"
+            return f"{quoted(text)} is not like most of the column, which {others}. {self._ways_out()}"
+        if number(digits, marks) is not None:
+            return f"{quoted(text)} is not a finite number. Correct it, or empty the cell."
+        if is_number(digits):
+            return (
+                f"{quoted(text)} is ambiguous, because its {'comma' if ',' in text else 'point'} may mark "
+                "decimals or thousands. Choose the decimal mark in the preview, or with --decimal."
+            )
+        return f"{quoted(text)} is not a number. {self._ways_out(text)}"
+
+    def _ways_out(self, text: str | None = None) -> str:
+        advice = (
+            "Correct the cell or empty it, ignore the column, or read the column as a category "
+            f"(in the preview, or with --as {quoted(self.name + '=category')})."
+        )
+        first = self.texts[self.rows[0]] == text
+        return advice + " If this line is the header, say so in the preview, or with --header." * first
+
+    def _dates(self, order: DateOrder | None) -> Column:
+        orders = [order] if order else likely_orders(list(self._each()))
+        readings = [
+            np.array([read_date(text, order) for text in self._each()], float)
+            for order in orders[:2] or ["dmy"]
+        ]
+        faulty = np.isnan(readings[0]) & np.array([bool(text) for text in self.texts])
+        if faulty.any():
+            way = f" with the {DATE_ORDERS[orders[0]]}" if len(orders) == 1 else ""
+            column = self._faulty(
+                faulty, lambda text: f"{quoted(text)} is not a date{way}. {self._ways_out(text)}"
+            )
+        elif len(orders) > 1:
+            choices = " or the ".join(DATE_ORDERS[order] for order in orders)
+            options = " or ".join(f"--dates {order}" for order in orders)
+            column = self._faulty(
+                (readings[0] != readings[1]) & ~np.isnan(readings[0]),
+                lambda text: (
+                    f"{quoted(text)} is ambiguous, because it may have the {choices}. "
+                    f"Choose the order in the preview, or with {options}."
+                ),
+            )
+        else:
+            if orders:
+                self.note(f"{quoted(self.name)} with the {DATE_ORDERS[orders[0]]}")
+            column = Column(self.name, readings[0][self.rows])
+        return replace(column, dated=True)
+
+
+def _are_codes(sample: Counter[str]) -> bool:
+    """Tell whether cells that look like numbers would lose something as numbers, as `007` would."""
+    digits = Counter({text: uses for text, uses in sample.items() if text.isdecimal()})
+    others = [text for text in sample if text not in digits]
+    if any(map(is_number, others)):
+        return False
+    if any(len(text) > 15 and (len(text) > 30 or int(text) > 2**53) for text in digits):
+        return True
+    padded = sum(uses for text, uses in digits.items() if len(text) > 1 and text[0] == "0")
+    if padded and (len(set(map(len, digits))) == 1 or padded >= 0.05 * digits.total()):
+        return True
+    # Such as the numbers of tickets, where some have letters in front.
+    lettered = [text for text in others if text[0].isalpha() and text[-1].isdecimal()]
+    return len(lettered) >= max(10, 0.1 * len(sample))

@@ -15,6 +15,7 @@ from .even_lines import cut_columns
 from .grid import COLUMNS, READING_SHARE, Grid, Table
 from .header import Record, filled, find_layout, is_comment, refuse_lone_decimals, usual
 from .numbers import is_number
+from .options import ReadOptions
 from .pieces import JOINT
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
@@ -27,16 +28,18 @@ _LEADING_LINES = limits.Limit(50_000, "empty lines and comments above the table"
 _LONGEST_LINE = limits.Limit(50 * COLUMNS.most, "characters in one line")
 
 
-def read_delimited(text: str, source: str, progress: Progress) -> Table:
-    sample = _sample(text)
+def read_delimited(text: str, source: str, options: ReadOptions, progress: Progress) -> Table:
+    sample = _sample(text, options.header or 1)
     if told := re.fullmatch(r'"?sep=([^\w"])"?[,;\s]*', sample[0], re.IGNORECASE):  # Excel's hint
         sample[0] = ""
     separator = told[1] if told else _separator(sample)
+    if separator == "," and options.decimal == "," and _is_one_column(sample):
+        separator = ";"
     head = _head(sample, separator)
-    layout = find_layout(head, separator == " ")
-    if separator == ",":
+    layout = find_layout(head, separator == " ", options.header)
+    if separator == "," and not options.decimal:
         refuse_lone_decimals(head, layout)
-    grid = Grid(layout, separator)
+    grid = Grid(layout, separator, options)
 
     offset = sum(len(line) + 1 for line in islice(_lines(text), layout.start - 1))
     _add_rows(grid, text, offset, separator, progress)
@@ -81,14 +84,14 @@ def _single_spaced(line: str) -> str:
 
 
 def split_cells(text: str, tabs_only: bool) -> tuple[str, list[list[str]]]:
-    """A small text's separator and its rows, with no search for a header."""
+    """Return a small text's separator and its rows, with no search for a header."""
     separator = "\t" if "\t" in text or tabs_only else _separator(_sample(text))
     lines = text.rstrip("\n").split("\n") if text.strip() else []
     return separator, [cells or [""] for _, cells in _records(lines, separator)]
 
 
 def chunks_of(text: str, offset: int, progress: Progress) -> Iterator[str]:
-    """Runs of whole lines from `offset`, without the line break between one run and the next."""
+    """Yield runs of whole lines from `offset`, without the line break between one run and the next."""
     for span in _spans(text, offset):
         progress(READING_SHARE * span.start / len(text))
         yield text[span]
@@ -109,9 +112,17 @@ def _lines(text: str) -> Iterator[str]:
         yield from chunk.split("\n")
 
 
-def _sample(text: str) -> list[str]:
+def _is_one_column(sample: list[str]) -> bool:
+    """Tell whether the commas can all be decimal ones, with no header of several names above them."""
+    lines = [line for line in sample if line.strip()]
+    return bool(lines) and all(map(is_number, lines[1:])) and ("," not in lines[0] or is_number(lines[0]))
+
+
+def _sample(text: str, first: int = 1) -> list[str]:
+    """Return the first lines. Those above line `first` come back empty."""
     lines, rows, size = [], 0, 0
     for line in _lines(text):
+        line = line if len(lines) + 1 >= first else ""
         _LONGEST_LINE.check(len(line))
         lines.append(line)
         if line.strip(" \t,;") and not is_comment([line], -1):
@@ -137,7 +148,7 @@ def _head(sample: list[str], separator: str) -> list[Record]:
 
 
 def _separator(sample: list[str]) -> str:
-    """The one that gives the most rows of one width, or a comma when none splits them."""
+    """Choose the one that gives the most rows of one width, or a comma when none splits them."""
     sample = [line for line in sample if not is_comment([line], -1)] or sample
     found: dict[str, tuple[float, float, list[list[str]]]] = {}
     for separator in SEPARATORS:
@@ -161,7 +172,7 @@ def _separator(sample: list[str]) -> str:
 
 
 def _share(rows: list[list[str]], pattern: str, numbers: bool) -> float:
-    """The share of rows in which `pattern` is found in a cell that is, or is not, a number."""
+    """Return the share of rows in which `pattern` is found in a cell that is, or is not, a number."""
     search = re.compile(pattern).search
     return sum(any(search(c) and is_number(c) == numbers for c in cells[:50]) for cells in rows) / len(rows)
 
@@ -192,7 +203,7 @@ def _records(lines: Iterable[str], separator: str, first: int = 1, width: int = 
 
 
 def _refuse_early(text: str, offset: int, grid: Grid, separator: str) -> None:
-    """Counting rows is far quicker than reading them one by one."""
+    """Refuse too many rows by counting them, which is far quicker than reading them."""
     try:
         grid.check_size(sum(chunk.count("\n") + 1 for chunk in chunks_of(text, offset, no_progress)))
     except BadInput:

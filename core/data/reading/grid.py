@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,11 +12,14 @@ from ... import limits
 from ...arrays import Ints
 from ...errors import BadInput, Progress
 from ...text import counted
+from ..column import Column, key
 from ..dataset import Dataset
-from .cells import clean, column_from
+from .cells import Declaration, clean, column_from
 from .header import Layout, Record, filled, is_comment
-from .numbers import decimal_marks, marks_for, may_hold_millions
-from .pieces import JOINT, Piece, piece_of
+from .numbers import Marks, decimal_marks, marks_for
+from .options import ReadOptions
+from .pieces import JOINT, Piece, is_blank, piece_of, without_rows
+from .totals import repeated_headers, total_rows
 
 COLUMNS = limits.Limit(100_000, "data columns")
 READING_SHARE = 0.5
@@ -30,16 +33,25 @@ class Table(NamedTuple):
     sheets: tuple[str, ...] = ()
     """A workbook's sheets."""
     sheet: str | None = None
+    header: list[str] | None = None
+    """The columns' names as they were typed."""
+    texts: Sequence[Sequence[Callable[[], str]]] = ()
+    """For each column, the text of each of its pieces."""
+
+    def typed_rows(self) -> Iterator[tuple[str, ...]]:
+        """Yield the cells of each row of `data` as they were typed."""
+        for texts in zip(*self.texts, strict=True):
+            yield from zip(*(text().split(JOINT) for text in texts), strict=True)
 
 
 class Grid:
-    def __init__(self, layout: Layout, separator: str | None) -> None:
-        """A workbook has no `separator`."""
+    def __init__(self, layout: Layout, separator: str | None, options: ReadOptions) -> None:
+        """Start an empty table. A workbook has no `separator`."""
         COLUMNS.check(layout.width)
-        self.layout, self._separator = layout, separator
+        self.layout, self._separator, self._options = layout, separator, options
         self._pieces: list[list[Piece]] = [[] for _ in range(layout.width)]
         self._lines: list[Ints] = []
-        self._rows = 0
+        self._rows = self._comments = 0
 
     @property
     def batch(self) -> int:
@@ -58,10 +70,14 @@ class Grid:
             pieces.append(piece)
 
     def add_records(self, records: Iterable[Record]) -> None:
-        """Rows as they come: empty ones and comments are left out, and stray separators forgiven."""
+        """Add rows, leaving out empty ones and comments, and forgiving stray separators."""
         width, lines, rows = self.layout.width, [], []
         for line, cells in records:
-            if "".join(cells).strip() and not is_comment(cells, width):
+            if not "".join(cells).strip():
+                continue
+            if is_comment(cells, width):
+                self._comments += 1
+            else:
                 lines.append(line)
                 rows.append(cells if len(cells) == width else self._fitted(line, cells))
         if rows:
@@ -84,50 +100,102 @@ class Grid:
             + advice
         )
 
-    def finish(self, source: str, notes: list[str], progress: Progress) -> Table:
+    def finish(
+        self, source: str, notes: list[str], progress: Progress, declared: list[Declaration] | None = None
+    ) -> Table:
+        """Read the cells. A format with `declared` columns is written by programs, so every row is data."""
         if not self._rows:
             raise BadInput("It has a header, and no rows of data.")
         lines, header = np.concatenate(self._lines), self.layout.header
-        heads = [" ".join(clean(cell).splitlines()) for cell in header or []] + [""] * self.layout.width
+        typed = [*(header or []), *[""] * self.layout.width]
         kept = [
             (head, pieces)
-            for head, pieces in zip(heads, self._pieces, strict=False)
-            if head or any(piece.text().replace(JOINT, "").strip() for piece in pieces)
+            for head, pieces in zip(typed, self._pieces, strict=False)
+            if clean(head) or not all(map(is_blank, pieces))
         ]
-        commas = any("," in piece.marks for _, pieces in kept for piece in pieces)
-        in_doubt = commas or any(may_hold_millions(piece, ".") for _, pieces in kept for piece in pieces)
-        proofs = []
-        for _, pieces in kept:
-            progress(READING_SHARE)
-            proofs.append(decimal_marks(pieces) if in_doubt else set())
-        in_file, word = set().union(*proofs), "row" if self._separator is None else "line"
+        typed, self._pieces = [head for head, _ in kept], [pieces for _, pieces in kept]
+        heads = [" ".join(clean(head).splitlines()) for head in typed]
+        indexes = _index_columns(heads) if header else 0
+        names = _names(heads, indexes)
+        declarations = self._declarations(names, declared or [Declaration()] * len(names))
+        columns, found = self._columns(names, declarations, lines, progress)
 
-        indexes = _index_columns([head for head, _ in kept]) if header else 0
-        names = _names([head for head, _ in kept], indexes)
-        columns = []
-        for done, (name, (_, pieces), own) in enumerate(zip(names, kept, proofs, strict=True)):
+        if declared is None:
+            for rows, what in (
+                (lambda: repeated_headers(columns, typed) if header else [], "the header again"),
+                (lambda: total_rows(columns), "a total"),
+            ):
+                if 0 < len(extra := rows()) < len(lines):
+                    where = ", ".join(f"{line:,}" for line in lines[extra[:5]]) + "…" * (len(extra) > 5)
+                    notes.append(f"{self._line_word}{'s' * (len(extra) > 1)} {where} left out as {what}")
+                    lines = np.delete(lines, extra)
+                    self._pieces = [without_rows(pieces, extra) for pieces in self._pieces]
+                    columns, found = self._columns(names, declarations, lines, lambda _: progress(1))
 
-            def advance(share: float, done: int = done) -> None:
-                progress(READING_SHARE + (1 - READING_SHARE) * (done + share) / len(kept))
-
-            marks = marks_for(own, in_file, self._separator)
-            column = column_from(name, pieces, marks, lambda row: f"{word} {lines[row]:,}", advance)
-            columns.append(replace(column, role="ignored") if done < indexes else column)
-            pieces.clear()
-
-        if "," in in_file:
-            notes.append("decimal commas" if commas else "points between thousands")
+        notes += found[:8]
         if self.layout.titles:
             notes.append(f"{counted(self.layout.titles, 'line')} of title or units left out")
+        if self._comments:
+            notes.append(f"{counted(self._comments, 'comment')} among the rows left out")
         notes.append("a header" if header else "no header")
-        if indexes:
-            notes.append("an unnamed index column, ignored")
+        columns[:indexes] = [replace(c, role="ignored", reason="an unnamed index") for c in columns[:indexes]]
         progress(1)
-        return Table(Dataset(tuple(columns), source, header is not None, lines), tuple(notes))
+        data = Dataset(tuple(columns), source, header is not None, lines)
+        texts = [[piece.text for piece in pieces] for pieces in self._pieces]
+        return Table(data, tuple(notes), header=typed if header else None, texts=texts)
+
+    @property
+    def _line_word(self) -> str:
+        return "row" if self._separator is None else "line"
+
+    def _declarations(self, names: list[str], in_file: list[Declaration]) -> list[Declaration]:
+        """Put the user's types first, then a network's, and then those that the file declares."""
+        options = self._options
+        expected = {key(name): wanted for name, wanted in options.expected.items()}
+        chosen = {}
+        if options.types:
+            empty = Dataset(tuple(Column(name, np.empty(0)) for name in names))
+            chosen = {empty.find(name).name: wanted for name, wanted in options.types.items()}
+        result = []
+        for name, own in zip(names, in_file, strict=True):
+            wanted = chosen.get(name) or expected.get(key(name)) or own.type
+            numeric = (chosen.get(name) or own.type) == wanted == "number"
+            labels = own.labels if wanted == own.type and name not in chosen else None
+            result.append(
+                Declaration(wanted, options.dates or own.date_order, labels, "numbers" if numeric else None)
+            )
+        return result
+
+    def _columns(
+        self, names: list[str], declarations: list[Declaration], lines: Ints, progress: Progress
+    ) -> tuple[list[Column], list[str]]:
+        """Return the columns, and notes on how they were read."""
+        proofs, decimal = [], self._options.decimal
+        for pieces in self._pieces:
+            progress(READING_SHARE)
+            proofs.append({decimal} if decimal else decimal_marks(pieces))
+        in_file, columns, notes = set().union(*proofs), [], []
+        if "," in in_file:
+            commas = any("," in piece.marks for pieces in self._pieces for piece in pieces)
+            notes.append("decimal commas" if commas else "points between thousands")
+
+        def place(row: int) -> str:
+            return f"{self._line_word} {lines[row]:,}"
+
+        for done, (name, pieces, declared) in enumerate(zip(names, self._pieces, declarations, strict=True)):
+
+            def advance(share: float, done: int = done) -> None:
+                progress(READING_SHARE + (1 - READING_SHARE) * (done + share) / len(names))
+
+            marks = marks_for(proofs[done], in_file, self._separator, pieces)
+            marks = Marks("thousands", "decimal") if decimal == "," else marks
+            column = column_from(name, pieces, marks, place, advance, declared, notes.append)
+            columns.append(replace(column, task=declared.task) if declared.task else column)
+        return columns, notes
 
 
 def _index_columns(heads: list[str]) -> int:
-    """How many columns at the start are row numbers. pandas adds one each time that it saves a table."""
+    """Count the columns of row numbers at the start. pandas adds one each time that it saves a table."""
     count = int(not heads[0])
     while count < len(heads) and re.fullmatch(r"Unnamed: 0(\.\d+)?|\.\.\.1", heads[count]):
         count += 1
@@ -135,7 +203,7 @@ def _index_columns(heads: list[str]) -> int:
 
 
 def _names(heads: list[str], indexes: int) -> list[str]:
-    """Different names. Each of two equal ones is numbered, so that neither is matched as if it were alone."""
+    """Give each column its own name. Equal ones are all numbered, so that none passes for the only one."""
     names = [
         head or ("index" if place < indexes and "index" not in heads else f"column {place + 1}")
         for place, head in enumerate(heads)

@@ -2,17 +2,24 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
 from ...errors import BadInput, quoted
+from ..dates import is_date
 from .numbers import Marks, is_missing, is_number, number
+from .units import is_quantity
 
 Record = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
 
 
 _UNIT = re.compile(r"[-(\[].*|[mck]?[mgls]|min|h|%|°[CF]?|Hz|Pa|years|days")
+_NO_NAME = re.compile(
+    r"unknown|unk|missing|none|nil|tbd|not [a-z]+|no data|[<>~≤≥≈] ?[0-9.,]+|[0-9.,]+[+*?]", re.IGNORECASE
+)
+"""What people type in place of a number, and seldom as a column's name."""
 
 
 class Layout(NamedTuple):
@@ -26,13 +33,15 @@ class Layout(NamedTuple):
 
 
 def is_comment(cells: list[str], width: int) -> bool:
-    """A row as wide as the table may just begin with #, as a colour does, unless a space follows."""
+    """Tell a comment from a row of `width` cells that just begins like one, as `#f00` or `# of rooms` do."""
     first = cells[0].lstrip()
-    return first.startswith(("#", "%", "//")) and (len(cells) != width or first.lstrip("#%/")[:1] == " ")
+    if not first.startswith(("#", "%", "//")) or is_missing(first):
+        return False
+    return len(cells) != width or (first.lstrip("#%/")[:1] == " " and first[1:5].lower() != " of ")
 
 
 def filled(cells: list[str]) -> int:
-    """The number of cells up to the last one that is not blank."""
+    """Count the cells up to the last one that is not blank."""
     length = len(cells)
     while length and not cells[length - 1].strip():
         length -= 1
@@ -40,36 +49,37 @@ def filled(cells: list[str]) -> int:
 
 
 def usual(lengths: list[int]) -> int:
-    """The most common length, and of those the greatest."""
+    """Return the most common length, and of those the greatest."""
     return max((uses, length) for length, uses in Counter(lengths).items())[1]
 
 
-def find_layout(records: list[Record], spaced: bool = False) -> Layout:
-    """`spaced` says that spaces separate the cells, so that the words of a title look like cells too."""
+def find_layout(records: list[Record], spaced: bool = False, header_line: int | None = None) -> Layout:
+    """Find the header and the first row. `header_line` is the user's choice, with 0 for no header.
+
+    `spaced` says that spaces separate the cells, so that the words of a title look like cells too.
+    """
     records = [record for record in records if filled(record[1])]
     rows = [record for record in records if not is_comment(record[1], -1)] or records
+    if header_line and header_line not in dict(records):
+        raise BadInput(f"Line {header_line:,} is empty or past the end, so it cannot be the header.")
     if not rows:
         raise BadInput("It holds no data.")
     # Titles come first, so the later rows show best what the table is like.
     later = [cells for _, cells in rows[len(rows) // 2 :]]
     width = usual([len(cells) for cells in later])
     body = [cells for _, cells in rows[1:] or rows if len(cells) == width] or later
-    table = _Table(body, [cells for cells in later if len(cells) == width], width)
+    table = _Sample(body, [cells for cells in later if len(cells) == width], width)
     rows = [record for record in records if not is_comment(record[1], width)] or records
 
-    first = next((place for place, (_, cells) in enumerate(rows) if table.is_data(cells)), len(rows))
-    if not table.numeric:
-        first = next((place for place, (_, cells) in enumerate(rows) if table.is_full(cells)), 0) + 1
-    above = [record for record in rows[:first] if table.is_header(record[1])]
-    if first < len(rows) and table.is_numbered_header(rows[first][1]):
-        above.append(rows[first])
-    # Of equals the last is the header, unless it gives the units of the one above.
-    best = max(reversed(above), key=lambda record: table.rank(record[1]), default=None)
+    best = _likely_header(rows, table) if header_line is None else None
+    if header_line:
+        cells = dict(records)[header_line]
+        best = header_line, _commented_header([cells], table, spaced) or cells
     if best is None:
         start = next((line for line, cells in rows if not table.is_title(cells)), rows[0][0])
         titles = sum(line < start for line, _ in rows)
-        header = _commented_header([cells for line, cells in records if line < start], table)
-        return Layout(header, start, width, table.least, titles)
+        above = [cells for line, cells in records if line < start and header_line is None]
+        return Layout(_commented_header(above, table, spaced), start, width, table.least, titles)
 
     line, header = best[0], list(best[1])
     titles = sum(earlier < line for earlier, _ in rows)
@@ -89,16 +99,35 @@ def find_layout(records: list[Record], spaced: bool = False) -> Layout:
     return Layout(header, start, max(width, least), least, titles)
 
 
-def _commented_header(above: list[list[str]], table: "_Table") -> list[str] | None:
-    """The last comment, when it names the columns as `numpy.savetxt` does."""
+def _likely_header(rows: list[Record], table: "_Sample") -> Record | None:
+    first = next((place for place, (_, cells) in enumerate(rows) if table.is_data(cells)), len(rows))
+    if not table.numeric:
+        first = next((place for place, (_, cells) in enumerate(rows) if table.is_full(cells)), 0) + 1
+    above = [record for record in rows[:first] if table.is_header(record[1])]
+    if first < len(rows) and table.is_numbered_header(rows[first][1]):
+        above.append(rows[first])
+    top = max((table.rank(cells) for _, cells in above), default=None)
+    best = [record for record in above if table.rank(record[1]) == top]
+    # A line just below a header gives units, or is a faulty row, which must be reported.
+    if len(best) == 2 and best[1][0] == best[0][0] + 1 and best[0][1] != best[1][1]:
+        labelled = any(cell.strip().endswith(":") or is_date(cell) for cell in best[0][1])
+        return best[labelled]
+    return best[-1] if best else None
+
+
+def _commented_header(above: list[list[str]], table: "_Sample", spaced: bool) -> list[str] | None:
+    """Return the last comment when it names the columns, as `numpy.savetxt` has it."""
     if not above or not is_comment(above[-1], -1) or table.width < 2:
         return None
     first, *rest = above[-1]
-    cells = [name, *rest] if (name := first.lstrip("#%/ ")) else rest
+    # In `% fat` and in `# rooms,# floors`, the sign is part of the name.
+    named = not spaced and (first.lstrip()[0] == "%" or any(cell.lstrip()[:1] in ("#", "%") for cell in rest))
+    name = first if named else first.lstrip("#%/ ")
+    cells = [name, *rest] if name else rest
     return cells if len(cells) == table.width and table.is_header(cells) else None
 
 
-class _Table:
+class _Sample:
     """What a sample of rows says about the columns, and so about any one row."""
 
     def __init__(self, body: list[list[str]], later: list[list[str]], width: int) -> None:
@@ -109,17 +138,35 @@ class _Table:
             for place in range(width)
         ]
         self._used = sum(any(cells[place].strip() for cells in later) for place in range(width))
-        self.numeric = [
-            place
-            for place, cells in enumerate(self._columns)
-            if cells and 2 * sum(map(is_number, cells[-20:])) >= len(cells[-20:])
-        ]
+        self.numeric: dict[int, Callable[[str], bool]] = {}
+        """The place of each column of numbers, quantities or dates → the test for its cells."""
+        for place, cells in enumerate(self._columns):
+            for test in (is_number, is_quantity, is_date):
+                if cells and 2 * sum(map(test, cells[-20:])) >= len(cells[-20:]):
+                    self.numeric[place] = test
+                    break
+        self._rows = body
 
     def _over_numbers(self, cells: list[str]) -> tuple[int, int]:
-        """How many cells that stand in numeric columns are text, and how many are numbers."""
-        present = [cells[p] for p in self.numeric if p < len(cells) and not is_missing(cells[p])]
-        numbers = sum(map(is_number, present))
+        """Count the cells in numeric columns that are text, and those that fit."""
+        present = [place for place in self.numeric if place < len(cells) and not is_missing(cells[place])]
+        numbers = sum(self.numeric[place](cells[place]) for place in present)
         return len(present) - numbers, numbers
+
+    def _known_labels(self, cells: list[str]) -> list[bool]:
+        """Tell for each cell in a column of text whether the rows of data have it too."""
+        rows = [row for row in self._rows if self.is_data(row)]
+        return [
+            any(row[place].strip().casefold() == cell.strip().casefold() for row in rows)
+            for place, cell in enumerate(cells[: self.width])
+            if place not in self.numeric and not is_missing(cell)
+        ]
+
+    def _is_faulty_row(self, cells: list[str]) -> bool:
+        """Tell whether a line with text in place of numbers is a row of data all the same."""
+        known, (texts, numbers) = self._known_labels(cells), self._over_numbers(cells)
+        stand_ins = sum(bool(_NO_NAME.fullmatch(cells[p].strip())) for p in self.numeric if p < len(cells))
+        return stand_ins == texts > 0 or (bool(known) and all(known) and (texts == 1 or numbers > 0))
 
     def is_full(self, cells: list[str]) -> bool:
         return 2 * sum(bool(cell.strip()) for cell in cells) > self._used
@@ -129,7 +176,7 @@ class _Table:
         return numbers > 0 and not texts and len(cells) >= self.least and self.is_full(cells)
 
     def is_title(self, cells: list[str]) -> bool:
-        """Anything else above the data counts as a faulty row, which is reported and never dropped."""
+        """Tell a title from a faulty row above the data, which is reported and never dropped."""
         present = [cell for cell in cells if cell.strip()]
         if is_missing(present[0]) or is_number(present[0]):
             return False
@@ -148,14 +195,18 @@ class _Table:
         texts, numbers = self._over_numbers(cells)
         if not texts + numbers:
             return beside_index and not is_missing(cells[1]) and cells[1].strip() not in self._columns[-1]
-        return texts > numbers or (texts > 0 and self.is_numbered_header(cells))
+        if texts > 0 and self.is_numbered_header(cells):
+            return True
+        return texts > numbers and not self._is_faulty_row(cells)
 
     def is_units(self, cells: list[str]) -> bool:
-        """Text in every one of several numeric columns cannot be a row of data."""
-        return self._over_numbers(cells) == (len(self.numeric), 0) and len(self.numeric) > 1
+        """Look for text in every numeric column, and nothing that belongs to a row of data."""
+        if self._over_numbers(cells) != (len(self.numeric), 0) or any(self._known_labels(cells)):
+            return False
+        return len(self.numeric) > 1 and not self._is_faulty_row(cells)
 
     def is_numbered_header(self, cells: list[str]) -> bool:
-        """Columns called 0, 1, 2, as pandas leaves them, or by years: a count that is foreign to the data."""
+        """Look for columns called 0, 1, 2, as pandas leaves them, or by years, unlike the data below."""
         heads = [p for p in self.numeric if p < len(cells) and is_number(cells[p])]
         if len(heads) < 2 or not all(cells[p].strip().isdecimal() and len(cells[p]) < 9 for p in heads):
             return False
@@ -191,7 +242,7 @@ class _Table:
 
 
 def refuse_lone_decimals(records: list[Record], layout: Layout) -> None:
-    """One column with decimal commas looks just like a title above two columns of whole numbers."""
+    """Refuse one column with decimal commas, which looks just like a title above two whole numbers."""
     above = [cells for line, cells in records if line < layout.start and filled(cells)]
     rows = [cells for line, cells in records if line >= layout.start and filled(cells)]
     whole = all(len(c) <= 2 and c[0].lstrip("-−").isdigit() and c[-1].lstrip("-−").isdigit() for c in rows)
@@ -199,5 +250,5 @@ def refuse_lone_decimals(records: list[Record], layout: Layout) -> None:
         example = ",".join(max(rows, key=len))
         raise BadInput(
             f"{quoted(example)} is ambiguous: it may be one number with a decimal comma, or two cells. "
-            "Use decimal points, or give each column a name."
+            "Choose the decimal mark in the preview, or with --decimal."
         )

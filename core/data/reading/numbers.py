@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Literal, NamedTuple
@@ -12,14 +13,17 @@ import numpy as np
 from ...arrays import Floats
 from .pieces import JOINT, Piece
 
-_MISSING = ("", "na", "n/a", "nan", "?")
+_MISSING = ("", "na", "n/a", "nan", "null", "?", "#n/a", "#na", "<na>", "n.a.", "\\n")
+_SPREADSHEET_ERROR = re.compile(
+    r"#(?:[¡¿]?[^\W\d_]+(?:/0)?[!?]|n/[abd]|nv|н/д|n/a n/a|getting_data)|err:[0-9]{3}", re.IGNORECASE
+)
 MISSING_FORMS = [form for word in (*_MISSING, "NaN") for form in (word, word.upper(), " " + word.upper())]
 """The usual spellings, for matching many cells at once."""
 
 _PLAIN = str.maketrans(
     dict.fromkeys("−–‒‐‑﹣－", "-")
     | dict.fromkeys("\xa0\u202f\u2009'’", " ")
-    | dict.fromkeys("$€£¥\ufeff\u200b")
+    | dict.fromkeys("$€£¥₹₽\ufeff\u200b")
     | dict(zip("０１２３４５６７８９．＋", "0123456789.+", strict=True))
 )
 _UNITS = re.compile(r"([+-]?) {0,3}([0-9.,][0-9., ]*?)([eE][+-]?[0-9]{1,9})? {0,3}(%?)")
@@ -28,6 +32,7 @@ _UNGROUPED = re.compile(r"[0-9]+[.,]?[0-9]*|[.,][0-9]+")
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([., ])(?:[0-9]{2,3}\2)*[0-9]{3})(?:(?!\2)[.,]([0-9]*))?")
 _INFINITE = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
 _SIMPLE = re.compile(r"[-+0-9.,eE ]*")
+_LEADING_ZERO = re.compile(r"(?:^|,) *0[0-9]")
 _AS_NULL = dict.fromkeys(MISSING_FORMS, "null")
 # A JSON parser reads floats exactly, and several times faster than NumPy does.
 _read_floats = msgspec.json.Decoder(list[float | None]).decode
@@ -43,7 +48,8 @@ class Marks(NamedTuple):
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in _MISSING
+    text = cell.strip().lower()
+    return text in _MISSING or (text[0] in "#e" and bool(_SPREADSHEET_ERROR.fullmatch(text)))
 
 
 def is_number(cell: str) -> bool:
@@ -51,7 +57,7 @@ def is_number(cell: str) -> bool:
 
 
 def number(cell: str, marks: Marks) -> float | None:
-    """The cell's value, which may be infinite. None for text, and for a number that `marks` leaves open."""
+    """Read a cell, which may be infinite. Return None for text, and where `marks` leave the value open."""
     text = cell.translate(_PLAIN).strip()
     if text[:1] == "(" and text[-1:] == ")" and text[1:2].isdigit():  # an accountant's minus
         text = "-" + text[1:-1]
@@ -77,65 +83,60 @@ def number(cell: str, marks: Marks) -> float | None:
     return float(sign + digits + exponent)
 
 
-def numbers(piece: Piece, marks: Marks) -> Floats | None:
-    """A piece's values, with NaN for missing ones. None when a cell is not a finite number."""
-    plain = all((marks.point if mark == "." else marks.comma) == "decimal" for mark in piece.marks)
-    if plain and piece.values is not None:
-        return piece.values
-    text = piece.text()
-    values = _plain_numbers(text) if plain else None
+def plain_numbers(piece: Piece, marks: Marks) -> Floats | None:
+    """Read a piece at once, with NaN for gaps. Return None when its cells need a closer look."""
+    if any((marks.point if mark == "." else marks.comma) != "decimal" for mark in piece.marks):
+        if piece.values is None or _DOUBTFUL.search(piece.text()):
+            return None
+    values = piece.values if piece.values is not None else _as_json(piece.text())
     if values is None:
-        values = []
-        for cell in text.split(JOINT):
-            if (value := math.nan if is_missing(cell) else number(cell, marks)) is None:
-                return None
-            values.append(value)
-    array = np.array(values, float)
-    return None if np.isinf(array).any() else array
-
-
-def _plain_numbers(piece: str) -> list[float] | list[float | None] | None:
-    """The usual spellings, read without looking at each cell."""
-    piece = piece.replace(",", ".").replace("−", "-")
-    if "null" in piece:
         return None
+    array = np.asarray(values, float)
+    # A whole number of more digits than a float holds may be a code.
+    return None if (abs(array) >= 2**53).any() else array
+
+
+def _as_json(piece: str) -> list[float] | list[float | None] | None:
+    piece = piece.replace(",", ".").replace("−", "-")
     with suppress(msgspec.DecodeError, UnicodeError):
         return _read_floats(f"[{piece.replace(JOINT, ',')}]") or None
     cells = piece.split(JOINT)
     joined = ",".join(map(_AS_NULL.get, cells, cells))
     with suppress(msgspec.DecodeError, UnicodeError):
         return _read_floats(f"[{joined}]") or None
-    if _SIMPLE.fullmatch(joined.replace("null", "")):  # such as .5, +1 and 007, which JSON forbids
+    if _SIMPLE.fullmatch(joined.replace("null", "")) and not _LEADING_ZERO.search(
+        joined
+    ):  # such as .5 and +1
         with suppress(ValueError):
             return list(map(float, joined.replace("null", "nan").split(",")))
     return None
 
 
 def _proof(mark: str, other: str) -> re.Pattern[str]:
-    """Finds a cell that can only be read with `mark` as its decimal mark."""
-    edge = r"[^\w\0.,]{0,8}"
-    doubtful = rf"[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}(?![0-9eE])"
+    """Make a pattern for a cell that can only be read with `mark` as its decimal mark."""
+    edge, unit = r"[^\w\0.,]{0,8}", r"[^0-9\0.,]{0,8}"
+    doubtful = rf"[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}(?![0-9]|[eE][+-]?[0-9])"
     decimal = rf"(?:[0-9][0-9{other}\s'’]{{0,40}})?[{mark}][0-9]+(?:[eE][+-]?[0-9]+)?"
     address = r"[0-9]+(?:\.[12][0-9]{2}){3}\0"
     millions = rf"(?!{address})[1-9][0-9]{{0,2}}(?:[{other}][0-9]{{3}}){{2,}}"
-    return re.compile(rf"\0{edge}(?:(?!{doubtful}){decimal}|{millions}){edge}\0")
+    return re.compile(rf"\0{edge}(?:(?!{doubtful}){decimal}|{millions}){unit}\0")
 
 
 def decimal_marks(pieces: list[Piece]) -> set[str]:
-    """Which of the point and the comma these cells show to be a decimal mark."""
+    """Return which of the point and the comma these cells show to be a decimal mark."""
     marked = [piece for piece in pieces if piece.marks]
     found = set()
     for mark, other in (".,", ",."):
         proof = _proof(mark, other)
         later = (p for p in marked[1:] if (not _whole(p) if mark in p.marks else may_hold_millions(p, other)))
-        likely = chain(marked[:1], later)
+        likely = chain((p for p in marked[:1] if mark in p.marks or may_hold_millions(p, other)), later)
         if any(proof.search(JOINT + piece.text() + JOINT) for piece in likely):
             found.add(mark)
     return found
 
 
 def may_hold_millions(piece: Piece, mark: str) -> bool:
-    """Grouped with `mark`, which proves the other to be the decimal one even where that does not occur."""
+    """Look for `mark` twice in a number, which proves that the other mark is the decimal one."""
     if piece.values is not None or mark not in piece.marks:
         return False
     return bool(re.search(rf"[{mark}][0-9]{{3}}[{mark}]", piece.text()))
@@ -145,8 +146,8 @@ def _whole(piece: Piece) -> bool:
     return piece.values is not None and not (piece.values % 1 > 0).any()
 
 
-def marks_for(own: set[str], in_file: set[str], separator: str | None) -> Marks:
-    """A column's marks, by what its own cells prove, or else the file's. A workbook has no separator."""
+def marks_for(own: set[str], in_file: set[str], separator: str | None, pieces: Sequence[Piece] = ()) -> Marks:
+    """Choose a column's marks by what its own cells prove, or else the file's. A workbook has no separator."""
     proved = own or in_file
     if proved == {"."}:
         return Marks("decimal", "thousands")
@@ -156,4 +157,17 @@ def marks_for(own: set[str], in_file: set[str], separator: str | None) -> Marks:
         return Marks("thousands" if own or separator != "," else None, "decimal")
     if own and separator is not None:
         return Marks(None, None)
-    return Marks("decimal", "decimal" if separator == ";" and not proved else None)
+    if separator == ";" and not proved:  # which is used where the comma is the decimal mark
+        return Marks(None, None if _looks_grouped(pieces, ",") else "decimal")
+    grouped = separator not in (",", None) and not proved and _looks_grouped(pieces, ".")
+    return Marks(None if grouped else "decimal", None)
+
+
+def _looks_grouped(pieces: Sequence[Piece], mark: str) -> bool:
+    """Look for `120.000` beside `950`. What writes three decimals for the one would do so for the other."""
+    texts = [JOINT + piece.text() + JOINT for piece in pieces[:20] if mark in piece.marks]
+    patterns = (
+        rf"[1-9][0-9]{{0,2}}[{mark}][0-9]{{2}}0(?![0-9])",
+        r"\0[^\w\0.,]*[1-9][0-9]{0,2}[^0-9\0.,]*\0",
+    )
+    return all(any(re.search(pattern, text) for text in texts) for pattern in patterns)

@@ -1,56 +1,96 @@
 """Workbooks: choosing a sheet, and giving its cells to the table reader."""
 
 import io
-import re
 import zipfile
 import zlib
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING
+from xml.etree.ElementTree import ParseError
 
-from ... import limits
 from ...errors import BadInput, Progress, listed, quoted
 from ...text import exact
 from ..column import key
+from .cells import UNCALCULATED
 from .grid import READING_SHARE, Grid, Table
-from .header import find_layout
+from .header import Record, find_layout
+from .options import ReadOptions
 from .pieces import JOINT
+from .xlsx_checks import check_size, uncalculated
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_SPAN = limits.Limit(3 * limits.CELLS.most, "cells between a sheet's farthest corners")
+_Range = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of the first and the last of some merged cells, counting from 0."""
 
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
 
 
-def read_workbook(content: bytes, source: str, wanted: str | None, progress: Progress) -> Table:
+def read_workbook(content: bytes, source: str, options: ReadOptions, progress: Progress) -> Table:
     from python_calamine import CalamineWorkbook
 
     with _damage():
         if content.startswith(_ZIP):
-            _check_size(content, progress)
+            check_size(content, progress)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = _first_table(book) if wanted is None else _sheet(book, _named(book, wanted))
+        sheet = _first_table(book) if options.sheet is None else _sheet(book, _named(book, options.sheet))
         if not sheet.height:
             raise BadInput(
                 f"The sheet {quoted(sheet.name)} is empty. The sheets are {listed(book.sheet_names)}."
             )
-        rows = sheet.iter_rows()
-    texts = ([_text(cell) for cell in row] for row in rows)
-    records = ((line, cells) for line, cells in enumerate(texts, 1) if any(cells))
-    head = list(islice(records, 100))
-    grid = Grid(find_layout(head), None)
-    records = (record for record in chain(head, records) if record[0] >= grid.layout.start)
+        formulas = uncalculated(content, sheet.name, progress) if content.startswith(_ZIP) else {}
+        merged = sheet.merged_cell_ranges
+    records = _records(sheet, merged, formulas, options.decimal or ".")
+    head = list(islice((record for record in records if record[0] >= (options.header or 1)), 100))
+    grid = Grid(find_layout(head, header_line=options.header), None, options)
+    records = _filled_across((r for r in chain(head, records) if r[0] >= grid.layout.start), merged)
+    last = sheet.total_height + 1
     while batch := list(islice(records, grid.batch)):
-        progress(READING_SHARE * min(batch[0][0] / sheet.height, 1))
+        progress(READING_SHARE * min(batch[0][0] / last, 1))
         grid.add_records(batch)
     table = grid.finish(source, [f"sheet {quoted(sheet.name)}"], progress)
     return table._replace(sheets=tuple(book.sheet_names), sheet=sheet.name)
+
+
+def _records(
+    sheet: "CalamineSheet", merged: list[_Range], formulas: dict[int, list[int]], decimal: str
+) -> Iterator[Record]:
+    """Yield the rows that hold anything, from column A. A cell that is merged downwards fills each of its rows."""
+    width = max([(sheet.end or (0, 0))[1], *map(max, formulas.values())]) + 1
+    start = (sheet.start or (0, 0))[1]
+    starts: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in merged:
+        starts.setdefault(top, []).append((left, bottom))
+    running: dict[int, tuple[int, str]] = {}
+    for row, values in enumerate(sheet.iter_rows(preserve_errors=True)):
+        cells = [""] * start + [_text(value, decimal) for value in values]
+        cells = cells[:width] + [""] * (width - len(cells))
+        for column in formulas.get(row, ()):
+            cells[column] = UNCALCULATED
+        running |= {left: (bottom, cells[left]) for left, bottom in starts.get(row, ()) if left < width}
+        if any(cells):
+            for column, (bottom, text) in running.items():
+                cells[column] = text if row <= bottom else cells[column]
+            yield row + 1, cells
+
+
+def _filled_across(records: Iterator[Record], merged: list[_Range]) -> Iterator[Record]:
+    """Give a cell that is merged sideways to each of its columns, unless it is alone, as a heading is."""
+    waiting = sorted((span for span in merged if span[1][1] > span[0][1]), reverse=True)
+    running: list[_Range] = []
+    for line, cells in records:
+        while waiting and waiting[-1][0][0] < line:
+            running.append(waiting.pop())
+        running = [span for span in running if span[1][0] + 1 >= line]
+        if running and sum(map(bool, cells)) > 1:
+            for (_, left), (_, right) in running:
+                cells[left : right + 1] = cells[left : left + 1] * len(cells[left : right + 1])
+        yield line, cells
 
 
 @contextmanager
@@ -58,6 +98,7 @@ def _damage() -> Generator[None]:
     from python_calamine import CalamineError
 
     usual = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
+    usual += (KeyError, ParseError)
     try:
         yield
     except BaseException as error:
@@ -70,26 +111,13 @@ def _damage() -> Generator[None]:
         ) from None
 
 
-def _check_size(content: bytes, progress: Progress) -> None:
-    """The library holds a sheet as one rectangle, and ends the program when that does not fit in memory."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        limits.FILE_BYTES.check(sum(entry.file_size for entry in archive.infolist()))
-        for name in archive.namelist():
-            if not re.search(r"worksheets/[^/]+\.xml$", name):
-                continue
-            letters, last = set(), 0
-            with archive.open(name) as sheet:
-                while block := sheet.read(1 << 20) + sheet.readline(200):
-                    progress(0)
-                    if cells := re.findall(rb' r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]{0,200}>', block):
-                        letters.update(column for column, _ in cells)
-                        last = max(last, *(int(row) for _, row in cells))
-            widest = max(letters, key=lambda column: (len(column), column), default=b"")
-            _SPAN.check(last * sum((letter - 64) * 26**power for power, letter in enumerate(widest[::-1])))
-
-
 def _sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
-    return book.get_sheet_by_name(name, load_merged_cells=False)
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        raise BadInput("OpenDocument sheets cannot be read. Save it as xlsx or CSV.") from None
 
 
 def _named(book: "CalamineWorkbook", wanted: str) -> str:
@@ -101,7 +129,7 @@ def _named(book: "CalamineWorkbook", wanted: str) -> str:
 
 
 def _first_table(book: "CalamineWorkbook") -> "CalamineSheet":
-    """The first sheet with rows and columns, since a cover or notes may come before it."""
+    """Return the first sheet with rows and columns, since a cover or notes may come before it."""
     from python_calamine import SheetVisibleEnum
 
     fallback = None
@@ -115,7 +143,10 @@ def _first_table(book: "CalamineWorkbook") -> "CalamineSheet":
     return fallback
 
 
-def _text(cell: object) -> str:
+def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
-        return exact(cell)
-    return str(cell).upper() if isinstance(cell, bool) else str(cell).replace(JOINT, "")
+        return exact(cell).replace(".", decimal)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    text = str(getattr(cell, "value", cell))  # an error, such as #N/A, has its text in `value`
+    return text.replace(JOINT, "")

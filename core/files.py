@@ -31,7 +31,8 @@ def about(path: FilePath, failing_to: str = "open") -> Generator[None]:
     except OSError as error:
         raise BadInput(f"Cannot {failing_to} “{path}”: {error.strerror or error}.") from None
     except BadInput as error:
-        raise BadInput(f"Cannot {failing_to} “{path}”. {error}") from None
+        error.args = (f"Cannot {failing_to} “{path}”. {error}",)
+        raise
 
 
 def read_bytes(path: FilePath) -> bytes:

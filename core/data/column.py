@@ -70,7 +70,7 @@ class Column:
 
     @cached_property
     def holds_classes(self) -> bool:
-        """Tell whether a target is classes: text, or two different whole numbers, or up to 10 that each repeat."""
+        """Tell whether a target is text, two different whole numbers, or up to 10 that each repeat."""
         if self.task or self.labels is not None:
             return self.task != "numbers"
         present = self.values[~np.isnan(self.values)]

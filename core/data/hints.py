@@ -12,7 +12,7 @@ from .dataset import Dataset
 
 _MIN_ROWS, _SAMPLE_ROWS, _MAX_COLUMNS = 20, 2_000, 200
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^(index|row|key|no\.?|nr\.?|#)$)|[a-z]I[dD]$")
-EMPTY = "empty"
+EMPTY, UNNAMED_INDEX = "empty", "an unnamed index"
 
 
 def reasons_to_ignore(
@@ -68,20 +68,22 @@ def _counts_rows(column: Column, is_first: bool) -> bool:
 
 def _is_copy(column: Column, target: Column) -> bool:
     """Tell whether the column has the target's numbers, or a label of its own for each of its classes."""
-    for step in sorted({len(column.values) // 200 + 1, 1}, reverse=True):  # a sample first, for speed
-        ours, theirs = column.values[::step], target.values[::step]
-        both = ~(np.isnan(ours) | np.isnan(theirs))
-        if step == 1 and both.sum() < max(_MIN_ROWS, np.count_nonzero(~np.isnan(theirs)) / 2):
-            return False
-        ours, theirs = ours[both], theirs[both]
-        same_numbers = column.labels is None and target.labels is None and np.array_equal(ours, theirs)
-        if not same_numbers and not (_pair_up(ours, theirs) and target.holds_classes):
-            return False
-    return 1 < len(np.unique(theirs)) <= len(theirs) / 2 or same_numbers  # pyright: ignore[reportPossiblyUnbound]
+    step = len(column.values) // 200 + 1  # a sample first, for speed
+    if not _pair_up(column.values[::step], target.values[::step]):
+        return False
+    both = ~(np.isnan(column.values) | np.isnan(target.values))
+    ours, theirs = column.values[both], target.values[both]
+    if len(ours) < max(_MIN_ROWS, np.count_nonzero(~np.isnan(target.values)) / 2):
+        return False
+    if column.labels is None and target.labels is None and np.array_equal(ours, theirs):
+        return True
+    return target.holds_classes and 1 < len(np.unique(theirs)) <= len(theirs) / 2 and _pair_up(ours, theirs)
 
 
 def _pair_up(first: Floats, second: Floats) -> bool:
     """Tell whether each value of the one always comes with the same value of the other, and the reverse."""
+    both = ~(np.isnan(first) | np.isnan(second))
+    first, second = first[both], second[both]
     return len(np.unique(first)) == len(np.unique(second)) == len(np.unique(first + 1j * second))
 
 
@@ -95,13 +97,12 @@ def doubt(data: Dataset) -> str:
             f"{quoted(alike[0].name)} is named like the target {quoted(stems[_stem(alike[0])].name)}. "
             "If it is a result too, tick it as a target."
         )
-    first = data.columns[0] if inputs else None
-    if first in inputs[:1] and first and first.type == "number" and len(data) >= _MIN_ROWS:
-        if len(inputs) > 1 and _share_of_own_values(first) >= 0.9:
-            return (
-                f"{quoted(first.name)} has another whole number in nearly every row. "
-                "If it is an id, untick it: an id teaches nothing about new rows."
-            )
+    first = data.columns[0] if len(inputs) > 1 else None
+    if first and first is inputs[0] and first.type == "number" and _share_of_own_values(first) >= 0.9:
+        return (
+            f"{quoted(first.name)} has another whole number in nearly every row. "
+            "If it is an id, untick it: an id teaches nothing about new rows."
+        )
     return ""
 
 

@@ -1,11 +1,13 @@
 """Choosing which columns are inputs, which are targets, and which are left out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..errors import BadInput, quoted
-from .column import Column, Role, Task
+from .column import Column, Task
 from .dataset import Dataset
+from .hints import UNNAMED_INDEX, is_empty, reasons_to_ignore
+from .reading.cells import with_type
 
 
 def choose(
@@ -14,51 +16,60 @@ def choose(
     ignore: Iterable[str] = (),
     task: Task | None = None,
     default_target: bool = True,
+    use: Iterable[str] = (),
 ) -> Dataset:
-    """With these roles. Columns go by name, or by number from 1, and ignored ones stay ignored.
+    """Give each column its role. Columns go by name, or by number from 1.
 
-    When none is a target, the last becomes one, unless `default_target` is off: that leaves it to `bind`.
+    When none is a target, the last becomes one. Whenever targets are picked, inputs such as ids are left out,
+    each with its reason, unless `use` names them. What the user has ignored before stays ignored.
+    Turn `default_target` off when `bind` comes next, so that a network finds every column that it reads.
     """
-    wanted, unwanted = ({data.find(name) for name in names} for names in (targets, ignore))
-    for column in data.columns:
-        if column in wanted and column in unwanted:
-            raise BadInput(f"Column {quoted(column.name)} cannot be both a target and ignored.")
-    used = [c for c in data.columns if c in wanted or (c not in unwanted and c.role != "ignored")]
+    wanted, unwanted, kept = ({data.find(name) for name in names} for names in (targets, ignore, use))
+    for column in unwanted & (wanted | kept):
+        role = "a target" if column in wanted else "used"
+        raise BadInput(f"Column {quoted(column.name)} cannot be both {role} and ignored.")
+    earlier = set(data.having("target")) - unwanted
+    picking = default_target and bool(wanted or not earlier)
+
+    def is_open(column: Column) -> bool:
+        reconsidered = picking and column.reason not in (None, UNNAMED_INDEX)
+        return column not in unwanted and (column.role != "ignored" or reconsidered)
+
+    used = [column for column in data.columns if column in wanted or column in kept or is_open(column)]
     if not used:
         raise BadInput("Every column is ignored, so there is nothing to read.")
-    wanted = wanted or {column for column in used if column.role == "target"}
+    wanted = wanted or earlier
     if not wanted and default_target:
-        wanted = {used[-1]}
-    kept = set(used)
+        wanted = {next((column for column in reversed(used) if not is_empty(column)), used[-1])}
+    inputs = dict.fromkeys(column for column in used if column not in wanted)
+    aims = {column: as_target(column, task) for column in used if column in wanted}
+    reasons = reasons_to_ignore(list(inputs), list(aims.values()), data.columns[0]) if picking else {}
 
-    def cast(column: Column) -> Column:
-        if column in wanted:
-            return as_target(column, task)
-        if column not in kept:
-            return replace(column, role="ignored")
+    def with_role(column: Column) -> Column:
+        if column in aims:
+            return aims[column]
+        if column not in inputs:
+            return replace(column, role="ignored", reason=None if column in unwanted else column.reason)
+        if column in reasons and column not in kept:
+            return replace(column, role="ignored", reason=reasons[column])
         # Until the targets are known, any column may be the one that the task is about.
-        return replace(column, role="input", task=None if wanted else task)
+        return replace(column, role="input", reason=None, task=column.task if wanted else task or column.task)
 
-    return data.with_columns(map(cast, data.columns))
-
-
-def with_roles(data: Dataset, roles: Sequence[Role], task: Task | None = None) -> Dataset:
-    """With a role for each column. Without a `task`, what the targets hold is read from their values."""
-    plain = [replace(column, role=role, task=None) for column, role in zip(data.columns, roles, strict=True)]
-    if "target" not in roles:
-        raise BadInput("Choose a target: the column that the network is to predict.")
-    same = list(roles) == [column.role for column in data.columns]
-    columns = tuple(as_target(column, task) if column.role == "target" else column for column in plain)
-    return replace(data, columns=columns, picture=data.picture if same else None)
+    chosen = data.with_columns(map(with_role, data.columns))
+    same = [column.role for column in chosen.columns] == [column.role for column in data.columns]
+    return chosen if same else replace(chosen, picture=None)
 
 
 def as_target(column: Column, task: Task | None = None) -> Column:
+    """Make the column a target. Text among numbers is no fault in classes, and codes can be numbers."""
     task = task or column.task
-    if task == "numbers" and column.labels and not column.problem:
-        raise BadInput(
-            f"Column {quoted(column.name)} holds text, such as {quoted(column.labels[0])}, "
-            "so it cannot be read as numbers. Read it as classes, or choose another target."
-        )
-    # Text among numbers is no fault in a column of classes.
-    problem = None if task == "classes" and column.labels else column.problem
-    return replace(column, role="target", task=task, problem=problem)
+    if task == "classes" and column.problem:
+        column = with_type(column, "category")
+    if task == "numbers" and column.type == "category":
+        if (numbers := with_type(column, "number")).problem:
+            raise BadInput(
+                f"Column {quoted(column.name)} holds text, such as {quoted(column.categories[0][-1])}, "
+                "so it cannot be read as numbers. Read it as classes, or choose another target."
+            )
+        column = numbers
+    return replace(column, role="target", task=task, reason=None)

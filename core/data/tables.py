@@ -10,7 +10,7 @@ from .dataset import Dataset
 from .reading.arff import is_arff, read_arff
 from .reading.delimited import read_delimited
 from .reading.grid import Table
-from .reading.options import GUESS_ALL, ReadOptions
+from .reading.options import GUESS_ALL, ReadOptions, Unclear
 from .reading.patterns import is_pattern_file, read_patterns
 from .reading.workbook import is_workbook, read_workbook
 
@@ -60,7 +60,7 @@ def read_text(text: str, **options: Any) -> Dataset:
 def plain_lines(text: str) -> str:
     """Use one kind of line break, and remove the marks that some programs put at either end."""
     if "\0" in text:
-        raise BadInput(
+        raise (Unclear if "\0\0\0" not in text[:1000] else BadInput)(
             "It holds a NUL character, so it is not text, or it is UTF-16 without a byte-order mark. "
             "Choose its encoding in the preview or with --encoding, or save it as UTF-8 CSV."
         )

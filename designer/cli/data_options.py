@@ -1,13 +1,18 @@
 """The options that every command with a data file shares."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Mapping
+from typing import cast, get_args
 
 from ...core.data.binding import bind
+from ...core.data.column import ColumnType
 from ...core.data.dataset import Dataset
+from ...core.data.dates import DATE_ORDERS
 from ...core.data.roles import choose
 from ...core.data.samples import Samples
-from ...core.data.tables import Table, open_table
+from ...core.data.summary import describe_ignored
+from ...core.data.tables import ReadOptions, Table, open_table
 from ...core.project import Project
 from ...core.text import counted
 from .progress import progress_bar
@@ -15,20 +20,68 @@ from .progress import progress_bar
 
 def add_data_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading the data", "COL is a column's name, or its number from 1.")
-    for option, text in (("--target", "a column to predict"), ("--ignore", "a column to leave out")):
+    for option, text in (
+        ("--target", "a column to predict"),
+        ("--ignore", "a column to leave out"),
+        ("--use", "a column to keep, although it looks like an id or a copy of the target"),
+    ):
         group.add_argument(option, action="append", default=[], metavar="COL", help=f"{text}; may repeat")
     group.add_argument("--task", choices=["classes", "numbers"], help="what the targets hold")
+    text = "read a column as a number, category or date; may repeat"
+    group.add_argument(
+        "--as", action="append", default=[], dest="types", type=_column_type, metavar="COL=TYPE", help=text
+    )
+    group.add_argument(
+        "--header", type=_line, metavar="LINE", help="the line that names the columns; 0 for none"
+    )
+    group.add_argument("--decimal", type=_mark, metavar="MARK", help="the decimal mark: point or comma")
+    group.add_argument("--dates", choices=DATE_ORDERS, help="the order of day, month and year in 01/02/2024")
+    group.add_argument("--encoding", metavar="NAME", help="the file's encoding, such as cp1251")
     group.add_argument("--sheet", help="a workbook's sheet, by name or by number from 1")
 
 
-def open_data(args: Namespace) -> Table:
+def _column_type(text: str) -> tuple[str, ColumnType]:
+    name, _, kind = text.rpartition("=")
+    if not name or kind.strip().lower() not in get_args(ColumnType):
+        raise ArgumentTypeError("write a column, = and then number, category or date, as in rooms=category")
+    return name, cast(ColumnType, kind.strip().lower())
+
+
+def _line(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError("give a line's number from 1, or 0 for no header")
+    return int(text)
+
+
+def _mark(text: str) -> str:
+    if (mark := {"point": ".", "dot": ".", "comma": ","}.get(text.lower(), text)) not in (".", ","):
+        raise ArgumentTypeError("the decimal mark is . or , (or the word point or comma)")
+    return mark
+
+
+def open_data(args: Namespace, expected: Mapping[str, ColumnType] | None = None) -> Table:
+    """Read the file `args.data`. `expected` gives the types that a network was built for."""
+    options = ReadOptions(
+        args.sheet, args.header, args.decimal, args.encoding, args.dates, dict(args.types), expected or {}
+    )
     with progress_bar("Reading") as progress:
-        return open_table(args.data, args.sheet, progress)
+        return open_table(args.data, options, progress)
 
 
-def read_data(args: Namespace, default_target: bool = True) -> Dataset:
-    """The file `args.data`, with its roles. Turn `default_target` off when `bind` comes next."""
-    return choose(open_data(args).data, args.target, args.ignore, args.task, default_target)
+def chosen(data: Dataset, args: Namespace, default_target: bool = True) -> Dataset:
+    """Give the columns their roles. Turn `default_target` off when `bind` comes next."""
+    return choose(data, args.target, args.ignore, args.task, default_target, args.use)
+
+
+def read_data(
+    args: Namespace, default_target: bool = True, expected: Mapping[str, ColumnType] | None = None
+) -> Dataset:
+    """Read the file `args.data`, give its columns their roles, and say what was left out."""
+    table = open_data(args, expected)
+    data = chosen(table.data, args, default_target)
+    for sentence in (*table.warnings, *(describe_ignored(data) if default_target else ())):
+        print(f"neurodraft: {sentence}", file=sys.stderr)
+    return data
 
 
 def with_data(project: Project, args: Namespace) -> Project:

@@ -1,16 +1,17 @@
-"""The preview of a table: how it was read, and the choice of sheet, targets and ignored columns."""
+"""The preview of a table: how it was read, and the choice of targets, inputs and types."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView, QWidget
 
-from ...core.data.column import Role
+from ...core.data.choices import ColumnChoices, first_choices
+from ...core.data.column import ColumnType, Role
 from ...core.data.dataset import Dataset
-from ...core.data.first_roles import first_roles
-from ...core.data.reading.grid import Table
-from ...core.data.roles import with_roles
+from ...core.data.reading.cells import with_type
+from ...core.data.reading.options import Unclear
+from ...core.data.tables import ReadOptions, Table
 from ...core.errors import BadInput, Progress, quoted
 from ...core.text import counted
 from ..document.session import Session
@@ -19,9 +20,19 @@ from ..widgets.painting import text_width
 from ..widgets.theme import TEXT_SIZE, font
 from .dialog import DataDialog, Use
 from .plan import Plan
-from .preview_models import ColumnsModel, RowsModel
+from .preview_models import TYPE_PART, ColumnsModel, RowsModel, TypeMenu
+from .reading_bar import ReadingBar
 
-_MOST_LISTED, _MOST_MEASURED = 2_000, 100
+Read = Callable[[ReadOptions, Progress], Table]
+_MAX_LISTED, _MAX_MEASURED = 2_000, 100
+
+
+def first_reading(read: Read, progress: Progress) -> Table | None:
+    """Read with no options. Return None when the user can settle the doubt in the preview."""
+    try:
+        return read(ReadOptions(), progress)
+    except Unclear:
+        return None
 
 
 def _view(name: str, model: QAbstractTableModel) -> QTableView:
@@ -40,65 +51,77 @@ def _view(name: str, model: QAbstractTableModel) -> QTableView:
     return view
 
 
+@dataclass
+class _Draft:
+    """What the user has asked for. A job fills in the rest, as far as it gets, for the dialog to show."""
+
+    options: ReadOptions
+    table: Table | None
+    choices: ColumnChoices | None = None
+    data: Dataset | None = None
+
+
 class ColumnsDialog(DataDialog):
     def __init__(
-        self,
-        parent: QWidget,
-        session: Session,
-        table: Table,
-        use: Use,
-        read_sheet: Callable[[str, Progress], Table] | None = None,
+        self, parent: QWidget, session: Session, table: Table | None, use: Use, read: Read | None = None
     ) -> None:
-        own = table.data is session.project.data
+        """Preview `table`, which `read` reads again with other options. None is for the project's data."""
+        own = read is None
         super().__init__(parent, session, "Columns and split" if own else "Open data", use, own)
-        self._table: Table | None = table
-        self._read_sheet = read_sheet
+        self._read: Read = read or (lambda options, _: _retyped(table, options))
+        self._draft = _Draft(ReadOptions(sheet=table.sheet if table else None), table)
+        self._shown: Table | None = None
         self.notes, self.counts = Line(role="muted"), Line()
         self.doubt = Line(role="warning")
         self.target = Choice("Target", [], self._pick_target)
         tasks = [(None, "Automatic"), ("classes", "Classes"), ("numbers", "Numbers")]
-        self.task = Choice("What the target holds", tasks, self.replan)
-        self.sheet = Choice("Sheet", [(name, name) for name in table.sheets], self._pick_sheet)
-        self.sheet.show_value(table.sheet)
-        self.columns, self.rows = ColumnsModel(self, self._ticked), RowsModel(self)
+        self.task = Choice(
+            "What the target holds", tasks, lambda task: self._choose(lambda old: replace(old, task=task))
+        )
+        self.reading = ReadingBar(self._read_with)
+        self.columns, self.rows = ColumnsModel(self, self._tick), RowsModel(self)
         self.column_list, self.row_list = _view("Columns", self.columns), _view("Rows", self.rows)
+        self.column_list.setItemDelegateForColumn(TYPE_PART, TypeMenu(self.column_list, self._pick_type))
         self.column_list.verticalHeader().hide()
         self.column_list.horizontalHeader().setStretchLastSection(True)
         self.column_list.horizontalHeader().setDefaultAlignment(
             Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         )
-        self.column_list.setFixedWidth(530)
+        self.column_list.setFixedWidth(630)
         self.row_list.horizontalHeader().setDefaultSectionSize(104)
         self.skipped = QCheckBox()
         self.skipped.toggled.connect(self._show_rows)
 
-        choices = row(label("Predict"), self.target, label("as"), self.task)
-        if len(table.sheets) > 1:
-            choices = row(label("Sheet"), self.sheet, choices)
-        else:
-            self.sheet.setParent(self)
-            self.sheet.hide()
         below = row(self.counts, self.skipped)
         below.setStretch(0, 1)
-        self._load(table)
         self.finish_layout(
-            choices, column(self.notes, row(self.column_list, self.row_list), below, self.doubt)
+            row(label("Predict"), self.target, label("as"), self.task),
+            column(self.reading, self.notes, row(self.column_list, self.row_list), below, self.doubt),
         )
-        self.resize(1060, 600)
+        self.reading.setVisible(not own)
+        self._show_draft()
+        self.resize(1060, 640)
         self.target.setFocus()
 
     def source(self) -> Callable[[Progress], Dataset]:
-        if self._table is None:
-            raise BadInput("This sheet holds no table. Choose another.")
-        data, roles, task = self._table.data, self.columns.roles, self.task.currentData()
-        if "target" not in roles:
-            columns = (replace(c, role=role, task=None) for c, role in zip(data.columns, roles, strict=True))
-            return lambda _: data.with_columns(columns)
-        return lambda _: with_roles(data, roles, task)
+        # A copy, since a job that was cancelled may still write to its own.
+        draft = self._draft = replace(self._draft, data=None)
+        read, network = self._read, self.session.network
+
+        def make(progress: Progress) -> Dataset:
+            table = draft.table = draft.table or read(draft.options, progress)
+            choices, names = draft.choices, table.data.by_name.keys()
+            if choices is None or not names >= choices.targets | choices.ignore | choices.use:
+                choices = draft.choices = first_choices(table.data, network)
+            data = draft.data = choices.apply(table.data)
+            return data
+
+        return make
 
     def show_plan(self, plan: Plan | None) -> None:
+        self._show_draft()
         skipped, text = len(plan.summary.skipped) if plan else 0, ""
-        self.skipped.setText(f"Show the {counted(skipped, 'row')} skipped for a missing value")
+        self.skipped.setText(f"Show the {counted(skipped, 'row')} skipped for lack of a target or of inputs")
         self.skipped.setVisible(bool(skipped))
         if plan:
             classes = plan.summary.classes or {}
@@ -118,55 +141,73 @@ class ColumnsDialog(DataDialog):
         if self.skipped.isChecked():
             self._show_rows()
 
-    def _load(self, table: Table) -> None:
-        self._table, data = table, table.data
-        self.notes.setText(f"{data.source}: {'; '.join(table.notes)}" if table.notes else data.source)
-        self.columns.show(data, first_roles(data, self.session.network))
-        for part, width in enumerate((140, 52, 60)):
-            self.column_list.setColumnWidth(part, width)
-        self.task.show_value(next((column.task for column in data.having("target")), None))
-        self.rows.show(data)
-        for place, each in enumerate(data.columns[:_MOST_MEASURED]):
-            self.row_list.setColumnWidth(
-                place, min(max(int(text_width(each.name[:40], TEXT_SIZE, True)) + 20, 84), 180)
+    def _show_draft(self) -> None:
+        table, choices = self._draft.table, self._draft.choices or ColumnChoices()
+        data = table.data if table else Dataset(())
+        if table is not self._shown:
+            self._shown = table
+            self.notes.setText(
+                ": ".join(filter(None, [data.source, "; ".join(table.notes if table else ())]))
             )
-        self._list_targets()
+            self.rows.show(data)
+            for place, each in enumerate(data.columns[:_MAX_MEASURED]):
+                wanted = max(text_width(each.name[:40], TEXT_SIZE, True) + 20, 130 if each.dated else 84)
+                self.row_list.setColumnWidth(place, min(int(wanted), 180))
+        self.reading.show_table(table)
+        chosen = self._draft.data
+        self.columns.show(data if chosen is None else chosen, choices)
+        for part, width in enumerate((130, 52, 60, 96)):
+            self.column_list.setColumnWidth(part, width)
+        self._show_choices(data, choices)
 
-    def _list_targets(self) -> None:
-        columns = self._table.data.columns if self._table else ()
-        chosen = [place for place, role in enumerate(self.columns.roles) if role == "target"]
-        places = sorted({*range(len(columns))[: _MOST_LISTED - 1], *chosen[:1]})
-        options = [(place, columns[place].name) for place in places]
-        if len(chosen) != 1:
-            options.insert(0, (-1, ", ".join(columns[place].name for place in chosen[:8]) or "No target"))
-        self.target.set_options(options)
-        self.target.show_value(chosen[0] if len(chosen) == 1 else -1)
+    def _show_choices(self, data: Dataset, choices: ColumnChoices) -> None:
+        names = list(data.by_name)
+        chosen = [name for name in names if name in choices.targets]
+        options = [(name, name) for name in dict.fromkeys(names[: _MAX_LISTED - 1] + chosen[:1])]
+        several = [] if len(chosen) == 1 else [(None, ", ".join(chosen[:8]) or "No target")]
+        self.target.set_options(several + options)
+        self.target.show_value(None if several else chosen[0])
+        self.task.show_value(choices.task)
 
-    def _ticked(self) -> None:
-        self._list_targets()
+    def _choose(self, change: Callable[[ColumnChoices], ColumnChoices]) -> None:
+        if self._draft.choices:
+            choices = change(self._draft.choices)
+            self._draft = replace(self._draft, choices=choices)
+            self.columns.show(self.columns.shown, choices)
+            self._show_choices(self.columns.shown, choices)
+            self.replan()
+
+    def _tick(self, name: str, role: Role) -> None:
+        self._choose(lambda old: old.with_role(name, role))
+
+    def _pick_target(self, name: str | None) -> None:
+        if name is not None:
+            self._choose(lambda old: old.with_only_target(name))
+
+    def _pick_type(self, name: str, wanted: ColumnType) -> None:
+        options = replace(self._draft.options, types={**self._draft.options.types, name: wanted})
+        choices = self._draft.choices
+        if choices and name in choices.targets:
+            choices = replace(choices, task=None)
+        self._draft = _Draft(options, None, choices)
         self.replan()
 
-    def _pick_target(self, place: int) -> None:
-        if place >= 0:
-            roles: list[Role] = ["input" if role == "target" else role for role in self.columns.roles]
-            roles[place] = "target"
-            self.task.show_value(None)
-            self.columns.set_roles(roles)
-
-    def _pick_sheet(self, name: str) -> None:
-        if read := self._read_sheet:
-            self._table = None
-            self.columns.show(Dataset(()), [])
-            self.rows.show(Dataset(()))
-            self.notes.setText(name)
-            self._list_targets()
-            self.start(f"Reading {name}", lambda progress: read(name, progress), self._turned)
-
-    def _turned(self, table: Table) -> None:
-        self._load(table)
+    def _read_with(self, options: ReadOptions) -> None:
+        old = self._draft.options
+        if (old.sheet, old.header, old.encoding) == (options.sheet, options.header, options.encoding):
+            self._draft = _Draft(replace(options, types=old.types), None, self._draft.choices)
+        else:  # the columns may have other names
+            self._draft = _Draft(options, None)
         self.replan()
 
     def _show_rows(self) -> None:
         skipped = self.plan.summary.skipped if self.plan and self.skipped.isChecked() else None
-        if self._table:
-            self.rows.show(self._table.data, skipped if skipped is not None and len(skipped) else None)
+        if self._shown:
+            self.rows.show(self._shown.data, skipped if skipped is not None and len(skipped) else None)
+
+
+def _retyped(table: Table | None, options: ReadOptions) -> Table:
+    if table is None:
+        raise BadInput("There is no data.")
+    changed = (with_type(table.data.by_name[name], wanted) for name, wanted in options.types.items())
+    return table._replace(data=table.data.with_columns(changed))

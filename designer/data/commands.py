@@ -28,13 +28,13 @@ def patterns(suffixes: tuple[str, ...]) -> str:
 
 def open_data(desk: Desk, path: Path) -> None:
     from ...core.data.tables import open_table
-    from .columns_dialog import ColumnsDialog
+    from .columns_dialog import ColumnsDialog, first_reading
 
     desk.session.last_opened = path.absolute()
     read, use = partial(open_table, path), partial(_use, desk, path.stem)
     desk.session.jobs.start(
         f"Reading {path.name}",
-        partial(read, None),
+        partial(first_reading, read),
         lambda table: ColumnsDialog(desk.window, desk.session, table, use, read).open(),
         key="open",
     )
@@ -42,16 +42,21 @@ def open_data(desk: Desk, path: Path) -> None:
 
 def paste_table(desk: Desk, text: str) -> None:
     """Preview `text` as new data."""
-    from ...core.data.tables import open_text
-    from .columns_dialog import ColumnsDialog
+    from ...core.data.tables import ReadOptions, Table, open_text
+    from .columns_dialog import ColumnsDialog, first_reading
 
     if not text.strip():
         desk.session.warn("There is no table to paste. Copy some rows in a spreadsheet first.")
         return
+
+    def read(options: ReadOptions, progress: Progress) -> Table:
+        return open_text(text, "Pasted", progress, options)
+
+    use = partial(_use, desk, "Pasted")
     desk.session.jobs.start(
         "Reading the pasted table",
-        partial(open_text, text, "Pasted"),
-        lambda table: ColumnsDialog(desk.window, desk.session, table, partial(_use, desk, "Pasted")).open(),
+        partial(first_reading, read),
+        lambda table: ColumnsDialog(desk.window, desk.session, table, use, read).open(),
         lambda reason: desk.session.warn(f"Cannot paste that as data. {reason}"),
         key="open",
     )

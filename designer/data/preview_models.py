@@ -1,13 +1,16 @@
 """The two lists of the preview: the columns with their roles, and the rows as they were read."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, get_args
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QEvent, QModelIndex, QObject, Qt
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from ...core.arrays import Ints
-from ...core.data.column import Role
+from ...core.data.choices import ColumnChoices
+from ...core.data.column import ColumnType, Role
 from ...core.data.dataset import Dataset
 from ...core.data.summary import describe_column
 from ...core.text import short
@@ -18,35 +21,45 @@ from ..widgets.theme import TEXT_SIZE, font, theme
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _TICKS: dict[int, Role] = {1: "input", 2: "target"}
+TYPE_PART = 3
+_TITLES = ("Column", "Input", "Target", "Type", "Holds")
 
 
 class ColumnsModel(QAbstractTableModel):
     """A line for each column. One with neither tick is ignored."""
 
-    def __init__(self, parent: QObject, ticked: Callable[[], object]) -> None:
+    def __init__(self, parent: QObject, ticked: Callable[[str, Role], object]) -> None:
         super().__init__(parent)
-        self._data, self._ticked = Dataset(()), ticked
+        self.shown, self._ticked = Dataset(()), ticked
         self.roles: list[Role] = []
         self._described: dict[int, str] = {}
 
-    def show(self, data: Dataset, roles: list[Role]) -> None:
-        self.beginResetModel()
-        self._data, self.roles, self._described = data, roles, {}
-        self.endResetModel()
+    def show(self, data: Dataset, choices: ColumnChoices) -> None:
+        """Show the data's roles, except where the user's latest `choices` say otherwise."""
 
-    def set_roles(self, roles: list[Role]) -> None:
-        self.roles = roles
-        self.dataChanged.emit(self.index(0, 0), self.index(len(roles) - 1, 3))
-        self._ticked()
+        def role(name: str, own: Role) -> Role:
+            if name in choices.targets or name in choices.ignore:
+                return "target" if name in choices.targets else "ignored"
+            return "input" if name in choices.use or own == "target" else own
+
+        resized = len(data.columns) != len(self.roles)
+        if resized:
+            self.beginResetModel()
+        self.shown, self._described = data, {}
+        self.roles = [role(column.name, column.role) for column in data.columns]
+        if resized:
+            self.endResetModel()
+        elif self.roles:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.roles) - 1, len(_TITLES) - 1))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.roles)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 4
+        return len(_TITLES)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        return ("Column", "Input", "Target", "Holds")[section % 4] if role == _Role.DisplayRole else None
+        return _TITLES[section % len(_TITLES)] if role == _Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         ticks = Qt.ItemFlag.ItemIsUserCheckable if index.column() in _TICKS else Qt.ItemFlag.NoItemFlags
@@ -54,24 +67,62 @@ class ColumnsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         place, part = index.row(), index.column()
-        column, use = self._data.columns[place], self.roles[place]
+        column, use = self.shown.columns[place], self.roles[place]
         if part in _TICKS:
             if role == _Role.CheckStateRole:
                 return Qt.CheckState.Checked if use == _TICKS[part] else Qt.CheckState.Unchecked
             return f"{column.name} as {_TICKS[part]}" if role == _Role.AccessibleTextRole else None
+        if part == TYPE_PART:
+            hint = "Click, or press Space, to read the column as another type"
+            return (
+                f"{column.type} ▾"
+                if role == _Role.DisplayRole
+                else hint
+                if role == _Role.ToolTipRole
+                else None
+            )
         if role in (_Role.DisplayRole, _Role.ToolTipRole):
             if part and place not in self._described:
-                self._described[place] = describe_column(column)
-            text = "ignored: " * (use == "ignored") + self._described[place] if part else column.name
+                self._described[place] = (
+                    f"ignored: {column.reason}"
+                    if column.reason and use == "ignored"
+                    else "ignored: " * (use == "ignored") + describe_column(column)
+                )
+            text = self._described[place] if part else column.name
             return text if role == _Role.DisplayRole else tip(column.problem or text)
         if role == _Role.ForegroundRole and (part or use == "ignored"):
             return QColor(theme.colors.muted)
         return font(TEXT_SIZE, True) if role == _Role.FontRole and use == "target" and not part else None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
-        roles, wanted = list(self.roles), _TICKS[index.column()]
-        roles[index.row()] = "ignored" if roles[index.row()] == wanted else wanted
-        self.set_roles(roles)
+        place, wanted = index.row(), _TICKS[index.column()]
+        self._ticked(self.shown.columns[place].name, "ignored" if self.roles[place] == wanted else wanted)
+        return True
+
+
+class TypeMenu(QStyledItemDelegate):
+    """Opens the list of types from a column's cell, on a click or on Space."""
+
+    def __init__(self, view: QTableView, picked: Callable[[str, ColumnType], object]) -> None:
+        super().__init__(view)
+        self._view, self._picked = view, picked
+        self.menu = QMenu(view)
+
+    def editorEvent(
+        self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        if not isinstance(model, ColumnsModel) or not (
+            space or event.type() == QEvent.Type.MouseButtonRelease
+        ):
+            return False
+        column = model.shown.columns[index.row()]
+        self.menu.clear()
+        for kind in get_args(ColumnType):
+            action = self.menu.addAction(f"&{kind}", partial(self._picked, column.name, kind))
+            action.setCheckable(True)
+            action.setChecked(kind == column.type)
+        self.menu.popup(self._view.viewport().mapToGlobal(self._view.visualRect(index).bottomLeft()))
         return True
 
 

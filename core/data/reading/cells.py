@@ -141,9 +141,10 @@ class _Cells:
         def most_are(test: Callable[[str], bool]) -> bool:
             return 2 * sum(uses for text, uses in sample.items() if test(text)) >= sample.total()
 
-        if most_are(lambda text: is_number(text) or is_quantity(text) or is_missing(text)):
-            names_only = bool(sample) and sample.keys() <= set(_NAMES)
-            return "category" if names_only or _are_codes(sample) else "number"
+        if any(text not in _NAMES for text in sample):
+            sample = Counter({text: uses for text, uses in sample.items() if text not in _NAMES})
+        if most_are(lambda text: is_number(text) or is_quantity(text)):
+            return "category" if _are_codes(sample) else "number"
         return "number" if share_a_unit(list(sample)) else "date" if most_are(is_date) else "category"
 
     def _with_labels(self, labels: Sequence[str]) -> Column:
@@ -156,7 +157,7 @@ class _Cells:
         return replace(self._with_labels(self.texts), problem=problem)
 
     def _categories(self) -> Column:
-        """Spellings that differ only in letter case or spacing become the commonest one, and 1.0 becomes 1."""
+        """Make one label of spellings that differ only in letter case or spacing, and of 1 and 1.0."""
         if all(re.fullmatch(r"-?[0-9]+(?:\.0{1,2})?|", text) for text in self._each()):
             self.texts = [text.partition(".")[0] for text in self.texts]
         forms = [" ".join(text.casefold().split()) for text in self._each()]
@@ -231,11 +232,9 @@ class _Cells:
         return advice + " If this line is the header, say so in the preview, or with --header." * first
 
     def _dates(self, order: DateOrder | None) -> Column:
-        orders = [order] if order else likely_orders(list(self._each()))
-        readings = [
-            np.array([read_date(text, order) for text in self._each()], float)
-            for order in orders[:2] or ["dmy"]
-        ]
+        orders: list[DateOrder] = [order] if order else likely_orders(list(self._each()))
+        tried: list[DateOrder] = orders[:2] or ["dmy"]
+        readings = [np.array([read_date(text, order) for text in self._each()], float) for order in tried]
         faulty = np.isnan(readings[0]) & np.array([bool(text) for text in self.texts])
         if faulty.any():
             way = f" with the {DATE_ORDERS[orders[0]]}" if len(orders) == 1 else ""

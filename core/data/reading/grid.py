@@ -12,12 +12,13 @@ from ... import limits
 from ...arrays import Ints
 from ...errors import BadInput, Progress
 from ...text import counted
-from ..column import Column, key
+from ..column import Column, ColumnType, key
 from ..dataset import Dataset
+from ..hints import UNNAMED_INDEX
 from .cells import Declaration, clean, column_from
 from .header import Layout, Record, filled, is_comment
 from .numbers import Marks, decimal_marks, marks_for
-from .options import ReadOptions
+from .options import ReadOptions, Unclear
 from .pieces import JOINT, Piece, is_blank, piece_of, without_rows
 from .totals import repeated_headers, total_rows
 
@@ -33,6 +34,8 @@ class Table(NamedTuple):
     sheets: tuple[str, ...] = ()
     """A workbook's sheets."""
     sheet: str | None = None
+    warnings: tuple[str, ...] = ()
+    """Sentences on rows that were left out, for commands that do not show the notes."""
     header: list[str] | None = None
     """The columns' names as they were typed."""
     texts: Sequence[Sequence[Callable[[], str]]] = ()
@@ -95,7 +98,9 @@ class Grid:
         if found > width:
             advice = "Give every column a name, and put quotes around a cell that holds the separator"
             advice += ", such as a number with a decimal comma." if self._separator == "," else "."
-        raise BadInput(
+        if near_top := line <= self.layout.start + 1:
+            advice += " Or choose the header's line, in the preview or with --header."
+        raise (Unclear if near_top else BadInput)(
             f"Line {line:,} has {counted(found, 'cell')}, and the table has {counted(least, 'column')}. "
             + advice
         )
@@ -120,17 +125,16 @@ class Grid:
         declarations = self._declarations(names, declared or [Declaration()] * len(names))
         columns, found = self._columns(names, declarations, lines, progress)
 
-        if declared is None:
-            for rows, what in (
-                (lambda: repeated_headers(columns, typed) if header else [], "the header again"),
-                (lambda: total_rows(columns), "a total"),
-            ):
-                if 0 < len(extra := rows()) < len(lines):
-                    where = ", ".join(f"{line:,}" for line in lines[extra[:5]]) + "…" * (len(extra) > 5)
-                    notes.append(f"{self._line_word}{'s' * (len(extra) > 1)} {where} left out as {what}")
-                    lines = np.delete(lines, extra)
-                    self._pieces = [without_rows(pieces, extra) for pieces in self._pieces]
-                    columns, found = self._columns(names, declarations, lines, lambda _: progress(1))
+        warnings = []
+        for what in ("the header again", "a total") if declared is None else ():
+            extra = total_rows(columns) if what == "a total" else repeated_headers(columns, typed)
+            if 0 < len(extra) < len(lines):
+                where = ", ".join(f"{line:,}" for line in lines[extra[:5]]) + "…" * (len(extra) > 5)
+                notes.append(f"{self._line_word}{'s' * (len(extra) > 1)} {where} left out as {what}")
+                warnings.append(f"{notes[-1].capitalize()}.")
+                lines = np.delete(lines, extra)
+                self._pieces = [without_rows(pieces, extra) for pieces in self._pieces]
+                columns, found = self._columns(names, declarations, lines, lambda _: progress(1))
 
         notes += found[:8]
         if self.layout.titles:
@@ -138,11 +142,13 @@ class Grid:
         if self._comments:
             notes.append(f"{counted(self._comments, 'comment')} among the rows left out")
         notes.append("a header" if header else "no header")
-        columns[:indexes] = [replace(c, role="ignored", reason="an unnamed index") for c in columns[:indexes]]
+        columns[:indexes] = [replace(c, role="ignored", reason=UNNAMED_INDEX) for c in columns[:indexes]]
         progress(1)
         data = Dataset(tuple(columns), source, header is not None, lines)
         texts = [[piece.text for piece in pieces] for pieces in self._pieces]
-        return Table(data, tuple(notes), header=typed if header else None, texts=texts)
+        return Table(
+            data, tuple(notes), warnings=tuple(warnings), header=typed if header else None, texts=texts
+        )
 
     @property
     def _line_word(self) -> str:
@@ -151,8 +157,8 @@ class Grid:
     def _declarations(self, names: list[str], in_file: list[Declaration]) -> list[Declaration]:
         """Put the user's types first, then a network's, and then those that the file declares."""
         options = self._options
-        expected = {key(name): wanted for name, wanted in options.expected.items()}
-        chosen = {}
+        expected: dict[str, ColumnType] = {key(name): wanted for name, wanted in options.expected.items()}
+        chosen: dict[str, ColumnType] = {}
         if options.types:
             empty = Dataset(tuple(Column(name, np.empty(0)) for name in names))
             chosen = {empty.find(name).name: wanted for name, wanted in options.types.items()}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...errors import BadInput, quoted
 from ..dates import is_date
 from .numbers import Marks, is_missing, is_number, number
+from .options import Unclear
 from .units import is_quantity
 
 Record = tuple[int, list[str]]
@@ -248,7 +249,7 @@ def refuse_lone_decimals(records: list[Record], layout: Layout) -> None:
     whole = all(len(c) <= 2 and c[0].lstrip("-−").isdigit() and c[-1].lstrip("-−").isdigit() for c in rows)
     if above and len(above[-1]) == 1 and above[-1][0].isidentifier() and layout.width == 2 and whole and rows:
         example = ",".join(max(rows, key=len))
-        raise BadInput(
+        raise Unclear(
             f"{quoted(example)} is ambiguous: it may be one number with a decimal comma, or two cells. "
             "Choose the decimal mark in the preview, or with --decimal."
         )

@@ -85,9 +85,9 @@ def number(cell: str, marks: Marks) -> float | None:
 
 def plain_numbers(piece: Piece, marks: Marks) -> Floats | None:
     """Read a piece at once, with NaN for gaps. Return None when its cells need a closer look."""
-    if any((marks.point if mark == "." else marks.comma) != "decimal" for mark in piece.marks):
-        if piece.values is None or _DOUBTFUL.search(piece.text()):
-            return None
+    decimal = all((marks.point if mark == "." else marks.comma) == "decimal" for mark in piece.marks)
+    if not decimal and (piece.values is None or _DOUBTFUL.search(piece.text())):
+        return None
     values = piece.values if piece.values is not None else _as_json(piece.text())
     if values is None:
         return None
@@ -147,7 +147,7 @@ def _whole(piece: Piece) -> bool:
 
 
 def marks_for(own: set[str], in_file: set[str], separator: str | None, pieces: Sequence[Piece] = ()) -> Marks:
-    """Choose a column's marks by what its own cells prove, or else the file's. A workbook has no separator."""
+    """Choose a column's marks by what its cells prove, or else the file's. A workbook has no separator."""
     proved = own or in_file
     if proved == {"."}:
         return Marks("decimal", "thousands")

@@ -4,8 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ...errors import BadInput
 from ..column import ColumnType
 from ..dates import DateOrder
+
+
+class Unclear(BadInput):
+    """The table cannot be read as it was guessed, and one of the `ReadOptions` may help."""
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def read_patterns(text: str, source: str, options: ReadOptions, progress: Progre
     if found != rows * (inputs + outputs) or not rows:
         raise BadInput(
             f"This {kind} file announces {counted(rows, 'pattern')} of {counted(inputs, 'input')} and "
-            f"{counted(outputs, 'output')}, and holds {counted(found, 'value')}. Correct the counts at its top."
+            f"{counted(outputs, 'output')}, and holds {counted(found, 'value')}. Correct its counts."
         )
     table = grid.finish(source, [], progress, declared=[])
     targets = [replace(column, role="target") for column in table.data.columns[inputs:]]

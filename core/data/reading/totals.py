@@ -22,7 +22,7 @@ _FOOT_ROWS = 8
 
 
 def total_rows(columns: Sequence[Column]) -> list[int]:
-    """Return the rows that sum up others. `Total` and `Average` can be ordinary labels, so more must show it."""
+    """Return the rows that sum up others. A label such as `Average` does not prove that alone."""
     size = len(columns[0].values)
     numeric = [column.values for column in columns if column.labels is None and not column.dated]
     labelled: dict[int, tuple[str, bool]] = {}
@@ -57,6 +57,8 @@ def total_rows(columns: Sequence[Column]) -> list[int]:
 
 def repeated_headers(columns: Sequence[Column], header: Sequence[str]) -> list[int]:
     """Return the rows that are the header again, as when several files were joined."""
+    if not any(map(str.strip, header)):
+        return []
     same = np.ones(len(columns[0].values), bool)
     for column, name in zip(columns, header, strict=True):
         if name.strip():
@@ -83,7 +85,7 @@ def _adds_up(columns: list[tuple[Floats, float]]) -> bool:
         sums = [
             abs(np.nansum(values) - total) <= 1e-3 * abs(total) for values, total in columns if abs(total) > 0
         ]
-    return 2 * sum(sums) >= len(sums) > 0
+    return 2 * int(sum(sums)) >= len(sums) > 0
 
 
 def _is_figure(numeric: list[Floats], row: int) -> bool:

@@ -60,7 +60,7 @@ def read_workbook(content: bytes, source: str, options: ReadOptions, progress: P
 def _records(
     sheet: "CalamineSheet", merged: list[_Range], formulas: dict[int, list[int]], decimal: str
 ) -> Iterator[Record]:
-    """Yield the rows that hold anything, from column A. A cell that is merged downwards fills each of its rows."""
+    """Yield the rows that hold anything. A cell that is merged downwards fills each of its rows."""
     width = max([(sheet.end or (0, 0))[1], *map(max, formulas.values())]) + 1
     start = (sheet.start or (0, 0))[1]
     starts: dict[int, list[tuple[int, int]]] = {}

@@ -19,7 +19,7 @@ _FORMULA = re.compile(
 
 
 def check_size(content: bytes, progress: Progress) -> None:
-    """Refuse a vast sheet. The library holds it as one rectangle, and ends the program if that does not fit."""
+    """Refuse a vast sheet. The library holds it as one rectangle, and crashes if that does not fit."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         limits.FILE_BYTES.check(sum(entry.file_size for entry in archive.infolist()))
         for name in archive.namelist():
@@ -56,7 +56,7 @@ def uncalculated(content: bytes, sheet: str, progress: Progress) -> dict[int, li
             for block in _blocks(archive, path, progress)
             for cell in _FORMULA.findall(block)
         ]
-    # Some programs write 0 for every result, and ask the spreadsheet to calculate them when it opens the file.
+    # Some programs write 0 for every result, and ask the spreadsheet to calculate them later.
     asks = any(entry.get("fullCalcOnLoad") in ("1", "true") for entry in book.iterfind(".//{*}calcPr"))
     stand_ins = asks and all(result in (b"0", b"") for *_, result in formulas)
     found: dict[int, list[int]] = {}

@@ -3,24 +3,23 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from ....core.data.roles import choose
 from ....core.data.summary import describe_column, describe_skipped, require_rows, summarize
 from ....core.errors import listed, quoted
 from ....core.text import counted
-from ..data_options import add_data_options, open_data
+from ..data_options import add_data_options, chosen, open_data
 
-_MOST_CLASSES_SHOWN = 30
+_MAX_CLASSES_SHOWN = 30
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("data", metavar="FILE", help="CSV, TSV, text, xlsx or ARFF")
+    parser.add_argument("data", metavar="FILE", help="CSV, TSV, text, xlsx, ARFF, or SNNS or FANN patterns")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_data_options(parser)
 
 
 def run(args: Namespace) -> None:
     table = open_data(args)
-    data = choose(table.data, args.target, args.ignore, args.task)
+    data = chosen(table.data, args)
     summary = summarize(data)
     require_rows(data, summary)
     if args.json:
@@ -33,10 +32,11 @@ def run(args: Namespace) -> None:
     print(f"{counted(len(summary.rows), 'row')} used. {describe_skipped(data, summary)}\n")
     width = min(max(len(column.name) for column in data.columns), 40)
     for number, column in enumerate(data.columns, 1):
-        print(f"{number:>4}  {column.name:<{width}}  {column.role:<7}  {describe_column(column)}")
+        holds = column.reason or describe_column(column)
+        print(f"{number:>4}  {column.name:<{width}}  {column.role:<7}  {column.type:<8}  {holds}")
     if summary.classes:
         print()
-        for label, count in list(summary.classes.items())[:_MOST_CLASSES_SHOWN]:
+        for label, count in list(summary.classes.items())[:_MAX_CLASSES_SHOWN]:
             print(f"{count:>9,}  {quoted(label)}")
-        if len(summary.classes) > _MOST_CLASSES_SHOWN:
-            print(f"and {len(summary.classes) - _MOST_CLASSES_SHOWN:,} more")
+        if len(summary.classes) > _MAX_CLASSES_SHOWN:
+            print(f"and {len(summary.classes) - _MAX_CLASSES_SHOWN:,} more")

@@ -28,9 +28,11 @@ def cells(data):
     return {c.name: [c.cell(row) for row in range(len(data))] for c in data.columns if c.role != "ignored"}
 
 
-def workbook(sheets, first_row=1):
+def workbook(sheets, first_row=1, merged=()):
     def cell(column, row, value):
         place = f'r="{chr(65 + column)}{row}"'
+        if isinstance(value, bytes):
+            return f"<c {place}{value.decode()}</c>"
         if isinstance(value, str):
             return f'<c {place} t="inlineStr"><is><t>{escape(value)}</t></is></c>'
         return "" if value is None else f"<c {place}><v>{value}</v></c>"
@@ -45,9 +47,9 @@ def workbook(sheets, first_row=1):
                 f'<row r="{r}">{"".join(cell(c, r, value) for c, value in enumerate(row))}</row>'
                 for r, row in enumerate(rows, first_row)
             )
-            archive.writestr(
-                f"xl/worksheets/s{n}.xml", f"<worksheet><sheetData>{body}</sheetData></worksheet>"
-            )
+            spans = "".join(f'<mergeCell ref="{span}"/>' for span in merged)
+            sheet = f"<worksheet><sheetData>{body}</sheetData><mergeCells>{spans}</mergeCells></worksheet>"
+            archive.writestr(f"xl/worksheets/s{n}.xml", sheet)
         root = f'<Relationship Id="r" Type="{kinds}/officeDocument" Target="xl/workbook.xml"/>'
         archive.writestr("_rels/.rels", f"<Relationships>{root}</Relationships>")
         archive.writestr(
@@ -104,7 +106,8 @@ def test_encodings(tmp_path, encoding):
     (tmp_path / "t.csv").write_bytes(GERMAN.encode(encoding))
     table = open_table(tmp_path / "t.csv")
     assert cells(table.data) == CELLS
-    assert table.notes == ("text separated by semicolons", "decimal commas", "a header")
+    assert table.notes[:3] == ("text separated by semicolons", "decimal commas", "a header")
+    assert table.notes[3:] == (("not UTF-8, so read as cp1252",) if encoding == "cp1252" else ())
 
 
 @pytest.mark.parametrize(
@@ -148,7 +151,7 @@ def test_headers_and_cells(text, named, rows):
         ("x,y,c\nab,cd,1\n1,2,0\n3,4,1\n5,6,1\n", "line 2: “ab”"),
         ("x,y\n1,inf\n2,3\n", "finite"),
         ("x,y\n1,1e999\n2,3\n", "finite"),
-        ("x,y\n1,null\n2,3\n", "“null”"),
+        ("x,y\n1,none\n2,3\n", "“none”"),
         ('x,y\n"1,234",1\n"2,345",0\n', "ambiguous"),
         ("x\n1,5\n2,5\n", "ambiguous"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", "decimal comma"),
@@ -319,6 +322,28 @@ def test_workbooks(tmp_path):
     for sheet, cause in (("None", "is empty"), ("Other", "no sheet “Other”")):
         with pytest.raises(BadInput, match=cause):
             read_table(path, sheet)
+
+
+def test_merged_cells_fill_their_rows_and_columns(tmp_path):
+    rows = [["Title"], ["kind", "size"], [None, "a", "b"], ["x", 1, 2], [None, 3], ["y", 5, 6], [None, 7, 8]]
+    merged = ["B1:D1", "B2:B3", "C2:D2", "B4:B5", "C5:D5", "B6:B7"]
+    (tmp_path / "t.xlsx").write_bytes(workbook({"S": [[None, *row] for row in rows]}, merged=merged))
+    assert cells(read_table(tmp_path / "t.xlsx")) == {
+        "kind": list("xxyy"),
+        "a": [1, 3, 5, 7],
+        "b": [2, 3, 6, 8],
+    }
+
+
+@pytest.mark.parametrize("formula", [b"><f>A3*2</f><v/>", b"><f>A3*2</f>", b'><f t="shared" si="0"/><v></v>'])
+def test_a_formula_that_was_never_calculated_is_named(tmp_path, formula):
+    error, empty = b' t="e"><f>1/0</f><v>#DIV/0!</v>', b' t="str"><f>""</f><v></v>'
+    rows = [["a", "b", "c"], [1.234, b"><f>A2*2</f><v>2</v>", 5], [2, error, formula], [3, empty, formula]]
+    (tmp_path / "t.xlsx").write_bytes(workbook({"S": rows}))
+    data = read_table(tmp_path / "t.xlsx", decimal=",")
+    assert cells(choose(data, ignore=["c"])) == {"a": [1.234, 2, 3], "b": [2, None, None]}
+    assert "“c”, row 3: its formula was never calculated" in data.columns[2].problem
+    assert list(open_table(tmp_path / "t.xlsx").typed_rows())[1][1] == "#DIV/0!"
 
 
 def test_a_workbook_with_a_far_cell_is_refused(tmp_path):

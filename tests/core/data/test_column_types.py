@@ -193,8 +193,8 @@ def test_arff_declarations_hold():
 
 SNNS = (
     "SNNS pattern definition file V3.2\ngenerated at Mon Apr 25 15:58:23 1994\n\n\nNo. of patterns : 2\n"
-    "No. of input units : 3\nNo. of output units : 2\n\n# Input pattern 1:\n0 0.5\n1\n# Output pattern 1:\n1 0\n"
-    "# Input pattern 2:\n-1 2 3\n# Output pattern 2:\n0 1\n"
+    "No. of input units : 3\nNo. of output units : 2\n\n# Input pattern 1:\n0 0.5\n1\n"
+    "# Output pattern 1:\n1 0\n# Input pattern 2:\n-1 2 3\n# Output pattern 2:\n0 1\n"
 )
 FANN = "2 3 2\n0 0.5 1\n1 0\n-1 2 3 \n0 1\n"
 

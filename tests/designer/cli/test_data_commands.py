@@ -19,13 +19,26 @@ def files(cli):
 
 def test_data(cli):
     assert json.loads(cli("data", "pets.csv", "--target", "1", "--json").out) == {
-        "rows": 3,
-        "skipped": 1,
+        "rows": 4,
+        "skipped": 0,
         "inputs": ["mass", "site"],
         "targets": ["kind"],
-        "classes": {"bird": 1, "cat": 1, "dog": 1},
+        "classes": {"bird": 1, "cat": 2, "dog": 1},
+        "types": {"mass": "number", "site": "category"},
+        "ignored": {},
     }
-    assert "skipped for a missing value: line 4" in cli("data", "pets.csv").out
+    assert "skipped for lack of a target or of inputs: line 4" in cli("data", "pets.csv", "--target", "2").out
+
+
+def test_reading_options(cli):
+    Path("t.csv").write_bytes(
+        "Заголовок;2;3\nдень;км;y\n01/02/2024;1.200;1\n03/04/2024;950;0\n".encode("cp1251")
+    )
+    options = ["--encoding", "cp1251", "--header", "2", "--decimal", "comma", "--dates", "dmy"]
+    assert "dates from 2024-02-01 to 2024-04-03" in cli("data", "t.csv", *options).out
+    assert "numbers from 950 to 1200" in cli("data", "t.csv", *options).out
+    got = json.loads(cli("data", "t.csv", *options, "--as", "км=category", "--ignore", "1", "--json").out)
+    assert (got["types"], list(got["ignored"])) == ({"км": "category"}, ["день"])
 
 
 def test_eval_keeps_the_line_of_a_missing_input(cli):

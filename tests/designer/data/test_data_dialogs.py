@@ -22,7 +22,7 @@ def birds(tmp_path):
         f"{['=auk', 'gull', 'tern'][n % 3]},{'NS'[n % 2]},{n % 3 + rng.random():.3f},{rng.random():.3f}"
         for n in range(60)
     ]
-    path.write_text("\n".join(["kind,coast,wing,mass", *rows, "gull,N,NA,0.5"]))
+    path.write_text("\n".join(["kind,coast,wing,mass", *rows, "gull,NA,NA,NA"]))
     return path
 
 

@@ -157,16 +157,16 @@ class _Cells:
         return replace(self._with_labels(self.texts), problem=problem)
 
     def _categories(self) -> Column:
-        """Make one label of spellings that differ only in letter case or spacing, and of 1 and 1.0."""
+        """Make one label of spellings that differ only in case, spacing or a full stop, and of 1 and 1.0."""
         if all(re.fullmatch(r"-?[0-9]+(?:\.0{1,2})?|", text) for text in self._each()):
             self.texts = [text.partition(".")[0] for text in self.texts]
-        forms = [" ".join(text.casefold().split()) for text in self._each()]
+        forms = [_label_key(text) for text in self._each()]
         if len(set(forms)) == len(forms):
             return self._with_labels(self.texts)
         uses = Counter[str]()
         for text, times in zip(self._each(), self._counts(), strict=True):
             uses[text] += times
-        commonest = {" ".join(text.casefold().split()): text for text, _ in reversed(uses.most_common())}
+        commonest = {_label_key(text): text for text, _ in reversed(uses.most_common())}
         return self._with_labels([commonest[form] for form in forms])
 
     def _declared_categories(self, labels: frozenset[str]) -> Column:
@@ -256,6 +256,11 @@ class _Cells:
                 self.note(f"{quoted(self.name)} with the {DATE_ORDERS[orders[0]]}")
             column = Column(self.name, readings[0][self.rows])
         return replace(column, dated=True)
+
+
+def _label_key(text: str) -> str:
+    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return plain.removesuffix(".") or plain
 
 
 def _are_codes(sample: Counter[str]) -> bool:

@@ -202,9 +202,11 @@ class _Sample:
 
     def is_units(self, cells: list[str]) -> bool:
         """Look for text in every numeric column, and nothing that belongs to a row of data."""
-        if self._over_numbers(cells) != (len(self.numeric), 0) or any(self._known_labels(cells)):
-            return False
-        return len(self.numeric) > 1 and not self._is_faulty_row(cells)
+        texts, numbers = self._over_numbers(cells)
+        needed = max(sum(test is not is_date for test in self.numeric.values()), 2)
+        return texts >= needed and not (
+            numbers or any(self._known_labels(cells)) or self._is_faulty_row(cells)
+        )
 
     def is_numbered_header(self, cells: list[str]) -> bool:
         """Look for columns called 0, 1, 2, as pandas leaves them, or by years, unlike the data below."""

@@ -152,14 +152,14 @@ def marks_for(own: set[str], in_file: set[str], separator: str | None, pieces: S
     if proved == {"."}:
         return Marks("decimal", "thousands")
     if proved == {","}:
-        if separator is None:
-            return Marks()
+        if separator is None:  # 1.234 may be a true number there, or typed text like the cells with commas
+            return Marks(None, "decimal")
         return Marks("thousands" if own or separator != "," else None, "decimal")
     if own and separator is not None:
         return Marks(None, None)
     if separator == ";" and not proved:  # which is used where the comma is the decimal mark
         return Marks(None, None if _looks_grouped(pieces, ",") else "decimal")
-    grouped = separator not in (",", None) and not proved and _looks_grouped(pieces, ".")
+    grouped = separator != "," and not proved and _looks_grouped(pieces, ".")
     return Marks(None if grouped else "decimal", None)
 
 

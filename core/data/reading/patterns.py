@@ -12,7 +12,7 @@ from .grid import Grid, Table
 from .header import Layout, Record
 from .options import ReadOptions
 
-_SNNS = re.compile(r"\s*SNNS (pattern definition|result|network definition) file")
+_SNNS = re.compile(r"\s*SNNS\s(pattern|result|network)\s")
 _SNNS_HEAD = re.compile(r"(?:[ \t]*(?:[A-Za-z#].*)?\n)*+")
 _FANN = re.compile(r"\s*(\d{1,9})[ \t]+(\d{1,9})[ \t]+(\d{1,9})[ \t]*\n\s*(.+)\n\s*(.+)", re.ASCII)
 
@@ -50,7 +50,7 @@ def read_patterns(text: str, source: str, options: ReadOptions, progress: Progre
 
 def _snns_counts(text: str) -> tuple[int, int, int, int]:
     """Return where the patterns start, how many there are, and the counts of their inputs and outputs."""
-    head = found[0] if (found := _SNNS_HEAD.match(text)) else ""
+    head = found[0].replace("\xa0", " ") if (found := _SNNS_HEAD.match(text)) else ""
     pairs = re.findall(r"No\. of ([a-z ]+?)\s*:\s*([0-9]{1,9})", head)
     counts = {name: int(count) for name, count in pairs}
     extras = any(counts[name] for name in counts.keys() - {"patterns", "input units", "output units"})

@@ -27,6 +27,7 @@ def column(cells, separator=";", **options):
     [
         ("Yes|yes|No|Yes|NO |No", "category", ["Yes", "Yes", "No", "Yes", "No", "No"]),
         ("New York|new  york|Köln|KÖLN", "category", ["New York", "New York", "Köln", "Köln"]),
+        (">50K|>50K.|>50K|ｎｏ|no|no", "category", [">50K"] * 3 + ["no"] * 3),
         ("01|02|10", "category", ["01", "02", "10"]),
         ("1|01|2", "category", ["1", "01", "2"]),
         (
@@ -120,6 +121,7 @@ def test_dates_agree_with_the_standard_library():
         ("% fat,y\n1,2\n4,5\n", {}, ["% fat", "y"], [1, 2]),
         ("# rooms,# floors\n1,2\n4,5\n", {}, ["# rooms", "# floors"], [1, 2]),
         ("flow,load\nm3/s,kN\n1,2\n4,5\n", {}, ["flow", "load"], [1, 2]),
+        ("day,a,b\n,-,-\n2024-01-01,1,2\n2024-01-02,4,5\n", {}, ["day", "a", "b"], ["2024-01-01", 1, 2]),
         ("Author:,Ann\nx,y\n1,2\n4,5\n", {}, ["x", "y"], [1, 2]),
         ("5 mm,a\n6 mm,b\n7 mm,c\n", {}, ["column 1", "column 2"], [5, "a"]),
         ("2024-01-01,a\n2024-01-02,b\n", {}, ["column 1", "column 2"], ["2024-01-01", "a"]),

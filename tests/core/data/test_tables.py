@@ -346,6 +346,12 @@ def test_a_formula_that_was_never_calculated_is_named(tmp_path, formula):
     assert list(open_table(tmp_path / "t.xlsx").typed_rows())[1][1] == "#DIV/0!"
 
 
+def test_numbers_typed_as_text_in_a_workbook_are_not_guessed(tmp_path):
+    (tmp_path / "t.xlsx").write_bytes(workbook({"S": [["a", "b"], ["0,5", "1.234"], [1.234, "7"]]}))
+    assert "--decimal" in read_table(tmp_path / "t.xlsx").columns[1].problem
+    assert cells(read_table(tmp_path / "t.xlsx", decimal=",")) == {"a": [0.5, 1.234], "b": [1234, 7]}
+
+
 def test_a_workbook_with_a_far_cell_is_refused(tmp_path):
     (tmp_path / "far.xlsx").write_bytes(workbook({"S": [[1] * 26]}, 90_000_000))
     with pytest.raises(BadInput, match="limit"):

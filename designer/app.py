@@ -93,10 +93,10 @@ def open_window(file: str | None) -> "Window":
     theme.apply(preferences.get("theme", ThemeName, "system"))  # pyright: ignore[reportArgumentType]
     window = Window(preferences)
     if file is None:
-        files.start(window.desk)
+        files.start(window.context)
     else:
-        QTimer.singleShot(0, window, lambda: opening.open_path(window.desk, Path(file)))
-    safety.offer_recovery(window.desk)
+        QTimer.singleShot(0, window, lambda: opening.open_path(window.context, Path(file)))
+    safety.offer_recovery(window.context)
     window.show()
     return window
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from . import menus
-from .commands.command import Command, Desk, Entry
+from .commands.command import Command, CommandContext, Entry
 from .document.changes import Change
 from .editing.commands import escape
 from .editing.network_commands import ACTIVATION_MENU
@@ -20,21 +20,23 @@ _AFFECTS_COMMANDS = (
 
 
 class Bars(QObject):
-    def __init__(self, desk: Desk, toolbar_end: QWidget) -> None:
-        super().__init__(desk.window)
-        self._desk, self._actions = desk, desk.session.commands
-        self._commands: list[Command] = []
+    def __init__(
+        self, context: CommandContext, titled_entries: dict[str, list[Entry]], toolbar_end: QWidget
+    ) -> None:
+        super().__init__(context.window)
+        self._context, self._actions = context, context.session.commands
+        self._commands: dict[str, Command] = {}
         self._submenus: dict[str, QMenu] = {}
-        for title, entries in menus.MENUS.items():
-            desk.window.menuBar().addMenu(menu := Menu(title, desk.window.menuBar()))
+        for title, entries in titled_entries.items():
+            context.window.menuBar().addMenu(menu := Menu(title, context.window.menuBar()))
             menu.aboutToShow.connect(self.refresh)
             self._fill(menu, entries)
         self.toolbar = self._make_toolbar(toolbar_end)
-        self.canvas_menu = QMenu(desk.window)
-        QShortcut(QKeySequence(Qt.Key.Key_Escape), desk.window).activated.connect(partial(escape, desk))
-        desk.canvas.menu_wanted.connect(self._pop_up)
-        desk.session.document.changed.connect(self._follow)
-        desk.session.commands_stale.connect(self.refresh)
+        self.canvas_menu = QMenu(context.window)
+        QShortcut(QKeySequence(Qt.Key.Key_Escape), context.window).activated.connect(partial(escape, context))
+        context.canvas.menu_wanted.connect(self._pop_up)
+        context.session.document.changed.connect(self._follow)
+        context.session.commands_stale.connect(self.refresh)
         self.refresh()
 
     def _fill(self, menu: QMenu, entries: list[Entry]) -> None:
@@ -44,7 +46,7 @@ class Bars(QObject):
             elif isinstance(entry, Command):
                 menu.addAction(self._make_action(entry, menu.title()))
             elif callable(entry.entries):
-                menu.addMenu(live_menu(menu, partial(entry.entries, self._desk), entry.text))
+                menu.addMenu(live_menu(menu, partial(entry.entries, self._context), entry.text))
             else:
                 self._submenus[entry.text] = menu.addMenu(entry.text)
                 self._fill(self._submenus[entry.text], entry.entries)
@@ -62,12 +64,12 @@ class Bars(QObject):
         if command.on_canvas:
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         # On a widget as well as in its menu, so that the keys work while the menu bar is hidden.
-        (self._desk.canvas if command.on_canvas else self._desk.window).addAction(action)
-        self._commands.append(command)
+        (self._context.canvas if command.on_canvas else self._context.window).addAction(action)
+        self._commands[command.name] = command
         return action
 
     def _make_toolbar(self, end: QWidget) -> QToolBar:
-        bar = self._desk.window.addToolBar("Toolbar")
+        bar = self._context.window.addToolBar("Toolbar")
         bar.setMovable(False)
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         for name in menus.TOOLBAR:
@@ -76,21 +78,25 @@ class Bars(QObject):
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(gap)
         for place, name in enumerate(menus.BUTTONS):
-            bar.addAction(self._actions[name])
-            set_role(bar.widgetForAction(self._actions[name]), "button" if place else "primary")
+            bar.addAction(action := self._actions[name])
+            set_role(widget := bar.widgetForAction(action), "button" if place else "primary")
+            if stop := self._commands[name].stop:  # wide enough for both texts, so that nothing moves
+                width = widget.sizeHint().width()
+                action.setIconText(stop.short)
+                widget.setMinimumWidth(max(width, widget.sizeHint().width()))
         bar.addWidget(end)
         return bar
 
     def _run(self, command: Command, _checked: bool = False) -> None:
-        desk = self._desk
-        desk.canvas.editor.close()
+        context = self._context
+        context.canvas.editor.close()
         commit_typing()
-        if desk.session.gesture:
-            desk.session.cancel_gesture()
+        if context.session.gesture:
+            context.session.cancel_gesture()
             if command.name == "undo":  # taking back the drag is the undo
                 return
-        if not command.enabled or command.enabled(desk):
-            command.run(desk)
+        if not command.enabled or command.enabled(context):
+            command.run(context)
         self.refresh()
 
     def _follow(self, change: Change) -> None:
@@ -99,18 +105,24 @@ class Bars(QObject):
 
     def refresh(self) -> None:
         answers: dict[object, bool] = {None: True}
-        for command in self._commands:
+        for command in self._commands.values():
             action = self._actions[command.name]
             if command.enabled and command.enabled not in answers:
-                answers[command.enabled] = bool(command.enabled(self._desk))
+                answers[command.enabled] = bool(command.enabled(self._context))
             action.setEnabled(answers[command.enabled])
+            if command.visible:
+                action.setVisible(command.visible(self._context))
+            if command.stop:
+                shown = command.stop if command.stop.going() else command
+                action.setText(shown.text)
+                action.setIconText(shown.short)
             if command.checked:
-                action.setChecked(command.checked(self._desk))
+                action.setChecked(command.checked(self._context))
             if command.title:
-                action.setText(command.title(self._desk))
+                action.setText(command.title(self._context))
 
     def _pop_up(self, at: QPoint) -> None:
-        selection, menu = self._desk.session.selection, self.canvas_menu
+        selection, menu = self._context.session.selection, self.canvas_menu
         menu.clear()
         if len(selection.neurons):
             menu.addMenu(self._submenus[ACTIVATION_MENU.text])

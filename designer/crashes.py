@@ -12,8 +12,6 @@ from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from .document.session import Notice
-from .files.recovery import Recovery
 from .window import Window
 
 _QUIET_SECONDS = 30
@@ -22,7 +20,7 @@ _QUIET_SECONDS = 30
 
 def keep_all_work() -> bool:
     """Bring every window's recovery copy up to date, and say whether that worked."""
-    kept = [window.session.part(Recovery).write_now() for window in Window.all]
+    kept = [window.session.recovery.write_now() for window in Window.all]
     return all(kept)
 
 
@@ -61,6 +59,4 @@ class Reporter(QObject):
         text = f"Something went wrong inside Neurodraft ({kind}). Your work is still open, and {work}."
         for window in Window.all:
             window.session.cancel_gesture()
-            window.session.noticed.emit(
-                Notice(f"{text} The details are in {self.log}", warning=True, sticky=True)
-            )
+            window.session.alert(f"{text} The details are in {self.log}")

@@ -2,6 +2,7 @@
 
 from . import opening
 from .analysis import commands as analysis
+from .analysis.synthesis_search import SynthesisSearch
 from .analysis.working import commands as working
 from .appearance import commands as view
 from .appearance import lecture
@@ -11,34 +12,30 @@ from .editing import commands as edit
 from .editing import network_commands as network
 from .exchange import commands as exchange
 from .files import commands as files
-from .files import safety
-from .teaching import exercise_commands as exercises
-from .teaching import lesson_commands as lessons
+from .teaching.exercise_commands import ExerciseCommands
+from .teaching.lesson_commands import LessonCommands
 from .training import commands as train
+from .training.controller import RunController
 
-MENUS: dict[str, list[Entry]] = {
-    "&File": [
-        *files.NEW,
-        opening.OPEN,
-        *files.REOPENING,
-        None,
-        *files.SAVING,
-        None,
-        *exchange.ENTRIES,
-        None,
-        *files.CLOSING,
-    ],
-    "&Edit": edit.ENTRIES,
-    "&Network": [*network.ENTRIES, None, *analysis.ENTRIES],
-    "&Data": data.ENTRIES,
-    "&Train": [*train.ENTRIES, None, *working.ENTRIES],
-    "&View": [*view.ENTRIES, None, *lecture.ENTRIES],
-    "&Learn": [*lessons.ENTRIES, None, *exercises.ENTRIES],
-    "&Help": view.HELP,
-}
+
+def menu_bar(
+    training: RunController, synthesis: SynthesisSearch, lessons: LessonCommands, exercises: ExerciseCommands
+) -> dict[str, list[Entry]]:
+    opens = [*files.NEW, opening.OPEN, *files.REOPENING]
+    return {
+        "&File": [*opens, None, *files.SAVING, None, *exchange.ENTRIES, None, *files.CLOSING],
+        "&Edit": edit.ENTRIES,
+        "&Network": [*network.ENTRIES, None, *analysis.entries(synthesis)],
+        "&Data": data.ENTRIES,
+        "&Train": [*train.entries(training), None, *working.ENTRIES],
+        "&View": [*view.ENTRIES, None, *lecture.ENTRIES],
+        "&Learn": [*lessons.entries(), None, *exercises.entries()],
+        "&Help": view.HELP,
+    }
+
 
 TOOLBAR = ["open", "save", None, "undo", "redo", None, "add_layers", "tidy", "fit", *working.TOOLBAR]
-BUTTONS = train.BUTTONS
+BUTTONS = ["train", "step", "reset", "solve"]
 """Further along the toolbar. The first is the one that stands out."""
 
 ON_NOTHING = [
@@ -54,6 +51,3 @@ ON_NOTHING = [
     "fit",
 ]
 ON_SELECTION = ["rename", "connect", "lock", "select_edges", None, "cut", "copy", "duplicate", "delete"]
-
-WATCHERS = [safety.attach, data.attach, train.attach, exercises.attach]
-"""Each is called once with a new window's desk, to follow the document from then on."""

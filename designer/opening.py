@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..core.formats.project_file import SUFFIX
-from .commands.command import Command, Desk
+from .commands.command import Command, CommandContext
 from .data import commands as data
 from .exchange import commands as exchange
 from .files.commands import folder, open_project
@@ -25,16 +25,16 @@ def kinds() -> str:
     return ";;".join([*(f"{title} ({data.patterns(s)})" for title, s in groups.items()), "All files (*)"])
 
 
-def open_path(desk: Desk, path: Path) -> None:
+def open_path(context: CommandContext, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix == ".onnx":
-        exchange.open_model(desk, path)
+        exchange.open_model(context, path)
     elif suffix in data.PICTURE_SUFFIXES:
-        data.open_picture(desk, path)
+        data.open_picture(context, path)
     elif suffix == SUFFIX or _starts_like_a_project(path):
-        open_project(desk, path)
+        open_project(context, path)
     else:
-        data.open_data(desk, path)
+        data.open_data(context, path)
 
 
 def _starts_like_a_project(path: Path) -> bool:
@@ -46,9 +46,9 @@ def _starts_like_a_project(path: Path) -> bool:
     return False
 
 
-def _choose(desk: Desk) -> None:
-    if path := file_to_open(desk.window, "Open", folder(desk), kinds()):
-        open_path(desk, path)
+def _choose(context: CommandContext) -> None:
+    if path := file_to_open(context.window, "Open", folder(context), kinds()):
+        open_path(context, path)
 
 
 OPEN = Command("open", "&Open…", _choose, ("Ctrl+O",), short="Open")

@@ -1,49 +1,38 @@
 """The window: it creates the parts and places them."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from .analysis.synthesis_search import SynthesisSearch
 from .bars import Bars
 from .canvas.palette import Palette
 from .canvas.view import Canvas
-from .commands.command import Desk
+from .commands.command import CommandContext
+from .data import commands as data_commands
 from .document.changes import Change
 from .document.preferences import Preferences
 from .document.session import Session
-from .files.commands import may_drop
-from .menus import WATCHERS
+from .files.commands import offer_to_save
+from .files.safety import watch_file
+from .menus import menu_bar
 from .opening import open_path
+from .teaching.exercise_commands import ExerciseCommands
+from .teaching.lesson_commands import LessonCommands
+from .teaching.marking import Marking
+from .training.controller import RunController
 from .training.verdict import Verdict
+from .widgets.dialogs import open_popups
+from .widgets.fields import commit_typing
 from .widgets.theme import theme
 from .workspace.areas import Workspace
 from .workspace.banner import Banner
-from .workspace.status_bar import Status
-
-TABS = {
-    "below": {
-        "Table": "data.table.panel:Table",
-        "Training": "training.panel:Training",
-        "Working": "analysis.working.panel:Working",
-        "Problems": "analysis.problems_panel:Problems",
-    },
-    "plots": {
-        "Regions": "plots.regions:Regions",
-        "Hidden space": "plots.hidden_space:HiddenSpace",
-        "Weights": "plots.matrices:Matrices",
-        "Picture": "plots.picture:Picture",
-    },
-    "side": {"Inspector": "inspector.panel:Inspector"},
-    "guide": {"Lesson": "teaching.lesson_panel:Lesson", "Exercise": "teaching.exercise_panel:Exercise"},
-}
-"""Area → title → the `View` on that tab, which is imported when it is first shown."""
-
-ON_DEMAND = {"Picture", "Lesson", "Exercise"}
-"""Tabs that are hidden until something turns to them."""
+from .workspace.status_bar import StatusBar
 
 SIZE = 1400, 880
 
@@ -56,18 +45,20 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        session = self.session = Session(preferences, self)
+        session = self.session = Session(preferences, self, self)
+        self.training, self.marking = RunController(session), Marking(session)
+        self.synthesis = SynthesisSearch(session)
         self.canvas, self.node_palette = Canvas(session), Palette(session)
         self.workspace = Workspace(self.node_palette, self.canvas)
-        for area, tabs in TABS.items():
-            for title, path in tabs.items():
-                getattr(self.workspace, area).add(
-                    title, partial(self._make_page, path), title not in ON_DEMAND
-                )
         self.banner = Banner(session, self.canvas)
-        self.status, self.verdict = Status(session), Verdict(session)
-        self.desk = Desk(self, session, self.canvas, self.workspace, self._another, self.open_path)
-        self.bars = Bars(self.desk, self.verdict)
+        self.status, self.verdict = StatusBar(session), Verdict(session, self.marking)
+        self.context = CommandContext(
+            self, session, self.canvas, self.workspace, self._another, self.open_path
+        )
+        self.lessons, self.exercises = LessonCommands(self.context), ExerciseCommands(self.context)
+        menus = menu_bar(self.training, self.synthesis, self.lessons, self.exercises)
+        self.bars = Bars(self.context, menus, self.verdict)
+        self._add_tabs()
         self.setCentralWidget(self.workspace)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.status, 1)
@@ -77,6 +68,7 @@ class Window(QMainWindow):
         self.node_palette.picked.connect(self.canvas.add)
         self.banner.covering.connect(self.canvas.cover)
         session.document.changed.connect(self._show_title)
+        self.training.started.connect(self._show_training)
         theme.changed.connect(self._restyle)
 
         room = self.screen().availableGeometry()
@@ -87,8 +79,8 @@ class Window(QMainWindow):
         self.workspace.restore(preferences)
         self.canvas.setFocus()
         self._show_title()
-        for attach in WATCHERS:
-            attach(self.desk)
+        watch_file(self.context)
+        data_commands.attach(self.context)
         Window.all.append(self)
 
     def finish(self) -> None:
@@ -99,16 +91,44 @@ class Window(QMainWindow):
         self.session.jobs.finish()
 
     def open_path(self, path: Path) -> None:
-        open_path(self.desk, path)
+        open_path(self.context, path)
 
-    def _make_page(self, path: str) -> QWidget:
-        return resolve_name(f"{__package__}.{path}")(self.session)
+    def may_drop_work(self) -> bool:
+        commit_typing()
+        return not self.session.document.modified or self.lessons.keep_work() or offer_to_save(self.context)
 
-    def _another(self) -> Desk:
+    def open_popups(self) -> list[QObject]:
+        return open_popups(self)
+
+    def _add_tabs(self) -> None:
+        """Name each tab's `View` and what it needs. It is imported when its tab is first shown."""
+
+        def page(path: str, *parts: object) -> Callable[[], QWidget]:
+            return lambda: resolve_name(f"{__package__}.{path}")(self.session, *parts)
+
+        below, plots, side = self.workspace.groups
+        below.add("Table", page("data.table.panel:Table"))
+        below.add("Training", page("training.panel:TrainingPanel", self.training))
+        below.add("Working", page("analysis.working.panel:WorkingPanel"))
+        below.add("Problems", page("analysis.problems_panel:ProblemsPanel"))
+        plots.add("Regions", page("plots.regions:Regions"))
+        plots.add("Hidden space", page("plots.hidden_space:HiddenSpace"))
+        plots.add("Weights", page("plots.matrices:Matrices"))
+        plots.add("Picture", page("plots.picture:Picture"), offered=False)
+        side.add("Inspector", page("inspector.panel:Inspector"))
+        guide = self.workspace.guide
+        guide.add("Lesson", page("teaching.lesson_panel:LessonPanel", self.lessons), offered=False)
+        guide.add("Exercise", page("teaching.exercise_panel:ExercisePanel", self.marking), offered=False)
+
+    def _show_training(self) -> None:
+        if self.workspace.below.current not in ("Working", "Problems"):
+            self.workspace.turn_to("Training")
+
+    def _another(self) -> CommandContext:
         window = Window(self.session.preferences)
         window.move(self.x() + 40, self.y() + 40)
         window.show()
-        return window.desk
+        return window.context
 
     def _show_title(self) -> None:
         document = self.session.document
@@ -137,7 +157,7 @@ class Window(QMainWindow):
             QTimer.singleShot(50, self, self.close)
             return
         self.session.cancel_gesture()
-        if not may_drop(self.desk):
+        if not self.may_drop_work():
             event.ignore()
             return
         preferences = self.session.preferences

@@ -28,7 +28,7 @@ def pixels(widget):
 class Driver:
     def __init__(self, window):
         self.window, self.session, self.canvas = window, window.session, window.canvas
-        self.document, self.desk = self.session.document, window.desk
+        self.document, self.context = self.session.document, window.context
 
     @property
     def network(self):

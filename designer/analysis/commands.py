@@ -10,20 +10,20 @@ from ...core.compute.lines import first_layer, threshold_sum
 from ...core.errors import quoted
 from ...core.network import Network
 from ...core.text import short
-from ..commands.command import Command, Desk, Entry
-from ..document.line_answer import LineAnswer
+from ..commands.command import Command, CommandContext, Entry
+from .synthesis_search import SynthesisSearch
 
 if TYPE_CHECKING:
     from ...core.analysis.regions.separability import Separation
 
 
-def _lined(desk: Desk) -> list[int]:
+def _lined(context: CommandContext) -> list[int]:
     """The selected neurons that have a line in the regions plot."""
-    neurons = desk.session.selection.neurons
-    return np.intersect1d(neurons, first_layer(desk.session.network)).tolist() if len(neurons) else []
+    neurons = context.session.selection.neurons
+    return np.intersect1d(neurons, first_layer(context.session.network)).tolist() if len(neurons) else []
 
 
-def _flip(desk: Desk) -> None:
+def _flip(context: CommandContext) -> None:
     from ...core.analysis.regions.line_edits import flipped
 
     def edit(network: Network) -> Network:
@@ -31,36 +31,36 @@ def _flip(desk: Desk) -> None:
             network = flipped(network, neuron)
         return network
 
-    neurons = _lined(desk)
-    desk.session.document.edit_network("Flip line", edit)
+    neurons = _lined(context)
+    context.session.document.edit_network("Flip line", edit)
 
 
-def _may_be_helped(desk: Desk) -> bool:
-    exercise = desk.session.project.exercise
+def _may_be_helped(context: CommandContext) -> bool:
+    exercise = context.session.project.exercise
     return not exercise or exercise.training
 
 
-def _ask(desk: Desk) -> None:
+def _ask(context: CommandContext) -> None:
     from ...core.analysis.regions.separating_line import separate_output
 
-    session, answer = desk.session, desk.session.part(LineAnswer)
+    session, answer = context.session, context.session.line_answer
     project, question = session.project, answer.question()
     place = next(iter(np.flatnonzero(np.isin(project.network.outputs, session.selection.nodes)).tolist()), 0)
 
     def done(separation: "Separation") -> None:
         if answer.question() == question:
             answer.give(separation)
-            desk.workspace.turn_to("Regions")
-            _tell(desk, place, separation)
+            context.workspace.turn_to("Regions")
+            _tell(context, place, separation)
 
     session.jobs.start("Looking for a line", partial(separate_output, project, place), done, key=answer)
 
 
-def _tell(desk: Desk, place: int, separation: "Separation") -> None:
+def _tell(context: CommandContext, place: int, separation: "Separation") -> None:
     from ...core.analysis.regions.pieces import formula_text
     from ...core.analysis.regions.separating_line import apply_line
 
-    session, network = desk.session, desk.session.network
+    session, network = context.session, context.session.network
     output, inputs = int(network.outputs[place]), network.names(network.inputs)
     name = quoted(network.nodes[output].name)
     scope = f" for {name}" * (len(network.outputs) > 1)
@@ -72,8 +72,8 @@ def _tell(desk: Desk, place: int, separation: "Separation") -> None:
         )
         return
     assert separation.weights is not None
-    if not _may_be_helped(desk):
-        session.part(LineAnswer).hide()
+    if not _may_be_helped(context):
+        session.line_answer.hide()
         session.tell(f"Yes{scope}. Finding the line is part of the exercise.")
         return
     text = f"Yes{scope}."
@@ -94,21 +94,21 @@ def _tell(desk: Desk, place: int, separation: "Separation") -> None:
 
     def apply() -> None:
         if session.document.edit_network("Apply separating line", lambda n: apply_line(n, output, line)):
-            session.part(LineAnswer).hide()
+            session.line_answer.hide()
 
     session.tell(text, {"Apply weights": apply})
 
 
-def _build(desk: Desk) -> None:
+def _build(search: SynthesisSearch, context: CommandContext) -> None:
     from .synthesis_dialog import SynthDialog
-    from .synthesis_search import Building
 
-    start = partial(desk.session.part(Building).start, placed=desk.canvas.fit)
-    SynthDialog(desk.window, desk.session, start).open()
+    start = partial(search.start, placed=context.canvas.fit)
+    SynthDialog(context.window, context.session, start).open()
 
 
-ENTRIES: list[Entry] = [
-    Command("flip_line", "Fli&p the neuron's line", _flip, ("Ctrl+Shift+X",), _lined),
-    Command("separable", "Can one &straight line do this?", _ask),
-    Command("synth", "Build from a &formula or table…", _build, (), _may_be_helped),
-]
+def entries(search: SynthesisSearch) -> list[Entry]:
+    return [
+        Command("flip_line", "Fli&p the neuron's line", _flip, ("Ctrl+Shift+X",), _lined),
+        Command("separable", "Can one &straight line do this?", _ask),
+        Command("synth", "Build from a &formula or table…", partial(_build, search), (), _may_be_helped),
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
@@ -14,10 +14,19 @@ from ..document.changes import Change, between
 from ..document.large_edits import edit_large
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import Line, button, column, empty_note, holding, label, link, menu_text, named, row
-
-_REST = 700
-"""Milliseconds between checks while the weights keep moving."""
+from ..tasks.background import Background
+from ..widgets.basics import (
+    ElidedLabel,
+    button,
+    column,
+    empty_note,
+    holding,
+    label,
+    link,
+    menu_text,
+    named,
+    row,
+)
 
 
 class _Entry(QWidget):
@@ -34,18 +43,17 @@ class _Entry(QWidget):
         self.point.setVisible(bool(problem.nodes))
 
 
-class Problems(View):
+class ProblemsPanel(View):
     watches = Change.VALUES | Change.HISTORY
+    pace = 700
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.problems: list[Problem] = []
         self._checked: Project | None = None
         self._entries: list[_Entry] = []
-        self._busy = False
-        self._rest = QTimer(self, singleShot=True, interval=_REST)
-        self._rest.timeout.connect(self._check)
-        self.note, self.basis = empty_note("Checking…"), Line(role="muted")
+        self._report = Background(session.jobs, self._take, self._fail)
+        self.note, self.basis = empty_note("Checking…"), ElidedLabel(role="muted")
         self._list = column(spacing=10)
         self._scroll = named(QScrollArea(widgetResizable=True), "Problems")
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -63,44 +71,32 @@ class Problems(View):
         if Change.OPENED in change:
             self._checked = None
             self._show(Report([], ""), "Checking…")
-        # While the weights stream, a check that is under way is left to finish, or none ever would.
-        if Change.STRUCTURE in change or not self.session.document.moving:
-            self._check()
-        elif not self._busy and not self._rest.isActive():
-            self._rest.start()
+        project = self.session.project
+        if self._is_current:
+            self._report.cancel()
+        else:
+            streaming = self.session.document.moving and Change.STRUCTURE not in change
+            self._report.request(
+                lambda progress: (project, find_problems(project, progress)), let_finish=streaming
+            )
         self._enable()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._stop()
+        self._report.cancel()
         self._pending |= Change.HISTORY
 
-    def _stop(self) -> None:
-        self._busy = False
-        self._rest.stop()
-        self.session.jobs.cancel(Problems)
-
-    def _check(self) -> None:
-        self._stop()
-        if not self._is_current:
-            self._busy, project = True, self.session.project
-            done = partial(self._take, project)
-            self.session.jobs.start("", partial(find_problems, project), done, self._fail, Problems)
-
     def _fail(self, message: str) -> None:
-        self._busy = False
         self._show(Report([], ""), f"The check could not be made. {message}")
 
-    def _take(self, project: Project, report: Report) -> None:
-        self._busy, self._checked = False, project
-        if project.network.nodes:
+    def _take(self, result: tuple[Project, Report]) -> None:
+        self._checked, report = result
+        if self._checked.network.nodes:
             self._show(report, f"No problems found. {report.basis}")
         else:
             self._show(
                 report, "Draw a network. Whatever keeps it from working or learning will be listed here."
             )
-        if not self._is_current:
-            self._rest.start()
 
     def _show(self, report: Report, otherwise: str) -> None:
         def outline(problems: list[Problem]) -> list[object]:

@@ -1,23 +1,24 @@
 """A network being built for a truth table: shown at once, and replaced whenever the search does better."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from ...core.analysis.logic.boolean_task import BooleanTask
-from ...core.analysis.logic.synthesis import SECONDS, Synthesis, synthesize
 from ...core.project import Project
 from ...core.text import counted
 from ..document.changes import Change, between
 from ..document.session import Session
 from ..tasks.jobs import Job
 
+if TYPE_CHECKING:
+    from ...core.analysis.logic.boolean_task import BooleanTask
+    from ...core.analysis.logic.synthesis import Synthesis
+
 _ENDS_THE_SEARCH = Change.STRUCTURE | Change.WEIGHTS | Change.DATA
 
 
-class Building(QObject):
-    """Get it with `session.part(Building)`."""
-
+class SynthesisSearch(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
@@ -30,13 +31,15 @@ class Building(QObject):
         self._placed: Callable[[], object] = lambda: None
         session.jobs.ticked.connect(self._poll)
 
-    def start(self, task: BooleanTask, placed: Callable[[], object], seconds: float = SECONDS) -> None:
+    def start(self, task: "BooleanTask", placed: Callable[[], object]) -> None:
         """`placed` is called after each network that is put on the canvas."""
+        from ...core.analysis.logic.synthesis import SECONDS, synthesize
+
         found = self._found = []
         self._shown, self._placed = None, placed
         self._job = self._session.jobs.start(
             "Searching for a smaller network",
-            lambda progress: synthesize(task, seconds, progress, found.append),
+            lambda progress: synthesize(task, SECONDS, progress, found.append),
             self._done,
             key=self,
         )
@@ -56,7 +59,7 @@ class Building(QObject):
             hidden = counted(best.hidden, "hidden neuron")
             self._session.tell(f"Right on every row, with {hidden}. Searching for fewer…")
 
-    def _show(self, result: Synthesis) -> bool:
+    def _show(self, result: "Synthesis") -> bool:
         built, job = result.project, self._job
 
         def edit(project: Project) -> Project:
@@ -70,7 +73,7 @@ class Building(QObject):
         self._placed()
         return True
 
-    def _done(self, result: Synthesis) -> None:
+    def _done(self, result: "Synthesis") -> None:
         if self._shown and (self._shown.project is result.project or self._show(result)):
             self._session.tell(f"Right on every row. {result.summary}")
         self._job = None

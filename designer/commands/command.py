@@ -12,30 +12,41 @@ from ..workspace.areas import Workspace
 
 
 @dataclass(frozen=True)
-class Desk:
-    """The parts of one window."""
+class CommandContext:
+    """The parts of the window that a command acts on."""
 
     window: QMainWindow
     session: Session
     canvas: Canvas
     workspace: Workspace
-    new_window: Callable[[], "Desk"]
+    new_window: Callable[[], "CommandContext"]
     open_path: Callable[[Path], object]
     """Opens a project, a table, a picture or a model, whichever the file holds."""
+
+
+@dataclass(frozen=True)
+class Stop:
+    """What a command that starts something is called while that goes on."""
+
+    going: Callable[[], bool]
+    text: str
+    short: str
 
 
 @dataclass(frozen=True)
 class Command:
     name: str
     text: str
-    run: Callable[[Desk], object]
+    run: Callable[[CommandContext], object]
     keys: tuple[str, ...] = ()
-    enabled: Callable[[Desk], object] | None = None
-    checked: Callable[[Desk], bool] | None = None
-    title: Callable[[Desk], str] | None = None
+    enabled: Callable[[CommandContext], object] | None = None
+    checked: Callable[[CommandContext], bool] | None = None
+    title: Callable[[CommandContext], str] | None = None
     """Its text, where that changes."""
     short: str = ""
     """Its text on the toolbar."""
+    visible: Callable[[CommandContext], bool] | None = None
+    stop: Stop | None = None
     on_canvas: bool = False
     """Its keys work only while the canvas has the focus, since other panels have a use for them."""
 
@@ -43,7 +54,7 @@ class Command:
 @dataclass(frozen=True)
 class Submenu:
     text: str
-    entries: "list[Entry] | Callable[[Desk, QMenu], object]"
+    entries: "list[Entry] | Callable[[CommandContext, QMenu], object]"
     """Its entries, or a function that writes them each time that it opens."""
 
 
@@ -51,5 +62,5 @@ Entry = Command | Submenu | None
 """None is a separator."""
 
 
-def has_network(desk: Desk) -> bool:
-    return bool(desk.session.network.nodes)
+def has_network(context: CommandContext) -> bool:
+    return bool(context.session.network.nodes)

@@ -15,7 +15,7 @@ from ...core.data.tables import ReadOptions, Table
 from ...core.errors import BadInput, Progress, quoted
 from ...core.text import counted
 from ..document.session import Session
-from ..widgets.basics import Choice, Line, column, label, named, row
+from ..widgets.basics import Choice, ElidedLabel, column, label, named, row
 from ..widgets.painting import text_width
 from ..widgets.theme import TEXT_SIZE, font
 from .dialog import DataDialog, Use
@@ -71,8 +71,8 @@ class ColumnsDialog(DataDialog):
         self._read: Read = read or (lambda options, _: _retyped(table, options))
         self._draft = _Draft(ReadOptions(sheet=table.sheet if table else None), table)
         self._shown: Table | None = None
-        self.notes, self.counts = Line(role="muted"), Line()
-        self.doubt = Line(role="warning")
+        self.notes, self.counts = ElidedLabel(role="muted"), ElidedLabel()
+        self.doubt = ElidedLabel(role="warning")
         self.target = Choice("Target", [], self._pick_target)
         tasks = [(None, "Automatic"), ("classes", "Classes"), ("numbers", "Numbers")]
         self.task = Choice(

@@ -12,7 +12,7 @@ from ...core.network.layers import describe, parse_sizes
 from ...core.project import Project
 from ...core.text import counted, exact, parse_number
 from ..document.session import Session
-from ..widgets.basics import Line, label, named, row, set_role, tip
+from ..widgets.basics import ElidedLabel, label, named, row, set_role, tip
 from ..widgets.dialogs import Dialog
 from .plan import NO_TARGET, Plan, make_plan
 
@@ -45,7 +45,7 @@ class DataDialog(Dialog):
         self.hidden.setToolTip("One size for each hidden layer, such as 8, 8. For no hidden layer, 0.")
         if own:
             self.share.setText(exact(round(100 * (session.project.training.test_share or 0), 10)))
-        self.outcome, self.misfit = label(wrap=True), Line(role="muted")
+        self.outcome, self.misfit = label(wrap=True), ElidedLabel(role="muted")
         self.share.textEdited.connect(self.replan)
         self.hidden.textEdited.connect(self.replan)
         self.finished.connect(self._stop)

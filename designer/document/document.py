@@ -22,6 +22,15 @@ def on_network(edit: Callable[[Network], Network]) -> Edit:
     return lambda project: project.with_network(edit(project.network))
 
 
+def _broken_rule(old: Project, new: Project) -> str | None:
+    """Say why the open exercise forbids an edit, if it does."""
+    if old.exercise is None:
+        return None
+    from ...core.teaching.handout import edit_refusal
+
+    return edit_refusal(old, new)
+
+
 class Document(QObject):
     """What is shown is the latest step, then a run's weights so far, then a gesture's preview."""
 
@@ -40,8 +49,6 @@ class Document(QObject):
         self.stamp: Stamp | None = None
         """Of the file at `path`, as it was opened or saved."""
         self.name = "Untitled"
-        self.guard: Callable[[Project, Project], str | None] | None = None
-        """Given the project before and after an edit, a reason to refuse it."""
         self._saved: Project | None = self.project
         self._preview: Edit | None = None
         self._run: tuple[Edit, str, object] | None = None
@@ -148,12 +155,13 @@ class Document(QObject):
 
     def _travel(self, step: Callable[[], None]) -> None:
         self._preview = None
-        self._interrupt()
+        self.interrupt()
         self._merge = None
         step()
         self._show(Change.HISTORY)
 
-    def _interrupt(self) -> None:
+    def interrupt(self) -> None:
+        """Stop any run, and keep the weights that it has shown."""
         self.end_stream()
         self.interrupted.emit()
 
@@ -167,11 +175,11 @@ class Document(QObject):
         except NeurodraftError as error:
             self.refused.emit(str(error))
             return None
-        if self.guard and (reason := self.guard(base, result)):
+        if reason := _broken_rule(base, result):
             self.refused.emit(reason)
             return None
         if between(base, result) & _ENDS_A_RUN:
-            self._interrupt()
+            self.interrupt()
         return result
 
     def _push(self, project: Project, label: str, merge: object) -> None:

@@ -1,6 +1,5 @@
-"""Undoable steps that begin other work, which Save must not write over the file that was open."""
+"""Keeps Save from writing new work over the file of earlier work, when one undo step lies between them."""
 
-from collections.abc import Callable
 from pathlib import Path
 from weakref import WeakKeyDictionary, ref
 
@@ -9,35 +8,33 @@ from PySide6.QtCore import QObject, Signal
 from ...core.files import Stamp
 from ...core.project import Project
 from .changes import Change
-from .large_edits import read_ahead
-from .session import Session
+from .document import Document
+
+_File = tuple[Path | None, str, Stamp | None]
+"""A path, a name, and the file's stamp."""
 
 
-class FreshStarts(QObject):
+class FileIdentity(QObject):
     """The file's path and name stay on their own side of such a step, through Undo and Redo."""
 
     crossed = Signal()
     """Such a step was made, undone or redone, so the network is another one."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session, self._document = session, session.document
-        self.may_drop: Callable[[], bool] = lambda: True
-        """Asks about unsaved work. The window's actions supply it."""
-        self._shown = ref(self._document.history.current)
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self._shown = ref(document.history.current)
         self._before: WeakKeyDictionary[Project, ref[Project]] = WeakKeyDictionary()
-        self._other_side: WeakKeyDictionary[Project, tuple[Path | None, str, Stamp | None] | None] = (
-            WeakKeyDictionary()
-        )
-        self._document.changed.connect(self._follow)
+        self._other_side: WeakKeyDictionary[Project, _File | None] = WeakKeyDictionary()
+        document.changed.connect(self._follow)
+
+    @property
+    def just_begun(self) -> bool:
+        """Whether the project is new work that has not been edited or saved."""
+        return self._document.path is None and bool(self._other_side.get(self._document.project))
 
     def begin(self, label: str, project: Project, name: str | None) -> bool:
-        """Put `project` in place of the present one. With no `name`, it stays the same file."""
-        # Other work is saved elsewhere, so nothing later would ask about the changes to this.
-        untouched = self._document.path is None and self._other_side.get(self._document.project)
-        if name is not None and not untouched and not self.may_drop():
-            return False
-        read_ahead(self._session, project)
+        """Put `project` in place of the present one, as an undo step. With no `name`, the file stays."""
         self._document.end_stream()
         self._before[project] = ref(self._document.history.current)
         self._other_side[project] = None if name is None else (None, name, None)

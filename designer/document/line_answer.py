@@ -5,31 +5,28 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from .changes import Change
-from .session import Session
+from .document import Document
 
 if TYPE_CHECKING:
     from ...core.analysis.regions.separability import Separation
 
 
 class LineAnswer(QObject):
-    """Get it with `session.part(LineAnswer)`."""
-
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session = session
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
         self.separation: Separation | None = None
         """None until the question is asked of the present data."""
         self.shown = False
         """Whether the plot draws it."""
         self._question = self.question()
-        session.document.changed.connect(self._follow)
-        session.escaped.connect(self.hide)
+        document.changed.connect(self._follow)
 
     def question(self) -> tuple[object, ...]:
         """All that an answer depends on."""
-        project, network = self._session.project, self._session.network
+        project, network = self._document.project, self._document.network
         ends = [network.nodes[index] for index in (*network.inputs, *network.outputs)]
         return project.data, project.signed, [(node.id, node.column, node.category) for node in ends]
 

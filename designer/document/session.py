@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
@@ -13,12 +12,17 @@ from ...core.project import Project
 from ..tasks.jobs import Jobs
 from .changes import Change
 from .document import Document
+from .file_identity import FileIdentity
 from .gesture import Gesture
+from .line_answer import LineAnswer
 from .live import Live
+from .paint_mode import PaintMode
 from .preferences import Preferences
+from .recovery import Recovery
+from .run_log import RunLog
 from .selection import Selection
+from .user import Nobody, User
 
-_T = TypeVar("_T")
 Offers = Mapping[str, Callable[[], object]]
 
 
@@ -39,6 +43,7 @@ class Session(QObject):
     summarised = Signal(str)
     """What a plot adds to the summary in the status bar."""
     noticed = Signal(object)
+    notice_dropped = Signal()
     gesture_ended = Signal()
     escaped = Signal()
     """Esc was pressed with no gesture to cancel."""
@@ -47,13 +52,21 @@ class Session(QObject):
     closing = Signal()
     """Stop and join every thread."""
 
-    def __init__(self, preferences: Preferences, parent: QObject | None = None) -> None:
+    def __init__(
+        self, preferences: Preferences, user: User | None = None, parent: QObject | None = None
+    ) -> None:
         super().__init__(parent)
-        self.preferences = preferences
+        self.preferences, self.user = preferences, user or Nobody()
         self.document = Document(self)
         self.selection = Selection(self.document)
         self.live = Live(self.document)
-        self.jobs = Jobs(self, parent)
+        self.jobs = Jobs(self, self.user.open_popups)
+        self.document.changed.connect(self._follow)
+        self.file_identity = FileIdentity(self.document)
+        self.recovery = Recovery(self.document, preferences.folder)
+        self.runs = RunLog(self.document)
+        self.line_answer = LineAnswer(self.document)
+        self.paint_mode = PaintMode(self)
         self.commands: dict[str, QAction] = {}
         """By name, for the buttons of panels."""
         self.gesture: Gesture | None = None
@@ -63,12 +76,13 @@ class Session(QObject):
         """A table, a picture or a model. File dialogs start beside it."""
         self.spotlight: tuple[list[int], list[int]] = [], []
         """Ids of nodes and keys of edges that a panel is talking about."""
-        self.put_away: Callable[[], bool] = lambda: False
-        """Whether the open work has been kept with no need to ask. A lesson supplies it."""
-        self._parts: dict[object, object] = {}
         self.document.refused.connect(self.warn)
-        self.document.changed.connect(self._follow)
         self.jobs.failed.connect(self.warn)
+        self.recovery.failed.connect(self.alert)
+        self.paint_mode.toggled.connect(self.commands_stale)
+        self.escaped.connect(self.paint_mode.stop)
+        self.escaped.connect(self.line_answer.hide)
+        self.escaped.connect(self.drop_notice)
 
     @property
     def project(self) -> Project:
@@ -78,12 +92,6 @@ class Session(QObject):
     def network(self) -> Network:
         return self.document.network
 
-    def part(self, kind: Callable[["Session"], _T]) -> _T:
-        """This window's one `kind`, such as its training run, made when it is first needed."""
-        if kind not in self._parts:
-            self._parts[kind] = kind(self)
-        return self._parts[kind]  # pyright: ignore[reportReturnType]
-
     def hint(self, text: str) -> None:
         self.hinted.emit(text)
 
@@ -92,6 +100,14 @@ class Session(QObject):
 
     def warn(self, text: str, offers: Offers | None = None) -> None:
         self.noticed.emit(Notice(text, offers or {}, warning=True))
+
+    def alert(self, text: str, offers: Offers | None = None) -> None:
+        """Warn of something that stays true whatever is edited next."""
+        self.noticed.emit(Notice(text, offers or {}, warning=True, sticky=True))
+
+    def drop_notice(self) -> None:
+        """Take away the message on show, unless it is an alert."""
+        self.notice_dropped.emit()
 
     def light(self, nodes: list[int], edges: list[int]) -> None:
         """Light these nodes and edges on the canvas, by index."""
@@ -121,11 +137,13 @@ class Session(QObject):
     def close(self) -> None:
         self.cancel_gesture()
         self.closing.emit()
+        self.recovery.close()
         self.jobs.cancel()
         self.jobs.finish()
 
     def _follow(self, change: Change) -> None:
         if Change.OPENED in change:
             self.jobs.cancel()
+            self.paint_mode.stop()
         if Change.STRUCTURE in change:
             self.cancel_gesture()  # it holds indices into the old network

@@ -7,8 +7,18 @@ from numpy.typing import ArrayLike
 
 from ...core.arrays import Ints
 from ...core.network import Kind, Network, edits
-from .large_edits import rewire
+from ...core.project import Project
+from .large_edits import read_ahead, rewire
 from .session import Session
+
+
+def begin_new_work(session: Session, label: str, project: Project, name: str | None) -> bool:
+    """Put `project` in place of the present one, as an undo step. With a `name`, it is saved elsewhere."""
+    # Nothing later would ask about unsaved changes to the file that is left behind.
+    if name is not None and not session.file_identity.just_begun and not session.user.may_drop_work():
+        return False
+    read_ahead(session, project)
+    return session.file_identity.begin(label, project, name)
 
 
 def grow(session: Session, label: str, edit: Callable[[Network], Network]) -> bool:

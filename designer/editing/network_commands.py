@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ...core.activations import ACTIVATIONS
 from ...core.network import Kind, Network, bias_forms, edits, layout
-from ..commands.command import Command, Desk, Entry, Submenu, has_network
+from ..commands.command import Command, CommandContext, Entry, Submenu, has_network
 from ..document.large_edits import rewire
 from ..document.shared_edits import pick_activation
 from .commands import has_nodes, has_one_node, insert
@@ -21,44 +21,48 @@ _KINDS: dict[Kind, str] = {
 }
 
 
-def _add(kind: Kind, desk: Desk) -> None:
-    desk.canvas.add(kind, desk.canvas.take_pointer(), avoid_others=True)
+def _add(kind: Kind, context: CommandContext) -> None:
+    context.canvas.add(kind, context.canvas.take_pointer(), avoid_others=True)
 
 
-def _add_layers(desk: Desk) -> None:
+def _add_layers(context: CommandContext) -> None:
     from .layers_dialog import LayersDialog
 
     def add(part: Network) -> None:
-        insert(desk, "Add layers", part)
-        desk.session.selection.set()
-        desk.canvas.fit()
+        insert(context, "Add layers", part)
+        context.session.selection.set()
+        context.canvas.fit()
 
-    LayersDialog(desk.window, add).open()
-
-
-def _tidy(desk: Desk) -> None:
-    rewire(desk.session, "Tidy", layout.tidy)
-    desk.canvas.fit()
+    LayersDialog(context.window, add).open()
 
 
-def _change_bias_form(change: Callable[[Network, ArrayLike], Network], desk: Desk) -> None:
+def _tidy(context: CommandContext) -> None:
+    rewire(context.session, "Tidy", layout.tidy)
+    context.canvas.fit()
+
+
+def _change_bias_form(change: Callable[[Network, ArrayLike], Network], context: CommandContext) -> None:
     """For the selected nodes, or else for all."""
-    nodes = desk.session.selection.nodes if has_nodes(desk) else np.arange(len(desk.session.network.nodes))
-    if rewire(desk.session, "Change the form of biases", lambda network: change(network, nodes)):
-        desk.canvas.reveal(desk.session.network.structure.bias_nodes)
+    nodes = (
+        context.session.selection.nodes
+        if has_nodes(context)
+        else np.arange(len(context.session.network.nodes))
+    )
+    if rewire(context.session, "Change the form of biases", lambda network: change(network, nodes)):
+        context.canvas.reveal(context.session.network.structure.bias_nodes)
 
 
-def _reorder(by: int, desk: Desk) -> None:
-    node = int(desk.session.selection.nodes[0])
-    rewire(desk.session, "Reorder", lambda network: edits.reorder(network, node, by))
+def _reorder(by: int, context: CommandContext) -> None:
+    node = int(context.session.selection.nodes[0])
+    rewire(context.session, "Reorder", lambda network: edits.reorder(network, node, by))
 
 
-def _has_neurons(desk: Desk) -> bool:
-    return len(desk.session.selection.neurons) > 0
+def _has_neurons(context: CommandContext) -> bool:
+    return len(context.session.selection.neurons) > 0
 
 
-def _pick(name: str, desk: Desk) -> None:
-    pick_activation(desk.session, desk.session.selection.neurons, name)
+def _pick(name: str, context: CommandContext) -> None:
+    pick_activation(context.session, context.session.selection.neurons, name)
 
 
 ACTIVATION_MENU = Submenu(
@@ -77,7 +81,7 @@ ENTRIES: list[Entry] = [
     Command(
         "connect",
         "Connect &all to…",
-        lambda desk: desk.canvas.connector.start(),
+        lambda context: context.canvas.connector.start(),
         ("C",),
         has_nodes,
         on_canvas=True,

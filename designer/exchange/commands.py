@@ -10,49 +10,55 @@ from ...core.errors import BadInput, quoted
 from ...core.formats.convert import EXPORTS, Export, export, open_any
 from ...core.formats.playground import from_link, is_link
 from ...core.project import Project
-from ..commands.command import Command, Desk, Entry, Submenu, has_network
+from ..commands.command import Command, CommandContext, Entry, Submenu, has_network
 from ..files.commands import folder, replace_project, suggested
+from ..tasks.jobs import JobKind
 from ..widgets.basics import label, named
 from ..widgets.dialogs import Dialog, file_to_open, file_to_write
 
 
-def open_model(desk: Desk, path: Path) -> None:
+def open_model(context: CommandContext, path: Path) -> None:
     """It opens as a new project, so that Save never writes over the model."""
-    desk.session.last_opened = path.absolute()
+    context.session.last_opened = path.absolute()
 
     def opened(project: Project) -> None:
-        if replace_project(desk, project, name=path.stem):
-            desk.session.tell(
+        if replace_project(context, project, name=path.stem):
+            context.session.tell(
                 f"Imported {quoted(path.name)}, and checked that it computes the same.",
-                {"Find problems": desk.session.commands["problems"].trigger},
+                {"Find problems": context.session.commands["problems"].trigger},
             )
-            desk.canvas.fit()
+            context.canvas.fit()
 
-    desk.session.jobs.start(f"Importing {path.name}", partial(open_any, path), opened, key="open")
+    context.session.jobs.start(f"Importing {path.name}", partial(open_any, path), opened, key="open")
 
 
-def _choose_model(desk: Desk) -> None:
+def _choose_model(context: CommandContext) -> None:
     # Loading the library takes longer than the import, so it happens while the user chooses.
-    desk.session.jobs.start("", lambda _: import_module("...core.formats.onnx_import.model", __package__), id)
-    if path := file_to_open(desk.window, "Import an ONNX model", folder(desk), "ONNX models (*.onnx)"):
-        open_model(desk, path)
+    context.session.jobs.start(
+        "",
+        lambda _: import_module("...core.formats.onnx_import.model", __package__),
+        id,
+        kind=JobKind.DISPLAY,
+    )
+    if path := file_to_open(context.window, "Import an ONNX model", folder(context), "ONNX models (*.onnx)"):
+        open_model(context, path)
 
 
-def open_link(desk: Desk, text: str) -> None:
+def open_link(context: CommandContext, text: str) -> None:
     try:
         project = from_link(text.strip())
     except BadInput as error:
-        desk.session.warn(str(error))
+        context.session.warn(str(error))
     else:
-        if replace_project(desk, project, name="Playground"):
-            desk.session.tell(
+        if replace_project(context, project, name="Playground"):
+            context.session.tell(
                 "The link's network, data and settings are ready.",
-                {"Train": desk.session.commands["train"].trigger},
+                {"Train": context.session.commands["train"].trigger},
             )
 
 
-def _ask_for_link(desk: Desk) -> None:
-    dialog = Dialog(desk.window, "Open a Playground link", "Open")
+def _ask_for_link(context: CommandContext) -> None:
+    dialog = Dialog(context.window, "Open a Playground link", "Open")
     copied = QApplication.clipboard().text().strip()
     field = named(QLineEdit(copied if is_link(copied) else ""), "Link")
     field.setMinimumWidth(460)
@@ -60,34 +66,36 @@ def _ask_for_link(desk: Desk) -> None:
         label("Paste a TensorFlow Playground link. Nothing is fetched: the link holds it all.", "muted"),
         field,
     )
-    dialog.accepted.connect(lambda: open_link(desk, field.text()))
+    dialog.accepted.connect(lambda: open_link(context, field.text()))
     dialog.open()
 
 
-def _export(form: Export, desk: Desk) -> None:
-    if path := file_to_write(desk.window, f"Export {form.title}", suggested(desk, form.suffix), form.title):
-        session, project = desk.session, desk.session.project
+def _export(form: Export, context: CommandContext) -> None:
+    if path := file_to_write(
+        context.window, f"Export {form.title}", suggested(context, form.suffix), form.title
+    ):
+        session, project = context.session, context.session.project
         session.jobs.start(
             f"Writing {path.name}",
             lambda progress: export(project, path, form, progress),
             lambda _: session.hint(f"Saved {path}"),
-            vital=True,
+            kind=JobKind.WRITE,
         )
 
 
-def _export_figure(desk: Desk) -> None:
+def _export_figure(context: CommandContext) -> None:
     from ..figures.dialog import FigureDialog
 
-    FigureDialog(desk.session, desk.window, partial(suggested, desk)).open()
+    FigureDialog(context.session, context.window, partial(suggested, context)).open()
 
 
-def _copy_figure(desk: Desk) -> None:
+def _copy_figure(context: CommandContext) -> None:
     from ..figures.dialog import copy_figure
 
     try:
-        copy_figure(desk.session, desk.window, "network")
+        copy_figure(context.session, context.window, "network")
     except BadInput as error:
-        desk.session.warn(str(error))
+        context.session.warn(str(error))
 
 
 ENTRIES: list[Entry] = [

@@ -11,116 +11,122 @@ from ...core.files import stamp_of
 from ...core.formats.project_file import SUFFIX, load, save
 from ...core.project import Project
 from ...resources import FOLDER
-from ..commands.command import Command, Desk, Submenu
+from ..commands.command import Command, CommandContext, Submenu
 from ..widgets.basics import live_menu, offer
-from ..widgets.dialogs import ask, file_to_write
-from ..widgets.fields import commit_typing
+from ..widgets.dialogs import ask, confirm, file_to_write
 
 _MOST_RECENT = 10
 _QUICK_BYTES = 1_000_000
 """A file up to this size is read before the window shows."""
 
 
-def may_drop(desk: Desk) -> bool:
-    """Whether the open work may go: it is saved, a lesson keeps it, or the user says so."""
-    commit_typing()
-    document = desk.session.document
-    if not document.modified or desk.session.put_away():
-        return True
-    answer = ask(desk.window, f"Save the changes to “{document.name}”?", ["Save", "Don't save"])
-    return save_project(desk) if answer == "Save" else answer is not None
+def offer_to_save(context: CommandContext) -> bool:
+    """Ask about unsaved changes, and say whether the project may now be replaced."""
+    question = f"Save the changes to “{context.session.document.name}”?"
+    answer = ask(context.window, question, {"save": "Save", "drop": "Don't save"})
+    return save_project(context) if answer == "save" else answer == "drop"
 
 
 def replace_project(
-    desk: Desk, project: Project, path: Path | None = None, name: str = "Untitled", kept: bool = True
+    context: CommandContext,
+    project: Project,
+    path: Path | None = None,
+    name: str = "Untitled",
+    kept: bool = True,
 ) -> bool:
     """Open `project` in place of the present one, unless the user would lose work by it."""
-    if not may_drop(desk):
+    if not context.session.user.may_drop_work():
         return False
-    desk.session.document.open(project, path, name, kept)
-    desk.canvas.setFocus()
+    context.session.document.open(project, path, name, kept)
+    context.canvas.setFocus()
     if path:
-        _remember(desk, path)
+        _remember(context, path)
     return True
 
 
-def folder(desk: Desk) -> Path:
+def folder(context: CommandContext) -> Path:
     """Where a file dialog starts."""
-    path = desk.session.document.path or desk.session.last_opened or next(iter(_recent(desk)), None)
+    path = context.session.document.path or context.session.last_opened or next(iter(_recent(context)), None)
     return path.parent if path and path.parent.is_dir() else Path.cwd()
 
 
-def suggested(desk: Desk, suffix: str) -> Path:
-    return folder(desk) / (desk.session.document.name.removesuffix(SUFFIX).replace("/", " ")[:100] + suffix)
+def suggested(context: CommandContext, suffix: str) -> Path:
+    return folder(context) / (
+        context.session.document.name.removesuffix(SUFFIX).replace("/", " ")[:100] + suffix
+    )
 
 
-def open_project(desk: Desk, path: Path) -> None:
+def open_project(context: CommandContext, path: Path) -> None:
     path = path.absolute()
-    document, stamp = desk.session.document, stamp_of(path)
+    document, stamp = context.session.document, stamp_of(path)
 
     def opened(project: Project) -> None:
         if document.path == path and stamp != document.stamp == stamp_of(path):
-            open_project(desk, path)  # it was saved while it was being read
+            open_project(context, path)  # it was saved while it was being read
             return
         if document.path == path and document.modified:
             # Saving first would make what was just read out of date.
             question = f"Drop your changes, and open “{path.name}” as it is on the disk?"
-            if ask(desk.window, question, ["Keep my changes", "Drop them"]) != "Drop them":
+            if not confirm(context.window, question, "Keep my changes", "Drop them"):
                 return
             document.open(project, path)
-        elif not replace_project(desk, project, path):
+        elif not replace_project(context, project, path):
             return
         document.stamp = stamp
 
     def read(progress: Progress) -> Project:
         project = load(path, progress)
-        desk.session.live.look_ahead(project)  # here, so that no view has to wait for its samples
+        context.session.live.look_ahead(project)  # here, so that no view has to wait for its samples
         return project
 
-    desk.session.jobs.start(f"Opening {path.name}", read, opened, key="open")
+    context.session.jobs.start(f"Opening {path.name}", read, opened, key="open")
 
 
-def save_project(desk: Desk, path: Path | None = None) -> bool:
-    document = desk.session.document
+def save_project(context: CommandContext, path: Path | None = None) -> bool:
+    document = context.session.document
     if path is None:
         path = document.path
         if path is None:
-            return save_as(desk)
+            return save_as(context)
         if stamp_of(path) not in (None, document.stamp):
             question = f"“{path.name}” has been changed by something else since you opened it."
-            answer = ask(desk.window, question, ["Save mine as…", "Overwrite it"])
-            if answer != "Overwrite it":
-                return answer is not None and save_as(desk)
+            answer = ask(
+                context.window, question, {"elsewhere": "Save mine as…", "overwrite": "Overwrite it"}
+            )
+            if answer != "overwrite":
+                return answer is not None and save_as(context)
     document.end_stream()
     project = document.project
     try:
-        desk.session.jobs.wait(f"Saving {path.name}", partial(save, project, path))
+        context.session.jobs.wait(f"Saving {path.name}", partial(save, project, path))
     except BadInput as error:
-        desk.session.warn(f"{error} Your work is still open.", {"Save as…": partial(save_as, desk)})
+        context.session.warn(f"{error} Your work is still open.", {"Save as…": partial(save_as, context)})
         return False
     document.mark_saved(project, path)
-    _remember(desk, path)
-    desk.session.hint(f"Saved {path}")
+    _remember(context, path)
+    context.session.hint(f"Saved {path}")
     return True
 
 
-def save_as(desk: Desk) -> bool:
-    path = file_to_write(desk.window, "Save as", suggested(desk, SUFFIX), "Neurodraft project")
-    return path is not None and save_project(desk, path)
+def save_as(context: CommandContext) -> bool:
+    path = file_to_write(context.window, "Save as", suggested(context, SUFFIX), "Neurodraft project")
+    return path is not None and save_project(context, path)
 
 
-def _recent(desk: Desk) -> list[Path]:
-    return [Path(name) for name in desk.session.preferences.get("recent", list[str], [])]
+def _recent(context: CommandContext) -> list[Path]:
+    return [Path(name) for name in context.session.preferences.get("recent", list[str], [])]
 
 
-def _remember(desk: Desk, path: Path) -> None:
-    paths = list(dict.fromkeys([path, *_recent(desk)]))[:_MOST_RECENT]
-    desk.session.preferences.set("recent", [str(each) for each in paths])
+def _remember(context: CommandContext, path: Path) -> None:
+    paths = list(dict.fromkeys([path, *_recent(context)]))[:_MOST_RECENT]
+    context.session.preferences.set("recent", [str(each) for each in paths])
 
 
-def _fill_recent(desk: Desk, menu: QMenu) -> None:
-    for path in _recent(desk):
-        offer(menu, f"{path.name}  in {path.parent.name or path.parent}", partial(open_project, desk, path))
+def _fill_recent(context: CommandContext, menu: QMenu) -> None:
+    for path in _recent(context):
+        offer(
+            menu, f"{path.name}  in {path.parent.name or path.parent}", partial(open_project, context, path)
+        )
     if menu.isEmpty():
         menu.addAction("Files that you open or save appear here").setEnabled(False)
 
@@ -135,40 +141,40 @@ def examples() -> dict[str, Path]:
     return shipped("examples")
 
 
-def open_example(desk: Desk, title: str) -> None:
-    replace_project(desk, load(examples()[title]), name=title)
+def open_example(context: CommandContext, title: str) -> None:
+    replace_project(context, load(examples()[title]), name=title)
 
 
-def _fill_examples(desk: Desk, menu: QMenu) -> None:
+def _fill_examples(context: CommandContext, menu: QMenu) -> None:
     for title in examples():
-        offer(menu, title, partial(open_example, desk, title))
+        offer(menu, title, partial(open_example, context, title))
 
 
-def _pop_up_examples(desk: Desk) -> None:
-    menu = live_menu(desk.window, partial(_fill_examples, desk))
+def _pop_up_examples(context: CommandContext) -> None:
+    menu = live_menu(context.window, partial(_fill_examples, context))
     menu.aboutToHide.connect(menu.deleteLater)
     menu.popup(QCursor.pos())
 
 
-def _new(desk: Desk) -> None:
-    replace_project(desk, Project())
+def _new(context: CommandContext) -> None:
+    replace_project(context, Project())
 
 
-def start(desk: Desk) -> None:
+def start(context: CommandContext) -> None:
     """With no file named: go on with the last one, or else show XOR."""
-    session = desk.session
+    session = context.session
     last, problem = Path(session.preferences.get("last", str, "")), ""
     if last.name and (stamp := stamp_of(last)):
         if stamp[1] > _QUICK_BYTES:
-            return open_project(desk, last)
+            return open_project(context, last)
         try:
             return session.document.open(load(last), last)
         except BadInput as error:
             problem = str(error)
-    open_example(desk, "XOR with steps")
+    open_example(context, "XOR with steps")
     session.live.set_probe([1, 0])
     session.selection.set([session.network.index("AND")])
-    offers = {"Blank canvas": partial(_new, desk), "Examples": partial(_pop_up_examples, desk)}
+    offers = {"Blank canvas": partial(_new, context), "Examples": partial(_pop_up_examples, context)}
     if problem:
         return session.warn(problem, offers)
     return session.tell("This is XOR. Try dragging a weight sideways.", offers)
@@ -176,7 +182,7 @@ def start(desk: Desk) -> None:
 
 NEW = [
     Command("new", "&New", _new, ("Ctrl+N",)),
-    Command("new_window", "New &window", lambda desk: desk.new_window(), ("Ctrl+Shift+N",)),
+    Command("new_window", "New &window", lambda context: context.new_window(), ("Ctrl+Shift+N",)),
 ]
 REOPENING = [
     Submenu("Open &recent", _fill_recent),
@@ -189,4 +195,4 @@ SAVING = [
     Command("save", "&Save", save_project, ("Ctrl+S",), short="Save"),
     Command("save_as", "Save &as…", save_as, ("Ctrl+Shift+S",)),
 ]
-CLOSING = [Command("quit", "&Close window", lambda desk: desk.window.close(), ("Ctrl+Q", "Ctrl+W"))]
+CLOSING = [Command("quit", "&Close window", lambda context: context.window.close(), ("Ctrl+Q", "Ctrl+W"))]

@@ -11,26 +11,24 @@ from ...core.errors import BadInput, quoted
 from ...core.files import stamp_of
 from ...core.formats.recovery import Kept
 from ...core.project import Project
-from ..commands.command import Desk
-from ..document.session import Notice
+from ..commands.command import CommandContext
+from ..document.recovery import Claim
 from .commands import open_project, save_as
-from .recovery import Claim, Recovery
 
 _LOOK_MS = 1_500
 
 
-def attach(desk: Desk) -> None:
-    desk.session.part(Recovery)
+def watch_file(context: CommandContext) -> None:
     seen: list[object] = []
-    timer = QTimer(desk.window, interval=_LOOK_MS)
-    timer.timeout.connect(partial(_look_at_file, desk, seen))
-    desk.session.closing.connect(timer.stop)
+    timer = QTimer(context.window, interval=_LOOK_MS)
+    timer.timeout.connect(partial(_look_at_file, context, seen))
+    context.session.closing.connect(timer.stop)
     timer.start()
 
 
-def _look_at_file(desk: Desk, seen: list[object]) -> None:
-    document = desk.session.document
-    if document.path is None or desk.session.jobs.waiting:
+def _look_at_file(context: CommandContext, seen: list[object]) -> None:
+    document = context.session.document
+    if document.path is None or context.session.jobs.waiting:
         return
     stamp = stamp_of(document.path)
     if stamp == document.stamp or seen == [document.path, stamp]:
@@ -39,14 +37,14 @@ def _look_at_file(desk: Desk, seen: list[object]) -> None:
     if stamp is None:
         document.mark_unsaved()
         text = f"{quoted(document.name)} is no longer on the disk. Your work is still open."
-        desk.session.warn(text, {"Save as…": partial(save_as, desk)})
+        context.session.warn(text, {"Save as…": partial(save_as, context)})
     else:
-        offers = {"Reload": partial(open_project, desk, document.path), "Keep mine": document.mark_unsaved}
-        desk.session.warn(f"{quoted(document.name)} has been changed by something else.", offers)
+        offers = {"Reload": partial(open_project, context, document.path), "Keep mine": document.mark_unsaved}
+        context.session.warn(f"{quoted(document.name)} has been changed by something else.", offers)
 
 
-def offer_recovery(desk: Desk) -> None:
-    for claim in desk.session.part(Recovery).left_behind():
+def offer_recovery(context: CommandContext) -> None:
+    for claim in context.session.recovery.left_behind():
         try:
             kept = claim.copy.describe()
             when = time.strftime("%d %B at %H:%M", time.localtime(kept.time))
@@ -54,20 +52,20 @@ def offer_recovery(desk: Desk) -> None:
             text, offers = f"A recovery copy is damaged, and cannot be opened: {claim.copy.path}", {}
         else:
             text = f"Unsaved work on {quoted(kept.name)} was kept on {when}."
-            offers = {"Recover": partial(_recover, desk, claim, kept)}
+            offers = {"Recover": partial(_recover, context, claim, kept)}
         discard = partial(claim.release, remove=True)
-        desk.session.noticed.emit(Notice(text, {**offers, "Discard": discard}, warning=True, sticky=True))
+        context.session.alert(text, {**offers, "Discard": discard})
 
 
-def _recover(desk: Desk, claim: Claim, kept: Kept) -> None:
+def _recover(context: CommandContext, claim: Claim, kept: Kept) -> None:
     def opened(project: Project) -> None:
-        into = desk.new_window() if desk.session.document.modified else desk
+        into = context.new_window() if context.session.document.modified else context
         path = Path(os.fsdecode(kept.path)) if kept.path else None
         into.session.document.open(project, path, kept.name, kept=False)
         into.session.document.stamp = kept.stamp
-        claim.release(remove=into.session.part(Recovery).write_now())
+        claim.release(remove=into.session.recovery.write_now())
 
     def failed(problem: str) -> None:
-        desk.session.warn(problem, {"Discard it": partial(claim.release, remove=True)})
+        context.session.warn(problem, {"Discard it": partial(claim.release, remove=True)})
 
-    desk.session.jobs.start("Recovering", lambda _: claim.copy.read(), opened, failed)
+    context.session.jobs.start("Recovering", lambda _: claim.copy.read(), opened, failed)

@@ -12,7 +12,7 @@ from ...core.network import Scaling, edits
 from ..document.large_edits import rewire
 from ..document.session import Session
 from ..document.shared_edits import pick_activation
-from ..widgets.basics import Choice, Line, label, link, menu_button, offer, row
+from ..widgets.basics import Choice, ElidedLabel, label, link, menu_button, offer, row
 from ..widgets.fields import NumberField
 from . import rows
 from .rows import NAME_WIDTH, Number, NumberRow
@@ -116,7 +116,7 @@ class Page(QWidget):
         if data is None or data.truth_table or bound.kind == "hidden":
             return []
         if bound.category is not None:
-            return [self.named("Column", Line(f"{bound.column} = {bound.category}"))]
+            return [self.named("Column", ElidedLabel(f"{bound.column} = {bound.category}"))]
         names = [(column.name, column.name) for column in data.columns if column.labels is None]
         choice = Choice(
             "Column", names, lambda name: self.change("Choose column", indices([node]), column=name)

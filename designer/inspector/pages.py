@@ -10,7 +10,7 @@ from ...core.arrays import Ints, indices
 from ...core.text import counted, short
 from ..canvas.gate_names import gate_text
 from ..document.session import Session
-from ..widgets.basics import Line, column, label, row
+from ..widgets.basics import ElidedLabel, column, label, row
 from ..widgets.fields import NumberField
 from . import rows
 from .activation_curve import ActivationCurve
@@ -51,7 +51,7 @@ class NeuronPage(Page):
             slope.entered.connect(lambda value: self.change("Set slope", neurons, slope=value))
             self._followers.append(partial(slope.show_value, node.slope))
             left.append(self.named("slope", slope))
-        self.gate = Line(role="muted")
+        self.gate = ElidedLabel(role="muted")
         if ACTIVATIONS[node.activation].jumps and session.live.uses_truth_table:
             left.append(self.gate)
         right = column(self.curve, *self.neuron_options(neurons), None, spacing=2)
@@ -128,7 +128,7 @@ class EdgePage(Page):
         source, target = int(network.sources[edge]), int(network.targets[edge])
         names = network.names([source, target])
         super().__init__(session, f"Edge {names[0]} → {names[1]}")
-        term = Line()
+        term = ElidedLabel()
 
         def follow() -> None:
             weight, value = float(session.network.weights[edge]), float(session.live.trace.values[source])

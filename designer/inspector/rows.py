@@ -13,7 +13,7 @@ from ..document.document import on_network
 from ..document.gesture import Gesture
 from ..document.session import Session
 from ..document.shared_edits import toggle_locks
-from ..widgets.basics import Line, row, tip
+from ..widgets.basics import ElidedLabel, row, tip
 from ..widgets.fields import NumberField
 from ..widgets.painting import draw_lock
 from ..widgets.slider import SignedSlider
@@ -81,7 +81,11 @@ class SliderRow(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.slider, self.field, self.title = SignedSlider(name), NumberField(name), Line(name, "muted")
+        self.slider, self.field, self.title = (
+            SignedSlider(name),
+            NumberField(name),
+            ElidedLabel(name, "muted"),
+        )
         self.title.setFixedWidth(NAME_WIDTH)
         self.field.setFixedWidth(80)
         self.field.setPlaceholderText("mixed")

@@ -13,11 +13,10 @@ from ...core.compute.plane import Box
 from ...core.errors import BadInput
 from ...core.text import short
 from ..document.changes import Change
-from ..document.file_identity import FreshStarts
 from ..document.gesture import Gesture
 from ..document.large_edits import edit_large
-from ..document.paint_mode import Painting
 from ..document.session import Session
+from ..document.shared_edits import begin_new_work
 from ..widgets.basics import Choice, holding, link, menu_button, offer, row
 from ..widgets.fields import NumberField
 from ..widgets.theme import pen, theme
@@ -41,7 +40,7 @@ _SHEETS = {f"{count} classes": (2, count) for count in range(2, 7)} | {
 class BrushLayer(Layer):
     def __init__(self, session: Session, plot: Plot, points: PointsLayer) -> None:
         self._session, self._plot, self._points = session, plot, points
-        self._painting = session.part(Painting)
+        self._painting = session.paint_mode
         self._numbers = False
         self.tools = {name: QToolButton() for name in _HINTS}
         for name, tool in self.tools.items():
@@ -135,7 +134,7 @@ class BrushLayer(Layer):
 
     def _start_sheet(self, inputs: int, classes: int) -> None:
         sheet = painting.empty_sheet(inputs, classes)
-        if self._session.part(FreshStarts).begin("New sheet", sheet, "Painted points"):
+        if begin_new_work(self._session, "New sheet", sheet, "Painted points"):
             self._painting.turn(True)
             self.tools["Paint"].click()
 

@@ -16,6 +16,7 @@ from ...core.compute.plane import Plane
 from ...core.errors import Cancelled, Progress
 from ...core.text import counted, short
 from ..document.large_edits import has_many_edges
+from ..tasks.jobs import JobKind
 from ..widgets.contours import above, fill_shades
 from ..widgets.painting import image_of
 from ..widgets.theme import blend, theme, tint
@@ -139,7 +140,7 @@ class FieldLayer(Layer):
             self._stale = False
             if self.field and self.field.exact:
                 self._take(None)  # its count and its formulas are those of other weights
-            self._session.jobs.start("", work, self._sketched, key=self)
+            self._session.jobs.start("", work, self._sketched, key=self, kind=JobKind.DISPLAY)
 
     def _sketched(self, field: Field) -> None:
         self._take(field)
@@ -158,7 +159,7 @@ class FieldLayer(Layer):
             exact = None if isinstance(found, int) else found
             return make_field(subject, plane, *size, exact, progress), found, seconds
 
-        self._session.jobs.start("", work, self._refined, key=self)
+        self._session.jobs.start("", work, self._refined, key=self, kind=JobKind.DISPLAY)
 
     def _refined(self, result: tuple[Field, _Found, float]) -> None:
         self._found(*result[1:])

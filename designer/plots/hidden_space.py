@@ -19,7 +19,7 @@ from ...core.compute.plane import Plane
 from ...core.errors import Progress, listed, no_progress, quoted
 from ..document.changes import Change
 from ..document.session import Session
-from ..tasks.jobs import Job
+from ..tasks.jobs import Job, JobKind
 from ..widgets.basics import Choice, column, empty_note, holding, label, link, menu_button, named, offer, row
 from .legend import Caption, Legend
 from .lines import LinesLayer
@@ -222,7 +222,10 @@ class HiddenSpace(PlotView):
         elif self._job and not self._job.cancelled:
             self._behind = True  # starting afresh at every step of a run would never show anything
         else:
-            self._job, self._behind = self.session.jobs.start("", work, self._delivered, key=self), False
+            self._job, self._behind = (
+                self.session.jobs.start("", work, self._delivered, key=self, kind=JobKind.DISPLAY),
+                False,
+            )
             self.plot.redraw()
 
     def _delivered(self, scene: Scene | None) -> None:

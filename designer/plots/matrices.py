@@ -7,7 +7,7 @@ from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import Choice, Line, column, empty_note, holding
+from ..widgets.basics import Choice, ElidedLabel, column, empty_note, holding
 from .matrix_grid import MatrixGrid
 
 
@@ -21,7 +21,7 @@ class Matrices(View):
         self._structure: object = None
         self._selected: tuple[bytes, bytes] | None = None
         self.layers, self.grid = Choice("Layer", [], self._turn_to), MatrixGrid(session)
-        self.lines = [Line(), Line(), Line(), Line(role="strong")]
+        self.lines = [ElidedLabel(), ElidedLabel(), ElidedLabel(), ElidedLabel(role="strong")]
         card = QFrame()
         card.setProperty("role", "card")
         card.setLayout(column(*self.lines, spacing=3))

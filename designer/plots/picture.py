@@ -14,6 +14,7 @@ from ...core.text import counted, short
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
+from ..tasks.jobs import JobKind
 from ..widgets.basics import column, empty_note
 from ..widgets.painting import around, draw_text, elided
 from ..widgets.theme import TEXT_SIZE, pen, theme
@@ -80,7 +81,7 @@ class Picture(View):
             step = math.ceil(math.sqrt(len(data) * max(len(network.weights), 1) / _WORK_AT_ONCE))
             self._show(draw(step))
             if step > 1 and not session.document.moving:
-                session.jobs.start("", lambda _: draw(1), self._show, key=Picture)
+                session.jobs.start("", lambda _: draw(1), self._show, key=Picture, kind=JobKind.DISPLAY)
         self.update()
 
     def _show(self, drawn: tuple[NDArray[np.uint8], float]) -> None:

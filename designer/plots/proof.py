@@ -11,7 +11,7 @@ from ...core.arrays import Floats
 from ...core.compute.lines import crossing
 from ...core.compute.plane import Plane
 from ...core.text import short
-from ..document.line_answer import LineAnswer
+from ..tasks.jobs import JobKind
 from ..widgets.painting import polygon
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Layer, Plot
@@ -24,7 +24,7 @@ _QUICK_ROWS = 20_000
 
 class ProofLayer(Layer):
     def __init__(self, plot: Plot) -> None:
-        self._plot, self._answer = plot, plot.session.part(LineAnswer)
+        self._plot, self._answer = plot, plot.session.line_answer
         self.plane: Plane | None = None
         self._key: object = None
         self._hulls: tuple[Floats, ...] = ()
@@ -94,7 +94,7 @@ class ProofLayer(Layer):
                 self._hulls = found.hulls(axes)
             else:
                 self._plot.session.jobs.start(
-                    "", lambda _: found.hulls(axes), partial(self._take, key), key=self
+                    "", lambda _: found.hulls(axes), partial(self._take, key), key=self, kind=JobKind.DISPLAY
                 )
         return self._hulls
 

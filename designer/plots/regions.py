@@ -14,7 +14,7 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..widgets.basics import (
     Choice,
-    Line,
+    ElidedLabel,
     column,
     empty_note,
     holding,
@@ -64,7 +64,7 @@ class Regions(PlotView):
 
         self._menu = self.corner = menu_button("", self._fill_menu)
         self._menu.setAccessibleName("What to plot")
-        self._empty, self.note = empty_note(), Line(role="muted")
+        self._empty, self.note = empty_note(), ElidedLabel(role="muted")
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._axes = [
             Choice(f"{name} axis", [], partial(self._pick_axis, axis)) for axis, name in enumerate("xy")

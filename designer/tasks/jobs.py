@@ -1,30 +1,43 @@
-"""Slow work in threads that never touch Qt. The window polls for results."""
+"""Slow work in threads that never touch Qt. The window polls for the results."""
 
 import time
 from collections.abc import Callable
+from enum import Enum, auto
 from threading import Thread
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 from ...core.errors import Cancelled, NeurodraftError, Progress
 
 _T = TypeVar("_T")
+Work = Callable[[Progress], _T]
+"""A function that runs in a thread. It reports its progress, which is where Cancel stops it."""
+
+
+class JobKind(Enum):
+    COMMAND = auto()
+    """The user asked for it. It shows its progress, and its result may change the project or open a dialog.
+    So the result is held back while the user is in a dialog or a menu."""
+    WRITE = auto()
+    """It writes a file that the user asked for, so it goes on when the project is replaced or closed."""
+    DISPLAY = auto()
+    """It computes something for a view to show. It is silent, and changes nothing in the project."""
 
 
 class Job:
     def __init__(
         self,
+        kind: JobKind,
         title: str,
-        work: Callable[[Progress], Any],
+        work: Work[Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object],
         key: object,
     ) -> None:
-        self.title, self.done, self.failed, self.key = title, done, failed, key
-        self.vital = False
-        self.share = 0.0
+        self.kind, self.title, self.done, self.failed, self.key = kind, title, done, failed, key
+        self.progress = 0.0
         self.cancelled = False
         self.began = time.monotonic()
         self.result: Any = None
@@ -39,25 +52,16 @@ class Job:
         """Stop at the next report of progress. Neither `done` nor `failed` is called."""
         self.cancelled = True
 
-    def _progress(self, share: float) -> None:
+    def _report(self, progress: float) -> None:
         if self.cancelled:
             raise Cancelled
-        self.share = share
+        self.progress = progress
 
-    def _work(self, work: Callable[[Progress], Any]) -> None:
+    def _work(self, work: Work[Any]) -> None:
         try:
-            self.result = work(self._progress)
+            self.result = work(self._report)
         except Exception as error:
             self.error = error
-
-
-def _covering(window: QObject | None) -> list[QWidget]:
-    """The menu and the dialogs that keep the user from `window`."""
-    found: list[QWidget] = [menu] if (menu := QApplication.activePopupWidget()) else []
-    if window and (top := QApplication.activeModalWidget()):
-        found += [top] * (top.windowModality() == Qt.WindowModality.ApplicationModal)
-        found += [each for each in window.findChildren(QDialog) if each.isVisible() and each.isModal()]
-    return found
 
 
 class Jobs(QObject):
@@ -65,11 +69,15 @@ class Jobs(QObject):
     """Progress was made, or a job ended."""
     failed = Signal(str)
 
-    def __init__(self, parent: QObject, window: QObject | None) -> None:
+    def __init__(
+        self, parent: QObject | None = None, open_popups: Callable[[], list[QObject]] = list
+    ) -> None:
+        """`open_popups` lists the dialogs and menus that the user is in."""
         super().__init__(parent)
-        self._window = window
+        self._open_popups = open_popups
         self._jobs: list[Job] = []
         self.waiting = False
+        """Whether a call of `wait` is in progress."""
         self._timer = QTimer(self, interval=15)
         self._timer.timeout.connect(self._poll)
 
@@ -80,32 +88,29 @@ class Jobs(QObject):
     @property
     def shown(self) -> Job | None:
         """The job whose progress the user should see."""
-        return next((job for job in reversed(self._jobs) if job.title and not job.cancelled), None)
+        visible = (job for job in reversed(self._jobs) if job.kind is not JobKind.DISPLAY)
+        return next((job for job in visible if not job.cancelled), None)
 
     def start(
         self,
         title: str,
-        work: Callable[[Progress], _T],
+        work: Work[_T],
         done: Callable[[_T], object],
         failed: Callable[[str], object] | None = None,
         key: object = None,
-        vital: bool = False,
+        kind: JobKind = JobKind.COMMAND,
     ) -> Job:
-        """Run `work` in a thread, then `done` with its result in the window's.
+        """Run `work` in a thread, and then call `done` with its result in the window's thread.
 
-        A job with a `title` shows progress and Cancel. One with a `key` replaces any other with that key,
-        and waits for it to stop. Opening another project or closing cancels all but the `vital` ones,
-        which write files that the user has asked for.
-
-        Only a job with a `title` may change the project or open a dialog. Nothing is heard of it while a
-        dialog or a menu is open, unless that dialog is its `key`, so the user acts on what they saw.
+        A job with a `key` cancels any other with that key, and starts when that one has stopped.
+        A dialog that is a job's key does not hold back that job's result.
         """
         if key is not None:
             self.cancel(key)
-        job = Job(title, work, done, failed or self.failed.emit, key)
-        job.vital = vital
+        job = Job(kind, title, work, done, failed or self.failed.emit, key)
         self._jobs.append(job)
-        if title:  # any other waits for the timer, so as not to slow down the frame that asked for it
+        # A view's job waits for the timer, so that it does not slow the frame that asked for it.
+        if kind is not JobKind.DISPLAY:
             self._launch()
         if not self._timer.isActive():
             self._timer.start()
@@ -113,7 +118,7 @@ class Jobs(QObject):
 
     def wait(self, title: str, work: Callable[[], _T]) -> _T:
         """Run `work` in a thread and return its result. Meanwhile the window paints, but takes no input."""
-        job = self.start(title, lambda _: work(), id, id, vital=True)
+        job = self.start(title, lambda _: work(), id, kind=JobKind.WRITE)
         self.waiting = True
         try:
             job.thread.join(0.02)
@@ -128,23 +133,23 @@ class Jobs(QObject):
         return job.result
 
     def cancel(self, key: object = None) -> None:
-        """Cancel the jobs with `key`, or all that are not vital."""
+        """Cancel the jobs with `key`. With no key, cancel all that are not writing a file."""
         for job in self._jobs:
-            if not job.vital if key is None else job.key == key:
+            if job.kind is not JobKind.WRITE if key is None else job.key == key:
                 job.cancel()
         self._jobs = [job for job in self._jobs if job.thread.ident or not job.cancelled]
 
     def finish(self) -> None:
-        """Block until every job has delivered its result, except those that wait for a dialog."""
+        """Block until every job has delivered its result, except those whose results are held back."""
         while job := next((job for job in self._jobs if not self._is_held(job)), None):
             self._launch()
             job.thread.join()
             self._poll()
 
     def _is_held(self, job: Job) -> bool:
-        if not job.title or job.vital or job.cancelled:
+        if job.kind is not JobKind.COMMAND or job.cancelled:
             return False
-        return any(widget is not job.key for widget in _covering(self._window))
+        return any(popup is not job.key for popup in self._open_popups())
 
     def _tick(self) -> None:
         # Solve and synthesis put their best so far into the project on a tick.

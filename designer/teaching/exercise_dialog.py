@@ -14,15 +14,16 @@ from ...core.teaching.marking import mark
 from ...core.teaching.task import task_of
 from ...core.training.defaults import default_loss
 from ..document.session import Session
+from ..tasks.background import Background
 from ..widgets.basics import Choice, column, label, named, row, set_role
-from ..widgets.dialogs import Dialog, ask
+from ..widgets.dialogs import Dialog, confirm
 from ..widgets.markdown import MarkdownView
 from .rules_form import RulesForm
 
 _AS_OPENED = "opened"
 
 
-class Maker(Dialog):
+class ExerciseDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -34,6 +35,7 @@ class Maker(Dialog):
         """`opened` is the exercise's file, when one is being edited. `write` may raise `BadInput`."""
         super().__init__(parent, "Edit the exercise" if opened else "Make an exercise", "Save exercise…")
         self._session, self._project, self._opened, self._write = session, session.project, opened, write
+        self._trial = Background(session.jobs, self._reviewed, partial(self._say, role="warning"))
         self.exercise = exercise
         """As it was last typed in a form that makes sense."""
         self.title, self.task = named(QLineEdit(exercise.title), "Title"), named(QPlainTextEdit(), "Task")
@@ -88,13 +90,13 @@ class Maker(Dialog):
         return partial(hand_out, self._project, self._typed(), start)
 
     def _review(self) -> None:
-        self._session.jobs.cancel(Maker)
+        self._trial.cancel()
         try:
             work = partial(_trial, self._recipe(), self._project)
         except BadInput as error:
             self._say(str(error), "warning")
         else:
-            self._session.jobs.start("", work, self._reviewed, partial(self._say, role="warning"), Maker)
+            self._trial.request(work)
 
     def _reviewed(self, result: tuple[bool, str]) -> None:
         gives_away, problem = result
@@ -112,12 +114,13 @@ class Maker(Dialog):
     def accept(self) -> None:
         """The dialog stays, with all that was typed, until the file is written."""
         question = "The starting network already solves this exercise. Hand it out all the same?"
-        jobs = self._session.jobs
-        jobs.cancel(Maker)  # the review may not have ended, so it is neither trusted nor left to speak later
+        self._trial.cancel()  # it may not have ended, so it is neither trusted nor left to speak later
         try:
             project = self._recipe()()
-            gives_away = jobs.wait("Checking", lambda: mark(task_of(project), project.network).passed)
-            if gives_away and ask(self, question, ["Go back", "Hand it out"]) != "Hand it out":
+            gives_away = self._session.jobs.wait(
+                "Checking", lambda: mark(task_of(project), project.network).passed
+            )
+            if gives_away and not confirm(self, question, "Go back", "Hand it out"):
                 return
             if self._write(self, project):
                 super().accept()
@@ -125,7 +128,7 @@ class Maker(Dialog):
             self._say(str(error), "warning")
 
     def _keep(self) -> None:
-        self._session.jobs.cancel(Maker)
+        self._trial.cancel()
         with suppress(BadInput):
             self._typed()
 

@@ -42,11 +42,11 @@ class _Rule(QWidget):
         self.setAccessibleName(f"{check.rule}: {check.problem or 'kept' if known else 'checking'}")
 
 
-class Exercise(View):
+class ExercisePanel(View):
     watches = Change.VALUES | Change.HISTORY
     pace = 100
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, marking: Marking) -> None:
         super().__init__(session)
         self.heading, self.task = label(role="strong", wrap=True), MarkdownView("Task")
         self.heading.setStyleSheet("font-size: 16px")
@@ -71,7 +71,7 @@ class Exercise(View):
         self.setLayout(column(self.heading, self.task, self._scroll))
         self.setContentsMargins(14, 12, 12, 12)
         self._checks: tuple[Check, ...] = ()
-        self._marking = session.part(Marking)
+        self._marking = marking
         self._marking.changed.connect(self._show_mark)
 
     def refresh(self, change: Change) -> None:

@@ -17,26 +17,26 @@ from ...core.teaching.grading import (
     submissions,
 )
 from ...core.teaching.task import Task
-from ..commands.command import Desk
+from ..commands.command import CommandContext
 from ..files import commands as files
 from ..widgets.dialogs import ask, file_to_open, file_to_write, folder_to_open
-from .marks_dialog import Marks
+from .marks_dialog import MarksDialog
 
 
-def grade_folder(desk: Desk, known: Path | None) -> None:
+def grade_folder(context: CommandContext, known: Path | None) -> None:
     """Marks always go by a file, never by the open project, which may be a student's. `known` is offered."""
-    use, other = f"Use {quoted(known.stem)}" if known else "", "Another…"
-    answer = (
-        ask(desk.window, "Which exercise should the files be marked by?", [use, other]) if known else other
-    )
+    answer = "other"
+    if known:
+        answers = {"known": f"Use {quoted(known.stem)}", "other": "Another…"}
+        answer = ask(context.window, "Which exercise should the files be marked by?", answers)
     kinds = f"Exercises (*{SUFFIX});;Data files (*)"
-    if answer == other:
-        known = file_to_open(desk.window, "Choose the exercise to mark by", files.folder(desk), kinds)
+    if answer == "other":
+        known = file_to_open(context.window, "Choose the exercise to mark by", files.folder(context), kinds)
     if not answer or not known:
         return
-    if folder := folder_to_open(desk.window, "Choose the folder of submissions", files.folder(desk)):
-        work, done = partial(_mark, known, folder), partial(_show_marks, desk, known, folder)
-        desk.session.jobs.start(f"Grading {folder.name}", work, done, key="grade")
+    if folder := folder_to_open(context.window, "Choose the folder of submissions", files.folder(context)):
+        work, done = partial(_mark, known, folder), partial(_show_marks, context, known, folder)
+        context.session.jobs.start(f"Grading {folder.name}", work, done, key="grade")
 
 
 def _mark(exercise: Path, folder: Path, progress: Progress) -> tuple[Task, list[Grade]]:
@@ -46,31 +46,37 @@ def _mark(exercise: Path, folder: Path, progress: Progress) -> tuple[Task, list[
     return task, grade(task, paths, progress, folder)
 
 
-def _show_marks(desk: Desk, exercise: Path, folder: Path, result: tuple[Task, list[Grade]]) -> None:
+def _show_marks(
+    context: CommandContext, exercise: Path, folder: Path, result: tuple[Task, list[Grade]]
+) -> None:
     task, grades = result
     title = task.exercise.title or exercise.stem
-    Marks(
-        desk.window, title, grades, partial(_look_at, desk, task, folder), partial(_export, folder, grades)
+    MarksDialog(
+        context.window,
+        title,
+        grades,
+        partial(_look_at, context, task, folder),
+        partial(_export, folder, grades),
     ).show()
 
 
-def _look_at(desk: Desk, task: Task, folder: Path, name: str) -> None:
+def _look_at(context: CommandContext, task: Task, folder: Path, name: str) -> None:
     """As a copy without a path, so that nothing is saved over what the student handed in."""
 
     def read(_progress: Progress) -> Project:
         return as_marked(task, read_submission(task, folder / name))
 
     def show(project: Project) -> None:
-        desk.new_window().session.document.open(project, name=f"{name.removesuffix(SUFFIX)} (copy)")
+        context.new_window().session.document.open(project, name=f"{name.removesuffix(SUFFIX)} (copy)")
 
     def fail(problem: str) -> None:
-        for marks in desk.window.findChildren(Marks):
+        for marks in context.window.findChildren(MarksDialog):
             marks.note.setText(f"{quoted(name)} cannot be opened. {problem}")
 
-    desk.session.jobs.start(f"Opening {name}", read, show, fail)
+    context.session.jobs.start(f"Opening {name}", read, show, fail)
 
 
-def _export(folder: Path, grades: list[Grade], marks: Marks) -> None:
+def _export(folder: Path, grades: list[Grade], marks: MarksDialog) -> None:
     if path := file_to_write(marks, "Export the marks", folder / "marks.csv", "CSV"):
         try:
             # With the mark by which a spreadsheet knows UTF-8.

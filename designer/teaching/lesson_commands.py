@@ -5,71 +5,66 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
-from ..commands.command import Command, Desk, Entry, Submenu
-from ..document.session import Session
-from ..files import commands as files
+from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..widgets.basics import menu_text
 from .lesson_progress import LessonProgress, Listing, listings
 
 if TYPE_CHECKING:
-    from .lesson_controller import Course
+    from .lesson_controller import LessonController
 
 
-class _Link:
-    """Ties a window to its course, which is loaded with the first lesson so that start-up need not wait."""
-
-    def __init__(self, _session: Session) -> None:
-        self.made = False
+def _progress(context: CommandContext, listing: Listing) -> LessonProgress:
+    return LessonProgress(context.session.preferences, listing)
 
 
-def _course(desk: Desk) -> "Course":
-    from .lesson_controller import Course
-
-    course, link = desk.session.part(Course), desk.session.part(_Link)
-    if not link.made:
-        link.made, course.may_drop = True, partial(files.may_drop, desk)
-        course.staged.connect(partial(_arrange, desk, course))
-        course.changed.connect(lambda: course.stage or desk.workspace.withdraw("Lesson"))
-    return course
+def _title(listing: Listing, context: CommandContext) -> str:
+    return menu_text(listing.title) + "  ✓" * _progress(context, listing).finished
 
 
-def _arrange(desk: Desk, course: "Course") -> None:
-    for tab in ["Lesson", *(course.stage.step.tabs if course.stage else [])]:
-        desk.workspace.turn_to(tab)
-    QTimer.singleShot(0, desk.canvas, desk.canvas.fit)  # once the panel has taken its room
-
-
-def begin(listing: Listing, desk: Desk) -> None:
-    _course(desk).begin(listing)
-
-
-def _progress(desk: Desk, listing: Listing) -> LessonProgress:
-    return LessonProgress(desk.session.preferences, listing)
-
-
-def _title(listing: Listing, desk: Desk) -> str:
-    return menu_text(listing.title) + "  ✓" * _progress(desk, listing).finished
-
-
-def _go_on(desk: Desk) -> None:
-    """With the last lesson that was begun, or the one after it."""
-    begun = [place for place, listing in enumerate(listings()) if _progress(desk, listing).done]
-    ahead = listings()[max(begun, default=0) :] + listings()
-    begin(next((listing for listing in ahead if not _progress(desk, listing).finished), ahead[0]), desk)
-
-
-def _go_on_title(desk: Desk) -> str:
-    begun = any(_progress(desk, listing).done for listing in listings())
+def _go_on_title(context: CommandContext) -> str:
+    begun = any(_progress(context, listing).done for listing in listings())
     return "Co&ntinue the lessons" if begun else "&Start the lessons"
 
 
-ENTRIES: list[Entry] = [
-    Command("lessons", "&Start the lessons", _go_on, title=_go_on_title),
-    Submenu(
-        "&Lessons",
-        [
-            Command(f"lesson {number}", each.title, partial(begin, each), title=partial(_title, each))
+class LessonCommands:
+    def __init__(self, context: CommandContext) -> None:
+        self._context = context
+        self._controller: LessonController | None = None
+
+    @property
+    def controller(self) -> "LessonController":
+        """Loaded with the first lesson, so that start-up does not wait for it."""
+        if self._controller is None:
+            from .lesson_controller import LessonController
+
+            made = self._controller = LessonController(self._context.session)
+            made.staged.connect(self._arrange)
+            made.changed.connect(lambda: made.stage or self._context.workspace.withdraw("Lesson"))
+        return self._controller
+
+    def keep_work(self) -> bool:
+        """Keep the open project with its lesson's step, if it belongs to one. Say whether it is kept."""
+        return self._controller is not None and self._controller.keep_work()
+
+    def entries(self) -> list[Entry]:
+        lessons: list[Entry] = [
+            Command(f"lesson {number}", each.title, partial(self._begin, each), title=partial(_title, each))
             for number, each in enumerate(listings(), 1)
-        ],
-    ),
-]
+        ]
+        go_on = Command("lessons", "&Start the lessons", self._go_on, title=_go_on_title)
+        return [go_on, Submenu("&Lessons", lessons)]
+
+    def _arrange(self) -> None:
+        stage, canvas = self.controller.stage, self._context.canvas
+        for tab in ["Lesson", *(stage.step.tabs if stage else [])]:
+            self._context.workspace.turn_to(tab)
+        QTimer.singleShot(0, canvas, canvas.fit)  # once the panel has taken its room
+
+    def _begin(self, listing: Listing, _context: CommandContext) -> None:
+        self.controller.begin(listing)
+
+    def _go_on(self, context: CommandContext) -> None:
+        """Open the last lesson that was begun, or the next one if that is finished."""
+        begun = [place for place, listing in enumerate(listings()) if _progress(context, listing).done]
+        ahead = listings()[max(begun, default=0) :] + listings()
+        self.controller.begin(next((e for e in ahead if not _progress(context, e).finished), ahead[0]))

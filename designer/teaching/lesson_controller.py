@@ -16,8 +16,8 @@ from ...core.teaching.lessons.library import load_lesson
 from ...core.teaching.lessons.play import LessonPosition
 from ...core.teaching.lessons.recipes import Attempt
 from ..document.changes import Change
-from ..document.line_answer import LineAnswer
 from ..document.session import Session
+from ..tasks.background import Background
 from .lesson_progress import LessonProgress, Listing
 
 _PACE_MS = 120
@@ -25,9 +25,7 @@ _QUICK = 5_000
 """Edges, and rows, that are judged without a thread."""
 
 
-class Course(QObject):
-    """Get it with `session.part(Course)`."""
-
+class LessonController(QObject):
     changed = Signal()
     staged = Signal()
     """A step has been put into the window, or put back."""
@@ -35,8 +33,6 @@ class Course(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._document = session, session.document
-        self.may_drop: Callable[[], bool] = lambda: not self._document.modified
-        """Whether work that is not the lesson's may go. The window replaces this with a question."""
         self.listing: Listing | None = None
         self.stage: LessonPosition | None = None
         self.findings: list[Finding] = []
@@ -47,8 +43,8 @@ class Course(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_PACE_MS)
         self._timer.timeout.connect(self.check)
         self._document.changed.connect(self._follow)
-        session.put_away = self._leave
-        session.part(LineAnswer).changed.connect(self._check_soon)
+        self._judging = Background(session.jobs, self._take_findings)
+        session.line_answer.changed.connect(self._check_soon)
 
     @property
     def progress(self) -> LessonProgress:
@@ -131,25 +127,24 @@ class Course(QObject):
             return
         attempt = self._attempt()
 
-        def found(findings: list[Finding]) -> None:
-            if stage is self.stage and attempt.project is self._document.project:
-                self.findings = findings
-                # A drag or a run may pass through an answer without stopping there.
-                if passes(findings) and not self._document.moving and not self.done:
-                    self.progress.mark(stage.number, True, len(stage.lesson.steps))
-                self.changed.emit()
+        if (quick := self._is_small()) or not self._document.moving:
+            self._judging.request(lambda _: (stage, attempt.project, stage.judge(attempt)), quick)
 
-        if self._is_small():
-            found(stage.judge(attempt))
-        elif not self._document.moving:
-            self._session.jobs.start("", lambda _: stage.judge(attempt), found, key=self._timer)
+    def _take_findings(self, result: tuple[LessonPosition, Project, list[Finding]]) -> None:
+        stage, project, findings = result
+        if stage is self.stage and project is self._document.project:
+            self.findings = findings
+            # A drag or a run may pass through an answer without stopping there.
+            if passes(findings) and not self._document.moving and not self.done:
+                self.progress.mark(stage.number, True, len(stage.lesson.steps))
+            self.changed.emit()
 
     def _is_small(self) -> bool:
         project = self._document.project
         return max(len(project.network.weights), len(project.data or ())) <= _QUICK
 
     def _attempt(self) -> Attempt:
-        separation = self._session.part(LineAnswer).separation
+        separation = self._session.line_answer.separation
         proof = separation is not None and not separation.separable
         return Attempt(self._document.project, self._session.live.probe.tolist(), self.answer, proof)
 
@@ -169,7 +164,7 @@ class Course(QObject):
             return start
 
         def arrive(start: Attempt) -> None:
-            if not (self._put_away() or self.may_drop()):
+            if not (self._put_away() or self._session.user.may_drop_work()):
                 return
             self.listing, self.stage, self.findings, self.hints = listing, stage, [], 0
             # Going on in the same history keeps the earlier runs' curves, to compare with.
@@ -181,7 +176,7 @@ class Course(QObject):
 
         self._work(work, arrive)
 
-    def _leave(self) -> bool:
+    def keep_work(self) -> bool:
         """A network that has been given another name, as for the user's own data, is asked about."""
         return bool(self.listing and self._document.name == self.listing.project_name) and self._put_away()
 

@@ -13,10 +13,10 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import button, column, holding, label, link, menu_button, offer, row, set_role
-from ..widgets.dialogs import ask
+from ..widgets.dialogs import confirm
 from ..widgets.fields import NumberField
 from ..widgets.theme import font
-from .lesson_controller import Course
+from .lesson_commands import LessonCommands
 from .lesson_parts import Dots, Drawing, Prose
 from .lesson_progress import LessonProgress, Listing, listings
 
@@ -31,21 +31,21 @@ def _card(role: str, *parts: QWidget | QLayout) -> QFrame:
     return card
 
 
-class Lesson(View):
+class LessonPanel(View):
     watches = Change.LOOK
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, lessons: LessonCommands) -> None:
         super().__init__(session)
-        course = self.course = session.part(Course)
+        controller = self.controller = lessons.controller
         self._shown: tuple[LessonPosition | None, bool, int] = None, False, 0
         self.title, self.heading = label(role="muted", wrap=True), label(wrap=True)
         self.heading.setFont(font(16, True))
-        self.dots, self.drawing = Dots(course.go), Drawing()
+        self.dots, self.drawing = Dots(controller.go), Drawing()
         self.text, self.task, self.hints, self.after = map(Prose, ("Text", "Task", "Hints", "Result"))
         self.answer, self.standing = NumberField("Your answer", optional=True), label(role="muted", wrap=True)
         self.answer.setPlaceholderText("Your answer")
         self.answer.setAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.answer.entered.connect(course.reply)
+        self.answer.entered.connect(controller.reply)
         self._check = button("Check", self.answer.commit)
         self._reply = holding(row(self.answer, self._check))
         self._task_card = _card("notice", self.task, self._reply, self.standing)
@@ -64,8 +64,8 @@ class Lesson(View):
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setWidget(holding(page))
 
-        self.hint, self.show_me = button("Hint", course.hint), button("Show me", course.show_me)
-        self.restart = link("Restart step", course.restart, "Put this step's network back as it began")
+        self.hint, self.show_me = button("Hint", controller.hint), button("Show me", controller.show_me)
+        self.restart = link("Restart step", controller.restart, "Put this step's network back as it began")
         self.back, self.next = button("Back", partial(self._move, -1)), button("Next", partial(self._move, 1))
         top = column(self.title, self.dots, spacing=6)
         bottom = column(row(self.hint, self.show_me, None, self.restart), row(self.back, None, self.next))
@@ -73,43 +73,43 @@ class Lesson(View):
         bottom.setContentsMargins(_MARGIN, 0, _MARGIN, 12)
         self.setLayout(column(top, self.scroller, bottom))
         self.menu = menu_button("All lessons", self._fill_menu)
-        self.corner = holding(row(self.menu, link("Close", course.close, "Close the lesson")))
-        course.changed.connect(self._show)
-        course.staged.connect(self._greet)
+        self.corner = holding(row(self.menu, link("Close", controller.close, "Close the lesson")))
+        controller.changed.connect(self._show)
+        controller.staged.connect(self._greet)
 
     def refresh(self, change: Change) -> None:
         self._show()
         self.drawing.update()
 
     def _show(self) -> None:
-        course = self.course
-        if not (stage := course.stage) or not course.listing:
+        controller = self.controller
+        if not (stage := controller.stage) or not controller.listing:
             return
-        step, steps, done, present = stage.step, stage.lesson.steps, course.done, course.present
+        step, steps, done, present = stage.step, stage.lesson.steps, controller.done, controller.present
         if stage is not self._shown[0]:
-            self._turn_page(course.listing, stage)
-        self.dots.show_steps([each.title for each in steps], course.progress.done, stage.number)
-        self.answer.show_value(step.goal.answer if done else course.answer)
+            self._turn_page(controller.listing, stage)
+        self.dots.show_steps([each.title for each in steps], controller.progress.done, stage.number)
+        self.answer.show_value(step.goal.answer if done else controller.answer)
         self.answer.setReadOnly(done)
         self._check.setHidden(done)
         self.standing.setText("" if done else self._standing(stage))
         self.standing.setVisible(bool(self.standing.text()))
-        shown = step.hints[: course.hints] if present else []
+        shown = step.hints[: controller.hints] if present else []
         self.hints.show_markdown("\n\n".join(f"*Hint:* {hint}" for hint in shown))
         self._task_card.setVisible(present)
         self.result.setVisible(done and present)
         self.away.setVisible(not present)
 
-        self.hint.setEnabled(present and course.hints < len(step.hints))
+        self.hint.setEnabled(present and controller.hints < len(step.hints))
         self.show_me.setEnabled(present)
         self.restart.setEnabled(present)
         self.back.setEnabled(stage.number > 0)
         onward = "Next lesson" if self._following() else "Finish"
         self.next.setText(onward if stage.number == len(steps) - 1 else "Next" if done else "Skip")
         set_role(self.next, "primary" if done else "")
-        if stage is self._shown[0] and (done > self._shown[1] or course.hints > self._shown[2]):
+        if stage is self._shown[0] and (done > self._shown[1] or controller.hints > self._shown[2]):
             QTimer.singleShot(30, self, self._scroll_down)  # once the new text has its height
-        self._shown = stage, done, course.hints
+        self._shown = stage, done, controller.hints
 
     def _turn_page(self, listing: Listing, stage: LessonPosition) -> None:
         step = stage.step
@@ -133,7 +133,7 @@ class Lesson(View):
             self.answer.setFocus()
 
     def _standing(self, stage: LessonPosition) -> str:
-        findings = self.course.findings
+        findings = self.controller.findings
         lines = [f"{'✓' if each.met else '○'}  {each.text}" for each in findings if each.text]
         if findings and passes(findings) and self.session.document.streaming:
             lines.append("Let the run finish, or stop it.")
@@ -146,27 +146,27 @@ class Lesson(View):
         bar.setValue(bar.maximum())
 
     def _following(self) -> Listing | None:
-        return next((b for a, b in pairwise(listings()) if a == self.course.listing), None)
+        return next((b for a, b in pairwise(listings()) if a == self.controller.listing), None)
 
     def _move(self, by: int) -> None:
-        if not (stage := self.course.stage):
+        if not (stage := self.controller.stage):
             return
         if stage.number + by < len(stage.lesson.steps):
-            self.course.go(stage.number + by)
+            self.controller.go(stage.number + by)
         elif following := self._following():
-            self.course.begin(following)
+            self.controller.begin(following)
         else:
-            self.course.close()
+            self.controller.close()
             self.session.tell("That was the last lesson. The Learn menu has exercises to try next.")
 
     def _fill_menu(self, menu: QMenu) -> None:
         for listing in listings():
             tick = "  ✓" * LessonProgress(self.session.preferences, listing).finished
-            offer(menu, listing.title + tick, partial(self.course.begin, listing))
+            offer(menu, listing.title + tick, partial(self.controller.begin, listing))
         menu.addSeparator()
         offer(menu, "Start this lesson over…", self._start_over)
 
     def _start_over(self) -> None:
         question = "Clear this lesson's ticks, and the networks that you made in its steps?"
-        if ask(self, question, ["Keep them", "Start over"]) == "Start over":
-            self.course.start_over()
+        if confirm(self, question, "Keep them", "Start over"):
+            self.controller.start_over()

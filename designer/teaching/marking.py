@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.errors import BadInput, Progress, no_progress
+from ...core.errors import BadInput, Progress
 from ...core.project import Project
 from ..document.changes import Change, between
 from ..document.session import Session
+from ..tasks.background import Background
 
 if TYPE_CHECKING:
     from ...core.teaching.marking import Mark
@@ -30,6 +31,7 @@ class Marking(QObject):
         self.problem = ""
         """Why the exercise cannot be marked at all."""
         self._marked: Project | None = None
+        self._result = Background(session.jobs, self._take)
 
     def update(self) -> None:
         """Views call this when they refresh, so nothing is marked more often than it is shown."""
@@ -40,23 +42,20 @@ class Marking(QObject):
             return
         if not before or before.data is not project.data or before.exercise != project.exercise:
             self.task = None
-        session.jobs.cancel(self)
+        self._result.cancel()
         self.mark, self.problem, self._marked = None, "", project
-        if marking_cost(len(project.data or ()), project.network) <= _QUICK_WORK:
-            self._take(project, _judge(project, self.task, no_progress))
-            return
-        if not session.document.moving:
-            session.jobs.start(
-                "", partial(_judge, project, self.task), partial(self._take, project), key=self
-            )
-        self.changed.emit()
+        quick = marking_cost(len(project.data or ()), project.network) <= _QUICK_WORK
+        if quick or not session.document.moving:
+            self._result.request(partial(_judge, project, self.task), quick)
+        if not quick:
+            self.changed.emit()
 
     def _is_lost(self) -> bool:
         """Marking was put off during a drag or a run, or its job was cancelled."""
-        return self.mark is None and not self.problem and not self._session.document.moving
+        return self.mark is None and not (self.problem or self._result.busy or self._session.document.moving)
 
-    def _take(self, project: Project, result: "tuple[Task, Mark] | str") -> None:
-        if between(project, self._session.project) & Change.VALUES:
+    def _take(self, result: "tuple[Task, Mark] | str") -> None:
+        if not self._marked or between(self._marked, self._session.project) & Change.VALUES:
             return
         if isinstance(result, str):
             self.problem = result

@@ -51,7 +51,7 @@ class _Grades(QAbstractTableModel):
         self.endResetModel()
 
 
-class Marks(QDialog):
+class MarksDialog(QDialog):
     """It blocks nothing, so that submissions can be looked at beside it."""
 
     def __init__(
@@ -60,7 +60,7 @@ class Marks(QDialog):
         task_name: str,
         grades: list[Grade],
         show: Callable[[str], object],
-        export: Callable[["Marks"], object],
+        export: Callable[["MarksDialog"], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Marks")

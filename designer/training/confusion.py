@@ -11,7 +11,7 @@ from ...core.training.scores import Confusion, confusion
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..tasks.jobs import Job
+from ..tasks.background import Background
 from ..widgets.basics import Choice, column, empty_note, named, row
 from ..widgets.painting import around, draw_text, elided, text_width
 from ..widgets.theme import blend, theme
@@ -92,7 +92,7 @@ class ConfusionView(View):
         self._scroll.setMinimumSize(100, 40)
         self._output = Choice("Output", [], lambda _: self.refresh(Change.WEIGHTS))
         self._output.setFixedWidth(110)
-        self._job: Job | None = None
+        self._counts = Background(session.jobs, self._show)
         side = column(self._output, None)
         side.setContentsMargins(0, 6, 0, 0)
         side.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -104,13 +104,13 @@ class ConfusionView(View):
         if reshaped:
             self._list_outputs()
         if not samples:
-            session.jobs.cancel(self)
+            self._counts.cancel()
             self._say("With classes in the data, this counts which are taken for which.")
-        elif reshaped or not (session.document.moving and self._job and self._job.thread.is_alive()):
+        else:
             count = partial(
                 confusion, network, samples, session.project.training.loss, self._output.currentData() or 0
             )
-            self._job = session.jobs.start("", lambda _: count(), self._show, key=self)
+            self._counts.request(lambda _: count(), let_finish=session.document.moving and not reshaped)
 
     def _list_outputs(self) -> None:
         """One for each set of rival classes, and each output that stands alone."""

@@ -1,172 +1,252 @@
-"""The window's training run: starting, pausing, stepping and rewinding it, and showing it each frame."""
+"""The window's one run: starting Train or Solve, pausing, stepping and rewinding it, and showing it."""
 
+from enum import Enum, auto
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from ...core.errors import Progress
 from ...core.project import Project
+from ...core.settings import ResolvedSettings
 from ...core.text import exact
 from ..document.changes import Change
+from ..document.run_log import RunRecord, same_task
 from ..document.session import Session
-from ..tasks.jobs import Job
-from .preflight import Preparation, offered
-from .runner import AUTOMATIC, FLAT_OUT, Runner
-from .runs import Record, Runs, same_task
+from ..tasks.jobs import Job, JobKind
+from .preflight import Method, Preflight, may_train
+from .solve_job import SolveJob, solve_obstacles, solve_settings
+from .training_thread import AUTOMATIC, FLAT_OUT, Speed, TrainingThread
 
 if TYPE_CHECKING:
     from ...core.training.obstacles import Obstacle
     from ...core.training.run import Curves, Moment, Run
     from ...core.training.scores import Score
 
-Unit = Literal["row", "batch", "epoch"]
+StepUnit = Literal["row", "batch", "epoch"]
 _FOREVER = 2**62
 _FRAMES_TO_A_SCORE = 8
 
 
-def _obstacles(project: Project) -> "list[Obstacle]":
+class RunState(Enum):
+    IDLE = auto()
+    """The weights on show belong to no run that could go on."""
+    PREPARING = auto()
+    RUNNING = auto()
+    PAUSED = auto()
+    """The weights on show are the latest of a run. Train goes on with it."""
+    REWOUND = auto()
+    """The weights on show are earlier ones of a run. Train goes on from there."""
+
+
+def _train_obstacles(project: Project) -> "list[Obstacle]":
     from ...core.training.obstacles import obstacles
 
     return obstacles(project)
 
 
 def _new_run(project: Project) -> "Run":
-    from ...core.training.run import Run, warm_up
+    from ...core.training.run import Run
 
-    warm_up()
     return Run(project)
 
 
-class Trainer(QObject):
-    """Its changes are announced by `runs.changed`."""
+class RunController(QObject):
+    """Starting Train, Step or Solve stops the others. `session.runs.changed` announces each change."""
+
+    started = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._document, self.runs = session, session.document, session.part(Runs)
+        self._session, self._document, self.runs = session, session.document, session.runs
         self.speed = AUTOMATIC
-        self.unit: Unit = "batch"
+        self.unit: StepUnit = "batch"
         self.endless = False
         """Whether to go on past the chosen number of epochs."""
-        self.preparation = Preparation(session, "Train", _obstacles, _new_run, self._adopt, self._prepared)
+        self._train = Method("Train", _train_obstacles, _new_run, self._adopt)
+        self._solve = Method("Solve", solve_obstacles, solve_settings, self._launch_solve)
+        self._preflight = Preflight(session, self._announce)
+        self._thread: TrainingThread | None = None
+        self._solver: SolveJob | None = None
         self._run: Run | None = None
-        self._record: Record | None = None
-        self._runner: Runner | None = None
+        self._record: RunRecord | None = None
         self._shown: Moment | None = None
-        self._step: object = None
+        self._undo_step: object = None
         self._steps_due = 0
         """Presses of Step that are not yet done. With none, a run goes on to its stop."""
         self._scoring: Job | None = None
         self._frames = 0
         self._timer = QTimer(self)
-        self._timer.timeout.connect(self._poll)
+        self._timer.timeout.connect(self._poll_training)
+        session.jobs.ticked.connect(self._poll_solver)
         self._document.interrupted.connect(self._abandon)
         self._document.changed.connect(self._follow)
         session.escaped.connect(self.pause)
         session.closing.connect(self._abandon)
 
     @property
-    def going(self) -> bool:
-        return self._runner is not None or self.preparation.going
+    def state(self) -> RunState:
+        if self._preflight.method:
+            return RunState.PREPARING
+        if self._thread or self._solver:
+            return RunState.RUNNING
+        if not ((run := self.run) and self._shown and self.runs.untouched):
+            return RunState.IDLE
+        return RunState.REWOUND if self._shown.seen < run.seen else RunState.PAUSED
 
     @property
-    def stepping(self) -> bool:
-        return self.going and self._steps_due > 0
+    def going(self) -> bool:
+        return self.state in (RunState.PREPARING, RunState.RUNNING)
+
+    @property
+    def solving(self) -> bool:
+        return self._solver is not None or self._preflight.method is self._solve
+
+    @property
+    def training(self) -> bool:
+        """Whether Train is going, and not Step or Solve."""
+        return self.going and not self.solving and not self._steps_due
 
     @property
     def run(self) -> "Run | None":
-        """The latest run, while the network and the data are still the ones that it is about."""
+        """The latest run of Train, while the wiring and the data are still the ones that it began with."""
         run = self._run
         current = run and self._record is self.runs.latest and same_task(run.project, self._session.project)
         return run if current else None
 
     @property
     def epochs(self) -> float:
-        """Where in the latest run the weights on show come from."""
+        """The place in the latest run that the weights on show come from."""
         return self._shown.seen / self._run.rows if self._run and self._shown else 0
 
     @property
     def last_epoch(self) -> int | None:
-        """Where a run that is going will stop by itself."""
-        if self._runner and self._run and not self.stepping and not self.endless:
-            return self._runner.stop // self._run.rows
+        """The epoch at which a run that is going will stop by itself."""
+        if self._thread and self._run and not self._steps_due and not self.endless:
+            return self._thread.stop // self._run.rows
         return None
 
     def train(self) -> None:
         """Go on from the weights on show."""
-        self.pause()
+        self._stop_now()
         self._start()
 
     def step(self) -> None:
-        if not self.stepping:
-            self.pause()
+        if not self._steps_due:
+            self._stop_now()
         self._steps_due += 1
         if not self.going:
             self._start()
 
-    def pause(self) -> None:
-        self._steps_due = 0
-        self.preparation.cancel()
-        if self._runner:
-            self._runner.halt()
-            self._poll()
+    def solve(self) -> None:
+        self._stop_now()
+        if may_train(self._session.project):
+            self._preflight.start(self._solve, object())
 
-    def set_speed(self, speed: str) -> None:
+    def pause(self) -> None:
+        """Stop Train now. Solve stops a moment later, when it has handed in its best weights."""
+        self._steps_due = 0
+        self._preflight.cancel()
+        if self._solver:
+            self._solver.job.cancel()
+        if self._thread:
+            self._thread.halt()
+            self._poll_training()
+
+    def reset(self) -> None:
+        self._stop_now()
+        self.runs.reset()
+
+    def set_speed(self, speed: Speed) -> None:
         self.speed = speed
-        if self._runner and not self.stepping:
-            self._runner.speed = speed
+        if self._thread and not self._steps_due:
+            self._thread.speed = speed
             self._start_frames()
         self._announce()
 
     def set_endless(self, endless: bool) -> None:
         self.endless = endless
-        if self._runner and not self.stepping:
+        if self._thread and not self._steps_due:
             self.train()
         self._announce()
 
-    def look_back(self, epoch: float) -> None:
-        """Show the run as it was. Train goes on from there. `Document.end_stream` keeps what is shown."""
+    def rewind(self, epoch: float) -> None:
+        """Show the run as it was at `epoch`. `Document.end_stream` then keeps what is shown."""
         self.pause()
         if run := self.run:
             self._show(run, run.now() if epoch >= run.seen / run.rows else run.moment_at(epoch))
-            self.runs.changed.emit()
+            self._announce()
+
+    def _stop_now(self) -> None:
+        self.pause()
+        self._end_solve()
+
+    def _abandon(self) -> None:
+        """Drop whatever comes after the weights on show, which the document has already kept."""
+        if self._thread:
+            self._thread.halt()
+            self._end_thread()
+            self._run = None
+        self._stop_now()
+
+    def _announce(self) -> None:
+        if not self.going:
+            self._steps_due = 0
+        self.runs.rewound_to = self.epochs if self.state is RunState.REWOUND else None
+        self.runs.changed.emit()
+        self._session.commands_stale.emit()
+
+    def _launch_solve(self, prepared: tuple[Project, ResolvedSettings], undo_step: object) -> None:
+        self._solver = SolveJob(self._session, *prepared, undo_step)
+        self._announce()
+        self.started.emit()
+
+    def _poll_solver(self) -> None:
+        if solver := self._solver:
+            ended = solver.job.ended
+            solver.show_best()
+            if ended:
+                self._end_solve()
+                if solver.job.cancelled:
+                    self._session.tell("Solve was stopped. The best weights so far are kept.")
+
+    def _end_solve(self) -> None:
+        if solver := self._solver:
+            self._solver = None
+            solver.end()
+            self._announce()
 
     def _start(self) -> None:
-        if not offered(self._session.project):
-            return
-        run, untouched = self.run, self.runs.untouched
-        if run and untouched and self._shown and self._has_settings(run):
-            if self._shown.seen < run.seen:
-                run.rewind(self._shown.seen // run.rows)
+        run, shown, state = self.run, self._shown, self.state
+        if not may_train(self._session.project):
+            self._steps_due = 0
+        elif run and shown and state is not RunState.IDLE and self._has_settings(run):
+            if state is RunState.REWOUND:
+                run.rewind(shown.seen // run.rows)
             self._launch(run)
         else:
             # Someone who steps is checking the arithmetic of this very network, however badly it learns.
-            self.preparation.start(object(), strict=not self._steps_due)
+            self._preflight.start(self._train, object(), strict=not self._steps_due)
 
-    def _prepared(self) -> None:
-        if not self.going:
-            self._steps_due = 0  # an obstacle or Cancel came first
-        self._announce()
-
-    def _adopt(self, run: "Run", step: object) -> None:
-        self._run, self._step, self._shown = run, step, run.now()
+    def _adopt(self, run: "Run", undo_step: object) -> None:
+        self._run, self._undo_step, self._shown = run, undo_step, run.now()
         self._record = self.runs.add(run.chosen)
         self._launch(run)
 
     def _launch(self, run: "Run") -> None:
         if self._steps_due:
-            self._runner = Runner(run, run.after(self.unit), FLAT_OUT)
+            self._thread = TrainingThread(run, run.after(self.unit), FLAT_OUT)
         else:
-            self._runner = Runner(run, self._next_stop(run), self.speed)
+            self._thread = TrainingThread(run, self._next_stop(run), self.speed)
         if self._record:
             self._record.epochs, self._record.score, self._record.diverged = self.epochs, None, False
         self._start_frames()
         self._announce()
         if not self._steps_due:
-            self.runs.started.emit()
+            self.started.emit()
 
     def _has_settings(self, run: "Run") -> bool:
-        """The number of epochs only says where to stop."""
+        """Say whether `run` has the project's settings. The number of epochs only says where to stop."""
         return run.project.training.but(epochs=None) == self._session.project.training.but(epochs=None)
 
     def _next_stop(self, run: "Run") -> int:
@@ -174,72 +254,60 @@ class Trainer(QObject):
 
         if self.endless:
             return _FOREVER
-        leg = resolve(self._session.project, run.samples).epochs * run.rows
-        return (run.seen // leg + 1) * leg if leg else run.seen
+        length = resolve(self._session.project, run.samples).epochs * run.rows
+        return (run.seen // length + 1) * length if length else run.seen
 
     def _start_frames(self) -> None:
-        """Flat out, fewer frames leave the processor to the run."""
-        self._timer.start(33 if self.speed == FLAT_OUT and not self.stepping else 16)
+        # Flat out, fewer frames leave the processor to the run.
+        self._timer.start(33 if self.speed is FLAT_OUT and not self._steps_due else 16)
 
     def _show(self, run: "Run", moment: "Moment") -> None:
         self._shown = moment
-        self.runs.show("Train", run.network_of(moment), self._step)
+        self.runs.show("Train", run.network_of(moment), self._undo_step)
 
-    def _poll(self) -> None:
-        runner, run, record = self._runner, self._run, self._record
-        if not (runner and run and record):
+    def _poll_training(self) -> None:
+        thread, run, record = self._thread, self._run, self._record
+        if not (thread and run and record):
             return
-        ended = runner.ended
-        if (moment := runner.latest) is not self._shown:
-            record.epochs = moment.seen / run.rows
+        ended = thread.ended
+        if (moment := thread.latest) is not self._shown:
+            record.epochs, record.chosen = moment.seen / run.rows, run.chosen
             self._show(run, moment)
         self._frames += 1
         if ended:
-            self._end(run, runner)
-        elif self._frames % _FRAMES_TO_A_SCORE == 0 and not (
-            self._scoring and self._scoring.thread.is_alive()
-        ):
+            self._finish(run, record, thread.error)
+        elif self._frames % _FRAMES_TO_A_SCORE == 0 and (not self._scoring or self._scoring.ended):
             self._score(final=False)
 
-    def _end(self, run: "Run", runner: Runner) -> None:
-        self._stop()
+    def _finish(self, run: "Run", record: RunRecord, error: Exception | None) -> None:
+        steps_due, record.diverged = self._steps_due, run.diverged is not None
+        self._end_thread()
         self._document.end_stream()
-        if runner.error:
-            self._steps_due = 0
-            raise runner.error
-        if run.diverged and self._record:
-            self._record.diverged, self._steps_due, rate = True, 0, run.diverged.rate
-            offers = {f"Start again at {exact(rate)}": partial(self._retry, rate)}
+        if error:
+            raise error
+        if run.diverged:
+            offers = {f"Start again at {exact(run.diverged.rate)}": partial(self._retry, run.diverged.rate)}
             self._session.warn(f"{run.diverged} The last finite weights are kept.", offers)
-        elif self._steps_due:
-            self._steps_due -= 1
+        elif steps_due:
             self._session.hint(_after_a_step(run))
+            self._steps_due = steps_due - 1
             if self._steps_due:
                 self._launch(run)
 
-    def _stop(self) -> None:
-        self._runner = None
+    def _end_thread(self) -> None:
+        self._thread = None
         self._timer.stop()
         self._score(final=True)
         self._announce()
 
     def _retry(self, rate: float) -> None:
-        """From the weights before the run, since the last finite ones are too large to learn from."""
-        self.runs.reset()
+        """Train from the weights before the run, since the last finite ones are too large to learn from."""
+        self.reset()
         self._document.edit("Change the rate", lambda now: now.but(training=now.training.but(rate=rate)))
         self.train()
 
-    def _abandon(self) -> None:
-        """The document has kept what was on show, and anything later is dropped."""
-        self._steps_due = 0
-        self.preparation.cancel()
-        if self._runner:
-            self._runner.halt()
-            self._stop()
-            self._run = None
-
     def _score(self, final: bool) -> None:
-        """In a thread of its own, where it slows neither the kernel nor a frame."""
+        """Compute the curves in a thread of their own, where they slow neither the run nor a frame."""
         run, record, moment = self._run, self._record, self._shown
         if not (run and record and moment):
             return
@@ -253,15 +321,11 @@ class Trainer(QObject):
             return curves, score(run.network_of(moment), run.samples, run.chosen.loss, progress)
 
         def done(result: "tuple[Curves, Score | None]") -> None:
-            going_again = self._runner and record is self._record
+            going_again = self._thread and record is self._record
             record.curves, record.score = result[0], None if going_again else result[1]
             self.runs.changed.emit()
 
-        self._scoring = self._session.jobs.start("", work, done, key=record)
-
-    def _announce(self) -> None:
-        self.runs.changed.emit()
-        self._session.commands_stale.emit()
+        self._scoring = self._session.jobs.start("", work, done, key=record, kind=JobKind.DISPLAY)
 
     def _follow(self, change: Change) -> None:
         if Change.OPENED in change:
@@ -270,17 +334,15 @@ class Trainer(QObject):
             QTimer.singleShot(0, self, self._take_settings)  # not while the document is still announcing
 
     def _take_settings(self) -> None:
-        """Other settings make another run, which goes on from the same weights."""
-        project = self._session.project
-        if not offered(project):
+        """Go on from the same weights with the new settings."""
+        if not may_train(self._session.project):
             self.pause()
-        elif self._runner and (run := self._run) and not self.stepping:
+        elif self._thread and (run := self._run) and not self._steps_due:
             if not self._has_settings(run):
                 self.pause()
-                self.preparation.start(self._step, strict=False)
-            elif self._next_stop(run) != self._runner.stop:
-                self.pause()
-                self._launch(run)
+                self._preflight.start(self._train, self._undo_step, strict=False)
+            elif self._next_stop(run) != self._thread.stop:
+                self.train()
 
 
 def _after_a_step(run: "Run") -> str:
@@ -289,7 +351,6 @@ def _after_a_step(run: "Run") -> str:
         return f"Epoch {run.epoch:,} is done."
     text = f"Epoch {run.epoch + 1:,}, row {row:,} of {run.rows:,}."
     if row % batch:
-        text += (
-            f" The weights change at the end of the batch, after row {min(row + -row % batch, run.rows):,}."
-        )
+        last = min(row + -row % batch, run.rows)
+        text += f" The weights change at the end of the batch, after row {last:,}."
     return text

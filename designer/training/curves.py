@@ -13,21 +13,20 @@ from ...core.compute.plane import Box
 from ...core.optimizers import OPTIMIZERS
 from ...core.text import counted, exact, short
 from ..document.changes import Change
+from ..document.run_log import RunRecord
 from ..document.session import Session
 from ..document.view import View
 from ..plots.plot import Frame, Layer
 from ..plots.traces import Trace, TracePlot
 from ..widgets.basics import column, empty_note
 from ..widgets.theme import pen, theme
-from .controller import Trainer
-from .runs import Record, Runs
 
 Measure = Literal["loss", "accuracy"]
 _EARLIER = 5
 _ROUND = (1, 2, 3, 4, 6, 8, 10)
 
 
-def recipe(record: Record) -> str:
+def recipe(record: RunRecord) -> str:
     chosen = record.chosen
     if record.solve:
         return "Solve"
@@ -41,7 +40,7 @@ def _rounded_up(value: float) -> float:
     return next(step * unit for step in _ROUND if step * unit >= value * (1 - 1e-9))
 
 
-def _heights(record: Record, measure: Measure) -> tuple[Floats, Floats, Floats]:
+def _heights(record: RunRecord, measure: Measure) -> tuple[Floats, Floats, Floats]:
     """Epochs, and the figures for training and test rows."""
     assert record.curves
     epochs, loss, accuracy, test_loss, test_accuracy = record.curves
@@ -53,7 +52,7 @@ class _Marks(Layer):
 
     def __init__(self) -> None:
         self.place: float | None = None
-        self.runs: list[tuple[Record, Floats, Floats, Floats]] = []
+        self.runs: list[tuple[RunRecord, Floats, Floats, Floats]] = []
         """Each with its places along the axis, its heights and its epochs."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
@@ -87,7 +86,7 @@ class Curves(View):
         self.plot.layers.append(self._marks)
         self._box: Box | None = None
         self.setLayout(column(self.plot, self.note, spacing=0))
-        session.part(Runs).changed.connect(self._follow_runs)
+        session.runs.changed.connect(self._follow_runs)
 
     def refresh(self, change: Change) -> None:
         self.plot.restyle()
@@ -107,7 +106,7 @@ class Curves(View):
 
     def finish(self) -> None:
         """Draw the runs as they are now."""
-        records = [record for record in self.session.part(Runs).records if record.curves]
+        records = [record for record in self.session.runs.records if record.curves]
         if not records:
             self._say("Press Train, and the loss is drawn here as the network learns.")
             return
@@ -131,9 +130,8 @@ class Curves(View):
             traces.append(Trace("test", self.place_of(epochs), test, colors.ink, 1.5, (5, 3)))
         traces.append(Trace("training", self.place_of(epochs), training, colors.positive))
 
-        trainer = self.session.part(Trainer)
-        looking_back = trainer.run and trainer.epochs < latest.epochs
-        self._marks.place = float(self.place_of(trainer.epochs)) if looking_back else None
+        rewound_to = self.session.runs.rewound_to
+        self._marks.place = None if rewound_to is None else float(self.place_of(rewound_to))
         self.plot.lines.key_at = 1.0, float(self.measure == "accuracy")
         self.plot.show_traces(traces)
         x_title = ("step" if latest.solve else "epoch") if self.plot.figure else ""

@@ -11,30 +11,29 @@ from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import column, empty_note, holding, link, menu_button, named, offer, row
 from ..widgets.theme import theme
-from . import kernel
 from .confusion import ConfusionView
-from .controller import Trainer
+from .controller import RunController
 from .curves import Curves
 from .loss_shapes import LossShapes
-from .preflight import offered
-from .runner import SPEEDS
+from .preflight import may_train
 from .scores import Scores
 from .settings import SettingsWindow
 from .timeline import Timeline
+from .training_thread import SPEEDS
 
 LOSS, ACCURACY, CONFUSION, SHAPES = VIEWS = "Loss", "Accuracy", "Confusion matrix", "Loss shapes"
 _ROOMY = 730
 
 
-class Training(View):
+class TrainingPanel(View):
     watches = Change.VALUES | Change.HISTORY
     pace = 50
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, trainer: RunController) -> None:
         super().__init__(session)
-        self._trainer = session.part(Trainer)
-        self.curves, self.scores = Curves(session), Scores(session)
-        self.timeline = Timeline(session, self.curves)
+        self._trainer = trainer
+        self.curves, self.scores = Curves(session), Scores(trainer)
+        self.timeline = Timeline(session, trainer, self.curves)
         self.settings: SettingsWindow | None = None
         over_time = holding(column(self.curves, self.timeline, spacing=0))
         self.pages: dict[str, QWidget] = {LOSS: over_time, ACCURACY: over_time}
@@ -54,8 +53,6 @@ class Training(View):
         self._trainer.runs.changed.connect(self._show_run)
 
     def refresh(self, change: Change) -> None:
-        if offered(self.session.project) and not self.session.live.uses_truth_table:
-            kernel.warm()
         self._show_run()
 
     def turn_to(self, view: str) -> None:
@@ -73,7 +70,7 @@ class Training(View):
         if not self.isVisible():
             self._pending |= Change.HISTORY
             return
-        trainer, allowed = self._trainer, offered(self.session.project)
+        trainer, allowed = self._trainer, may_train(self.session.project)
         self._barred.setVisible(not allowed)
         self._stack.setVisible(allowed)
         self._controls.setVisible(allowed)
@@ -85,7 +82,7 @@ class Training(View):
     def _label_speed(self) -> None:
         """The names of the tabs come first."""
         roomy = self.width() > _ROOMY * theme.scale
-        self.speed_button.setText(f"Speed: {_brief(self._trainer.speed)}" if roomy else "Speed")
+        self.speed_button.setText(f"Speed: {_brief(self._trainer.speed.title)}" if roomy else "Speed")
 
     def resizeEvent(self, _event: QResizeEvent, /) -> None:
         self._label_speed()
@@ -103,12 +100,12 @@ class Training(View):
         self.curves.finish()
 
     def _fill_speeds(self, menu: QMenu) -> None:
-        for speed in SPEEDS:
-            offer(menu, speed, partial(self._trainer.set_speed, speed), speed == self._trainer.speed)
+        for speed in SPEEDS.values():
+            offer(menu, speed.title, partial(self._trainer.set_speed, speed), speed is self._trainer.speed)
 
     def _open_settings(self) -> None:
         if self.settings is None:
-            self.settings = SettingsWindow(self.session, self)
+            self.settings = SettingsWindow(self.session, self._trainer, self)
             self.settings.adjustSize()
             # Over the canvas, so that the curves and the regions stay in view.
             above = self.mapToGlobal(

@@ -1,149 +1,126 @@
-"""What comes before Train and Solve: looking for obstacles, offering their fix, and compiling."""
+"""What comes before Train and Solve: looking for obstacles, offering their fix, and setting the run up."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import Progress
 from ...core.network import Network
 from ...core.project import Project
+from ..document.run_log import same_task, take_weights
 from ..document.session import Session
-from ..tasks.jobs import Job
-from . import kernel
-from .runs import having, same_task
+from ..tasks.jobs import Job, Work
 
 if TYPE_CHECKING:
     from ...core.training.obstacles import Obstacle
 
 
-def _waiting() -> str:
-    return "Getting ready" if kernel.is_ready() else "Compiling the training code"
-
-
-def offered(project: Project) -> bool:
-    """An exercise may ask for weights set by hand."""
+def may_train(project: Project) -> bool:
+    """Say whether Train and Solve are offered. An exercise may ask for weights that are set by hand."""
     return not project.exercise or project.exercise.training
 
 
-class Preparation:
-    """Calls `go` with what `build` makes of the project, unless an obstacle or `cancel` comes first.
+@dataclass(frozen=True)
+class Method:
+    """A way to find weights: Train or Solve."""
 
-    `go` also gets the undo step for the run. A fix shares it, so one Undo gives the drawing back.
-    """
+    verb: str
+    find_obstacles: "Callable[[Project], list[Obstacle]]"
+    set_up: Callable[[Project], Any]
+    """Runs in a thread."""
+    launch: Callable[[Any, object], object]
+    """Gets what `set_up` made, and the undo step for the run."""
 
-    def __init__(
-        self,
-        session: Session,
-        verb: str,
-        find: "Callable[[Project], list[Obstacle]]",
-        build: Callable[[Project], Any],
-        go: Callable[[Any, object], object],
-        changed: Callable[[], object],
-    ) -> None:
-        self._session, self._verb, self._changed = session, verb, changed
-        self._find, self._build, self._go = find, build, go
+
+class Preflight:
+    """Launches a method, unless an obstacle or `cancel` comes first."""
+
+    def __init__(self, session: Session, changed: Callable[[], object]) -> None:
+        self._session, self._changed = session, changed
+        self.method: Method | None = None
+        """The one that is being prepared."""
         self._job: Job | None = None
         self._waived: tuple[object, set[str]] = None, set()
+        """A wiring, and the kinds of obstacle that the user has accepted in it."""
         session.jobs.ticked.connect(self._notice_cancel)
-
-    @property
-    def going(self) -> bool:
-        return self._job is not None
 
     def cancel(self) -> None:
         if self._job:
             self._job.cancel()
-            self._set(None)
+            self._end()
 
-    def start(self, step: object, strict: bool = True) -> None:
-        """Without `strict`, only an obstacle that blocks is in the way."""
-        kernel.warm()
+    def start(self, method: Method, undo_step: object, strict: bool = True) -> None:
+        """Check the project and launch `method`. Without `strict`, only an obstacle that blocks counts."""
         project = self._session.project
         waived = self._waived[1] if self._waived[0] is project.network.structure else set()
 
-        def look(_progress: Progress) -> "tuple[list[Obstacle], list[Obstacle]]":
+        def prepare(progress: Progress) -> "tuple[list[Obstacle], list[Obstacle], Any]":
             from ...core.training.obstacles import remedy
 
-            found = [o for o in self._find(project) if o.blocks or (strict and o.kind not in waived)]
-            return found, remedy(project, self._find) if found else []
+            found = method.find_obstacles(project)
+            if found := [each for each in found if each.blocks or (strict and each.kind not in waived)]:
+                return found, remedy(project, method.find_obstacles), None
+            progress(0.3)
+            return [], [], method.set_up(project)
 
-        def make(progress: Progress) -> Any:
-            kernel.wait(progress)
-            return self._build(project)
-
-        def looked(result: "tuple[list[Obstacle], list[Obstacle]]") -> None:
-            if result[0]:
-                self._set(None)
-                self._explain(project, *result)
-            else:
-                self._begin(_waiting(), make, made)
-
-        def made(result: Any) -> None:
+        def prepared(result: "tuple[list[Obstacle], list[Obstacle], Any]") -> None:
+            found, fixes, made = result
             if self._session.project.training != project.training:
-                self.start(step, strict)
+                self.start(method, undo_step, strict)
+            elif found:
+                self._end()
+                self._explain(method, project, found, fixes)
             else:
-                self._job = None
-                self._go(result, step)
+                self._job = self.method = None
+                method.launch(made, undo_step)
 
-        self._begin("Checking the network", look, looked)
+        self._begin(method, prepare, prepared)
 
-    def _fix(self, taken: "list[Obstacle]") -> None:
+    def _fix(self, method: Method, fixes: "list[Obstacle]") -> None:
         from ...core.training.obstacles import remedied
         from ...core.training.trial_starts import promising_start
 
-        fixed = remedied(self._session.project, taken)
-
-        def draw(progress: Progress) -> Network:
-            kernel.wait(progress)
-            return promising_start(fixed, progress)
-
         def apply(start: Network) -> None:
-            self._set(None)
-            step = object()
-            if self._session.document.edit(self._verb, lambda now: having(start)(remedied(now, taken)), step):
-                self.start(step, strict=False)
+            self._end()
+            undo_step = object()  # the run shares it, so that one Undo gives the drawing back
+            document = self._session.document
+            if document.edit(method.verb, lambda now: take_weights(start)(remedied(now, fixes)), undo_step):
+                self.start(method, undo_step, strict=False)
 
-        if any(obstacle.kind == "equal_weights" for obstacle in taken):
-            self._begin(_waiting(), draw, apply)
+        fixed = remedied(self._session.project, fixes)
+        if any(obstacle.kind == "equal_weights" for obstacle in fixes):
+            self._begin(method, lambda progress: promising_start(fixed, progress), apply)
         else:
             apply(fixed.network)
 
-    def _begin(self, title: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
-        self._set(self._session.jobs.start(title, work, done, self._fail, key=self))
+    def _begin(self, method: Method, work: Work[Any], done: Callable[[Any], object]) -> None:
+        self.method, self._job = method, self._session.jobs.start("Getting ready", work, done, key=self)
+        self._changed()
 
-    def _fail(self, message: str) -> None:
-        self._set(None)
-        self._session.warn(message)
-
-    def _set(self, job: Job | None) -> None:
-        self._job = job
+    def _end(self) -> None:
+        self._job = self.method = None
         self._changed()
 
     def _notice_cancel(self) -> None:
         if self._job and (self._job.cancelled or self._job.error):
-            self._set(None)
+            self._end()
 
-    def _explain(self, project: Project, found: "list[Obstacle]", taken: "list[Obstacle]") -> None:
-        session, verb = self._session, self._verb
-
+    def _explain(
+        self, method: Method, project: Project, found: "list[Obstacle]", fixes: "list[Obstacle]"
+    ) -> None:
         def unchanged() -> bool:
-            return same_task(project, session.project) and offered(session.project)
-
-        def fix() -> None:
-            if unchanged():
-                self._fix(taken)
+            return same_task(project, self._session.project) and may_train(self._session.project)
 
         def waive() -> None:
             if unchanged():
                 self._waived = project.network.structure, {obstacle.kind for obstacle in found}
-                self.start(object(), strict=False)
+                self.start(method, object(), strict=False)
 
-        text, offers = found[0].reason, {}
-        if found[0].fix and taken:
-            *rest, last = (obstacle.fix_title.lower() for obstacle in taken)
-            text += f" The fix: {' and '.join(filter(None, (', '.join(rest), last)))}."
-            offers[f"Fix and {verb.lower()}"] = fix
-        else:
-            text = found[0].message
+        text, offers = found[0].message, {}
+        if found[0].fix and fixes:
+            *rest, last = (obstacle.fix_title.lower() for obstacle in fixes)
+            text = f"{found[0].reason} The fix: {' and '.join(filter(None, (', '.join(rest), last)))}."
+            offers[f"Fix and {method.verb.lower()}"] = lambda: unchanged() and self._fix(method, fixes)
         if not found[0].blocks:
-            offers[f"{verb} as it is"] = waive
-        session.warn(text, offers)
+            offers[f"{method.verb} as it is"] = waive
+        self._session.warn(text, offers)

@@ -7,15 +7,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...core.text import counted, percent, short
 from ...core.training.scores import Score
-from ..document.session import Session
-from ..widgets.basics import Line, column
-from .controller import Trainer
+from ..document.run_log import RunRecord
+from ..widgets.basics import ElidedLabel, column
+from .controller import RunController, RunState
 from .curves import recipe
-from .runs import Record
-from .solver import Solver
 
 
-def _score_at(record: Record, epoch: float) -> Score | None:
+def _score_at(record: RunRecord, epoch: float) -> Score | None:
     if record.score and epoch >= record.epochs:
         return record.score
     if not record.curves:
@@ -26,11 +24,11 @@ def _score_at(record: Record, epoch: float) -> Score | None:
 
 
 class Scores(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, trainer: RunController) -> None:
         super().__init__()
-        self._trainer, self._solver = session.part(Trainer), session.part(Solver)
-        self.place, self.recipe = Line(role="strong"), Line(role="muted")
-        self.cells = [[Line(role="" if r and c else "muted") for c in range(3)] for r in range(3)]
+        self._trainer = trainer
+        self.place, self.recipe = ElidedLabel(role="strong"), ElidedLabel(role="muted")
+        self.cells = [[ElidedLabel(role="" if r and c else "muted") for c in range(3)] for r in range(3)]
         grid = QGridLayout()
         grid.setSpacing(2)
         for r, cells in enumerate(self.cells):
@@ -58,9 +56,9 @@ class Scores(QWidget):
             for cell, text in zip(cells, texts, strict=True):
                 cell.setText(text)
 
-    def _place(self, record: Record | None, epoch: float) -> str:
+    def _place(self, record: RunRecord | None, epoch: float) -> str:
         trainer = self._trainer
-        if trainer.preparation.going or self._solver.preparation.going:
+        if trainer.state is RunState.PREPARING:
             return "Getting ready…"
         if record is None:
             return ""

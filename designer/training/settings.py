@@ -18,7 +18,7 @@ from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import Choice, button, column, label, row, tip
 from ..widgets.fields import NumberField, TextField
-from .controller import Trainer
+from .controller import RunController
 
 _TITLES = {
     "optimizer": ("Optimizer", "How a gradient becomes a change of the weights."),
@@ -66,9 +66,9 @@ class _Count(TextField):
 class _Form(View):
     watches = Change.STRUCTURE | Change.DATA | Change.SETTINGS
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, trainer: RunController) -> None:
         super().__init__(session)
-        trainer = session.part(Trainer)
+        self._trainer = trainer
         self._choices = {
             name: Choice(
                 _TITLES[name][0],
@@ -133,7 +133,7 @@ class _Form(View):
         )
         for name, box in self._boxes.items():
             box.setChecked(bool(getattr(saved, name)))
-        self._endless.setChecked(self.session.part(Trainer).endless)
+        self._endless.setChecked(self._trainer.endless)
 
     def make_automatic(self) -> None:
         """The split and the seed stay."""
@@ -153,10 +153,10 @@ class _Form(View):
 
 
 class SettingsWindow(QDialog):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, trainer: RunController, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Training settings")
-        form = _Form(session)
+        form = _Form(session, trainer)
         ends = row(button("All automatic", form.make_automatic), None, button("Close", self.close))
         layout = column(form, ends, spacing=12)
         layout.setContentsMargins(16, 16, 16, 12)

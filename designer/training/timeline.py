@@ -7,19 +7,19 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider
 
 from ..document.gesture import Gesture
+from ..document.run_log import take_weights
 from ..document.session import Session
 from ..widgets.basics import tip
 from ..widgets.theme import pen, theme
-from .controller import Trainer
+from .controller import RunController
 from .curves import Curves
-from .runs import having
 
 _KNOB = 6.0
 
 
 class _Scrub(Gesture):
-    def __init__(self, session: Session) -> None:
-        self._document, self._trainer = session.document, session.part(Trainer)
+    def __init__(self, session: Session, trainer: RunController) -> None:
+        self._document, self._trainer = session.document, trainer
         self._from, self._network = self._trainer.epochs, session.network
         self._edited = not self._trainer.runs.untouched
 
@@ -27,19 +27,19 @@ class _Scrub(Gesture):
         self._document.end_stream()
 
     def cancel(self) -> None:
-        self._trainer.look_back(self._from)
+        self._trainer.rewind(self._from)
         if self._edited:
-            self._document.stream("Train", having(self._network), None)
+            self._document.stream("Train", take_weights(self._network), None)
         self.finish()
 
 
 class Timeline(QAbstractSlider):
     """Its value is a place among the run's moments, and it is drawn to the scale of the curves."""
 
-    def __init__(self, session: Session, curves: Curves) -> None:
+    def __init__(self, session: Session, trainer: RunController, curves: Curves) -> None:
         super().__init__()
         self._curves, plot = curves, curves.plot
-        self._session, self._trainer, self._plot = session, session.part(Trainer), plot
+        self._session, self._trainer, self._plot = session, trainer, plot
         self._epochs: list[float] = []
         self._scrub: _Scrub | None = None
         self.setAccessibleName("Timeline")
@@ -69,7 +69,7 @@ class Timeline(QAbstractSlider):
 
     def _by_key(self, _action: int) -> None:
         if self._epochs and self.sliderPosition() != self.value():
-            self._trainer.look_back(self._epochs[self.sliderPosition()])
+            self._trainer.rewind(self._epochs[self.sliderPosition()])
             self._session.document.end_stream()
 
     def wheelEvent(self, event: object, /) -> None:
@@ -78,7 +78,7 @@ class Timeline(QAbstractSlider):
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._trainer.pause()
-            self._scrub = _Scrub(self._session)
+            self._scrub = _Scrub(self._session, self._trainer)
             self._session.begin(self._scrub)
             self.mouseMoveEvent(event)
 
@@ -87,7 +87,7 @@ class Timeline(QAbstractSlider):
             wanted = self._plot.frame.to_values(event.position())[0]
             epoch = min(self._epochs, key=lambda epoch: abs(float(self._curves.place_of(epoch)) - wanted))
             if epoch != self._trainer.epochs:
-                self._trainer.look_back(epoch)
+                self._trainer.rewind(epoch)
 
     def mouseReleaseEvent(self, _event: QMouseEvent, /) -> None:
         if self._scrub and self._scrub is self._session.gesture:

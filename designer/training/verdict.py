@@ -1,7 +1,5 @@
 """The verdict at the end of the toolbar."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -10,14 +8,15 @@ from ...core.arrays import Floats
 from ...core.compute.answers import Reading, right_rows
 from ...core.compute.evaluation import evaluate
 from ...core.data.samples import Samples
-from ...core.errors import Progress, no_progress
+from ...core.errors import Progress
 from ...core.network import Network
 from ...core.text import counted, percent, short
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
+from ..tasks.background import Background
 from ..teaching.marking import Marking
-from ..widgets.basics import Line, row, set_role, tip
+from ..widgets.basics import ElidedLabel, row, set_role, tip
 
 _QUICK_PRODUCTS = 2_000_000
 """Rows times edges that are judged without a thread."""
@@ -38,7 +37,7 @@ def _judge(network: Network, samples: Samples, rule: Reading, progress: Progress
     return np.concatenate(parts, dtype=float)
 
 
-class _Text(Line):
+class _Text(ElidedLabel):
     """Where room is short, the exercise's title gives way to the verdict."""
 
     def sizeHint(self) -> QSize:
@@ -61,17 +60,18 @@ class Verdict(View):
     watches = Change.VALUES | Change.HISTORY
     pace = 100
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, marking: Marking) -> None:
         super().__init__(session)
         self.text = _Text(width=290)
         self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(row(self.text))
-        self._marking = session.part(Marking)
+        self._marking = marking
+        self._scores = Background(session.jobs, self._show)
         self._marking.changed.connect(self._show_mark)
 
     def refresh(self, change: Change) -> None:
         if self.session.project.exercise:
-            self.session.jobs.cancel(self)
+            self._scores.cancel()
             self._marking.update()
             self._show_mark()
         else:
@@ -103,28 +103,23 @@ class Verdict(View):
 
     def _count_rows(self) -> None:
         session, samples, rule = self.session, self.session.live.samples, self.session.live.reading
-        # Several amounts have no unit in common.
+        network = session.network
+        quick = len(samples or ()) * (len(network.weights) + 20) <= _QUICK_PRODUCTS
         if (
-            not samples
-            or not (rule.yes_or_no.all() or len(rule.yes_or_no) == 1)
-            or np.isnan(samples.targets[0]).all()
+            samples
+            and (rule.yes_or_no.all() or len(rule.yes_or_no) == 1)  # several amounts have no unit in common
+            and not np.isnan(samples.targets[0]).all()
+            and (quick or not session.document.moving)
         ):
-            session.jobs.cancel(self)
-            self.text.setText("")
-        elif len(samples) * (len(session.network.weights) + 20) <= _QUICK_PRODUCTS:
-            session.jobs.cancel(self)
-            self._show(samples, rule, _judge(session.network, samples, rule, no_progress))
-        elif not session.document.moving:
-            session.jobs.start(
-                "",
-                partial(_judge, session.network, samples, rule),
-                partial(self._show, samples, rule),
-                key=self,
+            self._scores.request(
+                lambda progress: (samples, rule, _judge(network, samples, rule, progress)), quick
             )
         else:
+            self._scores.cancel()
             self.text.setText("")
 
-    def _show(self, samples: Samples, rule: Reading, scores: Floats) -> None:
+    def _show(self, result: tuple[Samples, Reading, Floats]) -> None:
+        samples, rule, scores = result
         amounts = not rule.yes_or_no.all()
 
         def mean(rows: Floats) -> str:

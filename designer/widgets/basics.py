@@ -64,7 +64,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return result
 
 
-class Line(QLabel):
+class ElidedLabel(QLabel):
     """One line of text that is cut short instead of widening its panel, and changes without a new layout."""
 
     def __init__(self, text: str = "", role: str = "", width: int = 60) -> None:

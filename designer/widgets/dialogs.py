@@ -1,10 +1,18 @@
 """The frame of every dialog, questions, and choosing files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLayout,
+    QMessageBox,
+    QWidget,
+)
 
 from .basics import column, menu_text
 
@@ -29,10 +37,26 @@ class Dialog(QDialog):
         self.setLayout(layout)
 
 
-def ask(parent: QWidget, question: str, answers: Sequence[str]) -> str | None:
-    """The answer that was chosen, or None for Cancel. The first is the default, so it must be safe."""
+def open_popups(window: QWidget) -> list[QObject]:
+    """List the menu and the dialogs that keep the user from `window`."""
+    found: list[QObject] = [menu] if (menu := QApplication.activePopupWidget()) else []
+    if top := QApplication.activeModalWidget():
+        found += [top] * (top.windowModality() == Qt.WindowModality.ApplicationModal)
+        found += [each for each in window.findChildren(QDialog) if each.isVisible() and each.isModal()]
+    return found
+
+
+def confirm(parent: QWidget, question: str, no: str, yes: str) -> bool:
+    """Ask before something that cannot be undone. `no` is the default."""
+    return ask(parent, question, {"no": no, "yes": yes}) == "yes"
+
+
+def ask(parent: QWidget, question: str, answers: Mapping[str, str]) -> str | None:
+    """Return the key of the answer chosen, or None for Cancel. The first is the default, so keep it safe."""
     box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, text=question)
-    buttons = [box.addButton(menu_text(answer), QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    buttons = [
+        box.addButton(menu_text(answer), QMessageBox.ButtonRole.AcceptRole) for answer in answers.values()
+    ]
     box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
     box.setDefaultButton(buttons[0])
     box.exec()
@@ -69,6 +93,6 @@ def file_to_write(parent: QWidget, title: str, suggested: Path, kind: str) -> Pa
         return path
     # The dialog takes whatever follows a dot for a suffix, as in "xor v1.2".
     path = path.with_name(path.name + suggested.suffix)
-    if path.exists() and ask(parent, f"Replace “{path.name}”?", ["Keep it", "Replace"]) != "Replace":
+    if path.exists() and not confirm(parent, f"Replace “{path.name}”?", "Keep it", "Replace"):
         return None
     return path

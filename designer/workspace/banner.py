@@ -36,7 +36,7 @@ class Banner(QFrame):
         over.installEventFilter(self)
         session.noticed.connect(self._add)
         session.document.changed.connect(self._follow)
-        session.escaped.connect(self.drop_passing)
+        session.notice_dropped.connect(self.drop_passing)
 
     @property
     def notice(self) -> Notice | None:

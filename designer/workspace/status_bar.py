@@ -9,15 +9,15 @@ from ...core.network.layers import describe
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import Line, holding, label, link, named, row
+from ..widgets.basics import ElidedLabel, holding, label, link, named, row
 
 
-class Status(View):
+class StatusBar(View):
     watches = Change.STRUCTURE | Change.SELECTION
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.hint, self.summary = Line(role="muted"), Line(role="muted", width=400)
+        self.hint, self.summary = ElidedLabel(role="muted"), ElidedLabel(role="muted", width=400)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._said = self._shape = self._added = ""
         self._title, self._bar = label(), named(QProgressBar(textVisible=False, maximum=1000), "Progress")
@@ -62,7 +62,7 @@ class Status(View):
         self.job.setVisible(job is not None and time.monotonic() - job.began > 0.15)
         if job:
             self._title.setText(job.title)
-            self._bar.setValue(round(job.share * 1000))
+            self._bar.setValue(round(job.progress * 1000))
 
     def _cancel(self) -> None:
         if job := self.session.jobs.shown:

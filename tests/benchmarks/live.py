@@ -13,7 +13,7 @@ from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.training.run import train, warm_up
 from neurodraft.designer.document.changes import Change
-from neurodraft.designer.training.controller import Trainer
+from neurodraft.designer.training.training_thread import SPEEDS
 
 SECONDS = 3.0
 
@@ -23,9 +23,9 @@ def with_epochs(project, epochs):
 
 
 def flat_out(ui, project):
-    trainer, loop, watch = ui.session.part(Trainer), QEventLoop(), QTimer(interval=10)
+    trainer, loop, watch = ui.window.training, QEventLoop(), QTimer(interval=10)
     ui.open(project)
-    trainer.set_speed("Flat out")
+    trainer.set_speed(SPEEDS["flat_out"])
     watch.timeout.connect(lambda: trainer.going or loop.quit())
     began = time.perf_counter()
     ui.command("train")

@@ -11,7 +11,6 @@ from windows import idle, window_on
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network import edits
-from neurodraft.designer.training.controller import Trainer
 
 
 def megabytes():
@@ -23,7 +22,7 @@ def megabytes():
 def rows():
     project = project_for_data(generate("spirals", 250, 0.1), [8, 8])
     with window_on(project, "Training") as ui:
-        ui.session.part(Trainer).set_endless(True)
+        ui.window.training.set_endless(True)
         began, held = time.perf_counter(), []
         ui.command("train")
         for _ in range(10):

@@ -61,8 +61,8 @@ def acts(ui, project, path):
         yield name, command(name)
     yield "training", lambda: idle(1)
     yield "pause", command("train")
-    yield "save", lambda: save_project(ui.desk, path)
-    yield "open", lambda: open_project(ui.desk, path)
+    yield "save", lambda: save_project(ui.context, path)
+    yield "open", lambda: open_project(ui.context, path)
 
 
 def rows():

@@ -7,10 +7,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QTableView
 
 from neurodraft.core import Project, evaluate, load
-from neurodraft.core.errors import no_progress
 from neurodraft.core.network import edits
 from neurodraft.designer.files.commands import examples
-from neurodraft.designer.training import kernel
 from neurodraft.designer.widgets.fields import NumberField
 from neurodraft.designer.widgets.painting import distances
 
@@ -107,8 +105,6 @@ def test_the_inspector_edits_the_neuron_that_it_has_turned_to(ui):
 
 
 def test_advice_from_before_a_run_goes_as_it_starts(ui):
-    kernel.warm()
-    kernel.wait(no_progress)  # Python must not exit while the compiler is at work
     advice = ui.notice
     ui.command("solve")
     assert advice and ui.notice != advice

@@ -13,7 +13,7 @@ from neurodraft.core.network import edits
 from neurodraft.core.teaching.grading import Grade
 from neurodraft.designer.document.changes import Change
 from neurodraft.designer.files.commands import examples
-from neurodraft.designer.teaching.marks_dialog import Marks
+from neurodraft.designer.teaching.marks_dialog import MarksDialog
 
 NAMES = ["<b>Q</b>&Z", "=Q+1 😀 שלום", "Q" * 500]
 PAGES = ["Table", "Training", "Working", "Problems", "Regions", "Hidden space", "Weights", "Inspector"]
@@ -92,7 +92,7 @@ def test_file_and_exercise_names_stay_text(ui, tmp_path, name):
 def test_marks_keep_their_size_and_count_nine_before_ten(ui):
     files = ["s10.ndraft", "s9.ndraft", *NAMES]
     grades = [Grade(file, False, 0, 4, f"No input is named {file}.") for file in files]
-    marks = Marks(ui.window, NAMES[2], grades, print, print)
+    marks = MarksDialog(ui.window, NAMES[2], grades, print, print)
     marks.show()
     model, width = marks.table.model(), marks.width()
     for row in range(len(files)):

@@ -119,7 +119,7 @@ def test_any_neuron_can_be_plotted_and_hovering_reads_it_out(ui):
 
 
 def test_several_classes_give_a_map_of_the_winner(ui):
-    open_example(ui.desk, "Three classes with softmax")
+    open_example(ui.context, "Three classes with softmax")
     assert len({color_at(ui, *point) for point in ((-0.2, -0.2), (1.2, -0.2), (0.2, 1.2))}) == 3
     assert ui.page("Regions").legend.classes == ["A", "B", "C"]
 

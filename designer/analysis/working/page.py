@@ -11,7 +11,7 @@ from ....core.analysis.working.writing import Html
 from ...widgets.theme import theme
 
 
-class Page(QTextBrowser):
+class StepPage(QTextBrowser):
     """Subscripts need markup. `Html` escapes every name that goes into it."""
 
     def __init__(self, keys: dict[Qt.Key, Callable[[], object]]) -> None:

@@ -15,28 +15,29 @@ from ...document.changes import Change
 from ...document.large_edits import edit_large, is_large
 from ...document.session import Session
 from ...document.view import View
+from ...tasks.background import Background
 from ...widgets.basics import button, column, empty_note, holding, link, menu_button, named, offer, row
 from ...widgets.fields import TextField
-from .page import Page
-from .row_inputs_bar import Givens
+from .page import StepPage
+from .row_inputs_bar import RowInputsBar
 from .stepping import Stepping
 
 
-class Working(View):
+class WorkingPanel(View):
     watches = Change.VALUES | Change.PROBE | Change.LOOK
     pace = 120
 
     def __init__(self, session: Session) -> None:
-        stepping = session.part(Stepping)  # first, so that it hears of a new project before this view does
+        stepping = Stepping(session)  # first, so that it hears of a new project before this view does
         super().__init__(session)
         self.stepping = stepping
         self._lit: Step | None = None
         # Lighting is a change of its own. Made inside another, it would reach some views ahead of that one.
         self._later = QTimer(self, singleShot=True, interval=0)
         self._later.timeout.connect(self._light)
-        self._waiting = False
+        self._sheet = Background(session.jobs, self._take)
         key = Qt.Key
-        self.page = Page(
+        self.page = StepPage(
             {
                 key.Key_Left: partial(self._step, -1),
                 key.Key_Right: partial(self._step, 1),
@@ -49,7 +50,7 @@ class Working(View):
                 key.Key_Minus: partial(self._add_digits, -1),
             }
         )
-        self.givens = Givens(session)
+        self.row_inputs = RowInputsBar(session, stepping)
         self._empty = empty_note("Add a neuron, and its arithmetic will be worked here, a step at a time.")
         self.back = named(link("‹ Back", partial(self._step, -1), "The step before (Left)"), "Back")
         self.next = named(link("Next ›", partial(self._step, 1), "The next step (Right)"), "Next")
@@ -57,7 +58,7 @@ class Working(View):
         self.more = menu_button("More", self._fill_menu)
         self.corner = holding(row(self.back, self.next, self.apply, self.more, spacing=4))
         self._fix = button("", self._mend)
-        self._body = holding(column(self.givens, row(self.page, column(self._fix, None)), spacing=5))
+        self._body = holding(column(self.row_inputs, row(self.page, column(self._fix, None)), spacing=5))
         self.setLayout(column(self._empty, self._body))
         self.setContentsMargins(16, 5, 10, 2)
         self.setFocusProxy(self.page)
@@ -83,21 +84,17 @@ class Working(View):
         session, stepping = self.session, self.stepping
         if stepping.sheet is None and not session.live.probe_is_chosen:  # then start at the first row
             QTimer.singleShot(0, self, partial(stepping.go_to_row, 0))
-        make, self._waiting = stepping.prepare(), is_large(session.project)
-        if self._waiting:
+        make = stepping.prepare()
+        if large := is_large(session.project):
             self.apply.setEnabled(False)
             self._fix.hide()
-            session.jobs.start("", lambda _: make(), self._take, key=Working)
-        else:
-            session.jobs.cancel(Working)
-            self._take(make())
+        self._sheet.request(lambda _: make(), quick=not large)
 
     def _take(self, sheet: Sheet) -> None:
         if sheet.network.structure is self.session.network.structure:
-            self._waiting = False
             self._lit = None
             self.stepping.take(sheet)
-            self.givens.show_sheet(sheet)
+            self.row_inputs.show_sheet(sheet)
             self._show_step()
 
     def _settle(self) -> bool:
@@ -137,7 +134,7 @@ class Working(View):
         for control, enabled in (
             (self.back, place > 0),
             (self.next, place < len(sheet) - 1),
-            (self.apply, sheet.update is not None and not self._waiting),
+            (self.apply, sheet.update is not None and not self._sheet.busy),
             (self.more, some),
         ):
             if control.hasFocus() and not enabled:
@@ -146,7 +143,7 @@ class Working(View):
         self.apply.setVisible(self.stepping.may_apply)
         obstacle = sheet.obstacle if sheet.kind(place) == "stop" and self.stepping.may_apply else None
         self._fix.setText(obstacle.fix_title if obstacle else "")
-        self._fix.setVisible(bool(obstacle and obstacle.fix) and not self._waiting)
+        self._fix.setVisible(bool(obstacle and obstacle.fix) and not self._sheet.busy)
 
     def _mend(self) -> None:
         if (sheet := self.stepping.sheet) and sheet.obstacle and sheet.obstacle.fix:
@@ -174,7 +171,7 @@ class Working(View):
             if self.apply.isEnabled() and stepping.may_apply:
                 offer(menu, "Apply, then take the next row", lambda: self._apply() and stepping.next_row())
         menu.addSeparator()
-        offer(menu, "Use textbook settings: SGD, half squared error", self.givens.use_textbook_settings)
+        offer(menu, "Use textbook settings: SGD, half squared error", self.row_inputs.use_textbook_settings)
         places = menu.addMenu("Decimal places")
         for digits in range(MOST_DIGITS + 1):
             offer(places, str(digits), partial(stepping.set_digits, digits), digits == stepping.digits)

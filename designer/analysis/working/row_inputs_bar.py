@@ -70,10 +70,10 @@ def _brief(title: str) -> str:
     return title.removesuffix(" error").removesuffix(" rule")
 
 
-class Givens(QWidget):
-    def __init__(self, session: Session) -> None:
+class RowInputsBar(QWidget):
+    def __init__(self, session: Session, stepping: Stepping) -> None:
         super().__init__()
-        self._session, stepping = session, session.part(Stepping)
+        self._session, self._stepping = session, stepping
         self.inputs, self.targets = RowField("Inputs"), RowField("Targets", optional=True)
         self.inputs.entered.connect(stepping.type_inputs)
         self.targets.entered.connect(stepping.type_targets)
@@ -138,5 +138,5 @@ class Givens(QWidget):
             return project.but(training=settings)
 
         self._session.document.edit(title, edit)
-        if sheet := self._session.part(Stepping).sheet:
+        if sheet := self._stepping.sheet:
             self.show_sheet(sheet)  # a refused or emptied field shows what holds

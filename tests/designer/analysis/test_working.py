@@ -70,7 +70,7 @@ def test_apply_takes_what_is_still_being_typed(ui):
 def test_a_row_of_the_wrong_length_changes_nothing(ui):
     working = opened(ui, textbook())
     enter(ui, "Inputs", "1 2 3")
-    assert working.givens.inputs.property("invalid") and ui.session.live.probe.tolist() == [0, 0]
+    assert working.row_inputs.inputs.property("invalid") and ui.session.live.probe.tolist() == [0, 0]
     enter(ui, "Inputs", "0,5; −1/4")
     assert ui.session.live.probe.tolist() == [0.5, -0.25]
     enter(ui, "Inputs", "1 ,2")
@@ -196,10 +196,10 @@ def test_a_fix_waits_for_the_check_of_an_edited_network(ui):
 
 def test_textbook_settings_and_decimals_are_at_hand_and_the_rate_stays_put(ui):
     working = opened(ui, Project(layered([2, 2, 2], "sigmoid"), training=Settings(l2=0.1)))
-    place = working.givens.rate.geometry()
+    place = working.row_inputs.rate.geometry()
     ui.pick(working.more, "Use textbook settings: SGD, half squared error")
     ui.settle()
     assert ui.session.project.training == Settings(optimizer="sgd", loss="half_squared")
-    assert working.givens.momentum.isVisible() and working.givens.rate.geometry() == place
+    assert working.row_inputs.momentum.isVisible() and working.row_inputs.rate.geometry() == place
     ui.type("+" * 6 + "-")
     assert "9 decimals" in shown(working)

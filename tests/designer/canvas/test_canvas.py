@@ -211,7 +211,7 @@ def test_zoom_keeps_the_point_under_the_pointer_and_is_no_edit(ui):
 @pytest.mark.parametrize("title", examples())
 @pytest.mark.parametrize("tidied", [False, True])
 def test_every_weight_of_an_example_is_printed_clear_of_all_else(ui, title, tidied):
-    open_example(ui.desk, title)
+    open_example(ui.context, title)
     if tidied:
         ui.press("Ctrl+T")
     scene, nodes = ui.canvas.scene, range(len(ui.network.nodes))

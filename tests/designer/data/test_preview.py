@@ -11,7 +11,7 @@ from neurodraft.designer.opening import open_path
 def preview(ui, tmp_path):
     def opened(text, encoding="utf-8"):
         (path := tmp_path / "t.csv").write_bytes(text.encode(encoding))
-        open_path(ui.desk, path)
+        open_path(ui.context, path)
         ui.settle()
         return QApplication.activeModalWidget()
 

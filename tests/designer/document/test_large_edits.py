@@ -11,7 +11,6 @@ from neurodraft.core.analysis.logic.boolean_task import task_of_formula
 from neurodraft.core.analysis.logic.synthesis import synthesize
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
-from neurodraft.designer.analysis import synthesis_search as building
 from neurodraft.designer.data.table import data_sheet
 from neurodraft.designer.document import large_edits
 
@@ -31,9 +30,9 @@ def test_a_search_does_not_replace_the_network_under_a_waiting_edit(ui, monkeypa
         time.sleep(0.1)
         return network.with_nodes([*network.nodes[:-1], network.nodes[last].but(name="mine")])
 
-    monkeypatch.setattr(building, "synthesize", search)
+    monkeypatch.setattr("neurodraft.core.analysis.logic.synthesis.synthesize", search)
     monkeypatch.setattr(large_edits, "is_large", lambda project: True)
-    ui.session.part(building.Building).start(None, shown.set)
+    ui.window.synthesis.start(None, shown.set)
     while not shown.is_set():
         ui.session.jobs.ticked.emit()
     last = len(ui.network.nodes) - 1

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Project, load, save
 from neurodraft.designer.crashes import Reporter
-from neurodraft.designer.files.recovery import Recovery
 from neurodraft.designer.files.safety import offer_recovery
 
 CRASH = """
@@ -143,7 +142,7 @@ def test_the_warning_that_no_copy_can_be_kept_outlasts_the_next_edit(ui, tmp_pat
     (tmp_path / "home" / "recovery").write_text("a file in the folder's way")
     edit(ui)
     for _ in range(2):
-        assert not ui.session.part(Recovery).write_now()
+        assert not ui.session.recovery.write_now()
     edit(ui, "8")
     assert "No recovery copy" in ui.notice
 
@@ -151,11 +150,11 @@ def test_the_warning_that_no_copy_can_be_kept_outlasts_the_next_edit(ui, tmp_pat
 def test_a_living_windows_copy_is_left_alone(launch, tmp_path):
     ui = launch()
     edit(ui)
-    assert ui.session.part(Recovery).write_now()
+    assert ui.session.recovery.write_now()
     (copy,) = (tmp_path / "home" / "recovery").glob("*.recovery")
     os.utime(copy.with_suffix(".lock"), (0, 0))
     other = launch()
-    offer_recovery(other.desk)
+    offer_recovery(other.context)
     assert "Unsaved" not in other.notice
     other.window.close()
     assert copy.exists()

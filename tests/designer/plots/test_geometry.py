@@ -15,7 +15,6 @@ from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.designer.document.document import on_network
-from neurodraft.designer.document.line_answer import LineAnswer
 from neurodraft.designer.plots.hidden_space import HiddenSpace
 from neurodraft.designer.plots.regions import Regions
 from neurodraft.designer.widgets.theme import theme
@@ -175,7 +174,7 @@ def test_any_graph_can_be_shown_from_every_angle(ui, seed):
 def test_no_line_does_xor_and_the_proof_stays_until_the_data_changes(ui):
     ui.command("separable")
     ui.settle()
-    answer = ui.session.part(LineAnswer)
+    answer = ui.session.line_answer
     assert ui.notice.startswith("No. The point (0.5, 0.5)")
     ui.document.edit_network("Edit", lambda n: n.with_parameters(n.weights * 2))
     assert ui.page("Regions").proof.separation.point.tolist() == [0.5, 0.5]

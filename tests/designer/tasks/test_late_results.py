@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication
 from neurodraft.core import Project, load, save
 from neurodraft.core.analysis.logic.boolean_task import task_of_formula
 from neurodraft.core.formats.convert import export
-from neurodraft.designer.analysis.synthesis_search import Building
 from neurodraft.designer.files import commands as files
 from neurodraft.designer.opening import open_path
 from neurodraft.designer.widgets.slider import SignedSlider
@@ -54,15 +53,15 @@ def linger(ui, then):
 
 def start(ui, kind, folder):
     if kind == "project":
-        open_path(ui.desk, folder / "other.ndraft")
+        open_path(ui.context, folder / "other.ndraft")
     elif kind == "model":
         export(Project(xor()), folder / "model.onnx")
-        open_path(ui.desk, folder / "model.onnx")
+        open_path(ui.context, folder / "model.onnx")
     elif kind == "table":
         (folder / "table.csv").write_text("a,b,y\n0,1,1\n1,1,0\n")
-        open_path(ui.desk, folder / "table.csv")
+        open_path(ui.context, folder / "table.csv")
     elif kind == "synthesis":
-        ui.session.part(Building).start(task_of_formula("a and b", False), lambda: None)
+        ui.window.synthesis.start(task_of_formula("a and b", False), lambda: None)
     else:
         ui.session.commands["lesson 1"].trigger()
 
@@ -72,7 +71,7 @@ def test_save_as_writes_what_the_user_saw(ui, tmp_path, kind):
     mine = ui.session.project
     start(ui, kind, tmp_path)
     seen = linger(ui, lambda: ui.choose_file(tmp_path / "copy"))
-    assert files.save_as(ui.desk)
+    assert files.save_as(ui.context)
     assert seen == [mine, True]
     assert load(tmp_path / "copy.ndraft").notes == "mine"
     ui.settle()
@@ -112,10 +111,10 @@ def test_a_dialog_holds_up_its_own_window_alone(ui, launch, tmp_path):
 def test_a_save_during_a_reload_is_not_replaced_by_what_was_read_before_it(ui, monkeypatch):
     read = Event()
     monkeypatch.setattr(files, "load", lambda path, progress: (load(path), read.set())[0])
-    files.open_project(ui.desk, ui.document.path)
+    files.open_project(ui.context, ui.document.path)
     assert read.wait(10)
     edit(ui)
-    assert files.save_project(ui.desk)
+    assert files.save_project(ui.context)
     ui.settle()
     assert ui.session.project.notes == "edited"
 

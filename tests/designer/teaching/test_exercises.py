@@ -11,7 +11,7 @@ from neurodraft.core.data.generators import generate
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
 from neurodraft.core.teaching.handout import hand_out
-from neurodraft.designer.teaching.marks_dialog import Marks
+from neurodraft.designer.teaching.marks_dialog import MarksDialog
 from neurodraft.designer.widgets.theme import theme
 from neurodraft.designer.window import Window
 
@@ -131,7 +131,7 @@ def test_handing_out_the_solution_takes_a_second_yes_and_never_replaces_own_work
     ui.settle()
     assert "already passes" in dialog.note.text()
     asked = []
-    with patch("neurodraft.designer.teaching.exercise_dialog.ask", lambda *words: asked.append(words)):
+    with patch("neurodraft.designer.teaching.exercise_dialog.confirm", lambda *words: asked.append(words)):
         ui.push("Save exercise…")
     assert asked and dialog.isVisible()
 
@@ -147,7 +147,7 @@ def test_a_folder_is_graded_looked_at_and_exported(ui):
     ui.choose_file(Path("class").absolute())
     ui.command("grade")
     ui.settle()
-    marks = ui.window.findChild(Marks)
+    marks = ui.window.findChild(MarksDialog)
     assert marks.summary.text() == "1 of 3 files passed “XOR”"
     ui.choose_file(Path("marks.csv").absolute())
     ui.push("Export as CSV…", marks)

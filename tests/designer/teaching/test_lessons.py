@@ -9,9 +9,7 @@ from PySide6.QtTest import QTest
 
 from neurodraft.core import load
 from neurodraft.core.formats.project_file import dumps
-from neurodraft.designer.teaching.lesson_controller import Course
-from neurodraft.designer.training.controller import Trainer
-from neurodraft.designer.training.runner import FLAT_OUT
+from neurodraft.designer.training.training_thread import FLAT_OUT
 from neurodraft.designer.widgets.theme import DARK, theme
 
 
@@ -73,7 +71,7 @@ def test_the_first_lesson_by_hand(ui, qtbot, launch):
 
 @pytest.mark.parametrize("number", [3, 4, 5, 10])
 def test_show_me_finishes_a_lesson(ui, qtbot, number):
-    ui.session.part(Trainer).set_speed(FLAT_OUT)
+    ui.window.training.set_speed(FLAT_OUT)
     panel = begin(ui, number)
     for _ in LESSONS[number - 1].steps:
         assert not panel.result.isVisible()
@@ -95,11 +93,11 @@ def test_a_drag_through_the_answer_is_not_an_answer(ui):
     panel = begin(ui, 1, 2)
     at = ui.label("x1", "y")
     ui.hold(at, (at[0] + 120, at[1]))
-    panel.course.check()
+    panel.controller.check()
     assert ui.weight("x1", "y") > 1.5 and not panel.result.isVisible()
     ui.press("Esc")
     ui.release(at)
-    panel.course.check()
+    panel.controller.check()
     assert not panel.result.isVisible()
 
 
@@ -147,7 +145,7 @@ def test_starting_over_forgets_ticks_and_networks(ui, qtbot):
     ui.answer("Start over")
     ui.pick(panel.menu, "Start this lesson over…")
     ui.settle()
-    assert ui.weight("x1", "y") == -1 and panel.course.progress.done == []
+    assert ui.weight("x1", "y") == -1 and panel.controller.progress.done == []
 
 
 def test_it_asks_before_open_work_goes(ui, tmp_path):
@@ -167,7 +165,7 @@ def test_it_asks_about_another_project_opened_meanwhile(ui):
     panel = begin(ui, 2, 2)
     ui.command("example AND")
     QTest.qWait(200)
-    assert panel.away.isVisible() and not panel.course.done and not panel.show_me.isEnabled()
+    assert panel.away.isVisible() and not panel.controller.done and not panel.show_me.isEnabled()
     ui.activate()
     ui.canvas.setFocus()
     ui.press("H")
@@ -203,7 +201,7 @@ def test_a_damaged_draft_gives_the_steps_start(ui, tmp_path):
     (tmp_path / "home/lessons").mkdir(parents=True)
     (tmp_path / "home/lessons/03_Bias-1.ndraft").write_text("{")
     begin(ui, 3)
-    assert ui.weight("x1", "y") == -1 and ui.session.part(Course).present
+    assert ui.weight("x1", "y") == -1 and ui.window.lessons.controller.present
 
 
 def test_the_picture_follows_the_theme(ui):

@@ -20,9 +20,8 @@ from neurodraft.core.network.starts import randomize
 from neurodraft.core.training.parameters import to_vector
 from neurodraft.core.training.run import Run, train
 from neurodraft.core.training.solving import solve
-from neurodraft.designer.training import kernel
-from neurodraft.designer.training.controller import Trainer
-from neurodraft.designer.training.solver import Solver
+from neurodraft.designer.training.controller import RunState
+from neurodraft.designer.training.training_thread import SPEEDS
 
 TRAIN, PAUSE = "▶  Train", "❚❚  Pause"
 
@@ -48,7 +47,7 @@ def same(one, other):
 
 @pytest.fixture
 def trainer(ui):
-    return ui.session.part(Trainer)
+    return ui.window.training
 
 
 @pytest.fixture
@@ -59,8 +58,8 @@ def until(qtbot):
 @pytest.fixture
 def finish(ui, trainer, until):
     def wait():
-        trainer.set_speed("Flat out")
-        until(lambda: not trainer.going and not ui.session.part(Solver).going)
+        trainer.set_speed(SPEEDS["flat_out"])
+        until(lambda: not trainer.going)
         ui.settle()
 
     return wait
@@ -70,7 +69,7 @@ def finish(ui, trainer, until):
 def running(ui, trainer, until):
     """A run that would never end. Gives the project from before it."""
     ui.open(project := moons(epochs=10**9))
-    trainer.set_speed("100 epochs a second")
+    trainer.set_speed(SPEEDS["100_epochs"])
     ui.push(TRAIN)
     until(lambda: trainer.epochs > 2)
     return project
@@ -141,6 +140,26 @@ def test_a_paused_run_equals_the_command_and_is_one_undo_step(ui, trainer, until
     assert (trainer.runs.latest.epochs, trainer.runs.latest.score) == (300, expected.score)
     ui.press("Ctrl+Z")
     assert ui.session.project is project
+
+
+def test_a_run_goes_through_its_states(ui, trainer, running):
+    assert trainer.state is RunState.RUNNING
+    ui.push(PAUSE)
+    assert trainer.state is RunState.PAUSED
+    trainer.rewind(1)
+    assert trainer.state is RunState.REWOUND
+    ui.command("randomize")
+    assert trainer.state is RunState.IDLE
+
+
+def test_train_and_solve_never_go_together(ui, trainer, running, until):
+    trainer.solve()
+    assert trainer.solving and not trainer.training
+    until(lambda: trainer.state is not RunState.PREPARING)
+    trainer.train()
+    assert trainer.training and not trainer.solving
+    until(lambda: trainer.state is RunState.RUNNING)
+    assert [record.solve for record in trainer.runs.records] == [False, True, False]
 
 
 def test_steps_by_row_batch_and_epoch(ui, trainer, finish):
@@ -253,15 +272,15 @@ def test_closing_during_a_run_stops_its_thread(ui, running):
     assert "job training" not in [thread.name for thread in threading.enumerate()]
 
 
-def test_the_wait_for_the_compiler_is_named_and_can_be_cancelled(ui, trainer, until, monkeypatch):
-    kernel.warm()
-    until(kernel.is_ready)
-    monkeypatch.setattr(kernel, "_over", threading.Event())
+def test_the_wait_for_a_run_is_named_and_can_be_cancelled(ui, trainer, until, monkeypatch):
+    go = threading.Event()
+    monkeypatch.setattr("neurodraft.core.training.run.Run", lambda *_, **__: go.wait())
     ui.open(project := moons())
     ui.push(TRAIN)
-    until(lambda: ui.session.jobs.shown and "Compiling" in ui.session.jobs.shown.title)
     until(ui.window.status.job.isVisible)
+    assert (trainer.state, ui.session.jobs.shown.title) == (RunState.PREPARING, "Getting ready")
     ui.push("Cancel")
+    go.set()
     ui.settle()
     assert not trainer.going
     assert ui.session.project is project

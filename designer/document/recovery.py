@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from ...core.errors import BadInput
 from ...core.files import Stamp
 from ...core.formats.recovery import SUFFIX, Copy
 from ...core.project import Project
-from ..document.changes import Change
-from ..document.session import Notice, Session
+from .changes import Change
+from .document import Document
 
 EVERY_MS = 3_000
 
@@ -34,10 +34,12 @@ class Claim:
 
 
 class Recovery(QObject):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session, self._document = session, session.document
-        self._folder = session.preferences.folder and session.preferences.folder / "recovery"
+    failed = Signal(str)
+
+    def __init__(self, document: Document, home: Path | None) -> None:
+        """With no `home` folder, no copy is kept."""
+        super().__init__(document)
+        self._document, self._folder = document, home and home / "recovery"
         self._own = self._folder and Claim(self._folder / f"{os.urandom(8).hex()}{SUFFIX}")
         self._found: list[Claim] = []
         self._written: Project | None = None
@@ -46,8 +48,7 @@ class Recovery(QObject):
         self._timer = QTimer(self, interval=EVERY_MS)
         self._timer.timeout.connect(self._keep_up)
         self._timer.start()
-        session.document.changed.connect(self._follow)
-        session.closing.connect(self._close)
+        document.changed.connect(self._follow)
 
     def left_behind(self) -> Iterator[Claim]:
         """The copies that no living window holds. This one holds them from now on."""
@@ -74,8 +75,7 @@ class Recovery(QObject):
         document, own = self._document, self._own
         if self._problem and not self._told:
             self._told = True
-            text = f"No recovery copy can be kept, so save your work soon. {self._problem}"
-            self._session.noticed.emit(Notice(text, warning=True, sticky=True))
+            self.failed.emit(f"No recovery copy can be kept, so save your work soon. {self._problem}")
         if not own or (self._thread and self._thread.is_alive()):
             return
         if not document.modified:
@@ -100,7 +100,7 @@ class Recovery(QObject):
         if self._thread:
             self._thread.join()
 
-    def _close(self) -> None:
+    def close(self) -> None:
         """The user has saved the work or let it go. Copies that were offered and left stay for next time."""
         self._timer.stop()
         self._wait()

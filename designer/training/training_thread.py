@@ -3,23 +3,28 @@
 import math
 import time
 from threading import Event, Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.errors import Cancelled
 
 if TYPE_CHECKING:
     from ...core.training.run import Moment, Run
 
-AUTOMATIC, FLAT_OUT = "Automatic", "Flat out"
-_STEADY = {
-    "1 update a second": (1, False),
-    "5 updates a second": (5, False),
-    "5 epochs a second": (5, True),
-    "25 epochs a second": (25, True),
-    "100 epochs a second": (100, True),
-    "1,000 epochs a second": (1000, True),
+
+class Speed(NamedTuple):
+    title: str
+    per_second: float
+    in_epochs: bool = False
+
+
+SPEEDS = {
+    "automatic": Speed("Automatic", math.nan),
+    "1_update": Speed("1 update a second", 1),
+    "5_updates": Speed("5 updates a second", 5),
+    **{f"{n}_epochs": Speed(f"{n:,} epochs a second", n, True) for n in (5, 25, 100, 1000)},
+    "flat_out": Speed("Flat out", math.inf),
 }
-SPEEDS = [AUTOMATIC, *_STEADY, FLAT_OUT]
+AUTOMATIC, FLAT_OUT = SPEEDS["automatic"], SPEEDS["flat_out"]
 
 _GROWTH = 0.6
 """The automatic speed gains this share a second, since most of what can be seen happens early in a run."""
@@ -27,20 +32,19 @@ _BEAT = 0.012
 _MOMENT_SECONDS = 0.04
 
 
-def updates_a_second(speed: str, run: "Run") -> float:
+def updates_a_second(speed: Speed, run: "Run") -> float:
     batches = math.ceil(run.rows / run.chosen.batch)
-    if speed == AUTOMATIC:
+    if speed is AUTOMATIC:
         # The perceptron rule is often done within a few dozen updates.
         first = 3 if run.chosen.optimizer == "perceptron" else 25
         return first + _GROWTH * batches * run.seen / run.rows
-    count, in_epochs = _STEADY.get(speed, (math.inf, False))
-    return count * (batches if in_epochs else 1)
+    return speed.per_second * (batches if speed.in_epochs else 1)
 
 
-class Runner:
+class TrainingThread:
     """Owns `run` from now until it has ended. The window reads `latest`, and may set `speed`."""
 
-    def __init__(self, run: "Run", stop: int, speed: str) -> None:
+    def __init__(self, run: "Run", stop: int, speed: Speed) -> None:
         self.stop, self.speed = stop, speed
         self.latest: Moment = run.now()
         self.error: Exception | None = None

@@ -1,0 +1,111 @@
+"""The runs of the open project, for the curves and for Reset."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from ...core.network import Network
+from ...core.project import Project
+from ...core.settings import ResolvedSettings
+from .changes import Change
+from .document import Document, Edit, on_network
+
+if TYPE_CHECKING:
+    from ...core.training.run import Curves
+    from ...core.training.scores import Score
+
+_MAX_RECORDS = 100
+
+
+@dataclass(eq=False)
+class RunRecord:
+    number: int
+    chosen: ResolvedSettings
+    solve: bool = False
+    """Whether it was Solve. Then `epochs` counts steps, and only the loss in `chosen` applies."""
+    epochs: float = 0
+    curves: "Curves | None" = None
+    score: "Score | None" = None
+    """On every row, where the run last stopped. None while it goes, and for a moment after."""
+    diverged: bool = False
+
+
+def take_weights(network: Network) -> Edit:
+    """Make the edit that takes the weights and biases of `network`, and leaves the nodes where they are."""
+    return on_network(lambda present: present.with_parameters(network.weights, network.biases))
+
+
+def same_task(one: Project, other: Project) -> bool:
+    """Say whether two projects have the same wiring and the same data."""
+    same_wiring = one.network.structure is other.network.structure
+    return same_wiring and one.data is other.data and one.signed == other.signed
+
+
+class RunLog(QObject):
+    changed = Signal()
+    """A record has changed, or the state of the run."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.records: list[RunRecord] = []
+        """Oldest first."""
+        self.rewound_to: float | None = None
+        """The epoch on show, while that is an earlier one of the latest run."""
+        self._before_runs: Network | None = None
+        self._last_shown: Network | None = None
+        document.changed.connect(self._follow)
+
+    @property
+    def latest(self) -> RunRecord | None:
+        return self.records[-1] if self.records else None
+
+    def add(self, chosen: ResolvedSettings, solve: bool = False) -> RunRecord:
+        if not self.untouched:
+            self._before_runs = self._document.network
+        self._last_shown = self._document.network
+        record = RunRecord(self.latest.number + 1 if self.latest else 1, chosen, solve)
+        self.records = [*self.records[1 - _MAX_RECORDS :], record]
+        return record
+
+    def show(self, label: str, network: Network, undo_step: object) -> None:
+        """Stream a run's weights into the document. All with the same `undo_step` are undone together."""
+        self._last_shown = network
+        self._document.stream(label, take_weights(network), undo_step)
+
+    @property
+    def untouched(self) -> bool:
+        """Whether the network is just as the last run left it."""
+        return self._has_weights_of(self._last_shown)
+
+    @property
+    def can_reset(self) -> bool:
+        start = self._before_runs
+        fits = start is not None and start.structure is self._document.network.structure
+        return fits and not self._has_weights_of(start)
+
+    def reset(self) -> None:
+        """Put back the weights from before the run, or before the first of several runs in a row."""
+        if self._before_runs and self.can_reset:
+            self._last_shown = None
+            self._document.edit("Reset weights", take_weights(self._before_runs))
+
+    def forget_earlier(self) -> None:
+        self.records = self.records[-1:]
+        self.changed.emit()
+
+    def _has_weights_of(self, other: Network | None) -> bool:
+        network = self._document.network
+        return (
+            other is not None
+            and other.structure is network.structure
+            and np.array_equal(other.weights, network.weights)
+            and np.array_equal(other.biases, network.biases)
+        )
+
+    def _follow(self, change: Change) -> None:
+        if Change.OPENED in change:
+            self.records, self._before_runs, self._last_shown = [], None, None
+            self.changed.emit()

@@ -96,7 +96,8 @@ class Bars(QObject):
             if command.name == "undo":  # taking back the drag is the undo
                 return
         if not command.enabled or command.enabled(context):
-            command.run(context)
+            with context.session.jobs.holding():
+                command.run(context)
         self.refresh()
 
     def _follow(self, change: Change) -> None:

@@ -26,6 +26,8 @@ class Kept(msgspec.Struct, frozen=True):
     time: float
     data_file: str | None
     project: str
+    drafts: dict[str, str] = {}
+    """Text that was being typed into dialogs."""
 
 
 class Copy:
@@ -34,7 +36,14 @@ class Copy:
         self._data: Dataset | None = None
         self._data_file: Path | None = None
 
-    def write(self, project: Project, name: str, path: Path | None, stamp: Stamp | None) -> None:
+    def write(
+        self,
+        project: Project,
+        name: str,
+        path: Path | None,
+        stamp: Stamp | None,
+        drafts: dict[str, str] | None = None,
+    ) -> None:
         """Write the recovery copy. A failure at any point leaves the last copy whole."""
         if project.data is not self._data or not (self._data_file and self._data_file.exists()):
             data_file = None
@@ -49,6 +58,7 @@ class Copy:
             time.time(),
             self._data_file and self._data_file.name,
             dumps(project.but(data=None)).decode(),
+            {key: text.encode(errors="replace").decode() for key, text in (drafts or {}).items()},
         )
         write_bytes(self.path, msgspec.json.encode(kept))
         self._remove(f"{self.path.stem}.*.data", but=self._data_file)

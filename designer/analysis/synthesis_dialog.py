@@ -26,11 +26,11 @@ class SynthDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, build: Callable[[BooleanTask], object]) -> None:
         super().__init__(parent, "Build from a formula or table", "Build")
         project = self._project = session.project
-        self._jobs = session.jobs
+        self._jobs, drafts = session.jobs, session.document.drafts
         self._task: BooleanTask | None = None
         self.from_formula = named(QRadioButton("From a &formula"), "From a formula")
         self.from_table = named(QRadioButton("From the targets in the &table"), "From the table")
-        self.formula = named(QLineEdit(), "Formula")
+        self.formula = named(QLineEdit(drafts.get("boolean formula", "")), "Formula")
         self.formula.setPlaceholderText("(a or b) and not c")
         self.pointer, self.verdict = label(role="warning"), label(wrap=True)
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
@@ -52,9 +52,12 @@ class SynthDialog(Dialog):
         self.formula.setEnabled(not project.exercise)
         self.formula.textEdited.connect(lambda: self.from_formula.setChecked(True))
         self.formula.textChanged.connect(self._check)
+        self.formula.textEdited.connect(lambda text: drafts.update({"boolean formula": text}))
+        self.accepted.connect(lambda: drafts.pop("boolean formula", None))
         self.from_table.toggled.connect(self._check)
         self.accepted.connect(lambda: self._task and build(self._task))
         self.formula.setFocus()
+        self.formula.selectAll()
         self._check()
 
     def _check(self) -> None:

@@ -69,6 +69,7 @@ class SynthesisSearch(QObject):
             self._session.jobs.cancel(self)
             self._job = None
             return False
+        self._session.document.announce(Change.REPLACED)
         self._shown, self._left = result, self._session.project
         self._placed()
         return True

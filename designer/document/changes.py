@@ -18,6 +18,8 @@ class Change(Flag):
     """Training settings, the exercise or the notes."""
     OPENED = auto()
     """Another project. It comes with every other kind."""
+    REPLACED = auto()
+    """The network is a new one, so nothing known about the old one applies. Undo may bring that one back."""
     HISTORY = auto()
     """A step was made, undone or saved, or a preview ended."""
     PROBE = auto()
@@ -29,7 +31,7 @@ class Change(Flag):
 
     VALUES = STRUCTURE | WEIGHTS | DATA | SETTINGS
     """All that can alter what the network answers, or whether that is right."""
-    EVERYTHING = VALUES | LAYOUT | OPENED | HISTORY | PROBE | PLANE | SELECTION | LOOK
+    EVERYTHING = VALUES | LAYOUT | OPENED | REPLACED | HISTORY | PROBE | PLANE | SELECTION | LOOK
 
 
 def between(old: Project, new: Project) -> Change:

@@ -49,6 +49,8 @@ class Document(QObject):
         self.stamp: Stamp | None = None
         """Of the file at `path`, as it was opened or saved."""
         self.name = "Untitled"
+        self.drafts: dict[str, str] = {}
+        """Text that was typed into a dialog and not yet used. The dialog and the recovery copy keep it."""
         self._saved: Project | None = self.project
         self._preview: Edit | None = None
         self._run: tuple[Edit, str, object] | None = None
@@ -80,6 +82,7 @@ class Document(QObject):
         self.interrupted.emit()
         self.project, self.history, self._saved = project, History(project), project if kept else None
         self.path, self.name = path, path.name if path else name
+        self.drafts = {}
         self.stamp = path and stamp_of(path)
         self._emit(Change.EVERYTHING & ~Change.LOOK)
 

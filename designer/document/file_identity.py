@@ -52,4 +52,4 @@ class FileIdentity(QObject):
                     self._other_side[later] = document.path, document.name, document.stamp
                     document.path, document.name, document.stamp = other
                 self.crossed.emit()
-                document.announce(Change.HISTORY | Change.PLANE)
+                document.announce(Change.REPLACED | Change.HISTORY | Change.PLANE)

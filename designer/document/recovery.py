@@ -42,7 +42,7 @@ class Recovery(QObject):
         self._document, self._folder = document, home and home / "recovery"
         self._own = self._folder and Claim(self._folder / f"{os.urandom(8).hex()}{SUFFIX}")
         self._found: list[Claim] = []
-        self._written: Project | None = None
+        self._written: tuple[Project, dict[str, str]] | None = None
         self._thread: Thread | None = None
         self._problem, self._told = "", False
         self._timer = QTimer(self, interval=EVERY_MS)
@@ -64,7 +64,11 @@ class Recovery(QObject):
         self._wait()
         self._keep_up()
         self._wait()
-        return not self._document.modified or self._written is self._document.project
+        return self._unsaved() in (None, self._written)
+
+    def _unsaved(self) -> tuple[Project, dict[str, str]] | None:
+        document = self._document
+        return (document.project, dict(document.drafts)) if document.modified or document.drafts else None
 
     def _follow(self, change: Change) -> None:
         # At once, so that a crash just after a save does not offer older work.
@@ -78,21 +82,28 @@ class Recovery(QObject):
             self.failed.emit(f"No recovery copy can be kept, so save your work soon. {self._problem}")
         if not own or (self._thread and self._thread.is_alive()):
             return
-        if not document.modified:
+        if not (unsaved := self._unsaved()):
             own.release(remove=True)
             self._written = None
-        elif document.project is not self._written:
+        elif unsaved != self._written:
             with suppress(OSError):
                 own.copy.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             own.take()
-            work = own.copy, document.project, document.name, document.path, document.stamp
+            work = own.copy, unsaved, document.name, document.path, document.stamp
             self._thread = Thread(target=self._write, args=work, name="recovery")
             self._thread.start()
 
-    def _write(self, copy: Copy, project: Project, name: str, path: Path | None, stamp: Stamp | None) -> None:
+    def _write(
+        self,
+        copy: Copy,
+        unsaved: tuple[Project, dict[str, str]],
+        name: str,
+        path: Path | None,
+        stamp: Stamp | None,
+    ) -> None:
         try:
-            copy.write(project, name, path, stamp)
-            self._written, self._problem = project, ""
+            copy.write(unsaved[0], name, path, stamp, unsaved[1])
+            self._written, self._problem = unsaved, ""
         except BadInput as error:
             self._problem = str(error)
 

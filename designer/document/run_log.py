@@ -106,6 +106,6 @@ class RunLog(QObject):
         )
 
     def _follow(self, change: Change) -> None:
-        if Change.OPENED in change:
-            self.records, self._before_runs, self._last_shown = [], None, None
+        if Change.REPLACED in change:
+            self.records, self.rewound_to, self._before_runs, self._last_shown = [], None, None, None
             self.changed.emit()

@@ -106,13 +106,21 @@ def _snap(context: CommandContext) -> None:
 
 
 def _edit_notes(context: CommandContext) -> None:
-    dialog, text = Dialog(context.window, "Notes", "Keep"), QPlainTextEdit(context.session.project.notes)
+    """Put each key into the project at once, so that closing the dialog or a crash loses nothing."""
+    document, undo_step = context.session.document, object()
+    dialog, text = (
+        Dialog(context.window, "Notes", "Done", cancel=False),
+        QPlainTextEdit(document.project.notes),
+    )
     text.setAccessibleName("Notes")
     text.setTabChangesFocus(True)
     dialog.set_body(label("Saved with the project, and shown when nothing is selected.", "muted"), text)
-    dialog.accepted.connect(
-        lambda: context.session.document.edit("Edit notes", lambda p: p.but(notes=text.toPlainText()))
-    )
+
+    def keep() -> None:
+        typed = text.toPlainText()
+        document.edit("Edit notes", lambda project: project.but(notes=typed), undo_step)
+
+    text.textChanged.connect(keep)
     dialog.open()
 
 

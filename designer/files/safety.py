@@ -62,7 +62,7 @@ def _recover(context: CommandContext, claim: Claim, kept: Kept) -> None:
         into = context.new_window() if context.session.document.modified else context
         path = Path(os.fsdecode(kept.path)) if kept.path else None
         into.session.document.open(project, path, kept.name, kept=False)
-        into.session.document.stamp = kept.stamp
+        into.session.document.stamp, into.session.document.drafts = kept.stamp, dict(kept.drafts)
         claim.release(remove=into.session.recovery.write_now())
 
     def failed(problem: str) -> None:

@@ -1,7 +1,8 @@
 """Slow work in threads that never touch Qt. The window polls for the results."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
 from enum import Enum, auto
 from threading import Thread
 from typing import Any, TypeVar
@@ -19,7 +20,7 @@ Work = Callable[[Progress], _T]
 class JobKind(Enum):
     COMMAND = auto()
     """The user asked for it. It shows its progress, and its result may change the project or open a dialog.
-    So the result is held back while the user is in a dialog or a menu."""
+    So the result is held back while the user is in a dialog, a menu or another command."""
     WRITE = auto()
     """It writes a file that the user asked for, so it goes on when the project is replaced or closed."""
     DISPLAY = auto()
@@ -76,6 +77,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._open_popups = open_popups
         self._jobs: list[Job] = []
+        self._holds = 0
         self.waiting = False
         """Whether a call of `wait` is in progress."""
         self._timer = QTimer(self, interval=15)
@@ -132,6 +134,15 @@ class Jobs(QObject):
             raise job.error
         return job.result
 
+    @contextmanager
+    def holding(self) -> Generator[None]:
+        """Hold back the results of commands, so that the project stays the one that the user acted on."""
+        self._holds += 1
+        try:
+            yield
+        finally:
+            self._holds -= 1
+
     def cancel(self, key: object = None) -> None:
         """Cancel the jobs with `key`. With no key, cancel all that are not writing a file."""
         for job in self._jobs:
@@ -149,7 +160,7 @@ class Jobs(QObject):
     def _is_held(self, job: Job) -> bool:
         if job.kind is not JobKind.COMMAND or job.cancelled:
             return False
-        return any(popup is not job.key for popup in self._open_popups())
+        return self._holds > 0 or any(popup is not job.key for popup in self._open_popups())
 
     def _tick(self) -> None:
         # Solve and synthesis put their best so far into the project on a tick.

@@ -21,6 +21,7 @@ from ..widgets.markdown import MarkdownView
 from .rules_form import RulesForm
 
 _AS_OPENED = "opened"
+_TITLE, _TASK = "exercise title", "exercise task"
 
 
 class ExerciseDialog(Dialog):
@@ -38,10 +39,14 @@ class ExerciseDialog(Dialog):
         self._trial = Background(session.jobs, self._reviewed, partial(self._say, role="warning"))
         self.exercise = exercise
         """As it was last typed in a form that makes sense."""
-        self.title, self.task = named(QLineEdit(exercise.title), "Title"), named(QPlainTextEdit(), "Task")
+        drafts = session.document.drafts
+        self.title, self.task = (
+            named(QLineEdit(drafts.get(_TITLE, exercise.title)), "Title"),
+            named(QPlainTextEdit(), "Task"),
+        )
         self.title.setPlaceholderText("Title")
         self.title.setMaxLength(200)
-        self.task.setPlainText(exercise.task)
+        self.task.setPlainText(drafts.get(_TASK, exercise.task))
         self.task.setPlaceholderText(
             "What should the student build? Markdown works: **bold**, lists, tables."
         )
@@ -73,6 +78,8 @@ class ExerciseDialog(Dialog):
         self.resize(780, 480)
         self.title.setFocus()
         self.title.selectAll()
+        self.title.textChanged.connect(lambda: drafts.update({_TITLE: self.title.text()}))
+        self.task.textChanged.connect(lambda: drafts.update({_TASK: self.task.toPlainText()}))
         self.form.edited.connect(self._review)
         self.start.activated.connect(self._review)
         self.finished.connect(self._keep)
@@ -123,6 +130,8 @@ class ExerciseDialog(Dialog):
             if gives_away and not confirm(self, question, "Go back", "Hand it out"):
                 return
             if self._write(self, project):
+                for key in (_TITLE, _TASK):
+                    self._session.document.drafts.pop(key, None)
                 super().accept()
         except BadInput as error:
             self._say(str(error), "warning")

@@ -328,7 +328,7 @@ class RunController(QObject):
         self._scoring = self._session.jobs.start("", work, done, key=record, kind=JobKind.DISPLAY)
 
     def _follow(self, change: Change) -> None:
-        if Change.OPENED in change:
+        if Change.REPLACED in change:
             self._run = self._record = self._shown = None
         elif Change.SETTINGS in change and self.going:
             QTimer.singleShot(0, self, self._take_settings)  # not while the document is still announcing

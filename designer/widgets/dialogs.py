@@ -16,17 +16,21 @@ from PySide6.QtWidgets import (
 
 from .basics import column, menu_text
 
+_unanswered: list[QDialog] = []
+"""Dialogs whose `exec` has not returned. One hides a moment before it returns, and timers run between."""
+
 
 class Dialog(QDialog):
     """A title, a body, and a button that accepts beside Cancel. Show it with `open()`; it deletes itself."""
 
-    def __init__(self, parent: QWidget, title: str, accept: str) -> None:
+    def __init__(self, parent: QWidget, title: str, accept: str, cancel: bool = True) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.buttons = QDialogButtonBox()
         self.ok = self.buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+        if cancel:
+            self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
         self.ok.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -37,9 +41,23 @@ class Dialog(QDialog):
         self.setLayout(layout)
 
 
+def _belongs(part: QObject | None, window: QWidget) -> bool:
+    return part is window or (part is not None and _belongs(part.parent(), window))
+
+
+def _wait_for(dialog: QDialog) -> bool:
+    _unanswered.append(dialog)
+    try:
+        return bool(dialog.exec())
+    finally:
+        _unanswered.remove(dialog)
+        dialog.deleteLater()
+
+
 def open_popups(window: QWidget) -> list[QObject]:
     """List the menu and the dialogs that keep the user from `window`."""
     found: list[QObject] = [menu] if (menu := QApplication.activePopupWidget()) else []
+    found += [each for each in _unanswered if _belongs(each, window)]
     if top := QApplication.activeModalWidget():
         found += [top] * (top.windowModality() == Qt.WindowModality.ApplicationModal)
         found += [each for each in window.findChildren(QDialog) if each.isVisible() and each.isModal()]
@@ -59,16 +77,13 @@ def ask(parent: QWidget, question: str, answers: Mapping[str, str]) -> str | Non
     ]
     box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
     box.setDefaultButton(buttons[0])
-    box.exec()
+    _wait_for(box)
     clicked = box.clickedButton()
-    box.deleteLater()
     return next((answer for answer, each in zip(answers, buttons, strict=True) if each is clicked), None)
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    return Path(dialog.selectedFiles()[0]) if accepted else None
+    return Path(dialog.selectedFiles()[0]) if _wait_for(dialog) else None
 
 
 def file_to_open(parent: QWidget, title: str, folder: Path, kinds: str) -> Path | None:

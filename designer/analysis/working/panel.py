@@ -24,7 +24,7 @@ from .stepping import Stepping
 
 
 class WorkingPanel(View):
-    watches = Change.VALUES | Change.PROBE | Change.LOOK
+    watches = Change.VALUES | Change.REPLACED | Change.PROBE | Change.LOOK
     pace = 120
 
     def __init__(self, session: Session) -> None:

@@ -43,7 +43,7 @@ class Stepping(QObject):
         self._memories: dict[object, Memory] = {}
 
     def _follow(self, change: Change) -> None:
-        if Change.OPENED in change:
+        if Change.REPLACED in change:
             self._forget()
 
     @property

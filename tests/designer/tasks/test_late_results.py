@@ -7,7 +7,7 @@ import pytest
 from networks import xor
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from neurodraft.core import Project, load, save
 from neurodraft.core.analysis.logic.boolean_task import task_of_formula
@@ -76,6 +76,23 @@ def test_save_as_writes_what_the_user_saw(ui, tmp_path, kind):
     assert load(tmp_path / "copy.ndraft").notes == "mine"
     ui.settle()
     assert QApplication.activeModalWidget() if kind == "table" else ui.session.project is not mine
+
+
+@pytest.mark.parametrize("way", ["command", "offer"])
+def test_save_as_holds_an_open_until_its_dialog_has_returned(ui, tmp_path, way):
+    def accept_late(dialog):
+        let_jobs_end(ui)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "copy"))
+        dialog.finished.connect(lambda: QTest.qWait(30))  # it is hidden, and `exec` has not returned
+        time.sleep(0.03)
+        dialog.accept()
+
+    start(ui, "project", tmp_path)
+    ui._when_modal(accept_late)
+    ui.command("save_as") if way == "command" else files.save_as(ui.context)
+    assert load(tmp_path / "copy.ndraft").notes == "mine"
+    ui.settle()
+    assert (ui.session.project.notes, ui.document.path.name) == ("other", "other.ndraft")
 
 
 def test_one_question_comes_at_a_time_and_edits_during_an_open_are_asked_about(ui, tmp_path):

@@ -266,6 +266,21 @@ def test_opening_during_a_run_drops_it(ui, trainer, running, qtbot):
     assert (trainer.going, trainer.runs.records) == (False, [])
 
 
+def test_a_new_network_shows_nothing_of_the_runs_before_it(ui, trainer, until):
+    ui.open(moons(epochs=10**6))
+    for replace in (lambda: ui.command("network_for_data"), lambda: ui.press("Ctrl+Z", "Ctrl+Z")):
+        ui.push(TRAIN)
+        until(lambda: trainer.epochs > 1)
+        ui.press("Escape")
+        ui.settle()
+        assert ui.page("Training").curves.plot.isVisible()
+        replace()
+        ui.settle()
+        assert (trainer.runs.records, trainer.state, trainer.epochs) == ([], RunState.IDLE, 0)
+        assert not ui.page("Training").curves.plot.isVisible()
+        assert not ui.session.commands["reset"].isEnabled()
+
+
 def test_closing_during_a_run_stops_its_thread(ui, running):
     ui.answer("Don't save")
     assert ui.window.close()

@@ -15,7 +15,7 @@ class Change(Flag):
     LAYOUT = auto()
     DATA = auto()
     SETTINGS = auto()
-    """Training settings, the exercise or the notes."""
+    """Training settings, the exercise, the notes or the learnt rows."""
     OPENED = auto()
     """Another project. It comes with every other kind."""
     REPLACED = auto()
@@ -48,5 +48,7 @@ def between(old: Project, new: Project) -> Change:
     if old.data is not new.data or old.signed != new.signed:
         change |= Change.DATA
     if (old.training, old.exercise, old.notes) != (new.training, new.exercise, new.notes):
+        change |= Change.SETTINGS
+    if old.learnt is not new.learnt:
         change |= Change.SETTINGS
     return change

@@ -11,7 +11,7 @@ from ...core.compute.answers import Reading, reading
 from ...core.compute.evaluation import Trace, trace
 from ...core.compute.plane import Box, Plane, span
 from ...core.compute.shading import Shading, shading
-from ...core.data.samples import Samples, wiring
+from ...core.data.samples import Samples
 from ...core.errors import BadInput
 from ...core.project import Project
 from .changes import Change
@@ -45,7 +45,7 @@ class Live:
 
     def _wiring(self) -> tuple[object, ...]:
         project = self._document.project
-        return project.network.structure, project.data, project.training, project.signed
+        return project.network.structure, project.data, project.training, project.signed, project.learnt
 
     @property
     def uses_truth_table(self) -> bool:
@@ -62,8 +62,7 @@ class Live:
 
         The last two are kept, since most edits leave them alone and an undo wants the ones before.
         """
-        data, split = project.data, (project.training.test_share or 0, project.training.split_seed or 0)
-        key = None if data is None else (data, split, wiring(project.network, data))
+        key = project.samples_key
         found = next((samples for known, samples in self._read if known == key), None)
         try:
             found = project.samples() if found is None else found

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from ...core.network import Network
 from ...core.project import Project
 from ...core.settings import ResolvedSettings
 from .changes import Change
-from .document import Document, Edit, on_network
+from .document import Document, Edit
 
 if TYPE_CHECKING:
     from ...core.training.run import Curves
@@ -32,9 +31,9 @@ class RunRecord:
     diverged: bool = False
 
 
-def take_weights(network: Network) -> Edit:
-    """Make the edit that takes the weights and biases of `network`, and leaves the nodes where they are."""
-    return on_network(lambda present: present.with_parameters(network.weights, network.biases))
+def take_weights(source: Project) -> Edit:
+    """Make the edit that takes the weights, the biases and the learnt rows of `source`, and nothing else."""
+    return lambda present: present.with_weights_of(source)
 
 
 def same_task(one: Project, other: Project) -> bool:
@@ -54,8 +53,8 @@ class RunLog(QObject):
         """Oldest first."""
         self.rewound_to: float | None = None
         """The epoch on show, while that is an earlier one of the latest run."""
-        self._before_runs: Network | None = None
-        self._last_shown: Network | None = None
+        self._before_runs: Project | None = None
+        self._last_shown: Project | None = None
         document.changed.connect(self._follow)
 
     @property
@@ -64,16 +63,16 @@ class RunLog(QObject):
 
     def add(self, chosen: ResolvedSettings, solve: bool = False) -> RunRecord:
         if not self.untouched:
-            self._before_runs = self._document.network
-        self._last_shown = self._document.network
+            self._before_runs = self._document.project
+        self._last_shown = self._document.project
         record = RunRecord(self.latest.number + 1 if self.latest else 1, chosen, solve)
         self.records = [*self.records[1 - _MAX_RECORDS :], record]
         return record
 
-    def show(self, label: str, network: Network, undo_step: object) -> None:
+    def show(self, label: str, trained: Project, undo_step: object) -> None:
         """Stream a run's weights into the document. All with the same `undo_step` are undone together."""
-        self._last_shown = network
-        self._document.stream(label, take_weights(network), undo_step)
+        self._last_shown = trained
+        self._document.stream(label, take_weights(trained), undo_step)
 
     @property
     def untouched(self) -> bool:
@@ -83,7 +82,7 @@ class RunLog(QObject):
     @property
     def can_reset(self) -> bool:
         start = self._before_runs
-        fits = start is not None and start.structure is self._document.network.structure
+        fits = start is not None and start.network.structure is self._document.network.structure
         return fits and not self._has_weights_of(start)
 
     def reset(self) -> None:
@@ -96,13 +95,13 @@ class RunLog(QObject):
         self.records = self.records[-1:]
         self.changed.emit()
 
-    def _has_weights_of(self, other: Network | None) -> bool:
+    def _has_weights_of(self, other: Project | None) -> bool:
         network = self._document.network
         return (
             other is not None
-            and other.structure is network.structure
-            and np.array_equal(other.weights, network.weights)
-            and np.array_equal(other.biases, network.biases)
+            and other.network.structure is network.structure
+            and np.array_equal(other.network.weights, network.weights)
+            and np.array_equal(other.network.biases, network.biases)
         )
 
     def _follow(self, change: Change) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...core.network.starts import STARTS, randomize
+from ...core.network.starts import STARTS
 from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Stop, Submenu, has_network
 from .controller import RunController, StepUnit
@@ -27,7 +27,7 @@ def _draw_weights(start: str | None, context: CommandContext) -> None:
         if start is None:
             seed = ((project.training.seed or 0) + 1) % 2**63
             project = project.but(training=project.training.but(seed=seed))
-        return project.with_network(randomize(project.network, project.training.seed or 0, start))
+        return project.with_fresh_weights(project.training.seed or 0, start)
 
     if context.session.document.edit("Fresh weights", draw):
         seed = context.session.project.training.seed or 0

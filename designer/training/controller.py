@@ -15,7 +15,7 @@ from ..document.run_log import RunRecord, same_task
 from ..document.session import Session
 from ..tasks.jobs import Job, JobKind
 from .preflight import Method, Preflight, may_train
-from .solve_job import SolveJob, solve_obstacles, solve_settings
+from .solve_job import SolveJob, solve_obstacles
 from .training_thread import AUTOMATIC, FLAT_OUT, Speed, TrainingThread
 
 if TYPE_CHECKING:
@@ -45,12 +45,6 @@ def _train_obstacles(project: Project) -> "list[Obstacle]":
     return obstacles(project)
 
 
-def _new_run(project: Project) -> "Run":
-    from ...core.training.run import Run
-
-    return Run(project)
-
-
 class RunController(QObject):
     """Starting Train, Step or Solve stops the others. `session.runs.changed` announces each change."""
 
@@ -63,8 +57,8 @@ class RunController(QObject):
         self.unit: StepUnit = "batch"
         self.endless = False
         """Whether to go on past the chosen number of epochs."""
-        self._train = Method("Train", _train_obstacles, _new_run, self._adopt)
-        self._solve = Method("Solve", solve_obstacles, solve_settings, self._launch_solve)
+        self._train = Method("Train", _train_obstacles, self._set_up_run, self._adopt)
+        self._solve = Method("Solve", solve_obstacles, self._set_up_solve, self._launch_solve)
         self._preflight = Preflight(session, self._announce)
         self._thread: TrainingThread | None = None
         self._solver: SolveJob | None = None
@@ -196,6 +190,19 @@ class RunController(QObject):
         self.runs.changed.emit()
         self._session.commands_stale.emit()
 
+    def _set_up_run(self, project: Project) -> "Run":
+        from ...core.training.run import Run
+
+        run = Run(project)
+        self._session.live.read(run.project)  # in this thread, so that no view waits for its samples
+        return run
+
+    def _set_up_solve(self, project: Project) -> tuple[Project, ResolvedSettings]:
+        from ...core.training.defaults import resolve
+
+        self._session.live.read(marked := project.with_learnt_rows())
+        return marked, resolve(project.but(training=project.training.but(optimizer="adam")))
+
     def _launch_solve(self, prepared: tuple[Project, ResolvedSettings], undo_step: object) -> None:
         self._solver = SolveJob(self._session, *prepared, undo_step)
         self._announce()
@@ -263,7 +270,7 @@ class RunController(QObject):
 
     def _show(self, run: "Run", moment: "Moment") -> None:
         self._shown = moment
-        self.runs.show("Train", run.network_of(moment), self._undo_step)
+        self.runs.show("Train", run.project.with_network(run.network_of(moment)), self._undo_step)
 
     def _poll_training(self) -> None:
         thread, run, record = self._thread, self._run, self._record

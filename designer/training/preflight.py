@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import Progress
-from ...core.network import Network
 from ...core.project import Project
-from ..document.run_log import same_task, take_weights
+from ..document.run_log import same_task
 from ..document.session import Session
 from ..tasks.jobs import Job, Work
 
@@ -80,18 +79,18 @@ class Preflight:
         from ...core.training.obstacles import remedied
         from ...core.training.trial_starts import promising_start
 
-        def apply(start: Network) -> None:
+        def apply(start: Project) -> None:
             self._end()
             undo_step = object()  # the run shares it, so that one Undo gives the drawing back
             document = self._session.document
-            if document.edit(method.verb, lambda now: take_weights(start)(remedied(now, fixes)), undo_step):
+            if document.edit(method.verb, lambda now: remedied(now, fixes).with_weights_of(start), undo_step):
                 self.start(method, undo_step, strict=False)
 
         fixed = remedied(self._session.project, fixes)
         if any(obstacle.kind == "equal_weights" for obstacle in fixes):
-            self._begin(method, lambda progress: promising_start(fixed, progress), apply)
+            self._begin(method, lambda progress: fixed.with_network(promising_start(fixed, progress)), apply)
         else:
-            apply(fixed.network)
+            apply(fixed)
 
     def _begin(self, method: Method, work: Work[Any], done: Callable[[Any], object]) -> None:
         self.method, self._job = method, self._session.jobs.start("Getting ready", work, done, key=self)

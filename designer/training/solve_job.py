@@ -20,12 +20,6 @@ def solve_obstacles(project: Project) -> "list[Obstacle]":
     return [obstacle for obstacle in solving.solve_obstacles(project) if obstacle.kind != "equal_weights"]
 
 
-def solve_settings(project: Project) -> tuple[Project, ResolvedSettings]:
-    from ...core.training.defaults import resolve
-
-    return project, resolve(project.but(training=project.training.but(optimizer="adam")))
-
-
 class SolveJob:
     def __init__(
         self, session: Session, project: Project, settings: ResolvedSettings, undo_step: object
@@ -43,7 +37,7 @@ class SolveJob:
 
         if (best := self._best) and best is not self._shown:
             self._shown, runs = best, self._session.runs
-            runs.show("Solve", best.project.network, self._undo_step)
+            runs.show("Solve", best.project, self._undo_step)
             self._record.epochs = best.steps
             self._record.curves = Curves.of(entry for entry in self._scores[:] if entry[0] <= best.steps)
             runs.changed.emit()

@@ -20,7 +20,7 @@ _KNOB = 6.0
 class _Scrub(Gesture):
     def __init__(self, session: Session, trainer: RunController) -> None:
         self._document, self._trainer = session.document, trainer
-        self._from, self._network = self._trainer.epochs, session.network
+        self._from, self._project = self._trainer.epochs, session.project
         self._edited = not self._trainer.runs.untouched
 
     def finish(self) -> None:
@@ -29,7 +29,7 @@ class _Scrub(Gesture):
     def cancel(self) -> None:
         self._trainer.rewind(self._from)
         if self._edited:
-            self._document.stream("Train", take_weights(self._network), None)
+            self._document.stream("Train", take_weights(self._project), None)
         self.finish()
 
 

@@ -12,6 +12,7 @@ from ....core.analysis.working.sheet import Key, Sheet, choices
 from ....core.analysis.working.update import Memory, Update
 from ....core.arrays import Floats
 from ....core.network import Network
+from ....core.project import Project
 from ....core.settings import ResolvedSettings
 from ...document.changes import Change
 from ...document.large_edits import worked_out
@@ -128,14 +129,17 @@ class Stepping(QObject):
 
     def apply(self) -> bool:
         """Make the update as one undo step, and start again from the first step."""
+        project, samples = self._session.project, self._session.live.samples
         make = self.prepare()  # the sheet on show may lag behind a drag, a run or a job
 
-        def work() -> tuple[Update, Network, object] | None:
+        def work() -> tuple[Update, Project, object] | None:
             sheet = make()
             if not sheet.update:
                 return None
             after = sheet.update.applied()
-            return sheet.update, after, _moment(after, sheet.chosen)
+            learnt = project.with_learnt_rows(samples) if samples else project
+            self._session.live.read(learnt)
+            return sheet.update, learnt.with_network(after), _moment(after, sheet.chosen)
 
         made = self.may_apply and worked_out(self._session, "Updating", self._session.project, work)
         if not made:
@@ -146,7 +150,7 @@ class Stepping(QObject):
             del self._memories[next(iter(self._memories))]
         self._key = None
         same = np.array_equal(update.before, update.after)
-        self._session.document.edit_network("Apply update", lambda _: after)
+        self._session.document.edit("Apply update", lambda present: present.with_weights_of(after))
         self._session.document.announce(Change.PROBE)  # the optimizer moves on even when no weight does
         self._session.hint(
             "This row changes no weight." if same else "Updated the weights. Undo takes it back."

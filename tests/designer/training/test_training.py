@@ -281,6 +281,18 @@ def test_a_new_network_shows_nothing_of_the_runs_before_it(ui, trainer, until):
         assert not ui.session.commands["reset"].isEnabled()
 
 
+@pytest.mark.parametrize("button", [TRAIN, "Solve"])
+def test_learnt_rows_are_never_tested_until_the_weights_are_put_back(ui, finish, button):
+    ui.open(moons(epochs=5))
+    tested = ui.session.live.samples.test
+    ui.push(button)
+    finish()
+    ui.document.edit("Share", lambda project: project.but(training=project.training.but(test_share=0.6)))
+    assert ui.session.live.samples.test.tolist() == tested.tolist()
+    ui.push("Reset")
+    assert ui.session.live.samples.test.sum() == 60
+
+
 def test_closing_during_a_run_stops_its_thread(ui, running):
     ui.answer("Don't save")
     assert ui.window.close()

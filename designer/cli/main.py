@@ -1,12 +1,15 @@
 """The `neurodraft` command: picks a command, runs it, and turns failures into messages and statuses."""
 
 import argparse
+import errno
 import io
 import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from importlib import import_module
+from typing import TextIO
 
 COMMANDS = {
     "eval": "print a network's outputs for each row of a data file",
@@ -28,6 +31,35 @@ COMMANDS = {
 """Each is a module in `commands` with `configure(parser)` and `run(args)`. Only one is imported."""
 
 
+class _OutputFailed(Exception):
+    def __init__(self, cause: OSError) -> None:
+        super().__init__(cause.strerror or str(cause))
+        # Windows reports a closed pipe as an invalid argument.
+        self.pipe_closed = cause.errno in (errno.EPIPE, errno.EINVAL)
+
+
+class _Output(io.TextIOBase):
+    """Standard output, whose failures can be told from those of other files."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self._terminal = stream, stream.isatty()
+
+    def write(self, text: str, /) -> int:
+        try:
+            return self._stream.write(text)
+        except OSError as error:
+            raise _OutputFailed(error) from None
+
+    def finish(self) -> None:
+        try:
+            self._stream.flush()
+        except OSError as error:
+            raise _OutputFailed(error) from None
+
+    def isatty(self) -> bool:
+        return self._terminal
+
+
 def main(words: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if words is None else words)
     # A stream that was closed at the start is None, and `print` would send messages among the results.
@@ -47,8 +79,9 @@ def _reported(words: list[str]) -> int:
     from ...core.errors import NeurodraftError, Unsuccessful
 
     try:
-        status = _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)
-        sys.stdout.flush()
+        with redirect_stdout(output := _Output(sys.stdout)):
+            status = _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)
+        output.finish()
         return status
     except NeurodraftError as error:
         print(f"neurodraft: {error}", file=sys.stderr)
@@ -56,12 +89,16 @@ def _reported(words: list[str]) -> int:
     except MemoryError:
         print("neurodraft: There is not enough memory. Try fewer rows or fewer nodes.", file=sys.stderr)
         return 1
-    except OSError as error:
-        # Only printing is left to fail here. Python would try again at exit, so the output is dropped.
+    except _OutputFailed as error:
+        # Python would try to print the rest again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if error.pipe_closed:
             return 0
-        print(f"neurodraft: Cannot write the result: {error.strerror}.", file=sys.stderr)
+        print(f"neurodraft: Cannot write the result: {error}.", file=sys.stderr)
+        return 2
+    except OSError as error:
+        place = f"Cannot use “{error.filename}”" if error.filename else "The system reported an error"
+        print(f"neurodraft: {place}: {error.strerror or error}.", file=sys.stderr)
         return 2
     except Exception as error:
         if sys.flags.dev_mode:

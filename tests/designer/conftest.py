@@ -13,7 +13,9 @@ from neurodraft.designer.window import Window
 @pytest.fixture(scope="session")
 def qapp():
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    yield start_up.application()
+    app = start_up.application()
+    start_up.tune_for_frames()
+    yield app
     # Offscreen, Qt frees a copied figure only after Python has gone, and crashes.
     QApplication.clipboard().clear()
 

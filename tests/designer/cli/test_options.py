@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -81,6 +82,22 @@ def test_a_target_that_an_input_wants_is_named(cli):
     assert "cannot read a target (“x1”)" in cli("eval", "net.ndraft", "and.txt", "--target", 1, status=2).err
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_output_is_named_and_a_closed_pipe_is_no_failure():
+    command = [sys.executable, "-m", "neurodraft.designer.cli", "table", "net.ndraft"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (
+        2,
+        "neurodraft: Cannot write the result: No space left on device.\n",
+    )
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, text=True)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_a_closed_output(cli, monkeypatch):
     monkeypatch.setattr(sys, "stdout", None)
     assert cli("table", "net.ndraft").err == ""
@@ -91,6 +108,9 @@ def test_a_closed_output(cli, monkeypatch):
     [
         (MemoryError, 1, "not enough memory"),
         (KeyError("k"), 1, "KeyError"),
+        (PermissionError(13, "Permission denied", "cache"), 2, "Cannot use “cache”: Permission denied."),
+        (OSError("libm is missing"), 2, "The system reported an error: libm is missing."),
+        (BrokenPipeError(32, "Broken pipe"), 2, "The system reported an error: Broken pipe."),
         (KeyboardInterrupt, 130, "Stopped"),
     ],
 )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from msgspec.structs import asdict
@@ -120,6 +121,14 @@ def attach(project: Project, data: Dataset, targets: bool = True) -> Project:
     attached = project.but(network=_with_classes_of(network, data), data=data)
     attached.samples()
     return attached
+
+
+def with_other_data(project: Project, data: Dataset) -> Project:
+    """Bind a table to the network just as it is. A column that is left out again keeps its reason."""
+    network, data = bind(project.network, data)
+    reasons = {column.name: column.reason for column in project.data.columns} if project.data else {}
+    ignored = (replace(c, reason=c.reason or reasons.get(c.name)) for c in data.having("ignored"))
+    return project.but(network=network, data=data.with_columns(ignored))
 
 
 def with_edited_data(project: Project, data: Dataset) -> Project:

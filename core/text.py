@@ -131,10 +131,17 @@ class _Lines(list[str]):
 
 def csv_text(rows: Iterable[Iterable[str | float | None]]) -> str:
     """Write CSV in which text stays text, numbers keep full precision, and None is an empty cell."""
+    return "".join(
+        csv_rows(
+            ["" if cell is None else inert(cell) if isinstance(cell, str) else exact(cell) for cell in row]
+            for row in rows
+        )
+    )
+
+
+def csv_rows(rows: Iterable[Iterable[str]]) -> list[str]:
+    """Write each row as CSV, with its cells exactly as they are."""
     lines = _Lines()
     # The writer quotes only the line breaks that are in its own line ending, so it is given both kinds.
-    csv.writer(lines, lineterminator="\r\n").writerows(
-        ["" if cell is None else inert(cell) if isinstance(cell, str) else exact(cell) for cell in row]
-        for row in rows
-    )
-    return "".join(lines)
+    csv.writer(lines, lineterminator="\r\n").writerows(rows)
+    return lines

@@ -1,13 +1,15 @@
 """Matching a network's inputs and outputs to the columns of a data set."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from ..errors import BadInput, listed, quoted
 from ..network import Network, Node
 from ..text import counted
-from .column import Column, Task, key
+from .column import Column, ColumnType, Task, key
 from .dataset import Dataset
+from .hints import reasons_to_ignore
 from .roles import as_target
 
 Slot = tuple[Node, ...]
@@ -15,12 +17,14 @@ Slot = tuple[Node, ...]
 Matches = dict[Slot, Column]
 
 _OFF_AND_ON = (("false", "true"), ("no", "yes"), ("off", "on"))
+_NUMBERED_COLUMN = re.compile(r"column \d+")
+"""The name of a column in a file that has no header."""
 
 
 def bind(
     network: Network, data: Dataset, *, outputs: bool = True, lenient: bool = False
 ) -> tuple[Network, Dataset]:
-    """The network with a column on each input and output, and the data with the roles that follow.
+    """Give each input and output a column. Return the network, and the data with the roles that follow.
 
     Without `outputs`, the data needs no targets. When `lenient`, names that do not all match are disregarded.
     """
@@ -30,8 +34,10 @@ def bind(
     if outputs and not out_slots:
         raise BadInput("The network has no output. Add one.")
 
-    ins, complete = _by_name(in_slots, data.having("input"))
-    if not complete and ins and not by_position:
+    # A column that the program left out, such as an id, is still there for a node that asks for it.
+    offered = [c for c in data.columns if c.role == "input" or (c.role == "ignored" and c.reason)]
+    ins, complete = _by_name(in_slots, offered)
+    if not complete and not by_position and (ins or any(map(_is_built_for_a_name, in_slots))):
         missing = _wanted(_without(in_slots, ins))
         clash = [column.name for column in _by_name(_without(in_slots, ins), chosen)[0].values()]
         note = f" An input cannot read a target ({listed(clash)})." * bool(clash)
@@ -63,7 +69,8 @@ def bind(
             raise _mismatch("output", out_slots, chosen, columns_are="targets")
     if not complete:
         left = [column for column in _free(free, outs) if column.role != "target"]
-        ins = _in_order(in_slots, left) or {}
+        unfit = reasons_to_ignore(left, list(outs.values()), data.columns[0])  # such as an id
+        ins = _in_order(in_slots, left) or _in_order(in_slots, [c for c in left if c not in unfit]) or {}
         if not ins:
             taken = [column.name for column in outs.values()] if outputs else []
             note = f" With {listed(taken)} as the target, that leaves {len(left):,}." if taken else ""
@@ -71,12 +78,41 @@ def bind(
 
     outs = outs if outputs else {}
     roles = {column: replace(column, role="ignored") for column in data.columns}
-    roles |= {column: replace(column, role="input", task=None) for column in ins.values()}
+    roles |= {column: replace(column, role="input", task=None, reason=None) for column in ins.values()}
     roles |= {
         column: as_target(column, column.task or _built_for(slot, column)) for slot, column in outs.items()
     }
     nodes = [node for slot, column in (ins | outs).items() for node in bound_to(slot, roles[column])]
     return with_changed(network, nodes), replace(data, columns=tuple(roles.values()), truth_table=False)
+
+
+def _is_built_for_a_name(slot: Slot) -> bool:
+    """Say whether an input was made for a named column. Another column in its place would be misread."""
+    node = slot[0]
+    if node.column is None or _NUMBERED_COLUMN.fullmatch(node.column):
+        return False
+    own_name = node.name == node.column and not re.fullmatch(r"x\d*", node.name)
+    return own_name or any(each is not None for each in (node.fill, node.scaling, node.category))
+
+
+def expected_types(network: Network) -> dict[str, ColumnType]:
+    """List the type that each named input column had, so that another file is read in the same way."""
+    return {
+        node.column: "date" if node.dated else "number" if node.category is None else "category"
+        for node in (network.nodes[index] for index in network.inputs.tolist())
+        if node.column is not None and not _NUMBERED_COLUMN.fullmatch(node.column)
+    }
+
+
+def describe_pairing(before: Network, bound: Network) -> list[str]:
+    """Write a sentence on which input reads which column, if they were paired by position."""
+    pairs = [(before.nodes[index], bound.nodes[index]) for index in bound.inputs.tolist()]
+    if all(key(new.column or "") in (key(old.name), key(old.column or "")) for old, new in pairs):
+        return []
+    readers = {new.column or "": old.name if old.category is None else old.column for old, new in pairs}
+    parts = [f"{quoted(name or '')} reads {quoted(column)}" for column, name in readers.items()]
+    more = f", and so on for {len(parts) - 20:,} more" * (len(parts) > 20)
+    return [f"No input is named like a column, so they go by position: {', '.join(parts[:20])}{more}."]
 
 
 def _slots(network: Network, kind: str) -> list[Slot]:
@@ -89,12 +125,12 @@ def _slots(network: Network, kind: str) -> list[Slot]:
 
 
 def _apart(slots: Iterable[Slot]) -> list[Slot]:
-    """A slot for each node, for a file that already has a 0/1 column for each category."""
-    return [(node.but(category=None) if len(slot) > 1 else node,) for slot in slots for node in slot]
+    """Give each node its own slot, for a file that already has a 0/1 column for each category."""
+    return [(node.but(category=None, rare=()) if len(slot) > 1 else node,) for slot in slots for node in slot]
 
 
 def _by_name(slots: list[Slot], columns: list[Column]) -> tuple[Matches, bool]:
-    """The slots that match a remembered column, or else a node's name, and whether all do."""
+    """Match slots by the column that they remember, or else by a node's name. Say too whether all match."""
     matches: Matches = {}
 
     def match(waiting: list[Slot], names: list[str | None]) -> list[Slot]:
@@ -110,7 +146,7 @@ def _by_name(slots: list[Slot], columns: list[Column]) -> tuple[Matches, bool]:
 
 
 def _in_order(slots: list[Slot], columns: list[Column]) -> Matches | None:
-    """By position, when the counts agree in one of the ways that they can."""
+    """Match by position, when the counts agree in one of the ways that they can."""
     nodes = [node for slot in slots for node in slot]
     if len(slots) == len(columns):
         return dict(zip(slots, columns, strict=True))
@@ -127,7 +163,7 @@ def _in_order(slots: list[Slot], columns: list[Column]) -> Matches | None:
 def _targets(
     slots: list[Slot], chosen: list[Column], free: list[Column], inputs: list[Slot] | None, needed: bool
 ) -> Matches:
-    """The chosen targets, or else the last columns. `inputs` are those that still need a column."""
+    """Match outputs to the chosen targets, or else the last columns. `inputs` still need columns too."""
     nodes = tuple(node for slot in slots for node in slot)
     if not nodes or (chosen and not needed):
         return {}
@@ -156,7 +192,7 @@ def _targets(
 
 
 def _built_for(slot: Slot, column: Column) -> Task | None:
-    """The task that these outputs were built for, where the column's values alone suggest the other.
+    """Find the task that these outputs were built for, where the column's values alone suggest the other.
 
     Classes are split one by one, so another task would mean other test rows.
     """
@@ -169,30 +205,30 @@ def _built_for(slot: Slot, column: Column) -> Task | None:
 
 
 def _moved(outputs: list[Slot], data: Dataset) -> bool:
-    """Without a header, a remembered target that is not there shows that the columns have moved."""
+    """Say whether the columns of a file without a header have moved, as a missing target shows."""
     return any(slot[0].column is not None and slot[0].column not in data.by_name for slot in outputs)
 
 
 def _is_coordinate(outs: Matches, free: list[Column]) -> bool:
-    """In `x, y, class`, an output called y matches a coordinate by name, leaving the class for an input."""
+    """Say whether an output called y has matched the coordinate in columns such as `x, y, class`."""
     pair = [key(column.name) for column in free[:2]] == ["x", "y"] and len(free) > 2
     return pair and [(slot[0].column, column) for slot, column in outs.items()] == [(None, free[1])]
 
 
 def has_classes(column: Column, count: int) -> bool:
-    """Whether it holds `count` classes. In a table of just that many rows, they need not repeat."""
+    """Say whether it holds `count` classes. In a table of just that many rows, they need not repeat."""
     if column.labels is None and column.task is None and count == len(column.values) <= 10:
         return len(column.categories[0]) == count and all(map(str.isdigit, column.categories[0]))
     return not column.problem and column.holds_classes and len(column.categories[0]) == count
 
 
 def bound_to(slot: Slot, column: Column) -> list[Node]:
-    """The slot's nodes reading `column`. Those that need categories and have none are given them."""
+    """Make the slot's nodes read `column`. Those that need categories and have none are given them."""
     if column.problem:
         raise BadInput(column.problem)
     first = slot[0]
     if first.category is not None or (len(slot) == 1 and not column.labels):
-        return [node.but(column=column.name) for node in slot]
+        return [node.but(column=column.name, dated=node.dated or column.dated) for node in slot]
     labels = column.categories[0]
     if len(slot) > 1:
         by_key = {key(label): label for label in labels}
@@ -225,7 +261,7 @@ def _wanted(slots: list[Slot]) -> list[str]:
 
 
 def with_changed(network: Network, nodes: list[Node]) -> Network:
-    """With each of `nodes` in place of the one that has its id."""
+    """Put each of `nodes` in place of the one that has its id."""
     by_id = {node.id: node for node in nodes}
     changed = tuple(by_id.get(node.id, node) for node in network.nodes)
     return network if changed == network.nodes else network.with_nodes(changed)

@@ -1,7 +1,7 @@
 """Pure edits of a data set: adding and erasing points, and typing or pasting cells."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,8 @@ from ..errors import BadInput, quoted
 from ..text import counted, exact, parse_number
 from .column import Column, key
 from .dataset import Dataset
-from .reading.cells import clean, column_from
+from .dates import parse_date
+from .reading.cells import clean, with_type
 from .reading.delimited import split_cells
 from .reading.numbers import Marks, decimal_marks, is_missing, is_number, marks_for, number
 from .reading.pieces import piece_of
@@ -89,7 +90,9 @@ def paste(data: Dataset, text: str, row: int | None = None, column: int = 0) -> 
     in_block, pasted = set().union(*proofs), {}
     for target, cells, own in zip(columns, given, proofs, strict=False):
         marks = marks_for(own, in_block, separator)
-        pasted[target.name] = cells if target.labels else [_pasted(cell, marks) for cell in cells]
+        pasted[target.name] = (
+            cells if target.labels or target.dated else [_pasted(cell, marks) for cell in cells]
+        )
     row = len(data) if row is None else row
     return set_cells(_grown(data, row + len(block) - len(data)), row + np.arange(len(block)), pasted)
 
@@ -131,12 +134,21 @@ def _set(column: Column, rows: Ints, cells: list[Cell]) -> Column:
     words = any(isinstance(cell, str) and not _is_typed_number(cell) for cell in cells)
     starts_text = words and column.task != "numbers" and np.isnan(column.values).all()
     values = column.values.copy()
+    if column.dated and column.labels is None:
+        values[rows] = [
+            parse_date(cell) if isinstance(cell, str) else _number(cell, column) for cell in cells
+        ]
+        return replace(column, values=values)
     if column.labels is None and not starts_text:
         values[rows] = [_number(cell, column) for cell in cells]
         return replace(column, values=values)
     texts = [
         None if cell is None else clean(cell) if isinstance(cell, str) else exact(cell) for cell in cells
     ]
+    # Labels that differ only in letter case are one, as they are in a file.
+    known = set(column.labels or ())
+    spellings = {key(label): label for label in column.labels or ()}
+    texts = [t if t is None or t in known else spellings.setdefault(key(t), t) for t in texts]
     merged = Column.of_text(column.name, [*(column.labels or ()), *texts])
     count = len(column.labels or ())
     values = np.append(merged.values[:count], np.nan)[np.nan_to_num(values, nan=-1).astype(np.intp)]
@@ -171,12 +183,9 @@ def _tidied(column: Column) -> Column:
     if column.labels is None:
         return column
     places = np.nan_to_num(column.values, nan=-1).astype(np.intp)
-    if column.problem:
-        cells: Iterable[str] = np.array([*column.labels, ""], object)[places]
-        pieces = [piece_of(cells)] if len(places) else []
-        marks = marks_for(decimal_marks(pieces), set(), ",")
-        fresh = column_from(column.name, pieces, marks, lambda row: f"row {row + 1:,}")
-        return replace(fresh, role=column.role, task=column.task)
     present = np.unique(places[places >= 0])
     values = np.where(places < 0, np.nan, np.searchsorted(present, places))
-    return replace(column, values=values, labels=tuple(column.labels[p] for p in present.tolist()) or None)
+    tidy = replace(column, values=values, labels=tuple(column.labels[p] for p in present.tolist()) or None)
+    if not column.problem:
+        return tidy
+    return replace(with_type(replace(tidy, problem=None, dated=False), column.type), task=column.task)

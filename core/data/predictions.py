@@ -1,6 +1,7 @@
 """A network's answers for each row of a data set, as class names and as CSV."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from ..compute.evaluation import evaluate
 from ..errors import Progress, no_progress
 from ..network import Network
 from ..network.edits import Namer
-from ..text import csv_text, exact, exact_each
+from ..text import csv_rows, csv_text, exact, exact_each
 from .column import Column
 from .dataset import Dataset
 from .samples import Samples, matrix, off_level
@@ -22,7 +23,7 @@ _CELLS_AT_ONCE = 50_000
 def predicted_classes(
     network: Network, inputs: Floats, rule: Reading, values: Floats | None = None
 ) -> list[Column]:
-    """A text column for each group of rivals and each yes-or-no output, named after what it predicts.
+    """Make a text column for each group of rivals and each yes-or-no output, named after what it predicts.
 
     Pass the outputs' `values` if they are at hand.
     """
@@ -56,7 +57,7 @@ def predicted_classes(
 def with_predictions(
     network: Network, data: Dataset, used: Samples, loss: str | None = None, progress: Progress = no_progress
 ) -> str:
-    """CSV of every column and row, then each output, the predicted classes, and which rows are held out."""
+    """Write CSV of the data, then each output, the predicted classes, and which rows are held out."""
     inputs, namer = matrix(network, network.inputs, data), Namer()
     added = [
         Column(f"{name} output", values)
@@ -73,8 +74,13 @@ def with_predictions(
     return header + "".join(csv_lines(columns, progress))
 
 
-def csv_lines(columns: Sequence[Column], progress: Progress = no_progress) -> Iterator[str]:
-    """The rows of `columns` as CSV, a run of lines at a time. A missing value is an empty cell."""
+def csv_lines(
+    columns: Sequence[Column], progress: Progress = no_progress, typed: Iterator[Iterable[str]] | None = None
+) -> Iterator[str]:
+    """Write the rows of `columns` as CSV, a run of lines at a time. A missing value is an empty cell.
+
+    With `typed`, each line starts with the next of its rows, unchanged.
+    """
     # Each label is escaped once, and the last entry stands for a missing value.
     escaped = [
         None if c.labels is None else np.array([*(csv_text([[t]])[:-1] for t in c.labels), ""], object)
@@ -86,6 +92,8 @@ def csv_lines(columns: Sequence[Column], progress: Progress = no_progress) -> It
         cells = [
             _cells(c.values[start : start + step], texts) for c, texts in zip(columns, escaped, strict=True)
         ]
+        if typed is not None:
+            cells.insert(0, [line[:-1] for line in csv_rows(islice(typed, len(cells[0])))])
         # Alone on its line an empty cell needs quotes, or readers would take it for no row at all.
         yield "".join([(",".join(row) or '""') + "\n" for row in zip(*cells, strict=True)])
 

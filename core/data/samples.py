@@ -17,6 +17,7 @@ from ..text import counted, exact, parse_number
 from .column import Column, key
 from .dataset import Dataset
 from .fingerprints import fingerprints
+from .reading.cells import with_type
 from .split import held_out
 
 
@@ -128,13 +129,11 @@ def node_values(nodes: list[Node], data: Dataset) -> Iterator[tuple[int, Floats]
         if switches:
             yield from _switch_values(switches, column, data)
         for place in group.keys() - switches.keys():
-            if column.labels:
-                row = int(np.isnan(column.values).argmin())
-                raise BadInput(
-                    f"Column {quoted(column.name)} holds text ({quoted(str(column.cell(row)))} in "
-                    f"{data.place(row)}), and {quoted(group[place].name)} needs numbers."
-                )
-            yield place, column.values
+            # Categories such as 0 and 1 are numbers too.
+            numbers = with_type(column, "number") if column.labels else column
+            if numbers.problem:
+                raise BadInput(f"The node {quoted(group[place].name)} needs numbers. {numbers.problem}")
+            yield place, numbers.values
 
 
 def _switch_values(nodes: dict[int, Node], column: Column, data: Dataset) -> Iterator[tuple[int, Floats]]:

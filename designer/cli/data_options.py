@@ -5,16 +5,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping
 from typing import cast, get_args
 
-from ...core.data.binding import bind
 from ...core.data.column import ColumnType
 from ...core.data.dataset import Dataset
 from ...core.data.dates import DATE_ORDERS
 from ...core.data.roles import choose
-from ...core.data.samples import Samples
 from ...core.data.summary import describe_ignored
 from ...core.data.tables import ReadOptions, Table, open_table
-from ...core.project import Project
-from ...core.text import counted
 from .progress import progress_bar
 
 
@@ -82,14 +78,3 @@ def read_data(
     for sentence in (*table.warnings, *(describe_ignored(data) if default_target else ())):
         print(f"neurodraft: {sentence}", file=sys.stderr)
     return data
-
-
-def with_data(project: Project, args: Namespace) -> Project:
-    """The project with the file `args.data` bound to its inputs and outputs."""
-    network, data = bind(project.network, read_data(args, default_target=False))
-    return project.but(network=network, data=data)
-
-
-def note_skipped(project: Project, samples: Samples) -> None:
-    if skipped := len(project.data or ()) - len(samples):
-        print(f"neurodraft: Skipping {counted(skipped, 'row')} with a missing value.", file=sys.stderr)

@@ -7,9 +7,9 @@ from ....core import latex, load
 from ....core.analysis.working.notation import USUAL_DIGITS, check_digits
 from ....core.analysis.working.sheet import sheet_for_row
 from ....core.analysis.working.writing import MOST_STEPS, STYLES, written
-from ....core.data.binding import bind
 from ....core.errors import BadInput, Unsuccessful
-from ..data_options import add_data_options, read_data
+from ..data_options import add_data_options
+from ..project_data import with_data
 from ..training_options import add_training_options, with_training_options
 
 
@@ -28,8 +28,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     check_digits(args.digits)
     project = with_training_options(load(args.network), args)
-    network, data = bind(project.network, read_data(args, default_target=False))
-    sheet = sheet_for_row(project.but(network=network, data=data), args.row, args.digits)
+    project = with_data(project, args)
+    sheet = sheet_for_row(project, args.row, args.digits)
     if args.epochs not in (None, 1):
         print("neurodraft: The working is for one update, so --epochs has no effect.", file=sys.stderr)
     if args.format == "latex":

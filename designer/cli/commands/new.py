@@ -4,10 +4,14 @@ from argparse import ArgumentParser, Namespace
 
 from ....core import BadInput, Project, save
 from ....core.building import check_choices, project_for_data
-from ....core.data.summary import describe_skipped, summarize
+from ....core.data.split import default_test_share
 from ....core.network.layers import describe, layered, parse_sizes
+from ....core.text import counted
 from ..data_options import add_data_options, read_data
 from ..options import add_output, check_output, number
+from ..project_data import note_gaps
+
+_DATA_OPTIONS = "target", "ignore", "use", "task", "header", "decimal", "dates", "encoding", "sheet"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,7 +26,12 @@ def configure(parser: ArgumentParser) -> None:
     add("--output-activation", metavar="A", help="of the outputs (default: sigmoid)")
     add = parser.add_argument_group("to fit a data file").add_argument
     add("--data", metavar="FILE", help="a table, which is saved inside the network's file")
-    add("--test-share", metavar="F", type=number, help="the share of rows to hold out, such as 0.2")
+    add(
+        "--test-share",
+        metavar="F",
+        type=number,
+        help="the share of rows to hold out (default: 0.2 from 50 rows up)",
+    )
     add_data_options(parser)
 
 
@@ -34,17 +43,20 @@ def run(args: Namespace) -> None:
     project = _of_size(args, hidden) if args.data is None else _for_data(args, hidden)
     save(project, args.output)
     print(f"{args.output}: {describe(project.network)}")
-    if project.data and len((summary := summarize(project.data)).skipped):
-        print(describe_skipped(project.data, summary))
+    if project.data:
+        samples = project.samples()
+        note_gaps(project, samples)
+        held_out = f", and {samples.test.sum():,} to test on" * bool(samples.test.any())
+        print(f"{counted(int((~samples.test).sum()), 'row')} to train on{held_out}.")
 
 
 def _given(args: Namespace, *names: str) -> str | None:
-    """The first of these options that was given."""
+    """Find the first of these options that was given."""
     return next((f"--{n}" for n in names if getattr(args, n.replace("-", "_")) not in (None, [])), None)
 
 
 def _of_size(args: Namespace, hidden: list[int] | None) -> Project:
-    if option := _given(args, "test-share", "target", "ignore", "task", "sheet"):
+    if option := _given(args, "test-share", *_DATA_OPTIONS) or "--as" * bool(args.types):
         raise BadInput(f"{option} is about a data file, so it needs --data.")
     if args.inputs is None or args.outputs is None:
         raise BadInput("Give both --inputs and --outputs, or give --data.")
@@ -60,4 +72,6 @@ def _for_data(args: Namespace, hidden: list[int] | None) -> Project:
         raise BadInput(
             f"{option} does not go with --data, which decides the inputs and outputs. Leave one out."
         )
-    return project_for_data(read_data(args), hidden, args.activation, args.seed, args.test_share)
+    data = read_data(args)
+    share = default_test_share(data) or None if args.test_share is None else args.test_share
+    return project_for_data(data, hidden, args.activation, args.seed, share)

@@ -7,8 +7,9 @@ from ....core import load
 from ....core.training.defaults import resolve
 from ....core.training.measures import as_table, measure
 from ....core.training.obstacles import require_targets
-from ..data_options import add_data_options, note_skipped, with_data
+from ..data_options import add_data_options
 from ..progress import progress_bar
+from ..project_data import note_gaps, with_data
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,7 +23,7 @@ def run(args: Namespace) -> None:
     project = with_data(load(args.network), args)
     samples = project.samples()
     require_targets(project, samples)
-    note_skipped(project, samples)
+    note_gaps(project, samples, split=False)
     with progress_bar("Scoring") as progress:
         measures = measure(project.network, samples, resolve(project, samples).loss, progress)
     print(json.dumps(measures.as_json()) if args.json else as_table({"all": measures}))

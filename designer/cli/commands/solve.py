@@ -6,9 +6,10 @@ from argparse import ArgumentParser, Namespace
 
 from ....core import Unsuccessful, load, save
 from ....core.training.solving import Solution, solve
-from ..data_options import add_data_options, note_skipped, with_data
+from ..data_options import add_data_options
 from ..options import add_output, check_output
 from ..progress import progress_bar
+from ..project_data import note_gaps, with_data
 from ..training_options import report, summary
 
 
@@ -26,7 +27,7 @@ def run(args: Namespace) -> None:
     project = with_data(load(args.network), args)
     if args.seed is not None:
         project = project.but(training=project.training.but(seed=args.seed))
-    note_skipped(project, project.samples())
+    note_gaps(project, project.samples())
 
     best: dict[str, Solution] = {}
     try:

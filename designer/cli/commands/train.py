@@ -9,9 +9,10 @@ from ....core.text import counted, exact
 from ....core.training.defaults import resolve
 from ....core.training.obstacles import refuse_blocked
 from ....core.training.run import train
-from ..data_options import add_data_options, note_skipped, with_data
+from ..data_options import add_data_options
 from ..options import add_output, check_output
 from ..progress import progress_bar
+from ..project_data import note_gaps, with_data
 from ..training_options import add_training_options, report, summary, with_training_options
 
 
@@ -34,7 +35,7 @@ def run(args: Namespace) -> None:
         notes.append(f"--momentum has no effect on {chosen.optimizer}. Try --optimizer sgd.")
     for note in notes:
         print(f"neurodraft: {note}", file=sys.stderr)
-    note_skipped(project, samples)
+    note_gaps(project, samples)
 
     with progress_bar("Training") as progress:
         trained = train(project, progress)

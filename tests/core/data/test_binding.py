@@ -3,7 +3,7 @@ import pytest
 
 from neurodraft.core import BadInput, Project
 from neurodraft.core.building import project_for_data
-from neurodraft.core.data.binding import bind
+from neurodraft.core.data.binding import bind, describe_pairing
 from neurodraft.core.data.roles import choose
 from neurodraft.core.data.samples import matrix, samples
 from neurodraft.core.data.tables import read_text
@@ -119,3 +119,25 @@ def test_a_network_drawn_over_data_adopts_its_columns(classes):
 def test_bad_roles(options, cause):
     with pytest.raises(BadInput, match=cause):
         choose(read_text(SITES), **options)
+
+
+def test_a_network_built_for_named_columns_refuses_other_names():
+    network = project_for_data(read_text("height,weight,y\n150,50,0\n190,95,1\n")).network
+    for outputs in (False, True):
+        with pytest.raises(BadInput, match=r"“height”, “weight”.*“weight_kg”, “height_cm”"):
+            bind(network, read_text("weight_kg,height_cm,y\n50,150,0\n"), outputs=outputs)
+
+
+def test_inputs_go_by_position_past_a_row_counter_and_say_so():
+    drawn = layered([2, 1])
+    data = read_text("id,p,q,out\n" + "".join(f"{n},{n % 7},{n % 5},{n % 2}\n" for n in range(1, 31)))
+    network, _ = bind(drawn, data)
+    assert "“x1” reads “p”, “x2” reads “q”" in describe_pairing(drawn, network)[0]
+    assert describe_pairing(network, bind(network, data)[0]) == []
+
+
+def test_a_node_that_needs_numbers_reads_categories_that_are_numbers():
+    text = "@relation r\n@attribute a {2,10}\n@attribute y numeric\n@data\n10,0.5\n2,1.5\n"
+    assert samples(*bind(layered([1, 1]), read_text(text))).inputs.tolist() == [[10], [2]]
+    with pytest.raises(BadInput, match=r"“x1” needs numbers.*“red”"):
+        samples(*bind(layered([1, 1]), read_text("a,y\nred,1\nblue,0\n")))

@@ -110,3 +110,12 @@ def test_pasting(data):
     for text, cause in (("1\t2\t3\t4", "room for 3"), ("\n", "no cells"), ("1,234\t5", "ambiguous")):
         with pytest.raises(BadInput, match=cause):
             edits.paste(data, text)
+
+
+def test_a_typed_cell_is_read_as_it_would_be_in_a_file():
+    data = read_text("day,answer\n2024-02-28,Yes\n2024-02-29,No\n")
+    data = edits.set_cell(edits.paste(data, "2024-03-02\tyes\n"), 0, "day", "1 March 2024")
+    assert [data.columns[0].cell(row) for row in range(3)] == ["2024-03-01", "2024-02-29", "2024-03-02"]
+    assert data.columns[1].labels == ("No", "Yes")
+    with pytest.raises(BadInput, match="not a date"):
+        edits.set_cell(data, 0, "day", "7")

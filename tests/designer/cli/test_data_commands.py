@@ -1,8 +1,10 @@
 """The commands eval, data and new."""
 
+import csv
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from neurodraft.core import Network, Node, Project, evaluate, load, save
@@ -98,3 +100,39 @@ def test_new_refuses_and_writes_nothing(cli, words, cause):
     output = "pets.csv" if "over" in cause else "n.ndraft"
     assert cause in cli("new", "-o", output, *words.split(), status=2).err
     assert Path("pets.csv").read_text() == PETS and not Path("n.ndraft").exists()
+
+
+def test_eval_keeps_the_files_cells_as_typed_and_answers_every_row(cli):
+    cli("new", "--data", "pets.csv", "--target", "kind", "-o", "n.ndraft")
+    rows = [
+        ["key", "SITE", "class", "mass", "junk"],
+        ["00123", "in", "=1+1", "4.50", "1"],
+        ["9007199254740993", "barn", 'a, "b"\nc', "1e1", "2"],
+        ["+44", "", "", "NA", "three"],
+    ]
+    with Path("new.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    done = cli("eval", "n.ndraft", "new.csv", "--keep", "--classes")
+    header, *lines = csv.reader(done.out.splitlines(keepends=True))
+    assert header == [*rows[0], "bird", "cat", "dog", "predicted class"]
+    assert [line[:5] for line in lines] == rows[1:]
+    expected = evaluate(load("n.ndraft").network, [[4.5, 1, 0], [10, np.nan, np.nan], [np.nan] * 3])
+    assert np.array([line[5:8] for line in lines], float) == pytest.approx(expected)
+    assert "Filled 3 gaps" in done.err and "“barn”" in done.err
+
+
+@pytest.mark.parametrize("rows, words, held_out", [(49, [], 0), (50, [], 10), (50, ["--test-share", 0], 0)])
+def test_new_holds_out_a_fifth_from_50_rows(cli, rows, words, held_out):
+    Path("d.csv").write_text("a,y\n" + "".join(f"{n * n}.5,{n}.25\n" for n in range(rows)))
+    cli("new", "--data", "d.csv", *words, "-o", "n.ndraft")
+    assert load("n.ndraft").samples().test.sum() == held_out
+
+
+def test_train_never_tests_on_rows_that_it_has_learnt(cli):
+    Path("d.csv").write_text("a,y\n" + "".join(f"{n * n}.5,{n % 7}.25\n" for n in range(50)))
+    cli("new", "--data", "d.csv", "--test-share", 0, "-o", "n.ndraft")
+    train = "train", "n.ndraft", "d.csv", "-o", "n.ndraft", "--epochs", 1, "--json"
+    cli(*train)
+    again = cli(*train, "--test-share", 0.2)
+    assert "test_loss" not in json.loads(again.out) and "no test score" in again.err
+    assert "test_loss" in json.loads(cli(*train, "--start", "xavier").out)

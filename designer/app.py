@@ -102,12 +102,9 @@ def open_window(file: str | None) -> "Window":
 
 
 def tune_for_frames() -> None:
-    """Let nothing hold up the window's thread: not a compile, and not BLAS waiting for a busy core."""
+    """Let nothing hold up the window's thread, such as BLAS waiting for a busy core."""
     from threadpoolctl import threadpool_limits
 
-    from ..core.compute.compiled.loading import never_wait
-
-    never_wait()
     # A frame lets go of the GIL at each array operation, and would wait 5 ms each time to get it back.
     sys.setswitchinterval(0.0002)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy's, which loads later

@@ -1,4 +1,4 @@
-"""The forward pass, on whole batches, level by level."""
+"""The forward pass: in NumPy, level by level, or with compiled code where there are many rows."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..activations import softmax
 from ..arrays import Floats, Ints, indices
+from ..engine.compiled import CANNOT_COMPILE
 from ..errors import BadInput, listed
 from ..network import Network
 from ..network.structure import Structure
@@ -15,11 +16,13 @@ from ..text import counted
 from .plan import Block, plan_for
 from .ties import settle
 
-_TILE_CELLS = 32_768
+_TILE_NUMBERS = 32_768
 """A level's values for one tile of rows should fit the processor's cache."""
-_BUFFER_CELLS = 4_000_000
+_BUFFER_NUMBERS = 4_000_000
 _MANY_ROWS = 1024
-"""Fewer rows always go to NumPy, so their last digits never depend on what has been loaded."""
+# What compiled code saves over NumPy, in rough nanoseconds for one row of data.
+_SAVED_ON_CURVE, _SAVED_ON_LINE, _SAVED_ON_LOOSE_EDGE = 8.0, 1.0, 2.5
+_MIN_SAVING_A_ROW, _MIN_SAVING_A_CALL = 5.0, 2e5
 
 
 class Trace(NamedTuple):
@@ -32,7 +35,7 @@ class Trace(NamedTuple):
 def evaluate(
     network: Network, rows: ArrayLike, nodes: ArrayLike | None = None, *, ties: bool = False
 ) -> Floats:
-    """The outputs' values, or those of `nodes`, for rows of shape (rows, inputs).
+    """Work out the outputs' values, or those of `nodes`, for rows of shape (rows, inputs).
 
     Returns shape (rows, outputs). Both are in the user's units. A NaN stands for the input's fill, and
     makes the whole row NaN where the input has none.
@@ -42,9 +45,8 @@ def evaluate(
     wanted, ties = network.outputs if nodes is None else indices(nodes), ties or structure.has_ties
     slots = plan_for(structure).slots[wanted]
     with np.errstate(all="ignore"):
-        result = _compiled(network, inputs, slots, ties) if len(inputs) >= _MANY_ROWS else None
-        if result is None:
-            result = _with_numpy(network, inputs, slots, ties)
+        method = _compiled if _worth_compiling(structure, len(inputs)) else _with_numpy
+        result = method(network, inputs, slots, ties)
         if (structure.scales[wanted] != 1).any() or structure.offsets[wanted].any():
             result = result * structure.scales[wanted, None] + structure.offsets[wanted, None]
             # Scaling there and back would round an input that the user gave exactly.
@@ -56,10 +58,10 @@ def evaluate(
 
 
 def _with_numpy(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Floats:
-    """The values of `slots` inside the network, of shape (slots, rows)."""
+    """Work out the values of `slots` inside the network, of shape (slots, rows)."""
     forward, size = _forward_for(network, ties), network.structure.size
-    tile = max(_TILE_CELLS // forward.plan.width, 256)
-    tile = max(min(tile, _BUFFER_CELLS // max(size, forward.plan.most_terms, 1), len(inputs)), 1)
+    tile = max(_TILE_NUMBERS // forward.plan.width, 256)
+    tile = max(min(tile, _BUFFER_NUMBERS // max(size, forward.plan.most_terms, 1), len(inputs)), 1)
     result, values = np.empty((len(slots), len(inputs))), np.empty((size, tile))
     for start in range(0, len(inputs), tile):
         part = inputs[start : start + tile]
@@ -69,27 +71,41 @@ def _with_numpy(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Fl
     return result
 
 
-def _compiled(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Floats | None:
-    """The same as `_with_numpy` but for rounding, or None where compiled code would not pay."""
-    from .compiled.loading import loader
-    from .compiled.program import program_for
+def _worth_compiling(structure: Structure, rows: int) -> bool:
+    """Choose the engine. The two round differently, so nothing but the call itself may decide."""
+    if rows < _MANY_ROWS:
+        return False
+    saving = 0.0
+    for level in plan_for(structure).levels:
+        for _, activation, slopes in level.runs:
+            saving += len(slopes) * (_SAVED_ON_LINE if activation.piecewise_linear else _SAVED_ON_CURVE)
+        saving += (
+            sum(len(block.edges) for block in level.blocks if block.reads is None) * _SAVED_ON_LOOSE_EDGE
+        )
+    return saving >= _MIN_SAVING_A_ROW and saving * rows >= _MIN_SAVING_A_CALL
 
-    program = program_for(network.structure, ties)
-    if not loader.ready(program, len(inputs)):
-        return None
-    # A part at a time, so that the scaled inputs take little memory and Ctrl+C is soon heard.
-    parts, step = [], max(8 * _BUFFER_CELLS // (network.structure.size + 1), _MANY_ROWS)
+
+def _compiled(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Floats:
+    """Do the same as `_with_numpy`, but for rounding."""
+    try:
+        from ..engine.compiled.evaluation import evaluation_program
+
+        program = evaluation_program(network.structure, ties)
+    except CANNOT_COMPILE:
+        return _with_numpy(network, inputs, slots, ties)
+    # A part at a time, so that the scaled inputs take little memory.
+    parts, step = [], max(8 * _BUFFER_NUMBERS // (network.structure.size + 1), _MANY_ROWS)
     for start in range(0, len(inputs), step):
         part = inputs[start : start + step]
-        found = program.run(loader.routines, network, _inside(network.structure, part), slots)
-        if len(overflowed := np.flatnonzero(np.isnan(found[-1]))):
-            found[:-1, overflowed] = _with_numpy(network, part[overflowed], slots, ties)
-        parts.append(found[:-1])
+        values, overflowed = program.run(network, input_values(network.structure, part), slots)
+        if len(overflowed):
+            values[:, overflowed] = _with_numpy(network, part[overflowed], slots, ties)
+        parts.append(values)
     return parts[0] if len(parts) == 1 else np.hstack(parts)
 
 
-def _inside(structure: Structure, inputs: Floats) -> Floats:
-    """Rows in the user's units as the inputs' values, of shape (inputs, rows)."""
+def input_values(structure: Structure, inputs: Floats) -> Floats:
+    """Turn rows in the user's units into the inputs' values, of shape (inputs, rows)."""
     if not structure.scales_inputs:
         return inputs.T
     values = np.subtract(inputs.T, structure.offsets[structure.inputs, None], order="C")
@@ -98,10 +114,10 @@ def _inside(structure: Structure, inputs: Floats) -> Floats:
 
 
 def trace(network: Network, rows: ArrayLike) -> Trace:
-    """Every node's sum and value, for rows in the user's units. A node with no sum repeats its value."""
+    """Work out every node's sum and value, from rows in the user's units. An input's sum is its value."""
     inputs, forward = _as_rows(network, rows), _forward_for(network, network.structure.has_ties)
     sums, values = np.empty((2, len(network.nodes), len(inputs)))
-    tile = max(_BUFFER_CELLS // max(forward.plan.most_terms, 1), 1)
+    tile = max(_BUFFER_NUMBERS // max(forward.plan.most_terms, 1), 1)
     with np.errstate(all="ignore"):
         for start in range(0, len(inputs), tile):
             part = slice(start, start + tile)
@@ -145,16 +161,13 @@ class _Forward:
                 sizes += np.bincount(network.targets[edges], abs(terms), structure.size)
         self._biases, self._bias_sizes = biases[self.plan.nodes, None], sizes[self.plan.nodes, None]
 
-        self._matrices: dict[int, Floats] = {}
-        for block in (block for level in self.plan.levels for block in level.blocks):
-            if block.reads is not None:
-                matrix = self._matrices[block.slots.start] = np.zeros(block.shape)
-                matrix.ravel()[block.cells] = network.weights[block.edges]
+        blocks = (block for level in self.plan.levels for block in level.blocks)
+        self._matrices = {block: block.matrix(network.weights) for block in blocks if block.reads is not None}
 
     def run(self, inputs: Floats, sums: Floats, values: Floats) -> None:
         """Fill `sums` and `values`, of shape (slots, rows). They may be one array."""
         count = inputs.shape[1]
-        values[:count] = _inside(self._structure, inputs)
+        values[:count] = input_values(self._structure, inputs)
         values[count : count + len(self._constants)] = self._constants
         for level in self.plan.levels:
             for block in level.blocks:
@@ -168,7 +181,7 @@ class _Forward:
     def _combine(self, block: Block, values: Floats, sums: Floats) -> None:
         sizes = None
         if block.reads is not None:
-            matrix, read = self._matrices[block.slots.start], values[block.reads]
+            matrix, read = self._matrices[block], values[block.reads]
             np.matmul(matrix, read, out=sums)
             if self._ties:
                 sizes = abs(matrix) @ abs(read)
@@ -193,5 +206,5 @@ class _Forward:
 
 @lru_cache(maxsize=4)
 def _forward_for(network: Network, ties: bool) -> _Forward:
-    """Views ask about one network several times a frame. Only a few are kept, as the history holds many."""
+    """Keep the last few, since views ask about one network several times a frame."""
     return _Forward(network, ties)

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..activations import ACTIVATIONS, Activation
+from ..activations import Activation
 from ..arrays import Floats, Ints, order_of
 from ..network.structure import Structure
 
@@ -15,7 +15,7 @@ _SPARSE = 24
 """Past this many cells of its matrix per edge, a block is computed edge by edge."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Block:
     """The neurons of one level that combine their terms in the same way."""
 
@@ -34,7 +34,7 @@ class Block:
     shape: tuple[int, int]
 
     @cached_property
-    def cells(self) -> Ints:
+    def _places(self) -> Ints:
         """Per edge, its place in the flattened matrix."""
         return self.rows * self.shape[1] + self.columns
 
@@ -43,6 +43,12 @@ class Block:
         """Where each neuron's edges begin."""
         return np.flatnonzero(np.diff(self.rows, prepend=-1))
 
+    def matrix(self, weights: Floats) -> Floats:
+        """Lay a network's weights out with a row for each neuron, and a column for each slot in `reads`."""
+        matrix = np.zeros(self.shape)
+        matrix.ravel()[self._places] = weights[self.edges]
+        return matrix
+
 
 @dataclass(frozen=True)
 class Level:
@@ -50,12 +56,17 @@ class Level:
     runs: list[tuple[slice, Activation, Floats]]
     """Neighbouring slots with one activation, and their slopes as a column."""
 
+    @property
+    def slots(self) -> slice:
+        return slice(self.blocks[0].slots.start, self.blocks[-1].slots.stop)
+
 
 class Plan:
     """Gives each node a slot, such that the inputs come first and each level's slots adjoin."""
 
     def __init__(self, structure: Structure) -> None:
-        codes = {name: code for code, name in enumerate(ACTIVATIONS, 1)} | {"softmax": len(ACTIVATIONS) + 1}
+        table = structure.activation_table
+        codes = {name: code for code, name in enumerate(table, 1)} | {"softmax": len(table) + 1}
         code = np.array([codes[name] for name in structure.activations], int)
         # Softmax comes last among sums and first among products, which keeps its group together.
         code[structure.is_product] *= -1
@@ -84,7 +95,7 @@ class Plan:
         runs = []
         for name, run in groupby(nodes.tolist(), structure.activations.__getitem__):
             slopes = structure.slopes[list(run), None]
-            runs.append((slice(start, start + len(slopes)), ACTIVATIONS[name], slopes))
+            runs.append((slice(start, start + len(slopes)), structure.activation_table[name], slopes))
             start += len(slopes)
         return Level(blocks, runs)
 
@@ -107,6 +118,7 @@ _plans: WeakKeyDictionary[Structure, Plan] = WeakKeyDictionary()
 
 
 def plan_for(structure: Structure) -> Plan:
+    """Make the plan, once for each wiring."""
     if structure not in _plans:
         _plans[structure] = Plan(structure)
     return _plans[structure]

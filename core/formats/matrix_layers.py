@@ -9,10 +9,10 @@ import numpy as np
 from ..activations import ACTIVATIONS, Activation
 from ..arrays import Bools, Floats, Ints
 from ..compute.plan import plan_for
+from ..engine.parameters import free_biases
 from ..errors import BadInput
 from ..network import Network
 from ..network.paths import reached
-from ..training.parameters import free_biases
 
 _MAX_CELLS_PER_EDGE = 24
 """A layer whose matrix is emptier than this is split, unless it is small."""

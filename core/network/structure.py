@@ -61,6 +61,11 @@ class Structure:
         return self.ids[self.sources] << 32 | self.ids[self.targets]
 
     @cached_property
+    def owners(self) -> Ints:
+        """Per edge and then per node, the one whose parameter its weight or bias is. Each has its own."""
+        return np.arange(len(self.sources) + self.size)
+
+    @cached_property
     def is_bias_edge(self) -> Bools:
         """Per edge, whether it adds a constant to its target: a bias in the form of a node."""
         return self.is_bias[self.sources] & ~self.is_product[self.targets]

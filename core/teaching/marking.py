@@ -10,11 +10,11 @@ from ..compute.answers import Reading
 from ..compute.evaluation import evaluate, trace
 from ..compute.ties import reaches
 from ..data.samples import Samples
+from ..engine.loss import output_losses
 from ..errors import BadInput, Progress, no_progress
 from ..losses import LOSSES
 from ..network import Network
 from ..text import exact, short
-from ..training.scores import output_losses
 from ..training.targets import loss_targets
 from .building_rules import Check, building_checks
 from .task import Task

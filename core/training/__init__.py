@@ -1,1 +1,1 @@
-"""Learning weights from data: defaults, scores, the compiled kernel, runs and the solver."""
+"""Learning weights from data: defaults, scores, runs and the solver."""

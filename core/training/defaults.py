@@ -6,11 +6,11 @@ import numpy as np
 
 from ..activations import ACTIVATIONS
 from ..data.samples import Samples
+from ..engine.parameters import learners
 from ..network import Network
 from ..optimizers import OPTIMIZERS
 from ..project import Project
 from ..settings import ResolvedSettings
-from .parameters import learners
 from .targets import scaled_targets
 
 _FEW_ROWS = 32

@@ -8,12 +8,12 @@ import numpy as np
 from ..activations import ACTIVATIONS
 from ..arrays import Ints
 from ..data.samples import Samples, matrix
+from ..engine.parameters import learners
 from ..errors import BadInput, listed
 from ..network import Network, edits
 from ..network.paths import reached
 from ..project import Project
 from .defaults import resolve
-from .parameters import learners
 from .targets import has_targets, loss_targets
 
 Fix = Callable[[Project], Project]

@@ -9,26 +9,30 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
+from ..engine.training import trainer_for
 from ..errors import Progress, Unsuccessful, no_progress
 from ..network import Network
 from ..project import Project
 from ..settings import ResolvedSettings
 from ..text import exact
-from .compiled.machine import SLICE_SECONDS, Machine, warm_up
-from .compiled.operations import FIRST, GRADIENT, ROLE, SECOND, VALUE
 from .defaults import resolve
 from .obstacles import Obstacle, refuse_blocked
 from .scores import Score, Scorer, score
+from .targets import examples_of
 from .timeline import Timeline
-
-__all__ = ["Curves", "Diverged", "Moment", "Run", "Trained", "train", "warm_up"]
 
 Unit = Literal["row", "batch", "epoch"]
 
 _POINTS = 256
 _TIMELINE_BYTES = 64_000_000
 _CURVE_ROWS = 2_000
-_KEPT = [VALUE, FIRST, SECOND]
+
+
+def warm_up() -> None:
+    """Load the compiler ahead of the first run."""
+    from ..engine.compiled.compiler import host_compiler
+
+    host_compiler()
 
 
 class Diverged(Unsuccessful):
@@ -62,7 +66,7 @@ class Moment:
     """A run as it was after `seen` rows. Taking one is cheap, and its score is worked out on demand."""
 
     seen: int
-    planes: Floats
+    snapshot: Floats
     score: Score | None = None
 
 
@@ -73,28 +77,37 @@ class Run:
     safe from any other.
     """
 
-    def __init__(self, project: Project, record: bool = True) -> None:
+    def __init__(
+        self, project: Project, record: bool = True, settings: ResolvedSettings | None = None
+    ) -> None:
         """Raises `BadInput` if something blocks training. Without `record`, it has no curves or timeline."""
         self.samples = project.samples()
         self.project = project.with_learnt_rows(self.samples)
         """The project as it was given, with its training rows marked as learnt. Put the weights into this."""
-        self.chosen = resolve(project, self.samples)
+        settings = settings or resolve(project, self.samples)
         self.warnings: list[Obstacle] = refuse_blocked(project, self.samples)
-        self._machine = Machine(project.network, self.samples, self.chosen.loss, self.chosen)
-        self._planes = self._machine.cells.planes
-        self.rows = self._machine.rows
-        self.seen = 0
-        """Rows so far, over all epochs. The weights change when the last row of a batch is seen."""
-        self.diverged: Diverged | None = None
+        self._examples = examples_of(project.network, self.samples, settings.loss)
+        self._scorer = Scorer(project.network, self.samples, settings.loss, _CURVE_ROWS) if record else None
         self.spacing = 1
         """The least epochs between moments. A run that goes faster than the eye can follow needs fewer."""
-        room = _TIMELINE_BYTES // (len(_KEPT) * self._planes[VALUE].nbytes)
-        self._states: Timeline[Moment] = Timeline(min(max(room, 4), _POINTS))
-        self._scorer = (
-            Scorer(project.network, self.samples, self.chosen.loss, _CURVE_ROWS) if record else None
-        )
-        if record:
-            self._states.add(0, self.now())
+        self.restart(settings)
+
+    def restart(self, settings: ResolvedSettings) -> None:
+        """Begin again from the project's weights, with other settings but the same loss."""
+        self.chosen, rows = settings, np.flatnonzero(~self.samples.test)
+        self._trainer = trainer_for(self.project.network, self._examples, settings, rows)
+        self.rows = len(rows)
+        self.diverged: Diverged | None = None
+        room = _TIMELINE_BYTES // max((first := self.now()).snapshot.nbytes, 1)
+        states: Timeline[Moment] = Timeline(min(max(room, 4), _POINTS))
+        if self._scorer:
+            states.add(0, first)
+        self._states = states
+
+    @property
+    def seen(self) -> int:
+        """Rows so far, over all epochs. The weights change when the last row of a batch is seen."""
+        return self._trainer.seen
 
     @property
     def epoch(self) -> int:
@@ -122,39 +135,26 @@ class Run:
 
         Divergence ends the run at its last finite weights and sets `diverged`.
         """
-        warm_up()
         began, deadline = self.seen, time.perf_counter() + seconds
         while self.seen < stop and not self.diverged:
             due = max(self._states.due(self.spacing), self.epoch + 1) if self._scorer else None
             pause = stop if due is None else min(stop, due * self.rows)
-            for seen, end in self._machine.slices(self.seen, pause, min(seconds / 2, SLICE_SECONDS)):
-                progress((seen - began) / (stop - began))
-                self._slice(end)
-                if self.diverged or time.perf_counter() >= deadline:
-                    break
+            left = max(deadline - time.perf_counter(), 0)
+            self._trainer.advance(pause, left, lambda _: progress((self.seen - began) / (stop - began)))
+            if self._trainer.overflowed:
+                self.diverged = Diverged(self.network(), self.chosen, self.epoch + 1)
             if due is not None and self.seen == due * self.rows:
                 self._states.add(due, self.now())
             if time.perf_counter() >= deadline:
                 break
         return self.seen < stop and not self.diverged
 
-    def _slice(self, end: int) -> None:
-        before = self._planes[:ROLE].copy()
-        failed = self._machine.advance(self.seen, end)
-        if failed is not None:
-            # Replaying up to the bad batch spares the kernel a copy of the weights at every update.
-            self._planes[:ROLE] = before
-            end = max(failed, self.seen)
-            self._machine.advance(self.seen, end)
-            self.diverged = Diverged(self.network(), self.chosen, end // self.rows + 1)
-        self.seen = end
-
     def now(self) -> Moment:
-        return Moment(self.seen, self._planes[_KEPT])
+        return Moment(self.seen, self._trainer.snapshot())
 
     def network(self) -> Network:
         """The network as it is now. Its weights are always finite."""
-        return self._machine.cells.network(self._planes[VALUE])
+        return self._trainer.network()
 
     def score(self, progress: Progress = no_progress) -> Score:
         """On every row, as the network is now."""
@@ -180,15 +180,14 @@ class Run:
         return entries[max(moment for moment in entries if moment <= max(epoch, 0))]
 
     def network_of(self, moment: Moment) -> Network:
-        return self._machine.cells.network(moment.planes[0])
+        return self._trainer.network(moment.snapshot)
 
     def rewind(self, epoch: int) -> None:
         """Go back to the last moment up to `epoch`, optimizer and all, and forget what came after it."""
         moment = self.moment_at(epoch)
-        epoch, self._planes[_KEPT] = moment.seen // self.rows, moment.planes
-        self._planes[GRADIENT] = 0
-        self.seen, self.diverged = epoch * self.rows, None
-        self._states.cut_after(epoch)
+        self._trainer.restore(moment.snapshot, moment.seen)
+        self.diverged = None
+        self._states.cut_after(self.epoch)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..compute.answers import class_groups, right_rows
-from ..compute.evaluation import Trace, evaluate, trace
+from ..compute.answers import right_rows
+from ..compute.evaluation import evaluate, trace
 from ..data.samples import Samples
+from ..engine.loss import output_losses
 from ..errors import Progress, no_progress
-from ..losses import form_of
 from ..network import Network
 from ..text import exact
 from .targets import loss_targets
@@ -26,24 +26,6 @@ class Score(NamedTuple):
     accuracy: float | None
     test_loss: float | None = None
     test_accuracy: float | None = None
-
-
-def output_losses(network: Network, traced: Trace, targets: Floats, loss: str) -> Floats:
-    """Shape (rows, outputs), for targets from `loss_targets`. An output without targets has 0."""
-    y, s = traced.values[:, network.outputs], traced.sums[:, network.outputs]
-    missing = np.isnan(targets)
-    t, r = np.where(missing, 0.0, targets), np.zeros_like(y)
-    soft = np.isin(network.outputs, network.structure.softmax)
-    with np.errstate(all="ignore"):
-        if loss == "multiclass_hinge":
-            for group in class_groups(network, loss):
-                r[:, group] = (t[:, group] * y[:, group]).sum(axis=1, keepdims=True)
-        losses = form_of(loss, "").value(y, t, s, r)
-        if loss == "cross_entropy" and soft.any():
-            shifted = s - s[:, soft].max(axis=1, keepdims=True)
-            shifted -= np.log(np.exp(shifted[:, soft]).sum(axis=1, keepdims=True))
-            losses = np.where(soft, form_of(loss, "softmax").value(y, t, shifted, r), losses)
-    return np.where(missing, 0.0, losses)
 
 
 def row_losses(network: Network, inputs: Floats, targets: Floats, loss: str) -> Floats:

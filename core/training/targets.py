@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..compute.answers import class_groups
 from ..data.samples import Samples
+from ..engine.loss import Examples
 from ..errors import BadInput, listed
 from ..losses import MARGIN_LOSSES
 from ..network import Network
@@ -20,6 +21,11 @@ def scaled_targets(network: Network, samples: Samples) -> Floats:
     structure = network.structure
     with np.errstate(all="ignore"):
         return (samples.targets - structure.offsets[network.outputs]) / structure.scales[network.outputs]
+
+
+def examples_of(network: Network, samples: Samples, loss: str) -> Examples:
+    """Put the samples, test rows included, in the form that the engine learns from."""
+    return Examples(network, samples.inputs, loss_targets(network, samples, loss), loss)
 
 
 def loss_targets(network: Network, samples: Samples, loss: str) -> Floats:

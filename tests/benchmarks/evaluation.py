@@ -1,20 +1,15 @@
 """`evaluate` on 512 × 512 points, beside ONNX Runtime in float64 with as many threads.
 
 Both are timed warm: ONNX Runtime with its session made, and Neurodraft with its code compiled. The notes
-give Neurodraft's time before that, on NumPy, and what compiling costs.
+give the time of Neurodraft's first call, which compiles.
 """
-
-from unittest.mock import patch
 
 import numpy as np
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
-from threadpoolctl import threadpool_limits
 from timing import medians, seconds
 
 from neurodraft.core import evaluate
-from neurodraft.core.compute.compiled.loading import loader
-from neurodraft.core.compute.compiled.program import program_for
 from neurodraft.core.network.layers import layered
 
 SHAPES = [2, 4, 2, 1], [2, 8, 8, 1], [2, *[8] * 6, 1], [2, 5, 7, 3, 1], [2, 32, 32, 1]
@@ -48,15 +43,8 @@ def compare(shape, points):
     def theirs():
         return session.run(None, {"rows": points})[0]
 
-    with threadpool_limits(1), patch.object(loader, "ready", return_value=False):
-        (cold,) = medians(lambda: evaluate(network, points), rounds=3)
-    note, first = (
-        f"One thread each, warm. Until it has compiled, ours takes {cold * 1e3:.0f} ms",
-        not loader.routines,
-    )
-    loading = seconds(lambda: loader.load(program_for(network.structure, False).needs))
-    if first:
-        note += f". Compiling takes {loading * 1e3:.0f} ms, and happens when a job is large or repeats"
+    first = seconds(lambda: evaluate(network, points))
+    note = f"One thread each, warm. Our first call takes {first * 1e3:.0f} ms"
     np.testing.assert_allclose(evaluate(network, points), theirs(), rtol=0, atol=1e-13)
     ours, peer = medians(lambda: evaluate(network, points), theirs)
     return f"`evaluate` on 512 × 512, {'-'.join(map(str, shape))}", ours, {"ONNX Runtime": peer}, note

@@ -19,8 +19,6 @@ from neurodraft.core.analysis.problems import find_problems
 from neurodraft.core.analysis.regions.pieces import pieces
 from neurodraft.core.analysis.working.sheet import sheet_for_row
 from neurodraft.core.analysis.working.writing import written
-from neurodraft.core.compute.compiled.loading import loader
-from neurodraft.core.compute.compiled.program import program_for
 from neurodraft.core.formats.convert import EXPORTS, open_any
 from neurodraft.core.losses import LOSSES
 from neurodraft.core.network import edits
@@ -57,7 +55,6 @@ def with_data(network, count=250, **settings):
 
 
 def evaluating(network, count):
-    loader.load(program_for(network.structure, network.structure.has_ties).needs)
     return partial(evaluate, network, points(count))
 
 

@@ -9,16 +9,16 @@ import numpy as np
 from ...activations import ACTIVATIONS
 from ...arrays import Floats, Ints
 from ...compute.evaluation import Trace
+from ...engine.backward import backward
+from ...engine.parameters import learners
 from ...losses import MARGIN_LOSSES
 from ...network import Network, Scaling, edits
 from ...network.paths import reached
 from ...project import Project
 from ...text import exact, short
 from ...training.obstacles import Fix, obstacles
-from ...training.parameters import learners
 from ...training.scores import score
 from ...training.targets import scaled_targets
-from ..backward import backward
 from .case import Case, Problem, on_network
 from .trial import better_rate
 

@@ -8,10 +8,10 @@ import numpy as np
 from ...activations import ACTIVATIONS
 from ...arrays import Bools, Floats, Ints
 from ...compute.evaluation import evaluate
+from ...engine.parameters import learners
 from ...network import Network, edits
 from ...text import counted
 from ...training.obstacles import Fix
-from ...training.parameters import learners
 from ...training.targets import scaled_targets
 from .bounds import highest_sums
 from .case import REACH, Case, Problem, on_network

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...engine.training import trainer_for
 from ...network import Network
-from ...training.compiled.machine import Machine
-from ...training.compiled.operations import VALUE
 from ...training.defaults import resolve
 from ...training.scores import Scorer
+from ...training.targets import examples_of
 from .case import Case
 
 _UPDATES = 400
@@ -27,15 +27,18 @@ def better_rate(case: Case, network: Network) -> tuple[float, float, float] | No
     updates = min(_UPDATES, _WORK / (chosen.batch * max(len(network.weights), 1)))
     stride = max(int(updates / _LOOKS), 1) * chosen.batch
 
+    examples, training_rows = examples_of(network, rows, chosen.loss), np.flatnonzero(~rows.test)
+
     def trial(rate: float) -> float:
         """The mean loss over the second half, since too high a rate makes it jump about."""
-        machine, losses = Machine(network, rows, chosen.loss, replace(chosen, rate=rate)), []
+        trainer, losses = trainer_for(network, examples, replace(chosen, rate=rate), training_rows), []
         for look in range(_LOOKS):
             case.tick()
-            if machine.advance(look * stride, (look + 1) * stride) is not None:
+            trainer.advance((look + 1) * stride)
+            if trainer.overflowed:
                 return math.inf
             if look >= _LOOKS // 2:
-                losses.append(scorer(machine.cells.network(machine.cells.planes[VALUE])).loss)
+                losses.append(scorer(trainer.network()).loss)
         return float(np.nan_to_num(np.mean(losses), nan=math.inf, posinf=math.inf))
 
     now, start = trial(chosen.rate), scorer(network).loss

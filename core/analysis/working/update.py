@@ -7,14 +7,14 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...compute.evaluation import trace
 from ...data.samples import Samples
+from ...engine.backward import Backward, backward, perceptron_errors
+from ...engine.loss import output_losses
+from ...engine.parameters import free_biases
 from ...errors import BadInput
 from ...network import Network
 from ...optimizers import OPTIMIZERS, penalized
 from ...settings import ResolvedSettings
-from ...training.parameters import free_biases
-from ...training.scores import output_losses
 from ...training.targets import loss_targets
-from ..backward import Backward, backward
 from .notation import MAX_TERMS
 
 MAX_GRADIENTS = 100_000_000
@@ -41,9 +41,7 @@ class _Passes:
         self.losses = output_losses(network, traced, targets, chosen.loss).T
         with np.errstate(all="ignore"):
             if chosen.optimizer == "perceptron":
-                errors, outputs = np.zeros(self.values.shape), network.outputs
-                errors[outputs] = np.where(np.isnan(targets.T), 0, self.values[outputs] - targets.T)
-                self.back = Backward(errors, errors, errors, np.ones((len(network.weights), len(inputs))))
+                self.back = perceptron_errors(network, traced, targets)
             else:
                 self.back = backward(network, traced, targets, chosen.loss)
             by_weight = self.back.deltas[network.targets] * self.back.others * self.values[network.sources]

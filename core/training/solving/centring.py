@@ -7,8 +7,8 @@ thing, and rounding hides the way to the least loss.
 import numpy as np
 
 from ...data.samples import Samples
+from ...engine.parameters import free_biases
 from ...network import Network, Scaling
-from ..parameters import free_biases
 
 
 def centred(network: Network, samples: Samples) -> Network:

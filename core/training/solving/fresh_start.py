@@ -4,9 +4,9 @@ import numpy as np
 
 from ...arrays import Floats
 from ...compute.evaluation import trace
+from ...engine.parameters import to_vector
 from ...errors import Progress
 from ...network.starts import randomize
-from ..parameters import to_vector
 from .objective import Objective
 
 _DEEPEST = 12

@@ -8,12 +8,12 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...compute.evaluation import Trace, trace
+from ...engine.backward import jacobian
+from ...engine.loss import output_losses
+from ...engine.parameters import with_vector
 from ...errors import Progress
 from ...network import Network
-from ..parameters import with_vector
-from ..scores import output_losses
 from .convergence import Convergence
-from .jacobian import jacobian
 from .objective import Objective
 
 _TILE_VALUES = 1_000_000

@@ -9,10 +9,10 @@ import numpy as np
 from ...arrays import Floats
 from ...compute.answers import right_rows
 from ...data.samples import Samples
+from ...engine.parameters import free_biases
 from ...errors import Progress
 from ...network import Network
 from ..defaults import default_loss
-from ..parameters import free_biases
 from ..targets import has_targets, scaled_targets
 
 _TILE_VALUES = 4_000_000

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
+from ...engine.parameters import with_vector
 from ...errors import Progress
-from ..parameters import with_vector
 from .convergence import Convergence
 from .objective import Objective
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Floats
+from ...engine.parameters import to_vector
 from ...errors import Progress
-from ..parameters import to_vector
 from .convergence import EFFORT, Convergence
 from .fresh_start import fresh_start
 from .marquardt import Marquardt

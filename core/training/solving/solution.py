@@ -10,6 +10,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...data.samples import Samples
+from ...engine.parameters import with_vector
 from ...errors import BadInput, Progress, no_progress
 from ...project import Project
 from ...settings import ResolvedSettings
@@ -17,7 +18,6 @@ from ...text import counted, exact, short
 from ..defaults import resolve
 from ..measures import headline, measure_split
 from ..obstacles import Obstacle, obstacles
-from ..parameters import with_vector
 from ..scores import Score, Scorer
 from .centring import centred, with_outputs_of
 from .convergence import Convergence

@@ -10,11 +10,11 @@ from learning import project_for
 from networks import build, random_network
 
 from neurodraft.core import BadInput, Node
+from neurodraft.core.engine.parameters import to_vector
 from neurodraft.core.errors import Cancelled
 from neurodraft.core.network.layers import layered
 from neurodraft.core.optimizers import OPTIMIZERS
 from neurodraft.core.settings import Settings
-from neurodraft.core.training.parameters import to_vector
 from neurodraft.core.training.run import Diverged, Run, train
 from neurodraft.core.training.scores import confusion
 

@@ -16,12 +16,12 @@ from neurodraft.core.data.column import Column
 from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.truth import truth_rows
+from neurodraft.core.engine.backward import jacobian
+from neurodraft.core.engine.parameters import to_vector, with_vector
 from neurodraft.core.errors import Cancelled
 from neurodraft.core.network.layers import layered
 from neurodraft.core.settings import Settings
-from neurodraft.core.training.parameters import to_vector, with_vector
 from neurodraft.core.training.solving import convergence, search, solve
-from neurodraft.core.training.solving.jacobian import jacobian
 
 XOR = [0, 1, 1, 0]
 

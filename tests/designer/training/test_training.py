@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QCheckBox
 from neurodraft.core import Node, Project, load
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
+from neurodraft.core.engine.parameters import to_vector
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network.starts import randomize
-from neurodraft.core.training.parameters import to_vector
 from neurodraft.core.training.run import Run, train
 from neurodraft.core.training.solving import solve
 from neurodraft.designer.training.controller import RunState

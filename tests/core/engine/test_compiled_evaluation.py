@@ -2,34 +2,28 @@
 
 import subprocess
 import sys
-import threading
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from networks import REFERENCE, build, random_network, reference_values, xor
+from networks import REFERENCE, build, random_network, reference_values
 
 from neurodraft.core import Network, Node, evaluate
-from neurodraft.core.compute.compiled import loading, routines
-from neurodraft.core.compute.compiled.program import program_for
+from neurodraft.core.compute import evaluation
+from neurodraft.core.engine.compiled import evaluation as compiled_evaluation
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.node import Scaling
-
-LOADED = loading.Loader()
 
 
 def both(network, rows, ties=False):
     """Every node's value by compiled code, and by NumPy."""
     rows, found = np.resize(rows, (max(len(rows), 1031), len(network.inputs))), []
-    for ready in (lambda program, _: LOADED.load(program.needs), lambda *_: False):
+    for compiles in (True, False):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(loading, "loader", LOADED)
-            patch.setattr(LOADED, "ready", ready)
+            patch.setattr(evaluation, "_worth_compiling", lambda *_, answer=compiles: answer)
             found.append(evaluate(network, rows, np.arange(len(network.nodes)), ties=ties))
-    assert set(program_for(network.structure, ties or network.structure.has_ties).needs) <= set(
-        LOADED.routines
-    )
+    compiled_evaluation.evaluation_program(network.structure, ties)  # raises if NumPy had to stand in
     return found
 
 
@@ -67,11 +61,10 @@ def test_each_activation_keeps_full_precision(name):
 def test_layers_of_any_size(sizes, order):
     network = layered(sizes, "tanh", "linear")
     rows = np.asarray(np.random.default_rng(0).normal(size=(3000, sizes[0])), order=order)[::-2]
-    program = program_for(network.structure, False)
-    assert LOADED.load(program.needs)
-    found = program.run(LOADED.routines, network, rows.T, np.array([len(network.nodes) - 1]))
+    program = compiled_evaluation.evaluation_program(network.structure, False)
+    found, overflowed = program.run(network, rows.T, np.array([len(network.nodes) - 1]))
     np.testing.assert_allclose(found[0], both(network, rows)[1][:, -1], atol=1e-14)
-    assert not found[1].any()
+    assert not len(overflowed)
 
 
 @pytest.mark.parametrize("width", [1, 5])
@@ -102,51 +95,33 @@ def test_networks_without_edges_or_inputs():
         np.testing.assert_allclose(*both(network, np.ones((2000, len(network.inputs)))), rtol=1e-15)
 
 
-@pytest.fixture
-def loader(monkeypatch):
-    monkeypatch.setattr(loading, "loader", loading.Loader())
-    return loading.loader
+def test_more_rows_than_one_call_of_the_player_takes():
+    rows = np.random.default_rng(0).normal(size=(100_003, 2))
+    np.testing.assert_allclose(*both(layered([2, 3, 1]), rows), atol=1e-14)
 
 
-def test_repeated_work_loads_and_a_medium_job_or_xor_does_not(loader):
-    network, rows = layered([2, 8, 1], "tanh", "tanh"), np.zeros((100_000, 2))
-    assert not any(loader.ready(program_for(xor().structure, True), 4_000_000) for _ in range(1000))
-    evaluate(network, rows)
-    assert not loader.routines
-    for _ in range(20):
-        evaluate(network, rows)
-    assert "tanh" in loader.routines
-
-
-def test_a_window_is_not_kept_waiting(loader, monkeypatch):
-    go, compile_now = threading.Event(), routines.compiled
-    monkeypatch.setattr(routines, "compiled", lambda names: go.wait(20) and compile_now(names))
-    loading.never_wait()
-    program = program_for(layered([2, 8, 1], "tanh", "tanh").structure, False)
-    assert not loader.ready(program, 10**8) and not loader.ready(program, 10**8)
-    go.set()
-    for thread in threading.enumerate():
-        if thread.name == "compiling":
-            thread.join()
-    assert loader.ready(program, 10**5)
-
-
-def test_numpy_does_the_work_where_machine_code_is_forbidden(loader, monkeypatch):
-    def refuse(_names):
+def test_numpy_does_the_work_where_machine_code_is_forbidden(monkeypatch):
+    def refuse():
         raise PermissionError
 
-    monkeypatch.setattr(routines, "compiled", refuse)
-    assert not loader.ready(program_for(layered([2, 8, 1], "tanh", "tanh").structure, False), 10**8)
+    network, rows = layered([2, 8, 1], "tanh", "tanh"), np.random.default_rng(0).normal(size=(50_000, 2))
+    wanted = both(network, rows)[1][:, -1:]
+    monkeypatch.setattr(compiled_evaluation, "host_compiler", refuse)
+    assert np.array_equal(evaluate(network, rows), wanted)
 
 
-def test_small_jobs_load_no_compiler_and_large_ones_no_numba():
+def test_only_large_jobs_load_the_compiler_and_a_call_always_gives_the_same_bits():
     script = """
 import sys, numpy
 from neurodraft.core import evaluate
 from neurodraft.core.network.layers import layered
-for rows in (5_000, 400_000):
-    evaluate(layered([2, 32, 32, 1], "tanh", "tanh"), numpy.zeros((rows, 2)))
-    print("llvmlite" in sys.modules, "numba" in sys.modules)
+rows, smooth = numpy.random.default_rng(0).normal(size=(400_000, 2)), layered([2, 8, 8, 1], "tanh", "tanh")
+calls = [(smooth, 1_000), (layered([2, 2, 1], "step", "step"), 400_000), (smooth, 30_000), (smooth, 400_000)]
+first = []
+for network, count in calls:
+    first.append(evaluate(network, rows[:count]))
+    print("llvmlite" in sys.modules)
+print(all((evaluate(n, rows[:count]) == old).all() for (n, count), old in list(zip(calls, first)) * 4))
 """
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert printed.stdout.split() == ["False", "False", "True", "False"]
+    assert printed.stdout.split() == ["False", "False", "True", "True", "True"]

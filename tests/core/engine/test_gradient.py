@@ -1,4 +1,4 @@
-"""The kernel's gradients against differences of a loss that shares no code with the product."""
+"""The compiled gradients against differences of a loss that shares no code with the product."""
 
 import math
 
@@ -9,11 +9,11 @@ from networks import SMOOTH, build, random_network, reference_values
 
 from neurodraft.core import Node
 from neurodraft.core.activations import ACTIVATIONS
+from neurodraft.core.engine.parameters import to_vector, with_vector
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.node import Scaling
 from neurodraft.core.training.gradient import Gradient
-from neurodraft.core.training.parameters import to_vector, with_vector
 from neurodraft.core.training.scores import score
 
 PAIRS = [

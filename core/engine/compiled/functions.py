@@ -1,15 +1,14 @@
 """The functions that formulas use, to float64 accuracy, in arithmetic that works on whole vectors."""
 
-from __future__ import annotations
-
 import math
+import operator
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from .lanes import Lanes
+Operand = Any
+"""A `Vector`. It looks its functions up here, so this module does not import it."""
 
 _ROUNDER = 1.5 * 2**52
 """Adding this rounds to a whole number, and leaves that number in the lowest bits."""
@@ -21,16 +20,16 @@ _PI_PARTS = _PI_HIGH, math.pi - _PI_HIGH, 1.2246467991473532e-16
 
 
 # A NaN in the first operand comes through, so that divergence is noticed.
-def _maximum(a: Lanes, b: Any) -> Lanes:
+def _maximum(a: Operand, b: Any) -> Operand:
     return (a < b).where(b, a)
 
 
-def _minimum(a: Lanes, b: Any) -> Lanes:
+def _minimum(a: Operand, b: Any) -> Operand:
     return (a > b).where(b, a)
 
 
-def _polynomial(x: Lanes, factors: Sequence[float]) -> Lanes:
-    """From the constant up. Folding the terms in pairs keeps the chain of dependent instructions short."""
+def _polynomial(x: Operand, factors: Sequence[float]) -> Operand:
+    """Evaluate a polynomial, constant first. Folding terms in pairs lets the processor overlap them."""
     terms, power = [x.like(factor) for factor in factors], x
     while len(terms) > 1:
         pairs = [terms[at : at + 2] for at in range(0, len(terms), 2)]
@@ -39,8 +38,8 @@ def _polynomial(x: Lanes, factors: Sequence[float]) -> Lanes:
     return terms[0]
 
 
-def _reduced(x: Lanes) -> tuple[Lanes, Lanes]:
-    """`_ROUNDER` plus the whole number k nearest to x / ln 2, and exp(x − k ln 2) − 1."""
+def _reduced(x: Operand) -> tuple[Operand, Operand]:
+    """Return `_ROUNDER` plus the whole number k nearest to x / ln 2, and exp(x − k ln 2) − 1."""
     rounded = x.times_plus(1 / math.log(2), _ROUNDER)
     k = rounded - _ROUNDER
     r = k.times_plus(-_LN2_LOW, k.times_plus(-_LN2_HIGH, x))
@@ -48,21 +47,21 @@ def _reduced(x: Lanes) -> tuple[Lanes, Lanes]:
     return rounded, (r * r).times_plus(_polynomial(r, [1 / math.factorial(n) for n in range(2, 14)]), r)
 
 
-def _exp(x: Lanes) -> Lanes:
+def _exp(x: Operand) -> Operand:
     rounded, rest = _reduced(_minimum(_maximum(x, -746), 710))
     # In two factors, because 2ᵏ alone leaves the range of a float before the result does.
     half = (rounded - _ROUNDER).times_plus(0.5, _ROUNDER)
     return (rest + 1) * half.power_of_two() * (rounded - half + _ROUNDER).power_of_two()
 
 
-def _expm1(x: Lanes) -> Lanes:
+def _expm1(x: Operand) -> Operand:
     rounded, rest = _reduced(_minimum(_maximum(x, -40), 709))
     power = rounded.power_of_two()
     return (x > 709).where(math.inf, power.times_plus(rest, power - 1))
 
 
-def _tanh(x: Lanes) -> Lanes:
-    """(e²ˣ − 1) / (e²ˣ + 1), with e²ˣ = 2ᵏ × exp(r).
+def _tanh(x: Operand) -> Operand:
+    """Compute (e²ˣ − 1) / (e²ˣ + 1), with e²ˣ = 2ᵏ × exp(r).
 
     Padé's exp(r) = (even + odd) / (even − odd) is exact to the last bit at degree 6, in half the terms of a
     series, and its division merges with this one.
@@ -77,15 +76,15 @@ def _tanh(x: Lanes) -> Lanes:
     return less.times_plus(even, more * odd) / more.times_plus(even, less * odd)
 
 
-def _log1p(x: Lanes) -> Lanes:
-    """From 0 to 1, as 2 artanh(z) for z = x / (2 + x), in which 2z = x − xz."""
+def _log1p(x: Operand) -> Operand:
+    """Compute ln(1 + x) from 0 to 1 as 2 artanh(z), for z = x / (2 + x), in which 2z = x − xz."""
     z = x / (x + 2)
     tail = z * z * _polynomial(z * z, [2 / n for n in range(3, 35, 2)])
     return x.with_exceptions((x >= 0) * (x <= 1), "log1p", z.times_plus(tail - x, x))
 
 
-def _wave(x: Lanes, name: str) -> Lanes:
-    """sin(x) or cos(x), as ± sin(r) for the distance r from its nearest zero."""
+def _wave(x: Operand, name: str) -> Operand:
+    """Compute sin(x) or cos(x), as ± sin(r) for the distance r from its nearest zero."""
     shift = 0.5 if name == "cos" else 0.0
     k = (x.times_plus(1 / math.pi, shift) + _ROUNDER) - _ROUNDER
     r, odd = x, abs(k - 2 * (k.times_plus(0.5, _ROUNDER) - _ROUNDER))
@@ -96,8 +95,8 @@ def _wave(x: Lanes, name: str) -> Lanes:
     return x.with_exceptions(abs(x) < 1e5, name, sine * odd.times_plus(-2, 1))
 
 
-def _erf(x: Lanes) -> Lanes:
-    """1 − exp(−x²) × a fitted polynomial. Its error is small beside 1, which is all that GELU needs."""
+def _erf(x: Operand) -> Operand:
+    """Compute 1 − exp(−x²) × a fitted polynomial. The error is small beside 1, which is all GELU needs."""
 
     def scaled_tail(t: float) -> float:
         at = 3 * (1 + t) / (2 - t)
@@ -114,10 +113,15 @@ def _erf(x: Lanes) -> Lanes:
     return (x < 0).where(-positive, positive)
 
 
-FUNCTIONS: dict[str, Callable[..., Lanes]] = {
-    "maximum": _maximum,
-    "minimum": _minimum,
-    "sqrt": lambda x: x.native("sqrt"),
+FUNCTIONS: dict[str, Callable[..., Operand]] = {
+    "maximum": lambda a, b: b.is_nan().where(b, _maximum(a, b)),
+    "minimum": lambda a, b: b.is_nan().where(b, _minimum(a, b)),
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": operator.truediv,
+    "sqrt": lambda x: x.built_in("sqrt"),
+    "floor": lambda x: x.built_in("floor"),
     "exp": _exp,
     "expm1": _expm1,
     "tanh": _tanh,
@@ -126,3 +130,5 @@ FUNCTIONS: dict[str, Callable[..., Lanes]] = {
     "cos": lambda x: _wave(x, "cos"),
     "erf": _erf,
 }
+"""By the names of NumPy's functions. Any other is left to the C library."""
+C_NAMES = {"arctan": "atan", "arctan2": "atan2", "power": "pow"}

@@ -1,1 +1,0 @@
-"""Large evaluations in machine code, and the parts of that which the training kernel is also built from."""

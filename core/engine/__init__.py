@@ -1,0 +1,1 @@
+"""The arithmetic of networks: evaluation, gradients and updates, in NumPy and as compiled code."""

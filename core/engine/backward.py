@@ -1,0 +1,112 @@
+"""Backpropagation in NumPy, with every number kept. The working, Solve and the NumPy trainer use it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..compute.evaluation import Trace
+from ..compute.plan import Block, plan_for
+from ..losses import LOSSES
+from ..network import Network
+from .loss import output_derivatives
+from .parameters import parameters_of
+
+
+class Backward(NamedTuple):
+    """Derivatives of each row's loss. The last axis runs over the rows."""
+
+    direct: Floats
+    """Per node, what an output's own loss gives: by its value, or for cross-entropy by its sum."""
+    by_value: Floats
+    """Per neuron, ∂L/∂y. For cross-entropy it is only the part that comes through other neurons."""
+    deltas: Floats
+    """Per neuron, ∂L/∂s."""
+    others: Floats
+    """Per edge, the product of the other terms of a product neuron. Otherwise 1."""
+
+
+def backward(network: Network, traced: Trace, targets: Floats, loss: str) -> Backward:
+    """Differentiate each row's loss, for `targets` of shape (rows, outputs) as the loss reads them."""
+    sums, values, direct = traced.sums.T, traced.values.T, np.zeros(traced.values.T.shape)
+    with np.errstate(all="ignore"):
+        direct[network.outputs] = own = output_derivatives(network, traced, targets, loss).T
+        seeds = (np.zeros_like(own), own) if LOSSES[loss].by_sum else (own, np.zeros_like(own))
+        by_value, deltas, others = _propagate(network, sums, values, *seeds)
+    slots = plan_for(network.structure).slots
+    return Backward(direct, by_value[slots], deltas[slots], others)
+
+
+def perceptron_errors(network: Network, traced: Trace, targets: Floats) -> Backward:
+    """Give what the perceptron rule uses in place of derivatives: y − t at the outputs, and 0 elsewhere."""
+    errors = np.zeros(traced.values.T.shape)
+    with np.errstate(all="ignore"):
+        errors[network.outputs] = output_derivatives(network, traced, targets, "half_squared").T
+    return Backward(errors, errors, errors, np.broadcast_to(1.0, (len(network.weights), len(targets))))
+
+
+def jacobian(network: Network, sums: Floats, values: Floats, by_value: Floats, by_sum: Floats) -> Floats:
+    """Differentiate a mix of the outputs by each parameter. Returns shape (parameters, cases).
+
+    A case is one row's pass, with `sums` and `values` of shape (nodes, cases). The mix is the outputs'
+    values times `by_value` plus their sums times `by_sum`, both of shape (outputs, cases).
+    """
+    _, deltas, others = _propagate(network, sums, values, by_value, by_sum)
+    return parameter_gradients(network, values, deltas[plan_for(network.structure).slots], others)
+
+
+def parameter_gradients(network: Network, values: Floats, deltas: Floats, others: Floats) -> Floats:
+    """Turn the nodes' deltas into gradients of shape (parameters, rows), adding up where one is shared."""
+    parameters, count = parameters_of(network), len(network.weights)
+
+    def of_entries(entries: np.ndarray) -> Floats:
+        edges, nodes = entries[entries < count], entries[entries >= count] - count
+        found = deltas.take(np.append(network.targets[edges], nodes), axis=0)
+        found[: len(edges)] *= values.take(network.sources[edges], axis=0)
+        if network.structure.is_product.any():
+            found[: len(edges)] *= others[edges]
+        return found
+
+    gradients = of_entries(parameters.entries)
+    if len(followers := parameters.followers):
+        np.add.at(gradients, parameters.index[followers], of_entries(followers))
+    return gradients
+
+
+def _propagate(
+    network: Network, sums: Floats, values: Floats, by_output: Floats, by_output_sum: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Go through the levels from last to first. Returns ∂L/∂y and ∂L/∂s by slot, and `Backward.others`."""
+    plan = plan_for(network.structure)
+    sums, values, outputs = sums[plan.nodes], values[plan.nodes], plan.slots[network.outputs]
+    by_value, deltas = np.zeros(values.shape), np.zeros(values.shape)
+    by_value[outputs], deltas[outputs] = by_output, by_output_sum
+    others = np.broadcast_to(1.0, (len(network.weights), values.shape[1]))
+    others = others.copy() if network.structure.is_product.any() else others
+    for level in reversed(plan.levels):
+        for slots, activation, slopes in level.runs:
+            y = values[slots]
+            if activation.name == "softmax":
+                deltas[slots] += y * (by_value[slots] - (by_value[slots] * y).sum(axis=0))
+            else:
+                deltas[slots] += by_value[slots] * activation.derivative(sums[slots], y, slopes)
+        for block in level.blocks:
+            if block.reads is not None:
+                by_value[block.reads] += block.matrix(network.weights).T @ deltas[block.slots]
+                continue
+            weights = network.weights[block.edges, None]
+            if block.product:
+                others[block.edges] = _other_factors(block, weights * values[block.sources])
+            np.add.at(
+                by_value, block.sources, deltas[block.slots][block.rows] * others[block.edges] * weights
+            )
+    return by_value, deltas, others
+
+
+def _other_factors(block: Block, terms: Floats) -> Floats:
+    """Multiply, for each edge, its neuron's other terms. Dividing by its own would fail on a term of 0."""
+    others, starts = np.ones_like(terms), block.starts[1:]
+    for own, result in zip(np.split(terms, starts), np.split(others, starts), strict=True):
+        result[1:] *= own[:-1].cumprod(axis=0)
+        result[:-1] *= own[:0:-1].cumprod(axis=0)[::-1]
+    return others

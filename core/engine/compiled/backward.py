@@ -1,0 +1,214 @@
+"""Writing a network's backward pass and its update on tapes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...compute.answers import class_groups
+from ...compute.plan import Block, Level
+from ...losses import LOSSES, SOFTMAX_ENTROPY, Loss
+from ...network import Network
+from ...optimizers import OPTIMIZERS
+from ..parameters import parameters_of
+from ..trainer import FIRST, GRADIENT, VALUE
+from . import operations as op
+from .compiler import Compiler
+from .forward import ForwardProgram, max_width
+from .layout import WeightMatrix
+from .memory import FIRST_CELL, Register, padded
+from .routines import copy_number, lower_rate, move_number, shuffle_rows, transpose
+from .tape import Tape
+
+ROLE = GRADIENT + 1
+"""After the trainer's planes comes one with each cell's role."""
+_MANY_WEIGHTS = 1024
+
+
+class Method(NamedTuple):
+    """What shapes the tapes. Other settings, such as the rate, are only numbers in the memory."""
+
+    loss: str
+    has_targets: tuple[bool, ...]
+    batch: int
+    optimizer: str | None = None
+    """None makes no updates, and adds up the loss."""
+    plain: bool = False
+    """SGD without momentum or penalties."""
+    summed: bool = False
+    shuffled: bool = False
+    falling_rate: bool = False
+
+
+class TrainingProgram(ForwardProgram):
+    """A neuron's row in `_deltas` is first the loss's derivative by its value, and then by its sum."""
+
+    def __init__(self, compiler: Compiler, network: Network, method: Method) -> None:
+        structure, tiles = network.structure, -(-method.batch // max_width(compiler))
+        width = padded(-(-method.batch // tiles), compiler.lanes)
+        super().__init__(compiler, structure, width, structure.has_ties, ROLE + 1, len(network.outputs))
+        self._method, self._given = method, np.array(method.has_targets, bool)
+        self._outputs, self._soft = (
+            self._plan.slots[network.outputs],
+            np.isin(network.outputs, structure.softmax),
+        )
+        self._deltas = self._rows(structure.size)
+        self._lanes, self._shares, self._rivals = self._rows(3).tolist()
+        self._transposed = self._reserve((padded(structure.size, compiler.lanes) + compiler.lanes) * width)
+
+        parameters, entries = parameters_of(network), self.layout.entries
+        self.cells: Ints = entries[parameters.entries] - FIRST_CELL
+        """Per parameter, its place in a plane."""
+        self._roles = np.full(self.layout.count, op.FIXED)
+        self._roles[self.cells] = np.where(parameters.penalized, op.WEIGHT, op.BIAS)
+        # A shared parameter lives in its owner's cell. Other cells get copies, and hand their gradients in.
+        copies, owners = entries[parameters.followers], entries[structure.owners[parameters.followers]]
+
+        if method.shuffled:
+            self._tape.add(shuffle_rows)
+        self._tape.add(copy_number, owners, copies)
+        self._forward()
+        share = self._constant(1) if method.summed else Register.ROW_SHARE
+        self._sweep(op.share_rows, Register.USED_LANES, share, self._shares, self._lanes)
+        self._sweep(
+            op.fill, self._constant(0), self._deltas[self._inputs], rows=structure.size - self._inputs
+        )
+        if method.optimizer == "perceptron":
+            self._perceptron()
+            self._tape.add(move_number, self._in(FIRST, copies), self._in(FIRST, owners))
+        else:
+            self._backward(network)
+        self._tape.add(move_number, self._in(GRADIENT, copies), self._in(GRADIENT, owners))
+        self._tapes = self._tape.compiled(compiler), self._update().compiled(compiler)
+
+    def start(self, network: Network) -> tuple[Floats, Floats]:
+        """Make a memory for a run from `network`. Returns it, and the trainer's planes within it."""
+        memory = self.new_memory(network, *self._tapes)
+        planes = memory[FIRST_CELL : self._in(ROLE + 1, FIRST_CELL)].reshape(ROLE + 1, -1)
+        planes[ROLE], memory[self._lanes : self._lanes + self.width] = self._roles, np.arange(self.width)
+        return memory, planes[:ROLE]
+
+    def _in(self, plane: int, places: Any) -> Any:
+        """Turn the places of cells' values into their places in another plane."""
+        return places + plane * self.layout.count
+
+    def _update(self) -> Tape:
+        tape, method = Tape(), self._method
+        if method.optimizer is None:
+            return tape
+        if method.falling_rate:
+            tape.add(lower_rate)
+        numbers = Register.RATE, Register.MOMENTUM, Register.L1, Register.L2, Register.UPDATE_NUMBER
+        leading = int((self._roles != op.WEIGHT).argmax()) // _MANY_WEIGHTS * _MANY_WEIGHTS
+        for start, stop, all_weights in ((0, leading, True), (leading, self.layout.count, False)):
+            if start < stop:
+                step = op.update(OPTIMIZERS[method.optimizer], method.plain, all_weights)
+                planes = (self._in(plane, FIRST_CELL + start) for plane in range(VALUE, ROLE + 1))
+                tape.add(step, stop - start, *numbers, *planes, Register.OVERFLOW)
+        return tape
+
+    def _softmax(self, slots: slice) -> None:
+        super()._softmax(slots)
+        if self._method.optimizer is None:
+            self._sweep(op.log_softmax, self._sums[slots], self._largest, self._total)
+
+    def _start_from(self, loss: Loss, outputs: Any) -> None:
+        """Add the loss's derivative to the deltas of these outputs."""
+        slots, targets, rest = self._outputs[outputs], self._targets[outputs], (self._rivals, self._shares)
+        self._sweep(op.loss_back(loss), self._deltas[slots], self._values[slots], targets, *rest)
+        if self._method.optimizer is None:
+            self._sweep(
+                op.add_loss(loss), self._values[slots], targets, self._sums[slots], *rest, Register.LOSS
+            )
+
+    def _perceptron(self) -> None:
+        self._start_from(LOSSES["half_squared"], self._given)
+        slots = self._outputs[self._given]
+        edges = np.flatnonzero(np.isin(self._edge_targets, slots))
+        for cells, errors, sources in (
+            (self.layout.weights[edges], self._edge_targets[edges], self._values[self._edge_sources[edges]]),
+            (self.layout.biases[slots], slots, self._ones),
+        ):
+            totals = self._in(GRADIENT, cells), self._in(FIRST, cells)
+            self._sweep(op.perceptron_term, self._deltas[errors], sources, *totals)
+
+    def _backward(self, network: Network) -> None:
+        loss, first = LOSSES[self._method.loss], self._first_neuron
+        if loss.name == "multiclass_hinge":
+            for group in class_groups(network, loss.name):
+                self._multiclass_hinge(group[self._given[group]])
+        elif not loss.by_sum:
+            self._start_from(loss, self._given)
+        has_delta = np.zeros(len(self._deltas), bool)
+        has_delta[self._edge_sources] = True
+        has_delta[self._outputs] |= not loss.by_sum
+        for level in reversed(self._plan.levels):
+            for activation, start, count, slope in self._runs(level):
+                if activation.name == "linear" or not has_delta[start : start + count].any():
+                    continue
+                if activation.name == "softmax":
+                    self._softmax_back(slice(start, start + count))
+                else:
+                    rows = self._deltas[start], self._sums[start], self._values[start]
+                    self._sweep(op.activate_back(activation), slope, *rows, rows=count)
+            if loss.by_sum:
+                self._cross_entropy(level)
+            for block in level.blocks:
+                self._combine_back(block)
+        self._sweep(op.bias_back, self._deltas[first:], self._in(GRADIENT, self.layout.biases[first:]))
+
+    def _softmax_back(self, slots: slice) -> None:
+        deltas, values = self._deltas[slots], self._values[slots]
+        self._sweep(op.fill, self._constant(0), self._total)
+        self._sweep(op.add_product, self._constant(1), self._total, deltas, values)
+        self._sweep(op.softmax_back, deltas, values, self._total)
+
+    def _multiclass_hinge(self, group: Ints) -> None:
+        targets, slots, one = self._targets[group], self._outputs[group], self._constant(1)
+        self._sweep(op.fill, self._constant(0), [self._total, self._rivals])
+        self._sweep(op.add_product, one, self._rivals, targets, self._values[slots])
+        self._start_from(LOSSES["multiclass_hinge"], group)
+        self._sweep(op.add_term, one, self._total, self._deltas[slots])
+        self._sweep(op.add_product, self._constant(-1), self._deltas[slots], targets, self._total)
+
+    def _cross_entropy(self, level: Level) -> None:
+        here = (self._outputs >= level.slots.start) & (self._outputs < level.slots.stop)
+        self._start_from(LOSSES["cross_entropy"], here & self._given & ~self._soft)
+        if (group := here & self._soft).any():
+            self._sweep(op.fill, self._constant(0), self._rivals)
+            self._sweep(op.add_term, self._constant(1), self._rivals, self._targets[group])
+            self._start_from(SOFTMAX_ENTROPY, group)
+
+    def _combine_back(self, block: Block) -> None:
+        """Add up the gradients of the block's edges, and pass its deltas on to their sources."""
+        if block.product:
+            for slot, edges in self._factors(block):
+                before, sources = self._multiply_terms(edges)[-2::-1], self._edge_sources[edges[::-1]]
+                self._sweep(op.multiply_term, self._constant(1), self._total, self._ones, self._deltas[slot])
+                cells, rows = (
+                    self.layout.weights[edges[::-1]],
+                    (self._deltas[sources], before, self._values[sources]),
+                )
+                self._sweep(op.factor_back, cells, self._total, *rows, self._in(GRADIENT, cells))
+            return
+        if matrix := self.layout.matrices.get(block):
+            self._matrix_back(block, matrix)
+        edges = self.layout.loose[block]
+        cells, sources = self.layout.weights[edges], self._edge_sources[edges]
+        rows = self._deltas[sources], self._deltas[self._edge_targets[edges]], self._values[sources]
+        self._sweep(op.term_back, cells, *rows, self._in(GRADIENT, cells))
+
+    def _matrix_back(self, block: Block, matrix: WeightMatrix) -> None:
+        width, neurons, deltas = self.width, block.shape[0], self._deltas[block.slots.start]
+        # The gradient is one side's rows times the other side's rows, transposed.
+        sides = (deltas, neurons), (self._values[matrix.first_source], matrix.sources)
+        (left, height), (right, count) = sides[::-1] if matrix.by_source else sides
+        columns = padded(count, self.compiler.lanes)
+        self._tape.add(transpose, columns, right, self._transposed)
+        shape, gradient = (height, min(self._method.batch, width), columns), self._in(GRADIENT, matrix.place)
+        self._multiply(shape, (left, width, 1), (self._transposed, columns), (gradient, columns))
+        # Inputs and bias nodes have no use for a derivative.
+        if (skip := max(self._first_neuron - matrix.first_source, 0)) < matrix.sources:
+            weights = matrix.place + skip * matrix.source_step, matrix.source_step, matrix.neuron_step
+            into = self._deltas[matrix.first_source + skip], width
+            self._multiply((matrix.sources - skip, neurons, width), weights, (deltas, width), into)

@@ -1,0 +1,62 @@
+"""Evaluating many rows with compiled code."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...network import Network
+from ...network.structure import Structure
+from . import operations as op
+from .compiler import Compiler, host_compiler
+from .forward import ForwardProgram, max_width
+from .memory import Register, padded
+from .routines import write_row
+from .tape import Tape
+
+_IN_ORDER = np.arange(192 * 256, dtype=np.int64)
+"""The rows for one call of the player. Between calls, Ctrl+C is heard."""
+
+
+class EvaluationProgram(ForwardProgram):
+    def __init__(self, compiler: Compiler, structure: Structure, ties: bool) -> None:
+        super().__init__(compiler, structure, max_width(compiler), ties, planes=1, targets=0)
+        self._forward()
+        self._alarm = self._rows(int(self.layout.has_gaps))
+        if self.layout.has_gaps:
+            # Zero times all the sums, which is NaN for a data row in which one is not finite.
+            zero, width = self._constant(0), self.width
+            self._sweep(op.fill, zero, self._alarm)
+            shape = 1, structure.size - self._first_neuron, width
+            self._multiply(
+                shape, (zero, 0, 0), (self._sums[self._first_neuron], width), (self._alarm[0], width)
+            )
+        self._forward_tape = self._tape.compiled(compiler)
+
+    def run(self, network: Network, inputs: Floats, slots: Ints) -> tuple[Floats, Ints]:
+        """Work out the values of `slots`, of shape (slots, rows), from scaled `inputs` of (inputs, rows).
+
+        Also returns the rows that are not to be trusted, since a gap in a matrix times an overflow is NaN.
+        """
+        wanted, writing = np.append(self._values[slots], self._alarm), Tape()
+        writing.add(write_row, wanted, np.arange(len(wanted)))
+        tape = np.append(self._forward_tape[:-1], writing.compiled(self.compiler))
+        memory, inputs = self.new_memory(network, tape, tape[-1:]), np.require(inputs, float, "A")
+        registers, rows = memory.view(np.int64), inputs.shape[1]
+        result = np.empty((len(wanted), padded(rows, self.width)))
+        registers[[Register.COLUMN_STRIDE, Register.ROW_STRIDE]] = np.array(inputs.strides) // inputs.itemsize
+        registers[[Register.ORDER, Register.RESULT_STRIDE]] = _IN_ORDER.ctypes.data, result.shape[1]
+        for start in range(0, rows, len(_IN_ORDER)):
+            registers[Register.TABLE], registers[Register.RESULT] = (
+                array[:, start:].ctypes.data for array in (inputs, result)
+            )
+            registers[[Register.ROWS, Register.BATCH, Register.STOP]] = min(rows - start, len(_IN_ORDER))
+            self.compiler.play(memory.ctypes.data)
+        return result[: len(slots), :rows], np.nonzero(np.isnan(result[len(slots) :, :rows]))[1]
+
+
+_cached_program = lru_cache(maxsize=4)(EvaluationProgram)
+
+
+def evaluation_program(structure: Structure, ties: bool) -> EvaluationProgram:
+    return _cached_program(host_compiler(), structure, ties)

@@ -1,0 +1,170 @@
+"""Writing a network's forward pass on a tape, and laying out the memory that it works on."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from ...activations import Activation
+from ...arrays import Floats, Ints
+from ...compute.plan import Block, Level, plan_for
+from ...network import Network
+from ...network.structure import Structure
+from . import operations as op
+from .compiler import Compiler
+from .layout import ParameterLayout
+from .memory import FIRST_CELL, Register, aligned_zeros, padded
+from .routines import matrix_product, read_rows
+from .tape import Tape
+
+Strided = tuple[Any, ...]
+"""A matrix in the memory: its place, the step to its next row, and maybe the step to its next column."""
+
+
+def max_width(compiler: Compiler) -> int:
+    """Give the most data rows in a tile: few enough for the processor's cache, in whole matrix pieces."""
+    return 64 if compiler.max_vectors == 4 else 48
+
+
+class ForwardProgram:
+    """Holds no weights, so one serves every network of a wiring, in any number of threads.
+
+    Attributes such as `_values` give, per slot, the place of a row of `width` numbers in the memory.
+    """
+
+    def __init__(
+        self, compiler: Compiler, structure: Structure, width: int, ties: bool, planes: int, targets: int
+    ) -> None:
+        """The memory has room for `planes` numbers per cell. A table row has `targets` before its inputs."""
+        self.compiler, self.width, self._plan, self._ties = compiler, width, plan_for(structure), ties
+        self.layout = ParameterLayout(structure, compiler.lanes)
+        self._size = FIRST_CELL + planes * self.layout.count
+        self._constants: dict[float, int] = {}
+        self._inputs = len(structure.inputs)
+        self._first_neuron = self._inputs + len(structure.bias_nodes)
+        self._edge_sources, self._edge_targets = (
+            self._plan.slots[ends] for ends in (structure.sources, structure.targets)
+        )
+        self._targets, self._values = np.split(self._rows(targets + structure.size), [targets])
+        self._sums, self._sizes = self._rows(structure.size), self._rows(structure.size * ties)
+        self._ones, self._largest, self._total = self._rows(3).tolist()
+        factors = np.bincount(structure.targets[structure.is_product[structure.targets]]).max(initial=0)
+        self._products = np.append(self._ones, self._rows(int(factors)))
+        """The product of none of a neuron's terms, of the first, of the first two, and so on."""
+        self._tape = Tape()
+
+    def new_memory(self, network: Network, tile_tape: Ints, update_tape: Ints) -> Floats:
+        """Make a memory that holds the network's numbers, and points to the tapes."""
+        memory = aligned_zeros(self._size)
+        memory[self.layout.entries] = np.append(network.weights, network.biases)
+        memory[list(self._constants.values())] = list(self._constants)
+        memory[self._ones : self._ones + self.width] = 1
+        registers = memory.view(np.int64)
+        registers[Register.TILE_TAPE], registers[Register.UPDATE_TAPE] = (
+            tile_tape.ctypes.data,
+            update_tape.ctypes.data,
+        )
+        registers[Register.WIDTH] = self.width
+        return memory
+
+    def _reserve(self, count: int) -> int:
+        """Set `count` numbers of the memory aside, and return the place of the first."""
+        place, self._size = self._size, self._size + padded(count, 8)
+        return place
+
+    def _rows(self, count: int) -> Ints:
+        return self._reserve(count * self.width) + self.width * np.arange(count)
+
+    def _constant(self, number: float) -> int:
+        """Give the place of a number that never changes."""
+        if number not in self._constants:
+            self._constants[number] = self._reserve(1)
+        return self._constants[number]
+
+    def _sweep(self, operation: op.TapeOperation, *places: Any, rows: int = 1) -> None:
+        """Apply a formula to `rows` neighbouring rows from each place on."""
+        if rows:
+            self._tape.add(operation, rows * self.width, *places)
+
+    def _multiply(self, shape: Strided, a: Strided, b: Strided, c: Strided, sizes: bool = False) -> None:
+        """Add A × B to C. `shape` is A's height, A's width and B's width, which is in whole vectors."""
+        lanes, (height, depth, columns) = self.compiler.lanes, shape
+        piece = lanes * self.compiler.max_vectors
+        for starts in np.split(np.arange(0, columns, piece), [columns // piece]):
+            if len(starts):
+                product = matrix_product(min(int(columns - starts[0]), piece) // lanes, sizes)
+                self._tape.add(product, height, depth, *a, b[0] + starts, b[1], c[0] + starts, c[1])
+
+    def _forward(self) -> None:
+        biases, first = self.layout.biases, self._first_neuron
+        if len(columns := np.append(self._targets, self._values[: self._inputs])):
+            self._tape.add(read_rows, len(columns), columns[0])
+        self._sweep(
+            op.fill, biases[self._inputs :], np.append(self._values[self._inputs : first], self._sums[first:])
+        )
+        if self._ties:
+            self._sweep(op.fill_size, biases[first:], self._sizes[first:])
+        for level in self._plan.levels:
+            for block in level.blocks:
+                self._combine(block)
+            if self._ties:
+                start, stop = level.slots.start, level.slots.stop
+                self._sweep(op.settle_ties, self._sums[start], self._sizes[start], rows=stop - start)
+            for activation, start, count, slope in self._runs(level):
+                if activation.name == "softmax":
+                    self._softmax(slice(start, start + count))
+                else:
+                    self._sweep(
+                        op.activate(activation), slope, self._values[start], self._sums[start], rows=count
+                    )
+
+    def _runs(self, level: Level) -> Iterator[tuple[Activation, int, int, int]]:
+        """Group neighbours that act alike. Yields their activation, first slot, count, and slope's place."""
+        for slots, activation, slopes in level.runs:
+            start = slots.start
+            for slope, run in groupby((slopes[:, 0] * activation.has_slope).tolist()):
+                yield activation, start, (count := len(list(run))), self._constant(slope)
+                start += count
+
+    def _combine(self, block: Block) -> None:
+        """Add the terms of the block's neurons to their sums, which start as their biases."""
+        if block.product:
+            for slot, edges in self._factors(block):
+                self._add_terms(self._constant(1), slot, self._multiply_terms(edges)[-1])
+            return
+        if matrix := self.layout.matrices.get(block):
+            shape, start = (block.shape[0], matrix.sources, self.width), block.slots.start
+            weights = matrix.place, matrix.neuron_step, matrix.source_step
+            sources = self._values[matrix.first_source], self.width
+            self._multiply(shape, weights, sources, (self._sums[start], self.width))
+            if self._ties:
+                self._multiply(shape, weights, sources, (self._sizes[start], self.width), sizes=True)
+        edges = self.layout.loose[block]
+        self._add_terms(
+            self.layout.weights[edges], self._edge_targets[edges], self._values[self._edge_sources[edges]]
+        )
+
+    def _add_terms(self, weights: Any, slots: Any, values: Any) -> None:
+        if self._ties:
+            self._sweep(op.add_term_and_size, weights, self._sums[slots], self._sizes[slots], values)
+        else:
+            self._sweep(op.add_term, weights, self._sums[slots], values)
+
+    def _factors(self, block: Block) -> Iterator[tuple[int, Ints]]:
+        """Yield the slot and the edges of each product neuron that has any."""
+        for edges in np.split(block.edges, block.starts)[1:]:
+            yield int(self._edge_targets[edges[0]]), edges
+
+    def _multiply_terms(self, edges: Ints) -> Ints:
+        """Multiply one neuron's terms, and return the rows of `_products` that this fills."""
+        rows, sources = self._products[: len(edges) + 1], self._values[self._edge_sources[edges]]
+        self._sweep(op.multiply_term, self.layout.weights[edges], rows[1:], rows[:-1], sources)
+        return rows
+
+    def _softmax(self, slots: slice) -> None:
+        values, sums = self._values[slots], self._sums[slots]
+        self._sweep(op.fill, [self._constant(-np.inf), self._constant(0)], [self._largest, self._total])
+        self._sweep(op.keep_largest, self._largest, sums)
+        self._sweep(op.softmax_top, values, self._total, sums, self._largest)
+        self._sweep(op.divide, values, self._total)

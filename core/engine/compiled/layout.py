@@ -1,0 +1,78 @@
+"""Where each weight and bias is kept in the memory: in a matrix where edges are dense, and else loose."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Ints
+from ...compute.plan import Block, plan_for
+from ...network.structure import Structure
+from .memory import FIRST_CELL, padded
+
+_CELLS_PER_EDGE = 5
+"""A loose edge costs about as much as this many cells of a matrix."""
+
+
+class WeightMatrix(NamedTuple):
+    """The weights from a range of slots into a block. One side is padded to whole vectors, and has step 1."""
+
+    place: int
+    first_source: int
+    sources: int
+    neuron_step: int
+    source_step: int
+    by_source: bool
+    """Whether each source has a row. Otherwise each neuron has."""
+
+
+class ParameterLayout:
+    """A cell is a place for one weight or bias. There are `count`, from `FIRST_CELL` on."""
+
+    def __init__(self, structure: Structure, lanes: int) -> None:
+        plan, self._lanes, self.count = plan_for(structure), lanes, 0
+        self.weights: Ints = np.full(len(structure.sources), -1)
+        """Per edge, its place in the memory."""
+        self.matrices: dict[Block, WeightMatrix] = {}
+        self.loose: dict[Block, Ints] = {}
+        """The edges into a summing block that are in no matrix."""
+        self.has_gaps = False
+        """Whether a matrix holds a 0 for an edge that does not exist."""
+        bias_edges = plan.bias_edges[
+            np.argsort(plan.slots[structure.targets[plan.bias_edges]], kind="stable")
+        ]
+        bias_slots = plan.slots[structure.targets[bias_edges]]
+        for block in (block for level in plan.levels for block in level.blocks if not block.product):
+            # By source, so that one addition does not have to wait for the one before it.
+            edges = [] if self._add_matrix(block) else [block.edges[np.argsort(block.sources, kind="stable")]]
+            constant = bias_edges[slice(*np.searchsorted(bias_slots, (block.slots.start, block.slots.stop)))]
+            self.loose[block] = np.concatenate([constant, *edges])
+        rest = np.flatnonzero(self.weights < 0)
+        self.weights[rest] = self._take(len(rest)) + np.arange(len(rest))
+        # Inputs have no bias. They all point at the spare cell before the others.
+        after_inputs = np.maximum(np.arange(structure.size) - len(structure.inputs) + 1, 0)
+        self.biases: Ints = self._take(int(after_inputs.max(initial=0)) + 1) + after_inputs
+        """Per slot, the place of its bias, or of a bias node's value."""
+        self.entries: Ints = np.append(self.weights, self.biases[plan.slots])
+        """The place of each edge's weight, and then of each node's bias."""
+        self.count = padded(self.count, 8)
+
+    def _take(self, count: int) -> int:
+        """Set `count` cells aside, and return the place of the first."""
+        self.count += count
+        return FIRST_CELL + self.count - count
+
+    def _add_matrix(self, block: Block) -> bool:
+        """Give the block a matrix, if that is quicker than loose edges. Returns whether it has one."""
+        if len(block.edges) <= 2:
+            return False
+        first, neurons, sources = int(block.sources.min()), block.shape[0], int(np.ptp(block.sources)) + 1
+        across, down = padded(sources, self._lanes), padded(neurons, self._lanes)
+        # The way round with fewer cells, or else with fewer rows to transpose for the gradient.
+        by_source = (sources * down, down) < (neurons * across, across)
+        count, steps = (sources * down, (1, down)) if by_source else (neurons * across, (across, 1))
+        if count > _CELLS_PER_EDGE * len(block.edges):
+            return False
+        self.matrices[block] = matrix = WeightMatrix(self._take(count), first, sources, *steps, by_source)
+        self.weights[block.edges] = matrix.place + block.rows * steps[0] + (block.sources - first) * steps[1]
+        self.has_gaps |= len(block.edges) < neurons * sources
+        return True

@@ -1,0 +1,173 @@
+"""The loops that machine code is made of: sweeps along rows, matrix products, and moving data about."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from typing import Any
+
+from ..schedule import STREAM_STEP, falling_rate, swap_partner
+from .code import Address, Whole
+from .memory import Register
+from .vector import Vector
+
+
+@dataclass(frozen=True, eq=False)
+class TapeOperation:
+    """One kind of instruction on a tape. Its operands are whole numbers, mostly places in the memory."""
+
+    write: Callable[..., None]
+    """Writes its machine code, given stand-ins for the memory and for each operand."""
+    operands: int
+
+
+def operation(write: Callable[..., None]) -> TapeOperation:
+    """Make an operation of a function that takes the memory and the operands."""
+    return TapeOperation(write, len(inspect.signature(write).parameters) - 1)
+
+
+def sweep(numbers: int = 0, totals: int = 0) -> Callable[[Callable[..., tuple[Any, ...]]], TapeOperation]:
+    """Make an operation of a formula, which is then applied all along some rows of the memory.
+
+    The formula takes `numbers` single numbers, and then rows. It returns new contents for its first rows
+    (None keeps one as it is), and then `totals` results that are summed along the row. The operands are the
+    rows' length, the place of each argument, and the place that each total is added to.
+    """
+
+    def decorate(formula: Callable[..., tuple[Any, ...]]) -> TapeOperation:
+        arguments = len(inspect.signature(formula).parameters)
+
+        def write(memory: Address, length: Whole, *operands: Whole) -> None:
+            code, places = memory.code, [memory + operand for operand in operands]
+            given = [Vector.repeated(place, code.lanes) for place in places[:numbers]]
+            blank = Vector(code, "poison", code.lanes)
+            sums = [blank.like(-0.0).variable() for _ in range(totals)]
+            with code.loop(length, code.lanes) as step:
+                rows = [place + step for place in places[numbers:arguments]]
+                results = formula(*given, *(Vector.load(row, code.lanes) for row in rows))
+                for result, row in zip(results[: len(results) - totals], rows, strict=False):
+                    if result is not None:
+                        blank.like(result).store(row)
+                for result, total in zip(results[len(results) - totals :], sums, strict=True):
+                    blank.like(result).add_to(total)
+            for total, place in zip(sums, places[arguments:], strict=True):
+                Vector.load(total, code.lanes).total().add_to(place)
+
+        return TapeOperation(write, 1 + arguments + totals)
+
+    return decorate
+
+
+@cache
+def matrix_product(vectors: int, sizes: bool) -> TapeOperation:
+    """Make the operation C += A × B, or with `sizes` |A| × |B|, for B and C that are `vectors` wide.
+
+    A has `height` rows of `depth` numbers. Each `_down` is the step from one row of a matrix to the next.
+    """
+
+    def write(memory: Address, height: Whole, depth: Whole, *operands: Whole) -> None:
+        a, a_down, a_along, b, b_down, c, c_down = operands
+        code, lanes, in_fours = memory.code, memory.code.lanes, height // 4 * 4
+
+        def read(place: Address, how: Callable[[Address, int], Vector]) -> Vector:
+            return abs(how(place, lanes)) if sizes else how(place, lanes)
+
+        # A piece of C, of four rows or of one, stays in the processor's registers until it is complete.
+        for count, start, stop in ((4, 0, in_fours), (1, in_fours, height)):
+            with code.loop(stop, count, start) as top:
+                rows = [top + row for row in range(count)]
+                places = [[memory + (c + row * c_down) + n * lanes for n in range(vectors)] for row in rows]
+                sums = [[Vector.load(place, lanes).variable() for place in row] for row in places]
+                with code.loop(depth) as step:
+                    right = [
+                        read(memory + b + step * b_down + n * lanes, Vector.load) for n in range(vectors)
+                    ]
+                    for row, totals in zip(rows, sums, strict=True):
+                        left = read(memory + (a + row * a_down) + step * a_along, Vector.repeated)
+                        for factor, total in zip(right, totals, strict=True):
+                            left.times_plus(factor, Vector.load(total, lanes)).store(total)
+                for place, total in zip(chain(*places), chain(*sums), strict=True):
+                    Vector.load(total, lanes).store(place)
+
+    return TapeOperation(write, 9)
+
+
+@operation
+def transpose(memory: Address, rows: Whole, source: Whole, into: Whole) -> None:
+    """Turn `rows` rows of a tile into columns, in square pieces. `rows` is a multiple of the lanes."""
+    code, lanes, width = memory.code, memory.code.lanes, memory[Register.WIDTH]
+    with code.loop(rows, lanes) as top, code.loop(width, lanes) as left:
+        square = [Vector.load(memory + (source + left) + (top + n) * width, lanes) for n in range(lanes)]
+        for n, column in enumerate(_transposed(square)):
+            column.store(memory + (into + top) + (left + n) * rows)
+
+
+def _transposed(square: list[Vector]) -> list[Vector]:
+    """Swap the corners of each 2 × 2 block, then those of each 4 × 4 block, and so on."""
+    lanes, size = len(square), 1
+    while size < lanes:
+        upper = [lanes + lane - size if lane & size else lane for lane in range(lanes)]
+        lower = [pick + size for pick in upper]
+        square = [
+            square[n & ~size].shuffle(square[n | size], lower if n & size else upper) for n in range(lanes)
+        ]
+        size *= 2
+    return square
+
+
+@operation
+def read_rows(memory: Address, columns: Whole, into: Whole) -> None:
+    """Copy the tile's rows from the table, with a row of memory for each column.
+
+    Spare lanes repeat the last row, so that they bring no NaN of their own.
+    """
+    code, table, order = memory.code, memory.follow(Register.TABLE), memory.follow(Register.ORDER)
+    start, last, width = memory[Register.START], memory[Register.END] - 1, memory[Register.WIDTH]
+    down, along = memory[Register.ROW_STRIDE], memory[Register.COLUMN_STRIDE]
+    with code.loop(width, code.lanes) as lane:
+        rows = [table + order[(start + lane + n).at_most(last)] * down for n in range(code.lanes)]
+        with code.loop(columns) as column:
+            Vector.gathered([row + column * along for row in rows]).store(
+                memory + (into + lane) + column * width
+            )
+
+
+@operation
+def write_row(memory: Address, source: Whole, number: Whole) -> None:
+    """Copy a row of memory to the tile's part of the result's row of this `number`."""
+    into = memory.follow(Register.RESULT) + (number * memory[Register.RESULT_STRIDE] + memory[Register.START])
+    with memory.code.loop(memory[Register.WIDTH], memory.code.lanes) as lane:
+        Vector.load(memory + source + lane, memory.code.lanes).store(into + lane)
+
+
+@operation
+def shuffle_rows(memory: Address) -> None:
+    """Put the list of rows in the order for this epoch, unless that is done. See `swap_partner`."""
+    epoch, rows, seed = memory[Register.EPOCH], memory[Register.ROWS], memory[Register.SEED]
+    listed, order = memory.follow(Register.ROW_LIST), memory.follow(Register.ORDER)
+    with memory.code.when(memory[Register.SHUFFLED_EPOCHS].differs(epoch + 1)):
+        with memory.code.loop(rows) as place:
+            other = swap_partner((epoch * rows + place + 1) * STREAM_STEP + seed, place)
+            order[place] = order[other]
+            order[other] = listed[place]
+        memory[Register.SHUFFLED_EPOCHS] = epoch + 1
+
+
+@operation
+def lower_rate(memory: Address) -> None:
+    period = memory[Register.DECAY_UPDATES]
+    progress = Vector.of_whole(memory[Register.UPDATES] % period) / Vector.of_whole(period)
+    falling_rate(Vector.load(memory + Register.FIRST_RATE, 1), progress).store(memory + Register.RATE)
+
+
+@operation
+def copy_number(memory: Address, source: Whole, into: Whole) -> None:
+    memory[into] = memory[source]
+
+
+@operation
+def move_number(memory: Address, source: Whole, into: Whole) -> None:
+    """Add one number to another, and leave 0 in its place."""
+    Vector.load(memory + source, 1).add_to(memory + into)
+    memory[source] = 0

@@ -1,0 +1,77 @@
+"""Training with compiled code."""
+
+import threading
+
+import numpy as np
+
+from ...arrays import Ints
+from ...network import Network
+from ...network.structure import Structure
+from ...settings import ResolvedSettings
+from ..loss import Examples
+from ..schedule import shuffle_seed
+from ..trainer import Trainer
+from .backward import Method, TrainingProgram
+from .compiler import Compiler, host_compiler
+from .memory import Register
+
+_programs: dict[tuple[Compiler, Structure, Method], TrainingProgram] = {}
+"""The latest few, since many runs of one wiring follow each other."""
+_MAX_PROGRAMS = 8
+_lock = threading.Lock()
+
+
+def _program_for(network: Network, method: Method) -> TrainingProgram:
+    key = host_compiler(), network.structure, method
+    with _lock:
+        _programs[key] = _programs.pop(key, None) or TrainingProgram(key[0], network, method)
+        if len(_programs) > _MAX_PROGRAMS:
+            del _programs[next(iter(_programs))]
+        return _programs[key]
+
+
+class CompiledTrainer(Trainer):
+    def __init__(
+        self, network: Network, examples: Examples, settings: ResolvedSettings | None, rows: Ints
+    ) -> None:
+        super().__init__(network, settings, rows)
+        method, seed = Method(examples.loss, tuple(examples.has_targets.tolist()), self.batch), None
+        if settings:
+            seed = shuffle_seed(settings, self.rows)
+            method = method._replace(
+                optimizer=settings.optimizer,
+                plain=settings.optimizer == "sgd" and not (settings.momentum or settings.l1 or settings.l2),
+                summed=settings.sum,
+                shuffled=seed is not None,
+                falling_rate=settings.decay_updates > 0,
+            )
+        self._program = _program_for(network, method)
+        self._memory, self._state = self._program.start(network)
+        self._cells, self._loss = self._program.cells, self._memory[Register.LOSS : Register.LOSS + 1]
+        self._registers, self._address = self._memory.view(np.int64), self._memory.ctypes.data
+        # The memory holds only their addresses, so these arrays are kept alive here.
+        self._table = examples.table
+        self._rows, self._order = np.array([rows, rows], np.int64)
+        wholes = {
+            Register.ROWS: self.rows,
+            Register.BATCH: self.batch,
+            Register.TABLE: self._table.ctypes.data,
+            Register.ROW_STRIDE: self._table.shape[1],
+            Register.COLUMN_STRIDE: 1,
+            Register.ROW_LIST: self._rows.ctypes.data,
+            Register.ORDER: self._order.ctypes.data,
+            Register.SEED: seed or 0,
+            Register.DECAY_UPDATES: settings.decay_updates if settings else 0,
+        }
+        self._registers[list(wholes)] = list(wholes.values())
+        if settings:
+            places = [Register.FIRST_RATE, Register.RATE, Register.MOMENTUM, Register.L1, Register.L2]
+            self._memory[places] = settings.rate, settings.rate, settings.momentum, settings.l1, settings.l2
+
+    def _work(self, seen: int, stop: int) -> int | None:
+        registers = self._registers
+        registers[Register.SEEN], registers[Register.STOP] = seen, stop
+        self._program.compiler.play(self._address)
+        if self._memory[Register.OVERFLOW] == 0:
+            return None
+        return int(registers[Register.EPOCH]) * self.rows + int(registers[Register.BATCH_START])

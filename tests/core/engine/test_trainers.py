@@ -1,0 +1,178 @@
+"""The compiled trainer against the NumPy one, at every vector width; shared parameters; the fallback."""
+
+import math
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from learning import REFERENCE_LOSSES, project_for
+from networks import SMOOTH, build, random_network
+
+from neurodraft.core import BadInput, Node
+from neurodraft.core.compute.evaluation import trace
+from neurodraft.core.engine.backward import jacobian
+from neurodraft.core.engine.compiled import trainer as compiled
+from neurodraft.core.engine.compiled.compiler import Compiler
+from neurodraft.core.engine.numpy_trainer import NumpyTrainer
+from neurodraft.core.engine.parameters import to_vector, with_vector
+from neurodraft.core.engine.training import trainer_for
+from neurodraft.core.network.layers import layered
+from neurodraft.core.optimizers import OPTIMIZERS
+from neurodraft.core.settings import ResolvedSettings
+from neurodraft.core.training.run import Run, train
+from neurodraft.core.training.targets import examples_of
+
+SGD = ResolvedSettings("sgd", "squared", 0.01, 0.0, 0.0, 0.0, 3, 7, False, False, 0)
+TRAINERS = compiled.CompiledTrainer, NumpyTrainer
+compiler_with = cache(Compiler)
+
+
+def examples_for(network, loss="squared", rows=150):
+    inputs = np.random.default_rng(0).uniform(-1, 1, (rows, len(network.inputs)))
+    count = len(network.outputs)
+    project = project_for(network, inputs, np.eye(max(count, 2))[np.arange(rows) % max(count, 2), :count])
+    return examples_of(project.network, project.samples(), loss)
+
+
+def trained_both_ways(examples, settings):
+    """Returns the compiled trainer's network, once the NumPy trainer has agreed."""
+    rows, found = np.arange(len(examples.inputs))[:4:-1], []
+    for kind in TRAINERS:
+        trainer = kind(examples.network, examples, settings, rows)
+        trainer.advance(2 * len(rows) + 30)
+        assert not trainer.overflowed
+        found.append(trainer.network())
+    np.testing.assert_allclose(*map(to_vector, found), rtol=1e-8, atol=1e-10)
+    assert not np.allclose(to_vector(found[0]), to_vector(examples.network))
+    return found[0]
+
+
+@pytest.mark.parametrize("seed", range(36))
+def test_the_trainers_agree_on_any_graph(seed):
+    loss, optimizers = list(REFERENCE_LOSSES)[seed % 9], [name for name in OPTIMIZERS if name != "perceptron"]
+    output = "sigmoid" if seed % 2 else "softmax"
+    network = random_network(seed, hidden=seed % 13, outputs=3, activations=SMOOTH, output=output)
+    settings = replace(SGD, optimizer=optimizers[seed % len(optimizers)], loss=loss, seed=seed, rate=0.002)
+    settings = replace(settings, batch=(5, 16, 70, 999)[seed % 4], sum=seed % 5 == 0, in_order=seed % 7 == 0)
+    settings = replace(settings, momentum=0.5, l1=0.001, l2=0.01, decay_updates=seed % 5 * 4)
+    trained_both_ways(examples_for(network, loss), settings)
+
+
+@pytest.mark.parametrize("lanes", [2, 4, 8])
+@pytest.mark.parametrize("sizes", [[2, 9, 1], [37, 5, 41, 3], [70, 16, 2]])
+def test_every_vector_width_agrees(monkeypatch, lanes, sizes):
+    monkeypatch.setattr(compiled, "host_compiler", lambda: compiler_with(lanes))
+    examples = examples_for(layered(sizes, "tanh", "linear"))
+    trained_both_ways(examples, SGD)
+    trained_both_ways(examples, replace(SGD, batch=70, l2=0.1))
+
+
+@pytest.mark.parametrize("batch", [1, 6])
+def test_the_trainers_agree_on_the_perceptron_rule(batch):
+    settings = replace(SGD, optimizer="perceptron", loss="half_squared", batch=batch, rate=0.1)
+    trained_both_ways(examples_for(layered([5, 3], "step", "step"), "half_squared"), settings)
+
+
+def test_the_trainers_agree_on_the_loss_and_its_gradient():
+    examples = examples_for(layered([3, 5, 4], "tanh", "softmax"), "cross_entropy")
+    vector = to_vector(examples.network) + 0.1
+    ours, theirs = (
+        kind(examples.network, examples, None, np.arange(150)).loss_and_gradient(vector) for kind in TRAINERS
+    )
+    np.testing.assert_allclose(np.append(*ours), np.append(*theirs), atol=1e-14)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_shared_parameter_has_the_sum_of_its_gradients_and_stays_shared(seed):
+    def made():
+        tangled = random_network(seed, activations=["tanh", "sine"])
+        return examples_for(tangled if seed % 2 else layered([3, 9, 2], "tanh", "linear", seed))
+
+    apart, shared = made(), made()
+    network, structure = shared.network, shared.network.structure
+    free = np.flatnonzero(np.append(~network.locked, structure.has_own_bias & ~structure.bias_locked))
+    parameter_of = np.append(np.arange(4), np.random.default_rng(seed).integers(4, size=len(free) - 4))
+    structure.owners = np.arange(len(network.weights) + len(network.nodes))
+    structure.owners[free] = free[parameter_of]
+    vector, rows = np.array([0.3, -0.2, 0.5, 0.1]), np.arange(150)
+    loss, each = trainer_for(apart.network, apart, None, rows).loss_and_gradient(vector[parameter_of])
+    for kind in TRAINERS:
+        found = kind(network, shared, None, rows).loss_and_gradient(vector)
+        np.testing.assert_allclose(np.append(*found), [loss, *np.bincount(parameter_of, each)], atol=1e-13)
+
+    network = with_vector(network, vector)
+    sums, values = trace(network, shared.inputs)
+    errors = 2 * (values[:, network.outputs] - shared.targets).T
+    by_case = jacobian(network, sums.T, values.T, errors, 0 * errors)
+    np.testing.assert_allclose(by_case.mean(axis=1), np.bincount(parameter_of, each), atol=1e-13)
+
+    after = trained_both_ways(replace(shared, network=network), replace(SGD, optimizer="adam", l2=0.1))
+    assert np.array_equal(np.append(after.weights, after.biases)[free], to_vector(after)[parameter_of])
+
+
+@pytest.mark.parametrize("kind", TRAINERS)
+def test_the_rate_falls_along_a_cosine_and_starts_again(kind):
+    project = project_for(build(["x", Node("y", "output")], [("x", "y", 50)]), [[1]], [[0]])
+    settings = replace(SGD, loss="absolute", rate=2.0, decay_updates=5)
+    trainer = kind(
+        project.network, examples_of(project.network, project.samples(), "absolute"), settings, [0]
+    )
+    weights = [50]
+    for update in range(1, 8):
+        trainer.advance(update)
+        weights.append(trainer.network().weights[0])
+    assert -np.diff(weights) == pytest.approx([1 + math.cos(math.pi * n / 5) for n in (0, 1, 2, 3, 4, 0, 1)])
+
+
+def test_a_falling_rate_rewinds_and_a_restart_forgets():
+    examples = examples_for(layered([2, 3, 1]))
+    project = project_for(layered([2, 3, 1]), examples.inputs, examples.targets)
+    run = Run(project, settings=(settings := replace(SGD, optimizer="adam", decay_updates=150)))
+    run.step("epoch", 5)
+    final = to_vector(run.network())
+    run.rewind(2)
+    run.step("row", 450)
+    assert np.array_equal(to_vector(run.network()), final)
+    run.restart(settings)
+    assert run.moments() == [0]
+    run.step("epoch", 5)
+    assert np.array_equal(to_vector(run.network()), final)
+
+
+@pytest.mark.parametrize("kind", TRAINERS)
+def test_an_overflow_leaves_the_last_finite_weights(kind):
+    project = project_for(build(["x", Node("y", "output")], [("x", "y", 1)]), [[1]], [[0]])
+    examples = examples_of(project.network, project.samples(), "half_squared")
+    trainer = kind(project.network, examples, replace(SGD, rate=17.0), [0])
+    trainer.advance(900)
+    assert (trainer.overflowed, trainer.seen, trainer.network().weights[0]) == (True, 255, (-16.0) ** 255)
+
+
+def test_rows_that_do_not_fit_are_refused():
+    examples = examples_for(layered([2, 3, 1]))
+    for network, rows in ((layered([3, 1]), [0]), (examples.network, []), (examples.network, [150])):
+        with pytest.raises(BadInput):
+            trainer_for(network, examples, SGD, np.array(rows, int))
+
+
+def test_numpy_trains_where_machine_code_is_forbidden(monkeypatch):
+    def refuse():
+        raise PermissionError
+
+    monkeypatch.setattr(compiled, "host_compiler", refuse)
+    corners = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    assert (
+        train(project_for(layered([2, 4, 1]), corners, [[0], [1], [1], [0]], epochs=300)).score.accuracy == 1
+    )
+
+
+def test_a_processor_that_cannot_be_identified_gets_plain_code(monkeypatch):
+    def refuse():
+        raise RuntimeError
+
+    monkeypatch.setattr("llvmlite.binding.get_host_cpu_features", refuse)
+    plain = Compiler()
+    monkeypatch.setattr(compiled, "host_compiler", lambda: plain)
+    assert plain.lanes == 2
+    trained_both_ways(examples_for(layered([2, 5, 1])), SGD)

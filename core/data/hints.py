@@ -16,17 +16,17 @@ EMPTY, UNNAMED_INDEX = "empty", "an unnamed index"
 
 
 def reasons_to_ignore(
-    inputs: Sequence[Column], targets: Sequence[Column], first: Column
+    data: Dataset, inputs: Sequence[Column], targets: Sequence[Column]
 ) -> dict[Column, str]:
-    """Find the inputs that teach nothing about new rows, or give the answer away. `first` starts the table.
+    """Find the inputs that teach nothing about new rows, or give the answer away.
 
     At least one input is always left.
     """
     # In a whole truth table, an input that equals the target is the answer that is looked for.
-    every_pattern = len(inputs) < 21 and len(first.values) == 2 ** len(inputs)
+    every_pattern = len(inputs) < 21 and len(data) == 2 ** len(inputs)
     if every_pattern and all(len(column.categories[0]) == 2 for column in inputs):
         return {}
-    found = {column: reason for column in inputs if (reason := _reason(column, targets, column is first))}
+    found = {column: reason for column in inputs if (reason := _reason(data, column, targets))}
     if len(found) == len(inputs) > 0:
         del found[min(found, key=lambda column: (found[column] == EMPTY, column.labels is not None))]
     return found
@@ -36,17 +36,19 @@ def is_empty(column: Column) -> bool:
     return bool(np.isnan(column.values[:1]).any() and np.isnan(column.values).all())
 
 
-def _reason(column: Column, targets: Sequence[Column], is_first: bool) -> str | None:
+def _reason(data: Dataset, column: Column, targets: Sequence[Column]) -> str | None:
     if is_empty(column):
         return EMPTY
     if len(column.values) < _MIN_ROWS:
         return None
-    if _counts_rows(column, is_first):
+    if _counts_rows(column, column is data.columns[0]):
         return "a row counter"
     if _ID_NAME.search(column.name) and _share_of_own_values(column) >= 0.9:
         return "an id"
     if column.problem:
         return None
+    if not data.named and _looks_like_serial_numbers(column, targets):
+        return "an id"
     for target in targets[:_MAX_COLUMNS]:
         if _is_copy(column, target):
             return f"a copy of the target {quoted(target.name)}"
@@ -64,6 +66,21 @@ def _counts_rows(column: Column, is_first: bool) -> bool:
         return False
     values = np.sort(values) if is_first else values
     return values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
+
+
+def _looks_like_serial_numbers(column: Column, targets: Sequence[Column]) -> bool:
+    """Look for long whole numbers that seldom repeat, and tell next to nothing about the targets."""
+    if column.type != "number" or (column.values[:_SAMPLE_ROWS] < 10_000).any():
+        return False
+    step = len(column.values) // _SAMPLE_ROWS + 1
+    for target in targets[:_MAX_COLUMNS]:
+        pairs = np.array([column.values[::step], target.values[::step]])
+        pairs = pairs[:, ~np.isnan(pairs).any(axis=0)]
+        if pairs.shape[1] < _MIN_ROWS or not np.ptp(pairs[1]):
+            return False
+        if abs(np.corrcoef(pairs[0].argsort().argsort(), pairs[1] / abs(pairs[1]).max())[0, 1]) > 0.2:
+            return False
+    return _share_of_own_values(column) >= 0.9
 
 
 def _is_copy(column: Column, target: Column) -> bool:

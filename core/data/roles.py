@@ -43,7 +43,7 @@ def choose(
         wanted = {next((column for column in reversed(used) if not is_empty(column)), used[-1])}
     inputs = dict.fromkeys(column for column in used if column not in wanted)
     aims = {column: as_target(column, task) for column in used if column in wanted}
-    reasons = reasons_to_ignore(list(inputs), list(aims.values()), data.columns[0]) if picking else {}
+    reasons = reasons_to_ignore(data, list(inputs), list(aims.values())) if picking else {}
 
     def with_role(column: Column) -> Column:
         if column in aims:

@@ -11,6 +11,7 @@ from ...core.data.column import ColumnType, Role
 from ...core.data.dataset import Dataset
 from ...core.data.reading.cells import with_type
 from ...core.data.reading.options import Unclear
+from ...core.data.summary import describe_ignored
 from ...core.data.tables import ReadOptions, Table
 from ...core.errors import BadInput, Progress, quoted
 from ...core.text import counted
@@ -72,7 +73,7 @@ class ColumnsDialog(DataDialog):
         self._draft = _Draft(ReadOptions(sheet=table.sheet if table else None), table)
         self._shown: Table | None = None
         self.notes, self.counts = ElidedLabel(role="muted"), ElidedLabel()
-        self.doubt = ElidedLabel(role="warning")
+        self.left_out, self.doubt = ElidedLabel(), ElidedLabel(role="warning")
         self.target = Choice("Target", [], self._pick_target)
         tasks = [(None, "Automatic"), ("classes", "Classes"), ("numbers", "Numbers")]
         self.task = Choice(
@@ -96,11 +97,18 @@ class ColumnsDialog(DataDialog):
         below.setStretch(0, 1)
         self.finish_layout(
             row(label("Predict"), self.target, label("as"), self.task),
-            column(self.reading, self.notes, row(self.column_list, self.row_list), below, self.doubt),
+            column(
+                self.reading,
+                self.notes,
+                row(self.column_list, self.row_list),
+                below,
+                self.left_out,
+                self.doubt,
+            ),
         )
         self.reading.setVisible(not own)
         self._show_draft()
-        self.resize(1060, 640)
+        self.resize(1060, 670)
         self.target.setFocus()
 
     def source(self) -> Callable[[Progress], Dataset]:
@@ -137,6 +145,7 @@ class ColumnsDialog(DataDialog):
                     0, f"Automatic: {' and '.join(sorted(holds))}" if holds else "Automatic"
                 )
         self.counts.setText(text)
+        self.left_out.setText(" ".join(describe_ignored(plan.data)[:20]) if plan else "")
         self.doubt.setText(plan.doubt if plan else "")
         if self.skipped.isChecked():
             self._show_rows()

@@ -69,3 +69,9 @@ def test_a_function_of_one_input_is_no_copy():
 def test_a_row_is_skipped_only_without_its_target_or_all_its_inputs():
     summary = summarize(choose(read_text("a,b,y,spare\n1,,0,\n,,1,\n1,2,,\n,2,1,\n")))
     assert (summary.rows.tolist(), summary.targets, summary.ignored) == ([0, 3], ["y"], {"spare": "empty"})
+
+
+def test_without_a_header_long_numbers_are_an_id_unless_the_target_follows_them():
+    numbers = np.random.default_rng(1).integers(10**5, 10**6, (300, 2)).tolist()
+    data = read_text("\n".join(f"{serial},{price},{int(price > 400_000)}" for serial, price in numbers))
+    assert summarize(choose(data)).ignored == {"column 1": "an id"}

@@ -46,6 +46,7 @@ def test_a_copy_of_the_chosen_target_is_left_out_and_a_counter_can_come_back(ui,
     assert dialog.columns.roles == ["ignored", "input", "input", "input", "target"]
     pick(ui, "Target", "s")
     assert dialog.columns.index(3, 4).data() == "ignored: a copy of the target “survived”"
+    assert dialog.left_out.text().startswith("Leaving out “n”: a row counter. Leaving out “alive”")
     click_cell(ui, dialog, 0, 1)
     assert inputs(ui) == ["n", "age", "fare"]
     assert ui.session.project.data.by_name["alive"].reason == "a copy of the target “survived”"

@@ -28,13 +28,6 @@ _TIMELINE_BYTES = 64_000_000
 _CURVE_ROWS = 2_000
 
 
-def warm_up() -> None:
-    """Load the compiler ahead of the first run."""
-    from ..engine.compiled.compiler import host_compiler
-
-    host_compiler()
-
-
 class Diverged(Unsuccessful):
     """The numbers overflowed. `network` has the last finite weights, and `rate` is one to try instead."""
 

@@ -11,7 +11,7 @@ from windows import idle, row, window_on
 
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
-from neurodraft.core.training.run import train, warm_up
+from neurodraft.core.training.run import train
 from neurodraft.designer.document.changes import Change
 from neurodraft.designer.training.training_thread import SPEEDS
 
@@ -55,7 +55,6 @@ def frames_of_a_run(ui, duration):
 
 
 def rows():
-    warm_up()
     for hidden in [8, 8], [30, 30]:
         name, project = (
             f"2-{hidden[0]}-{hidden[1]}-1",

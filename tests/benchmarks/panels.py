@@ -13,7 +13,6 @@ from neurodraft.core.data.column import Column
 from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network import edits
-from neurodraft.core.training.run import warm_up
 from neurodraft.designer.document.large_edits import read_ahead
 from neurodraft.designer.files.commands import open_project, save_project
 
@@ -66,7 +65,6 @@ def acts(ui, project, path):
 
 
 def rows():
-    warm_up()
     for title, project in projects():
         with window_on(project.but(data=None)) as ui, tempfile.TemporaryDirectory() as folder:
             pauses = {}

@@ -99,7 +99,7 @@ class Driver:
     def double_click(self, at, widget=None):
         self.click(at, widget)
         QTest.mouseDClick(widget or self.canvas, LEFT, NONE, _point(at))
-        QApplication.processEvents()
+        self.release(at, widget)
 
     def hold(self, start, end, widget=None, modifiers=NONE, button=LEFT):
         """Press at `start` and move to `end`, without letting go."""

@@ -13,7 +13,7 @@ from ...core.errors import Progress
 from ...core.text import parse_number, whole_number
 from ..document.session import Session
 from ..plots.plot import Plot
-from ..plots.points import MOST_POINTS, Points, PointsLayer
+from ..plots.points import MAX_POINTS, Points, PointsLayer
 from ..widgets.basics import Choice, label, named, row
 from ..widgets.theme import TEXT_SIZE, font
 from .dialog import DataDialog, Use, small_field
@@ -44,7 +44,7 @@ class GenerateDialog(DataDialog):
         self.plot.setFixedWidth(390)
         self.plot.setMinimumHeight(366)
         self.plot.setEnabled(False)
-        self.points = PointsLayer(self.plot)
+        self.points = PointsLayer()
         self.plot.layers = [self.points]
         self._show_settings()
         self.finish_layout(row(self.sets, self.plot, form, spacing=12))
@@ -68,7 +68,7 @@ class GenerateDialog(DataDialog):
         if plan:
             data = plan.data
             rows = np.arange(len(data))
-            rows = rows if len(data) <= MOST_POINTS else np.random.default_rng(0).choice(rows, MOST_POINTS)
+            rows = rows if len(data) <= MAX_POINTS else np.random.default_rng(0).choice(rows, MAX_POINTS)
             (across, up), target = data.columns[:2], data.columns[-1]
             spots, values = np.column_stack([across.values[rows], up.values[rows]]), target.values[rows]
             classes = np.unique(values, return_inverse=True)[1] if target.holds_classes else None

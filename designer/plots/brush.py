@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from ...core import painting
@@ -19,10 +19,11 @@ from ..document.session import Session
 from ..document.shared_edits import begin_new_work
 from ..widgets.basics import Choice, holding, link, menu_button, offer, row
 from ..widgets.fields import NumberField
+from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import pen, theme
 from .markers import ROUND, draw_markers, marker_size
-from .plot import Frame, Layer, Plot
-from .plotted_output import Subject, subject_for
+from .plot import Frame, Plot, PlotLayer
+from .plotted_output import PlottedOutput, choose_output
 from .points import PointsLayer, points_for
 from .strokes import ERASER, EraseStroke, MovePoint, PaintStroke
 
@@ -37,7 +38,7 @@ _SHEETS = {f"{count} classes": (2, count) for count in range(2, 7)} | {
 }
 
 
-class BrushLayer(Layer):
+class BrushLayer(PlotLayer):
     def __init__(self, session: Session, plot: Plot, points: PointsLayer) -> None:
         self._session, self._plot, self._points = session, plot, points
         self._painting = session.paint_mode
@@ -72,17 +73,17 @@ class BrushLayer(Layer):
         return next(name for name, tool in self.tools.items() if tool.isChecked())
 
     def refresh(self, change: Change) -> bool:
-        """Returns whether painting is on, in which case the plot keeps its range."""
+        """Follow a change. Return whether painting is on, in which case the plot keeps its range."""
         if self._painting.on and change & (Change.STRUCTURE | Change.DATA | Change.SETTINGS | Change.LOOK):
             self._later.start()  # by then the plot has chosen its points
         return self._painting.on
 
-    def _subject(self) -> Subject | None:
-        """The outputs whose targets the points show."""
+    def _plotted_output(self) -> PlottedOutput | None:
+        """Find the outputs whose targets the points show."""
         network, points = self._session.network, self._points.points
         alone = points is not None and len(points.places) == 1 and points.places[0] < len(network.outputs)
         node = network.nodes[network.outputs[points.places[0]]].id if points and alone else None
-        return subject_for(self._session, node, None)
+        return choose_output(self._session, node, None)
 
     def _arrange(self) -> None:
         session = self._session
@@ -96,12 +97,12 @@ class BrushLayer(Layer):
                 self._painting.stop()
                 session.warn(str(error), {"Paint a new sheet": partial(self._start_sheet, 2, 2)})
                 return
-            subject = self._subject()
-            assert subject
+            plotted = self._plotted_output()
+            assert plotted
             self._numbers = bool(
-                samples.numbers[subject.places].any() or not subject.reading.yes_or_no[subject.places].all()
+                samples.numbers[plotted.places].any() or not plotted.reading.yes_or_no[plotted.places].all()
             )
-            picked, names = self.classes.currentIndex(), self._class_names(subject)
+            picked, names = self.classes.currentIndex(), self._class_names(plotted)
             self.classes.clear()
             for number, name in enumerate(names):
                 self.classes.addItem(_icon(number), name, number)
@@ -113,11 +114,11 @@ class BrushLayer(Layer):
                 self._plot.show_box(Box(box.x0, box.x1, -painting.REACH, painting.REACH))
         self.bar.setVisible(self._painting.on)
 
-    def _class_names(self, subject: Subject) -> list[str]:
-        network, place = subject.network, subject.places[0]
-        if len(subject.places) > 1 or network.nodes[network.outputs[place]].category is not None:
-            return subject.class_names
-        return [short(float(levels[place])) for levels in painting.switch_levels(network, subject.reading)]
+    def _class_names(self, plotted: PlottedOutput) -> list[str]:
+        network, place = plotted.network, plotted.places[0]
+        if len(plotted.places) > 1 or network.nodes[network.outputs[place]].category is not None:
+            return plotted.class_names
+        return [short(float(levels[place])) for levels in painting.switch_levels(network, plotted.reading)]
 
     def cursor(self, point: QPointF, frame: Frame) -> Qt.CursorShape:
         return Qt.CursorShape.OpenHandCursor if self.tool == "Move" else Qt.CursorShape.CrossCursor
@@ -144,24 +145,15 @@ class BrushLayer(Layer):
     def press(self, event: QMouseEvent, frame: Frame) -> Gesture | None:
         if not self._painting.on or event.button() != Qt.MouseButton.LeftButton:
             return None
-        session, points, plane, at = (
-            self._session,
-            self._points.points,
-            self._session.live.plane,
-            event.position(),
-        )
+        session, points, at = self._session, self._points.points, event.position()
+        plane = session.live.plane
         if self.tool == "Paint":
             return PaintStroke(self._plot, at, self._add)
         if points is None or plane is None or session.project.data is None:
             return Gesture()
         if self.tool == "Erase":
-            return EraseStroke(
-                self._plot,
-                self._points,
-                points,
-                at,
-                partial(points_for, session, self._subject(), plane, None),
-            )
+            every_point = partial(points_for, session, self._plotted_output(), plane, None)
+            return EraseStroke(self._plot, self._points, points, at, every_point)
         if (place := self._points.nearest(at, frame)) is None:
             return None  # the plot pans
         nodes = session.network.inputs[plane.axes].tolist()
@@ -170,12 +162,12 @@ class BrushLayer(Layer):
         return MovePoint(self._plot, self._points, points, place, nodes)
 
     def _add(self, spots: Floats) -> None:
-        session, plane, subject = self._session, self._session.live.plane, self._subject()
-        if plane is None or subject is None:
+        session, plane, plotted = self._session, self._session.live.plane, self._plotted_output()
+        if plane is None or plotted is None:
             return
         inputs = np.array([plane.row(x, y) for x, y in spots.tolist()])
-        off, on = painting.switch_levels(session.network, subject.reading)
-        targets, places, picked = np.tile(off, (len(spots), 1)), subject.places, self.classes.currentIndex()
+        off, on = painting.switch_levels(session.network, plotted.reading)
+        targets, places, picked = np.tile(off, (len(spots), 1)), plotted.places, self.classes.currentIndex()
         if (points := self._points.points) and (samples := session.live.samples) and len(off) > len(places):
             # A row needs every target, so the others are those of the nearest point.
             frame, known = self._plot.frame, np.isin(points.rows, samples.rows)
@@ -204,8 +196,7 @@ class BrushLayer(Layer):
 
 
 def _icon(number: int) -> QIcon:
-    pixmap = QPixmap(32, 32)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = blank_pixmap(32, 32, 1)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_markers(painter, np.array([[16, 16]]), number, 22, theme.colors.of_class(number))

@@ -9,25 +9,25 @@ from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 from ..widgets.painting import around, draw_text, elided, text_width
 from ..widgets.theme import font, pen, theme, tint
 from .markers import ROUND, draw_markers
-from .plot import Frame, Layer
+from .plot import Frame, PlotLayer
 
 _SIZE = 12
 _ROW = 19
-_MOST_CLASSES = 10
+_MAX_CLASSES = 10
 
 
-class Legend(Layer):
+class Legend(PlotLayer):
     def __init__(self) -> None:
         self.classes: list[str] = []
         self.test = False
         """Whether there are test points to explain."""
-        self.ends: Callable[[], tuple[str, str] | None] = lambda: None
+        self.ends: tuple[str, str] | None = None
         """The values at the ends of the bar, when there are shades."""
         self.rect = QRectF()
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        colors, ends = theme.colors, self.ends()
-        names = [name if frame.figure else elided(name, _SIZE, 100) for name in self.classes[:_MOST_CLASSES]]
+        colors, ends = theme.colors, self.ends
+        names = [name if frame.figure else elided(name, _SIZE, 100) for name in self.classes[:_MAX_CLASSES]]
         entries = [(name, k, colors.of_class(k), False) for k, name in enumerate(names)]
         entries += [("test", ROUND, colors.muted, True)] * self.test
         widths = [text_width(entry[0], _SIZE) + 28 for entry in entries]
@@ -63,14 +63,14 @@ class Legend(Layer):
         draw_text(painter, around(bar.right() + 5 + high / 2, y, 0, 0), ends[1], _SIZE, colors.ink)
 
 
-class Caption(Layer):
+class Caption(PlotLayer):
     """A remark along the bottom. It lies over the plot, which so keeps its size in the middle of a drag."""
 
     def __init__(self, *sources: Callable[[Frame], str]) -> None:
         self._sources = sources
 
     def text(self, frame: Frame) -> str:
-        """That of the first source with something to say."""
+        """Return the remark of the first source that has one."""
         return next(filter(None, (source(frame) for source in self._sources)), "")
 
     def paint(self, painter: QPainter, frame: Frame) -> None:

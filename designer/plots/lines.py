@@ -20,16 +20,17 @@ from ..document.gesture import Gesture
 from ..document.session import Session
 from ..widgets.painting import around, distances, draw_arrowhead, draw_text, elided, text_width
 from ..widgets.theme import pen, theme, tint
-from .plot import Frame, Layer, Plot
+from .legend import Legend
+from .plot import Frame, Plot, PlotLayer
 
-MOST_LINES = 32
-_MOST_NAMED = 5
+MAX_LINES = 32
+_MAX_NAMED = 5
 _REACH, _HANDLE, _ARROW = 7, 6, 40
 """Pixels."""
 
 
 @dataclass(frozen=True, eq=False)
-class Shown:
+class ScreenLine:
     """A line in pixels."""
 
     ends: Floats
@@ -43,34 +44,28 @@ class Shown:
 
     @property
     def handles(self) -> list[Floats]:
-        return (
-            []
-            if self.outside or np.hypot(*np.ptp(self.ends, axis=0)) < 60
-            else [self.at(0.22), self.at(0.78)]
-        )
+        too_short = np.hypot(*np.ptp(self.ends, axis=0)) < 60
+        return [] if self.outside or too_short else [self.at(0.22), self.at(0.78)]
 
     @property
     def arrow(self) -> Floats:
         return self.at(0.5) + np.outer((_REACH + 2, _ARROW), self.normal)
 
 
-def _gap(point: Floats, ends: Floats) -> float:
-    """From a point to a segment."""
+def _distance(point: Floats, ends: Floats) -> float:
+    """Measure from a point to a segment."""
     return float(distances(point[0], point[1], ends.reshape(4)))
 
 
-def _shown(line: list[float], frame: Frame, stand_in: bool) -> Shown | None:
+def _on_screen(line: list[float], frame: Frame, stand_in: bool) -> ScreenLine | None:
     (a, b, c), (x0, x1, y0, y1), rect = line, frame.box, frame.rect
     width, height, middle = rect.width(), rect.height(), rect.center()
     across, down = a * (x1 - x0) / width, b * (y0 - y1) / height
     steepness = math.hypot(across, down)
     if not 0 < steepness < math.inf:
         return None
-    across, down, distance = (
-        across / steepness,
-        down / steepness,
-        (a * (x0 + x1) / 2 + b * (y0 + y1) / 2 + c) / steepness,
-    )
+    across, down = across / steepness, down / steepness
+    distance = (a * (x0 + x1) / 2 + b * (y0 + y1) / 2 + c) / steepness
     if not math.isfinite(distance):
         return None
     room = (abs(across) * width + abs(down) * height) / 2
@@ -79,10 +74,10 @@ def _shown(line: list[float], frame: Frame, stand_in: bool) -> Shown | None:
         distance = math.copysign(max(room - 12 - 30 * min(abs(across), abs(down)), 0), distance)
     area = Box(rect.left(), rect.right(), rect.top(), rect.bottom())
     ends = crossing((across, down, distance - across * middle.x() - down * middle.y()), area)
-    return None if ends is None else Shown(ends, np.array([across, down]), outside)
+    return None if ends is None else ScreenLine(ends, np.array([across, down]), outside)
 
 
-class _Drag(Gesture):
+class _LineGesture(Gesture):
     """`follow` gives the network for a point, snapped or not. A press that never moves calls `click`."""
 
     def __init__(
@@ -115,55 +110,50 @@ class _Drag(Gesture):
             self._click()
 
 
-class LinesLayer(Layer):
-    def __init__(self, plot: Plot) -> None:
-        self._session, self._clicked = plot.session, plot.clicked.emit
-        self.cut: Slice | None = None
-        self.neurons: Ints = indices([])
+class LinesLayer(PlotLayer):
+    def __init__(self, plot: Plot, legend: Legend) -> None:
+        self._session, self._clicked, self._legend = plot.session, plot.clicked.emit, legend
         self.visible = True
-        self.avoid: Callable[[], QRectF] = QRectF
-        """Where no name may go."""
-        self.is_taken: Callable[[QPointF, Frame], bool] = lambda point, frame: False
-        """Whether a data point is there, which a click means before it means a line."""
+        self.point_at: Callable[[QPointF, Frame], int | None] = lambda point, frame: None
+        """Finds the data point under the pointer, which a click means before it means a line."""
+        self.on_screen: dict[int, ScreenLine] = {}
+        self._remark, self._can_turn = "", False
+        self.show(None, indices([]))
 
-    def lines(self, frame: Frame) -> dict[int, Shown]:
-        """By neuron."""
+    def show(self, cut: Slice | None, neurons: Ints) -> None:
+        self.cut, self._neurons = cut, neurons
+        self._network, self._selected = self._session.network, self._session.selection.nodes
+        alone = cut and len(self._selected) == 1 and self._selected[0] in neurons
+        self._chosen = int(self._selected[0]) if alone else None
+
+    def prepare(self, frame: Frame) -> None:
+        self.on_screen, self._remark, neurons = {}, "", self._neurons
         if not self.cut:
-            return {}
-        neurons, selected = self.neurons, self._session.selection.nodes
-        if len(neurons) > MOST_LINES or not self.visible:
-            neurons = np.intersect1d(neurons, [] if frame.figure else selected)[:MOST_LINES].astype(np.intp)
-        lines, chosen = sum_lines(self._session.network, self.cut, neurons), self._chosen()
-        found = {
-            neuron: _shown(
-                line, frame, not frame.figure and (len(neurons) <= _MOST_NAMED or neuron == chosen)
-            )
-            for neuron, line in zip(neurons.tolist(), lines.tolist(), strict=True)
-        }
-        return {neuron: line for neuron, line in found.items() if line}
-
-    def _chosen(self) -> int | None:
-        """The one neuron that is selected, if it has a line here."""
-        nodes = self._session.selection.nodes
-        return int(nodes[0]) if self.cut and len(nodes) == 1 and nodes[0] in self.neurons else None
-
-    def _grip(self, neuron: int, frame: Frame) -> LineDrag:
-        assert self.cut
-        return LineDrag(self._session.network, neuron, self.cut, frame.box)
+            return
+        if len(neurons) > MAX_LINES or not self.visible:
+            neurons = indices(np.intersect1d(neurons, [] if frame.figure else self._selected)[:MAX_LINES])
+        equations = sum_lines(self._network, self.cut, neurons).tolist()
+        for neuron, equation in zip(neurons.tolist(), equations, strict=True):
+            chosen = neuron == self._chosen
+            if line := _on_screen(
+                equation, frame, not frame.figure and (len(neurons) <= _MAX_NAMED or chosen)
+            ):
+                self.on_screen[neuron] = line
+            if chosen and any(equation[:2]):
+                drag = LineDrag(self._network, neuron, self.cut, frame.box)
+                self._remark, self._can_turn = drag.limit, drag.turns
+            elif chosen:
+                name = quoted(self._network.nodes[neuron].name)
+                self._remark = f"{name} gets a line when a plotted input feeds it."
 
     def remark(self, frame: Frame) -> str:
-        """What holds the selected neuron's line back."""
-        if frame.figure or not self.cut or (neuron := self._chosen()) is None:
-            return ""
-        network = self._session.network
-        if not sum_lines(network, self.cut, indices([neuron]))[0, :2].any():
-            return f"{quoted(network.nodes[neuron].name)} gets a line when a plotted input feeds it."
-        return self._grip(neuron, frame).limit
+        """Say what holds the selected neuron's line back."""
+        return "" if frame.figure else self._remark
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        colors, lines = theme.colors, self.lines(frame)
-        selected = set() if frame.figure else set(self._session.selection.nodes.tolist())
-        few, taken = len(lines) <= _MOST_NAMED, [self.avoid()]
+        colors, lines = theme.colors, self.on_screen
+        selected = set() if frame.figure else set(self._selected.tolist())
+        few, taken = len(lines) <= _MAX_NAMED, [self._legend.rect]
         for neuron, line in sorted(lines.items(), key=lambda item: item[0] in selected):
             chosen, dashes = neuron in selected, (5.0, 4.0) if line.outside else None
             color = colors.accent if chosen else colors.ink
@@ -171,50 +161,51 @@ class LinesLayer(Layer):
             painter.setPen(pen(color, 2.6, dashes) if chosen else faint)
             painter.drawLine(QLineF(*line.ends.ravel().tolist()))
             if chosen:
-                self._paint_controls(painter, frame, neuron, line)
+                self._paint_controls(painter, neuron, line)
                 taken.append(around(*line.arrow.mean(axis=0).tolist(), *(abs(line.normal) * 30 + 8).tolist()))
-            if few or (chosen and len(selected) <= _MOST_NAMED):
-                name = elided(self._session.network.nodes[neuron].name, 12, 110, True)
+            if few or (chosen and len(selected) <= _MAX_NAMED):
+                name = elided(self._network.nodes[neuron].name, 12, 110, True)
                 name += " (outside)" * line.outside
                 if rect := _room_for(name, line, frame, taken):
                     taken.append(rect)
                     draw_text(painter, rect, name, 12, color, bold=True)
 
-    def _paint_controls(self, painter: QPainter, frame: Frame, neuron: int, line: Shown) -> None:
+    def _paint_controls(self, painter: QPainter, neuron: int, line: ScreenLine) -> None:
         colors = theme.colors
         painter.setPen(pen(colors.accent, 1.8))
         painter.drawLine(QLineF(*line.at(0.5).tolist(), *(line.arrow[1] - line.normal * 10).tolist()))
-        if neuron == self._chosen():
-            grip = self._grip(neuron, frame)
+        if neuron == self._chosen and self._can_turn:
             painter.setBrush(QColor(colors.paper))
-            for handle in line.handles if grip.turns else []:
+            for handle in line.handles:
                 painter.drawEllipse(QPointF(*handle.tolist()), _HANDLE, _HANDLE)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colors.accent))
         (x, y), (dx, dy) = line.arrow[1].tolist(), line.normal.tolist()
         draw_arrowhead(painter, x, y, dx, dy, 12)
 
-    def _hit(self, point: QPointF, frame: Frame) -> tuple[str, int, Shown] | None:
-        """The part under the pointer: a handle, the arrow or a line."""
-        lines, chosen, at = self.lines(frame), self._chosen(), np.array(point.toTuple())
+    def _hit(self, point: QPointF, frame: Frame) -> tuple[str, int, ScreenLine] | None:
+        """Find the part under the pointer: a handle, the arrow or a line."""
+        lines, chosen, at = self.on_screen, self._chosen, np.array(point.toTuple())
         if chosen in lines:
             line = lines[chosen]
             on_handle = any(np.hypot(*(handle - at)) <= _HANDLE + 3 for handle in line.handles)
-            if on_handle and self._grip(chosen, frame).turns:
+            if on_handle and self._can_turn:
                 return "handle", chosen, line
             # The head wins over data points, which may cover the whole arrow.
             on_head = np.hypot(*(line.arrow[1] - line.normal * 6 - at)) <= _REACH + 1
-            on_shaft = _gap(at, line.arrow) <= _REACH < _gap(at, line.ends)
-            if on_head or (on_shaft and not self.is_taken(point, frame)):
+            on_shaft = _distance(at, line.arrow) <= _REACH < _distance(at, line.ends)
+            if on_head or (on_shaft and self.point_at(point, frame) is None):
                 return "arrow", chosen, line
-        gaps = {neuron: _gap(at, line.ends) - 2 * (neuron == chosen) for neuron, line in lines.items()}
+        gaps = {neuron: _distance(at, line.ends) - 2 * (neuron == chosen) for neuron, line in lines.items()}
         nearest = min(gaps, key=gaps.__getitem__, default=None)
         return ("line", nearest, lines[nearest]) if nearest is not None and gaps[nearest] <= _REACH else None
 
     def hover(self, point: QPointF, frame: Frame) -> str | None:
-        if not (hit := self._hit(point, frame)) or (hit[0] == "line" and self.is_taken(point, frame)):
+        if not (hit := self._hit(point, frame)) or (
+            hit[0] == "line" and self.point_at(point, frame) is not None
+        ):
             return None
-        name = quoted(self._session.network.nodes[hit[1]].name)
+        name = quoted(self._network.nodes[hit[1]].name)
         if hit[0] == "line" and hit[2].outside:
             return f"The line of {name} lies outside the plot. Drag this stand-in to bring it in."
         return {
@@ -230,33 +221,32 @@ class LinesLayer(Layer):
 
     def press(self, event: QMouseEvent, frame: Frame) -> Gesture | None:
         start, session = event.position(), self._session
-        if (
-            event.button() != Qt.MouseButton.LeftButton
-            or not (hit := self._hit(start, frame))
-            or not self.cut
-        ):
+        hit = self._hit(start, frame)
+        if event.button() != Qt.MouseButton.LeftButton or not hit or not self.cut:
             return None
         (part, neuron, line), at = hit, np.array(start.toTuple())
-        grip = self._grip(neuron, frame)
+        drag = LineDrag(session.network, neuron, self.cut, frame.box)
         # The pointer keeps its offset from the line, so that nothing jumps.
         offset = QPointF(*(line.normal * ((at - line.ends[0]) @ line.normal)).tolist())
         pivot, held = frame.to_values(QPointF(*line.at(0.5).tolist())), frame.to_values(start - offset)
 
         def follow(point: QPointF, snap: bool) -> Network | None:
             to = frame.to_values(point - offset)
-            return grip.turned(pivot, held, to, snap) if part == "handle" else grip.moved(to, snap)
+            return drag.turned(pivot, held, to, snap) if part == "handle" else drag.moved(to, snap)
 
         click = partial(session.selection.set, [neuron])
         if part == "arrow":
             edit = partial(flipped, neuron=neuron, level=self.cut.level)
             click = partial(session.document.edit_network, "Flip line", edit)
-        elif part == "line" and self.is_taken(start, frame):
+        elif part == "line" and self.point_at(start, frame) is not None:
             click = partial(self._clicked, start)
-        return _Drag(session, "Turn line" if part == "handle" else "Move line", neuron, start, follow, click)
+        return _LineGesture(
+            session, "Turn line" if part == "handle" else "Move line", neuron, start, follow, click
+        )
 
 
-def _room_for(name: str, line: Shown, frame: Frame, taken: list[QRectF]) -> QRectF | None:
-    """A place for a line's name, on its positive side if it can, inside the frame and clear of others."""
+def _room_for(name: str, line: ScreenLine, frame: Frame, taken: list[QRectF]) -> QRectF | None:
+    """Place a line's name inside the frame and clear of others, on its positive side if possible."""
     width, (start, end) = text_width(name, 12, True), sorted(line.ends, key=lambda point: point[1])
     clearance = abs(line.normal) @ (width / 2, 8) + 5
     for away in (clearance, -clearance, clearance + 26, -clearance - 26, clearance + 52):

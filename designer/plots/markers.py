@@ -43,7 +43,7 @@ def draw_markers(
     hollow: bool = False,
     vector: bool = False,
 ) -> None:
-    """At pixels of shape (points, 2). A `hollow` mark is a test point, or one without a target."""
+    """Draw at pixels of shape (points, 2). A `hollow` mark is a test point, or one without a target."""
     style = shape, size, fill, hollow
     if vector or len(points) <= 32:
         for x, y in points.tolist():

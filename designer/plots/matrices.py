@@ -64,19 +64,13 @@ class Matrices(View):
         self._show_numbers()
 
     def _follow_selection(self) -> None:
-        network, nodes, edges = (
-            self.session.network,
-            self.session.selection.nodes,
-            self.session.selection.edges,
-        )
+        network, selection = self.session.network, self.session.selection
+        nodes, edges = selection.nodes, selection.edges
         if (selected := (nodes.tobytes(), edges.tobytes())) == self._selected:
             return
         self._selected, ends = selected, [*nodes[:1], *network.targets[edges[:1]]]
-        if (
-            ends
-            and not self.grid.hasFocus()
-            and (number := layer_of(network, ends[0])) not in (0, self._number)
-        ):
+        number = layer_of(network, ends[0]) if ends else 0
+        if number not in (0, self._number) and not self.grid.hasFocus():
             self._turn_to(number)
         self.grid.show_selection()
 

@@ -14,7 +14,7 @@ from ...core.text import counted, short
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..tasks.jobs import JobKind
+from ..tasks.background import Background
 from ..widgets.basics import column, empty_note
 from ..widgets.painting import around, draw_text, elided
 from ..widgets.theme import TEXT_SIZE, pen, theme
@@ -42,7 +42,7 @@ class Picture(View):
         self.copy: QImage | None = None
         self.captions = ["", ""]
         self.verdict = ""
-        self._empty = empty_note()
+        self._empty, self._background = empty_note(), Background(session.jobs, self._show)
         self.setLayout(column(self._empty))
 
     def refresh(self, change: Change) -> None:
@@ -56,7 +56,7 @@ class Picture(View):
             problem = "The copy needs the inputs x and y, and a value for every pixel."
         self._empty.setText(problem or "")
         self._empty.setVisible(bool(problem))
-        session.jobs.cancel(Picture)
+        self._background.cancel()
         if problem or not data or not data.picture or not samples:
             self.original = self.copy = None
         else:
@@ -81,7 +81,7 @@ class Picture(View):
             step = math.ceil(math.sqrt(len(data) * max(len(network.weights), 1) / _WORK_AT_ONCE))
             self._show(draw(step))
             if step > 1 and not session.document.moving:
-                session.jobs.start("", lambda _: draw(1), self._show, key=Picture, kind=JobKind.DISPLAY)
+                self._background.request(lambda _: draw(1))
         self.update()
 
     def _show(self, drawn: tuple[NDArray[np.uint8], float]) -> None:
@@ -92,7 +92,7 @@ class Picture(View):
         self.update()
 
     def frames(self) -> list[QRectF]:
-        """Where the two go: side by side, or one above the other if that makes them larger."""
+        """Place the two pictures side by side, or one above the other if that makes them larger."""
         if self.original is None:
             return []
         width, height = self.original.width(), self.original.height()

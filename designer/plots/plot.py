@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 
 from ...core.arrays import Floats
 from ...core.compute.plane import Box
@@ -17,6 +18,7 @@ from ...core.text import MINUS
 from ..document.gesture import Gesture
 from ..document.session import Session
 from ..widgets.painting import elided
+from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import TEXT_SIZE, font, pen, theme
 
 pg.setConfigOptions(imageAxisOrder="row-major")
@@ -42,7 +44,7 @@ class Frame:
         return np.array([self.rect.width() / (x1 - x0), -self.rect.height() / (y1 - y0)])
 
     def to_pixels(self, points: ArrayLike) -> Floats:
-        """For points of shape (..., 2). Those absurdly far outside are pulled in, which painters need."""
+        """Convert points of shape (..., 2). Those very far outside are pulled in, which painters need."""
         with np.errstate(all="ignore"):
             offsets = (np.asarray(points) - (self.box.x0, self.box.y1)) * self._scale
         return np.clip(offsets, -1e6, 1e6) + np.array([self.rect.left(), self.rect.top()])
@@ -52,7 +54,7 @@ class Frame:
         return np.array([offset.x(), offset.y()]) / self._scale + (self.box.x0, self.box.y1)
 
     def rounded(self, point: QPointF) -> list[float]:
-        """The values at a pixel, with no more digits than a pixel can tell apart."""
+        """Return the values at a pixel, with no more digits than a pixel can tell apart."""
         places = np.floor(np.log10(abs(self._scale))).astype(int).tolist()
         return [
             round(v, digits) + 0.0 for v, digits in zip(self.to_values(point).tolist(), places, strict=True)
@@ -63,21 +65,43 @@ class Frame:
         return QRectF(QPointF(*top_left), QPointF(*bottom_right))
 
 
-class Layer:
+class PlotLayer:
     """One thing that a plot shows. The topmost layer that answers a press or a hover gets it."""
 
+    def prepare(self, frame: Frame) -> None:
+        """Work out what `paint` will draw. The plot calls this whenever it is redrawn, moved or resized."""
+
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        """Clipped to the frame, and antialiased."""
+        """Draw what was prepared. The painter is clipped to the frame, and antialiased."""
 
     def press(self, event: QMouseEvent, frame: Frame) -> Gesture | None:
         return None
 
     def hover(self, point: QPointF, frame: Frame) -> str | None:
-        """A line for the status bar."""
+        """Return a line for the status bar about what is at `point`."""
         return None
 
     def cursor(self, point: QPointF, frame: Frame) -> Qt.CursorShape | None:
         return None
+
+
+class PaintCache:
+    """Keeps what a layer has painted as a picture, for as long as its key and the frame stay the same."""
+
+    def __init__(self, opaque: bool = False) -> None:
+        self._opaque, self._picture = opaque, QPixmap()
+        self._key: object = None
+
+    def paint(self, painter: QPainter, frame: Frame, key: object, draw: Callable[[QPainter], object]) -> None:
+        ratio = painter.device().devicePixelRatioF() * frame.scale
+        key = key, frame, theme.colors, ratio
+        if key != self._key:
+            self._key = key
+            self._picture = blank_pixmap(frame.rect.right(), frame.rect.bottom(), ratio, self._opaque)
+            with QPainter(self._picture) as inner:
+                inner.setRenderHint(QPainter.RenderHint.Antialiasing)
+                draw(inner)
+        painter.drawPixmap(0, 0, self._picture)
 
 
 class _Axis(pg.AxisItem):
@@ -104,13 +128,15 @@ class Plot(pg.PlotWidget):
     clicked = Signal(QPointF)
     """In pixels, where no layer wanted the press."""
     double_clicked = Signal()
+    frame_changed = Signal(bool)
+    """The plot was resized or, when this is True, panned or zoomed by hand. A redraw follows."""
 
     def __init__(self, session: Session, name: str) -> None:
         axes = {side: _Axis(side, maxTickLength=0) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
         self.session = session
         self.axes: dict[str, Any] = axes
-        self.layers: list[Layer] = []
+        self.layers: list[PlotLayer] = []
         self.figure = False
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -129,6 +155,8 @@ class Plot(pg.PlotWidget):
         self._square, self._scale, self._pointed = False, 1.0, False
         self.restyle()
         self.sigDeviceRangeChanged.connect(self._square_up)
+        self.view_box.sigResized.connect(self._follow_resize)
+        self.view_box.sigRangeChangedManually.connect(self._follow_mouse)
 
     def restyle(self) -> None:
         """Take on the theme's colours and scale."""
@@ -149,7 +177,7 @@ class Plot(pg.PlotWidget):
             self._square_up()
 
     def keep_square(self, square: bool) -> None:
-        """So that a circle looks like one."""
+        """Make the plot's area square, so that a circle looks like one."""
         self._square = square
         if not square:
             self.item.layout.setContentsMargins(0, 8, 18, 0)
@@ -176,6 +204,15 @@ class Plot(pg.PlotWidget):
 
     def show_box(self, box: Box) -> None:
         self.view_box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
+        self.redraw()
+
+    def _follow_resize(self) -> None:
+        self.frame_changed.emit(False)
+        self.redraw()
+
+    def _follow_mouse(self) -> None:
+        self.frame_changed.emit(True)
+        self.redraw()
 
     @property
     def frame(self) -> Frame:
@@ -187,7 +224,13 @@ class Plot(pg.PlotWidget):
         )
 
     def redraw(self) -> None:
-        """Paint the layers again, and leave the axes alone."""
+        """Prepare and paint the layers again, and leave the axes alone."""
+        frame = self.frame
+        for layer in self.layers:
+            layer.prepare(frame)
+        self.repaint_layers()
+
+    def repaint_layers(self) -> None:
         self.viewport().update(self._inside())
 
     def _inside(self) -> QRect:

@@ -16,7 +16,7 @@ from ..document.session import Session
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class PlottedOutput:
     network: Network
     nodes: Ints
     """One neuron, or the outputs that compete."""
@@ -27,35 +27,34 @@ class Subject:
     shading: Shading
 
     @property
-    def is_winner(self) -> bool:
+    def shows_winner(self) -> bool:
         return len(self.nodes) > 1
 
     @property
     def title(self) -> str:
-        return "Winner" if self.is_winner else self.network.nodes[self.nodes[0]].name
+        return "Winner" if self.shows_winner else self.network.nodes[self.nodes[0]].name
 
     @property
     def level(self) -> float | None:
         """The sum at which an output turns on, or 0 for rivals whose sums decide. None when no sum tells."""
         if not (len(self.places) and self.reading.yes_or_no[self.places].all()):
             return None
-        if self.is_winner:
+        if self.shows_winner:
             return 0.0 if ranked_by_sums(self.network, self.nodes) else None
         return threshold_sum(self.network, int(self.nodes[0]), float(self.shading.centres[self.nodes[0]]))
 
     def classes_of(self, values: Floats) -> Ints:
-        """For values of shape (nodes, ...): the winner's place, or 1 where the neuron is on."""
-        if self.is_winner:
+        """Classify values of shape (nodes, ...): the winner's place, or 1 where the neuron is on."""
+        if self.shows_winner:
             return values.argmax(axis=0)
         node, centre = self.network.nodes[self.nodes[0]], self.shading.centres[self.nodes[0]]
         with np.errstate(all="ignore"):
             # A hidden rectifier rests at 0, where it is off.
-            return (reaches(values[0], centre) if node.kind == "output" else values[0] > centre).astype(
-                np.intp
-            )
+            on = reaches(values[0], centre) if node.kind == "output" else values[0] > centre
+        return on.astype(np.intp)
 
     def target_classes(self, targets: Floats) -> Ints | None:
-        """Each row's class, or −1 for no target. None when the targets are numbers."""
+        """Give each row's class, or −1 for no target. Return None when the targets are numbers."""
         if not len(self.places):
             return np.full(len(targets), -1)
         if not self.reading.yes_or_no[self.places].all():
@@ -66,7 +65,7 @@ class Subject:
 
     @property
     def class_names(self) -> list[str]:
-        """Of the classes that `target_classes` gives."""
+        """The names of the classes that `target_classes` gives."""
         outputs = [self.network.nodes[index] for index in self.network.outputs[self.places]]
         if len(outputs) > 1:
             return [node.name if node.category is None else node.category for node in outputs]
@@ -77,13 +76,12 @@ class Subject:
             return [node.other or "other", node.category]
         if not np.isnan(low + high):
             return [short(float(low)), short(float(high))]
-        return {"step": ["0", "1"], "step_strict": ["0", "1"], "sign": ["−1", "1"]}.get(
-            node.activation, ["off", "on"]
-        )
+        names = {"step": ["0", "1"], "step_strict": ["0", "1"], "sign": ["−1", "1"]}
+        return names.get(node.activation, ["off", "on"])
 
 
-def subject_for(session: Session, node_id: int | None, as_classes: bool | None) -> Subject | None:
-    """For the user's choices, where None is no choice. None when there is no neuron to show."""
+def choose_output(session: Session, node_id: int | None, as_classes: bool | None) -> PlottedOutput | None:
+    """Choose what to plot, following the user where they have chosen. Return None without a neuron."""
     network, rule = session.network, session.live.reading
     structure, outputs = network.structure, network.outputs.tolist()
     places = rule.groups[0] if rule.groups else indices(range(min(len(outputs), 1)))
@@ -99,10 +97,5 @@ def subject_for(session: Session, node_id: int | None, as_classes: bool | None) 
         is_output = int(nodes[0]) in outputs
         as_classes = is_output and bool(rule.yes_or_no[places].all())
         if session.live.samples is None and len(nodes) == 1:
-            as_classes = as_classes and structure.activations[nodes[0]] in (
-                "step",
-                "step_strict",
-                "sign",
-                "sigmoid",
-            )
-    return Subject(network, nodes, places, as_classes, rule, session.live.shading)
+            as_classes &= structure.activations[nodes[0]] in ("step", "step_strict", "sign", "sigmoid")
+    return PlottedOutput(network, nodes, places, as_classes, rule, session.live.shading)

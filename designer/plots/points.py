@@ -1,23 +1,23 @@
 """The rows of the table as points in the plot, coloured by their targets, and the ring at the probe."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QPainter
 
 from ...core.arrays import Bools, Floats, Ints, indices
 from ...core.compute.plane import Plane
 from ...core.data.truth import truth_rows, truth_targets
 from ...core.errors import BadInput
 from ..document.session import Session
-from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import blend, pen, theme
 from .markers import ROUND, draw_markers, marker_size
-from .plot import Frame, Layer, Plot
-from .plotted_output import Subject
+from .plot import Frame, PaintCache, PlotLayer
+from .plotted_output import PlottedOutput
 
-MOST_POINTS = 3_000
+MAX_POINTS = 3_000
 _REACH = 10
 """Pixels within which a click means a point."""
 
@@ -40,8 +40,13 @@ class Points:
     """The outputs whose targets they show."""
 
 
-def truth_cases(session: Session) -> tuple[Floats, Floats] | None:
-    """The truth table's inputs and targets, unless it is too large or the inputs are not on-or-off."""
+def no_points(inputs: int) -> Points:
+    none = indices([])
+    return Points(np.empty((0, 2)), np.empty((0, inputs)), none, none, np.empty(0), np.empty(0, bool), 0)
+
+
+def _truth_cases(session: Session) -> tuple[Floats, Floats] | None:
+    """Get the truth table's inputs and targets, unless it is too large or the inputs are not on-or-off."""
     network, project = session.network, session.project
     if not session.live.uses_truth_table or any(network.nodes[index].scaling for index in network.inputs):
         return None
@@ -52,35 +57,62 @@ def truth_cases(session: Session) -> tuple[Floats, Floats] | None:
 
 
 def points_for(
-    session: Session, subject: Subject | None, plane: Plane, most: int | None = MOST_POINTS
+    session: Session,
+    plotted: PlottedOutput | None,
+    plane: Plane,
+    limit: int | None = MAX_POINTS,
+    whole_table: bool = False,
 ) -> Points | None:
+    """Collect up to `limit` points. Of a truth table, take the rows in `plane` or the `whole_table`."""
     network, live, samples = session.network, session.live, session.live.samples
-    if cases := truth_cases(session):
+    if cases := _truth_cases(session):
         inputs, targets = cases
-        # Only the rows in this slice, since the others would lie on top of them.
-        rows = np.flatnonzero(np.delete(inputs == plane.probe, plane.axes, axis=1).all(axis=1))
-        inputs, targets, test, total = inputs[rows], targets[rows], np.zeros(len(rows), bool), len(rows)
-    elif samples and (data := session.project.data) and not (data.picture or data.truth_table):
-        total, some = len(samples), live.some(samples, most) if most else samples
+        # The rows outside this slice would lie on top of those in it.
+        rows = np.flatnonzero(np.delete(inputs == plane.probe, plane.axes, axis=1).all(axis=1) | whole_table)
+        total = len(rows)
+        rows = np.sort(np.random.default_rng(0).choice(rows, min(total, limit or total), False))
+        inputs, targets, test = inputs[rows], targets[rows], np.zeros(len(rows), bool)
+    elif (
+        samples
+        and (data := session.project.data)
+        and not data.truth_table
+        and (whole_table or not data.picture)
+    ):
+        total, some = len(samples), live.some(samples, limit) if limit else samples
         inputs, targets, rows, test = some.inputs, some.targets, some.rows, some.test
     else:
         return None
-    classes = subject.target_classes(targets) if subject else np.full(len(rows), -1)
-    place = subject.places[:1] if subject else []
-    heights = targets[:, place].T if len(place) else np.full((1, len(rows)), np.nan)
-    levels = (
-        live.shading.levels(network.outputs[place], heights)[0] if classes is None else np.zeros(len(rows))
-    )
-    if plane.y is None and subject and subject.is_winner and classes is not None:
+    places = plotted.places if plotted else indices([])
+    classes = plotted.target_classes(targets) if plotted else np.full(len(rows), -1)
+    heights = targets[:, places[:1]].T if len(places) else np.full((1, len(rows)), np.nan)
+    levels = np.zeros(len(rows))
+    if classes is None:
+        levels = live.shading.levels(network.outputs[places[:1]], heights)[0]
+    elif plotted and plotted.shows_winner:
         heights = np.ones((1, len(rows)))
     spots = np.column_stack([inputs[:, plane.x], heights[0] if plane.y is None else inputs[:, plane.y]])
-    return Points(
-        spots, inputs, rows, classes, levels, test, total, subject.places if subject else indices([])
-    )
+    return Points(spots, inputs, rows, classes, levels, test, total, places)
+
+
+def nearest_pixel(pixels: Floats, point: QPointF, reach: float = _REACH) -> int | None:
+    """Find which of `pixels` is nearest to `point`, if any is within `reach`."""
+    gaps = np.nan_to_num(np.hypot(*(pixels - point.toTuple()).T), nan=np.inf)
+    return int(gaps.argmin()) if gaps.min(initial=np.inf) <= reach else None
+
+
+def class_style(number: int) -> tuple[int, str]:
+    """Give the shape and the colour of a class's points. Class −1 is a row without a target."""
+    return (ROUND, theme.colors.muted) if number < 0 else (number, theme.colors.of_class(number))
+
+
+def draw_probe(painter: QPainter, pixel: Floats, radius: float = 13) -> None:
+    painter.setPen(pen(theme.colors.ink, 1.3))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(QPointF(*pixel.tolist()), radius, radius)
 
 
 def draw_points(painter: QPainter, points: Points, pixels: Floats, frame: Frame) -> None:
-    """`points` in their colours, at `pixels`."""
+    """Draw `points` in their colours, at `pixels`."""
     colors, size, rect = theme.colors, marker_size(len(pixels)), frame.rect.adjusted(-9, -9, 9, 9)
     x, y = pixels.T
     seen = (x > rect.left()) & (x < rect.right()) & (y > rect.top()) & (y < rect.bottom())
@@ -89,48 +121,30 @@ def draw_points(painter: QPainter, points: Points, pixels: Floats, frame: Frame)
         if points.classes is None:
             shape, fill = ROUND, blend(colors.faint, colors.signed(kind), abs(kind) / 6)
         else:
-            shape, fill = (ROUND, colors.muted) if kind < 0 else (kind, colors.of_class(kind))
+            shape, fill = class_style(kind)
         for test in (False, True):
             chosen = seen & (kinds == kind) & (points.test == test)
             hollow = test or (points.classes is not None and kind < 0)
             draw_markers(painter, pixels[chosen], shape, size, fill, hollow, frame.figure)
 
 
-class PointsLayer(Layer):
-    def __init__(self, plot: Plot) -> None:
-        self._plot = plot
+class PointsLayer(PlotLayer):
+    def __init__(self) -> None:
         self.points: Points | None = None
         self.probe: tuple[float, float] | None = None
-        self._picture: tuple[object, QPixmap] | None = None
+        self._cache = PaintCache()
 
     def nearest(self, point: QPointF, frame: Frame) -> int | None:
-        """The place among `points` of the one under the pointer."""
-        if not (self.points and len(self.points.spots)):
-            return None
-        gaps = np.nan_to_num(
-            np.hypot(*(frame.to_pixels(self.points.spots) - (point.x(), point.y())).T), nan=np.inf
-        )
-        return int(gaps.argmin()) if gaps.min() <= _REACH else None
+        """Find the index, among `points`, of the one under the pointer."""
+        return nearest_pixel(frame.to_pixels(self.points.spots), point) if self.points else None
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if self.points and (frame.figure or len(self.points.spots) <= 16):
-            draw_points(painter, self.points, frame.to_pixels(self.points.spots), frame)
-        elif self.points:
-            painter.drawPixmap(0, 0, self._cached(self.points, frame))
+            self._draw(self.points, frame, painter)
+        elif self.points:  # they stand still while the weights change
+            self._cache.paint(painter, frame, self.points, partial(self._draw, self.points, frame))
         if self.probe and not frame.figure and np.isfinite(self.probe).all():
-            painter.setPen(pen(theme.colors.ink, 1.3))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(QPointF(*frame.to_pixels(self.probe).tolist()), 13, 13)
+            draw_probe(painter, frame.to_pixels(self.probe))
 
-    def _cached(self, points: Points, frame: Frame) -> QPixmap:
-        """The points stand still while weights change, so they are drawn once."""
-        ratio = self._plot.devicePixelRatioF()
-        key = points, frame, theme.colors, ratio
-        if not self._picture or self._picture[0] != key:
-            width, height = self._plot.width() / frame.scale, self._plot.height() / frame.scale
-            pixmap = blank_pixmap(width, height, ratio * frame.scale)
-            with QPainter(pixmap) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                draw_points(painter, points, frame.to_pixels(points.spots), frame)
-            self._picture = key, pixmap
-        return self._picture[1]
+    def _draw(self, points: Points, frame: Frame, painter: QPainter) -> None:
+        draw_points(painter, points, frame.to_pixels(points.spots), frame)

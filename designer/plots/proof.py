@@ -1,6 +1,5 @@
 """The answer to “Can one straight line do this?” as a picture: the line, or the point in both hulls."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,10 +10,10 @@ from ...core.arrays import Floats
 from ...core.compute.lines import crossing
 from ...core.compute.plane import Plane
 from ...core.text import short
-from ..tasks.jobs import JobKind
+from ..tasks.background import Background
 from ..widgets.painting import polygon
 from ..widgets.theme import pen, theme, tint
-from .plot import Frame, Layer, Plot
+from .plot import Frame, Plot, PlotLayer
 
 if TYPE_CHECKING:
     from ...core.analysis.regions.separability import Separation
@@ -22,12 +21,13 @@ if TYPE_CHECKING:
 _QUICK_ROWS = 20_000
 
 
-class ProofLayer(Layer):
+class ProofLayer(PlotLayer):
     def __init__(self, plot: Plot) -> None:
         self._plot, self._answer = plot, plot.session.line_answer
         self.plane: Plane | None = None
         self._key: object = None
         self._hulls: tuple[Floats, ...] = ()
+        self._background = Background(plot.session.jobs, self._take)
         self._answer.changed.connect(plot.redraw)
 
     @property
@@ -58,7 +58,7 @@ class ProofLayer(Layer):
                 painter.drawLine(QLineF(*frame.to_pixels(ends).ravel().tolist()))
             return
         painter.fillRect(frame.rect, tint(colors.paper, 0.7))  # the proof is about the data, not the network
-        for high, hull in enumerate(self._find_hulls(found, plane, frame)):
+        for high, hull in enumerate(self._hulls):
             color = colors.of_class(high)
             painter.setPen(pen(color, 2.6, None if high else (8, 5)))
             painter.setBrush(tint(color, 0.16))
@@ -80,31 +80,28 @@ class ProofLayer(Layer):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawLines([QLineF(x - 5, y - 5, x + 5, y + 5), QLineF(x - 5, y + 5, x + 5, y - 5)])
 
-    def _find_hulls(self, found: "Separation", plane: Plane, frame: Frame) -> tuple[Floats, ...]:
+    def prepare(self, frame: Frame) -> None:
+        if not (found := self.separation) or not (plane := self.plane) or found.weights is not None:
+            return
+        if max(plane.axes) >= found.points.shape[1]:  # the plot has yet to hear of fewer inputs
+            return
         if plane.y is None:  # a hull is then a stretch of the axis
             spans = (found.points[found.high == high, 0] for high in (False, True))
             low, top = frame.box.y0 - 1, frame.box.y1 + 1
-            return tuple(
+            self._hulls = tuple(
                 np.array([(s.min(), low), (s.max(), low), (s.max(), top), (s.min(), top)]) for s in spans
             )
-        key, axes = (found, plane.axes), (plane.x, plane.y)
-        if key != self._key:
-            self._key, self._hulls = key, ()
-            if frame.figure or len(found.points) <= _QUICK_ROWS:
-                self._hulls = found.hulls(axes)
-            else:
-                self._plot.session.jobs.start(
-                    "", lambda _: found.hulls(axes), partial(self._take, key), key=self, kind=JobKind.DISPLAY
-                )
-        return self._hulls
+        elif (found, axes := (plane.x, plane.y)) != self._key:
+            self._key, self._hulls = (found, axes), ()
+            quick = frame.figure or len(found.points) <= _QUICK_ROWS
+            self._background.request(lambda _: found.hulls(axes), quick=quick)
 
-    def _take(self, key: object, hulls: tuple[Floats, ...]) -> None:
-        if key == self._key:
-            self._hulls = hulls
-            self._plot.redraw()
+    def _take(self, hulls: tuple[Floats, ...]) -> None:
+        self._hulls = hulls
+        self._plot.repaint_layers()
 
 
-class MeetingLayer(Layer):
+class MeetingLayer(PlotLayer):
     """The point in both hulls. The hulls lie under the data, and this lies over it."""
 
     def __init__(self, proof: ProofLayer) -> None:

@@ -10,12 +10,12 @@ from ...core.arrays import Floats
 from ..document.session import Session
 from ..widgets.painting import around, draw_lines, draw_text, polygon, text_width
 from ..widgets.theme import pen, theme, tint
-from .plot import Frame, Layer, Plot
+from .plot import Frame, Plot, PlotLayer
 
 _SIZE, _ROW, _SAMPLE = 11, 14, 22
 
 
-class Trace(NamedTuple):
+class Series(NamedTuple):
     name: str
     """Empty for one that the key leaves out."""
     x: Floats
@@ -25,9 +25,9 @@ class Trace(NamedTuple):
     dashes: tuple[float, float] | None = None
 
 
-class Traces(Layer):
+class Traces(PlotLayer):
     def __init__(self) -> None:
-        self.traces: list[Trace] = []
+        self.traces: list[Series] = []
         self.key_at = 1.0, 0.0
         """As shares of the free room, from the left and from the top."""
 
@@ -87,7 +87,7 @@ class TracePlot(Plot):
         if not self.figure:
             self.axes["bottom"].setHeight(20 * theme.scale)
 
-    def show_traces(self, traces: list[Trace]) -> None:
-        """The last is on top, and first in the key."""
+    def show_traces(self, traces: list[Series]) -> None:
+        """Show `traces`. The last is on top, and first in the key."""
         self.lines.traces = traces
         self.redraw()

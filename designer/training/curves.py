@@ -16,8 +16,8 @@ from ..document.changes import Change
 from ..document.run_log import RunRecord
 from ..document.session import Session
 from ..document.view import View
-from ..plots.plot import Frame, Layer
-from ..plots.traces import Trace, TracePlot
+from ..plots.plot import Frame, PlotLayer
+from ..plots.traces import Series, TracePlot
 from ..widgets.basics import column, empty_note
 from ..widgets.theme import pen, theme
 
@@ -47,7 +47,7 @@ def _heights(record: RunRecord, measure: Measure) -> tuple[Floats, Floats, Float
     return (epochs, loss, test_loss) if measure == "loss" else (epochs, 100 * accuracy, 100 * test_accuracy)
 
 
-class _Marks(Layer):
+class _Marks(PlotLayer):
     """The place in the run that is on show, and which run is under the pointer."""
 
     def __init__(self) -> None:
@@ -123,12 +123,12 @@ class Curves(View):
         for record in (*earlier, latest):
             when, heights, _ = _heights(record, self.measure)
             self._marks.runs.append((record, self.place_of(when), heights, when))
-        traces = [Trace("", x, y, colors.faint, 1.2) for _, x, y, _ in self._marks.runs[:-1]]
+        traces = [Series("", x, y, colors.faint, 1.2) for _, x, y, _ in self._marks.runs[:-1]]
         if traces:
             traces[-1] = traces[-1]._replace(name=counted(len(traces), "earlier run"))
         if np.isfinite(test).any():
-            traces.append(Trace("test", self.place_of(epochs), test, colors.ink, 1.5, (5, 3)))
-        traces.append(Trace("training", self.place_of(epochs), training, colors.positive))
+            traces.append(Series("test", self.place_of(epochs), test, colors.ink, 1.5, (5, 3)))
+        traces.append(Series("training", self.place_of(epochs), training, colors.positive))
 
         rewound_to = self.session.runs.rewound_to
         self._marks.place = None if rewound_to is None else float(self.place_of(rewound_to))

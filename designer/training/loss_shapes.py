@@ -8,7 +8,7 @@ from ...core.training.defaults import resolve
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..plots.traces import Trace, TracePlot
+from ..plots.traces import Series, TracePlot
 from ..widgets.basics import column, label, row
 from ..widgets.theme import theme
 
@@ -52,7 +52,7 @@ class LossShapes(View):
             plot.restyle()
             plot.set_titles("", "loss")
             traces = [
-                Trace(
+                Series(
                     _SHARED_TITLES.get(loss.name, loss.title.removesuffix(" error"))
                     + " (in use)" * (loss.name == used),
                     _X,

@@ -29,7 +29,7 @@ def drag_node(ui):
 
 def drag_line(ui):
     regions = ui.window.workspace.plots.pages["Regions"]
-    neuron, line = next(iter(regions.lines.lines(regions.plot.frame).items()))
+    neuron, line = next(iter(regions.lines.on_screen.items()))
     ends, normal = line.ends, line.normal
     ui.session.selection.set([neuron])
     before = ui.session.project

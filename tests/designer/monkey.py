@@ -277,8 +277,8 @@ class Monkey:
     def _check_views(self, network):
         pages = {name: page for tabs in self.ui.window.workspace.groups for name, page in tabs.pages.items()}
         regions, table = pages["Regions"], pages["Table"]
-        if regions.isVisible() and regions.subject:
-            assert np.array_equal(regions.subject.network.weights, network.weights)
+        if regions.isVisible() and regions.plotted:
+            assert np.array_equal(regions.plotted.network.weights, network.weights)
         if table.isVisible() and self.ui.session.live.uses_truth_table and (sheet := table.grid.sheet):
             values = evaluate(network, sheet.inputs[-1:], range(len(network.nodes)))[0]
             for column, heading in enumerate(sheet.headings):

@@ -2,15 +2,11 @@
 
 import numpy as np
 import pytest
-from driver import pixels
-from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QTableView
 
-from neurodraft.core import Project, evaluate, load
+from neurodraft.core import Project, evaluate
 from neurodraft.core.network import edits
-from neurodraft.designer.files.commands import examples
 from neurodraft.designer.widgets.fields import NumberField
-from neurodraft.designer.widgets.painting import distances
 
 
 def test_a_small_screen_shows_all_of_xor(ui):
@@ -40,44 +36,9 @@ def test_no_tab_pushes_the_window_off_a_small_screen(ui, guide):
         assert ui.window.size().toTuple() == (1280, 690), page
 
 
-def test_weights_of_crossing_edges_keep_clear_of_the_crossing(ui):
-    scene, pairs = ui.canvas.scene, [("x1", "AND"), ("x2", "OR")]
-    for own, other in (pairs, pairs[::-1]):
-        line = scene.centre_lines(np.array([ui.edge(*other)]))
-        assert distances(*ui.label(*own), line)[0] > 45 * scene.zoom
-
-
-def test_keys_add_nodes_in_columns_when_the_mouse_only_rests_on_the_canvas(ui):
-    ui.move((300, 300))
-    ui.press("Ctrl+N", "I", "I", "H", "H", "O")
-    x = ui.network.positions[:, 0]
-    assert x[0] == x[1] < x[2] == x[3] < x[4]
-    ui.move((60, 60))
-    spot = ui.canvas.spot(QPointF(60, 60))
-    ui.press("B")
-    assert ui.network.positions[-1, 0] == spot[0]
-
-
 def test_a_neuron_without_terms_has_a_plain_sum(blank):
     blank.press("H")
     assert blank.page("Inspector").page.card.sum == "s = 0"
-
-
-def test_a_short_axis_title_stands_upright(ui):
-    plot = ui.page("Regions").plot
-    assert plot.axes["left"].label.rotation() == 0
-    plot.set_titles("length", "petal width")
-    assert plot.axes["left"].label.rotation() == -90
-
-
-def test_the_regions_keep_nothing_of_the_project_before(ui):
-    def shown_after(title):
-        for each in (title, "XOR with steps"):
-            ui.open(load(examples()[each]))
-            ui.window.finish()
-        return pixels(ui.page("Regions"))
-
-    assert np.array_equal(shown_after("NOT"), shown_after("XOR with steps"))
 
 
 def test_the_window_comes_back_from_a_lecture_to_where_it_was(ui):

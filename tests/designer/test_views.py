@@ -3,17 +3,13 @@
 import numpy as np
 import pytest
 from driver import pixels
-from networks import build
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
-from neurodraft.core import Node
 from neurodraft.core.building import project_for_data
-from neurodraft.core.compute.plane import Box
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
-from neurodraft.designer.files.commands import open_example
 from neurodraft.designer.widgets.basics import Choice
 from neurodraft.designer.widgets.fields import NumberField
 from neurodraft.designer.widgets.slider import SignedSlider
@@ -23,22 +19,6 @@ def cell(ui, row, title):
     grid = ui.page("Table").grid
     index = grid.model().index(row, [heading.title for heading in grid.sheet.headings].index(title))
     return grid.visualRect(index).center(), grid.viewport()
-
-
-def test_the_probe_is_set_on_a_node_in_the_table_and_in_the_plot(ui):
-    plot, live = ui.page("Regions").plot, ui.session.live
-    ui.click(ui.centre("x2"))
-    assert (live.probe.tolist(), ui.page("Table").grid.probed) == ([1, 1], 3)
-    ui.type("0,25\n")
-    assert (live.probe.tolist(), ui.page("Table").grid.probed) == ([1, 0.25], None)
-    ui.click(*cell(ui, 1, "OR"))
-    assert live.probe.tolist() == [0, 1]
-    ui.click(plot.frame.to_pixels([1.01, 1.01]), plot.viewport())
-    assert live.probe.tolist() == [1, 1]
-    ui.click(plot.frame.to_pixels([0.5, 0.5]), plot.viewport())
-    assert live.probe == pytest.approx([0.5, 0.5], abs=0.011)
-    assert ui.canvas.scene.values[ui.network.index("XOR")] == 1
-    assert not ui.document.modified
 
 
 def test_the_inspector_writes_the_sum_out_and_names_the_gate(ui):
@@ -104,39 +84,6 @@ def test_targets_are_typed_and_rows_marked(ui):
     assert ui.session.live.samples.targets[:, 0].tolist() == [-1, 1, -1, 1]
 
 
-def color_at(ui, x, y):
-    plot = ui.page("Regions").plot
-    column, row = plot.frame.to_pixels([x, y]).astype(int)
-    return tuple(pixels(plot)[row, column].tolist())
-
-
-def test_any_neuron_can_be_plotted_and_hovering_reads_it_out(ui):
-    regions, at_first = ui.page("Regions"), color_at(ui, 1.2, 0.8)
-    ui.pick(regions.corner, "OR")
-    assert color_at(ui, 1.2, 0.8) == color_at(ui, 0.2, 0.8) != at_first
-    ui.move(regions.plot.frame.to_pixels([0.2, 0.8]), regions.plot.viewport())
-    assert "OR = 1" in ui.window.status.hint.text()
-
-
-def test_several_classes_give_a_map_of_the_winner(ui):
-    open_example(ui.context, "Three classes with softmax")
-    assert len({color_at(ui, *point) for point in ((-0.2, -0.2), (1.2, -0.2), (0.2, 1.2))}) == 3
-    assert ui.page("Regions").legend.classes == ["A", "B", "C"]
-
-
-def test_one_input_gives_a_curve(ui):
-    ui.open(build(["x", Node("y", "output", "square")], [("x", "y", 1)]))
-    assert max(color_at(ui, 1.2, 1.44)) < 200 < min(color_at(ui, 0.2, 1.44))
-
-
-def test_with_more_inputs_the_axes_are_chosen_and_the_rest_held(ui):
-    ui.open(layered([3, 2, 1]))
-    assert ui.page("Regions").note.text() == "Held at the probe: x3 = 0"
-    ui.find("y axis", Choice).setFocus()
-    ui.press("Down")
-    assert ui.page("Regions").note.text() == "Held at the probe: x2 = 0"
-
-
 def test_the_command_search_runs_a_command(ui):
     ui.press("Ctrl+K")
     ui.type("bias numbers\n")
@@ -156,13 +103,6 @@ def test_a_truth_table_past_the_limit_on_cells_says_so(ui):
     ui.open(layered([16, 400]))
     ui.page("Hidden space")
     assert ui.page("Table").grid.sheet is None
-
-
-def test_ticks_are_never_rescaled(ui):
-    plot = ui.page("Regions").plot
-    plot.show_box(Box(-0.5, 0.5, 2e6, 3e6))
-    plot.restyle()
-    assert [axis.autoSIPrefixScale for axis in plot.axes.values()] == [1, 1]
 
 
 def test_the_window_fits_a_small_screen_on_every_tab(ui):

@@ -1,4 +1,4 @@
-"""Painting convex cells and the lines between them."""
+"""Painting convex polygons and the lines between them."""
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPath
@@ -11,22 +11,22 @@ from ..widgets.painting import draw_lines
 from ..widgets.theme import pen
 from .plot import Frame
 
-MANY_CELLS = 150
+MANY_POLYGONS = 150
 
 
-def fill_cells(painter: QPainter, frame: Frame, cells: Polygons, colors: Ints) -> None:
-    """Cells that tile the frame, each in its colour as ARGB."""
+def fill_polygons(painter: QPainter, frame: Frame, polygons: Polygons, colors: Ints) -> None:
+    """Fill polygons that tile the frame, each in its colour as ARGB."""
     kinds, counts = np.unique(colors, return_counts=True)
     commonest, *others = kinds[np.argsort(-counts, kind="stable")].tolist()
-    points = frame.to_pixels(np.column_stack([cells.x, cells.y]))
+    points = frame.to_pixels(np.column_stack([polygons.x, polygons.y]))
     joined = np.ones(len(points), np.int32)
-    joined[cells.starts + cells.counts - 1] = 0
+    joined[polygons.starts + polygons.counts - 1] = 0
     painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, frame.figure or len(cells) <= MANY_CELLS)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, frame.figure or len(polygons) <= MANY_POLYGONS)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.fillRect(frame.rect, QColor.fromRgba(commonest))
     for kind in others:  # one path for each colour, so that no seam shows within it
-        chosen = (colors == kind).repeat(cells.counts)
+        chosen = (colors == kind).repeat(polygons.counts)
         path = arrayToQPath(points[chosen, 0], points[chosen, 1], joined[chosen], finiteCheck=False)  # pyright: ignore[reportArgumentType]
         path.setFillRule(Qt.FillRule.WindingFill)
         painter.setBrush(QColor.fromRgba(kind))
@@ -34,8 +34,8 @@ def fill_cells(painter: QPainter, frame: Frame, cells: Polygons, colors: Ints) -
     painter.restore()
 
 
-def stroke(painter: QPainter, frame: Frame, segments: Floats, color: str | QColor) -> None:
-    """Segments of shape (segments, 2, 2) in the plot's values, as hairlines, which are the quickest."""
+def draw_segments(painter: QPainter, frame: Frame, segments: Floats, color: str | QColor) -> None:
+    """Draw segments of shape (segments, 2, 2), in the plot's values, as hairlines, which are quickest."""
     line = pen(color)
     line.setCosmetic(not frame.figure and (frame.scale == 1 or len(segments) > 1_000))
     line.setCapStyle(Qt.PenCapStyle.FlatCap if line.isCosmetic() else Qt.PenCapStyle.RoundCap)

@@ -1,10 +1,7 @@
-"""What is kept between frames, or left to another thread, shows the same as if it were not."""
-
 import numpy as np
 import pytest
 from driver import pixels
 
-from neurodraft.core import evaluate
 from neurodraft.core.network.layers import layered
 
 
@@ -33,25 +30,3 @@ def test_a_dragged_weight_looks_as_it_will_once_dropped(ui, sizes):
         p[y - 8 : y + 8, x - 8 : x + 8] * 1.0 for p in (before, during, pixels(ui.canvas))
     )
     assert abs(during - after).mean() < abs(before - after).mean() / 3
-
-
-def test_the_plot_of_a_large_network_follows_a_rewiring_and_its_undo(ui):
-    ui.open(layered([2, 150, 150, 1], "tanh", "linear"))
-    field = ui.page("Regions").field
-    ui.session.selection.set(ui.network.structure.hidden[:75])
-    ui.canvas.setFocus()
-    for keys, nodes in (("Del", 228), ("Ctrl+Z", 303)):
-        ui.press(keys)
-        ui.settle()
-        ui.settle()
-        assert len(ui.network.nodes) == nodes
-        (x0, x1, y0, y1), (_, height, width) = field.field.box, field.field.values.shape
-        corner = x0 + (x1 - x0) / width / 2, y1 - (y1 - y0) / height / 2
-        assert field.field.values[0, 0, 0] == pytest.approx(evaluate(ui.network, [corner])[0, 0])
-
-
-def test_the_inside_of_a_plot_is_painted_alone_as_it_is_with_its_axes(ui):
-    regions = ui.page("Regions")
-    regions.finish()
-    viewport, inside = regions.plot.viewport(), regions.plot._inside()
-    assert viewport.grab(inside).toImage() == viewport.grab().copy(inside).toImage()

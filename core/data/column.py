@@ -16,7 +16,7 @@ Role = Literal["input", "target", "ignored"]
 Task = Literal["classes", "numbers"]
 ColumnType = Literal["number", "category", "date"]
 
-MOST_NUMBERED_CLASSES = 10
+MAX_NUMBERED_CLASSES = 10
 
 
 def key(name: str) -> str:
@@ -77,7 +77,7 @@ class Column:
         if self.dated or (present != np.round(present)).any():
             return False
         counts = np.unique(present, return_counts=True)[1]
-        return len(counts) == 2 or (0 < len(counts) <= MOST_NUMBERED_CLASSES and bool(counts.min() > 1))
+        return len(counts) == 2 or (0 < len(counts) <= MAX_NUMBERED_CLASSES and bool(counts.min() > 1))
 
     def cell(self, row: int) -> str | float | None:
         value = float(self.values[row])

@@ -16,16 +16,16 @@ from .column import Column, Task
 from .dataset import Dataset
 from .truth import GATES, gate_targets, truth_rows
 
-Points = tuple[Floats, Floats]
+_Rows = tuple[Floats, Floats]
 """Inputs of shape (rows, inputs), and a target for each row."""
 
 
-class Option(NamedTuple):
+class OwnSetting(NamedTuple):
     """A generator's own whole-number setting, which `generate` takes by this name."""
 
     name: str
-    least: int
-    most: int
+    min_value: int
+    max_value: int
     default: int
 
 
@@ -35,61 +35,61 @@ class Generator(NamedTuple):
     task: Task
     rows: int
     """The default number of rows. 0 is one for each row of the truth table."""
-    make: Callable[..., Points]
+    make: Callable[..., _Rows]
     """Takes the random source, the count, the noise and, when it has one, the option."""
-    option: Option | None = None
+    option: OwnSetting | None = None
 
 
-def _gate(gate: str, rng: Random, count: int, noise: float, inputs: int) -> Points:
+def _gate(gate: str, rng: Random, count: int, noise: float, inputs: int) -> _Rows:
     rows = np.arange(count or 2**inputs) % 2**inputs
     return _blurred(rng, truth_rows(inputs)[rows], noise / 2), gate_targets(gate, inputs)[rows]
 
 
-def _blobs(rng: Random, count: int, noise: float, classes: int) -> Points:
+def _blobs(rng: Random, count: int, noise: float, classes: int) -> _Rows:
     labels = np.arange(count) % classes
     centres = _polar(0.7, 2 * np.pi * labels / classes + np.pi / 4)
     return _blurred(rng, centres, 0.14 * math.sin(math.pi / classes) + noise / 2), labels.astype(float)
 
 
-def _circle(rng: Random, count: int, noise: float) -> Points:
+def _circle(rng: Random, count: int, noise: float) -> _Rows:
     inner = np.arange(count) % 2
     radii = np.where(inner, 0.5 * np.sqrt(rng.random(count)), rng.uniform(0.7, 1, count))
     return _blurred(rng, _polar(radii, rng.uniform(0, 2 * np.pi, count)), noise / 2), inner.astype(float)
 
 
-def _quadrants(rng: Random, count: int, noise: float) -> Points:
+def _quadrants(rng: Random, count: int, noise: float) -> _Rows:
     corners = truth_rows(2, signed=True)[np.arange(count) % 4]
     points = corners * rng.uniform(0.05, 1, (count, 2))
     return _blurred(rng, points, noise / 2), 1.0 * (corners[:, 0] != corners[:, 1])
 
 
-def _moons(rng: Random, count: int, noise: float) -> Points:
+def _moons(rng: Random, count: int, noise: float) -> _Rows:
     lower = np.arange(count) % 2
     points = (_polar(1, rng.uniform(0, np.pi, count)) - [0.5, 0.25]) * (1 - 2 * lower)[:, None] / 1.5
     return _blurred(rng, points, noise / 2), lower.astype(float)
 
 
-def _spirals(rng: Random, count: int, noise: float, classes: int) -> Points:
+def _spirals(rng: Random, count: int, noise: float, classes: int) -> _Rows:
     along, labels = np.divmod(np.arange(count), classes)
     radii = 0.1 + 0.9 * along / max(along[-1], 1)
     points = _polar(radii, 2 * np.pi * (1.25 * radii + labels / classes))
     return _blurred(rng, points, noise / 4), labels.astype(float)
 
 
-def _two_spirals(rng: Random, count: int, noise: float) -> Points:
-    """Lang and Witbrock (1988): at 194 points, 97 on each arm, three turns in from a radius of 6.5."""
+def _two_spirals(rng: Random, count: int, noise: float) -> _Rows:
+    """Follow Lang and Witbrock (1988): 97 points on each arm, three turns in from a radius of 6.5."""
     along, second = np.divmod(np.arange(count), 2)
     steps = along * 96 / max(along[-1], 1)
     points = _polar(6.5 * (104 - steps) / 104, steps * np.pi / 16)[:, ::-1] * (1 - 2 * second)[:, None]
     return _blurred(rng, points, noise), 1.0 - second
 
 
-def _checkerboard(rng: Random, count: int, noise: float, squares: int) -> Points:
+def _checkerboard(rng: Random, count: int, noise: float, squares: int) -> _Rows:
     points = rng.uniform(-1, 1, (count, 2))
     return _blurred(rng, points, noise / 4), np.floor((points + 1) * squares / 2).sum(axis=1) % 2
 
 
-def _function(formula: Callable[..., Floats], inputs: int, rng: Random, count: int, noise: float) -> Points:
+def _function(formula: Callable[..., Floats], inputs: int, rng: Random, count: int, noise: float) -> _Rows:
     points = np.linspace(-1, 1, count)[:, None] if inputs == 1 else rng.uniform(-1, 1, (count, inputs))
     return points, _blurred(rng, formula(*points.T), noise)
 
@@ -103,7 +103,7 @@ def _blurred(rng: Random, values: Floats, spread: float) -> Floats:
 
 
 def _logic(title: str, gate: str, inputs: int) -> Generator:
-    option = Option("inputs", 1, limits.TRUTH_TABLE_INPUTS.most, inputs)
+    option = OwnSetting("inputs", 1, limits.TRUTH_TABLE_INPUTS.most, inputs)
     return Generator(title, "Logic", "classes", 0, partial(_gate, gate), option)
 
 
@@ -118,14 +118,14 @@ def _surface(title: str, formula: Callable[[Floats, Floats], Floats]) -> Generat
 GENERATORS: dict[str, Generator] = {
     **{gate.lower(): _logic(gate, gate, 3 if gate == "Majority" else 2) for gate in GATES},
     "parity": _logic("Parity", "XOR", 3),
-    "blobs": Generator("Blobs", "Shapes", "classes", 200, _blobs, Option("classes", 2, 6, 2)),
+    "blobs": Generator("Blobs", "Shapes", "classes", 200, _blobs, OwnSetting("classes", 2, 6, 2)),
     "circle": Generator("Circle", "Shapes", "classes", 200, _circle),
     "quadrants": Generator("XOR quadrants", "Shapes", "classes", 200, _quadrants),
     "moons": Generator("Moons", "Shapes", "classes", 200, _moons),
-    "spirals": Generator("Spirals", "Shapes", "classes", 300, _spirals, Option("classes", 2, 6, 2)),
+    "spirals": Generator("Spirals", "Shapes", "classes", 300, _spirals, OwnSetting("classes", 2, 6, 2)),
     "two-spirals": Generator("Classic two spirals", "Shapes", "classes", 194, _two_spirals),
     "checkerboard": Generator(
-        "Checkerboard", "Shapes", "classes", 400, _checkerboard, Option("squares", 2, 8, 4)
+        "Checkerboard", "Shapes", "classes", 400, _checkerboard, OwnSetting("squares", 2, 8, 4)
     ),
     "line": _curve("Line", lambda x: 0.8 * x + 0.2),
     "parabola": _curve("Parabola", lambda x: x * x),
@@ -146,7 +146,7 @@ GENERATORS: dict[str, Generator] = {
 def generate(
     name: str, count: int | None = None, noise: float = 0.0, seed: int = 0, **options: int
 ) -> Dataset:
-    """Columns x1, x2, … and the target y. `noise` runs from 0 to 1, and `options` holds the set's own."""
+    """Make the columns x1, x2, … and the target y. `noise` is from 0 to 1; `options` are the set's own."""
     if name not in GENERATORS:
         raise BadInput(unknown("data set", name, GENERATORS))
     title, _, task, usual, make, option = GENERATORS[name]
@@ -160,8 +160,8 @@ def generate(
     own = [options.pop(option.name, option.default)] if option else []
     if options:
         raise BadInput(f"{title} has no setting for {', '.join(options)}.")
-    if option and not option.least <= own[0] <= option.most:
-        raise BadInput(f"{title} takes {option.least} to {option.most} {option.name}, not {own[0]}.")
+    if option and not option.min_value <= own[0] <= option.max_value:
+        raise BadInput(f"{title} takes {option.min_value} to {option.max_value} {option.name}, not {own[0]}.")
     points, targets = make(np.random.default_rng(seed), count or usual, noise, *own)
     inputs = [Column(f"x{number}", values) for number, values in enumerate(points.T, 1)]
     return Dataset((*inputs, Column("y", targets, role="target", task=task)), title)

@@ -8,8 +8,8 @@ from ..files import FilePath, about, read_bytes
 from ..text import decode_as, with_newlines
 from .dataset import Dataset
 from .reading.arff import is_arff, read_arff
+from .reading.builder import Table
 from .reading.delimited import read_delimited
-from .reading.grid import Table
 from .reading.options import GUESS_ALL, ReadOptions, Unclear
 from .reading.patterns import is_pattern_file, read_patterns
 from .reading.workbook import is_workbook, read_workbook

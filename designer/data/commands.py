@@ -124,7 +124,7 @@ def _generate(context: CommandContext) -> None:
 
 
 def _columns(context: CommandContext) -> None:
-    from ...core.data.reading.grid import Table
+    from ...core.data.reading.builder import Table
     from .columns_dialog import ColumnsDialog
 
     if (data := context.session.project.data) is not None:

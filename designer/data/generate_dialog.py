@@ -106,5 +106,5 @@ class GenerateDialog(DataDialog):
         self.option.setVisible(bool(option))
         if option:
             self.option.setAccessibleName(option.name.capitalize())
-            self.option.set_options((n, str(n)) for n in range(option.least, option.most + 1))
+            self.option.set_options((n, str(n)) for n in range(option.min_value, option.max_value + 1))
             self.option.show_value(option.default)

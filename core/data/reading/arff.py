@@ -4,10 +4,10 @@ import re
 
 from ...errors import BadInput, Progress, quoted
 from ..dates import DateOrder
+from .builder import COLUMNS, Table, TableBuilder
 from .cells import Declaration, clean
 from .delimited import chunks_of
-from .grid import COLUMNS, Grid, Table
-from .header import Layout
+from .header import TableLayout
 from .options import ReadOptions
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -30,16 +30,19 @@ def read_arff(text: str, source: str, options: ReadOptions, progress: Progress) 
     names, kinds = _attributes(head)
     # A value that a sparse row leaves out is 0, or else the first of those listed.
     zeros = [_unquoted(_split(kind[1:].rstrip("} "))[0]) if kind[0] == "{" else "0" for kind in kinds]
-    grid, first = Grid(Layout(names, len(head) + 1, len(names), len(names)), ",", options), len(head) + 1
+    builder, first = (
+        TableBuilder(TableLayout(names, len(head) + 1, len(names), len(names)), ",", options),
+        len(head) + 1,
+    )
     for chunk in chunks_of(text, data.end(), progress):
         lines = [(number, line.strip()) for number, line in enumerate(chunk.split("\n"), first)]
         first += len(lines)
         rows = [(number, line) for number, line in lines if line and line[0] != "%"]
-        for start in range(0, len(rows), grid.batch):
-            batch = rows[start : start + grid.batch]
-            grid.add_records((number, _cells(number, line, zeros)) for number, line in batch)
+        for start in range(0, len(rows), builder.batch):
+            batch = rows[start : start + builder.batch]
+            builder.add_records((number, _cells(number, line, zeros)) for number, line in batch)
     declared = [_declaration(kind) for kind in kinds]
-    return grid.finish(source, [], progress, declared)._replace(notes=("ARFF",))
+    return builder.finish(source, [], progress, declared)._replace(notes=("ARFF",))
 
 
 def _declaration(kind: str) -> Declaration:

@@ -16,7 +16,7 @@ from ...text import inert
 from ..column import Column, ColumnType, Task, key
 from ..dates import DATE_ORDERS, DateOrder, is_date, likely_orders, read_date
 from .numbers import Marks, decimal_marks, is_missing, is_number, marks_for, number, plain_numbers
-from .pieces import JOINT, Piece, piece_of
+from .pieces import CELL_BREAK, Piece, piece_of
 from .units import is_quantity, share_a_unit, split_unit, unit_key
 
 UNCALCULATED = "=(not calculated)"
@@ -77,7 +77,7 @@ def column_from(
     rows = []
     for piece in pieces:
         progress(share)
-        rows.append(np.fromiter(map(places.__getitem__, piece.text().split(JOINT)), np.intp))
+        rows.append(np.fromiter(map(places.__getitem__, piece.text().split(CELL_BREAK)), np.intp))
     cells = _Cells(name, list(places), np.concatenate(rows), place, lambda _: progress(share), note)
     return cells.read(declared, marks)
 

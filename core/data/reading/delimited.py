@@ -11,12 +11,12 @@ import numpy as np
 
 from ... import limits
 from ...errors import BadInput, Progress, no_progress
+from .builder import COLUMNS, READING_SHARE, Table, TableBuilder
 from .even_lines import cut_columns
-from .grid import COLUMNS, READING_SHARE, Grid, Table
-from .header import Record, filled, find_layout, is_comment, refuse_lone_decimals, usual
+from .header import NumberedRow, filled_length, find_layout, is_comment, refuse_lone_decimals, usual_length
 from .numbers import is_number
 from .options import ReadOptions
-from .pieces import JOINT
+from .pieces import CELL_BREAK
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 """In order of preference: a file with semicolons often has commas in its cells, and seldom the reverse."""
@@ -39,17 +39,17 @@ def read_delimited(text: str, source: str, options: ReadOptions, progress: Progr
     layout = find_layout(head, separator == " ", options.header)
     if separator == "," and not options.decimal:
         refuse_lone_decimals(head, layout)
-    grid = Grid(layout, separator, options)
+    builder = TableBuilder(layout, separator, options)
 
     offset = sum(len(line) + 1 for line in islice(_lines(text), layout.start - 1))
-    _add_rows(grid, text, offset, separator, progress)
+    _add_rows(builder, text, offset, separator, progress)
     kind = f"text separated by {SEPARATORS.get(separator, separator)}" if layout.width > 1 else "one column"
-    return grid.finish(source, [kind], progress)
+    return builder.finish(source, [kind], progress)
 
 
-def _add_rows(grid: Grid, text: str, offset: int, separator: str, progress: Progress) -> None:
-    line, width = grid.layout.start, grid.layout.width
-    refuse_early = cache(lambda: _refuse_early(text, offset, grid, separator))
+def _add_rows(builder: TableBuilder, text: str, offset: int, separator: str, progress: Progress) -> None:
+    line, width = builder.layout.start, builder.layout.width
+    refuse_early = cache(lambda: _refuse_early(text, offset, builder, separator))
     try:
         for span in _spans(text, offset, width):
             progress(READING_SHARE * span.start / len(text))
@@ -57,7 +57,7 @@ def _add_rows(grid: Grid, text: str, offset: int, separator: str, progress: Prog
             if not found and separator == " ":
                 found = cut_columns(partial(_single_spaced_lines, text, span), " ", width)
             if found:
-                grid.add_pieces(found[1], line + np.arange(found[0]))
+                builder.add_pieces(found[1], line + np.arange(found[0]))
                 line += found[0]
                 continue
             refuse_early()
@@ -65,8 +65,8 @@ def _add_rows(grid: Grid, text: str, offset: int, separator: str, progress: Prog
             runs_on = '"' in chunk  # a quoted cell may go on in the next chunk
             parts = chunks_of(text, span.start, progress) if runs_on else [chunk]
             records = _records(chain.from_iterable(p.split("\n") for p in parts), separator, line, width)
-            while batch := list(islice(records, grid.batch)):
-                grid.add_records(batch)
+            while batch := list(islice(records, builder.batch)):
+                builder.add_records(batch)
             if runs_on:
                 return
             line += chunk.count("\n") + 1
@@ -135,13 +135,13 @@ def _sample(text: str, first: int = 1) -> list[str]:
     return lines or [""]
 
 
-def _head(sample: list[str], separator: str) -> list[Record]:
+def _head(sample: list[str], separator: str) -> list[NumberedRow]:
     head = []
     with suppress(BadInput):  # the sample may end inside a quoted cell; a real fault is met again later
         for record in _records(sample, separator):
             COLUMNS.check(len(record[1]) - 1)
             head.append(record)
-    if not any(filled(cells) for _, cells in head):
+    if not any(filled_length(cells) for _, cells in head):
         for _, cells in _records(sample, separator):
             COLUMNS.check(len(cells))
     return head
@@ -154,9 +154,9 @@ def _separator(sample: list[str]) -> str:
     for separator in SEPARATORS:
         rows = []
         with suppress(BadInput):
-            rows.extend(cells for _, cells in _records(sample, separator) if filled(cells))
+            rows.extend(cells for _, cells in _records(sample, separator) if filled_length(cells))
         later = rows[len(rows) // 2 :]
-        if later and (width := usual([len(cells) for cells in later])) > 1:
+        if later and (width := usual_length([len(cells) for cells in later])) > 1:
             shares = [sum(len(cells) == width for cells in part) / len(part) for part in (later, rows)]
             found[separator] = shares[0], shares[1], later
     spaces = found.pop(" ", None)
@@ -177,7 +177,7 @@ def _share(rows: list[list[str]], pattern: str, numbers: bool) -> float:
     return sum(any(search(c) and is_number(c) == numbers for c in cells[:50]) for cells in rows) / len(rows)
 
 
-def _records(lines: Iterable[str], separator: str, first: int = 1, width: int = -1) -> Iterator[Record]:
+def _records(lines: Iterable[str], separator: str, first: int = 1, width: int = -1) -> Iterator[NumberedRow]:
     def prepared() -> Iterator[str]:
         for line in lines:
             if separator == " ":
@@ -185,13 +185,13 @@ def _records(lines: Iterable[str], separator: str, first: int = 1, width: int = 
             if line[:1] == "#" and line.count('"') % 2 and is_comment(line.split(separator), width):
                 line = ""  # a lone quotation mark in a comment opens no cell
             yield line + "\n"
-        yield JOINT  # ends up inside a cell whose quotation mark is never closed
+        yield CELL_BREAK  # ends up inside a cell whose quotation mark is never closed
 
     reader, line = csv.reader(prepared(), delimiter=separator, skipinitialspace=True), first
     with suppress(csv.Error):
         for cells in reader:
-            if cells and JOINT in cells[-1]:
-                if cells == [JOINT]:
+            if cells and CELL_BREAK in cells[-1]:
+                if cells == [CELL_BREAK]:
                     return
                 break
             yield line, cells
@@ -202,15 +202,15 @@ def _records(lines: Iterable[str], separator: str, first: int = 1, width: int = 
     )
 
 
-def _refuse_early(text: str, offset: int, grid: Grid, separator: str) -> None:
+def _refuse_early(text: str, offset: int, builder: TableBuilder, separator: str) -> None:
     """Refuse too many rows by counting them, which is far quicker than reading them."""
     try:
-        grid.check_size(sum(chunk.count("\n") + 1 for chunk in chunks_of(text, offset, no_progress)))
+        builder.check_size(sum(chunk.count("\n") + 1 for chunk in chunks_of(text, offset, no_progress)))
     except BadInput:
         rows, blank = 0, separator + ' \t\xa0"'
         for chunk in chunks_of(text, offset, no_progress):
             lines = chunk.split("\n")
             if '"' in chunk and any(line.count('"') % 2 for line in lines):
-                return  # lines are not rows here, so the grid will count them
+                return  # lines are not rows here, so the builder will count them
             rows += sum(line[:1] not in "#%/" for line in map(str.lstrip, lines, repeat(blank)))
-        grid.check_size(rows)
+        builder.check_size(rows)

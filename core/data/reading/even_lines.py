@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from .numbers import MISSING_FORMS
-from .pieces import JOINT, Piece, piece_of
+from .pieces import CELL_BREAK, Piece, piece_of
 
 _read_floats = msgspec.json.Decoder(list[float]).decode
 _GAPS = {form.encode() for form in MISSING_FORMS}
@@ -71,8 +71,8 @@ def _without_quotes(text: str, separator: str) -> str | None:
     if '"' not in text:
         return text
     parts = f"\n{text}\n".replace(separator, "\n").split('"')
-    pairs, between = len(parts) // 2, JOINT.join(parts[::2])
-    at_edges = between.count("\n" + JOINT) == between.count(JOINT + "\n") == pairs
+    pairs, between = len(parts) // 2, CELL_BREAK.join(parts[::2])
+    at_edges = between.count("\n" + CELL_BREAK) == between.count(CELL_BREAK + "\n") == pairs
     return text.replace('"', "") if at_edges and len(parts) % 2 and "\n" not in "".join(parts[1::2]) else None
 
 

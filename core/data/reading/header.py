@@ -12,7 +12,7 @@ from .numbers import Marks, is_missing, is_number, number
 from .options import Unclear
 from .units import is_quantity
 
-Record = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
 
 
@@ -23,12 +23,12 @@ _NO_NAME = re.compile(
 """What people type in place of a number, and seldom as a column's name."""
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     header: list[str] | None
     start: int
     """The first line that may hold data."""
     width: int
-    least: int
+    min_cells: int
     """How many cells a row must have. Those between this and `width` come from trailing separators."""
     titles: int = 0
 
@@ -41,7 +41,7 @@ def is_comment(cells: list[str], width: int) -> bool:
     return len(cells) != width or (first.lstrip("#%/")[:1] == " " and first[1:5].lower() != " of ")
 
 
-def filled(cells: list[str]) -> int:
+def filled_length(cells: list[str]) -> int:
     """Count the cells up to the last one that is not blank."""
     length = len(cells)
     while length and not cells[length - 1].strip():
@@ -49,17 +49,19 @@ def filled(cells: list[str]) -> int:
     return length
 
 
-def usual(lengths: list[int]) -> int:
+def usual_length(lengths: list[int]) -> int:
     """Return the most common length, and of those the greatest."""
     return max((uses, length) for length, uses in Counter(lengths).items())[1]
 
 
-def find_layout(records: list[Record], spaced: bool = False, header_line: int | None = None) -> Layout:
+def find_layout(
+    records: list[NumberedRow], spaced: bool = False, header_line: int | None = None
+) -> TableLayout:
     """Find the header and the first row. `header_line` is the user's choice, with 0 for no header.
 
     `spaced` says that spaces separate the cells, so that the words of a title look like cells too.
     """
-    records = [record for record in records if filled(record[1])]
+    records = [record for record in records if filled_length(record[1])]
     rows = [record for record in records if not is_comment(record[1], -1)] or records
     if header_line and header_line not in dict(records):
         raise BadInput(f"Line {header_line:,} is empty or past the end, so it cannot be the header.")
@@ -67,9 +69,9 @@ def find_layout(records: list[Record], spaced: bool = False, header_line: int | 
         raise BadInput("It holds no data.")
     # Titles come first, so the later rows show best what the table is like.
     later = [cells for _, cells in rows[len(rows) // 2 :]]
-    width = usual([len(cells) for cells in later])
+    width = usual_length([len(cells) for cells in later])
     body = [cells for _, cells in rows[1:] or rows if len(cells) == width] or later
-    table = _Sample(body, [cells for cells in later if len(cells) == width], width)
+    table = _SampleRows(body, [cells for cells in later if len(cells) == width], width)
     rows = [record for record in records if not is_comment(record[1], width)] or records
 
     best = _likely_header(rows, table) if header_line is None else None
@@ -80,7 +82,7 @@ def find_layout(records: list[Record], spaced: bool = False, header_line: int | 
         start = next((line for line, cells in rows if not table.is_title(cells)), rows[0][0])
         titles = sum(line < start for line, _ in rows)
         above = [cells for line, cells in records if line < start and header_line is None]
-        return Layout(_commented_header(above, table, spaced), start, width, table.least, titles)
+        return TableLayout(_commented_header(above, table, spaced), start, width, table.min_cells, titles)
 
     line, header = best[0], list(best[1])
     titles = sum(earlier < line for earlier, _ in rows)
@@ -88,19 +90,21 @@ def find_layout(records: list[Record], spaced: bool = False, header_line: int | 
     below = [record for record in rows if record[0] > line][:2]
     if len(below) == 2 and table.is_units(below[0][1]):
         start, titles = below[1][0], titles + 1
-    if len(header) < table.least:
+    if len(header) < table.min_cells:
         names = [cells[0].strip() for after, cells in rows if after >= start]
         distinct = len(set(names)) == len(names) and all(n.isdigit() or not is_number(n) for n in names)
-        if len(header) != table.least - 1 or not distinct:
+        if len(header) != table.min_cells - 1 or not distinct:
             if spaced:
-                return Layout(None, start, width, table.least, titles + 1)
-            return Layout(header, start, len(header), filled(header), titles)  # the first row will be refused
+                return TableLayout(None, start, width, table.min_cells, titles + 1)
+            return TableLayout(
+                header, start, len(header), filled_length(header), titles
+            )  # the first row will be refused
         header.insert(0, "")  # R names its rows, and not their column
-    least = max(table.least, filled(header))
-    return Layout(header, start, max(width, least), least, titles)
+    min_cells = max(table.min_cells, filled_length(header))
+    return TableLayout(header, start, max(width, min_cells), min_cells, titles)
 
 
-def _likely_header(rows: list[Record], table: "_Sample") -> Record | None:
+def _likely_header(rows: list[NumberedRow], table: "_SampleRows") -> NumberedRow | None:
     first = next((place for place, (_, cells) in enumerate(rows) if table.is_data(cells)), len(rows))
     if not table.numeric:
         first = next((place for place, (_, cells) in enumerate(rows) if table.is_full(cells)), 0) + 1
@@ -116,7 +120,7 @@ def _likely_header(rows: list[Record], table: "_Sample") -> Record | None:
     return best[-1] if best else None
 
 
-def _commented_header(above: list[list[str]], table: "_Sample", spaced: bool) -> list[str] | None:
+def _commented_header(above: list[list[str]], table: "_SampleRows", spaced: bool) -> list[str] | None:
     """Return the last comment when it names the columns, as `numpy.savetxt` has it."""
     if not above or not is_comment(above[-1], -1) or table.width < 2:
         return None
@@ -128,12 +132,12 @@ def _commented_header(above: list[list[str]], table: "_Sample", spaced: bool) ->
     return cells if len(cells) == table.width and table.is_header(cells) else None
 
 
-class _Sample:
+class _SampleRows:
     """What a sample of rows says about the columns, and so about any one row."""
 
     def __init__(self, body: list[list[str]], later: list[list[str]], width: int) -> None:
         self.width = width
-        self.least = usual([filled(cells) for cells in later])
+        self.min_cells = usual_length([filled_length(cells) for cells in later])
         self._columns = [
             [cells[place].strip() for cells in body if place < len(cells) and not is_missing(cells[place])]
             for place in range(width)
@@ -174,7 +178,7 @@ class _Sample:
 
     def is_data(self, cells: list[str]) -> bool:
         texts, numbers = self._over_numbers(cells)
-        return numbers > 0 and not texts and len(cells) >= self.least and self.is_full(cells)
+        return numbers > 0 and not texts and len(cells) >= self.min_cells and self.is_full(cells)
 
     def is_title(self, cells: list[str]) -> bool:
         """Tell a title from a faulty row above the data, which is reported and never dropped."""
@@ -183,11 +187,13 @@ class _Sample:
             return False
         if any(present[0].strip() in column[1:] for column in self._columns[:1]):
             return False
-        return not self.is_full(cells) or len(cells) < self.least
+        return not self.is_full(cells) or len(cells) < self.min_cells
 
     def is_header(self, cells: list[str]) -> bool:
         beside_index = len(cells) == 2 and not cells[0].strip()
-        half = 1 < len(cells) == filled(cells) == self.width / 2  # as when decimal commas split every cell
+        half = (
+            1 < len(cells) == filled_length(cells) == self.width / 2
+        )  # as when decimal commas split every cell
         if not (self.is_full(cells) or beside_index or half):
             return False
         if not self.numeric:
@@ -235,7 +241,7 @@ class _Sample:
     def rank(self, cells: list[str]) -> tuple[bool, bool, bool, int]:
         present = [cell.strip() for cell in cells if cell.strip()]
         units = all(_UNIT.fullmatch(cell) for cell in present)
-        fits = filled(cells) <= self.width and len(cells) >= self.least - 1
+        fits = filled_length(cells) <= self.width and len(cells) >= self.min_cells - 1
         return (
             fits,
             not units,
@@ -244,10 +250,10 @@ class _Sample:
         )
 
 
-def refuse_lone_decimals(records: list[Record], layout: Layout) -> None:
+def refuse_lone_decimals(records: list[NumberedRow], layout: TableLayout) -> None:
     """Refuse one column with decimal commas, which looks just like a title above two whole numbers."""
-    above = [cells for line, cells in records if line < layout.start and filled(cells)]
-    rows = [cells for line, cells in records if line >= layout.start and filled(cells)]
+    above = [cells for line, cells in records if line < layout.start and filled_length(cells)]
+    rows = [cells for line, cells in records if line >= layout.start and filled_length(cells)]
     whole = all(len(c) <= 2 and c[0].lstrip("-−").isdigit() and c[-1].lstrip("-−").isdigit() for c in rows)
     if above and len(above[-1]) == 1 and above[-1][0].isidentifier() and layout.width == 2 and whole and rows:
         example = ",".join(max(rows, key=len))

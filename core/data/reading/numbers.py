@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from ...arrays import Floats
-from .pieces import JOINT, Piece
+from .pieces import CELL_BREAK, Piece
 
 _MISSING = ("", "na", "n/a", "nan", "null", "?", "#n/a", "#na", "<na>", "n.a.", "\\n")
 _SPREADSHEET_ERROR = re.compile(
@@ -99,8 +99,8 @@ def plain_numbers(piece: Piece, marks: Marks) -> Floats | None:
 def _as_json(piece: str) -> list[float] | list[float | None] | None:
     piece = piece.replace(",", ".").replace("−", "-")
     with suppress(msgspec.DecodeError, UnicodeError):
-        return _read_floats(f"[{piece.replace(JOINT, ',')}]") or None
-    cells = piece.split(JOINT)
+        return _read_floats(f"[{piece.replace(CELL_BREAK, ',')}]") or None
+    cells = piece.split(CELL_BREAK)
     joined = ",".join(map(_AS_NULL.get, cells, cells))
     with suppress(msgspec.DecodeError, UnicodeError):
         return _read_floats(f"[{joined}]") or None
@@ -130,7 +130,7 @@ def decimal_marks(pieces: list[Piece]) -> set[str]:
         proof = _proof(mark, other)
         later = (p for p in marked[1:] if (not _whole(p) if mark in p.marks else may_hold_millions(p, other)))
         likely = chain((p for p in marked[:1] if mark in p.marks or may_hold_millions(p, other)), later)
-        if any(proof.search(JOINT + piece.text() + JOINT) for piece in likely):
+        if any(proof.search(CELL_BREAK + piece.text() + CELL_BREAK) for piece in likely):
             found.add(mark)
     return found
 
@@ -165,7 +165,7 @@ def marks_for(own: set[str], in_file: set[str], separator: str | None, pieces: S
 
 def _looks_grouped(pieces: Sequence[Piece], mark: str) -> bool:
     """Look for `120.000` beside `950`. What writes three decimals for the one would do so for the other."""
-    texts = [JOINT + piece.text() + JOINT for piece in pieces[:20] if mark in piece.marks]
+    texts = [CELL_BREAK + piece.text() + CELL_BREAK for piece in pieces[:20] if mark in piece.marks]
     patterns = (
         rf"[1-9][0-9]{{0,2}}[{mark}][0-9]{{2}}0(?![0-9])",
         r"\0[^\w\0.,]*[1-9][0-9]{0,2}[^0-9\0.,]*\0",

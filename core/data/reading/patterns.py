@@ -7,9 +7,9 @@ from itertools import islice
 
 from ...errors import BadInput, Progress
 from ...text import counted
+from .builder import Table, TableBuilder
 from .delimited import chunks_of
-from .grid import Grid, Table
-from .header import Layout, Record
+from .header import NumberedRow, TableLayout
 from .options import ReadOptions
 
 _SNNS = re.compile(r"\s*SNNS\s(pattern|result|network)\s")
@@ -32,18 +32,18 @@ def read_patterns(text: str, source: str, options: ReadOptions, progress: Progre
         kind, offset, (rows, inputs, outputs) = "FANN", fann.end(3), map(int, fann.group(1, 2, 3))
     else:
         kind, (offset, rows, inputs, outputs) = "SNNS", _snns_counts(text)
-    grid = Grid(Layout(None, 1, inputs + outputs, inputs + outputs), " ", options)
-    grid.check_size(rows)
+    builder = TableBuilder(TableLayout(None, 1, inputs + outputs, inputs + outputs), " ", options)
+    builder.check_size(rows)
     records, found = _records(text, offset, inputs + outputs, progress), 0
-    while batch := list(islice(records, grid.batch)):
+    while batch := list(islice(records, builder.batch)):
         found += sum(len(cells) for _, cells in batch)
-        grid.add_records(record for record in batch if len(record[1]) == inputs + outputs)
+        builder.add_records(record for record in batch if len(record[1]) == inputs + outputs)
     if found != rows * (inputs + outputs) or not rows:
         raise BadInput(
             f"This {kind} file announces {counted(rows, 'pattern')} of {counted(inputs, 'input')} and "
             f"{counted(outputs, 'output')}, and holds {counted(found, 'value')}. Correct its counts."
         )
-    table = grid.finish(source, [], progress, declared=[])
+    table = builder.finish(source, [], progress, declared=[])
     targets = [replace(column, role="target") for column in table.data.columns[inputs:]]
     return table._replace(data=table.data.with_columns(targets), notes=(f"{kind} patterns",))
 
@@ -67,7 +67,7 @@ def _snns_counts(text: str) -> tuple[int, int, int, int]:
     return len(head), counts["patterns"], counts["input units"], counts.get("output units", 0)
 
 
-def _records(text: str, offset: int, width: int, progress: Progress) -> Iterator[Record]:
+def _records(text: str, offset: int, width: int, progress: Progress) -> Iterator[NumberedRow]:
     """Yield the values `width` at a time, however they are spread over lines. The last run may be short."""
     lines = (line for chunk in chunks_of(text, offset, progress) for line in chunk.split("\n"))
     start, waiting = 0, []

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats
 
-JOINT = "\0"
+CELL_BREAK = "\0"
 """Stands between a piece's cells. No text table holds it."""
 
 
@@ -21,23 +21,23 @@ class Piece(NamedTuple):
 
 
 def piece_of(cells: Iterable[str]) -> Piece:
-    text = JOINT.join(cells)
+    text = CELL_BREAK.join(cells)
     return Piece(lambda: text, "".join(mark for mark in ".," if mark in text))
 
 
 def is_blank(piece: Piece) -> bool:
     has_numbers = piece.values is not None and not np.isnan(piece.values).all()
-    return not has_numbers and not piece.text().replace(JOINT, "").strip()
+    return not has_numbers and not piece.text().replace(CELL_BREAK, "").strip()
 
 
 def without_rows(pieces: list[Piece], rows: list[int]) -> list[Piece]:
     """Return a column's pieces without these rows, which count from the top of the column."""
     kept, start, unwanted = [], 0, set(rows)
     for piece in pieces:
-        size = piece.text().count(JOINT) + 1 if piece.values is None else len(piece.values)
+        size = piece.text().count(CELL_BREAK) + 1 if piece.values is None else len(piece.values)
         if not any(start <= row < start + size for row in rows):
             kept.append(piece)
-        elif cells := [c for at, c in enumerate(piece.text().split(JOINT), start) if at not in unwanted]:
+        elif cells := [c for at, c in enumerate(piece.text().split(CELL_BREAK), start) if at not in unwanted]:
             kept.append(piece_of(cells))
         start += size
     return kept

@@ -12,11 +12,11 @@ from xml.etree.ElementTree import ParseError
 from ...errors import BadInput, Progress, listed, quoted
 from ...text import exact
 from ..column import key
+from .builder import READING_SHARE, Table, TableBuilder
 from .cells import UNCALCULATED
-from .grid import READING_SHARE, Grid, Table
-from .header import Record, find_layout
+from .header import NumberedRow, find_layout
 from .options import ReadOptions
-from .pieces import JOINT
+from .pieces import CELL_BREAK
 from .xlsx_checks import check_size, uncalculated
 
 if TYPE_CHECKING:
@@ -47,19 +47,19 @@ def read_workbook(content: bytes, source: str, options: ReadOptions, progress: P
         merged = sheet.merged_cell_ranges
     records = _records(sheet, merged, formulas, options.decimal or ".")
     head = list(islice((record for record in records if record[0] >= (options.header or 1)), 100))
-    grid = Grid(find_layout(head, header_line=options.header), None, options)
-    records = _filled_across((r for r in chain(head, records) if r[0] >= grid.layout.start), merged)
+    builder = TableBuilder(find_layout(head, header_line=options.header), None, options)
+    records = _filled_across((r for r in chain(head, records) if r[0] >= builder.layout.start), merged)
     last = sheet.total_height + 1
-    while batch := list(islice(records, grid.batch)):
+    while batch := list(islice(records, builder.batch)):
         progress(READING_SHARE * min(batch[0][0] / last, 1))
-        grid.add_records(batch)
-    table = grid.finish(source, [f"sheet {quoted(sheet.name)}"], progress)
+        builder.add_records(batch)
+    table = builder.finish(source, [f"sheet {quoted(sheet.name)}"], progress)
     return table._replace(sheets=tuple(book.sheet_names), sheet=sheet.name)
 
 
 def _records(
     sheet: "CalamineSheet", merged: list[_Range], formulas: dict[int, list[int]], decimal: str
-) -> Iterator[Record]:
+) -> Iterator[NumberedRow]:
     """Yield the rows that hold anything. A cell that is merged downwards fills each of its rows."""
     width = max([(sheet.end or (0, 0))[1], *map(max, formulas.values())]) + 1
     start = (sheet.start or (0, 0))[1]
@@ -79,7 +79,7 @@ def _records(
             yield row + 1, cells
 
 
-def _filled_across(records: Iterator[Record], merged: list[_Range]) -> Iterator[Record]:
+def _filled_across(records: Iterator[NumberedRow], merged: list[_Range]) -> Iterator[NumberedRow]:
     """Give a cell that is merged sideways to each of its columns, unless it is alone, as a heading is."""
     waiting = sorted((span for span in merged if span[1][1] > span[0][1]), reverse=True)
     running: list[_Range] = []
@@ -149,4 +149,4 @@ def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     text = str(getattr(cell, "value", cell))  # an error, such as #N/A, has its text in `value`
-    return text.replace(JOINT, "")
+    return text.replace(CELL_BREAK, "")

@@ -16,10 +16,10 @@ from ..column import Column, ColumnType, key
 from ..dataset import Dataset
 from ..hints import UNNAMED_INDEX
 from .cells import Declaration, clean, column_from
-from .header import Layout, Record, filled, is_comment
+from .header import NumberedRow, TableLayout, filled_length, is_comment
 from .numbers import Marks, decimal_marks, marks_for
 from .options import ReadOptions, Unclear
-from .pieces import JOINT, Piece, is_blank, piece_of, without_rows
+from .pieces import CELL_BREAK, Piece, is_blank, piece_of, without_rows
 from .totals import repeated_headers, total_rows
 
 COLUMNS = limits.Limit(100_000, "data columns")
@@ -44,11 +44,11 @@ class Table(NamedTuple):
     def typed_rows(self) -> Iterator[tuple[str, ...]]:
         """Yield the cells of each row of `data` as they were typed."""
         for texts in zip(*self.texts, strict=True):
-            yield from zip(*(text().split(JOINT) for text in texts), strict=True)
+            yield from zip(*(text().split(CELL_BREAK) for text in texts), strict=True)
 
 
-class Grid:
-    def __init__(self, layout: Layout, separator: str | None, options: ReadOptions) -> None:
+class TableBuilder:
+    def __init__(self, layout: TableLayout, separator: str | None, options: ReadOptions) -> None:
         """Start an empty table. A workbook has no `separator`."""
         COLUMNS.check(layout.width)
         self.layout, self._separator, self._options = layout, separator, options
@@ -63,7 +63,7 @@ class Grid:
 
     def check_size(self, rows: int) -> None:
         limits.ROWS.check(rows)
-        limits.CELLS.check(rows * self.layout.least)
+        limits.CELLS.check(rows * self.layout.min_cells)
 
     def add_pieces(self, columns: Iterable[Piece], lines: Ints) -> None:
         self._rows += len(lines)
@@ -72,7 +72,7 @@ class Grid:
         for pieces, piece in zip(self._pieces, columns, strict=True):
             pieces.append(piece)
 
-    def add_records(self, records: Iterable[Record]) -> None:
+    def add_records(self, records: Iterable[NumberedRow]) -> None:
         """Add rows, leaving out empty ones and comments, and forgiving stray separators."""
         width, lines, rows = self.layout.width, [], []
         for line, cells in records:
@@ -87,13 +87,13 @@ class Grid:
             self.add_pieces(map(piece_of, zip(*rows, strict=True)), np.array(lines))
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
-        width, least = self.layout.width, self.layout.least
-        if self._separator == "\t" and filled(cells) > width:  # tabs that only line the columns up
+        width, min_cells = self.layout.width, self.layout.min_cells
+        if self._separator == "\t" and filled_length(cells) > width:  # tabs that only line the columns up
             present = [cell for cell in cells if cell.strip()]
-            cells = present if len(present) == least else cells
-        if len(cells) >= least and filled(cells) <= width:
+            cells = present if len(present) == min_cells else cells
+        if len(cells) >= min_cells and filled_length(cells) <= width:
             return cells[:width] + [""] * (width - len(cells))
-        found = len(cells) if len(cells) < least else filled(cells)
+        found = len(cells) if len(cells) < min_cells else filled_length(cells)
         advice = "Add the missing cells, with NA where there is no value, or delete the line."
         if found > width:
             advice = "Give every column a name, and put quotes around a cell that holds the separator"
@@ -101,7 +101,7 @@ class Grid:
         if near_top := line <= self.layout.start + 1:
             advice += " Or choose the header's line, in the preview or with --header."
         raise (Unclear if near_top else BadInput)(
-            f"Line {line:,} has {counted(found, 'cell')}, and the table has {counted(least, 'column')}. "
+            f"Line {line:,} has {counted(found, 'cell')}, and the table has {counted(min_cells, 'column')}. "
             + advice
         )
 

@@ -403,7 +403,7 @@ def test_ordinary_large_tables_are_not_read_row_by_row(monkeypatch, cell, end):
     text = "name,x\n" + "\n".join([f"{cell},1.5"] * 500) + end
     expected = cells(read_text(text))
     monkeypatch.setattr(delimited, "_CHUNK", 2000)
-    monkeypatch.delattr(delimited.Grid, "add_records")
+    monkeypatch.delattr(delimited.TableBuilder, "add_records")
     assert cells(read_text(text)) == expected
 
 

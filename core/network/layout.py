@@ -111,7 +111,7 @@ def free_spot(taken: Floats, wanted: ArrayLike) -> tuple[float, float]:
     return x, y
 
 
-def usual_spot(network: Network, kind: Kind) -> tuple[float, float]:
+def default_spot(network: Network, kind: Kind) -> tuple[float, float]:
     """Choose where a new node goes when nobody points: below the last of its kind, or in a new column."""
     same_kind = [node.position for node in network.nodes if node.kind == kind]
     if same_kind:
@@ -127,7 +127,7 @@ def usual_spot(network: Network, kind: Kind) -> tuple[float, float]:
     return free_spot(network.positions, wanted)
 
 
-def clear_shift(network: Network, part: Network, wanted: Floats) -> Floats:
+def shift_clear_of(network: Network, part: Network, wanted: Floats) -> Floats:
     """Return the shift `wanted` for `part`, or one that puts it below `network` if the two would overlap."""
     ours, theirs, room = network.positions, part.positions + wanted, ROW * 0.75
     low, high = theirs.min(axis=0) - room, theirs.max(axis=0) + room

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from ...core.network import Kind
-from ...core.network.layout import RADIUS, free_spot, usual_spot
+from ...core.network.layout import RADIUS, default_spot, free_spot
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.shared_edits import grow, new_node
@@ -108,7 +108,7 @@ class Canvas(Viewport):
     def add(self, kind: Kind, point: QPointF | None = None, avoid_others: bool = False) -> None:
         """Add a node at `point`, or where its kind usually goes."""
         network = self.session.network
-        spot = usual_spot(network, kind) if point is None else self.spot(point)
+        spot = default_spot(network, kind) if point is None else self.spot(point)
         if avoid_others:
             spot = free_spot(network.positions, spot)
         self.editor.close()

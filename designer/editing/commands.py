@@ -59,7 +59,7 @@ def insert(context: CommandContext, step: str, part: Network, at: QPointF | None
     network, shift = context.session.network, np.zeros(2)
     if at is not None:
         shift = np.array(layout.snapped(context.canvas.camera.to_drawing(at) - part.positions.mean(axis=0)))
-    shift = layout.clear_shift(network, part, shift)
+    shift = layout.shift_clear_of(network, part, shift)
     if grow(context.session, step, lambda network: edits.insert(network, part, shift.tolist())):
         context.canvas.reveal(context.session.selection.nodes)
 

@@ -20,9 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from neurodraft.designer.document.changes import Change
-from neurodraft.designer.window import TABS
 
-PAGES = [name for tabs in TABS.values() for name in tabs]
+
+def pages(ui):
+    return [name for tabs in (*ui.window.workspace.groups, ui.window.workspace.guide) for name in tabs.names]
 
 
 def controls(top):
@@ -63,7 +64,7 @@ def test_every_control_on_every_tab_has_a_name(ui):
     missing = unnamed(ui.window)
     for example in ("exercise XOR", "example XOR with steps"):
         ui.command(example)
-        for name in PAGES:
+        for name in pages(ui):
             ui.page(name)
             missing |= unnamed(ui.window)
     for nodes, edges in (([0], []), ([2], []), ([], [0]), ([2, 3], [0, 1])):
@@ -104,7 +105,7 @@ def test_every_control_in_every_dialog_has_a_name_and_a_letter_of_its_own(ui):
 
 
 def test_no_two_commands_share_a_shortcut(ui):
-    for name in PAGES:
+    for name in pages(ui):
         ui.page(name)
     keys = [key.toString() for action in ui.session.commands.values() for key in action.shortcuts()]
     keys += [shortcut.key().toString() for shortcut in ui.window.findChildren(QShortcut)]

@@ -12,7 +12,6 @@ from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
 from neurodraft.core.teaching.handout import hand_out
 from neurodraft.designer.teaching.marks_dialog import MarksDialog
-from neurodraft.designer.widgets.theme import theme
 from neurodraft.designer.window import Window
 
 OWN = Project(xor()).with_targets([0, 1, 1, 0])
@@ -166,48 +165,6 @@ def test_a_folder_is_graded_looked_at_and_exported(ui):
 def test_a_shipped_exercise_opens_from_the_menu(ui):
     ui.command("exercise Bump")
     assert verdict(ui).startswith("Exercise: Bump loss 0.1")
-
-
-def layout(ui):
-    return {name: splitter.sizes() for name, splitter in ui.window.workspace.splitters.items()}
-
-
-def test_lecture_mode_stays_editable_and_puts_everything_back(launch):
-    ui = launch(handout())
-    space, before = ui.window.workspace, layout(ui)
-    parts = [space.guide, space.below, space.side, space.node_palette, ui.window.bars.toolbar]
-    for key in ("Esc", "F11"):
-        ui.press("F11")
-        ui.settle()
-        assert ui.window.isFullScreen() and theme.scale > 1 and not any(part.isVisible() for part in parts)
-        ui.click((ui.centre("and") + ui.centre("y")) / 2)
-        ui.type(f"{ui.weight('and', 'y') - 1}\n")
-        ui.press(key)
-        ui.settle()
-        assert not ui.window.isFullScreen() and theme.scale == 1 and all(part.isVisible() for part in parts)
-        assert layout(ui) == before
-    assert ui.weight("and", "y") == -3
-
-
-def test_quitting_from_lecture_mode_remembers_the_usual_layout(launch):
-    ui = launch()
-    before = layout(ui)
-    ui.press("F11")
-    ui.settle()
-    ui.window.close()
-    again = launch()
-    assert theme.scale == 1 and not again.window.isFullScreen() and layout(again) == before
-
-
-def test_the_first_escape_in_a_lecture_only_stops_a_run(ui):
-    ui.session.escaped.connect(ui.document.end_stream)
-    ui.press("F11")
-    ui.document.stream("Train", lambda p: p.with_network(edits.set_weights(p.network, [0], [2])), None)
-    ui.press("Esc")
-    ui.settle()
-    assert ui.window.isFullScreen() and not ui.document.streaming
-    ui.press("Esc")
-    assert not ui.window.isFullScreen()
 
 
 def test_a_solution_is_not_handed_out_by_saving_before_the_review_ends(launch):

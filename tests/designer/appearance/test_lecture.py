@@ -1,0 +1,68 @@
+"""Lecture mode."""
+
+from pathlib import Path
+
+from networks import xor
+
+from neurodraft.core import Project, save
+from neurodraft.core.exercise import Exercise
+from neurodraft.core.network import edits
+from neurodraft.core.teaching.handout import hand_out
+from neurodraft.designer.widgets.theme import theme
+
+
+def handout():
+    solved = Project(xor()).with_targets([0, 1, 1, 0])
+    save(hand_out(solved, Exercise("XOR", "Build **XOR**."), "same"), "task.ndraft")
+    return Path("task.ndraft").absolute()
+
+
+def layout(ui):
+    return {name: splitter.sizes() for name, splitter in ui.window.workspace.splitters.items()}
+
+
+def test_the_window_comes_back_from_a_lecture_to_where_it_was(ui):
+    ui.window.move(60, 70)
+    ui.settle()
+    before = ui.window.geometry()
+    ui.press("F11", "F11")
+    ui.settle()
+    assert ui.window.geometry() == before
+
+
+def test_lecture_mode_stays_editable_and_puts_everything_back(launch):
+    ui = launch(handout())
+    space, before = ui.window.workspace, layout(ui)
+    parts = [space.guide, space.below, space.side, space.node_palette, ui.window.bars.toolbar]
+    for key in ("Esc", "F11"):
+        ui.press("F11")
+        ui.settle()
+        assert ui.window.isFullScreen() and theme.scale > 1 and not any(part.isVisible() for part in parts)
+        ui.click((ui.centre("and") + ui.centre("y")) / 2)
+        ui.type(f"{ui.weight('and', 'y') - 1}\n")
+        ui.press(key)
+        ui.settle()
+        assert not ui.window.isFullScreen() and theme.scale == 1 and all(part.isVisible() for part in parts)
+        assert layout(ui) == before
+    assert ui.weight("and", "y") == -3
+
+
+def test_quitting_from_lecture_mode_remembers_the_usual_layout(launch):
+    ui = launch()
+    before = layout(ui)
+    ui.press("F11")
+    ui.settle()
+    ui.window.close()
+    again = launch()
+    assert theme.scale == 1 and not again.window.isFullScreen() and layout(again) == before
+
+
+def test_the_first_escape_in_a_lecture_only_stops_a_run(ui):
+    ui.session.escaped.connect(ui.document.end_stream)
+    ui.press("F11")
+    ui.document.stream("Train", lambda p: p.with_network(edits.set_weights(p.network, [0], [2])), None)
+    ui.press("Esc")
+    ui.settle()
+    assert ui.window.isFullScreen() and not ui.document.streaming
+    ui.press("Esc")
+    assert not ui.window.isFullScreen()

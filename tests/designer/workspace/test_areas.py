@@ -1,0 +1,55 @@
+"""The window's areas fit small screens, and their sizes are remembered."""
+
+import pytest
+from PySide6.QtWidgets import QApplication, QTableView
+
+from neurodraft.core.network import edits
+from neurodraft.designer.widgets.fields import NumberField
+
+
+def test_the_window_fits_a_small_screen_on_every_tab(ui):
+    for tabs in ui.window.workspace.groups:
+        for name in tabs.offered:
+            ui.page(name)
+    ui.window.resize(1280, 660)
+    QApplication.processEvents()
+    assert ui.window.size().toTuple() == (1280, 660)
+
+
+def test_the_layout_is_remembered_and_can_be_reset(ui, launch):
+    usual = ui.canvas.width()
+    handle = ui.window.workspace.splitters["across"].handle(1)
+    ui.drag(handle.rect().center(), (handle.rect().center().x() - 100, 100), handle)
+    narrow = ui.canvas.width()
+    ui.window.close()
+    again = launch()
+    assert again.canvas.width() == pytest.approx(narrow, abs=3) != usual
+    again.command("reset_layout")
+    assert again.canvas.width() == pytest.approx(usual, abs=3)
+
+
+def test_a_small_screen_shows_all_of_xor(ui):
+    ui.window.resize(1280, 690)
+    ui.settle()
+    ui.command("reset_layout")
+    ui.settle()
+    assert ui.page("Table").findChild(QTableView).verticalScrollBar().maximum() == 0
+    last = ui.find("from b1", NumberField)
+    assert last.visibleRegion().boundingRect() == last.rect()
+    assert len(ui.canvas.scene.weight_labels) == 9
+    ui.canvas.zoom(0.4 / ui.canvas.camera.zoom)
+    pills = [rect for _, rect in ui.canvas.scene.weight_labels.values()]
+    assert len(pills) >= 8
+    assert sum(one.intersects(other) for one in pills for other in pills) == len(pills)
+
+
+@pytest.mark.parametrize("guide", ["exercise Half adder", "lessons"])
+def test_no_tab_pushes_the_window_off_a_small_screen(ui, guide):
+    ui.command(guide)
+    ui.window.resize(1280, 690)
+    ui.settle()
+    ui.document.edit_network("Rename", lambda network: edits.rename(network, 0, "W" * 40))
+    ui.session.selection.set([0])
+    for page in ("Table", "Working", "Problems", "Training", "Hidden space", "Weights", "Regions"):
+        ui.page(page)
+        assert ui.window.size().toTuple() == (1280, 690), page

@@ -107,7 +107,7 @@ class Window(QMainWindow):
             return lambda: resolve_name(f"{__package__}.{path}")(self.session, *parts)
 
         below, plots, side = self.workspace.groups
-        below.add("Table", page("data.table.panel:Table"))
+        below.add("Table", page("data.table.panel:TablePanel"))
         below.add("Training", page("training.panel:TrainingPanel", self.training))
         below.add("Working", page("analysis.working.panel:WorkingPanel"))
         below.add("Problems", page("analysis.problems_panel:ProblemsPanel"))

@@ -69,7 +69,7 @@ def bind(
             raise _mismatch("output", out_slots, chosen, columns_are="targets")
     if not complete:
         left = [column for column in _free(free, outs) if column.role != "target"]
-        unfit = reasons_to_ignore(left, list(outs.values()), data.columns[0])  # such as an id
+        unfit = reasons_to_ignore(data, left, list(outs.values()))  # such as an id
         ins = _in_order(in_slots, left) or _in_order(in_slots, [c for c in left if c not in unfit]) or {}
         if not ins:
             taken = [column.name for column in outs.values()] if outputs else []
@@ -107,6 +107,7 @@ def expected_types(network: Network) -> dict[str, ColumnType]:
 def describe_pairing(before: Network, bound: Network) -> list[str]:
     """Write a sentence on which input reads which column, if they were paired by position."""
     pairs = [(before.nodes[index], bound.nodes[index]) for index in bound.inputs.tolist()]
+    pairs = [(old, new) for old, new in pairs if new.column is not None]
     if all(key(new.column or "") in (key(old.name), key(old.column or "")) for old, new in pairs):
         return []
     readers = {new.column or "": old.name if old.category is None else old.column for old, new in pairs}

@@ -13,17 +13,13 @@ from ..document.changes import Change
 from ..document.large_edits import edit_large
 from ..document.shared_edits import begin_new_work
 from ..files import commands as files
-from ..tasks.jobs import JobKind
-from ..widgets.dialogs import file_to_open, file_to_write
+from ..widgets.dialogs import file_to_open
+from .predict import choose_table, export_with_predictions, patterns, predict_for_file
 
 if TYPE_CHECKING:
     from .plan import Plan
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".ppm", ".pgm")
-
-
-def patterns(suffixes: tuple[str, ...]) -> str:
-    return " ".join(f"*{suffix}" for suffix in suffixes)
 
 
 def open_data(context: CommandContext, path: Path) -> None:
@@ -63,7 +59,7 @@ def paste_table(context: CommandContext, text: str) -> None:
 
 
 def open_picture(context: CommandContext, path: Path | None = None) -> None:
-    """With no `path`, the sample."""
+    """Preview a picture as data. With no `path`, it is the sample."""
     from ...core.data.picture import sample_picture
     from .picture_dialog import PictureDialog, read_picture
 
@@ -78,7 +74,7 @@ def open_picture(context: CommandContext, path: Path | None = None) -> None:
 
 
 def _use(context: CommandContext, name: str | None, plan: "Plan", new: Project | None) -> None:
-    """`name` is that of a new project, or None when the data is the project's own."""
+    """Take on a dialog's data. `name` is that of a new project, or None for the project's own data."""
     session = context.session
     if new:
         used = _start(context, new, None if name is None else name or plan.data.source)
@@ -104,10 +100,7 @@ def _start(context: CommandContext, project: Project, name: str | None) -> bool:
 
 
 def _choose_data(context: CommandContext) -> None:
-    from ...core.data.tables import SUFFIXES
-
-    kinds = f"Tables ({patterns(SUFFIXES)});;All files (*)"
-    if path := file_to_open(context.window, "Open data", files.folder(context), kinds):
+    if path := choose_table(context, "Open data"):
         context.open_path(path)
 
 
@@ -156,32 +149,12 @@ def _paint(context: CommandContext) -> None:
         if not session.network.nodes and session.project.data is None:
             fresh = empty_sheet()
             begin_new_work(
-                session, "Start painting", session.project.but(network=fresh.network, data=fresh.data), None
+                session,
+                "Start painting",
+                session.project.but(network=fresh.network, data=fresh.data, learnt=()),
+                None,
             )
     painting.turn(not painting.on)
-
-
-def _export(context: CommandContext) -> None:
-    from ...core.data.predictions import with_predictions
-    from ...core.files import write_bytes
-
-    suggested = files.suggested(context, ".csv")
-    suggested = suggested.with_name(f"{suggested.stem} predictions.csv")
-    if not (path := file_to_write(context.window, "Export with predictions", suggested, "CSV")):
-        return
-    project = context.session.project
-
-    def work(progress: Progress) -> None:
-        used = project.samples()
-        assert project.data is not None
-        text = with_predictions(project.network, project.data, used, project.training.loss, progress)
-        progress(1.0)
-        # Without the mark, Excel takes UTF-8 for Windows-1252.
-        write_bytes(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))
-
-    context.session.jobs.start(
-        f"Writing {path.name}", work, lambda _: context.session.hint(f"Exported {path}"), kind=JobKind.WRITE
-    )
 
 
 def _remove(context: CommandContext) -> None:
@@ -194,6 +167,10 @@ def _remove(context: CommandContext) -> None:
 
 def _has_data(context: CommandContext) -> bool:
     return context.session.project.data is not None
+
+
+def _can_predict(context: CommandContext) -> bool:
+    return bool(len(context.session.network.inputs) and len(context.session.network.outputs))
 
 
 ENTRIES: list[Entry] = [
@@ -221,13 +198,14 @@ ENTRIES: list[Entry] = [
         enabled=lambda context: not context.session.live.uses_truth_table,
     ),
     None,
-    Command("export_data", "&Export with predictions…", _export, enabled=_has_data),
+    Command("predict", "Predict for a &file…", predict_for_file, enabled=_can_predict),
+    Command("export_data", "&Export with predictions…", export_with_predictions, enabled=_has_data),
     Command("remove_data", "&Remove the data", _remove, enabled=_has_data),
 ]
 
 
 def _choose_axes(context: CommandContext) -> None:
-    """Measurements make a better plot than the 0/1 inputs of a text column."""
+    """Plot measurements where there are some, rather than the 0/1 inputs of a text column."""
     network, plane = context.session.network, context.session.live.plane
     plain = [place for place, index in enumerate(network.inputs) if network.nodes[index].category is None]
     if plane and len(plain) > 1 and not set(plane.axes) <= set(plain):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QLayout, QLineEdit, QWidget
 
 from ...core.data.dataset import Dataset
-from ...core.errors import BadInput, Progress, listed
+from ...core.errors import BadInput, Progress
 from ...core.network.layers import describe, parse_sizes
 from ...core.project import Project
 from ...core.text import counted, exact, parse_number
@@ -30,7 +30,7 @@ class DataDialog(Dialog):
     """A subclass gives `source`, and calls `replan` whenever that would give other data."""
 
     def __init__(self, parent: QWidget, session: Session, title: str, use: Use, own: bool = False) -> None:
-        """With `own`, the data is the project's already, and keeping the network is the usual thing."""
+        """Build the frame. With `own`, the data is the project's already, so keeping the network is usual."""
         super().__init__(parent, title, "New network")
         self.session, self._use, self._own = session, use, own
         self.plan: Plan | None = None
@@ -55,7 +55,7 @@ class DataDialog(Dialog):
         raise NotImplementedError
 
     def show_plan(self, plan: Plan | None) -> None:
-        """None when there is no data to show."""
+        """Show the plan's data, or nothing for None."""
 
     def finish_layout(self, *parts: QWidget | QLayout) -> None:
         sizes = row(
@@ -127,8 +127,10 @@ class DataDialog(Dialog):
         self.share.setPlaceholderText(exact(round(100 * (plan.share or 0), 10)))
         text = plan.new
         if text == NO_TARGET and isinstance(plan.drawn, Project):
+            rows = counted(len(plan.summary.rows), "row")
             text = (
-                f"With no target, the drawn network can predict for {counted(len(plan.summary.rows), 'row')}."
+                f"With no target, the drawn network can predict for {rows}. "
+                "To keep the project's own data, use Data → Predict for a file."
             )
         if isinstance(text, Project):
             layers = text.network.structure.layers[1:-1]
@@ -147,14 +149,12 @@ class DataDialog(Dialog):
         can_keep = bool(self.plan and not misfit)
         self.outcome.setText(text)
         set_role(self.outcome, "strong" if can_build or can_keep else "warning")
-        seen = self.plan.seen if self.plan else 0
-        unused = self.plan.unused if self.plan else []
-        aside = f"The drawn network would leave out {listed(unused, 4)}." if unused else ""
-        if seen:
-            aside = f"The drawn network may have learnt {seen:,} of these test rows, and a new one none."
+        aside = self.plan.drawn_notes if self.plan else ""
         self.misfit.setText(f"The drawn network does not fit. {misfit}" if misfit else aside)
         self.keep.setToolTip(tip(misfit))
         self.ok.setEnabled(can_build)
         self.keep.setEnabled(can_keep)
-        usual = not can_build or (self._own and not seen and not self.hidden.text())
+        usual = not can_build or (
+            self._own and not (self.plan and self.plan.learnt_note) and not self.hidden.text()
+        )
         (self.keep if can_keep and usual else self.ok).setDefault(True)

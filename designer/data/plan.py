@@ -2,23 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
-import numpy as np
-
-from ...core.building import (
-    attach,
-    default_test_share,
-    with_new_network,
-    with_refitted_scaling,
-    with_test_share,
-)
+from ...core.building import attach, with_new_network, with_refitted_scaling, with_test_share
+from ...core.data.binding import describe_pairing
 from ...core.data.dataset import Dataset
 from ...core.data.hints import doubt
 from ...core.data.samples import Samples
+from ...core.data.split import default_test_share
 from ...core.data.summary import Summary, summarize
 from ...core.errors import BadInput, Progress, listed
 from ...core.project import Project
 
+_T = TypeVar("_T")
 NO_TARGET = "Choose a target: the column that a new network is to predict."
 
 
@@ -33,22 +29,26 @@ class Plan:
     new: Project | str
     drawn: Project | str
     test_rows: int
-    refit: bool
-    """Whether the project's own rows are split anew, so that its scaling must follow."""
-    seen: int
-    """How many of the test rows have been training rows until now."""
+    resplit: Samples | None
+    """The project's samples until now, if its own rows are split anew. Its scaling must then follow."""
+    learnt_note: str
+    """Why the drawn network would be tested on fewer rows than a new one."""
     doubt: str
 
     @property
-    def unused(self) -> list[str]:
-        """The ticked columns that the drawn network has no node for."""
-        return _unused(self.data, self.drawn) if isinstance(self.drawn, Project) else []
+    def drawn_notes(self) -> str:
+        """What the user should know before keeping the drawn network."""
+        if not isinstance(self.drawn, Project):
+            return ""
+        unused = _unused(self.data, self.drawn)
+        notes = [self.learnt_note, f"The drawn network would leave out {listed(unused, 4)}." * bool(unused)]
+        return " ".join(filter(None, notes + describe_pairing(self.basis.network, self.drawn.network)))
 
     def on_drawn(self, project: Project) -> Project:
-        """A run may have changed the weights since the plan was made."""
+        """Give the data to the drawn network. A run may have changed the weights since the plan was made."""
         if project is self.basis and isinstance(self.drawn, Project):
             return self.drawn
-        return _fitted(with_test_share(project, self.share), self.data, self.refit)
+        return _on_drawn(with_test_share(project, self.share), self.data, self.resplit)
 
 
 def make_plan(
@@ -60,8 +60,10 @@ def make_plan(
     own: bool,
     progress: Progress,
 ) -> Plan:
-    """`share` and `hidden` are None for the usual. `before` are the samples of `basis`, and with `own`,
-    `data` is its data already."""
+    """Work out what each button would do. `share` and `hidden` are None for the usual.
+
+    `before` are the samples of `basis`. With `own`, `data` is its data already.
+    """
     summary, aimed = summarize(data), bool(data.having("target"))
     if share is None and aimed:
         share = default_test_share(data) or None
@@ -71,32 +73,31 @@ def make_plan(
     sizes = [] if hidden == [0] else hidden
     new = _attempt(lambda: with_new_network(start, data, sizes)) if aimed else NO_TARGET
     progress(0.7)
-    test = np.empty(0, np.intp)
-    if isinstance(new, Project):
-        used = new.samples()
-        test = used.rows[used.test]
-    seen = int(np.isin(test, before.rows[~before.test]).sum()) if own and before else 0
-    refit = own and (seen > 0 or (share or 0) != (basis.training.test_share or 0))
-    drawn = _attempt(lambda: _fitted(split, data, refit, own))
-    return Plan(data, summary, share, basis, new, drawn, len(test), refit, seen, doubt(data))
+    test_rows = int(new.samples().test.sum()) if isinstance(new, Project) else 0
+    resplit = before if own and (share or 0) != (basis.training.test_share or 0) else None
+    drawn = _attempt(lambda: _on_drawn(split, data, resplit, own))
+    note = (
+        _attempt(lambda: drawn.samples().learnt_note) if isinstance(drawn, Project) and drawn.learnt else ""
+    )
+    return Plan(data, summary, share, basis, new, drawn, test_rows, resplit, note, doubt(data))
 
 
-def _attempt(make: Callable[[], Project]) -> Project | str:
+def _attempt(make: Callable[[], _T]) -> _T | str:
     try:
         return make()
     except BadInput as error:
         return str(error)
 
 
-def _fitted(project: Project, data: Dataset, refit: bool, exactly: bool = False) -> Project:
-    """With `exactly`, the network must use every column that the user has ticked."""
+def _on_drawn(project: Project, data: Dataset, resplit: Samples | None, exactly: bool = False) -> Project:
+    """Attach the data. With `exactly`, the network must use every column that the user has ticked."""
     aimed = bool(data.having("target"))
     if not aimed and not (len(project.network.inputs) and len(project.network.outputs)):
         raise BadInput("It needs inputs and an output.")
     result = attach(project, data, aimed)
     if exactly and (unused := _unused(data, result)):
         raise BadInput(f"It has no node for {listed(unused)}.")
-    return with_refitted_scaling(result) if refit else result
+    return with_refitted_scaling(result, resplit) if resplit else result
 
 
 def _unused(data: Dataset, drawn: Project) -> list[str]:

@@ -5,12 +5,17 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QMenu
 
+from ....core.data.gaps import describe_gaps
 from ....core.data.truth import GATES, gate_targets, truth_targets
+from ....core.errors import Progress
 from ....core.text import counted
 from ...document.changes import Change
+from ...document.large_edits import is_large
 from ...document.session import Session
 from ...document.view import View
+from ...tasks.background import Background
 from ...widgets.basics import (
+    ElidedLabel,
     button,
     column,
     empty_note,
@@ -27,7 +32,7 @@ from .grid import Grid
 from .truth_sheet import TruthSheet, why_no_truth_table
 
 
-class Table(View):
+class TablePanel(View):
     watches = Change.VALUES | Change.PROBE | Change.LOOK
     pace = 50
 
@@ -54,7 +59,9 @@ class Table(View):
         )
         layout.setStretch(0, 1)
         self._misfit = holding(layout)
-        self.setLayout(column(self._misfit, self._empty, self.grid, spacing=2))
+        self.gaps = ElidedLabel(role="muted")
+        self._gap_notes = Background(session.jobs, self._show_gaps)
+        self.setLayout(column(self._misfit, self.gaps, self._empty, self.grid, spacing=2))
         self.setContentsMargins(16, 4, 16, 2)
 
     def refresh(self, change: Change) -> None:
@@ -95,6 +102,21 @@ class Table(View):
         self._empty.setText(empty or "")
         self._empty.setVisible(bool(empty))
         self.grid.setVisible(not empty)
+        self._count_gaps()
+
+    def _count_gaps(self) -> None:
+        project, samples = self.session.project, self.session.live.samples
+
+        def work(_progress: Progress) -> list[str]:
+            if project.data is None or project.data.truth_table or not samples:
+                return []
+            return describe_gaps(project.network, project.data, samples)
+
+        self._gap_notes.request(work, quick=not is_large(project))
+
+    def _show_gaps(self, notes: list[str]) -> None:
+        self.gaps.setText(" ".join(notes))
+        self.gaps.setVisible(bool(notes))
 
     def _counts(self) -> dict[Shown, int]:
         rows, samples = len(self.session.project.data or ()), self.session.live.samples

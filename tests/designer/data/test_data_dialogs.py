@@ -144,7 +144,7 @@ def test_another_split_refits_the_scaling_and_keeps_the_outputs(ui):
 
 
 def test_rows_that_were_trained_on_are_tested_on_a_new_network(ui):
-    ui.open(project_for_data(generate("moons"), test_share=0.2))
+    ui.open(project_for_data(generate("moons"), test_share=0.2).with_learnt_rows())
     ui.command("columns")
     dialog = preview(ui)
     assert dialog.keep.isDefault()
@@ -152,7 +152,7 @@ def test_rows_that_were_trained_on_are_tested_on_a_new_network(ui):
     ui.press("Ctrl+A")
     ui.type("50")
     ui.settle()
-    assert dialog.ok.isDefault() and "may have learnt 60 of these" in dialog.misfit.text()
+    assert dialog.ok.isDefault() and "The test has only 40 rows" in dialog.misfit.text()
 
 
 def test_untitled_work_is_asked_about_but_an_untouched_start_is_not(ui, birds):
@@ -272,5 +272,6 @@ def test_export_keeps_text_as_text(ui, birds, tmp_path):
     ui.command("export_data")
     ui.settle()
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
-    assert (len(rows), rows[0]["kind"], rows[-1]["predicted kind"]) == (61, "'=auk", "")
+    assert (len(rows), rows[0]["kind"], rows[-1]["wing"]) == (61, "'=auk", "")
+    assert {row["predicted kind"] for row in rows} <= {"'=auk", "gull", "tern"}  # the gap is filled
     assert sum(row["set"] == "test" for row in rows) == 12

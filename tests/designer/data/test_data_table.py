@@ -155,3 +155,9 @@ def test_several_targets_are_predicted_in_their_order(ui):
     ui.open(project_for_data(choose(data, ["p", "q"])))
     titles = [heading.title for heading in ui.page("Table").grid.sheet.headings]
     assert titles[:4] == ["row", "", "predicted p", "predicted q"]
+
+
+def test_gaps_are_counted_and_their_fill_is_shown(ui):
+    ui.open(project_for_data(read_text("a,b,y\n1,0,0.5\n,1,1.5\n5,2,2.5\n")))
+    table = ui.page("Table")
+    assert (table.gaps.text(), table.grid.sheet.gap_text(1)) == ("Filled 1 gap: 1 in “a”.", "(3)")

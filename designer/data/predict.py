@@ -1,0 +1,86 @@
+"""The commands that write the network's answers to a CSV file."""
+
+import codecs
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ...core.errors import Progress
+from ...core.files import write_bytes
+from ...core.text import counted
+from ..commands.command import CommandContext
+from ..files import commands as files
+from ..tasks.jobs import JobKind
+from ..widgets.dialogs import file_to_open, file_to_write
+
+
+def patterns(suffixes: tuple[str, ...]) -> str:
+    return " ".join(f"*{suffix}" for suffix in suffixes)
+
+
+def choose_table(context: CommandContext, title: str) -> Path | None:
+    from ...core.data.tables import SUFFIXES
+
+    kinds = f"Tables ({patterns(SUFFIXES)});;All files (*)"
+    return file_to_open(context.window, title, files.folder(context), kinds)
+
+
+def predict_for_file(context: CommandContext) -> None:
+    """Write another table's rows with the network's answers. The project stays as it is."""
+    from ...core.data.binding import expected_types
+    from ...core.data.tables import ReadOptions, open_table
+    from ...core.predicting import Predictions
+
+    if not (source := choose_table(context, "Predict for a file")):
+        return
+    if not (path := _choose_output(context, "Save the predictions", source)):
+        return
+    if path.exists() and source.exists() and path.samefile(source):
+        context.session.warn("The predictions would be written over their table. Choose another name.")
+        return
+    project = context.session.project
+
+    def work(progress: Progress) -> str:
+        options = ReadOptions(expected=expected_types(project.network))
+        table = open_table(source, options, lambda done: progress(done / 2))
+        predictions = Predictions(project, table.data, keep=table, classes=True)
+        _write_csv(path, predictions.csv(lambda done: progress(0.5 + done / 2)))
+        written = f"Wrote {counted(len(table.data), 'row')} with their answers to “{path.name}”."
+        return " ".join([written, *table.warnings, *predictions.notes])
+
+    _start(context, path, work, context.session.tell)
+
+
+def export_with_predictions(context: CommandContext) -> None:
+    """Write the project's own data with the network's answers."""
+    from ...core.data.predictions import with_predictions
+
+    if not (path := _choose_output(context, "Export with predictions", files.suggested(context, ".csv"))):
+        return
+    project = context.session.project
+
+    def work(progress: Progress) -> str:
+        used = project.samples()
+        assert project.data is not None
+        _write_csv(
+            path, [with_predictions(project.network, project.data, used, project.training.loss, progress)]
+        )
+        return f"Exported {path}"
+
+    _start(context, path, work, context.session.hint)
+
+
+def _choose_output(context: CommandContext, title: str, beside: Path) -> Path | None:
+    return file_to_write(context.window, title, beside.with_name(f"{beside.stem} predictions.csv"), "CSV")
+
+
+def _start(
+    context: CommandContext, path: Path, work: Callable[[Progress], str], report: Callable[[str], object]
+) -> None:
+    context.session.jobs.start(f"Writing {path.name}", work, report, kind=JobKind.WRITE)
+
+
+def _write_csv(path: Path, parts: Iterable[str]) -> None:
+    encoded = [part.encode() for part in parts]
+    # Without the mark, Excel takes UTF-8 for Windows-1252.
+    mark = b"" if all(part.isascii() for part in encoded) else codecs.BOM_UTF8
+    write_bytes(path, b"".join([mark, *encoded]))

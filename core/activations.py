@@ -66,10 +66,20 @@ class Activation:
         """Whether it can jump, at any sum, so that a network with it obeys the tie rule."""
         return self.jumps
 
+    @cached_property
+    def can_be_undefined(self) -> bool:
+        """Whether it may have no finite value for a finite sum."""
+        return False
+
     @property
     def is_flat(self) -> bool:
         """Whether its derivative is 0 everywhere, so that no gradient passes through it."""
         return self.derivative_formula.value == 0
+
+    @property
+    def proven_range(self) -> tuple[float, float]:
+        """Bounds that a proof can rest on. Those of a user's activation are only estimated from samples."""
+        return (-math.inf, math.inf) if self.is_own else (self.low, self.high)
 
     def arithmetic(self, tree: Expression) -> Expression:
         """Give the tree to compute and to export for one of its printed formulas."""

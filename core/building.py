@@ -22,7 +22,7 @@ from .data.split import MIN_ROWS_TO_SPLIT, default_test_share, has_rows_to_split
 from .data.summary import require_rows, summarize
 from .errors import BadInput, unknown
 from .network import Network
-from .network.edits import Namer
+from .network.edits import Namer, change_nodes
 from .network.layers import layered
 from .network.layout import tidy
 from .project import Project
@@ -176,17 +176,19 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[int] | No
     old, saved, data = project.network, project.training, choose(data)
     share = default_test_share(data) or None if saved.test_share is None else saved.test_share
     used = {old.structure.activations[index] for index in old.structure.hidden.tolist()}
-    shared = next((name for name in used if len(used) == 1 and name in ACTIVATIONS), None)
-    activation = shared if shared and not ACTIVATIONS[shared].jumps else None
-    fresh = project_for_data(data, hidden, activation, saved.split_seed or 0, share)
+    shared = old.structure.activation_table[used.pop()] if len(used) == 1 else None
+    activation = shared.name if shared and not shared.is_flat else None
+    is_own = activation is not None and activation not in ACTIVATIONS
+    fresh = project_for_data(data, hidden, "tanh" if is_own else activation, saved.split_seed or 0, share)
+    network = replace(fresh.network, own_activations=old.own_activations)
+    if is_own:
+        network = change_nodes(network, network.structure.hidden, activation=activation)
     if _output_activations(fresh.network) != _output_activations(old):  # the loss may not fit other outputs
         saved = saved.but(loss=None, optimizer=None if saved.optimizer == "perceptron" else saved.optimizer)
     chosen = {
         name: value for name, value in asdict(saved.but(split_copies=None)).items() if value is not None
     }
-    return project.but(
-        network=fresh.network, data=fresh.data, training=fresh.training.but(**chosen), learnt=()
-    )
+    return project.but(network=network, data=fresh.data, training=fresh.training.but(**chosen), learnt=())
 
 
 def _output_activations(network: Network) -> set[str]:

@@ -1,13 +1,15 @@
 """An exercise: a task, and the rules that an answer must keep."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
-from .activations import ACTIVATIONS
+from .activations import ACTIVATIONS, Activation
 from .errors import BadInput, unknown
 from .network.node import Scaling
+from .own_activations import own_activation
 from .settings import Settings
 
 MOST_TASK_CHARACTERS = 20_000
@@ -52,6 +54,8 @@ class Exercise(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     outputs: tuple[Terminal, ...] = ()
     slopes: tuple[float, ...] = ()
     """Those of the teacher's leaky ReLUs, which the rules accept beside the usual one."""
+    formulas: tuple[tuple[str, str], ...] = ()
+    """The name and the formula of each of the teacher's own activations that `activations` allows."""
 
     answer: bool = False
     """The project is someone's work on the exercise, and not the file that was handed out."""
@@ -61,11 +65,16 @@ class Exercise(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
         """The share of rows that must be right, or None when only the loss counts."""
         return 1.0 if self.least_right is None and self.most_loss is None else self.least_right
 
+    @property
+    def activation_table(self) -> dict[str, Activation]:
+        """The built-in activations and the teacher's own."""
+        return ACTIVATIONS | {name: own_activation(name, formula) for name, formula in self.formulas}
+
     def but(self, **fields: Any) -> "Exercise":
         return msgspec.structs.replace(self, **fields)
 
-    def check(self) -> None:
-        """Raise `BadInput` for a rule that is unknown or out of range."""
+    def check(self, own: Iterable[str] = ()) -> None:
+        """Raise `BadInput` for a rule that is unknown or out of range. It may also name `own` activations."""
         if len(self.task) > MOST_TASK_CHARACTERS:
             raise BadInput(
                 f"The task has {len(self.task):,} characters, and the limit is {MOST_TASK_CHARACTERS:,}."
@@ -82,9 +91,10 @@ class Exercise(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
                 raise BadInput(f"The limit on {title} must be a whole number from 0 to {10**9:,}.")
         if self.activations == ():
             raise BadInput("The exercise allows no activation at all. Allow at least one.")
+        known = [*self.activation_table, *own]
         for name in self.activations or ():
-            if name not in ACTIVATIONS:
-                raise BadInput(unknown("activation", name, ACTIVATIONS))
+            if name not in known:
+                raise BadInput(unknown("activation", name, known))
         if any(end.scaling and not end.scaling.scale > 0 for end in self.inputs + self.outputs):
             raise BadInput("Each scale in an exercise must be above 0.")
         Settings(loss=self.loss).check()

@@ -10,13 +10,16 @@ import numpy as np
 from .activations import ACTIVATIONS, Activation
 from .arrays import Floats
 from .errors import BadInput, quoted
+from .formulas.arithmetic import stable_form
 from .formulas.parsing import COMPARISONS, parse
 from .formulas.tokens import BOOLEAN_WORDS, FormulaError
 from .formulas.tree import Expression, fold, parts
 from .formulas.typed import with_safe_decisions
+from .text import short
 
 MAX_NAME_LENGTH = 40
 _JUMPING = (*COMPARISONS, *BOOLEAN_WORDS, "if", "floor", "sign", "atan2")
+_RISKY = ("/", "^", "sqrt", "ln", "exp", "expm1")
 _SIZES = np.concatenate([np.arange(1, 2001) / 100, np.geomspace(1e-9, 1e15, 1201)])
 _FAR = 1e9
 """A bounded activation has levelled off by this sum."""
@@ -35,6 +38,10 @@ class OwnActivation(Activation):
     @cached_property
     def has_ties(self) -> bool:
         return any(part.operation in _JUMPING for part in parts(self.formula))
+
+    @cached_property
+    def can_be_undefined(self) -> bool:
+        return any(part.operation in _RISKY for part in parts(stable_form(self.formula)))
 
     def arithmetic(self, tree: Expression) -> Expression:
         return with_safe_decisions(tree)
@@ -55,7 +62,7 @@ def own_activation(name: str, text: str) -> Activation:
         degree = fold(activation.formula, _degree)
     except FormulaError as error:
         raise BadInput(f"Activation {quoted(name)}: {error}") from None
-    sums = sample_sums(activation)
+    sums = _sample_sums(activation)
     values = activation.value(sums, 0.0)
     low, high = 0.0 - _upper_bound(sums, -values), _upper_bound(sums, values)
     if low == high:  # the samples may have missed a narrow peak
@@ -88,7 +95,36 @@ def check_name(name: str) -> None:
         raise BadInput(f"{quoted(name)} is a built-in activation. Give yours another name.")
 
 
-def sample_sums(activation: Activation) -> Floats:
+def remarks(activation: Activation) -> list[str]:
+    """Say what a user should know before using an activation."""
+    sums, found = np.unique(_sample_sums(activation).clip(-100, 100)), []
+    if len(undefined := sums[np.isnan(activation.value(sums, 0.0))]):
+        example = min(undefined, key=lambda s: (s != round(s), abs(s)))
+        found.append(f"It has no finite value at s = {short(example)}. A row with such a sum is an error.")
+    if activation.is_flat:
+        found.append("Its slope is 0 everywhere, so no gradient passes through it in training.")
+    return found
+
+
+def curve(activation: Activation, reach: float, slopes: bool = False) -> Floats:
+    """Trace the value or the derivative for sums within `reach` of 0, as lines (x0, y0, x1, y1).
+
+    Jumps, and sums without a finite value, are left blank.
+    """
+    sums = np.linspace(-reach, reach, 801)
+    values = activation.value(sums, 0.0)
+    values = (
+        np.where(np.isnan(values), np.nan, activation.derivative(sums, values, 0.0)) if slopes else values
+    )
+    lines = np.column_stack([sums[:-2:2], values[:-2:2], sums[2::2], values[2::2]])
+    with np.errstate(all="ignore"):
+        # A smooth line rises about as much in each half. A jump has all of its rise in one.
+        first, second = np.diff(values).reshape(-1, 2).T
+        is_jump = abs(first - second) > 0.9 * (abs(first) + abs(second)) + reach / 200
+    return lines[np.isfinite(lines).all(axis=1) & np.isfinite(first) & ~is_jump]
+
+
+def _sample_sums(activation: Activation) -> Floats:
     """List sums in rising order: close together near 0, far out, and at each number in the formula."""
     numbers = [part.value for part in parts(activation.formula) if part.value and part.value < _FAR]
     sizes = np.concatenate([[0], _SIZES, numbers])

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .activations import ACTIVATIONS
 from .arrays import Floats, Ints
 from .building import with_edited_data
 from .compute.answers import Reading
@@ -53,7 +52,7 @@ def paintable(project: Project) -> Project:
         node = nodes[index]
         if data is not None or node.category is None or node.column is None:
             node = nodes[index] = node.but(column=node.name, category=None, other=None)
-        columns[node.column] = _empty_column(node)
+        columns[node.column] = _empty_column(network, node)
     network, points = network.with_nodes(nodes), Dataset(tuple(columns.values()), _SOURCE)
     if data is not None:
         inputs, targets = truth_rows(len(network.inputs), project.signed), truth_targets(network, data)
@@ -61,10 +60,12 @@ def paintable(project: Project) -> Project:
     return project.but(network=network, data=points)
 
 
-def _empty_column(node: Node) -> Column:
+def _empty_column(network: Network, node: Node) -> Column:
     if node.kind == "input":
         return Column(str(node.column), np.empty(0))
-    numbers = node.category is None and not np.isfinite(ACTIVATIONS[node.activation].high)
+    numbers = node.category is None and not np.isfinite(
+        network.structure.activation_table[node.activation].high
+    )
     return Column(str(node.column), np.empty(0), role="target", task="numbers" if numbers else "classes")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from .compute.answers import Reading, reading
 from .compute.evaluation import evaluate
+from .compute.undefined import check_defined
 from .data.binding import bind, describe_pairing
 from .data.column import Column, key
 from .data.dataset import Dataset
@@ -45,6 +46,7 @@ class Predictions:
             raise BadInput("The network has no output. Add one, or print the other nodes with eval --all.")
         self._network, data = bind(network, data, outputs=False)
         self._inputs, self._keep = matrix(self._network, network.inputs, data), keep
+        check_defined(self._network, self._inputs)
         self._nodes = np.arange(len(network.nodes)) if every_node else network.outputs
         self.classes = predicted_classes(self._network, self._inputs, _reading(project)) if classes else []
         self.notes = describe_pairing(network, self._network) + describe_gaps(self._network, data)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
 from ..arrays import Bools, Floats
 from ..compute.evaluation import evaluate
 from ..compute.ties import settle
@@ -36,7 +35,7 @@ def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
     ends[network.inputs] = -1.0 * signed, 1.0
     ends = (ends - structure.offsets[:, None]) / structure.scales[:, None]
     neurons = _threshold_neurons(network)
-    ends[neurons] = [(ACTIVATIONS[structure.activations[neuron]].low, 1) for neuron in neurons]
+    ends[neurons] = [(structure.activation_table[structure.activations[neuron]].low, 1) for neuron in neurons]
     ends[structure.bias_nodes] = network.biases[structure.bias_nodes, None]
     order = np.lexsort((network.sources, network.targets))
     starts = np.searchsorted(network.targets[order], np.arange(structure.size + 1))
@@ -52,7 +51,7 @@ def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
         with np.errstate(all="ignore"):
             terms = ends[sources, states] * network.weights[edges]
             sums = settle(combine(terms, axis=1) + bias, combine(abs(terms), axis=1) + abs(bias))
-        fires = ACTIVATIONS[structure.activations[neuron]].value(sums, 0.0) > 0
+        fires = structure.activation_table[structure.activations[neuron]].value(sums, 0.0) > 0
         if gate := name_gate(fires, network.names(sources[free])):
             found[neuron] = gate
     return found
@@ -70,7 +69,8 @@ def overall_gates(network: Network, signed: bool = False) -> dict[int, Gate]:
 
 
 def _threshold_neurons(network: Network) -> list[int]:
-    return [node for node, name in enumerate(network.structure.activations) if ACTIVATIONS[name].jumps]
+    structure = network.structure
+    return [node for node, name in enumerate(structure.activations) if structure.activation_table[name].jumps]
 
 
 @cache

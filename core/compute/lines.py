@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
+from ..activations import Activation
 from ..arrays import Floats, Ints
 from ..network import Network
 from .plane import Box, Plane
@@ -72,15 +72,14 @@ def threshold_sum(network: Network, neuron: int, threshold: float) -> float | No
     if node.activation == "softmax" or structure.scales[neuron] < 0:
         return None
     inner = (threshold - structure.offsets[neuron]) / structure.scales[neuron]
-    return _inverse(node.activation, node.slope, float(inner))
+    return _inverse(structure.activation_table[node.activation], node.slope, float(inner))
 
 
 @lru_cache(maxsize=256)
-def _inverse(name: str, slope: float, value: float) -> float | None:
-    activation = ACTIVATIONS[name]
+def _inverse(activation: Activation, slope: float, value: float) -> float | None:
     if not (activation.monotonic and activation.low < value < activation.high):
         return None
-    if name == "leaky_relu" and slope <= 0:
+    if activation.has_slope and slope <= 0:
         return None
     if activation.jumps or activation.value(np.float64(0), slope) == value:
         return 0.0

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
 from ..arrays import Floats, Ints
 from ..network import Network
 from .answers import Reading
@@ -39,10 +38,10 @@ class Shading:
 def shading(network: Network, rule: Reading, ranges: Floats, targets: Floats | None) -> Shading:
     """`ranges` has the lowest and highest of each input, and `targets` shape (rows, outputs)."""
     structure = network.structure
-    low = np.array([ACTIVATIONS[name].low for name in structure.activations])
-    high = np.array([ACTIVATIONS[name].high for name in structure.activations])
-    bounded = np.isfinite(high)
-    centres = np.where(bounded & (low == 0), 0.5, 0.0)
+    low = np.array([structure.activation_table[name].low for name in structure.activations])
+    high = np.array([structure.activation_table[name].high for name in structure.activations])
+    bounded = np.isfinite(low) & np.isfinite(high)
+    centres = np.where(bounded, low, 0.0) / 2 + np.where(bounded, high, 0.0) / 2
     spans = np.where(bounded, high - centres, np.nan) * structure.scales
     centres[network.inputs] = ranges.mean(axis=1)
     spans[network.inputs] = np.ptp(ranges, axis=1) / 2

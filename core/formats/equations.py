@@ -37,6 +37,8 @@ def function(network: Network, node: int) -> str:
 def _symbol(activation: Activation, slope: str) -> str:
     # An abbreviation such as ReLU keeps its capitals.
     word = activation.title.lower() if activation.title.istitle() else activation.title
+    if activation.is_own:
+        return rf"\operatorname{{\text{{{latex.escape(activation.name)}}}}}"
     symbol = activation.latex or rf"\operatorname{{{latex.escape(word)}}}"
     return f"{symbol}_{{{slope}}}" if activation.has_slope else symbol
 

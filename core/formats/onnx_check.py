@@ -4,7 +4,6 @@ import numpy as np
 from onnx import ModelProto, helper
 from onnx.reference import ReferenceEvaluator
 
-from ..activations import ACTIVATIONS
 from ..arrays import Floats
 from ..compute.evaluation import evaluate, trace
 from ..network import Network
@@ -37,7 +36,7 @@ def _beside_boundaries(network: Network, start: Floats) -> Floats:
         abs(network.weights * network.biases[network.sources]) * structure.is_bias_edge,
         structure.size,
     )
-    jumps = np.array([ACTIVATIONS[name].jumps for name in structure.activations])
+    jumps = np.array([structure.activation_table[name].has_ties for name in structure.activations])
     sharp = np.flatnonzero(structure.is_neuron & (jumps | (biases > _LARGE_BIAS)))
     if not len(sharp):
         return np.empty((0, len(start)))

@@ -59,7 +59,7 @@ def save(project: Project, path: FilePath, progress: Progress = no_progress) -> 
         # Whatever is saved must open again. A network and its data were checked when they were made.
         loads(dumps(Project(Network(), None, project.training, None, project.notes, project.signed)).decode())
         if project.exercise:
-            _decode(_line(project.exercise), Exercise).check()
+            _decode(_line(project.exercise), Exercise).check(project.network.structure.activation_table)
     write_bytes(path, dumps(project, progress))
 
 
@@ -96,7 +96,7 @@ def loads(text: str, progress: Progress = no_progress) -> Project:
     training = file.training or Settings()
     training.check()
     if file.exercise:
-        file.exercise.check()
+        file.exercise.check(file.activations)
     project = Project(network, data, training, file.exercise, file.notes, file.signed, file.learnt)
     split = file.data.sides if file.data else None
     if split and file.version > 1:

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ..activations import Activation
 from ..formulas.exports import Library, python_lines
+from ..formulas.operations import TIE, TIE_FLOAT32
 from ..network import Network
 from .matrix_layers import LayerColumns, MatrixForm, MatrixLayer
 
 _WIDTH = 100
+_TIE = {"numpy": repr(TIE), "torch": f"({TIE_FLOAT32} if s.dtype == torch.float32 else {TIE})"}
 
 
 def literal(values: Any, indent: int = 0) -> str:
@@ -63,17 +66,30 @@ def activated(layer: MatrixLayer, sums: str, library: Library) -> str:
     """Put the expression `sums` inside the layer's activation."""
     if (around := _inline(layer, library)) is not None:
         return around[1] + sums + around[2]
-    return f"{layer.activation.name}({sums}{f', {layer.slope!r}' * layer.activation.has_slope})"
+    return f"{_function_name(layer.activation)}({sums}{f', {layer.slope!r}' * layer.activation.has_slope})"
 
 
 def definitions(form: MatrixForm, library: Library) -> list[str]:
     """Define a function for each activation in use that is more than one call of the library."""
     functions = []
     for activation in dict.fromkeys(each.activation for each in form.layers if not _inline(each, library)):
-        *steps, result = python_lines(activation.formula, library, {"s": "s", "slope": "slope"})
+        *steps, result = python_lines(
+            activation.arithmetic(activation.formula), library, {"s": "s", "slope": "slope"}, _TIE[library]
+        )
         parameters = "s, slope" if activation.has_slope else "s"
-        functions.append(block(f"def {activation.name}({parameters}):", [*steps, f"return {result}"]))
+        functions.append(
+            block(f"def {_function_name(activation)}({parameters}):", [*steps, f"return {result}"])
+        )
     return functions
+
+
+def _function_name(activation: Activation) -> str:
+    """Name an activation's function. A user's name is any text, so each odd character becomes its code."""
+    if not activation.is_own:
+        return activation.name
+    return "own_" + re.sub(
+        "[^A-Za-z0-9]", lambda odd: f"_{ord(odd[0]):x}_" if odd[0] != " " else "__", activation.name
+    )
 
 
 def _inline(layer: MatrixLayer, library: Library) -> re.Match[str] | None:

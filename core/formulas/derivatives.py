@@ -88,8 +88,8 @@ def _times(a: Expression, b: Expression) -> Expression:
         # Where the inner function is flat, the slope is 0 even if the outer one's is infinite.
         test, then, otherwise = a.operands
         return _choice(test, _times(then, b), _times(otherwise, b))
-    if b.operation == "/" and b.operands[0].value == 1:
-        return apply("/", a, b.operands[1])
+    if b.operation == "/":
+        return apply("/", _times(a, b.operands[0]), b.operands[1])
     if b.value is not None and a.value is None:
         a, b = b, a
     if a.value is not None and b.operation == "*" and (inner := b.operands[0].value) is not None:

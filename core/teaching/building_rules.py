@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..activations import ACTIVATIONS, DEFAULT_SLOPE
+from ..activations import DEFAULT_SLOPE
 from ..errors import quoted
 from ..network import Network, Node, Scaling
 from ..text import counted, exact
@@ -41,7 +41,7 @@ def building_checks(task: Task, network: Network, hidden_outputs: int = 0) -> It
     if exercise.most_edges is not None:
         yield _at_most(exercise.most_edges, int((~structure.is_bias_edge).sum()), "edge", [])
     if exercise.activations is not None:
-        titles = ", ".join(ACTIVATIONS[name].title for name in exercise.activations)
+        titles = ", ".join(exercise.activation_table[name].title for name in exercise.activations)
         rule = f"Activations: only {titles}" + ", with or without products" * exercise.products
         yield Check(rule, next(_foreign_activations(task, network, titles), ""))
     if exercise.whole_weights:
@@ -56,7 +56,7 @@ def _at_most(most: int, count: int, noun: str, notes: list[str]) -> Check:
 
 
 def _own_slope(task: Task, node: Node) -> bool:
-    return ACTIVATIONS[node.activation].has_slope and node.slope not in (DEFAULT_SLOPE, *task.exercise.slopes)
+    return node.activation == "leaky_relu" and node.slope not in (DEFAULT_SLOPE, *task.exercise.slopes)
 
 
 def _own_scaling(task: Task, node: Node) -> bool:
@@ -66,12 +66,17 @@ def _own_scaling(task: Task, node: Node) -> bool:
 
 
 def _foreign_activations(task: Task, network: Network, titles: str) -> Iterator[str]:
+    teachers = task.exercise.activation_table
+    allowed = {name: teachers[name].formula for name in task.exercise.activations or ()}
     for node in network.nodes:
         if not node.is_neuron:
             continue
-        name = quoted(node.name)
-        if node.activation not in (task.exercise.activations or ()):
-            yield f"{name} uses {ACTIVATIONS[node.activation].title}, and the exercise allows only {titles}."
+        name, activation = quoted(node.name), network.structure.activation_table[node.activation]
+        # The formula counts, not the name, since a student can give any formula an allowed name.
+        if node.activation in allowed and activation.formula not in allowed.values():
+            yield f"{name} uses {activation.title}, whose formula must be {teachers[node.activation].text}."
+        elif activation.formula not in allowed.values():
+            yield f"{name} uses {activation.title}, and the exercise allows only {titles}."
         elif node.combine == "product" and not task.exercise.products:
             yield f"{name} multiplies its inputs, and the exercise allows only sums."
         elif _own_slope(task, node):

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..activations import ACTIVATIONS, DEFAULT_SLOPE
+from ..activations import DEFAULT_SLOPE
 from ..data.dataset import Dataset
 from ..data.samples import column_of
 from ..errors import BadInput, quoted
 from ..exercise import Exercise, Terminal
 from ..network import Network, edits
+from ..network.activation_edits import without_unused_activations
 from ..network.starts import randomize
 from ..project import Project
 from ..training.defaults import default_loss
@@ -30,10 +31,15 @@ def with_teachers_setup(project: Project, exercise: Exercise) -> Exercise:
     loss = exercise.loss or project.training.loss
     if loss is None and exercise.most_loss is not None and data:
         loss = default_loss(network, project.samples())
-    slopes = {node.slope for node in network.nodes if ACTIVATIONS[node.activation].has_slope}
+    slopes = {
+        node.slope for node in network.nodes if network.structure.activation_table[node.activation].has_slope
+    }
     slopes.discard(DEFAULT_SLOPE)
+    own = {each.name: each.text for each in network.own_activations}
+    formulas = dict(exercise.formulas) | own
     return exercise.but(
         loss=loss,
+        formulas=tuple(pair for pair in formulas.items() if pair[0] in (exercise.activations or ())),
         inputs=tuple(terminals("input")),
         outputs=tuple(terminals("output")),
         slopes=tuple(sorted(slopes | set(exercise.slopes))),
@@ -43,7 +49,8 @@ def with_teachers_setup(project: Project, exercise: Exercise) -> Exercise:
 def exercise_of(project: Project) -> Exercise:
     """Return the exercise of a teacher's file. Complete it if it was typed by hand, or is missing."""
     exercise = project.exercise or Exercise()
-    return exercise if exercise.outputs else with_teachers_setup(project, exercise)
+    is_complete = exercise.outputs and set(exercise.activations or ()) <= set(exercise.activation_table)
+    return exercise if is_complete else with_teachers_setup(project, exercise)
 
 
 def _ends_only(network: Network, _exercise: Exercise) -> Network:
@@ -86,7 +93,13 @@ def hand_out(project: Project, exercise: Exercise, start: str = "ends") -> Proje
         used = {end.column for end in exercise.inputs + exercise.outputs}
         data = replace(data, columns=tuple(column for column in data.columns if column.name in used))
     result = project.but(data=data, exercise=exercise, notes=notes, training=settings, learnt=learnt)
-    result = result.with_network(STARTS[start][1](network, exercise))
+    started = STARTS[start][1](network, exercise)
+    if started.own_activations != network.own_activations:
+        started = replace(started, own_activations=network.own_activations)
+    # An own activation that the rules do not allow may be part of the solution.
+    result = result.with_network(
+        without_unused_activations(started, exercise.activations or network.structure.activation_table)
+    )
     task_of(result)
     return result
 

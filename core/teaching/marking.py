@@ -9,6 +9,7 @@ from ..arrays import Bools, Floats
 from ..compute.answers import Reading
 from ..compute.evaluation import evaluate, trace
 from ..compute.ties import reaches
+from ..compute.undefined import check_defined
 from ..data.samples import Samples
 from ..engine.loss import output_losses
 from ..errors import BadInput, Progress, no_progress
@@ -59,6 +60,7 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
     exercise, total = task.exercise, len(task.rows)
     try:
         network, samples = task.fit(network)
+        check_defined(network, samples.inputs, task.rows)
     except BadInput as error:
         goals = [Check(rule, str(error)) for rule in (_rows_rule(task), _loss_rule(task)) if rule]
         unbound = network.with_nodes(node.but(column=None) for node in network.nodes)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
 from ..arrays import Ints
+from ..compute.undefined import check_defined
 from ..data.samples import Samples, matrix
 from ..engine.parameters import learners
 from ..errors import BadInput, listed
@@ -22,7 +22,7 @@ Fix = Callable[[Project], Project]
 @dataclass(frozen=True)
 class Obstacle:
     kind: str
-    """`no_data`, `no_targets`, `locked`, `no_gradient`, `loss`, `equal_weights` or `missing_biases`."""
+    """One of no_data, no_targets, undefined, locked, no_gradient, loss, equal_weights and missing_biases."""
     message: str
     nodes: tuple[int, ...] = ()
     blocks: bool = True
@@ -48,6 +48,10 @@ def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle
     found = list(_targets(project, samples))
     if any(obstacle.blocks for obstacle in found):
         return found
+    try:
+        check_defined(network, samples.inputs, samples.rows)
+    except BadInput as error:
+        return [Obstacle("undefined", str(error))]
     found += _gradient(network, network.outputs[has_targets(samples)], chosen.optimizer == "perceptron")
     try:
         loss_targets(network, samples, chosen.loss)
@@ -130,7 +134,7 @@ def _targets(project: Project, samples: Samples) -> Iterator[Obstacle]:
 
 def _gradient(network: Network, outputs: Ints, perceptron: bool) -> Iterator[Obstacle]:
     structure = network.structure
-    jumps = np.array([ACTIVATIONS[name].jumps for name in structure.activations], bool)
+    flat = np.array([structure.activation_table[name].is_flat for name in structure.activations], bool)
     feeding = reached(network, outputs, backwards=True)
     able = learners(network) & feeding
     if not able.any():
@@ -145,12 +149,13 @@ def _gradient(network: Network, outputs: Ints, perceptron: bool) -> Iterator[Obs
             message = "The perceptron rule changes only edges into outputs, so {} will not learn."
             blocks = not able[outputs].any()
             yield _about(network, stuck, "no_gradient", message, blocks, "Use backpropagation", _smooth)
-    elif (able & ~reached(network, outputs, backwards=True, passable=~jumps)).any():
+    elif (able & ~reached(network, outputs, backwards=True, passable=~flat)).any():
         message = (
-            "A step or sign neuron has no gradient, so nothing can be learned through {}. Change to sigmoid "
-            "or tanh, lock the weights that lead there, or train the outputs alone with the perceptron rule."
+            "A step or other flat activation has no gradient, so nothing can be learned through {}. Change "
+            "to sigmoid or tanh, lock the weights that lead there, or train the outputs alone with the "
+            "perceptron rule."
         )
-        steps = np.flatnonzero(jumps & feeding)
+        steps = np.flatnonzero(flat & feeding)
         yield _about(network, steps, "no_gradient", message, True, "Use smooth activations", _smooth)
 
 
@@ -211,10 +216,11 @@ def _connect(project: Project) -> Project:
 
 
 def _smooth(project: Project) -> Project:
-    """Replace each threshold activation by the smooth one with the same two ends."""
-    entries = [ACTIVATIONS[name] for name in project.network.structure.activations]
+    """Replace each activation without a gradient by a smooth one: tanh if it goes below 0, else sigmoid."""
+    structure = project.network.structure
+    entries = [structure.activation_table[name] for name in structure.activations]
     for signed, smooth in ((False, "sigmoid"), (True, "tanh")):
-        nodes = np.flatnonzero([entry.jumps and (entry.low < 0) == signed for entry in entries])
+        nodes = np.flatnonzero([entry.is_flat and (entry.low < 0) == signed for entry in entries])
         project = _changing(nodes, activation=smooth)(project)
     if project.training.optimizer == "perceptron":
         return project.but(training=project.training.but(optimizer=None, rate=None, batch=None))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...activations import ACTIVATIONS
 from ...arrays import Floats, grouped
 from ...network import Network
 
@@ -13,8 +12,9 @@ def highest_sums(network: Network, reach: float, tick: Callable[[], None]) -> Fl
     """Bound each neuron's sum from above, for scaled inputs that are all within `reach` of 0."""
     structure, size = network.structure, network.structure.size
     low, high = (
-        np.array([getattr(ACTIVATIONS[name], end) for name in structure.activations], float)
-        for end in ("low", "high")
+        np.array([structure.activation_table[name].proven_range for name in structure.activations], float)
+        .reshape(-1, 2)
+        .T
     )
     low[network.inputs], high[network.inputs] = -reach, reach
     low[structure.is_bias] = high[structure.is_bias] = network.biases[structure.is_bias]

@@ -5,7 +5,6 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from ...activations import ACTIVATIONS
 from ...arrays import Ints
 from ...errors import NeurodraftError
 from ...network import Network, Node, edits
@@ -100,7 +99,11 @@ def lone_neuron(case: Case) -> Iterator[Problem]:
     for place in np.flatnonzero(case.aimed & case.rule.yes_or_no & direct[network.outputs]).tolist():
         node = network.outputs[place]
         reads = np.isin(network.inputs, network.sources[network.targets == node])
-        if place in rivals or not reads.any() or not ACTIVATIONS[structure.activations[node]].monotonic:
+        if (
+            place in rivals
+            or not reads.any()
+            or not structure.activation_table[structure.activations[node]].monotonic
+        ):
             continue
         case.tick()
         # Rows that no line separates stay so among more rows, so a sample cannot raise a false alarm.
@@ -119,7 +122,7 @@ def lone_neuron(case: Case) -> Iterator[Problem]:
 
 def _with_hidden_layer(network: Network, outputs: Ints) -> Network:
     namer, activation = edits.Namer(network.nodes), network.nodes[outputs[0]].activation
-    activation = activation if ACTIVATIONS[activation].jumps else "tanh"
+    activation = activation if network.structure.activation_table[activation].jumps else "tanh"
     new = [Node(namer.for_kind("hidden"), "hidden", activation, bias=0.0) for _ in range(_NEW_NEURONS)]
     layer = len(network.nodes) + np.arange(len(new))
     direct = np.isin(network.targets, outputs) & ~network.structure.is_bias_edge & ~network.locked

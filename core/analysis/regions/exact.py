@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from ...activations import ACTIVATIONS
 from ...arrays import Floats, Ints
 from ...compute.evaluation import evaluate
 from ...compute.lines import threshold_sum
@@ -80,9 +79,9 @@ def exact_regions(
 def ranked_by_sums(network: Network, nodes: Ints) -> bool:
     """Say whether the one of `nodes` with the largest sum is sure to have the largest value."""
     structure, first = network.structure, network.nodes[nodes[0]]
-    activation = ACTIVATIONS[first.activation]
+    activation = structure.activation_table[first.activation]
     rises = first.activation in ("softmax", "linear") or (
-        activation.monotonic and not activation.piecewise_linear
+        activation.monotonic and not activation.piecewise_linear and not activation.is_own
     )
     alike = all(
         (network.nodes[n].activation, network.nodes[n].scaling) == (first.activation, first.scaling)

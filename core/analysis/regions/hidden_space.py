@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from ...activations import ACTIVATIONS
 from ...arrays import Bools, Floats, Ints
 from ...compute.evaluation import evaluate
 from ...compute.plane import Box, Plane, restricted, span
@@ -141,7 +140,7 @@ def project_layer(
     `probed` says that the last row is the probe, which is placed but has no say in the axes.
     """
     structure, grid = network.structure, input_grid(plane)
-    jumps = np.array([ACTIVATIONS[name].jumps for name in structure.activations])
+    jumps = np.array([structure.activation_table[name].has_ties for name in structure.activations])
     jumps[np.setdiff1d(network.outputs, nodes)] = False
     wanted = np.append(nodes, np.flatnonzero(jumps & (structure.depths <= structure.depths[nodes].max())))
     on_grid = evaluate(restricted(network, plane), grid.reshape(-1, 2)[:, np.argsort(plane.axes)], wanted)

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...activations import ACTIVATIONS
 from ...arrays import Bools, Ints
 from ...network.structure import Structure
 
@@ -77,7 +76,7 @@ def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, .
         varying = np.bincount(rows, varies[sources[edges]], len(nodes)).tolist()
         products, bends, runs = [], [], {}
         for row, node in enumerate(nodes.tolist()):
-            activation = ACTIVATIONS["linear" if bare[node] else structure.activations[node]]
+            activation = structure.activation_table["linear" if bare[node] else structure.activations[node]]
             if structure.is_product[node]:
                 products.append((row, np.flatnonzero(rows == row)))
             # Any function of constants is a constant, and a product may have one factor that is not.

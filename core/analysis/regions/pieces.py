@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...activations import ACTIVATIONS, softmax
+from ...activations import softmax
 from ...arrays import Floats, indices
 from ...compute.ties import settle
 from ...errors import BadInput, Progress, no_progress, quoted
@@ -37,7 +37,10 @@ class NotPiecewiseLinear(NoPieces):
     def __init__(self, network: Network, node: int) -> None:
         neuron = network.nodes[node]
         cause = f"has the activation {neuron.activation}, which curves"
-        if ACTIVATIONS[neuron.activation].piecewise_linear:
+        activation = network.structure.activation_table[neuron.activation]
+        if activation.is_own:
+            cause = f"has the activation {quoted(activation.name)}, which is not straight on each side of 0"
+        if activation.piecewise_linear:
             cause = "multiplies values that vary"
         super().__init__(
             f"The network is not piecewise linear, because {quoted(neuron.name)} {cause}. "
@@ -205,7 +208,10 @@ def _values(network: Network, level: PieceLevel, sums: Floats, slack: Floats, ce
     # The middle of a piece is nearer to a line than its farthest corner is, so it gets less slack.
     sides = np.sign(middle) * (abs(middle) > slack / 16)
     for name, rows in level.runs:
-        activation, slopes = ACTIVATIONS[name], network.structure.slopes[level.nodes[rows], None]
+        activation, slopes = (
+            network.structure.activation_table[name],
+            network.structure.slopes[level.nodes[rows], None],
+        )
         if activation.piecewise_linear and not activation.jumps:
             sums[rows] *= activation.derivative(sides[rows], sides[rows], slopes)[..., None]
         else:

@@ -174,9 +174,8 @@ class BackwardSteps:
                 mean = combined(group, lambda each: filled("y × g", with_gradient(each)))
                 parts.append(filled("y × (g − mean)", with_gradient(node) | {"mean": mean}))
             else:
-                parts.append(
-                    filled(apply("*", variable("g"), activation.derivative_formula), with_gradient(node))
-                )
+                formula = apply("*", variable("g"), activation.derivative_formula)
+                parts.append(filled(formula, with_gradient(node), activation.arithmetic))
         line = defining(self.delta_of(node), _added(parts))
         note = f"The slopes of cross-entropy and {activation.name} cancel to this." if cancels else ""
         return Step(f"Delta of ⟨{node}⟩: how the loss changes with its sum", [line], group, note=note)

@@ -4,7 +4,7 @@ Rounded to four places, a sum of −0.00001 would give the line “1 when 0.0000
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -17,6 +17,8 @@ from ...formulas.parsing import COMPARISONS
 from ...formulas.tree import Expression, apply, fold, parts, variable, variables
 from ...text import MINUS, exact, short
 
+Arithmetic = Callable[[Expression], Expression]
+
 _EXACT_ON_PAPER = ("+", "-", "*", "negative", "abs", "<", "<=", ">", ">=")
 _OPERANDS = {name: variable(name) for name in "abc"}
 
@@ -26,10 +28,12 @@ def shown_value(text: str) -> float:
     return float(text.replace(MINUS, "-"))
 
 
-def more_digits(formula: Expression, numbers: Mapping[str, tuple[float, str]]) -> dict[str, str]:
+def more_digits(
+    formula: Expression, numbers: Mapping[str, tuple[float, str]], arithmetic: Arithmetic | None = None
+) -> dict[str, str]:
     """Find longer texts for the variables whose rounding would change a branch of `formula`.
 
-    `numbers` gives each variable's value and its rounded text.
+    `numbers` gives each variable's value and its rounded text. `arithmetic` is that of an activation.
     """
     longer: dict[str, str] = {}
     for decision, names in _decisions(formula):
@@ -38,7 +42,10 @@ def more_digits(formula: Expression, numbers: Mapping[str, tuple[float, str]]) -
             continue
         if all(shown_value(numbers[name][1]) == values[name] for name in names):
             continue
-        taken = compute(decision, {name: np.float64(x) for name, x in values.items()})
+        taken = compute(
+            arithmetic(decision) if arithmetic else decision,
+            {name: np.float64(x) for name, x in values.items()},
+        )
         rounded = {name: longer.get(name, numbers[name][1]) for name in names}
         for digits in range(1, 17):
             texts = {name: _closer(rounded[name], values[name], digits) for name in names}

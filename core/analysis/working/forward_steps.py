@@ -63,7 +63,8 @@ class ForwardSteps:
         """Give a sum of `node` with enough digits to show which branch its activation takes."""
         structure = self.network.structure
         variables = self.variables(node) | {"s": self.named(f"s[{node}]", value)}
-        return precise_enough(structure.activation_table[structure.activations[node]].formula, variables)["s"]
+        activation = structure.activation_table[structure.activations[node]]
+        return precise_enough(activation.formula, variables, activation.arithmetic)["s"]
 
     def sum(self, node: int) -> Step:
         network, bias = self.network, self.network.nodes[node].bias
@@ -84,5 +85,6 @@ class ForwardSteps:
         if activation.name == "softmax":
             formula, nodes = "exp(s) / total", structure.softmax.tolist()
             variables["total"] = combined(nodes, lambda each: filled("exp(s)", {"s": self.sum_of(each)}))
-        line = defining(self.value_of(node), filled(formula, variables))
-        return Step(f"Value of ⟨{node}⟩ ({activation.title})", [line], nodes)
+        line = defining(self.value_of(node), filled(formula, variables, activation.arithmetic))
+        title = activation.title.replace("⟨", "‹")  # a user's title must not be read as notation
+        return Step(f"Value of ⟨{node}⟩ ({title})", [line], nodes)

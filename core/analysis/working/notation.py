@@ -15,7 +15,7 @@ from ...errors import BadInput
 from ...formulas.parsing import built_in
 from ...formulas.tree import Expression, joined, number, substitute, variable
 from ...text import MINUS, exact, short
-from .branches import more_digits, shown_value
+from .branches import Arithmetic, more_digits, shown_value
 
 MOST_DIGITS = 15
 USUAL_DIGITS = 4
@@ -86,9 +86,13 @@ def quantity(symbol: str, value: float, text: str) -> Quantity:
     return Quantity(variable(symbol), number(rounded, text), float(value))
 
 
-def precise_enough(formula: Expression, variables: Mapping[str, Quantity]) -> dict[str, Quantity]:
+def precise_enough(
+    formula: Expression, variables: Mapping[str, Quantity], arithmetic: Arithmetic | None = None
+) -> dict[str, Quantity]:
     """Give more digits to the variables whose rounding would change a branch of `formula`."""
-    longer = more_digits(formula, {name: (each.value, each.numbers.text) for name, each in variables.items()})
+    longer = more_digits(
+        formula, {name: (each.value, each.numbers.text) for name, each in variables.items()}, arithmetic
+    )
     changed = {
         name: quantity(variables[name].symbols.text, variables[name].value, text)
         for name, text in longer.items()
@@ -96,10 +100,12 @@ def precise_enough(formula: Expression, variables: Mapping[str, Quantity]) -> di
     return {**variables, **changed}
 
 
-def filled(formula: Expression | str, variables: Mapping[str, Quantity]) -> Quantity:
+def filled(
+    formula: Expression | str, variables: Mapping[str, Quantity], arithmetic: Arithmetic | None = None
+) -> Quantity:
     """Put quantities in place of the variables of `formula`."""
     tree = built_in(formula) if isinstance(formula, str) else formula
-    variables = precise_enough(tree, variables)
+    variables = precise_enough(tree, variables, arithmetic)
     return Quantity(
         substitute(tree, {name: each.symbols for name, each in variables.items()}),
         substitute(tree, {name: each.numbers for name, each in variables.items()}),

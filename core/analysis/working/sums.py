@@ -7,6 +7,7 @@ from ...formulas.printing import as_text
 from ...formulas.tree import Expression, apply, joined, number
 from ...network import Network
 from ...text import short
+from .branches import more_digits
 from .notation import MAX_TERMS, first_terms
 
 
@@ -37,3 +38,10 @@ def sum_in_numbers(network: Network, neuron: int, values: Floats, limit: int = 8
 
     bias = network.nodes[neuron].bias
     return as_text(written_sum(network, neuron, term, None if bias is None else shown(bias), limit), str)
+
+
+def rounded_sum(network: Network, neuron: int, total: float, digits: int) -> str:
+    """Round a neuron's sum to significant digits, and keep more where its activation's branch needs them."""
+    node, text = network.nodes[neuron], short(total, digits)
+    activation = network.structure.activation_table[node.activation]
+    return more_digits(activation.formula, {"s": (total, text)}, activation.arithmetic).get("s", text)

@@ -4,6 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from ....core import load
+from ....core.compute.undefined import check_defined
 from ....core.training.defaults import resolve
 from ....core.training.measures import as_table, measure
 from ....core.training.obstacles import require_targets
@@ -23,6 +24,7 @@ def run(args: Namespace) -> None:
     project = with_data(load(args.network), args)
     samples = project.samples()
     require_targets(project, samples)
+    check_defined(project.network, samples.inputs, samples.rows)
     note_gaps(project, samples, split=False)
     with progress_bar("Scoring") as progress:
         measures = measure(project.network, samples, resolve(project, samples).loss, progress)

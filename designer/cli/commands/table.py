@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from ....core import evaluate, load
+from ....core.compute.undefined import check_defined
 from ....core.data.truth import check_size, truth_rows
 from ....core.text import csv_text
 
@@ -20,5 +21,6 @@ def run(args: Namespace) -> None:
     network = project.network
     check_size(network)
     rows = truth_rows(len(network.inputs), args.signed or project.signed)
+    check_defined(network, rows)
     header = network.names(network.inputs) + network.names(network.outputs)
     sys.stdout.write(csv_text([header, *np.hstack([rows, evaluate(network, rows)]).tolist()]))

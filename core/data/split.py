@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from .column import Column
 from .dataset import Dataset
 from .fingerprints import Fingerprints, sorted_set
@@ -53,21 +53,27 @@ def held_out(
     # Each row keeps its lot when others are added or deleted, so that editing does not reshuffle the split.
     # The lots have a stream of their own, or data drawn with the same seed would be split by its values.
     lots = np.random.default_rng([seed, 1]).random(data.row_ids[-1] + 1)[data.row_ids[rows]]
-    firsts, group_of = _groups(prints, len(rows))
-    classes, sizes = _classes(target, rows)[firsts], np.bincount(group_of)
-    counts = np.bincount(classes, sizes)
+    classes, (firsts, group_of) = _classes(target, rows), _groups(prints, len(rows))
+    counts, sizes, group_classes = np.bincount(classes), np.bincount(group_of), classes[firsts]
     # Rounding the running total keeps the whole share right. Every class keeps a training row.
-    room = np.minimum(np.diff(np.round(np.cumsum(counts) * share), prepend=0), counts - 1)
-    free = sizes <= room[classes]
+    quotas = np.minimum(np.diff(np.round(np.cumsum(counts) * share), prepend=0), counts - 1.0)
+    order = np.argsort(group_classes + lots[firsts] / 2)
     if learnt is not None:
-        free[group_of[learnt]] = False
-    order, chosen = np.argsort(classes + lots[firsts] / 2), np.zeros(len(firsts), bool)
-    for candidates in (free, free & (sizes == 1)):  # single rows fill the room that groups leave
-        queue = order[(candidates & ~chosen)[order]]
-        totals = np.bincount(classes[queue], sizes[queue], len(counts))
-        taken = queue[np.cumsum(sizes[queue]) <= (np.cumsum(totals) - totals + room)[classes[queue]]]
-        chosen[taken] = True
-        room -= np.bincount(classes[taken], sizes[taken], len(counts))
+        order = order[np.bincount(group_of, learnt)[order] == 0]
+    chosen = np.zeros(len(firsts), bool)
+
+    def rows_by_class(groups: Ints) -> Floats:
+        return np.bincount(group_classes[groups], sizes[groups], len(counts)).astype(float)
+
+    def take(queue: Ints, room: Floats) -> None:
+        """Choose from the front of each class's part of the queue, while there is room for that class."""
+        totals = rows_by_class(queue)
+        chosen[queue] = np.cumsum(sizes[queue]) <= (np.cumsum(totals) - totals + room)[group_classes[queue]]
+
+    # Rows with copies give their share first. Single rows then make each class's count exact.
+    room = np.minimum(np.round(rows_by_class(np.flatnonzero(sizes > 1)) * share), quotas)
+    take(order[((sizes > 1) & (sizes <= room[group_classes]))[order]], room)
+    take(order[sizes[order] == 1], quotas - np.bincount(classes, chosen[group_of]).astype(float))
     return chosen[group_of]
 
 

@@ -65,7 +65,7 @@ class Network:
     @cached_property
     def structure(self) -> Structure:
         """The same object for as long as only weights, biases and positions change."""
-        return Structure(self.nodes, self.sources, self.targets)
+        return Structure(self.nodes, self.sources, self.targets, activation_table(self.own_activations))
 
     @property
     def inputs(self) -> Ints:

@@ -1,10 +1,11 @@
 """What follows from a network's wiring alone, worked out once and shared by every change of weights."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
+from ..activations import Activation
 from ..arrays import Bools, Floats, Ints, grouped, order_of
 from .node import Node
 
@@ -12,7 +13,13 @@ from .node import Node
 class Structure:
     """Nodes and edges are indices into the network. Every array is over its nodes unless it says so."""
 
-    def __init__(self, nodes: tuple[Node, ...], sources: Ints, targets: Ints) -> None:
+    def __init__(
+        self,
+        nodes: tuple[Node, ...],
+        sources: Ints,
+        targets: Ints,
+        activation_table: Mapping[str, Activation],
+    ) -> None:
         self.size = len(nodes)
         self.sources, self.targets = sources, targets
         self.ids = np.array([node.id for node in nodes], np.intp)
@@ -26,7 +33,7 @@ class Structure:
         self.has_own_bias = np.array([node.bias is not None for node in nodes], bool)
         self.bias_locked = np.array([node.bias_locked for node in nodes], bool)
         self.activations = [node.activation for node in nodes]
-        self.activation_table = ACTIVATIONS
+        self.activation_table = activation_table
         """Each activation that a neuron of this network can name."""
         self.slopes: Floats = np.array([node.slope for node in nodes], float)
         self.softmax = np.flatnonzero([name == "softmax" for name in self.activations])
@@ -44,7 +51,7 @@ class Structure:
     @cached_property
     def has_ties(self) -> bool:
         """Whether the tie rule applies."""
-        return any(ACTIVATIONS[name].jumps for name in set(self.activations))
+        return any(self.activation_table[name].has_ties for name in set(self.activations))
 
     @cached_property
     def scales_inputs(self) -> bool:

@@ -116,7 +116,9 @@ def _make_map(
     solid = exact is not None and (plotted.as_classes or exact.is_flat)
     values = exact.values if exact and solid else _sample(plotted, plane, width, height, progress)
     with np.errstate(all="ignore"):
-        colors = _colors(plotted, values)
+        # Where a typed formula has no value, the plot is blank.
+        paper = np.uint32(QColor(theme.colors.paper).rgba())
+        colors = np.where(np.isnan(values).any(axis=0), paper, _colors(plotted, values))
         found = [exact.boundary] if exact and bounded else []
         if bounded and not exact:
             found = [segments(*plane.grid(width, height), m) for m in class_margins(plotted, values).values()]

@@ -1,6 +1,7 @@
 """What the compiled trainer and the NumPy trainer share: working in short slices, and going back."""
 
 import math
+import os
 import time
 from abc import ABC, abstractmethod
 
@@ -15,6 +16,11 @@ from .parameters import with_vector
 VALUE, FIRST, SECOND, GRADIENT = range(4)
 """The planes of a trainer's state: each parameter's value, its optimizer's two numbers, and its gradient."""
 _SLICE_SECONDS = 0.02
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Trainer(ABC):
@@ -37,6 +43,7 @@ class Trainer(ABC):
         """Rows so far, over all epochs. The weights change when the last row of a batch is seen."""
         self.overflowed = False
         """Whether an update overflowed. The trainer has then stopped just before it."""
+        self.may_use_two_cores = usable_cores() > 1
         self._rows_per_second = 1e8 / (len(network.weights) + 30 * len(network.nodes) + 100)  # until timed
 
     @abstractmethod

@@ -1,6 +1,5 @@
 """Training many runs of one wiring at once, on every core."""
 
-import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -10,6 +9,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..data.samples import Samples
+from ..engine.trainer import usable_cores
 from ..engine.training import trainer_for
 from ..errors import Progress, no_progress
 from ..network import Network
@@ -33,7 +33,7 @@ def train_many(
 ) -> list[Network | None]:
     """Give each plan's trained network, or None where it overflowed. The starts must share one wiring.
 
-    Each run is one thread's work from start to end, so the number of cores changes no result.
+    The number of cores changes no result.
     `progress` is called from this thread, and may raise to stop them all.
     """
     examples = {loss: examples_of(plans[0].start, samples, loss) for loss in {p.settings.loss for p in plans}}
@@ -44,6 +44,7 @@ def train_many(
         trainer = trainer_for(
             start, examples[settings.loss], settings, training_rows if rows is None else rows
         )
+        trainer.may_use_two_cores = 2 * len(plans) <= usable_cores()
         end = settings.epochs * trainer.rows if updates is None else trainer.rows_after(updates)
         while trainer.seen < end and not (trainer.overflowed or stopping.is_set()):
             trainer.advance(end, 2 * _REPORT_SECONDS)
@@ -51,7 +52,7 @@ def train_many(
         shares[number] = 1.0
         return None if trainer.overflowed else trainer.network()
 
-    pool = ThreadPoolExecutor(os.cpu_count(), "training")
+    pool = ThreadPoolExecutor(usable_cores(), "training")
     try:
         unfinished = runs = [pool.submit(train, number) for number in range(len(plans))]
         while unfinished:

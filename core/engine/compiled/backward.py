@@ -9,7 +9,7 @@ from ...compute.answers import class_groups
 from ...compute.plan import Block, Level
 from ...losses import LOSSES, SOFTMAX_ENTROPY, Loss
 from ...network import Network
-from ...optimizers import OPTIMIZERS
+from ...optimizers import OPTIMIZERS, Optimizer
 from ..parameters import parameters_of
 from ..trainer import FIRST, GRADIENT, VALUE
 from . import operations as op
@@ -46,15 +46,13 @@ class TrainingProgram(ForwardProgram):
     def __init__(self, compiler: Compiler, network: Network, method: Method) -> None:
         structure, tiles = network.structure, -(-method.batch // max_width(compiler))
         width = padded(-(-method.batch // tiles), compiler.lanes)
-        super().__init__(compiler, structure, width, structure.has_ties, ROLE + 1, len(network.outputs))
+        super().__init__(compiler, structure, width, structure.has_ties, planes=ROLE + 1)
         self._method, self._given = method, np.array(method.has_targets, bool)
-        self._outputs, self._soft = (
-            self._plan.slots[network.outputs],
-            np.isin(network.outputs, structure.softmax),
-        )
+        self._outputs = self._plan.slots[network.outputs]
+        self._soft = np.isin(network.outputs, structure.softmax)
         self._deltas = self._rows(structure.size)
         self._lanes, self._shares, self._rivals = self._rows(3).tolist()
-        self._transposed = self._reserve((padded(structure.size, compiler.lanes) + compiler.lanes) * width)
+        self._transposed = [self._rows(structure.size + compiler.lanes)[0] for _ in range(2)]
 
         parameters, entries = parameters_of(network), self.layout.entries
         self.cells: Ints = entries[parameters.entries] - FIRST_CELL
@@ -70,16 +68,18 @@ class TrainingProgram(ForwardProgram):
         self._forward()
         share = self._constant(1) if method.summed else Register.ROW_SHARE
         self._sweep(op.share_rows, Register.USED_LANES, share, self._shares, self._lanes)
-        self._sweep(
-            op.fill, self._constant(0), self._deltas[self._inputs], rows=structure.size - self._inputs
-        )
+        deltas = self._deltas[self._inputs :]
+        self._sweep(op.fill, self._constant(0), deltas[0], rows=len(deltas))
         if method.optimizer == "perceptron":
             self._perceptron()
             self._tape.add(move_number, self._in(FIRST, copies), self._in(FIRST, owners))
         else:
             self._backward(network)
         self._tape.add(move_number, self._in(GRADIENT, copies), self._in(GRADIENT, owners))
-        self._tapes = self._tape.compiled(compiler), self._update().compiled(compiler)
+        tile_tape, self._tape = self._tape.compiled(compiler), Tape()
+        if method.optimizer:
+            self._update(OPTIMIZERS[method.optimizer])
+        self._tapes = tile_tape, self._tape.compiled(compiler)
 
     def start(self, network: Network) -> tuple[Floats, Floats]:
         """Make a memory for a run from `network`. Returns it, and the trainer's planes within it."""
@@ -92,20 +92,25 @@ class TrainingProgram(ForwardProgram):
         """Turn the places of cells' values into their places in another plane."""
         return places + plane * self.layout.count
 
-    def _update(self) -> Tape:
-        tape, method = Tape(), self._method
-        if method.optimizer is None:
-            return tape
-        if method.falling_rate:
-            tape.add(lower_rate)
+    def _update(self, optimizer: Optimizer) -> None:
+        if self._method.falling_rate:
+            self._tape.add(lower_rate)
         numbers = Register.RATE, Register.MOMENTUM, Register.L1, Register.L2, Register.UPDATE_NUMBER
-        leading = int((self._roles != op.WEIGHT).argmax()) // _MANY_WEIGHTS * _MANY_WEIGHTS
-        for start, stop, all_weights in ((0, leading, True), (leading, self.layout.count, False)):
-            if start < stop:
-                step = op.update(OPTIMIZERS[method.optimizer], method.plain, all_weights)
-                planes = (self._in(plane, FIRST_CELL + start) for plane in range(VALUE, ROLE + 1))
-                tape.add(step, stop - start, *numbers, *planes, Register.OVERFLOW)
-        return tape
+        halved, overflows = self.layout.halved, (Register.OVERFLOW, self._reserve(1))
+
+        def write(part: int) -> None:
+            start, stop = (0, halved) if part else (halved, self.layout.count)
+            weights = int(np.append(self._roles[start:stop] == op.WEIGHT, False).argmin())
+            middle = start + (weights // 8 * 8 if weights >= _MANY_WEIGHTS else 0)
+            for first, last, all_weights in ((start, middle, True), (middle, stop, False)):
+                if first < last:
+                    step = op.update(optimizer, self._method.plain, all_weights)
+                    planes = (self._in(plane, FIRST_CELL + first) for plane in range(VALUE, ROLE + 1))
+                    self._tape.add(step, last - first, *numbers, *planes, overflows[part])
+
+        self._in_parts(2 if halved else 1, write)
+        if halved:
+            self._tape.add(move_number, overflows[1], overflows[0])
 
     def _softmax(self, slots: slice) -> None:
         super()._softmax(slots)
@@ -117,9 +122,8 @@ class TrainingProgram(ForwardProgram):
         slots, targets, rest = self._outputs[outputs], self._targets[outputs], (self._rivals, self._shares)
         self._sweep(op.loss_back(loss), self._deltas[slots], self._values[slots], targets, *rest)
         if self._method.optimizer is None:
-            self._sweep(
-                op.add_loss(loss), self._values[slots], targets, self._sums[slots], *rest, Register.LOSS
-            )
+            rows = self._values[slots], targets, self._sums[slots], *rest
+            self._sweep(op.add_loss(loss), *rows, Register.LOSS)
 
     def _perceptron(self) -> None:
         self._start_from(LOSSES["half_squared"], self._given)
@@ -185,28 +189,26 @@ class TrainingProgram(ForwardProgram):
             for slot, edges in self._factors(block):
                 before, sources = self._multiply_terms(edges)[-2::-1], self._edge_sources[edges[::-1]]
                 self._sweep(op.multiply_term, self._constant(1), self._total, self._ones, self._deltas[slot])
-                cells, rows = (
-                    self.layout.weights[edges[::-1]],
-                    (self._deltas[sources], before, self._values[sources]),
-                )
+                cells = self.layout.weights[edges[::-1]]
+                rows = self._deltas[sources], before, self._values[sources]
                 self._sweep(op.factor_back, cells, self._total, *rows, self._in(GRADIENT, cells))
             return
-        if matrix := self.layout.matrices.get(block):
-            self._matrix_back(block, matrix)
+        matrices = self.layout.matrices.get(block, [])
+        self._in_parts(len(matrices), lambda n: self._matrix_back(block, matrices[n], self._transposed[n]))
         edges = self.layout.loose[block]
         cells, sources = self.layout.weights[edges], self._edge_sources[edges]
         rows = self._deltas[sources], self._deltas[self._edge_targets[edges]], self._values[sources]
         self._sweep(op.term_back, cells, *rows, self._in(GRADIENT, cells))
 
-    def _matrix_back(self, block: Block, matrix: WeightMatrix) -> None:
+    def _matrix_back(self, block: Block, matrix: WeightMatrix, transposed: int) -> None:
         width, neurons, deltas = self.width, block.shape[0], self._deltas[block.slots.start]
         # The gradient is one side's rows times the other side's rows, transposed.
         sides = (deltas, neurons), (self._values[matrix.first_source], matrix.sources)
         (left, height), (right, count) = sides[::-1] if matrix.by_source else sides
         columns = padded(count, self.compiler.lanes)
-        self._tape.add(transpose, columns, right, self._transposed)
+        self._tape.add(transpose, columns, right, transposed)
         shape, gradient = (height, min(self._method.batch, width), columns), self._in(GRADIENT, matrix.place)
-        self._multiply(shape, (left, width, 1), (self._transposed, columns), (gradient, columns))
+        self._multiply(shape, (left, width, 1), (transposed, columns), (gradient, columns))
         # Inputs and bias nodes have no use for a derivative.
         if (skip := max(self._first_neuron - matrix.first_source, 0)) < matrix.sources:
             weights = matrix.place + skip * matrix.source_step, matrix.source_step, matrix.neuron_step

@@ -84,7 +84,7 @@ class Whole:
     __add__, __sub__, __mul__ = _arithmetic("add"), _arithmetic("sub"), _arithmetic("mul")
     __floordiv__, __mod__ = _arithmetic("udiv"), _arithmetic("urem")
     __rshift__, __xor__ = _arithmetic("lshr"), _arithmetic("xor")
-    __lt__, __le__, equals, differs = map(_comparison, ("slt", "sle", "eq", "ne"))
+    __lt__, __le__, __gt__, equals, differs = map(_comparison, ("slt", "sle", "sgt", "eq", "ne"))
 
 
 class Address:
@@ -108,6 +108,3 @@ class Address:
     def follow(self, place: Whole | int) -> "Address":
         """Read the address that is stored at `place`."""
         return Address(self.code, self.code.result(f"inttoptr i64 {self[place]} to ptr"))
-
-    def as_whole(self) -> Whole:
-        return Whole(self.code, self.code.result(f"ptrtoint ptr {self} to i64"))

@@ -20,7 +20,7 @@ _IN_ORDER = np.arange(192 * 256, dtype=np.int64)
 
 class EvaluationProgram(ForwardProgram):
     def __init__(self, compiler: Compiler, structure: Structure, ties: bool) -> None:
-        super().__init__(compiler, structure, max_width(compiler), ties, planes=1, targets=0)
+        super().__init__(compiler, structure, max_width(compiler), ties)
         self._forward()
         self._alarm = self._rows(int(self.layout.has_gaps))
         if self.layout.has_gaps:

@@ -1,6 +1,7 @@
 """Writing a network's forward pass on a tape, and laying out the memory that it works on."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
@@ -13,13 +14,16 @@ from ...network import Network
 from ...network.structure import Structure
 from . import operations as op
 from .compiler import Compiler
-from .layout import ParameterLayout
+from .halves import offer_half, take_until
+from .layout import ParameterLayout, WeightMatrix
 from .memory import FIRST_CELL, Register, aligned_zeros, padded
-from .routines import matrix_product, read_rows
+from .routines import TapeOperation, matrix_product, read_rows
 from .tape import Tape
 
 Strided = tuple[Any, ...]
 """A matrix in the memory: its place, the step to its next row, and maybe the step to its next column."""
+_WORK_TO_HALVE = 1_000_000
+"""From this many edges times data rows in a tile, a block is worth the time that two threads take to meet."""
 
 
 def max_width(compiler: Compiler) -> int:
@@ -34,11 +38,13 @@ class ForwardProgram:
     """
 
     def __init__(
-        self, compiler: Compiler, structure: Structure, width: int, ties: bool, planes: int, targets: int
+        self, compiler: Compiler, structure: Structure, width: int, ties: bool, planes: int = 1
     ) -> None:
-        """The memory has room for `planes` numbers per cell. A table row has `targets` before its inputs."""
+        """The memory has room for `planes` numbers per cell. Training needs more than one."""
+        targets = len(structure.outputs) if planes > 1 else 0
         self.compiler, self.width, self._plan, self._ties = compiler, width, plan_for(structure), ties
-        self.layout = ParameterLayout(structure, compiler.lanes)
+        min_to_halve = _WORK_TO_HALVE / width if planes > 1 and not ties else math.inf
+        self.layout = ParameterLayout(structure, compiler.lanes, min_to_halve)
         self._size = FIRST_CELL + planes * self.layout.count
         self._constants: dict[float, int] = {}
         self._inputs = len(structure.inputs)
@@ -52,7 +58,8 @@ class ForwardProgram:
         factors = np.bincount(structure.targets[structure.is_product[structure.targets]]).max(initial=0)
         self._products = np.append(self._ones, self._rows(int(factors)))
         """The product of none of a neuron's terms, of the first, of the first two, and so on."""
-        self._tape = Tape()
+        self._tape, self.mailbox = Tape(), self._reserve(1)
+        self._half_tapes: list[Ints] = []
 
     def new_memory(self, network: Network, tile_tape: Ints, update_tape: Ints) -> Floats:
         """Make a memory that holds the network's numbers, and points to the tapes."""
@@ -61,10 +68,7 @@ class ForwardProgram:
         memory[list(self._constants.values())] = list(self._constants)
         memory[self._ones : self._ones + self.width] = 1
         registers = memory.view(np.int64)
-        registers[Register.TILE_TAPE], registers[Register.UPDATE_TAPE] = (
-            tile_tape.ctypes.data,
-            update_tape.ctypes.data,
-        )
+        registers[[Register.TILE_TAPE, Register.UPDATE_TAPE]] = tile_tape.ctypes.data, update_tape.ctypes.data
         registers[Register.WIDTH] = self.width
         return memory
 
@@ -82,7 +86,7 @@ class ForwardProgram:
             self._constants[number] = self._reserve(1)
         return self._constants[number]
 
-    def _sweep(self, operation: op.TapeOperation, *places: Any, rows: int = 1) -> None:
+    def _sweep(self, operation: TapeOperation, *places: Any, rows: int = 1) -> None:
         """Apply a formula to `rows` neighbouring rows from each place on."""
         if rows:
             self._tape.add(operation, rows * self.width, *places)
@@ -96,13 +100,25 @@ class ForwardProgram:
                 product = matrix_product(min(int(columns - starts[0]), piece) // lanes, sizes)
                 self._tape.add(product, height, depth, *a, b[0] + starts, b[1], c[0] + starts, c[1])
 
+    def _in_parts(self, count: int, write: Callable[[int], None]) -> None:
+        """Have `write` put each of up to two parts on a tape. A second thread may play part 1."""
+        if count == 2:
+            own, self._tape = self._tape, Tape()
+            write(1)
+            self._half_tapes.append(self._tape.compiled(self.compiler))
+            own.add(offer_half, self.mailbox, self._half_tapes[-1].ctypes.data)
+            self._tape = own
+        if count:
+            write(0)
+        if count == 2:
+            self._tape.add(take_until, self.mailbox, 0)
+
     def _forward(self) -> None:
         biases, first = self.layout.biases, self._first_neuron
         if len(columns := np.append(self._targets, self._values[: self._inputs])):
             self._tape.add(read_rows, len(columns), columns[0])
-        self._sweep(
-            op.fill, biases[self._inputs :], np.append(self._values[self._inputs : first], self._sums[first:])
-        )
+        self._sweep(op.fill, biases[self._inputs : first], self._values[self._inputs : first])
+        self._sweep(op.fill, biases[first:], self._sums[first:])
         if self._ties:
             self._sweep(op.fill_size, biases[first:], self._sizes[first:])
         for level in self._plan.levels:
@@ -115,9 +131,8 @@ class ForwardProgram:
                 if activation.name == "softmax":
                     self._softmax(slice(start, start + count))
                 else:
-                    self._sweep(
-                        op.activate(activation), slope, self._values[start], self._sums[start], rows=count
-                    )
+                    rows = self._values[start], self._sums[start]
+                    self._sweep(op.activate(activation), slope, *rows, rows=count)
 
     def _runs(self, level: Level) -> Iterator[tuple[Activation, int, int, int]]:
         """Group neighbours that act alike. Yields their activation, first slot, count, and slope's place."""
@@ -133,17 +148,25 @@ class ForwardProgram:
             for slot, edges in self._factors(block):
                 self._add_terms(self._constant(1), slot, self._multiply_terms(edges)[-1])
             return
-        if matrix := self.layout.matrices.get(block):
-            shape, start = (block.shape[0], matrix.sources, self.width), block.slots.start
-            weights = matrix.place, matrix.neuron_step, matrix.source_step
-            sources = self._values[matrix.first_source], self.width
-            self._multiply(shape, weights, sources, (self._sums[start], self.width))
-            if self._ties:
-                self._multiply(shape, weights, sources, (self._sizes[start], self.width), sizes=True)
+        matrices, start, neurons = self.layout.matrices.get(block, []), block.slots.start, block.shape[0]
+        sums = [self._sums[start], *(self._rows(neurons)[0] for _ in matrices[1:])]
+
+        def write(part: int) -> None:
+            self._sweep(op.fill, self._constant(0), sums[part], rows=neurons * part)
+            self._add_matrix_terms(neurons, matrices[part], sums[part])
+
+        self._in_parts(len(matrices), write)
+        self._sweep(op.add_term, self._constant(1), sums[0], sums[1:], rows=neurons)
+        if matrices and self._ties:
+            self._add_matrix_terms(neurons, matrices[0], self._sizes[start], sizes=True)
         edges = self.layout.loose[block]
-        self._add_terms(
-            self.layout.weights[edges], self._edge_targets[edges], self._values[self._edge_sources[edges]]
-        )
+        values = self._values[self._edge_sources[edges]]
+        self._add_terms(self.layout.weights[edges], self._edge_targets[edges], values)
+
+    def _add_matrix_terms(self, neurons: int, matrix: WeightMatrix, into: int, sizes: bool = False) -> None:
+        weights, width = (matrix.place, matrix.neuron_step, matrix.source_step), self.width
+        sources = self._values[matrix.first_source], width
+        self._multiply((neurons, matrix.sources, width), weights, sources, (into, width), sizes)
 
     def _add_terms(self, weights: Any, slots: Any, values: Any) -> None:
         if self._ties:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Bools, Ints
 from ...compute.plan import Block, plan_for
 from ...network.structure import Structure
 from .memory import FIRST_CELL, padded
@@ -28,11 +28,12 @@ class WeightMatrix(NamedTuple):
 class ParameterLayout:
     """A cell is a place for one weight or bias. There are `count`, from `FIRST_CELL` on."""
 
-    def __init__(self, structure: Structure, lanes: int) -> None:
+    def __init__(self, structure: Structure, lanes: int, min_to_halve: float) -> None:
+        """A block of at least `min_to_halve` edges gets two matrices, each for half of its sources."""
         plan, self._lanes, self.count = plan_for(structure), lanes, 0
         self.weights: Ints = np.full(len(structure.sources), -1)
         """Per edge, its place in the memory."""
-        self.matrices: dict[Block, WeightMatrix] = {}
+        self.matrices: dict[Block, list[WeightMatrix]] = {}
         self.loose: dict[Block, Ints] = {}
         """The edges into a summing block that are in no matrix."""
         self.has_gaps = False
@@ -41,9 +42,20 @@ class ParameterLayout:
             np.argsort(plan.slots[structure.targets[plan.bias_edges]], kind="stable")
         ]
         bias_slots = plan.slots[structure.targets[bias_edges]]
-        for block in (block for level in plan.levels for block in level.blocks if not block.product):
+        blocks = [block for level in plan.levels for block in level.blocks if not block.product]
+        dense = [block for block in blocks if self._is_dense(block)]
+        middles = {
+            b: int(b.sources.min() + b.sources.max()) // 2 for b in dense if len(b.edges) >= min_to_halve
+        }
+        for block, middle in middles.items():
+            self._add_matrix(block, block.sources > middle)
+        self.halved = self.count
+        """The first so many cells are those of the halves that a second thread may work on."""
+        for block in dense:
+            self._add_matrix(block, block.sources <= middles.get(block, structure.size))
+        for block in blocks:
             # By source, so that one addition does not have to wait for the one before it.
-            edges = [] if self._add_matrix(block) else [block.edges[np.argsort(block.sources, kind="stable")]]
+            edges = [] if block in self.matrices else [block.edges[np.argsort(block.sources, kind="stable")]]
             constant = bias_edges[slice(*np.searchsorted(bias_slots, (block.slots.start, block.slots.stop)))]
             self.loose[block] = np.concatenate([constant, *edges])
         rest = np.flatnonzero(self.weights < 0)
@@ -61,18 +73,22 @@ class ParameterLayout:
         self.count += count
         return FIRST_CELL + self.count - count
 
-    def _add_matrix(self, block: Block) -> bool:
-        """Give the block a matrix, if that is quicker than loose edges. Returns whether it has one."""
+    def _is_dense(self, block: Block) -> bool:
         if len(block.edges) <= 2:
             return False
-        first, neurons, sources = int(block.sources.min()), block.shape[0], int(np.ptp(block.sources)) + 1
+        neurons, sources, lanes = block.shape[0], int(np.ptp(block.sources)) + 1, self._lanes
+        cells = min(neurons * padded(sources, lanes), sources * padded(neurons, lanes))
+        return cells <= _CELLS_PER_EDGE * len(block.edges)
+
+    def _add_matrix(self, block: Block, chosen: Bools) -> None:
+        """Lay out a matrix for the chosen ones of the block's edges."""
+        columns = block.sources[chosen] - (first := int(block.sources[chosen].min()))
+        neurons, sources = block.shape[0], int(columns.max()) + 1
         across, down = padded(sources, self._lanes), padded(neurons, self._lanes)
         # The way round with fewer cells, or else with fewer rows to transpose for the gradient.
         by_source = (sources * down, down) < (neurons * across, across)
         count, steps = (sources * down, (1, down)) if by_source else (neurons * across, (across, 1))
-        if count > _CELLS_PER_EDGE * len(block.edges):
-            return False
-        self.matrices[block] = matrix = WeightMatrix(self._take(count), first, sources, *steps, by_source)
-        self.weights[block.edges] = matrix.place + block.rows * steps[0] + (block.sources - first) * steps[1]
-        self.has_gaps |= len(block.edges) < neurons * sources
-        return True
+        matrix = WeightMatrix(self._take(count), first, sources, *steps, by_source)
+        self.matrices.setdefault(block, []).insert(0, matrix)
+        self.weights[block.edges[chosen]] = matrix.place + block.rows[chosen] * steps[0] + columns * steps[1]
+        self.has_gaps |= len(columns) < neurons * sources

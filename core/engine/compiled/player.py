@@ -1,6 +1,6 @@
 """The player: the one loop that goes through the rows, a tile at a time, and plays the tapes."""
 
-from .code import Address, Code
+from .code import Address, Code, Whole
 from .memory import Register
 from .routines import TapeOperation
 from .vector import Vector
@@ -41,11 +41,11 @@ def write_player(code: Code) -> None:
         batch_end = (batch_start + batch).at_most(rows)
         Vector.of_whole(end - memory[Register.START]).store(memory + Register.USED_LANES)
         (1.0 / Vector.of_whole(batch_end - batch_start)).store(memory + Register.ROW_SHARE)
-        _play(memory, memory.follow(Register.TILE_TAPE))
+        play(memory, memory[Register.TILE_TAPE])
         memory[Register.START] = end
         with code.when(end.equals(batch_end)):
             Vector.of_whole(number := memory[Register.UPDATES] + 1).store(memory + Register.UPDATE_NUMBER)
-            _play(memory, memory.follow(Register.UPDATE_TAPE))
+            play(memory, memory[Register.UPDATE_TAPE])
             with code.when(Vector.load(memory + Register.OVERFLOW, 1).is_not_zero()):
                 code.do("ret ptr null")
             memory[Register.UPDATES], memory[Register.BATCH_START] = number, end
@@ -55,10 +55,11 @@ def write_player(code: Code) -> None:
     code.do("ret ptr null")
 
 
-def _play(memory: Address, tape: Address) -> None:
-    """Call each instruction's routine in turn, up to the 0 that ends the tape."""
+def play(memory: Address, tape: Whole) -> None:
+    """Call the routine of each instruction in turn, from the address `tape` to the 0 that ends it."""
     code, place = memory.code, memory.code.variable()
-    place[0] = tape.as_whole()
+    place[0] = tape
     with code.repeat_while(lambda: place.follow(0)[0].differs(0)):
         now = place.follow(0)
-        place[0] = Address(code, code.result(f"call ptr {now.follow(0)}(ptr {now}, ptr {memory})")).as_whole()
+        after = code.result(f"call ptr {now.follow(0)}(ptr {now}, ptr {memory})")
+        code.do(f"store ptr {after}, ptr {place}")

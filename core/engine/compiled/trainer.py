@@ -1,6 +1,9 @@
 """Training with compiled code."""
 
+import math
 import threading
+import time
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -13,6 +16,7 @@ from ..schedule import shuffle_seed
 from ..trainer import Trainer
 from .backward import Method, TrainingProgram
 from .compiler import Compiler, host_compiler
+from .halves import second_thread
 from .memory import Register
 
 _programs: dict[tuple[Compiler, Structure, Method], TrainingProgram] = {}
@@ -46,6 +50,7 @@ class CompiledTrainer(Trainer):
                 falling_rate=settings.decay_updates > 0,
             )
         self._program = _program_for(network, method)
+        self._speeds, self._plays = {False: math.inf, True: math.inf}, 0
         self._memory, self._state = self._program.start(network)
         self._cells, self._loss = self._program.cells, self._memory[Register.LOSS : Register.LOSS + 1]
         self._registers, self._address = self._memory.view(np.int64), self._memory.ctypes.data
@@ -71,7 +76,19 @@ class CompiledTrainer(Trainer):
     def _work(self, seen: int, stop: int) -> int | None:
         registers = self._registers
         registers[Register.SEEN], registers[Register.STOP] = seen, stop
-        self._program.compiler.play(self._address)
+        program = self._program
+        if program.layout.halved and self.may_use_two_cores and stop - seen > 16 * program.width:
+            self._play_the_quicker_way(stop - seen)
+        else:
+            program.compiler.play(self._address)
         if self._memory[Register.OVERFLOW] == 0:
             return None
         return int(registers[Register.EPOCH]) * self.rows + int(registers[Register.BATCH_START])
+
+    def _play_the_quicker_way(self, rows: int) -> None:
+        """Use a second thread while that helps: on a busy machine it does harm. Now and then, try again."""
+        program, began, self._plays = self._program, time.perf_counter(), self._plays + 1
+        two = (self._speeds[True] >= self._speeds[False]) != (self._plays % 10 == 0)
+        with second_thread(program.compiler, self._registers, program.mailbox) if two else nullcontext():
+            program.compiler.play(self._address)
+        self._speeds[two] = rows / (time.perf_counter() - began)

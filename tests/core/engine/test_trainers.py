@@ -68,6 +68,31 @@ def test_every_vector_width_agrees(monkeypatch, lanes, sizes):
     trained_both_ways(examples, replace(SGD, batch=70, l2=0.1))
 
 
+@pytest.mark.parametrize("sizes", [[403, 88, 3], [2, 180, 181, 179, 1]])
+def test_a_second_thread_changes_no_bit(sizes):
+    examples = examples_for(layered(sizes, "tanh", "linear"))
+    settings = replace(SGD, optimizer="adam", batch=64, rate=0.001)
+    trained_both_ways(examples, settings)
+    found = []
+    for two_cores in (False, True):
+        trainer = compiled.CompiledTrainer(examples.network, examples, settings, np.arange(150))
+        assert trainer._program.layout.halved
+        trainer.may_use_two_cores = two_cores
+        trainer._work(0, 3000)
+        found.append(trainer.snapshot())
+    assert np.array_equal(*found)
+
+
+@pytest.mark.parametrize("column", [0, -1])
+def test_an_overflow_in_either_half_is_noticed(column):
+    examples = examples_for(layered([400, 88], output_activation="linear"))
+    examples.inputs.flags.writeable = True
+    examples.inputs[:, column] = 1e200
+    trainer = compiled.CompiledTrainer(examples.network, examples, replace(SGD, batch=64), np.arange(150))
+    trainer.advance(600)
+    assert (trainer.overflowed, trainer.seen) == (True, 0)
+
+
 @pytest.mark.parametrize("batch", [1, 6])
 def test_the_trainers_agree_on_the_perceptron_rule(batch):
     settings = replace(SGD, optimizer="perceptron", loss="half_squared", batch=batch, rate=0.1)

@@ -23,7 +23,7 @@ ADAM = ResolvedSettings("adam", "squared", 0.01, 0.0, 0.0, 0.0, 4, 16, False, Fa
 
 @pytest.mark.parametrize("cores", [1, 2, 7])
 def test_each_run_is_an_ordinary_run_on_its_rows(monkeypatch, cores):
-    monkeypatch.setattr("os.cpu_count", lambda: cores)
+    monkeypatch.setattr("neurodraft.core.training.many_runs.usable_cores", lambda: cores)
     plans = [
         RunPlan(
             randomize(PROJECT.network, n),

@@ -35,7 +35,7 @@ class Bars(QObject):
         self.canvas_menu = QMenu(context.window)
         QShortcut(QKeySequence(Qt.Key.Key_Escape), context.window).activated.connect(partial(escape, context))
         context.canvas.menu_wanted.connect(self._pop_up)
-        context.session.document.changed.connect(self._follow)
+        context.document.changed.connect(self._follow)
         context.session.commands_stale.connect(self.refresh)
         self.refresh()
 
@@ -123,7 +123,7 @@ class Bars(QObject):
                 action.setText(command.title(self._context))
 
     def _pop_up(self, at: QPoint) -> None:
-        selection, menu = self._context.session.selection, self.canvas_menu
+        selection, menu = self._context.selection, self.canvas_menu
         menu.clear()
         if len(selection.neurons):
             menu.addMenu(self._submenus[ACTIVATION_MENU.text])

@@ -40,7 +40,7 @@ class Reporter(QObject):
     def report(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        """From any thread."""
+        """Log an error and tell the user. Any thread may call this."""
         place = f"{kind.__name__} {traceback.format_tb(trace)[-1:]}"
         if time.monotonic() - self._last.get(place, -_QUIET_SECONDS) < _QUIET_SECONDS:
             return

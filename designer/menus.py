@@ -38,16 +38,6 @@ TOOLBAR = ["open", "save", None, "undo", "redo", None, "add_layers", "tidy", "fi
 BUTTONS = ["train", "step", "reset", "solve"]
 """Further along the toolbar. The first is the one that stands out."""
 
-ON_NOTHING = [
-    "add_input",
-    "add_hidden",
-    "add_bias",
-    "add_output",
-    "add_layers",
-    None,
-    "paste",
-    "select_all",
-    "tidy",
-    "fit",
-]
+_ADD = ["add_input", "add_hidden", "add_bias", "add_output", "add_layers"]
+ON_NOTHING = [*_ADD, None, "paste", "select_all", "tidy", "fit"]
 ON_SELECTION = ["rename", "connect", "lock", "select_edges", None, "cut", "copy", "duplicate", "delete"]

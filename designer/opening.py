@@ -12,7 +12,7 @@ from .widgets.dialogs import file_to_open
 
 
 def kinds() -> str:
-    """The filters of the Open dialog."""
+    """Return the filters of the Open dialog."""
     from ..core.data.tables import SUFFIXES
 
     groups = {
@@ -38,7 +38,7 @@ def open_path(context: CommandContext, path: Path) -> None:
 
 
 def _starts_like_a_project(path: Path) -> bool:
-    """Such as `xor.json`, or `xor.ndraft.txt` from a mail program."""
+    """Recognise a project under another name, such as `xor.json` or `xor.ndraft.txt`."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from ...core.analysis.regions.separability import Separation
 
 
-def _lined(context: CommandContext) -> list[int]:
-    """The selected neurons that have a line in the regions plot."""
-    neurons = context.session.selection.neurons
+def _neurons_with_lines(context: CommandContext) -> list[int]:
+    """List the selected neurons that have a line in the regions plot."""
+    neurons = context.selection.neurons
     return np.intersect1d(neurons, first_layer(context.session.network)).tolist() if len(neurons) else []
 
 
@@ -31,11 +31,11 @@ def _flip(context: CommandContext) -> None:
             network = flipped(network, neuron)
         return network
 
-    neurons = _lined(context)
-    context.session.document.edit_network("Flip line", edit)
+    neurons = _neurons_with_lines(context)
+    context.document.edit_network("Flip line", edit)
 
 
-def _may_be_helped(context: CommandContext) -> bool:
+def _solutions_allowed(context: CommandContext) -> bool:
     exercise = context.session.project.exercise
     return not exercise or exercise.training
 
@@ -72,7 +72,7 @@ def _tell(context: CommandContext, place: int, separation: "Separation") -> None
         )
         return
     assert separation.weights is not None
-    if not _may_be_helped(context):
+    if not _solutions_allowed(context):
         session.line_answer.hide()
         session.tell(f"Yes{scope}. Finding the line is part of the exercise.")
         return
@@ -108,7 +108,7 @@ def _build(search: SynthesisSearch, context: CommandContext) -> None:
 
 def entries(search: SynthesisSearch) -> list[Entry]:
     return [
-        Command("flip_line", "Fli&p the neuron's line", _flip, ("Ctrl+Shift+X",), _lined),
+        Command("flip_line", "Fli&p the neuron's line", _flip, ("Ctrl+Shift+X",), _neurons_with_lines),
         Command("separable", "Can one &straight line do this?", _ask),
-        Command("synth", "Build from a &formula or table…", partial(_build, search), (), _may_be_helped),
+        Command("synth", "Build from a &formula or table…", partial(_build, search), (), _solutions_allowed),
     ]

@@ -40,8 +40,7 @@ class SynthDialog(Dialog):
         self.pointer.setFixedSize(480, 2 * self.pointer.fontMetrics().lineSpacing() + 2)
         self.verdict.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
-        typed = column(self.formula, label(_HELP, "muted", wrap=True), spacing=4)
-        typed.setContentsMargins(22, 0, 0, 0)
+        typed = column(self.formula, label(_HELP, "muted", wrap=True), spacing=4, margins=(22, 0, 0, 0))
         self.set_body(
             self.from_formula, typed, self.from_table, column(self.pointer, self.verdict, spacing=2), None
         )

@@ -32,7 +32,7 @@ class SynthesisSearch(QObject):
         session.jobs.ticked.connect(self._poll)
 
     def start(self, task: "BooleanTask", placed: Callable[[], object]) -> None:
-        """`placed` is called after each network that is put on the canvas."""
+        """Begin the search. `placed` is called after each network that is put on the canvas."""
         from ...core.analysis.logic.synthesis import SECONDS, synthesize
 
         found = self._found = []

@@ -1,6 +1,5 @@
 """The View and Help menus."""
 
-from functools import partial
 from typing import get_args
 
 from ..commands.command import Command, CommandContext, Entry, Submenu
@@ -9,9 +8,12 @@ from ..widgets.theme import ThemeName, theme
 _THEMES = dict(zip(get_args(ThemeName), ("Follow the &system", "&Light", "&Dark"), strict=True))
 
 
-def _set_theme(choice: ThemeName, context: CommandContext) -> None:
-    context.session.preferences.set("theme", choice)
-    theme.apply(choice)
+def _theme_command(choice: ThemeName, text: str) -> Command:
+    def choose(context: CommandContext) -> None:
+        context.session.preferences.set("theme", choice)
+        theme.apply(choice)
+
+    return Command(f"theme {choice}", text, choose, checked=lambda _: theme.choice == choice)
 
 
 def _toggle_snapping(context: CommandContext) -> None:
@@ -43,18 +45,7 @@ ENTRIES: list[Entry] = [
         "snapping", "&Snap while dragging", _toggle_snapping, checked=lambda context: context.canvas.snapping
     ),
     None,
-    Submenu(
-        "&Theme",
-        [
-            Command(
-                f"theme {choice}",
-                text,
-                partial(_set_theme, choice),
-                checked=partial(lambda c, _: theme.choice == c, choice),
-            )
-            for choice, text in _THEMES.items()
-        ],
-    ),
+    Submenu("&Theme", [_theme_command(choice, text) for choice, text in _THEMES.items()]),
     Command("next_panel", "Go to the &next panel", lambda context: context.workspace.focus_next(), ("F6",)),
     Command("reset_layout", "&Reset the panels", lambda context: context.workspace.reset()),
 ]

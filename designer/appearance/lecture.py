@@ -20,10 +20,10 @@ class _Lecture(QObject):
         self._context, self._state, self._geometry = context, window.windowState(), window.saveGeometry()
         self._bars: list[QWidget] = [window.menuBar(), window.statusBar()]
         self._bars += window.findChildren(QToolBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        self._place, self._running = window.geometry(), session.document.streaming
+        self._place = window.geometry()
         for bar in self._bars:
             bar.hide()
-        context.workspace.set_bare(True)
+        context.workspace.set_lecture_layout(True)
         theme.set_scale(SCALE)
         window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
         context.canvas.setFocus()
@@ -34,41 +34,26 @@ class _Lecture(QObject):
         self._reminder.move(16, window.screen().size().height() - 32)  # messages take the top
         self._reminder.show()
         QTimer.singleShot(_REMINDER_MS, self._reminder, self._reminder.hide)
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._note_run)
-        session.document.changed.connect(self._follow)
-        session.escaped.connect(self._escape)
+        session.escaped_at_rest.connect(self.leave)
         session.closing.connect(self._close)
-
-    def _follow(self) -> None:
-        # Noted a moment later: by the time that Esc gets here, it has already paused the run.
-        self._running |= self._context.session.document.streaming
-        self._soon.start()
-
-    def _note_run(self) -> None:
-        self._running = self._context.session.document.streaming
-
-    def _escape(self) -> None:
-        if not self._running:
-            self.leave()
 
     def leave(self) -> None:
         context = self._context
-        context.session.escaped.disconnect(self._escape)
+        context.session.escaped_at_rest.disconnect(self.leave)
         context.session.closing.disconnect(self._close)
         context.window.setWindowState(self._state)
         if self._state == Qt.WindowState.WindowNoState:
             context.window.setGeometry(self._place)  # not every platform brings it back by itself
         for bar in self._bars:
             bar.show()
-        context.workspace.set_bare(False)
+        context.workspace.set_lecture_layout(False)
         self._reminder.deleteLater()
         self._end()
         context.canvas.fit()
         context.session.commands_stale.emit()
 
     def _close(self) -> None:
-        """The window has just stored its geometry, which the next start must not inherit."""
+        """Store the usual geometry, so that the next start is not full screen."""
         self._context.session.preferences.set("geometry", bytes(self._geometry.data()))
         self._end()
 
@@ -91,5 +76,11 @@ def _toggle(context: CommandContext) -> None:
 
 
 ENTRIES: list[Entry] = [
-    Command("lecture", "&Lecture mode", _toggle, ("F11",), checked=lambda context: context.workspace.bare)
+    Command(
+        "lecture",
+        "&Lecture mode",
+        _toggle,
+        ("F11",),
+        checked=lambda context: context.workspace.lecture_layout,
+    )
 ]

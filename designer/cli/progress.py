@@ -9,7 +9,7 @@ from ...core.errors import Progress, no_progress
 
 @contextmanager
 def progress_bar(description: str) -> Generator[Progress]:
-    """The bar appears only once the job has taken a moment, and leaves nothing behind."""
+    """Show a bar once the job has taken a moment, and erase it at the end."""
     if not sys.stderr.isatty():
         yield no_progress
         return

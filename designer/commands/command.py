@@ -7,6 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ..canvas.view import Canvas
+from ..document.document import Document
+from ..document.selection import Selection
 from ..document.session import Session
 from ..workspace.areas import Workspace
 
@@ -22,6 +24,14 @@ class CommandContext:
     new_window: Callable[[], "CommandContext"]
     open_path: Callable[[Path], object]
     """Opens a project, a table, a picture or a model, whichever the file holds."""
+
+    @property
+    def document(self) -> Document:
+        return self.session.document
+
+    @property
+    def selection(self) -> Selection:
+        return self.session.selection
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ class Document(QObject):
         self._emit(Change.HISTORY)
 
     def mark_unsaved(self) -> None:
-        """The file no longer holds this work."""
+        """Note that the file no longer holds this work."""
         self._saved = None
         self._emit(Change.HISTORY)
 

@@ -8,10 +8,10 @@ class Gesture:
     """Its widget routes the pointer to it. The session holds the one in progress, so Esc can cancel it."""
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        """The pointer is at `point`, in the widget's pixels."""
+        """Follow the pointer to `point`, in the widget's pixels."""
 
     def finish(self) -> None:
-        """The button was released."""
+        """Complete the gesture, when the button is released."""
 
     def cancel(self) -> None:
         """Leave no trace. The session drops any preview of the document."""

@@ -25,18 +25,18 @@ def is_large(project: Project) -> bool:
     return has_many_edges(network) or network.structure.depths.max(initial=0) > _QUICK_DEPTH
 
 
-def worked_out(session: Session, title: str, project: Project, work: Callable[[], _T]) -> _T:
-    """The result of `work` on `project`. Keys and clicks wait for it, so none is lost or out of order."""
+def compute_waiting(session: Session, title: str, project: Project, work: Callable[[], _T]) -> _T:
+    """Return the result of `work`, from a thread if `project` is large. Keys and clicks wait for it."""
     return session.jobs.wait(title, work) if is_large(project) else work()
 
 
 def read_ahead(session: Session, project: Project) -> None:
-    """Call this before showing `project`, so that no view has to wait for its samples."""
-    worked_out(session, "Reading the data", project, partial(session.live.look_ahead, project))
+    """Compute the samples of `project` before it is shown, so that no view has to wait for them."""
+    compute_waiting(session, "Reading the data", project, partial(session.live.look_ahead, project))
 
 
 def edit_large(session: Session, label: str, edit: Edit) -> bool:
-    """As `Document.edit`. If a run changes the weights meanwhile, `edit` is called again."""
+    """Make an edit, in a thread if the project is large. If a run moves on meanwhile, it is made again."""
     basis = session.project
     if not is_large(basis):
         return session.document.edit(label, edit)
@@ -55,5 +55,5 @@ def edit_large(session: Session, label: str, edit: Edit) -> bool:
 
 
 def rewire(session: Session, label: str, edit: Callable[[Network], Network]) -> bool:
-    """For an edit of more than numbers, after which a network is checked and planned afresh."""
+    """Make an edit of more than numbers, after which the network is checked and planned afresh."""
     return edit_large(session, label, on_network(edit))

@@ -25,7 +25,7 @@ class LineAnswer(QObject):
         document.changed.connect(self._follow)
 
     def question(self) -> tuple[object, ...]:
-        """All that an answer depends on."""
+        """Return all that an answer depends on."""
         project, network = self._document.project, self._document.network
         ends = [network.nodes[index] for index in (*network.inputs, *network.outputs)]
         return project.data, project.signed, [(node.id, node.column, node.category) for node in ends]

@@ -58,7 +58,7 @@ class Live:
         return -1.0 if self._document.project.signed else 0.0
 
     def read(self, project: Project) -> Samples | str:
-        """Its samples, or why it has none. Any thread may ask.
+        """Return the project's samples, or the reason why it has none. Any thread may ask.
 
         The last two are kept, since most edits leave them alone and an undo wants the ones before.
         """
@@ -91,7 +91,7 @@ class Live:
         return found if isinstance(found := self._found(), str) else None
 
     def some(self, samples: Samples, most: int) -> Samples:
-        """The same random rows each time, in order."""
+        """Pick at most `most` random rows, the same ones each time, in order."""
 
         def compute() -> Samples:
             return samples.only(np.sort(np.random.default_rng(0).choice(len(samples), most, False)))
@@ -189,7 +189,7 @@ class Live:
         return Plane(axes[0], axes[1] if len(axes) > 1 else None, box, self.probe)
 
     def set_axes(self, x: int, y: int) -> None:
-        """Places among the inputs."""
+        """Choose the plot's axes, by their places among the inputs."""
         network = self._document.network
         self._axes = tuple(network.structure.ids[network.inputs[[x, y]]].tolist())
         self._document.announce(Change.PLANE)

@@ -15,7 +15,7 @@ _T = TypeVar("_T")
 
 
 def home() -> Path:
-    """The folder for preferences, recovery copies and the log."""
+    """Return the folder for preferences, recovery copies and the log."""
     usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     return Path(os.environ.get("NEURODRAFT_HOME") or Path(usual, "neurodraft"))
 
@@ -24,7 +24,7 @@ class Preferences:
     """A JSON file that several processes share. One that is damaged or cannot be written stops nothing."""
 
     def __init__(self, folder: Path | None) -> None:
-        """With no `folder`, nothing is read or written."""
+        """Read the preferences in `folder`. With no folder, nothing is read or written."""
         self.folder = folder
         self._values: dict[str, Any] = {}
         self._reload()

@@ -18,7 +18,7 @@ from .document import Document
 EVERY_MS = 3_000
 
 
-class Claim:
+class LockedCopy:
     """A copy and its lock. The system frees the lock when its process ends, however it ends."""
 
     def __init__(self, path: Path) -> None:
@@ -37,11 +37,11 @@ class Recovery(QObject):
     failed = Signal(str)
 
     def __init__(self, document: Document, home: Path | None) -> None:
-        """With no `home` folder, no copy is kept."""
+        """Keep a copy under `home`. With no folder, none is kept."""
         super().__init__(document)
         self._document, self._folder = document, home and home / "recovery"
-        self._own = self._folder and Claim(self._folder / f"{os.urandom(8).hex()}{SUFFIX}")
-        self._found: list[Claim] = []
+        self._own = self._folder and LockedCopy(self._folder / f"{os.urandom(8).hex()}{SUFFIX}")
+        self._found: list[LockedCopy] = []
         self._written: tuple[Project, dict[str, str]] | None = None
         self._thread: Thread | None = None
         self._problem, self._told = "", False
@@ -50,17 +50,17 @@ class Recovery(QObject):
         self._timer.start()
         document.changed.connect(self._follow)
 
-    def left_behind(self) -> Iterator[Claim]:
-        """The copies that no living window holds. This one holds them from now on."""
+    def left_behind(self) -> Iterator[LockedCopy]:
+        """Yield the copies that no living window holds. This one holds them from now on."""
         with suppress(OSError):
             for path in sorted(self._folder.glob(f"*{SUFFIX}")) if self._folder else []:
-                claim = Claim(path)
-                if claim.take() and path.exists():
-                    self._found.append(claim)
-                    yield claim
+                locked = LockedCopy(path)
+                if locked.take() and path.exists():
+                    self._found.append(locked)
+                    yield locked
 
     def write_now(self) -> bool:
-        """Whether the work as it stands is safe, in its file or in the copy."""
+        """Update the copy, and say whether the work is now safe, in its file or in the copy."""
         self._wait()
         self._keep_up()
         self._wait()
@@ -112,11 +112,11 @@ class Recovery(QObject):
             self._thread.join()
 
     def close(self) -> None:
-        """The user has saved the work or let it go. Copies that were offered and left stay for next time."""
+        """Remove this window's copy. Copies that were offered and not answered stay for next time."""
         self._timer.stop()
         self._wait()
         if self._own:
             self._own.release(remove=True)
         self._own = None
-        for claim in self._found:
-            claim.release()
+        for locked in self._found:
+            locked.release()

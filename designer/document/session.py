@@ -47,6 +47,8 @@ class Session(QObject):
     gesture_ended = Signal()
     escaped = Signal()
     """Esc was pressed with no gesture to cancel."""
+    escaped_at_rest = Signal()
+    """Follows `escaped` when there was no run to stop either."""
     commands_stale = Signal()
     """Something outside the document has changed which commands apply."""
     closing = Signal()

@@ -21,6 +21,17 @@ def begin_new_work(session: Session, label: str, project: Project, name: str | N
     return session.file_identity.begin(label, project, name)
 
 
+def change_settings(session: Session, label: str, **fields: object) -> bool:
+    """Change some of the training settings, or say why they are refused."""
+
+    def edit(project: Project) -> Project:
+        settings = project.training.but(**fields)
+        settings.check()
+        return project.but(training=settings)
+
+    return session.document.edit(label, edit)
+
+
 def grow(session: Session, label: str, edit: Callable[[Network], Network]) -> bool:
     """Make an edit that appends nodes or edges, and select the new nodes, or else the new edges."""
     before = session.network
@@ -34,7 +45,7 @@ def grow(session: Session, label: str, edit: Callable[[Network], Network]) -> bo
 
 
 def new_node(session: Session, kind: Kind, position: tuple[float, float]) -> Callable[[Network], Network]:
-    """The edit that adds a node with the activation last picked."""
+    """Make the edit that adds a node with the activation last picked."""
     activation = "sigmoid" if kind == "hidden" and session.activation == "softmax" else session.activation
     return lambda network: edits.add_node(network, kind, position, activation)
 

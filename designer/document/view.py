@@ -49,7 +49,7 @@ class View(QWidget):
             self._take_turn()
 
     def _take_turn(self) -> None:
-        """Paced views refresh in different frames, so that no one frame pays for them all."""
+        """Refresh now, unless another paced view just has. No one frame should pay for them all."""
         if self.pace and self.session.document.moving and self.isVisible() and self._pending & self.watches:
             if time.monotonic() - View._last_turn < _TURN_MS / 1000:
                 self._pause.start(_TURN_MS)

@@ -19,28 +19,24 @@ from ..widgets.dialogs import Dialog
 
 
 def has_nodes(context: CommandContext) -> bool:
-    return len(context.session.selection.nodes) > 0
+    return len(context.selection.nodes) > 0
 
 
 def has_one_node(context: CommandContext) -> bool:
-    return len(context.session.selection.nodes) == 1
+    return len(context.selection.nodes) == 1
 
 
 def _has_selection(context: CommandContext) -> bool:
-    return bool(context.session.selection)
+    return bool(context.selection)
 
 
 def _delete(context: CommandContext) -> None:
-    nodes, edges = context.session.selection.nodes, context.session.selection.edges
+    nodes, edges = context.selection.nodes, context.selection.edges
     rewire(context.session, "Delete", lambda network: edits.remove(network, nodes, edges))
 
 
-def _selected_part(context: CommandContext) -> Network:
-    return edits.extract(context.session.network, context.session.selection.nodes)
-
-
 def _copy(context: CommandContext) -> None:
-    network, nodes = context.session.network, context.session.selection.nodes
+    network, nodes = context.session.network, context.selection.nodes
     text = context.session.jobs.wait(
         "Copying", lambda: dumps(Project(edits.extract(network, nodes))).decode()
     )
@@ -61,11 +57,11 @@ def insert(context: CommandContext, step: str, part: Network, at: QPointF | None
         shift = np.array(layout.snapped(context.canvas.camera.to_drawing(at) - part.positions.mean(axis=0)))
     shift = layout.shift_clear_of(network, part, shift)
     if grow(context.session, step, lambda network: edits.insert(network, part, shift.tolist())):
-        context.canvas.reveal(context.session.selection.nodes)
+        context.canvas.reveal(context.selection.nodes)
 
 
 def _paste(context: CommandContext) -> None:
-    """Nodes, a Playground link or a table, whichever the clipboard holds."""
+    """Paste nodes, a Playground link or a table, whichever the clipboard holds."""
     from ..data.commands import paste_table
     from ..exchange.commands import open_link
 
@@ -86,28 +82,28 @@ def _paste(context: CommandContext) -> None:
 
 def _select_all(context: CommandContext) -> None:
     network = context.session.network
-    context.session.selection.set(np.arange(len(network.nodes)), np.arange(len(network.weights)))
+    context.selection.set(np.arange(len(network.nodes)), np.arange(len(network.weights)))
 
 
 def _select_edges(context: CommandContext) -> None:
-    context.session.selection.set(
-        [], np.flatnonzero(np.isin(context.session.network.targets, context.session.selection.nodes))
+    context.selection.set(
+        [], np.flatnonzero(np.isin(context.session.network.targets, context.selection.nodes))
     )
 
 
 def _align(axis: int, context: CommandContext) -> None:
-    nodes = context.session.selection.nodes
-    context.session.document.edit_network("Align", lambda network: layout.align(network, nodes, axis))
+    nodes = context.selection.nodes
+    context.document.edit_network("Align", lambda network: layout.align(network, nodes, axis))
 
 
 def _snap(context: CommandContext) -> None:
-    nodes = context.session.selection.nodes
-    context.session.document.edit_network("Snap to grid", lambda network: layout.snap(network, nodes))
+    nodes = context.selection.nodes
+    context.document.edit_network("Snap to grid", lambda network: layout.snap(network, nodes))
 
 
 def _edit_notes(context: CommandContext) -> None:
     """Put each key into the project at once, so that closing the dialog or a crash loses nothing."""
-    document, undo_step = context.session.document, object()
+    document, undo_step = context.document, object()
     dialog, text = (
         Dialog(context.window, "Notes", "Done", cancel=False),
         QPlainTextEdit(document.project.notes),
@@ -126,7 +122,7 @@ def _edit_notes(context: CommandContext) -> None:
 
 def escape(context: CommandContext) -> None:
     """Back out of one thing: a drag, a connection, a run, or the selection."""
-    session, streaming = context.session, context.session.document.streaming
+    session, streaming = context.session, context.document.streaming
     if session.gesture:
         session.cancel_gesture()
     elif context.canvas.connector.active:
@@ -135,92 +131,61 @@ def escape(context: CommandContext) -> None:
         session.escaped.emit()
         if context.canvas.hasFocus() and not streaming:
             session.selection.set()
+        if not streaming:
+            session.escaped_at_rest.emit()
         context.canvas.setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def _travel(by: int, context: CommandContext) -> None:
-    document = context.session.document
+    document = context.document
     read_ahead(context.session, document.history.neighbour(by))
     document.undo() if by < 0 else document.redo()
 
 
-def _undo_label(context: CommandContext) -> str | None:
-    document = context.session.document
-    return "Train" if document.streaming else document.history.undo_label
+def _travel_command(name: str, by: int, *keys: str) -> Command:
+    def step(context: CommandContext) -> str | None:
+        history = context.document.history
+        return history.redo_label if by > 0 else "Train" if context.document.streaming else history.undo_label
+
+    def title(context: CommandContext) -> str:
+        return f"&{name.title()} {(step(context) or '').lower()}".strip()
+
+    return Command(
+        name, f"&{name.title()}", partial(_travel, by), keys, step, title=title, short=name.title()
+    )
 
 
-def _redo_label(context: CommandContext) -> str | None:
-    return context.session.document.history.redo_label
+def _duplicate(context: CommandContext) -> None:
+    insert(context, "Duplicate", edits.extract(context.session.network, context.selection.nodes))
+
+
+def _rename(context: CommandContext) -> None:
+    context.canvas.editor.edit_name(int(context.selection.nodes[0]))
+
+
+def _lock(context: CommandContext) -> None:
+    toggle_locks(context.session, context.selection.neurons, context.selection.edges)
 
 
 ENTRIES: list[Entry] = [
-    Command(
-        "undo",
-        "&Undo",
-        partial(_travel, -1),
-        ("Ctrl+Z",),
-        _undo_label,
-        title=lambda context: f"&Undo {(_undo_label(context) or '').lower()}".strip(),
-        short="Undo",
-    ),
-    Command(
-        "redo",
-        "&Redo",
-        partial(_travel, 1),
-        ("Ctrl+Shift+Z", "Ctrl+Y"),
-        _redo_label,
-        title=lambda context: f"&Redo {(_redo_label(context) or '').lower()}".strip(),
-        short="Redo",
-    ),
+    _travel_command("undo", -1, "Ctrl+Z"),
+    _travel_command("redo", 1, "Ctrl+Shift+Z", "Ctrl+Y"),
     None,
     Command("cut", "Cu&t", _cut, ("Ctrl+X",), has_nodes, on_canvas=True),
     Command("copy", "&Copy", _copy, ("Ctrl+C",), has_nodes, on_canvas=True),
     Command("paste", "&Paste", _paste, ("Ctrl+V",), on_canvas=True),
-    Command(
-        "duplicate",
-        "Dup&licate",
-        lambda context: insert(context, "Duplicate", _selected_part(context)),
-        ("Ctrl+D",),
-        has_nodes,
-    ),
+    Command("duplicate", "Dup&licate", _duplicate, ("Ctrl+D",), has_nodes),
     Command("delete", "&Delete", _delete, ("Del", "Backspace"), _has_selection, on_canvas=True),
     None,
     Command("select_all", "Select &all", _select_all, ("Ctrl+A",), on_canvas=True),
     Command("select_edges", "Select &incoming edges", _select_edges, ("E",), has_nodes, on_canvas=True),
-    Command(
-        "rename",
-        "Re&name",
-        lambda context: context.canvas.editor.edit_name(int(context.session.selection.nodes[0])),
-        ("F2",),
-        has_one_node,
-    ),
-    Command(
-        "lock",
-        "Loc&k or unlock",
-        lambda context: toggle_locks(
-            context.session, context.session.selection.neurons, context.session.selection.edges
-        ),
-        ("L",),
-        _has_selection,
-        on_canvas=True,
-    ),
+    Command("rename", "Re&name", _rename, ("F2",), has_one_node),
+    Command("lock", "Loc&k or unlock", _lock, ("L",), _has_selection, on_canvas=True),
     Submenu(
         "Ali&gn",
         [
-            Command(
-                "align_column",
-                "Align in a &column",
-                lambda context: _align(0, context),
-                ("Ctrl+L",),
-                has_nodes,
-            ),
-            Command(
-                "align_row",
-                "Align in a &row",
-                lambda context: _align(1, context),
-                ("Ctrl+Shift+L",),
-                has_nodes,
-            ),
+            Command("align_column", "Align in a &column", partial(_align, 0), ("Ctrl+L",), has_nodes),
+            Command("align_row", "Align in a &row", partial(_align, 1), ("Ctrl+Shift+L",), has_nodes),
             Command("snap", "&Snap to the grid", _snap, (), has_nodes),
         ],
     ),

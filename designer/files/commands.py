@@ -15,14 +15,14 @@ from ..commands.command import Command, CommandContext, Submenu
 from ..widgets.basics import live_menu, offer
 from ..widgets.dialogs import ask, confirm, file_to_write
 
-_MOST_RECENT = 10
+_MAX_RECENT = 10
 _QUICK_BYTES = 1_000_000
 """A file up to this size is read before the window shows."""
 
 
 def offer_to_save(context: CommandContext) -> bool:
     """Ask about unsaved changes, and say whether the project may now be replaced."""
-    question = f"Save the changes to “{context.session.document.name}”?"
+    question = f"Save the changes to “{context.document.name}”?"
     answer = ask(context.window, question, {"save": "Save", "drop": "Don't save"})
     return save_project(context) if answer == "save" else answer == "drop"
 
@@ -37,7 +37,7 @@ def replace_project(
     """Open `project` in place of the present one, unless the user would lose work by it."""
     if not context.session.user.may_drop_work():
         return False
-    context.session.document.open(project, path, name, kept)
+    context.document.open(project, path, name, kept)
     context.canvas.setFocus()
     if path:
         _remember(context, path)
@@ -45,20 +45,18 @@ def replace_project(
 
 
 def folder(context: CommandContext) -> Path:
-    """Where a file dialog starts."""
-    path = context.session.document.path or context.session.last_opened or next(iter(_recent(context)), None)
+    """Return the folder in which a file dialog starts."""
+    path = context.document.path or context.session.last_opened or next(iter(_recent(context)), None)
     return path.parent if path and path.parent.is_dir() else Path.cwd()
 
 
 def suggested(context: CommandContext, suffix: str) -> Path:
-    return folder(context) / (
-        context.session.document.name.removesuffix(SUFFIX).replace("/", " ")[:100] + suffix
-    )
+    return folder(context) / (context.document.name.removesuffix(SUFFIX).replace("/", " ")[:100] + suffix)
 
 
 def open_project(context: CommandContext, path: Path) -> None:
     path = path.absolute()
-    document, stamp = context.session.document, stamp_of(path)
+    document, stamp = context.document, stamp_of(path)
 
     def opened(project: Project) -> None:
         if document.path == path and stamp != document.stamp == stamp_of(path):
@@ -83,7 +81,7 @@ def open_project(context: CommandContext, path: Path) -> None:
 
 
 def save_project(context: CommandContext, path: Path | None = None) -> bool:
-    document = context.session.document
+    document = context.document
     if path is None:
         path = document.path
         if path is None:
@@ -118,7 +116,7 @@ def _recent(context: CommandContext) -> list[Path]:
 
 
 def _remember(context: CommandContext, path: Path) -> None:
-    paths = list(dict.fromkeys([path, *_recent(context)]))[:_MOST_RECENT]
+    paths = list(dict.fromkeys([path, *_recent(context)]))[:_MAX_RECENT]
     context.session.preferences.set("recent", [str(each) for each in paths])
 
 
@@ -132,7 +130,7 @@ def _fill_recent(context: CommandContext, menu: QMenu) -> None:
 
 
 def shipped(kind: str) -> dict[str, Path]:
-    """The projects in a folder of resources, by title. The number before a file's name sets the order."""
+    """List the projects in a folder of resources, by title. A number before the name sets the order."""
     paths = sorted((FOLDER / kind).glob(f"*{SUFFIX}"))
     return {path.stem.split("_", 1)[1].replace("_", " "): path for path in paths}
 
@@ -161,7 +159,7 @@ def _new(context: CommandContext) -> None:
 
 
 def start(context: CommandContext) -> None:
-    """With no file named: go on with the last one, or else show XOR."""
+    """Open the last file again, or else XOR."""
     session = context.session
     last, problem = Path(session.preferences.get("last", str, "")), ""
     if last.name and (stamp := stamp_of(last)):

@@ -12,7 +12,7 @@ from ...core.files import stamp_of
 from ...core.formats.recovery import Kept
 from ...core.project import Project
 from ..commands.command import CommandContext
-from ..document.recovery import Claim
+from ..document.recovery import LockedCopy
 from .commands import open_project, save_as
 
 _LOOK_MS = 1_500
@@ -27,7 +27,7 @@ def watch_file(context: CommandContext) -> None:
 
 
 def _look_at_file(context: CommandContext, seen: list[object]) -> None:
-    document = context.session.document
+    document = context.document
     if document.path is None or context.session.jobs.waiting:
         return
     stamp = stamp_of(document.path)
@@ -44,28 +44,28 @@ def _look_at_file(context: CommandContext, seen: list[object]) -> None:
 
 
 def offer_recovery(context: CommandContext) -> None:
-    for claim in context.session.recovery.left_behind():
+    for locked in context.session.recovery.left_behind():
         try:
-            kept = claim.copy.describe()
+            kept = locked.copy.describe()
             when = time.strftime("%d %B at %H:%M", time.localtime(kept.time))
         except (BadInput, OverflowError, OSError, ValueError):
-            text, offers = f"A recovery copy is damaged, and cannot be opened: {claim.copy.path}", {}
+            text, offers = f"A recovery copy is damaged, and cannot be opened: {locked.copy.path}", {}
         else:
             text = f"Unsaved work on {quoted(kept.name)} was kept on {when}."
-            offers = {"Recover": partial(_recover, context, claim, kept)}
-        discard = partial(claim.release, remove=True)
+            offers = {"Recover": partial(_recover, context, locked, kept)}
+        discard = partial(locked.release, remove=True)
         context.session.alert(text, {**offers, "Discard": discard})
 
 
-def _recover(context: CommandContext, claim: Claim, kept: Kept) -> None:
+def _recover(context: CommandContext, locked: LockedCopy, kept: Kept) -> None:
     def opened(project: Project) -> None:
-        into = context.new_window() if context.session.document.modified else context
+        into = context.new_window() if context.document.modified else context
         path = Path(os.fsdecode(kept.path)) if kept.path else None
         into.session.document.open(project, path, kept.name, kept=False)
         into.session.document.stamp, into.session.document.drafts = kept.stamp, dict(kept.drafts)
-        claim.release(remove=into.session.recovery.write_now())
+        locked.release(remove=into.session.recovery.write_now())
 
     def failed(problem: str) -> None:
-        context.session.warn(problem, {"Discard it": partial(claim.release, remove=True)})
+        context.session.warn(problem, {"Discard it": partial(locked.release, remove=True)})
 
-    context.session.jobs.start("Recovering", lambda _: claim.copy.read(), opened, failed)
+    context.session.jobs.start("Recovering", lambda _: locked.copy.read(), opened, failed)

@@ -2,13 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ...core.activations import ACTIVATIONS, softmax
 from ...core.arrays import Floats
 from ...core.network import Network
-from ..widgets.painting import draw_lines
+from ..widgets.painting import draw_lines, smooth_painter
 from ..widgets.theme import pen, theme
 
 _STEPS = 60
@@ -38,8 +38,7 @@ class ActivationCurve(QWidget):
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         colors, width, height = theme.colors, self.width(), self.height()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(pen(colors.border))
             painter.setBrush(QColor(colors.chrome))
             painter.drawRoundedRect(QRectF(0.5, 0.5, width - 1, height - 1), 6, 6)

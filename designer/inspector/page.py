@@ -70,48 +70,38 @@ class Page(QWidget):
 
         def fill(menu: QMenu) -> None:
             for name, text in (("sum", "Sum of its terms"), ("product", "Product of its terms")):
-                offer(
-                    menu,
-                    text,
-                    partial(self.change, "Change combining", neurons, combine=name),
-                    product == (name == "product"),
-                )
+                change = partial(self.change, "Change combining", neurons, combine=name)
+                offer(menu, text, change, product == (name == "product"))
 
         combine = menu_button("Product" if product else "Sum", fill)
         combine.setAccessibleName("How the terms combine")
         if structure.has_own_bias[neurons].all():
-            return [
-                combine,
-                link(
-                    "Remove bias", partial(self.change, "Remove bias", neurons, bias=None, bias_locked=False)
-                ),
-            ]
+            remove = partial(self.change, "Remove bias", neurons, bias=None, bias_locked=False)
+            return [combine, link("Remove bias", remove)]
         add = partial(self.session.document.edit_network, "Add bias", lambda n: edits.give_biases(n, neurons))
         return [combine, link("Add own bias", add, "A bias as the neuron's own number, with no node")]
 
     def scaling(self, node: int) -> list[QLayout]:
-        """Rows for a scaled input or output."""
+        """Make the row for a scaled input or output."""
         scaling = self.session.network.nodes[node].scaling
         if scaling is None:
             return []
-        offset, scale, nodes = NumberField("Offset"), NumberField("Scale"), indices([node])
-        offset.entered.connect(
-            lambda value: self.change("Set scaling", nodes, scaling=Scaling(value, scaling.scale))
-        )
-        scale.entered.connect(
-            lambda value: self.change("Set scaling", nodes, scaling=Scaling(scaling.offset, value))
-        )
-        self._followers += [
-            partial(offset.show_value, scaling.offset),
-            partial(scale.show_value, scaling.scale),
-        ]
+        nodes, parts = indices([node]), []
+        for name in ("offset", "scale"):
+            field = NumberField(name.title())
+            field.entered.connect(partial(self._set_scaling, nodes, scaling, name))
+            self._followers.append(partial(field.show_value, getattr(scaling, name)))
+            parts += [label(name, "muted"), field]
         remove = link("Remove", partial(self.change, "Remove scaling", nodes, scaling=None))
-        return [
-            self.named("Scaling", label("offset", "muted"), offset, label("scale", "muted"), scale, remove)
-        ]
+        return [self.named("Scaling", *parts, remove)]
+
+    def _set_scaling(self, nodes: Ints, old: Scaling, name: str, value: float) -> None:
+        self.change(
+            "Set scaling", nodes, scaling=Scaling(**{"offset": old.offset, "scale": old.scale, name: value})
+        )
 
     def data_column(self, node: int) -> list[QLayout]:
-        """A row that says, and sets, which column an input or output belongs to."""
+        """Make the row that shows and sets the column of an input or output."""
         data, bound = self.session.project.data, self.session.network.nodes[node]
         if data is None or data.truth_table or bound.kind == "hidden":
             return []
@@ -128,24 +118,16 @@ class Page(QWidget):
     def paged(
         self, edges: Ints, name: Callable[[int], str], first: int, turn: Callable[[int], object]
     ) -> list[QWidget | QLayout]:
-        """A row for each of `edges` from `first`, and links to the others when there are many."""
+        """Make a row for each of `edges` from `first`, and links to the others when there are many."""
         first, shown = on_page(edges, first)
         parts: list[QWidget | QLayout] = [
             self.number(rows.weight(name(edge), indices([edge]))) for edge in shown
         ]
         if len(edges) > _ROWS_PER_PAGE:
-            back, on = (
-                link("Previous", partial(turn, first - _ROWS_PER_PAGE)),
-                link("Next", partial(turn, first + _ROWS_PER_PAGE)),
-            )
+            back = link("Previous", partial(turn, first - _ROWS_PER_PAGE))
+            on = link("Next", partial(turn, first + _ROWS_PER_PAGE))
             back.setEnabled(first > 0)
             on.setEnabled(first + _ROWS_PER_PAGE < len(edges))
-            parts.append(
-                row(
-                    label(f"{first + 1:,} to {first + len(shown):,} of {len(edges):,}", "muted"),
-                    None,
-                    back,
-                    on,
-                )
-            )
+            place = label(f"{first + 1:,} to {first + len(shown):,} of {len(edges):,}", "muted")
+            parts.append(row(place, None, back, on))
         return parts

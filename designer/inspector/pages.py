@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from ...core.activations import ACTIVATIONS
 from ...core.arrays import Ints, indices
@@ -19,8 +20,12 @@ from .rows import SliderRow
 from .sum_card import SumCard
 
 
+def _hint(text: str) -> QWidget:
+    return label(text, "muted", wrap=True)
+
+
 def _shape(session: Session, neuron: int, first: int) -> tuple[object, ...]:
-    """Neurons of one shape have the same controls."""
+    """Return a key that is equal for neurons whose pages have the same controls."""
     node, data = session.network.nodes[neuron], session.project.data
     bound = node.kind == "output" and data is not None and not data.truth_table
     return (
@@ -38,12 +43,9 @@ class NeuronPage(Page):
         self._neurons, self._shape = neurons, _shape(session, neuron, first)
         """Every control holds this one array, so `turn_to` changes it in place."""
         self.curve, self.card = ActivationCurve(), SumCard()
-        left = [
-            self.activation(neurons),
-            *self.paged(edges, self._source, first, turn),
-        ]
+        left = [self.activation(neurons), *self.paged(edges, self._source, first, turn)]
         if not len(edges):
-            left.append(label("Drag an edge here from another node's dot.", "muted", wrap=True))
+            left.append(_hint("Drag an edge here from another node's dot."))
         if node.bias is not None:
             left.append(self.number(rows.bias("own bias", neurons)))
         if ACTIVATIONS[node.activation].has_slope:
@@ -99,12 +101,9 @@ class SourcePage(Page):
             top = [self._probe_row(index), *self.scaling(index), *self.data_column(index)]
         edges = np.flatnonzero(network.sources == index)
         fed = self.paged(edges, lambda edge: f"to {network.nodes[network.targets[edge]].name}", first, turn)
-        hint = (
-            []
-            if len(edges)
-            else [label("Drag from this node's dot to a neuron to connect it.", "muted", wrap=True)]
-        )
-        self.setLayout(column(*top, *fed, *hint, None, spacing=5))
+        if not len(edges):
+            fed.append(_hint("Drag from this node's dot to a neuron to connect it."))
+        self.setLayout(column(*top, *fed, None, spacing=5))
 
     def _probe_row(self, index: int) -> SliderRow:
         live, probe = self.session.live, SliderRow("Value")
@@ -135,10 +134,8 @@ class EdgePage(Page):
             term.setText(f"weight × {names[0]} = {short(weight)} × {short(value)} = {short(weight * value)}")
 
         self._followers.append(follow)
-        hint = label(
-            "Type a number, drag the weight sideways on the canvas, or nudge it with the arrow keys.",
-            "muted",
-            wrap=True,
+        hint = _hint(
+            "Type a number, drag the weight sideways on the canvas, or nudge it with the arrow keys."
         )
         self.setLayout(column(self.number(rows.weight("Weight", indices([edge]))), term, hint, None))
 
@@ -158,10 +155,9 @@ class ManyPage(Page):
             parts.append(self.number(rows.bias("Own biases", biased)))
         if len(edges):
             parts.append(self.number(rows.weight("Weights", edges)))
-        hint = "Changes here apply to all of them. " * bool(
-            parts
-        ) + "Press C to connect them to other nodes." * bool(len(nodes))
-        self.setLayout(column(*parts, label(hint, "muted", wrap=True), None))
+        hint = "Changes here apply to all of them. " * bool(parts)
+        hint += "Press C to connect them to other nodes." * bool(len(nodes))
+        self.setLayout(column(*parts, _hint(hint), None))
 
 
 class ProjectPage(Page):
@@ -170,7 +166,5 @@ class ProjectPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Inspector")
         notes = [label(session.project.notes, wrap=True)] if session.project.notes else []
-        hint = label(
-            "Select a neuron to see its weights, its activation and its sum in numbers.", "muted", wrap=True
-        )
+        hint = _hint("Select a neuron to see its weights, its activation and its sum in numbers.")
         self.setLayout(column(*notes, hint, None))

@@ -1,12 +1,12 @@
 """The inspector panel, which shows the page for what is selected."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import column, link
+from ..widgets.basics import column, link, scrolling
 from ..widgets.fields import TextField
 from .page import Page
 from .pages import EdgePage, ManyPage, NeuronPage, ProjectPage, SourcePage
@@ -22,12 +22,8 @@ class Inspector(View):
         self.page: Page = ProjectPage(session)
         self._built_for: object = None
         self._first = 0
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setWidget(self.page)
-        self._footer = column()
-        self._footer.setContentsMargins(14, 0, 14, 8)
+        self._scroll = scrolling(self.page)
+        self._footer = column(margins=(14, 0, 14, 8))
         self.setLayout(column(self._scroll, self._footer, spacing=4))
         self._rename = self.corner = link("Rename", lambda: session.commands["rename"].trigger())
 
@@ -90,11 +86,6 @@ class Inspector(View):
             self._footer.addWidget(self.page.card)
         if old.title == self.page.title:
             self._scroll.verticalScrollBar().setValue(scrolled)
-        if focused:
-            same = [
-                w
-                for w in self.page.findChildren(QWidget)
-                if w.accessibleName() == focused and w.focusPolicy() != Qt.FocusPolicy.NoFocus
-            ]
-            for widget in same[:1]:
-                widget.setFocus()
+        same = (w for w in self.page.findChildren(QWidget) if focused and w.accessibleName() == focused)
+        if successor := next((w for w in same if w.focusPolicy() != Qt.FocusPolicy.NoFocus), None):
+            successor.setFocus()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from ...core.arrays import Ints, indices
@@ -15,7 +15,7 @@ from ..document.session import Session
 from ..document.shared_edits import toggle_locks
 from ..widgets.basics import ElidedLabel, row, tip
 from ..widgets.fields import NumberField
-from ..widgets.painting import draw_lock
+from ..widgets.painting import draw_lock, smooth_painter
 from ..widgets.slider import SignedSlider
 from ..widgets.theme import pen, theme
 
@@ -67,8 +67,7 @@ class _Lock(QAbstractButton):
         return QSize(18, 22)
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             color = theme.colors.ink if self.isChecked() else theme.colors.faint
             draw_lock(painter, self.width() / 2 - 1, self.height() / 2, 12, color, self.isChecked())
             if self.hasFocus():

@@ -1,14 +1,16 @@
 """The card that writes a neuron's sum and value out in numbers."""
 
+import re
+
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ...core.analysis.working.sums import sum_in_numbers
 from ...core.compute.evaluation import Trace
 from ...core.network import Network
 from ...core.text import short
-from ..widgets.painting import elided
+from ..widgets.painting import elided, smooth_painter
 from ..widgets.theme import font, theme
 
 _SIZE = 14
@@ -35,13 +37,8 @@ class SumCard(QWidget):
         self.update()
 
     def _wrappable(self) -> str:
-        """Lines break between terms, and never inside one."""
-        return (
-            self.sum.replace(" × ", "\xa0×\xa0")
-            .replace("  +  ", "  +\xa0\xa0")
-            .replace("  −  ", "  −\xa0\xa0")
-            .replace("  =  ", "  =\xa0\xa0")
-        )
+        """Return the sum with spaces that let lines break between terms, and never inside one."""
+        return re.sub("  ([+−=])  ", "  \\1\xa0\xa0", self.sum.replace(" × ", "\xa0×\xa0"))
 
     def _fit(self) -> None:
         metrics = QFontMetrics(font(_SIZE))
@@ -59,8 +56,7 @@ class SumCard(QWidget):
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         inner = self.rect().adjusted(_PAD, _PAD - 3, -_PAD, 3 - _PAD)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.colors.chrome))
             painter.drawRoundedRect(QRectF(self.rect()), 8, 8)

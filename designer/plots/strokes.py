@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from ...core import painting
 from ...core.arrays import Bools, Floats
 from ..document.gesture import Gesture
-from ..document.large_edits import edit_large, worked_out
+from ..document.large_edits import compute_waiting, edit_large
 from .plot import Plot
 from .points import Points, PointsLayer
 
@@ -98,7 +98,7 @@ class EraseStroke(_OnPoints):
         self.cancel()
         session, points = self._plot.session, self._points
         if points.total > len(points.rows):
-            points = worked_out(session, "Finding the points", session.project, self._every) or points
+            points = compute_waiting(session, "Finding the points", session.project, self._every) or points
         if len(rows := points.rows[self._gone(points)]):
             edit_large(session, "Erase points", lambda project: painting.erased(project, rows))
 

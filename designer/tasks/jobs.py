@@ -73,7 +73,7 @@ class Jobs(QObject):
     def __init__(
         self, parent: QObject | None = None, open_popups: Callable[[], list[QObject]] = list
     ) -> None:
-        """`open_popups` lists the dialogs and menus that the user is in."""
+        """Make an empty queue. `open_popups` lists the dialogs and menus that the user is in."""
         super().__init__(parent)
         self._open_popups = open_popups
         self._jobs: list[Job] = []

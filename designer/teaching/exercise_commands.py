@@ -29,7 +29,7 @@ def _has_exercise(context: CommandContext) -> bool:
 
 class ExerciseCommands:
     def __init__(self, context: CommandContext) -> None:
-        self._context, self._document = context, context.session.document
+        self._context, self._document = context, context.document
         self._opened: Project | None = None
         """The teacher's file as it was opened."""
         self._file: Path | None = None

@@ -33,7 +33,7 @@ class ExerciseDialog(Dialog):
         opened: Project | None,
         write: Callable[[QWidget, Project], bool],
     ) -> None:
-        """`opened` is the exercise's file, when one is being edited. `write` may raise `BadInput`."""
+        """Make the dialog. `opened` is the file being edited, if any. `write` may raise `BadInput`."""
         super().__init__(parent, "Edit the exercise" if opened else "Make an exercise", "Save exercise…")
         self._session, self._project, self._opened, self._write = session, session.project, opened, write
         self._trial = Background(session.jobs, self._reviewed, partial(self._say, role="warning"))
@@ -51,10 +51,8 @@ class ExerciseDialog(Dialog):
             "What should the student build? Markdown works: **bold**, lists, tables."
         )
         self.task.setTabChangesFocus(True)
-        self.preview, pages = (
-            MarkdownView("Preview"),
-            named(QTabWidget(documentMode=True), "Task and preview"),
-        )
+        self.preview = MarkdownView("Preview")
+        pages = named(QTabWidget(documentMode=True), "Task and preview")
         pages.addTab(self.task, "Task")
         pages.addTab(self.preview, "Preview")
         pages.currentChanged.connect(lambda: self.preview.show_markdown(self.task.toPlainText()))
@@ -119,7 +117,7 @@ class ExerciseDialog(Dialog):
         set_role(self.note, role)
 
     def accept(self) -> None:
-        """The dialog stays, with all that was typed, until the file is written."""
+        """Write the file. If that fails, the dialog stays open with all that was typed."""
         question = "The starting network already solves this exercise. Hand it out all the same?"
         self._trial.cancel()  # it may not have ended, so it is neither trusted nor left to speak later
         try:
@@ -143,7 +141,7 @@ class ExerciseDialog(Dialog):
 
 
 def _trial(recipe: Callable[[], Project], own: Project, progress: Progress) -> tuple[bool, str]:
-    """Whether the start passes, and why the teacher's own network does not."""
+    """Say whether the starting network passes, and why the teacher's own does not."""
     project = recipe()
     task = task_of(project)
     return mark(task, project.network, progress).passed, mark(task, own.network, progress).problem

@@ -6,7 +6,7 @@ from itertools import zip_longest
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from ...core.teaching.building_rules import Check
 from ...core.teaching.marking import Mark
@@ -14,12 +14,12 @@ from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import column, holding, label, link, row, set_role
+from ..widgets.basics import column, holding, label, link, row, scrolling, set_role, show_or_hide
 from ..widgets.markdown import MarkdownView
 from ..widgets.painting import elided
 from .marking import Marking
 
-_MOST_ROWS = 5
+_MAX_ROWS = 5
 _RULES_SHARE = 0.55
 """The most of the panel's height that the rules take from the task."""
 
@@ -33,12 +33,11 @@ class _Rule(QWidget):
         self.setLayout(row(self.sign, column(self.rule, self.note, spacing=1), spacing=4))
 
     def show_check(self, check: Check, known: bool, said: bool) -> None:
-        """`said` is for a reason that an earlier rule has given."""
+        """Show one rule. With `said`, leave out its reason, which an earlier rule has given."""
         self.sign.setText("…" if not known else "✗" if check.problem else "✓")
         set_role(self.sign, "muted" if not known else "warning" if check.problem else "good")
         self.rule.setText(check.rule)
-        self.note.setText("" if said else check.found or check.problem)
-        self.note.setVisible(bool(self.note.text()))
+        show_or_hide(self.note, "" if said else check.found or check.problem)
         self.setAccessibleName(f"{check.rule}: {check.problem or 'kept' if known else 'checking'}")
 
 
@@ -54,8 +53,7 @@ class ExercisePanel(View):
         self.rules: list[_Rule] = []
         self._rules = column(spacing=6)
         self.wrong: list[QToolButton] = [
-            link("", partial(self._probe, place), "Try this row on the network")
-            for place in range(_MOST_ROWS)
+            link("", partial(self._probe, place), "Try this row on the network") for place in range(_MAX_ROWS)
         ]
         self._more = label("…", "muted")
         self._wrong = holding(row(label("Wrong rows", "muted"), *self.wrong, self._more, None, spacing=2))
@@ -64,10 +62,7 @@ class ExercisePanel(View):
         set_role(self._card, "card")
         self._card.setLayout(column(self.summary, self._rules, self._wrong, self._training, None))
         self._card.setContentsMargins(12, 10, 12, 10)
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setAccessibleName("Rules")
-        self._scroll.setWidget(self._card)
+        self._scroll = scrolling(self._card, "Rules")
         self.setLayout(column(self.heading, self.task, self._scroll))
         self.setContentsMargins(14, 12, 12, 12)
         self._checks: tuple[Check, ...] = ()
@@ -115,10 +110,10 @@ class ExercisePanel(View):
     def _offer_rows(self, mark: Mark | None) -> None:
         task, self._wrong_rows = self._marking.task, []
         if task and mark and mark.right is not None and not mark.passed:
-            self._wrong_rows = task.rows[~mark.right][: _MOST_ROWS + 1].tolist()
+            self._wrong_rows = task.rows[~mark.right][: _MAX_ROWS + 1].tolist()
         self._wrong.setVisible(bool(self._wrong_rows))
-        self._more.setVisible(len(self._wrong_rows) > _MOST_ROWS)
-        for button, place in zip_longest(self.wrong, self._wrong_rows[:_MOST_ROWS]):
+        self._more.setVisible(len(self._wrong_rows) > _MAX_ROWS)
+        for button, place in zip_longest(self.wrong, self._wrong_rows[:_MAX_ROWS]):
             button.setVisible(place is not None)
             if place is not None:
                 button.setText(str(place + 1))

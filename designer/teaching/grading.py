@@ -24,7 +24,7 @@ from .marks_dialog import MarksDialog
 
 
 def grade_folder(context: CommandContext, known: Path | None) -> None:
-    """Marks always go by a file, never by the open project, which may be a student's. `known` is offered."""
+    """Mark a folder by an exercise's file, offering `known`. The open project may be a student's."""
     answer = "other"
     if known:
         answers = {"known": f"Use {quoted(known.stem)}", "other": "Another…"}
@@ -61,7 +61,7 @@ def _show_marks(
 
 
 def _look_at(context: CommandContext, task: Task, folder: Path, name: str) -> None:
-    """As a copy without a path, so that nothing is saved over what the student handed in."""
+    """Open a submission as a copy without a path, so that nothing is saved over it."""
 
     def read(_progress: Progress) -> Project:
         return as_marked(task, read_submission(task, folder / name))

@@ -7,22 +7,22 @@ from PySide6.QtCore import QTimer
 
 from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..widgets.basics import menu_text
-from .lesson_progress import LessonProgress, Listing, listings
+from .lesson_progress import LessonFile, LessonProgress, lesson_files
 
 if TYPE_CHECKING:
     from .lesson_controller import LessonController
 
 
-def _progress(context: CommandContext, listing: Listing) -> LessonProgress:
+def _progress(context: CommandContext, listing: LessonFile) -> LessonProgress:
     return LessonProgress(context.session.preferences, listing)
 
 
-def _title(listing: Listing, context: CommandContext) -> str:
+def _title(listing: LessonFile, context: CommandContext) -> str:
     return menu_text(listing.title) + "  ✓" * _progress(context, listing).finished
 
 
 def _go_on_title(context: CommandContext) -> str:
-    begun = any(_progress(context, listing).done for listing in listings())
+    begun = any(_progress(context, listing).done for listing in lesson_files())
     return "Co&ntinue the lessons" if begun else "&Start the lessons"
 
 
@@ -49,7 +49,7 @@ class LessonCommands:
     def entries(self) -> list[Entry]:
         lessons: list[Entry] = [
             Command(f"lesson {number}", each.title, partial(self._begin, each), title=partial(_title, each))
-            for number, each in enumerate(listings(), 1)
+            for number, each in enumerate(lesson_files(), 1)
         ]
         go_on = Command("lessons", "&Start the lessons", self._go_on, title=_go_on_title)
         return [go_on, Submenu("&Lessons", lessons)]
@@ -60,11 +60,11 @@ class LessonCommands:
             self._context.workspace.turn_to(tab)
         QTimer.singleShot(0, canvas, canvas.fit)  # once the panel has taken its room
 
-    def _begin(self, listing: Listing, _context: CommandContext) -> None:
+    def _begin(self, listing: LessonFile, _context: CommandContext) -> None:
         self.controller.begin(listing)
 
     def _go_on(self, context: CommandContext) -> None:
         """Open the last lesson that was begun, or the next one if that is finished."""
-        begun = [place for place, listing in enumerate(listings()) if _progress(context, listing).done]
-        ahead = listings()[max(begun, default=0) :] + listings()
+        begun = [place for place, listing in enumerate(lesson_files()) if _progress(context, listing).done]
+        ahead = lesson_files()[max(begun, default=0) :] + lesson_files()
         self.controller.begin(next((e for e in ahead if not _progress(context, e).finished), ahead[0]))

@@ -18,7 +18,7 @@ from ...core.teaching.lessons.recipes import Attempt
 from ..document.changes import Change
 from ..document.session import Session
 from ..tasks.background import Background
-from .lesson_progress import LessonProgress, Listing
+from .lesson_progress import LessonFile, LessonProgress
 
 _PACE_MS = 120
 _QUICK = 5_000
@@ -33,13 +33,13 @@ class LessonController(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._document = session, session.document
-        self.listing: Listing | None = None
+        self.listing: LessonFile | None = None
         self.stage: LessonPosition | None = None
         self.findings: list[Finding] = []
         self.hints = 0
         self.answer: float | None = None
         self._history: History | None = None
-        self._put_by: Project | None = None
+        self._kept: Project | None = None
         self._timer = QTimer(self, singleShot=True, interval=_PACE_MS)
         self._timer.timeout.connect(self.check)
         self._document.changed.connect(self._follow)
@@ -60,8 +60,8 @@ class LessonController(QObject):
     def done(self) -> bool:
         return self.stage is not None and self.stage.number in self.progress.done
 
-    def begin(self, listing: Listing) -> None:
-        """At the first step that is not done."""
+    def begin(self, listing: LessonFile) -> None:
+        """Open a lesson at the first step that is not done."""
         try:
             lesson = load_lesson(listing.path)
         except BadInput as error:
@@ -79,13 +79,13 @@ class LessonController(QObject):
         if self.stage:
             self.progress.forget(len(self.stage.lesson.steps))
             if self.present and self._document.path is None:
-                self._put_by = self._document.project
+                self._kept = self._document.project
             self.go(0)
 
     def close(self) -> None:
-        """The network stays open. Whatever is done to it from now on is the user's own work."""
+        """End the lesson. The network stays open, as the user's own work from now on."""
         self._session.jobs.cancel(self)
-        self._put_away()
+        self._save_draft()
         self.listing = self.stage = None
         self.changed.emit()
 
@@ -107,7 +107,7 @@ class LessonController(QObject):
         self.check()
 
     def show_me(self) -> None:
-        """An edit that Undo takes back, and then the window's own button, so that it can be watched."""
+        """Make the step's edit, which Undo takes back. Then press its button, so that it can be watched."""
         if not (stage := self.stage):
             return
         show, self.hints = stage.step.show, len(stage.step.hints)
@@ -151,7 +151,7 @@ class LessonController(QObject):
     def _work(self, work: Callable[[Progress], Attempt], done: Callable[[Attempt], object]) -> None:
         self._session.jobs.start("Setting up the step", work, done, key=self)
 
-    def _travel(self, listing: Listing, stage: LessonPosition) -> None:
+    def _travel(self, listing: LessonFile, stage: LessonPosition) -> None:
         here, draft = self.stage, LessonProgress(self._session.preferences, listing).draft(stage.number)
         follows = self.present and listing == self.listing and here and stage.number == here.number + 1
         carries = bool(follows and stage.step.carry and self._document.path is None)
@@ -164,7 +164,7 @@ class LessonController(QObject):
             return start
 
         def arrive(start: Attempt) -> None:
-            if not (self._put_away() or self._session.user.may_drop_work()):
+            if not (self._save_draft() or self._session.user.may_drop_work()):
                 return
             self.listing, self.stage, self.findings, self.hints = listing, stage, [], 0
             # Going on in the same history keeps the earlier runs' curves, to compare with.
@@ -172,20 +172,20 @@ class LessonController(QObject):
                 self._document.open(start.project, name=listing.project_name)
                 self._history = self._document.history
             self._take("Next step", start)
-            self._put_by = self._document.project
+            self._kept = self._document.project
 
         self._work(work, arrive)
 
     def keep_work(self) -> bool:
-        """A network that has been given another name, as for the user's own data, is asked about."""
-        return bool(self.listing and self._document.name == self.listing.project_name) and self._put_away()
+        """Save the work with its step, unless it has been renamed, as it is for the user's own data."""
+        return bool(self.listing and self._document.name == self.listing.project_name) and self._save_draft()
 
-    def _put_away(self) -> bool:
+    def _save_draft(self) -> bool:
         """Keep the work in this step for a return to it. False when the open project is not kept by that."""
         self._session.cancel_gesture()
         self._document.end_stream()
         project = self._document.project
-        if project is self._put_by:
+        if project is self._kept:
             return True
         draft = self.progress.draft(self.stage.number) if self.stage and self.present else None
         if draft is None or self._document.path:
@@ -195,7 +195,7 @@ class LessonController(QObject):
             self._session.jobs.wait("Keeping your work", partial(save, project, draft))
         except (OSError, BadInput):
             return False
-        self._put_by = project
+        self._kept = project
         return True
 
     def _take(self, label: str, attempt: Attempt) -> None:

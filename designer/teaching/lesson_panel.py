@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
 
 from ...core.errors import BadInput
 from ...core.teaching.lessons.goals import passes
@@ -12,22 +12,33 @@ from ...core.teaching.lessons.play import LessonPosition
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import button, column, holding, label, link, menu_button, offer, row, set_role
+from ..widgets.basics import (
+    button,
+    column,
+    holding,
+    label,
+    link,
+    menu_button,
+    offer,
+    row,
+    scrolling,
+    set_role,
+    show_or_hide,
+)
 from ..widgets.dialogs import confirm
 from ..widgets.fields import NumberField
 from ..widgets.theme import font
 from .lesson_commands import LessonCommands
 from .lesson_parts import Dots, Drawing, Prose
-from .lesson_progress import LessonProgress, Listing, listings
+from .lesson_progress import LessonFile, LessonProgress, lesson_files
 
 _MARGIN = 14
 
 
 def _card(role: str, *parts: QWidget | QLayout) -> QFrame:
-    card, layout = QFrame(), column(*parts, spacing=4)
-    layout.setContentsMargins(10, 8, 10, 8)
+    card = QFrame()
     card.setProperty("role", role)
-    card.setLayout(layout)
+    card.setLayout(column(*parts, spacing=4, margins=(10, 8, 10, 8)))
     return card
 
 
@@ -59,23 +70,19 @@ class LessonPanel(View):
             self.heading, self.drawing, self.text, self._task_card, self.hints, self.result, self.away, None
         )
         page.setContentsMargins(_MARGIN, 0, _MARGIN, 6)
-        self.scroller = QScrollArea(widgetResizable=True)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.scroller.setWidget(holding(page))
+        self.scroller = scrolling(holding(page))
 
         self.hint, self.show_me = button("Hint", controller.hint), button("Show me", controller.show_me)
         self.restart = link("Restart step", controller.restart, "Put this step's network back as it began")
         self.back, self.next = button("Back", partial(self._move, -1)), button("Next", partial(self._move, 1))
-        top = column(self.title, self.dots, spacing=6)
+        top = column(self.title, self.dots, spacing=6, margins=(_MARGIN, 10, _MARGIN, 0))
         bottom = column(row(self.hint, self.show_me, None, self.restart), row(self.back, None, self.next))
-        top.setContentsMargins(_MARGIN, 10, _MARGIN, 0)
         bottom.setContentsMargins(_MARGIN, 0, _MARGIN, 12)
         self.setLayout(column(top, self.scroller, bottom))
         self.menu = menu_button("All lessons", self._fill_menu)
         self.corner = holding(row(self.menu, link("Close", controller.close, "Close the lesson")))
         controller.changed.connect(self._show)
-        controller.staged.connect(self._greet)
+        controller.staged.connect(self._show_new_step)
 
     def refresh(self, change: Change) -> None:
         self._show()
@@ -92,8 +99,7 @@ class LessonPanel(View):
         self.answer.show_value(step.goal.answer if done else controller.answer)
         self.answer.setReadOnly(done)
         self._check.setHidden(done)
-        self.standing.setText("" if done else self._standing(stage))
-        self.standing.setVisible(bool(self.standing.text()))
+        show_or_hide(self.standing, "" if done else self._progress_text(stage))
         shown = step.hints[: controller.hints] if present else []
         self.hints.show_markdown("\n\n".join(f"*Hint:* {hint}" for hint in shown))
         self._task_card.setVisible(present)
@@ -111,7 +117,7 @@ class LessonPanel(View):
             QTimer.singleShot(30, self, self._scroll_down)  # once the new text has its height
         self._shown = stage, done, controller.hints
 
-    def _turn_page(self, listing: Listing, stage: LessonPosition) -> None:
+    def _turn_page(self, listing: LessonFile, stage: LessonPosition) -> None:
         step = stage.step
         self.title.setText(listing.title)
         self.heading.setText(step.title)
@@ -127,12 +133,12 @@ class LessonPanel(View):
             self.session.warn(str(error))
         self.scroller.verticalScrollBar().setValue(0)
 
-    def _greet(self) -> None:
+    def _show_new_step(self) -> None:
         self._show()
         if self._check.isVisible():
             self.answer.setFocus()
 
-    def _standing(self, stage: LessonPosition) -> str:
+    def _progress_text(self, stage: LessonPosition) -> str:
         findings = self.controller.findings
         lines = [f"{'✓' if each.met else '○'}  {each.text}" for each in findings if each.text]
         if findings and passes(findings) and self.session.document.streaming:
@@ -145,8 +151,8 @@ class LessonPanel(View):
         bar = self.scroller.verticalScrollBar()
         bar.setValue(bar.maximum())
 
-    def _following(self) -> Listing | None:
-        return next((b for a, b in pairwise(listings()) if a == self.controller.listing), None)
+    def _following(self) -> LessonFile | None:
+        return next((b for a, b in pairwise(lesson_files()) if a == self.controller.listing), None)
 
     def _move(self, by: int) -> None:
         if not (stage := self.controller.stage):
@@ -160,7 +166,7 @@ class LessonPanel(View):
             self.session.tell("That was the last lesson. The Learn menu has exercises to try next.")
 
     def _fill_menu(self, menu: QMenu) -> None:
-        for listing in listings():
+        for listing in lesson_files():
             tick = "  ✓" * LessonProgress(self.session.preferences, listing).finished
             offer(menu, listing.title + tick, partial(self.controller.begin, listing))
         menu.addSeparator()

@@ -17,6 +17,7 @@ from ...core.files import about, read_bytes
 from ...core.text import decode
 from ..widgets.basics import row, tip
 from ..widgets.markdown import MarkdownView
+from ..widgets.painting import smooth_painter
 from ..widgets.theme import font, pen, theme, tint
 
 
@@ -91,8 +92,7 @@ class _Dot(QAbstractButton):
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         colors = theme.colors
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             rim = colors.accent if self.hasFocus() else colors.positive if self._current else colors.border
             painter.setPen(pen(rim, 2 if self._current or self.hasFocus() else 1))
             painter.setBrush(tint(colors.wash, float(self._current)))

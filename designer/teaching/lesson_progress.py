@@ -17,7 +17,7 @@ class _Record(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Listing:
+class LessonFile:
     """A lesson's file, whose name gives its place and its title, so that the menu need not read it."""
 
     path: Path
@@ -33,12 +33,12 @@ class Listing:
 
 
 @cache
-def listings() -> list[Listing]:
-    return [Listing(path) for path in sorted((FOLDER / "lessons").glob("*.toml"))]
+def lesson_files() -> list[LessonFile]:
+    return [LessonFile(path) for path in sorted((FOLDER / "lessons").glob("*.toml"))]
 
 
 class LessonProgress:
-    def __init__(self, preferences: Preferences, listing: Listing) -> None:
+    def __init__(self, preferences: Preferences, listing: LessonFile) -> None:
         self._preferences, self._name = preferences, listing.path.stem
 
     @property
@@ -58,7 +58,7 @@ class LessonProgress:
         self._preferences.set(f"lesson {self._name}", _Record(sorted(marked), marked >= set(range(steps))))
 
     def draft(self, number: int) -> Path | None:
-        """Where the learner's work in a step is kept."""
+        """Return the file that keeps the learner's work in a step."""
         folder = self._preferences.folder
         return folder and folder / "lessons" / f"{self._name}-{number + 1}.ndraft"
 

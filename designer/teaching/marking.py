@@ -34,11 +34,11 @@ class Marking(QObject):
         self._result = Background(session.jobs, self._take)
 
     def update(self) -> None:
-        """Views call this when they refresh, so nothing is marked more often than it is shown."""
+        """Mark the project if it has changed. Views call this, so nothing is marked unless it is shown."""
         from ...core.teaching.marking import marking_cost
 
         session, project, before = self._session, self._session.project, self._marked
-        if before and not between(before, project) & Change.VALUES and not self._is_lost():
+        if before and not between(before, project) & Change.VALUES and not self._was_put_off():
             return
         if not before or before.data is not project.data or before.exercise != project.exercise:
             self.task = None
@@ -50,8 +50,8 @@ class Marking(QObject):
         if not quick:
             self.changed.emit()
 
-    def _is_lost(self) -> bool:
-        """Marking was put off during a drag or a run, or its job was cancelled."""
+    def _was_put_off(self) -> bool:
+        """Say whether marking was put off during a drag or a run, or its job was cancelled."""
         return self.mark is None and not (self.problem or self._result.busy or self._session.document.moving)
 
     def _take(self, result: "tuple[Task, Mark] | str") -> None:

@@ -97,9 +97,7 @@ class MarksDialog(QDialog):
         buttons = row(
             button("Export as CSV…", lambda: export(self)), None, opener, button("Close", self.close)
         )
-        layout = column(self.summary, table, self.note, buttons, spacing=10)
-        layout.setContentsMargins(18, 18, 18, 14)
-        self.setLayout(layout)
+        self.setLayout(column(self.summary, table, self.note, buttons, spacing=10, margins=(18, 18, 18, 14)))
         self.resize(960, 520)
 
     def _explain(self) -> None:

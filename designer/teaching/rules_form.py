@@ -26,7 +26,7 @@ class RulesForm(QWidget):
     edited = Signal()
 
     def __init__(self, exercise: Exercise, loss: str, used: list[str]) -> None:
-        """`loss` is the one to offer, and `used` are the activations of the teacher's network."""
+        """Make the form. `loss` is the one to offer, and `used` are the teacher's activations."""
         super().__init__()
         self._allowed, self._products, self._used = set(exercise.activations or ()), exercise.products, used
         self.fields: dict[str, QLineEdit] = {}
@@ -34,10 +34,8 @@ class RulesForm(QWidget):
         self.loss.show_value(loss)
         self.activations = named(menu_button("", self._fill_activations), "Activations")
         self.activations.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.whole, self.training = (
-            QCheckBox("&Whole-number weights and biases"),
-            QCheckBox("&Offer Train and Solve"),
-        )
+        self.whole = QCheckBox("&Whole-number weights and biases")
+        self.training = QCheckBox("&Offer Train and Solve")
         self.whole.setChecked(exercise.whole_weights)
         self.training.setChecked(exercise.training)
 
@@ -66,7 +64,7 @@ class RulesForm(QWidget):
         self._changed()
 
     def rules(self, exercise: Exercise) -> Exercise:
-        """`exercise` with the rules as they are typed, or `BadInput`."""
+        """Return `exercise` with the rules as they are typed, or raise `BadInput`."""
         typed = {name: self._number(name) for name in _NUMBERS}
         if typed["least_right"] is None and typed["most_loss"] is None:
             raise BadInput("Give the share of rows that must be right, or a limit on the loss.")
@@ -110,12 +108,8 @@ class RulesForm(QWidget):
             offer(menu, each.title, toggled, each.name in self._allowed)
         if self._allowed:
             menu.addSeparator()
-            offer(
-                menu,
-                "Product neurons too",
-                partial(self._allow, self._allowed, not self._products),
-                self._products,
-            )
+            toggled = partial(self._allow, self._allowed, not self._products)
+            offer(menu, "Product neurons too", toggled, self._products)
 
     def _allow(self, activations: set[str], products: bool) -> None:
         self._allowed, self._products = activations, products

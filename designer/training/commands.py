@@ -29,7 +29,7 @@ def _draw_weights(start: str | None, context: CommandContext) -> None:
             project = project.but(training=project.training.but(seed=seed))
         return project.with_fresh_weights(project.training.seed or 0, start)
 
-    if context.session.document.edit("Fresh weights", draw):
+    if context.document.edit("Fresh weights", draw):
         seed = context.session.project.training.seed or 0
         context.session.hint(f"The unlocked weights are drawn afresh, with seed {seed}.")
 

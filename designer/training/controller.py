@@ -13,6 +13,7 @@ from ...core.text import exact
 from ..document.changes import Change
 from ..document.run_log import RunRecord, same_task
 from ..document.session import Session
+from ..document.shared_edits import change_settings
 from ..tasks.jobs import Job, JobKind
 from .preflight import Method, Preflight, may_train
 from .solve_job import SolveJob, solve_obstacles
@@ -310,7 +311,7 @@ class RunController(QObject):
     def _retry(self, rate: float) -> None:
         """Train from the weights before the run, since the last finite ones are too large to learn from."""
         self.reset()
-        self._document.edit("Change the rate", lambda now: now.but(training=now.training.but(rate=rate)))
+        change_settings(self._session, "Change the rate", rate=rate)
         self.train()
 
     def _score(self, final: bool) -> None:

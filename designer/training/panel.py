@@ -18,7 +18,7 @@ from .loss_shapes import LossShapes
 from .preflight import may_train
 from .scores import Scores
 from .settings import SettingsWindow
-from .timeline import Timeline
+from .timeline import TimelineSlider
 from .training_thread import SPEEDS
 
 LOSS, ACCURACY, CONFUSION, SHAPES = VIEWS = "Loss", "Accuracy", "Confusion matrix", "Loss shapes"
@@ -33,7 +33,7 @@ class TrainingPanel(View):
         super().__init__(session)
         self._trainer = trainer
         self.curves, self.scores = Curves(session), Scores(trainer)
-        self.timeline = Timeline(session, trainer, self.curves)
+        self.timeline = TimelineSlider(session, trainer, self.curves)
         self.settings: SettingsWindow | None = None
         over_time = holding(column(self.curves, self.timeline, spacing=0))
         self.pages: dict[str, QWidget] = {LOSS: over_time, ACCURACY: over_time}

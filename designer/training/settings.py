@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QWidget
 
 from ...core.losses import LOSSES
 from ...core.optimizers import OPTIMIZERS
-from ...core.project import Project
 from ...core.settings import Settings
 from ...core.text import counted, exact, parse_number, whole_number
 from ...core.training.defaults import resolve
 from ..document.changes import Change
 from ..document.session import Session
+from ..document.shared_edits import change_settings
 from ..document.view import View
 from ..widgets.basics import Choice, button, column, label, row, tip
 from ..widgets.fields import NumberField, TextField
@@ -136,20 +136,16 @@ class _Form(View):
         self._endless.setChecked(self._trainer.endless)
 
     def make_automatic(self) -> None:
-        """The split and the seed stay."""
-        self._edit("Automatic settings", dict.fromkeys({*_TITLES, *self._boxes} - {"seed"}))
+        """Clear every setting but the split and the seed."""
+        change_settings(
+            self.session, "Automatic settings", **dict.fromkeys({*_TITLES, *self._boxes} - {"seed"})
+        )
 
     def _tick(self, name: str, _on: bool = False) -> None:
         self._set(name, self._boxes[name].isChecked() or None)
 
     def _set(self, name: str, value: object) -> None:
-        self._edit("Change a training setting", {name: value})
-
-    def _edit(self, title: str, fields: dict[str, Any]) -> None:
-        def edit(project: Project) -> Project:
-            return project.but(training=project.training.but(**fields))
-
-        self.session.document.edit(title, edit)
+        change_settings(self.session, "Change a training setting", **{name: value})
 
 
 class SettingsWindow(QDialog):
@@ -158,7 +154,5 @@ class SettingsWindow(QDialog):
         self.setWindowTitle("Training settings")
         form = _Form(session, trainer)
         ends = row(button("All automatic", form.make_automatic), None, button("Close", self.close))
-        layout = column(form, ends, spacing=12)
-        layout.setContentsMargins(16, 16, 16, 12)
-        self.setLayout(layout)
+        self.setLayout(column(form, ends, spacing=12, margins=(16, 16, 16, 12)))
         self.addActions([session.commands[name] for name in _KEYS])

@@ -3,13 +3,14 @@
 from bisect import bisect_left
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider
 
 from ..document.gesture import Gesture
 from ..document.run_log import take_weights
 from ..document.session import Session
 from ..widgets.basics import tip
+from ..widgets.painting import smooth_painter
 from ..widgets.theme import pen, theme
 from .controller import RunController
 from .curves import Curves
@@ -33,7 +34,7 @@ class _Scrub(Gesture):
         self.finish()
 
 
-class Timeline(QAbstractSlider):
+class TimelineSlider(QAbstractSlider):
     """Its value is a place among the run's moments, and it is drawn to the scale of the curves."""
 
     def __init__(self, session: Session, trainer: RunController, curves: Curves) -> None:
@@ -73,7 +74,7 @@ class Timeline(QAbstractSlider):
             self._session.document.end_stream()
 
     def wheelEvent(self, event: object, /) -> None:
-        """Scrolling past must not change the weights."""
+        """Ignore the wheel, so that scrolling past does not change the weights."""
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -98,8 +99,7 @@ class Timeline(QAbstractSlider):
             return
         colors, y = theme.colors, self.height() / 2 - 1
         start, here, end = (self.x_of(epoch) for epoch in (0, self._trainer.epochs, self._epochs[-1]))
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(pen(colors.border, 4))
             painter.drawLine(QLineF(start, y, end, y))
             painter.setPen(pen(colors.positive, 4))

@@ -59,7 +59,7 @@ class TrainingThread:
         return not self._thread.is_alive()
 
     def halt(self) -> None:
-        """Waits for the kernel's present slice, which is about a frame."""
+        """Stop the thread and wait for it, which takes about a frame."""
         self._halted.set()
         self._thread.join()
 

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QToolButton,
     QWidget,
@@ -24,18 +25,18 @@ _BREAK = "\N{ZERO WIDTH SPACE}"
 
 
 def tip(text: str) -> str:
-    """Text for a tooltip, which would otherwise be read as HTML."""
+    """Escape text for a tooltip, which would otherwise read it as HTML."""
     return f"<qt>{html.escape(text)}</qt>" if text else ""
 
 
 def menu_text(text: str, most: int = 50) -> str:
-    """Text for a menu, a button or a tab, which would otherwise lose its `&`."""
+    """Shorten and escape text for a menu, a button or a tab, which would otherwise lose its `&`."""
     text = " ".join(text.split())
     return (text if len(text) <= most else text[: most - 1] + "…").replace("&", "&&")
 
 
 def named(widget: _W, name: str) -> _W:
-    """With the name that a screen reader gives it."""
+    """Give a widget the name that a screen reader says, and return it."""
     widget.setAccessibleName(name)
     return widget
 
@@ -104,7 +105,7 @@ def button(text: str, run: Callable[[], object], role: str = "") -> QPushButton:
 
 
 def link(text: str, run: Callable[[], object], hint: str = "") -> QToolButton:
-    """A quiet button."""
+    """Make a button that looks like plain text."""
     result = QToolButton()
     result.setText(text)
     result.setToolTip(tip(hint))
@@ -136,7 +137,7 @@ class Menu(QMenu):
 
 
 def live_menu(parent: QWidget, fill: Callable[[QMenu], object], title: str = "") -> QMenu:
-    """A menu that `fill` writes afresh each time that it opens."""
+    """Make a menu that `fill` writes afresh each time that it opens."""
     menu = Menu(title, parent)
 
     def refill() -> None:
@@ -199,11 +200,14 @@ class Choice(QComboBox):
         event.ignore()  # scrolling a panel must not change what happens to pass under the pointer
 
 
-def _box(
-    direction: QBoxLayout.Direction, parts: Iterable[QWidget | QLayout | None], spacing: int
-) -> QBoxLayout:
-    box = QBoxLayout(direction)
-    box.setContentsMargins(0, 0, 0, 0)
+Margins = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
+
+
+def row(*parts: QWidget | QLayout | None, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    """Lay `parts` out side by side. None is space that stretches."""
+    box = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+    box.setContentsMargins(*margins)
     box.setSpacing(spacing)
     for part in parts:
         if part is None:
@@ -215,13 +219,25 @@ def _box(
     return box
 
 
-def row(*parts: QWidget | QLayout | None, spacing: int = 8) -> QBoxLayout:
-    """Side by side. None is stretching space."""
-    return _box(QBoxLayout.Direction.LeftToRight, parts, spacing)
+def column(*parts: QWidget | QLayout | None, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
+    box = row(*parts, spacing=spacing, margins=margins)
+    box.setDirection(QBoxLayout.Direction.TopToBottom)
+    return box
 
 
-def column(*parts: QWidget | QLayout | None, spacing: int = 8) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, spacing)
+def scrolling(content: QWidget, name: str = "") -> QScrollArea:
+    """Let `content` scroll up and down. With a `name`, the area itself takes the keyboard's focus."""
+    area = named(QScrollArea(widgetResizable=True), name)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.StrongFocus if name else Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def show_or_hide(widget: QLabel, text: str) -> None:
+    """Show `text`, or hide the label when there is none."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
 
 
 def holding(layout: QLayout) -> QWidget:
@@ -231,7 +247,7 @@ def holding(layout: QLayout) -> QWidget:
 
 
 def empty_note(text: str = "") -> QLabel:
-    """What an empty panel shows: a line on what would fill it."""
+    """Make the note that tells what would fill an empty panel."""
     note = label(text, "muted", wrap=True)
     note.setAlignment(Qt.AlignmentFlag.AlignCenter)
     note.setMargin(16)

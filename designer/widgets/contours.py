@@ -13,7 +13,7 @@ _BANDS = 15
 
 
 def above(heights: Floats, level: float, rect: QRectF) -> QPainterPath:
-    """Where `heights`, a grid that fills `rect` from its top left, are above `level`."""
+    """Outline where `heights`, a grid that fills `rect` from its top left, are above `level`."""
     rows, columns = heights.shape
     # The outermost samples are repeated at the border, so that the shape reaches it.
     xs, ys = (np.concatenate([[0], (np.arange(count) + 0.5) / count, [1]]) for count in (columns, rows))
@@ -32,7 +32,7 @@ def above(heights: Floats, level: float, rect: QRectF) -> QPainterPath:
 
 
 def fill_shades(painter: QPainter, levels: Floats, rect: QRectF) -> None:
-    """Levels from −1 to 1 as bands. Each lies on the one below, so no seam shows between them."""
+    """Paint levels from −1 to 1 as bands. Each lies on the one below, so no seam shows between them."""
     colors, bands = ramp(theme.colors), np.rint((levels + 1) / 2 * (_BANDS - 1))
     present = np.unique(bands).tolist()
     painter.setPen(Qt.PenStyle.NoPen)

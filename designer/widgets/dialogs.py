@@ -36,9 +36,7 @@ class Dialog(QDialog):
         self.buttons.rejected.connect(self.reject)
 
     def set_body(self, *parts: QWidget | QLayout | None) -> None:
-        layout = column(*parts, self.buttons, spacing=12)
-        layout.setContentsMargins(18, 18, 18, 14)
-        self.setLayout(layout)
+        self.setLayout(column(*parts, self.buttons, spacing=12, margins=(18, 18, 18, 14)))
 
 
 def _belongs(part: QObject | None, window: QWidget) -> bool:
@@ -99,7 +97,7 @@ def folder_to_open(parent: QWidget, title: str, folder: Path) -> Path | None:
 
 
 def file_to_write(parent: QWidget, title: str, suggested: Path, kind: str) -> Path | None:
-    """A path with the suffix of `suggested`. The user has agreed to replace any file that is there."""
+    """Ask for a path with the suffix of `suggested`, and before replacing a file that is there."""
     dialog = QFileDialog(parent, title, str(suggested), f"{kind} (*{suggested.suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggested.suffix)

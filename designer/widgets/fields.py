@@ -14,7 +14,7 @@ _ARROWS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 
 
 def step_for(modifiers: Qt.KeyboardModifier) -> float:
-    """How far one nudge moves a number."""
+    """Return how far one press of an arrow key moves a number."""
     if modifiers & Qt.KeyboardModifier.ShiftModifier:
         return 1.0
     return 0.01 if modifiers & Qt.KeyboardModifier.AltModifier else 0.1
@@ -37,7 +37,7 @@ class TextField(QLineEdit):
         self.textEdited.connect(self._mark_valid)
 
     def parse(self, text: str) -> object:
-        """The value that `text` stands for. Raises `BadInput`."""
+        """Return the value that `text` stands for, or raise `BadInput`."""
         return text.encode(errors="replace").decode()
 
     def show_text(self, text: str) -> None:

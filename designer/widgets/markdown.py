@@ -64,7 +64,7 @@ def _space(block: QTextBlock) -> None:
 
 
 def _clean(block: QTextBlock) -> None:
-    """From the end backwards, so that a replacement moves nothing that is still to come."""
+    """Replace pictures and links, from the end backwards so that nothing still to come is moved."""
     for span in reversed(block.textFormats()):
         cursor, look = QTextCursor(block), QTextCharFormat(span.format)
         cursor.setPosition(block.position() + span.start)

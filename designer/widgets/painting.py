@@ -8,12 +8,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QPolygonF, QStaticText
+from PySide6.QtWidgets import QWidget
 
 from ...core.arrays import Floats
 from .theme import font, ramp, theme, tint
 
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
 _color = lru_cache(maxsize=256)(QColor)
+
+
+def smooth_painter(widget: QWidget) -> QPainter:
+    """Make an antialiased painter. Use it in a `with`, so that an error cannot leave it open."""
+    painter = QPainter(widget)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
 
 
 @lru_cache(maxsize=4096)
@@ -34,7 +42,7 @@ def around(x: float, y: float, width: float, height: float) -> QRectF:
 
 @lru_cache(maxsize=1024)
 def _laid_out(text: str, size: int, bold: bool) -> tuple[QStaticText, QPointF]:
-    """The text, and the way from its corner to its centre."""
+    """Lay the text out, and return it with the offset from its corner to its centre."""
     laid_out = QStaticText(text)
     laid_out.setTextFormat(Qt.TextFormat.PlainText)
     return laid_out, QPointF(text_width(text, size, bold) / 2, _height(size) / 2)
@@ -46,7 +54,7 @@ def _height(size: int) -> float:
 
 
 def draw_text(painter: QPainter, rect: QRectF, text: str, size: int, color: str, bold: bool = False) -> None:
-    """One line of plain text, centred on `rect`."""
+    """Draw one line of plain text, centred on `rect`."""
     painter.setFont(font(size, bold))
     painter.setPen(_color(color))
     if text.isprintable() and (text.isascii() or text[1:].isascii()):
@@ -69,7 +77,7 @@ def draw_badge(painter: QPainter, rect: QRectF, text: str, size: int, bold: bool
 
 
 def draw_lock(painter: QPainter, x: float, y: float, size: float, color: str, shut: bool = True) -> None:
-    """A padlock of height `size`, centred on (x, y)."""
+    """Draw a padlock of height `size`, centred on (x, y)."""
     painter.setPen(QPen(QColor(color), size / 8))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawArc(
@@ -86,7 +94,7 @@ def _buffer(kind: type, fields: int) -> Any:
 
 
 def draw_lines(painter: QPainter, lines: Floats) -> None:
-    """Segments of shape (lines, 4), in one call and without an object for each."""
+    """Draw segments of shape (lines, 4), in one call and without an object for each."""
     if len(lines):
         buffer = _buffer(QLineF, 4)
         buffer.resize(len(lines))
@@ -95,7 +103,7 @@ def draw_lines(painter: QPainter, lines: Floats) -> None:
 
 
 def draw_copies(painter: QPainter, pixmap: QPixmap, centres: Floats) -> None:
-    """At `centres` of shape (copies, 2), in one call."""
+    """Draw a pixmap at each of `centres`, of shape (copies, 2), in one call."""
     buffer, scale = _buffer(QPainter.PixmapFragment, 10), 1 / pixmap.devicePixelRatio()
     buffer.resize(len(centres))
     fields = buffer.ndarray()
@@ -104,7 +112,7 @@ def draw_copies(painter: QPainter, pixmap: QPixmap, centres: Floats) -> None:
 
 
 def distances(x: Floats, y: Floats, lines: Floats) -> Floats:
-    """From points to segments of shape (lines, 4), which take the last axis."""
+    """Measure from points to segments of shape (lines, 4), which take the last axis."""
     x0, y0, x1, y1 = lines.T
     dx, dy, px, py = x1 - x0, y1 - y0, x - x0, y - y0
     along = np.clip((px * dx + py * dy) / np.maximum(dx * dx + dy * dy, 1e-9), 0, 1)
@@ -121,13 +129,13 @@ def polygon(points: ArrayLike) -> QPolygonF:
 
 
 def draw_arrowhead(painter: QPainter, x: float, y: float, dx: float, dy: float, size: float) -> None:
-    """With its tip at (x, y), pointing along the unit vector (dx, dy), in the painter's brush."""
+    """Draw an arrowhead with its tip at (x, y), pointing along the unit vector (dx, dy)."""
     bx, by, wx, wy = x - dx * size, y - dy * size, dy * size * 0.48, -dx * size * 0.48
     painter.drawConvexPolygon([QPointF(x, y), QPointF(bx + wx, by + wy), QPointF(bx - wx, by - wy)])
 
 
 def image_of(pixels: NDArray[np.uint32]) -> QImage:
-    """From premultiplied ARGB of shape (height, width)."""
+    """Make an image from premultiplied ARGB of shape (height, width)."""
     height, width = pixels.shape
     data = np.ascontiguousarray(pixels).data
     return QImage(data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied).copy()
@@ -138,5 +146,5 @@ def colored(places: NDArray[Any], colors: Sequence[int]) -> NDArray[np.uint32]:
 
 
 def shaded(levels: Floats) -> NDArray[np.uint32]:
-    """ARGB for levels from −1 (orange) to 1 (blue)."""
+    """Turn levels from −1 (orange) to 1 (blue) into ARGB."""
     return colored((levels * 127 + 127.5).astype(np.intp), ramp(theme.colors))

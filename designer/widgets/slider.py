@@ -3,9 +3,10 @@
 import math
 
 from PySide6.QtCore import QLineF, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from .painting import smooth_painter
 from .theme import pen, theme
 
 _KNOB = 7.0
@@ -70,8 +71,7 @@ class SignedSlider(QWidget):
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         colors, y, x = theme.colors, self.height() / 2, self.x_of(self.value)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(pen(colors.border, 4))
             painter.drawLine(QLineF(1, y, self.width() - 1, y))
             painter.setPen(pen(colors.signed(self.value), 4))

@@ -24,7 +24,7 @@ class _Bar(QTabBar):
         self.focused.emit()
 
     def tabSizeHint(self, index: int, /) -> QSize:
-        """Room for the title in bold, so that no tab moves or is cut when it becomes the current one."""
+        """Leave room for the title in bold, so that no tab moves when it becomes the current one."""
         width = text_width(self.tabText(index).replace("&&", "&"), TEXT_SIZE, bold=True)
         return QSize(round(width) + _MARGINS, super().tabSizeHint(index).height())
 
@@ -42,8 +42,7 @@ class Tabs(QWidget):
         self.pages: dict[str, QWidget] = {}
         self._makers: dict[str, Callable[[], QWidget]] = {}
         self._stack = QStackedWidget()
-        self._corners = row(spacing=0)
-        self._corners.setContentsMargins(0, 0, 8, 0)
+        self._corners = row(spacing=0, margins=(0, 0, 8, 0))
         self.header = QFrame()
         self.header.setObjectName("tabHeader")
         self.header.setLayout(row(self.bar, None, self._corners, spacing=0))
@@ -102,7 +101,7 @@ class Tabs(QWidget):
             self._order_controls()
 
     def _order_controls(self) -> None:
-        """Tab leads from the bar into its own panel. Qt goes by age, and pages are made late."""
+        """Make Tab lead from the bar into its own panel. Qt goes by age, and pages are made late."""
         # A page's proxy stays with the page: moved away, Tab would jump to it and go round in a circle.
         proxies = [page.focusProxy() for page in self.pages.values()]
         controls = [

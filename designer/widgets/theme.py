@@ -44,7 +44,7 @@ class Colors:
         return self.negative if value < 0 else self.positive
 
     def of_class(self, number: int) -> str:
-        """Class 0 is off and class 1 is on, so they are orange and blue."""
+        """Return a class's colour. Class 0 is off and class 1 is on, so they are orange and blue."""
         classes = (self.negative, self.positive, *self.more_classes)
         return classes[number % len(classes)]
 
@@ -186,7 +186,7 @@ def tint(color: str, opacity: float) -> QColor:
 
 
 def pen(color: str | QColor, width: float = 1.0, dashes: tuple[float, float] | None = None) -> QPen:
-    """`dashes` are the lengths of a dash and a gap, in pixels."""
+    """Make a pen. `dashes` are the lengths of a dash and a gap, in pixels."""
     return QPen(_pen(color if isinstance(color, str) else color.rgba(), width, dashes))
 
 
@@ -213,7 +213,7 @@ def blend(start: str, end: str, share: float) -> str:
 
 @lru_cache
 def ramp(colors: Colors) -> list[int]:
-    """255 colours as ARGB, for levels from −1 through 0 to 1."""
+    """Return 255 colours as ARGB, for levels from −1 through 0 to 1."""
     middle = (
         blend(colors.paper, colors.positive_wash, 0.5)
         if colors.negative_wash == colors.paper

@@ -13,7 +13,7 @@ _SMALL_SCREEN = 1280
 _SHARES = {"across": (600, 405), "left": (735, 265), "right": (640, 360)}
 _LOWER_HEIGHTS = {"left": 188, "right": 244}
 """What a table of four rows, and a neuron with three weights, need on a small screen."""
-_BARE_SHARES = [560, 440]
+_LECTURE_SHARES = [560, 440]
 
 
 def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
@@ -45,7 +45,7 @@ class Workspace(QWidget):
         self._make_room()
 
     def minimumSizeHint(self) -> QSize:
-        """Panels are squeezed before the window is pushed off a small screen."""
+        """Squeeze the panels before the window is pushed off a small screen."""
         hint = super().minimumSizeHint()
         return QSize(min(hint.width(), _SMALL_SCREEN), hint.height())
 
@@ -54,18 +54,18 @@ class Workspace(QWidget):
         return [self.below, self.plots, self.side]
 
     @property
-    def bare(self) -> bool:
+    def lecture_layout(self) -> bool:
         return self._sizes is not None
 
-    def set_bare(self, bare: bool) -> None:
+    def set_lecture_layout(self, on: bool) -> None:
         """Show only the canvas and the plot, or bring the rest back as it was."""
-        if bare == self.bare:
+        if on == self.lecture_layout:
             return
-        before, self._sizes = self._sizes, self._splitter_sizes() if bare else None
+        before, self._sizes = self._sizes, self._splitter_sizes() if on else None
         for part in (self.node_palette, self.below, self.side):
-            part.setVisible(not bare)
+            part.setVisible(not on)
         self._make_room()
-        for name, sizes in (before or {"across": _BARE_SHARES}).items():
+        for name, sizes in (before or {"across": _LECTURE_SHARES}).items():
             self.splitters[name].setSizes([size * 10 for size in sizes])
 
     def _splitter_sizes(self) -> dict[str, list[int]]:
@@ -85,7 +85,7 @@ class Workspace(QWidget):
         return next(tabs for tabs in (*self.groups, self.guide) if name in tabs.names)
 
     def _make_room(self) -> None:
-        self.guide.setVisible(bool(self.guide.offered) and not self.bare)
+        self.guide.setVisible(bool(self.guide.offered) and not self.lecture_layout)
         self.node_palette.set_narrow(bool(self.guide.offered))
         self.splitters["right"].setMinimumWidth(345 if self.guide.offered else 400)
 

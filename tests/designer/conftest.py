@@ -45,8 +45,6 @@ def launch(qtbot, tmp_path, monkeypatch):
         assert window.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
-    for compiler in [thread for thread in threading.enumerate() if thread.name == "compiling"]:
-        compiler.join()  # it belongs to the process, and not to a window
     assert [thread for thread in set(threading.enumerate()) - threads if not thread.daemon] == []
     assert [thread.name for thread in threading.enumerate() if thread.name.startswith("job")] == []
     assert [top for top in set(QApplication.topLevelWidgets()) - tops if isinstance(top, Window)] == []

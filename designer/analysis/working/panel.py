@@ -57,7 +57,7 @@ class WorkingPanel(View):
         self.apply = link("Apply", self._apply, "Make this row's update, as training would")
         self.more = menu_button("More", self._fill_menu)
         self.corner = holding(row(self.back, self.next, self.apply, self.more, spacing=4))
-        self._fix = button("", self._mend)
+        self._fix = button("", self._apply_fix)
         self._body = holding(column(self.row_inputs, row(self.page, column(self._fix, None)), spacing=5))
         self.setLayout(column(self._empty, self._body))
         self.setContentsMargins(16, 5, 10, 2)
@@ -145,7 +145,7 @@ class WorkingPanel(View):
         self._fix.setText(obstacle.fix_title if obstacle else "")
         self._fix.setVisible(bool(obstacle and obstacle.fix) and not self._sheet.busy)
 
-    def _mend(self) -> None:
+    def _apply_fix(self) -> None:
         if (sheet := self.stepping.sheet) and sheet.obstacle and sheet.obstacle.fix:
             self.page.setFocus()
             edit_large(self.session, sheet.obstacle.fix_title, sheet.obstacle.fix)

@@ -14,9 +14,9 @@ from ....core.arrays import Floats
 from ....core.errors import BadInput, listed
 from ....core.losses import LOSSES
 from ....core.optimizers import OPTIMIZERS
-from ....core.project import Project
 from ....core.text import counted, parse_number, short
 from ...document.session import Session
+from ...document.shared_edits import change_settings
 from ...widgets.basics import Choice, label, row, tip
 from ...widgets.fields import NumberField, TextField
 from .stepping import Stepping
@@ -51,7 +51,7 @@ class RowField(TextField):
         self._show_numbers()
 
     def _show_numbers(self) -> None:
-        """Long numbers are rounded until the field has the focus, so that an edit loses no digits."""
+        """Round long numbers, except while the field has the focus, so that an edit loses no digits."""
         numbers, words = self._numbers, list(map(in_full, self._numbers))
         if not self.hasFocus():
             words = [word if len(word) <= 8 else short(n) for word, n in zip(words, numbers, strict=True)]
@@ -132,11 +132,6 @@ class RowInputsBar(QWidget):
         self._change(f"Set {name}", {name: value})
 
     def _change(self, title: str, changes: Mapping[str, object]) -> None:
-        def edit(project: Project) -> Project:
-            settings = project.training.but(**changes)
-            settings.check()
-            return project.but(training=settings)
-
-        self._session.document.edit(title, edit)
+        change_settings(self._session, title, **changes)
         if sheet := self._stepping.sheet:
             self.show_sheet(sheet)  # a refused or emptied field shows what holds

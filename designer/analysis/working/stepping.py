@@ -15,7 +15,7 @@ from ....core.network import Network
 from ....core.project import Project
 from ....core.settings import ResolvedSettings
 from ...document.changes import Change
-from ...document.large_edits import worked_out
+from ...document.large_edits import compute_waiting
 from ...document.session import Session
 
 _MEMORY_BYTES = 64_000_000
@@ -58,7 +58,7 @@ class Stepping(QObject):
         return exercise is None or exercise.training
 
     def data_row(self) -> int | None:
-        """The place among the samples of a row that equals the probe."""
+        """Find the place among the samples of a row that equals the probe."""
         samples, probe = self._session.live.samples, self._session.live.probe
         if not samples:
             return None
@@ -72,7 +72,7 @@ class Stepping(QObject):
         network = self._session.network
         return network.structure.ids[network.outputs].tolist()
 
-    def _row_in_hand(self) -> tuple[int | None, Floats]:
+    def _current_row(self) -> tuple[int | None, Floats]:
         live, row = self._session.live, self.data_row()
         if row is not None and live.probe.tobytes() != self._typed_for:
             self._typed = {}
@@ -81,19 +81,19 @@ class Stepping(QObject):
         return None, np.array([self._typed.get(node, np.nan) for node in self._output_ids()], float)
 
     def prepare(self) -> Callable[[], Sheet]:
-        """The work of making the sheet for the project as it stands, which any thread may do."""
+        """Return a function that makes the sheet for the project as it is now. Any thread may call it."""
         project, live = self._session.project, self._session.live
-        (row, targets), probe, samples = self._row_in_hand(), live.probe, live.samples
+        (row, targets), probe, samples = self._current_row(), live.probe, live.samples
         digits, memories = self.digits, dict(self._memories)
 
         def make() -> Sheet:
-            moment = memories and _moment(project.network, choices(project, samples, probe, targets))
+            moment = memories and _optimizer_key(project.network, choices(project, samples, probe, targets))
             return Sheet(project, probe, targets, digits, memories.get(moment or None), samples, row)
 
         return make
 
     def take(self, sheet: Sheet) -> None:
-        """Keep the step in hand. If an edit has removed it, an undo finds it again."""
+        """Show a new sheet at the same step. If an edit has removed that step, an undo finds it again."""
         found = sheet.find(self._key) if self._key else 0
         self.sheet, self.place = sheet, min(self.place, len(sheet) - 1) if found is None else found
 
@@ -117,7 +117,7 @@ class Stepping(QObject):
         self._session.live.set_probe(inputs)
 
     def type_targets(self, targets: list[float]) -> None:
-        """With none, the data's are used again."""
+        """Use these targets for the current row. With an empty list, use the data's again."""
         self._typed = dict(zip(self._output_ids(), targets, strict=False))
         self._typed_for = self._session.live.probe.tobytes()
         self._session.document.announce(Change.PROBE)
@@ -139,9 +139,9 @@ class Stepping(QObject):
             after = sheet.update.applied()
             learnt = project.with_learnt_rows(samples) if samples else project
             self._session.live.read(learnt)
-            return sheet.update, learnt.with_network(after), _moment(after, sheet.chosen)
+            return sheet.update, learnt.with_network(after), _optimizer_key(after, sheet.chosen)
 
-        made = self.may_apply and worked_out(self._session, "Updating", self._session.project, work)
+        made = self.may_apply and compute_waiting(self._session, "Updating", self._session.project, work)
         if not made:
             return False
         update, after, moment = made
@@ -159,8 +159,8 @@ class Stepping(QObject):
         return True
 
 
-def _moment(network: Network, chosen: ResolvedSettings) -> object:
-    """An optimizer's state belongs to the weights that it left. So Undo brings it back, and other weights
+def _optimizer_key(network: Network, chosen: ResolvedSettings) -> object:
+    """Key an optimizer's state by the weights that it left. So Undo brings it back, and other weights
     start afresh, as they do in a run."""
     digest = hashlib.sha256()
     for array in (network.weights, network.biases, network.structure.edge_keys):

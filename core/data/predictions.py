@@ -86,7 +86,7 @@ def csv_lines(
         None if c.labels is None else np.array([*(csv_text([[t]])[:-1] for t in c.labels), ""], object)
         for c in columns
     ]
-    rows, step = len(columns[0].values), max(_CELLS_AT_ONCE // len(columns), 20)
+    rows, step = len(columns[0].values), max(_CELLS_AT_ONCE // (len(columns) + 20 * bool(typed)), 20)
     for start in range(0, rows, step):
         progress(start / rows)
         cells = [

@@ -3,15 +3,16 @@ import csv
 import numpy as np
 import pytest
 
-from neurodraft.core import BadInput, Project, load, save
+from neurodraft.core import BadInput, Project, limits, load, save
 from neurodraft.core.building import attach, project_for_data, with_new_network
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.picture import picture_data
 from neurodraft.core.data.predictions import with_predictions
 from neurodraft.core.data.split import default_test_share
-from neurodraft.core.data.tables import read_text
+from neurodraft.core.data.tables import open_text, read_text
 from neurodraft.core.network.layers import layered
 from neurodraft.core.painting import painted
+from neurodraft.core.predicting import Predictions
 
 
 def outputs(project):
@@ -90,3 +91,12 @@ def test_rebuilding_with_other_sizes_keeps_the_settings():
     assert rebuilt.training == project.training
     assert [rebuilt.network.nodes[i].activation for i in rebuilt.network.structure.hidden] == ["relu"] * 5
     assert with_new_network(project, generate("saddle")).training == project.training.but(loss=None)
+
+
+def test_a_table_of_any_length_gets_answers_although_its_inputs_would_be_too_many_cells(monkeypatch):
+    project = project_for_data(read_text("site,y\n" + "".join(f"s{n},{n}.5\n" for n in range(40))))
+    table = open_text("site\n" + "s3\ns7\n" * 15_000)
+    monkeypatch.setattr(limits, "CELLS", limits.Limit(1_000_000, "data cells"))
+    rows = list(csv.reader("".join(Predictions(project, table.data, keep=table).csv()).splitlines()))
+    assert len(rows) == 30_001 and [row[0] for row in rows[-2:]] == ["s3", "s7"]
+    assert [float(row[1]) for row in rows[-2:]] == pytest.approx([float(row[1]) for row in rows[1:3]])

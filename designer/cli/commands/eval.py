@@ -26,7 +26,7 @@ def run(args: Namespace) -> None:
     table = open_data(args, expected_types(project.network))
     data, keep = chosen(table.data, args, False), table if args.keep else None
     predictions = Predictions(project, data, keep=keep, classes=args.classes, every_node=args.all)
-    if args.classes and not predictions.classes:
+    if args.classes and not predictions.class_columns:
         raise BadInput("This network predicts numbers, so it has no classes. Leave out --classes.")
     print_notes([*table.warnings, *predictions.notes])
     with progress_bar("Evaluating") as progress:

@@ -29,6 +29,6 @@ def check_defined(network: Network, inputs: Floats, rows: Ints | None = None) ->
             raise BadInput(
                 f"The activation {quoted(neuron.activation)}, {quoted(own[neuron.activation].text)}, has no "
                 f"finite value in row {(row if rows is None else rows[row]) + 1:,}, where the sum of "
-                f"{quoted(neuron.name)} is {short(sums[suspect, place], 6)}. "
+                f"{quoted(neuron.name)} is {short(float(sums[suspect, place]), 6)}. "
                 "Give such sums a value with if(test, a, b)."
             )

@@ -9,7 +9,8 @@ from neurodraft.core import Node, Project, evaluate
 from neurodraft.core.activations import ACTIVATIONS
 from neurodraft.core.formats.matrix_layers import MatrixForm
 from neurodraft.core.formats.torch_code import torch_code
-from neurodraft.core.network import Scaling
+from neurodraft.core.network import Scaling, edits
+from neurodraft.core.network.activation_edits import define_activation
 
 ROWS = np.random.default_rng(0).normal(size=(20, 3))
 
@@ -45,10 +46,10 @@ def test_training_changes_only_what_is_free(seed):
     module(torch.tensor(ROWS)).square().mean().backward()
     optimizer.step()
     for number, layer in enumerate(MatrixForm(network).layers, 1):
-        layer = getattr(module, f"layer{number}")
-        assert ((layer.weight.detach().numpy() != layer.weights) == layer.free).all()
+        trained = getattr(module, f"layer{number}")
+        assert ((trained.weight.detach().numpy() != layer.weights) == layer.free).all()
         if layer.biases is not None:
-            assert ((layer.bias.detach().numpy() != layer.biases) == layer.free_biases).all()
+            assert ((trained.bias.detach().numpy() != layer.biases) == layer.free_biases).all()
 
 
 def test_ties_fall_as_on_paper():
@@ -56,3 +57,24 @@ def test_ties_fall_as_on_paper():
     for dtype in (torch.float32, torch.float64):
         module = exported(gate)["Network"]().to(dtype)
         assert module(torch.tensor([[1, 1], [1, 0]], dtype=dtype)).tolist() == [[1], [0]]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "s * tanh(ln(1 + exp(s)))",
+        "-1 <= s + 0.5 <= 1 or floor(s) = 3",
+        "if(s > 0, sqrt(s), 0.2s) + max(s, 1) - 2^s",
+        "atan2(s, 2) * tan(sigmoid(s)) + Φ(s) + sign(s) + (e^s - 1)",
+        "if(s > 0, s, 0.3s) + abs(s)^1.5",
+        "3",
+    ],
+)
+def test_an_own_activation_is_exported(formula):
+    network = define_activation(build(["x", Node("y", "output")], [("x", "y", 1)]), "my own", formula)
+    network, rows = edits.change_nodes(network, [1], activation="my own"), np.c_[-6:6:25j]
+    code, expected = exported(network), evaluate(network, rows)
+    assert code["predict"](rows) == pytest.approx(expected, abs=1e-12)
+    assert code["Network"]().float()(torch.tensor(rows).float()).detach().numpy() == pytest.approx(
+        expected, abs=1e-4
+    )

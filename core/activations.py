@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from .arrays import Floats
-from .formulas.arithmetic import compute
-from .formulas.derivatives import derivative, differentiable_form
+from .formulas.arithmetic import compute, stable_form
+from .formulas.derivatives import derivative
 from .formulas.parsing import built_in
 from .formulas.tree import Expression, number, rewrite, substitute, variable, variables
 
@@ -51,7 +51,7 @@ class Activation:
         """dy/ds, written with `y` wherever the value itself occurs in it."""
         if self.derivative_text:
             return built_in(self.derivative_text)
-        whole = differentiable_form(self.formula)
+        whole = stable_form(self.formula)
         return rewrite(
             derivative(self.formula, "s"),
             lambda part: variable("y") if part is whole and part.operands else part,

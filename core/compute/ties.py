@@ -1,18 +1,14 @@
 """The tie rule: a sum that is zero on paper is zero here."""
 
-import sys
 from typing import Any
 
-import numpy as np
-
-TIE = 1e-12
-TIE_FLOAT32 = 1e-6
+from ..formulas.arithmetic import compute
+from ..formulas.parsing import built_in
 
 
 def settle(total: Any, size: Any) -> Any:
     """Return `total`, or 0 when it is only rounding error beside `size`, the summed sizes of its terms."""
-    # A size that has overflowed counts as the largest number. Beside infinity, every sum would be a tie.
-    return np.where(abs(total) <= TIE * np.minimum(size, sys.float_info.max), 0.0, total)
+    return compute(built_in("settle(total, size)"), {"total": total, "size": size})
 
 
 def reaches(value: Any, threshold: Any) -> Any:

@@ -7,9 +7,9 @@ import numpy as np
 from onnx import GraphProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from ..arrays import Floats
-from ..compute.ties import TIE, TIE_FLOAT32
 from ..errors import BadInput
 from ..formulas.exports import onnx_nodes
+from ..formulas.operations import TIE, TIE_FLOAT32
 from ..project import Project
 from ..settings import Settings
 from ..text import short

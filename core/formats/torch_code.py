@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..compute.ties import TIE, TIE_FLOAT32
+from ..formulas.operations import TIE, TIE_FLOAT32
 from ..project import Project
 from .matrix_layers import MatrixForm, MatrixLayer, scaling
 from .python_text import activated, block, definitions, gathered, literal, module, names, variable

@@ -1,6 +1,6 @@
 """Computing a formula: on numbers, on arrays, or on the stand-ins that the engine compiles."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -12,14 +12,27 @@ from .tree import Expression, apply, expression, joined, match, number, parts, r
 
 _MAX_WHOLE_POWER = 16
 """Up to this, a whole power is computed by multiplying, which is much quicker."""
-_SAFER = {
+_TEXTBOOK_FORMS = {
+    "e^a": "exp(a)",
     "exp(a) + 1": "1 + exp(a)",
+    "exp(a) − 1": "expm1(a)",
     "1 − exp(a)": "−expm1(a)",
+    "ln(1 + exp(a))": "softplus(a)",
+    "1 / (1 + exp(−a))": "sigmoid(a)",
+    "exp(a) / (1 + exp(a))": "sigmoid(a)",
     "b / (1 + exp(−a))": "b × sigmoid(a)",
     "b / (1 + exp(a))": "b × sigmoid(−a)",
 }
-"""Forms that lose digits, or whose derivatives overflow, and what to compute instead."""
-_TEXTBOOK = [(built_in(text), name) for name, entry in OPERATIONS.items() for text in entry.textbook]
+"""Forms that overflow or lose digits, and what to compute instead. They are tried in this order."""
+LIBRARY_FORMS = {
+    "max(0, a)": "relu(a)",
+    "max(a, 0)": "relu(a)",
+    "a × sigmoid(a)": "silu(a)",
+    "a × Φ(a)": "gelu(a)",
+    "if(a > 0, a, expm1(a))": "elu(a)",
+    "if(a > 0, a, constant × a)": "leaky_relu(a, constant)",
+}
+"""Forms for which an export has one function."""
 
 
 def compute(tree: Expression, values: Mapping[str, Any]) -> Any:
@@ -37,33 +50,20 @@ def compute(tree: Expression, values: Mapping[str, Any]) -> Any:
 @lru_cache(maxsize=1024)
 def _steps(tree: Expression) -> list[tuple[Expression, Any, list[int]]]:
     """List each part in order of computing, with its function and the places of its operands."""
-    places = {part: place for place, part in enumerate(parts(basic_form(stable_form(tree))))}
+    places = {part: place for place, part in enumerate(parts(basic_form(stable_form(tree, LIBRARY_FORMS))))}
     return [
         (part, part.operands and OPERATIONS[part.operation].arithmetic, [places[x] for x in part.operands])
         for part in places
     ]
 
 
-def stable_form(tree: Expression, only: Callable[[str], bool] = bool) -> Expression:
-    """Replace textbook formulas such as ln(1 + exp(s)) by operations that neither overflow nor lose digits.
-
-    `only` says, by an operation's name, whether it may be used.
-    """
-
-    def named(part: Expression) -> Expression | None:
-        for pattern, name in _TEXTBOOK:
-            found = pattern.operation == part.operation and only(name) and match(pattern, part)
-            if found and ("b" not in found or found["b"].operation == "number"):
-                return apply(name, *(found[operand] for operand in sorted(found)))
-        return None
+def stable_form(tree: Expression, more_forms: Mapping[str, str] | None = None) -> Expression:
+    """Replace textbook forms, such as ln(1 + exp(s)), by operations that are computed more safely."""
 
     def improved(part: Expression) -> Expression:
-        if better := named(part):
-            return better
-        for pattern, safer in _SAFER.items():
-            if found := match(built_in(pattern), part):
-                part = substitute(built_in(safer), found)
-                return named(part) or part
+        for form, better in {**_TEXTBOOK_FORMS, **(more_forms or {})}.items():
+            if found := match(built_in(form), part):
+                part = substitute(built_in(better), found)
         return part
 
     return rewrite(tree, improved)

@@ -25,23 +25,14 @@ def derivative(tree: Expression, by: str) -> Expression:
         total, operands = _ZERO, dict(zip("ab", part.operands, strict=False))
         for slope, formula in zip(slopes, OPERATIONS[part.operation].derivatives, strict=False):
             if slope is not _ZERO:
-                total = _plus(total, _times(slope, _filled(built_in(formula), operands)))
+                total = _plus(total, _times(slope, rewrite(substitute(built_in(formula), operands), _tidied)))
         return total
 
-    return fold(differentiable_form(tree), chain_rule)
-
-
-def differentiable_form(tree: Expression) -> Expression:
-    """Give the form of `tree` that its derivative is built from."""
-    return stable_form(tree, only=lambda name: bool(OPERATIONS[name].derivatives))
-
-
-def _filled(formula: Expression, operands: dict[str, Expression]) -> Expression:
-    """Put the operands into the formula of a derivative, so that 2 × a^(2 − 1) becomes 2 × a."""
-    return rewrite(substitute(formula, operands), _tidied)
+    return fold(stable_form(tree), chain_rule)
 
 
 def _tidied(part: Expression) -> Expression:
+    """Simplify one part of a derivative, so that 2 × a^(2 − 1) becomes 2 × a."""
     values = [_constant(operand) for operand in part.operands]
     if part.operation == "-" and values[0] is not None and values[1] is not None:
         return _signed(values[0] - values[1])

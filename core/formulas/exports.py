@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .arithmetic import basic_form, stable_form
+from .arithmetic import LIBRARY_FORMS, basic_form, stable_form
 from .operations import OPERATIONS, TIE, TIE_FLOAT32
 from .parsing import COMPARISONS, RANKS
 from .tree import Expression, fold, parts
@@ -31,7 +31,7 @@ def python_lines(
     `names` gives each variable's source code. The first of them is an array of the result's shape.
     """
     keep = [name for name, entry in OPERATIONS.items() if getattr(entry, library)]
-    tree, array = basic_form(stable_form(tree), keep), next(iter(names.values()))
+    tree, array = basic_form(stable_form(tree, LIBRARY_FORMS), keep), next(iter(names.values()))
     prefix = "np" if library == "numpy" else "torch"
     if tree.value is not None:
         return [f"{prefix}.full_like({array}, {_literal(tree.value)})"]
@@ -98,7 +98,7 @@ def onnx_nodes(
     `names` gives each variable's tensor. An operand is a tensor's name or a number.
     """
     keep = [name for name, entry in OPERATIONS.items() if entry.onnx]
-    tree = basic_form(stable_form(tree), keep, _NOT_IN_ONNX)
+    tree = basic_form(stable_form(tree, LIBRARY_FORMS), keep, _NOT_IN_ONNX)
     if tree.value is not None:
         return op("Expand", tree.value, op("Shape", next(iter(names.values()))))
 

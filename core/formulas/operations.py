@@ -25,8 +25,6 @@ class Operation(NamedTuple):
     """The call in PyTorch, if `arithmetic` is a formula and PyTorch has a function for it."""
     numpy: str = ""
     """The same for NumPy."""
-    textbook: tuple[str, ...] = ()
-    """Formulas that are computed and exported as this operation. Their `b` must be a number."""
 
 
 def _erf(a: Any) -> Any:
@@ -38,10 +36,6 @@ def _erf(a: Any) -> Any:
 def _tie(size: Any) -> Any:
     """Give the largest sum that counts as 0. A size that has overflowed counts as the largest number."""
     return TIE * np.minimum(size, sys.float_info.max)
-
-
-def _indicator(condition: Any) -> Any:
-    return 1.0 * condition
 
 
 OPERATIONS = {
@@ -56,13 +50,13 @@ OPERATIONS = {
     ">": Operation(operator.gt, onnx="Greater"),
     ">=": Operation(operator.ge, onnx="GreaterOrEqual"),
     "if": Operation(np.where, onnx="Where"),
-    "indicator": Operation(_indicator),  # 1 where a comparison holds, and 0 elsewhere
+    "indicator": Operation(lambda holds: 1.0 * holds),  # 1 where a comparison holds, and 0 elsewhere
     "abs": Operation(abs, ("sign(a)",), "Abs"),
     "max": Operation(np.maximum, onnx="Max"),
     "min": Operation(np.minimum, onnx="Min"),
     "floor": Operation(np.floor, onnx="Floor"),
     "sqrt": Operation(np.sqrt, ("1 / (2 × √a)",), "Sqrt"),
-    "exp": Operation(np.exp, ("exp(a)",), "Exp", textbook=("e^a",)),
+    "exp": Operation(np.exp, ("exp(a)",), "Exp"),
     "ln": Operation(np.log, ("1 / a",), "Log"),
     "sin": Operation(np.sin, ("cos(a)",), "Sin"),
     "cos": Operation(np.cos, ("−sin(a)",), "Cos"),
@@ -72,7 +66,7 @@ OPERATIONS = {
     "tanh": Operation(np.tanh, ("1 − tanh(a)²",), "Tanh"),
     "erf": Operation(_erf, onnx="Erf"),
     # These two keep the digits of a small result.
-    "expm1": Operation(np.expm1, ("exp(a)",), textbook=("exp(a) − 1",)),
+    "expm1": Operation(np.expm1, ("exp(a)",)),
     "log1p": Operation(np.log1p),
     # The tie rule, for a sum `a` and the summed sizes `b` of its terms.
     "settle": Operation("if(abs(a) <= tie(b), 0, a)"),
@@ -97,34 +91,21 @@ OPERATIONS = {
         "Sigmoid",
         "torch.sigmoid({0})",
         "np.exp(-np.logaddexp(0, -{0}))",
-        ("1 / (1 + exp(−a))", "exp(a) / (1 + exp(a))"),
     ),
-    "silu": Operation("a × sigmoid(a)", torch="nn.functional.silu({0})", textbook=("a × sigmoid(a)",)),
-    # The textbook's formula overflows for a large operand.
     "softplus": Operation(
         "max(a, 0) + log1p(exp(−abs(a)))",
         ("sigmoid(a)",),
         "Softplus",
         "torch.logaddexp({0}, torch.zeros_like({0}))",
         "np.logaddexp(0, {0})",
-        ("ln(1 + exp(a))",),
     ),
-    "relu": Operation("max(a, 0)", (), "Relu", "torch.relu({0})", textbook=("max(0, a)", "max(a, 0)")),
-    "gelu": Operation("a × Φ(a)", (), "Gelu", "nn.functional.gelu({0})", textbook=("a × Φ(a)",)),
+    "silu": Operation("a × sigmoid(a)", torch="nn.functional.silu({0})"),
+    "relu": Operation("max(a, 0)", (), "Relu", "torch.relu({0})"),
+    "gelu": Operation("a × Φ(a)", (), "Gelu", "nn.functional.gelu({0})"),
     # For these two, `max` and `min` are quicker than `if`.
-    "elu": Operation(
-        "max(a, 0) + expm1(min(a, 0))",
-        (),
-        "Elu",
-        "nn.functional.elu({0})",
-        textbook=("if(a > 0, a, expm1(a))",),
-    ),
+    "elu": Operation("max(a, 0) + expm1(min(a, 0))", (), "Elu", "nn.functional.elu({0})"),
     "leaky_relu": Operation(
-        "max(a, 0) + b × min(a, 0)",
-        (),
-        "LeakyRelu",
-        "nn.functional.leaky_relu({0}, {1})",
-        textbook=("if(a > 0, a, b × a)",),
+        "max(a, 0) + b × min(a, 0)", (), "LeakyRelu", "nn.functional.leaky_relu({0}, {1})"
     ),
     # The arithmetic is one neuron's part: whoever computes a group divides by the group's total.
     "softmax": Operation(

@@ -99,12 +99,13 @@ def substitute(tree: Expression, values: Mapping[str, Expression]) -> Expression
 
 
 def match(pattern: Expression, tree: Expression) -> dict[str, Expression] | None:
-    """Find what the variables of `pattern` must stand for to make it `tree`. Return None if nothing does."""
+    """Find what the variables of `pattern` stand for in `tree`, or None. `constant` must be a number."""
     found: dict[str, Expression] = {}
 
     def fits(wanted: Expression, part: Expression) -> bool:
         if wanted.operation == "variable":
-            return found.setdefault(wanted.text, part) is part
+            is_allowed = wanted.text != "constant" or part.operation == "number"
+            return is_allowed and found.setdefault(wanted.text, part) is part
         same = (wanted.operation, wanted.value) == (part.operation, part.value)
         return same and all(map(fits, wanted.operands, part.operands))
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
-from ...core.analysis.logic.boolean_formula import BooleanFormulaError
 from ...core.analysis.logic.boolean_task import BooleanTask, task_of_formula, task_of_project
 from ...core.errors import BadInput, listed
+from ...core.formulas.tokens import FormulaError
 from ...core.text import counted
 from ..document.session import Session
 from ..widgets.basics import column, label, named, set_role
@@ -68,7 +68,7 @@ class SynthDialog(Dialog):
             elif text.strip():
                 read = partial(task_of_formula, text, self._project.signed)
                 self._task = self._jobs.wait("Reading the formula", read)
-        except BooleanFormulaError as error:
+        except FormulaError as error:
             verdict, wrong = f"At character {error.start + 1}: {error.reason}", True
             left = max(error.start - 30, 0)
             marks = "^" * min(max(error.stop - error.start, 1), 25)

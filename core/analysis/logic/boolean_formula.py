@@ -11,7 +11,8 @@ import numpy as np
 from ... import limits
 from ...arrays import Bools
 from ...data.dataset import key
-from ...errors import BadInput, quoted
+from ...errors import quoted
+from ...formulas.tokens import FormulaError
 from ...limits import Limit
 
 LENGTH = Limit(10_000, "characters in a formula")
@@ -49,19 +50,6 @@ _NAME = re.compile(r"[^\W\d]")
 _TOKEN = re.compile("|".join([r"\w+", *map(re.escape, _SYMBOLS), r"\S"]))
 
 
-class BooleanFormulaError(BadInput):
-    """A mistake in a formula: `reason` says what, and `text[start:stop]` is where."""
-
-    def __init__(self, text: str, start: int, stop: int, reason: str) -> None:
-        self.start, self.stop, self.reason = start, stop, reason
-        left = max(start - 40, 0)
-        shown = "".join(letter if letter.isprintable() else " " for letter in text[left : start + 30])
-        pointer = " " * (start - left) + "^" * min(max(stop - start, 1), 30)
-        super().__init__(
-            f"The formula has a mistake at character {start + 1}. {reason}\n  {shown}\n  {pointer}"
-        )
-
-
 class _Token(NamedTuple):
     text: str
     start: int
@@ -95,7 +83,7 @@ def parse_boolean_formula(text: str) -> BooleanFormula:
             statements[-1].append(_token(match))
     statements = [tokens for tokens in statements if tokens]
     if not statements:
-        raise BooleanFormulaError(text, 0, 0, "It is empty. Try: a and not b")
+        raise FormulaError(text, 0, 0, "It is empty. Try: a and not b")
     OUTPUTS.check(len(statements))
     heads = [first if first.is_name and rest and rest[0].text == "=" else None for first, *rest in statements]
     bodies = [tokens[2:] if head else tokens for head, tokens in zip(heads, statements, strict=True)]
@@ -107,13 +95,13 @@ def parse_boolean_formula(text: str) -> BooleanFormula:
     for token in (token for body in bodies for token in body if token.is_name):
         if (first := names.setdefault(key(token.text), token.text)) != token.text:
             reason = f"{quoted(token.text)} and {quoted(first)} differ only in case. Spell them alike."
-            raise BooleanFormulaError(text, token.start, token.stop, reason)
+            raise FormulaError(text, token.start, token.stop, reason)
     inputs = [names[name] for name in sorted(names, key=lambda name: normalize("NFKD", name))]
     limits.TRUTH_TABLE_INPUTS.check(len(inputs))
     for head in filter(None, heads):
         if key(head.text) in names:
             reason = f"{quoted(head.text)} cannot name an output: the name is taken. To compare, write ==."
-            raise BooleanFormulaError(text, head.start, head.stop, reason)
+            raise FormulaError(text, head.start, head.stop, reason)
         names[key(head.text)] = head.text
     numbered = [f"y{number}" for number in range(1, len(names) + len(heads) + 1)]
     spare = (name for name in (["y", "out"] * (len(heads) == 1) + numbered) if name not in names)
@@ -130,8 +118,8 @@ def _postfix(text: str, tokens: list[_Token], end: int) -> Iterator[str | _Opera
     waiting: list[_Operator | _Token] = []
     wants_value, depth = True, 0
 
-    def mistake(token: _Token, reason: str) -> BooleanFormulaError:
-        return BooleanFormulaError(text, token.start, token.stop, reason)
+    def mistake(token: _Token, reason: str) -> FormulaError:
+        return FormulaError(text, token.start, token.stop, reason)
 
     def release(rank: int) -> Iterator[_Operator]:
         while waiting and isinstance(top := waiting[-1], _Operator) and top.rank >= rank:
@@ -168,7 +156,7 @@ def _postfix(text: str, tokens: list[_Token], end: int) -> Iterator[str | _Opera
                 raise mistake(token, f"The bracket {quoted(token.text)} has no opening one to match.")
         wants_value = bool(operator) or word in _BRACKETS
     if wants_value:
-        raise BooleanFormulaError(text, end, end, "It ends where a variable should come.")
+        raise FormulaError(text, end, end, "It ends where a variable should come.")
     yield from release(0)
     if waiting and isinstance(opening := waiting[-1], _Token):
         raise mistake(opening, "This bracket is never closed.")

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neurodraft.core import BadInput
-from neurodraft.core.analysis.logic.boolean_formula import BooleanFormulaError, parse_boolean_formula
+from neurodraft.core.analysis.logic.boolean_formula import parse_boolean_formula
+from neurodraft.core.formulas.tokens import FormulaError
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,7 @@ def test_names():
     ],
 )
 def test_a_mistake_is_pointed_to(text, start):
-    with pytest.raises(BooleanFormulaError) as caught:
+    with pytest.raises(FormulaError) as caught:
         parse_boolean_formula(text)
     assert caught.value.start == start
 

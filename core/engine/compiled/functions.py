@@ -76,11 +76,17 @@ def _tanh(x: Operand) -> Operand:
     return less.times_plus(even, more * odd) / more.times_plus(even, less * odd)
 
 
-def _log1p(x: Operand) -> Operand:
-    """Compute ln(1 + x) from 0 to 1 as 2 artanh(z), for z = x / (2 + x), in which 2z = x − xz."""
+def _log1p_near_zero(x: Operand) -> Operand:
+    """Compute ln(1 + x) from −½ to 1 as 2 artanh(z), for z = x / (2 + x), in which 2z = x − xz."""
     z = x / (x + 2)
-    tail = z * z * _polynomial(z * z, [2 / n for n in range(3, 35, 2)])
-    return x.with_exceptions((x >= 0) * (x <= 1), "log1p", z.times_plus(tail - x, x))
+    return z.times_plus(z * z * _polynomial(z * z, [2 / n for n in range(3, 35, 2)]) - x, x)
+
+
+def _log(x: Operand) -> Operand:
+    """Compute ln(x) as k ln 2 + ln(x / 2ᵏ), for the k that brings x nearest to 1."""
+    k = (x * math.sqrt(2)).exponent()
+    rest = _log1p_near_zero(x * (_ROUNDER - k).power_of_two() - 1)
+    return x.with_exceptions((x > 1e-300) * (x < 1e300), "log", k.times_plus(math.log(2), rest))
 
 
 def _wave(x: Operand, name: str) -> Operand:
@@ -125,7 +131,8 @@ FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "exp": _exp,
     "expm1": _expm1,
     "tanh": _tanh,
-    "log1p": _log1p,
+    "log": _log,
+    "log1p": lambda x: x.with_exceptions((x >= 0) * (x <= 1), "log1p", _log1p_near_zero(x)),
     "sin": lambda x: _wave(x, "sin"),
     "cos": lambda x: _wave(x, "cos"),
     "erf": _erf,

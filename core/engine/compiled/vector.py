@@ -128,6 +128,14 @@ class Vector:
         bits = result(f"shl {wholes} {exponent}, splat (i64 52)")
         return self._made(f"bitcast {wholes} {bits} to {self.kind}")
 
+    def exponent(self) -> "Vector":
+        """Give the whole number k for which a positive number lies between 2ᵏ and 2ᵏ⁺¹."""
+        wholes, result = f"<{self.lanes} x i64>", self.code.result
+        field = result(f"lshr {wholes} {result(f'bitcast {self} to {wholes}')}, splat (i64 52)")
+        # These are the bits of 2⁵², to which the lowest bits add a whole number.
+        bits = result(f"or {wholes} {field}, splat (i64 {0x433 << 52})")
+        return self._made(f"bitcast {wholes} {bits} to {self.kind}") - (2**52 + 1023)
+
     def _made(self, instruction: str) -> "Vector":
         return Vector(self.code, self.code.result(instruction), self.lanes)
 

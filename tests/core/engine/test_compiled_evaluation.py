@@ -14,6 +14,7 @@ from neurodraft.core.compute import evaluation
 from neurodraft.core.engine.compiled import evaluation as compiled_evaluation
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.node import Scaling
+from neurodraft.core.own_activations import own_activation
 
 
 def both(network, rows, ties=False):
@@ -54,6 +55,14 @@ def test_each_activation_keeps_full_precision(name):
     compiled, plain = both(network, np.append(sizes, -sizes)[:, None])
     np.testing.assert_allclose(compiled, plain, rtol=1e-15, atol=1e-14 if name == "gelu" else 1e-300)
     assert name not in ("tanh", "sigmoid", "sine") or np.nanmax(abs(compiled[:, 1])) <= 1
+
+
+@pytest.mark.parametrize("text", ["ln(s)", "atan(s)", "tan(s)", "s^0.3", "atan2(s, 2)", "floor(s)", "cos(s)"])
+def test_typed_formulas_keep_full_precision(text):
+    sizes = np.concatenate([[0, np.inf, 5e-324], np.logspace(-308, 308, 999), np.linspace(0, 3, 9001)])
+    network = layered([1, 1], output_activation="f", own_activations=[own_activation("f", text)])
+    compiled, plain = both(network.with_parameters([1.0], [0, 0]), np.append(sizes, -sizes)[:, None])
+    np.testing.assert_allclose(compiled, plain, rtol=1e-15)
 
 
 @pytest.mark.parametrize("sizes", [[1, 1], [2, 5, 7, 3], [30, 13, 4], [2, 64, 1]])

@@ -19,6 +19,7 @@ from neurodraft.core.engine.parameters import to_vector, with_vector
 from neurodraft.core.engine.training import trainer_for
 from neurodraft.core.network.layers import layered
 from neurodraft.core.optimizers import OPTIMIZERS
+from neurodraft.core.own_activations import own_activation
 from neurodraft.core.settings import ResolvedSettings
 from neurodraft.core.training.run import Run, train
 from neurodraft.core.training.targets import examples_of
@@ -91,6 +92,11 @@ def test_an_overflow_in_either_half_is_noticed(column):
     trainer = compiled.CompiledTrainer(examples.network, examples, replace(SGD, batch=64), np.arange(150))
     trainer.advance(600)
     assert (trainer.overflowed, trainer.seen) == (True, 0)
+
+
+@pytest.mark.parametrize("text", ["s * tanh(ln(1 + exp(s)))", "ln(1 + s^2) + atan(s)", "if(s > 0, s, s / 9)"])
+def test_the_trainers_agree_on_typed_activations(text):
+    trained_both_ways(examples_for(layered([2, 5, 1], "f", own_activations=[own_activation("f", text)])), SGD)
 
 
 @pytest.mark.parametrize("batch", [1, 6])

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
 
-from ...core.analysis.working.matrices import OWN_BIAS, Layer
+from ...core.analysis.working.matrices import OWN_BIAS, Layer, read_block
 from ...core.analysis.working.notation import in_full
 from ...core.text import parse_number, short
+from ..document.large_edits import rewire
 from ..document.session import Session
 from ..widgets.basics import tip
 from ..widgets.cell_editing import EditableCells, Index
@@ -153,7 +154,15 @@ class MatrixGrid(QTableView):
             row, column = index.row(), index.column()
             self._session.document.edit_network(
                 "Set bias" if layer.columns[column] == OWN_BIAS else "Set weight",
-                lambda network: layer.with_number(network, row, column, parse_number(text)),
+                lambda network: layer.with_numbers(network, row, column, np.array([[parse_number(text)]])),
+            )
+
+    def _paste(self, index: Index) -> None:
+        """Paste a block with its top left at `index`, or at the first cell when none is current."""
+        if (layer := self.layer) and layer.structure is self._session.network.structure:
+            row, column, text = max(index.row(), 0), max(index.column(), 0), QApplication.clipboard().text()
+            rewire(
+                self._session, "Paste weights", lambda n: layer.with_numbers(n, row, column, read_block(text))
             )
 
     def _select(self, index: Index) -> None:
@@ -181,7 +190,9 @@ class MatrixGrid(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         before = self.currentIndex()
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self._paste(before)
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif self.state() != QAbstractItemView.State.EditingState and before.isValid():
             self.edit(before)

@@ -1,12 +1,14 @@
 """A layered network's weights as one matrix for each layer, and its forward pass in vectors."""
 
+import re
+
 import numpy as np
 
 from ...arrays import Floats, Ints
 from ...compute.evaluation import Trace
-from ...errors import quoted
+from ...errors import BadInput, quoted
 from ...network import Network, edits
-from ...text import short
+from ...text import counted, parse_number, short
 
 OWN_BIAS = -1
 
@@ -43,6 +45,17 @@ def layer_of(network: Network, node: int) -> int:
     return int(_layer_numbers(network)[node])
 
 
+def read_block(text: str) -> Floats:
+    """Read numbers as a spreadsheet, NumPy or Python writes a matrix. An empty cell is NaN."""
+    lines = re.sub(r"\],?\s*\[", "\n", text).replace("[", "").replace("]", "").strip("\r\n").splitlines()
+    # A comma with no space after it is a decimal mark, as in every number field.
+    rows = [line.split("\t") if "\t" in text else re.split(r"\s*;\s*|,?\s+", line.strip()) for line in lines]
+    block = np.full((len(rows), max(map(len, rows), default=0)), np.nan)
+    for numbers, cells in zip(block, rows, strict=True):
+        numbers[: len(cells)] = [parse_number(cell) if cell.strip() else np.nan for cell in cells]
+    return block
+
+
 class Layer:
     """Where each cell of one layer's matrix is in the network. It holds for as long as the structure does.
 
@@ -74,14 +87,23 @@ class Layer:
         edge = self.edges[row, column]
         return (float(network.weights[edge]), bool(network.locked[edge])) if edge >= 0 else (None, False)
 
-    def with_number(self, network: Network, row: int, column: int, value: float) -> Network:
-        """Set a cell's number. An empty cell gains its edge or its bias."""
-        neuron, edge = [self.neurons[row]], self.edges[row, column]
-        if self.columns[column] == OWN_BIAS:
-            return edits.set_biases(edits.give_biases(network, neuron), neuron, value)
-        if edge < 0:
-            return edits.connect(network, [self.columns[column]], neuron, value)
-        return edits.set_weights(network, [edge], value)
+    def with_numbers(self, network: Network, row: int, column: int, block: Floats) -> Network:
+        """Set a block of cells from its top left. NaN leaves a cell alone. An empty cell gains its number."""
+        room = len(self.neurons) - row, len(self.columns) - column
+        if block.shape[0] > room[0] or block.shape[1] > room[1]:
+            raise BadInput(
+                f"The block has {counted(block.shape[0], 'row')} and {counted(block.shape[1], 'column')}, "
+                f"and from this cell there is room for {room[0]:,} by {room[1]:,}. "
+                "A row is a neuron, and a column is a source."
+            )
+        rows, columns = np.nonzero(~np.isnan(block))
+        values, edges = block[rows, columns], self.edges[row + rows, column + columns]
+        neurons, sources = self.neurons[row + rows], self.columns[column + columns]
+        network = edits.set_weights(network, edges[edges >= 0], values[edges >= 0])
+        if (own := sources == OWN_BIAS).any():
+            network = edits.set_biases(edits.give_biases(network, neurons[own]), neurons[own], values[own])
+        new = (edges < 0) & ~own
+        return edits.connect(network, sources[new], neurons[new], values[new]) if new.any() else network
 
     def forward(self, network: Network, traced: Trace) -> list[str]:
         """Write the layer's part of the forward pass in four lines, from one row's sums and values."""

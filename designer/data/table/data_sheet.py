@@ -181,6 +181,12 @@ class DataSheet:
         cell = self.data.columns[self.headings[column].at].cell(self.place(row))
         return "" if cell is None else cell if isinstance(cell, str) else exact(cell)
 
+    def holds_numbers(self, column: int) -> bool:
+        heading = self.headings[column]
+        if self.editable(column):
+            return self.data.columns[heading.at].type == "number" and not self.data.columns[heading.at].labels
+        return heading.kind in ("output", "error")
+
     def editable(self, column: int) -> bool:
         return self.headings[column].kind in ("cell", "target")
 

@@ -20,10 +20,11 @@ from ....core.errors import BadInput
 from ...document.session import Session
 from ...widgets.basics import live_menu, tip
 from ...widgets.cell_editing import EditableCells, Index
-from ...widgets.painting import draw_text, elided, text_width
+from ...widgets.painting import draw_text, text_width
 from ...widgets.theme import TEXT_SIZE, font, pen, theme, tint
 from .block import Block
 from .data_sheet import DataSheet
+from .fitting import fitted_text
 from .truth_sheet import RIGHT, TruthSheet
 
 _ROOT = QModelIndex()
@@ -94,8 +95,9 @@ class _CellDelegate(EditableCells):
                     color = colors.warning
         elif kind == "target" and not text:
             text, color = "type…", colors.faint
-        text = elided(text, TEXT_SIZE, rect.width() - 6)
-        draw_text(painter, rect.toRectF(), text, TEXT_SIZE, color, kind in ("output", "class"))
+        bold = kind in ("output", "class")
+        text = fitted_text(text, rect.width() - 6, bold, grid.sheet.holds_numbers(column))
+        draw_text(painter, rect.toRectF(), text, TEXT_SIZE, color, bold)
         if (row, column) == grid.focused:
             painter.setPen(pen(colors.accent))
             painter.setBrush(Qt.BrushStyle.NoBrush)

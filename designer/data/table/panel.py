@@ -82,7 +82,7 @@ class TablePanel(View):
             empty = why_no_truth_table(session)
             self.grid.show_sheet(None if empty else TruthSheet(session))
             self.targets.setEnabled(not empty and len(session.network.outputs) > 0)
-            self.levels.setText("±1" if session.project.signed else "0/1")
+            self.levels.setText("Inputs: ±1" if session.project.signed else "Inputs: 0/1")
         else:
             if self._shown != "all" and not self._counts()[self._shown]:
                 self._shown = "all"

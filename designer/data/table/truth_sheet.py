@@ -82,6 +82,9 @@ class TruthSheet:
 
     full_text = text
 
+    def holds_numbers(self, column: int) -> bool:
+        return self.headings[column].kind != "mark"
+
     def editable(self, column: int) -> bool:
         return self.headings[column].kind == "target"
 

@@ -14,6 +14,10 @@ from neurodraft.core.data.roles import choose
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.network.edits import rename
 from neurodraft.core.network.layers import layered
+from neurodraft.core.text import parse_number, short
+from neurodraft.designer.data.table.fitting import fitted_text
+from neurodraft.designer.widgets.painting import text_width
+from neurodraft.designer.widgets.theme import TEXT_SIZE
 
 ROWS = "x1,x2,y\n0.123456789,0,no\n1,0,yes\n1,1,yes\n0,1,\n,1,no\n"
 
@@ -161,3 +165,13 @@ def test_gaps_are_counted_and_their_fill_is_shown(ui):
     ui.open(project_for_data(read_text("a,b,y\n1,0,0.5\n,1,1.5\n5,2,2.5\n")))
     table = ui.page("Table")
     assert (table.gaps.text(), table.grid.sheet.gap_text(1)) == ("Filled 1 gap: 1 in “a”.", "(3)")
+
+
+@pytest.mark.parametrize("value", [0.00494, -0.000123456, 146.5208, -123456.0, -3.67e-16])
+def test_a_number_in_a_narrow_cell_is_rounded_and_never_cut(qapp, value):
+    for width in range(20, 100, 4):
+        text = fitted_text(short(value, 6), width, True, True)
+        if text != "…":
+            assert text_width(text, TEXT_SIZE, True) <= width
+            assert parse_number(text) == pytest.approx(value, rel=0.35, abs=0)
+        assert text != "…" or width < 68

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ...core.activations import ACTIVATIONS, softmax
+from ...core.activations import softmax
 from ...core.arrays import Floats
 from ...core.network import Network
 from ..widgets.painting import draw_lines, smooth_painter
@@ -30,10 +30,11 @@ class ActivationCurve(QWidget):
                 rivals = sums[np.setdiff1d(network.structure.softmax, neuron), None]
                 y = softmax(np.vstack([s, np.repeat(rivals, len(s), axis=1)]))[0]
             else:
-                y = ACTIVATIONS[node.activation].value(s, node.slope)
+                y = network.structure.activation_table[node.activation].value(s, node.slope)
             points = np.column_stack([np.append(s, (0, total)), np.append(y, (0, value))])
-            low, high = min(y.min(), 0), y.max()
-            self._points = np.nan_to_num((points - (-reach, low)) / (2 * reach, high - low or 1)).clip(-1, 2)
+            low, high = np.nanmin([0, *y]), np.nanmax([np.nanmin([0, *y]), *y])
+            self._points = ((points - (-reach, low)) / (2 * reach, high - low or 1)).clip(-1, 2)
+            self._points[-2:] = np.nan_to_num(self._points[-2:])
         self.update()
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
@@ -52,7 +53,8 @@ class ActivationCurve(QWidget):
             stroke = pen(colors.ink, 1.8)
             stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
             painter.setPen(stroke)
-            draw_lines(painter, lines[lines[:, 2] - lines[:, 0] > 1e-3])  # a jump is no part of the curve
+            # A jump at 0 is no part of the curve, and nor is a sum without a value.
+            draw_lines(painter, lines[(lines[:, 2] - lines[:, 0] > 1e-3) & np.isfinite(lines).all(axis=1)])
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colors.accent))
             painter.drawEllipse(QPointF(*dot), 4, 4)

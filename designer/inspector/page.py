@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
-from ...core.activations import ACTIVATIONS
 from ...core.arrays import Ints, indices
 from ...core.formulas.printing import as_text
 from ...core.network import Scaling, edits
 from ..document.large_edits import rewire
+from ..document.own_activations import NEW_FORMULA, edit_activation, new_activation
 from ..document.session import Session
 from ..document.shared_edits import pick_activation
 from ..widgets.basics import Choice, ElidedLabel, label, link, menu_button, offer, row
@@ -52,17 +52,31 @@ class Page(QWidget):
 
     def activation(self, neurons: Ints) -> QLayout:
         nodes = [self.session.network.nodes[index] for index in neurons]
+        table = self.session.network.structure.activation_table
         outputs_only = all(node.kind == "output" for node in nodes)
         options = [
             (a.name, f"{a.title}: {as_text(a.formula)}")
-            for a in ACTIVATIONS.values()
+            for a in table.values()
             if outputs_only or a.name != "softmax"
         ]
-        choice = Choice("Activation", options, partial(pick_activation, self.session, neurons))
         used = {node.activation for node in nodes}
+        shared = used.pop() if len(used) == 1 else None
+
+        def pick(name: str) -> None:
+            if name:
+                pick_activation(self.session, neurons, name)
+            else:
+                choice.show_value(shared)
+                new_activation(self, self.session, neurons.copy())
+
+        choice = Choice("Activation", [*options, ("", NEW_FORMULA)], pick)
         choice.setPlaceholderText("Mixed")
-        self._followers.append(partial(choice.show_value, used.pop() if len(used) == 1 else None))
-        return self.named("Activation", choice)
+        self._followers.append(partial(choice.show_value, shared))
+        if shared is None or not table[shared].is_own:
+            return self.named("Activation", choice)
+        return self.named(
+            "Activation", choice, link("Edit", partial(edit_activation, self, self.session, shared))
+        )
 
     def neuron_options(self, neurons: Ints) -> list[QWidget]:
         structure = self.session.network.structure

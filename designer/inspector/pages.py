@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from ...core.activations import ACTIVATIONS
 from ...core.arrays import Ints, indices
 from ...core.text import counted, short
 from ..canvas.gate_names import gate_text
@@ -31,6 +30,7 @@ def _shape(session: Session, neuron: int, first: int) -> tuple[object, ...]:
     return (
         (node.kind, node.activation, node.combine, node.slope, node.bias is None),
         (len(session.network.structure.incoming(neuron)), first, session.live.uses_truth_table),
+        session.network.own_activations,
         object() if node.scaling or bound else None,  # those rows are one neuron's alone
     )
 
@@ -48,13 +48,13 @@ class NeuronPage(Page):
             left.append(_hint("Drag an edge here from another node's dot."))
         if node.bias is not None:
             left.append(self.number(rows.bias("own bias", neurons)))
-        if ACTIVATIONS[node.activation].has_slope:
+        if network.structure.activation_table[node.activation].has_slope:
             slope = NumberField("Slope")
             slope.entered.connect(lambda value: self.change("Set slope", neurons, slope=value))
             self._followers.append(partial(slope.show_value, node.slope))
             left.append(self.named("slope", slope))
         self.gate = ElidedLabel(role="muted")
-        if ACTIVATIONS[node.activation].jumps and session.live.uses_truth_table:
+        if network.structure.activation_table[node.activation].jumps and session.live.uses_truth_table:
             left.append(self.gate)
         right = column(self.curve, *self.neuron_options(neurons), None, spacing=2)
         top = row(column(*left, None, spacing=3), right, spacing=10)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from ...core.analysis.working.sums import sum_in_numbers
+from ...core.analysis.working.sums import rounded_sum, sum_in_numbers
 from ...core.compute.evaluation import Trace
 from ...core.network import Network
 from ...core.text import short
@@ -25,7 +25,7 @@ class SumCard(QWidget):
         self._lines = 1
 
     def show_neuron(self, network: Network, neuron: int, trace: Trace, in_user_units: float) -> None:
-        node, total = network.nodes[neuron], short(float(trace.sums[neuron]), 4)
+        node, total = network.nodes[neuron], rounded_sum(network, neuron, float(trace.sums[neuron]), 4)
         terms = sum_in_numbers(network, neuron, trace.values).replace(" + ", "  +  ").replace(" − ", "  −  ")
         self.sum = f"s = {terms}  =  {total}" if len(network.structure.incoming(neuron)) else f"s = {total}"
         value = short(float(trace.values[neuron]), 4)

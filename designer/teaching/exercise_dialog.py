@@ -59,7 +59,7 @@ class ExerciseDialog(Dialog):
 
         network = self._project.network
         loss = exercise.loss or self._project.training.loss or default_loss(network, session.live.samples)
-        self.form = RulesForm(exercise, loss, [node.activation for node in network.nodes if node.is_neuron])
+        self.form = RulesForm(exercise, loss, network)
         self.form.setFixedWidth(330)
         starts = [(_AS_OPENED, "The network that the exercise came with")] if opened else []
         self.start = Choice(

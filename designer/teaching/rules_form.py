@@ -6,10 +6,10 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QWidget
 
-from ...core.activations import ACTIVATIONS
 from ...core.errors import BadInput
 from ...core.exercise import Exercise
 from ...core.losses import LOSSES
+from ...core.network import Network
 from ...core.text import exact, parse_number, whole_number
 from ..widgets.basics import Choice, menu_button, menu_text, named, offer
 
@@ -25,10 +25,12 @@ _NUMBERS = {
 class RulesForm(QWidget):
     edited = Signal()
 
-    def __init__(self, exercise: Exercise, loss: str, used: list[str]) -> None:
-        """Make the form. `loss` is the one to offer, and `used` are the teacher's activations."""
+    def __init__(self, exercise: Exercise, loss: str, network: Network) -> None:
+        """Make the form. `loss` is the one to offer, and `network` is the teacher's."""
         super().__init__()
-        self._allowed, self._products, self._used = set(exercise.activations or ()), exercise.products, used
+        self._allowed, self._products = set(exercise.activations or ()), exercise.products
+        self._used = [node.activation for node in network.nodes if node.is_neuron]
+        self._table = {**exercise.activation_table, **network.structure.activation_table}
         self.fields: dict[str, QLineEdit] = {}
         self.loss = Choice("Kind of loss", [(each.name, each.title) for each in LOSSES.values()])
         self.loss.show_value(loss)
@@ -73,12 +75,12 @@ class RulesForm(QWidget):
         result = exercise.but(
             **typed,
             loss=None if typed["most_loss"] is None else self.loss.currentData(),
-            activations=tuple(name for name in ACTIVATIONS if name in self._allowed) or None,
+            activations=tuple(name for name in self._table if name in self._allowed) or None,
             products=self._products and bool(self._allowed),
             whole_weights=self.whole.isChecked(),
             training=self.training.isChecked(),
         )
-        result.check()
+        result.check(self._table)
         return result
 
     def _number(self, name: str) -> float | None:
@@ -93,7 +95,7 @@ class RulesForm(QWidget):
 
     def _changed(self) -> None:
         self.loss.setEnabled(bool(self.fields["most_loss"].text().strip()))
-        titles = [each.title for each in ACTIVATIONS.values() if each.name in self._allowed]
+        titles = [each.title for each in self._table.values() if each.name in self._allowed]
         self.activations.setText(
             menu_text(", ".join(titles + ["products"] * self._products) if titles else "Any", 22)
         )
@@ -103,7 +105,7 @@ class RulesForm(QWidget):
         offer(menu, "Any", lambda: self._allow(set(), False), not self._allowed)
         offer(menu, "Those in this network", lambda: self._allow(set(self._used), self._products))
         menu.addSeparator()
-        for each in ACTIVATIONS.values():
+        for each in self._table.values():
             toggled = partial(self._allow, self._allowed ^ {each.name}, self._products)
             offer(menu, each.title, toggled, each.name in self._allowed)
         if self._allowed:

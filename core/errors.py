@@ -31,6 +31,11 @@ def no_progress(_share: float) -> None:
     """Ignore the progress of a job that nobody watches."""
 
 
+def part_of(progress: Progress, low: float, high: float) -> Progress:
+    """Make the `Progress` of a part of a job, which takes the whole from `low` to `high`."""
+    return lambda share: progress(low + share * (high - low))
+
+
 def quoted(text: str) -> str:
     """Quote users' text for a message, cut short and on one line, so that the rest stays readable."""
     return f"“{(text if len(text) <= 60 else text[:59] + '…').translate(_VISIBLE)}”"

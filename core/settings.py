@@ -21,7 +21,8 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     rate: float | None = None
     momentum: float | None = None
     l1: float | None = None
-    l2: float | None = None
+    l2: float | Literal["auto"] | None = None
+    """“auto” asks for the guard against overfitting, which None gives only when there are test rows."""
     epochs: int | None = None
     batch: int | Literal["all"] | None = None
     sum: bool | None = None
@@ -39,8 +40,9 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
         for title, name, table in (("optimizer", self.optimizer, OPTIMIZERS), ("loss", self.loss, LOSSES)):
             if name not in (None, *table):
                 raise BadInput(unknown(title, str(name), table))
-        for title, value in (("rate", self.rate), ("L1 strength", self.l1), ("L2 strength", self.l2)):
-            if value is not None and not 0 <= value < math.inf:
+        l2 = None if self.l2 == "auto" else self.l2
+        for title, value in (("rate", self.rate), ("L1 strength", self.l1), ("L2 strength", l2)):
+            if value is not None and (isinstance(value, str) or not 0 <= value < math.inf):
                 raise BadInput(f"The {title} must be a finite number, 0 or more, not {value}.")
         for title, value in (("momentum", self.momentum), ("test share", self.test_share)):
             if value is not None and not 0 <= value < 1:
@@ -76,3 +78,5 @@ class ResolvedSettings:
     seed: int
     decay_updates: int = 0
     """The rate falls along a cosine over this many updates, and then starts again. 0 is a constant rate."""
+    l2_source: Literal["given", "open", "chosen"] = "given"
+    """While it is open, the guard against overfitting has yet to choose, and `l2` is a middling value."""

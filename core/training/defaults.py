@@ -1,6 +1,7 @@
 """Choosing each setting that the user has left open, to fit the network and its data."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,11 +11,13 @@ from ..engine.parameters import learners
 from ..network import Network
 from ..optimizers import OPTIMIZERS
 from ..project import Project
-from ..settings import ResolvedSettings
+from ..settings import ResolvedSettings, Settings
+from ..text import exact
 from .targets import scaled_targets
 
 _FEW_ROWS = 32
 _UPDATES = 20_000
+_MIDDLING_STRENGTH = 1
 _WORK = 2e10
 """A default run stops short of this many products of a weight and a value."""
 
@@ -37,10 +40,45 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
             rate *= min(2 * (1 - momentum), 1) / (batch if saved.sum else 1)
         rate = float(f"{rate:.1g}")
     epochs = _epochs(network, rows, batch) if saved.epochs is None else saved.epochs
-    l1, l2, seed = saved.l1 or 0.0, saved.l2 or 0.0, saved.seed or 0
-    return ResolvedSettings(
-        optimizer, loss, rate, momentum, l1, l2, epochs, batch, bool(saved.sum), bool(saved.in_order), seed
+    settings = ResolvedSettings(
+        optimizer=optimizer,
+        loss=loss,
+        rate=rate,
+        momentum=momentum,
+        l1=saved.l1 or 0.0,
+        l2=0.0 if saved.l2 == "auto" else saved.l2 or 0.0,
+        epochs=epochs,
+        batch=batch,
+        sum=bool(saved.sum),
+        in_order=bool(saved.in_order),
+        seed=saved.seed or 0,
     )
+    if samples is None or optimizer == "perceptron" or not wants_guard(saved, samples):
+        return settings
+    # A falling rate lets the weights settle. A named optimizer stays exactly that optimizer.
+    decay = 0 if saved.optimizer else epochs * math.ceil(rows / batch)
+    return replace(
+        settings, l2=l2_for(_MIDDLING_STRENGTH, rows, settings), l2_source="open", decay_updates=decay
+    )
+
+
+def wants_guard(saved: Settings, samples: Samples) -> bool:
+    """Say whether L2 is to be chosen: when asked for, or with test rows and no optimizer, L1 or L2 named."""
+    unnamed = saved.optimizer is None and saved.l1 is None and saved.l2 is None
+    return saved.l2 == "auto" or (unnamed and bool(samples.test.any()))
+
+
+def l2_for(strength: float, rows: int, settings: ResolvedSettings) -> float:
+    """Return the L2, to two digits, that sets `strength` against the summed loss of this many rows."""
+    return float(f"{strength / rows * (settings.batch if settings.sum else 1):.2g}")
+
+
+def l2_text(settings: ResolvedSettings) -> str:
+    """Say what the L2 is, and whether the guard chose it. Without an L2 there is no text."""
+    if settings.l2_source == "open":
+        return "L2 not yet chosen"
+    chosen = " (chosen by cross-validation)" * (settings.l2_source == "chosen")
+    return f"L2 = {exact(settings.l2)}{chosen}" if settings.l2 else ""
 
 
 def default_optimizer(network: Network, momentum: bool = False) -> str:

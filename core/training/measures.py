@@ -212,7 +212,7 @@ def _confusion(network: Network, rule: Reading, group: Ints, values: Floats, tar
         labels = [node.name if node.category is None else node.category for node in nodes]
         pairs = true.argmax(axis=1) * len(labels) + predicted.argmax(axis=1)
     else:
-        name, place = nodes[0].name, group[0]
+        name, place = nodes[0].name, int(group[0])
         sides = (nodes[0].other, rule.low[place], "off"), (nodes[0].category, rule.high[place], "on")
         labels = [label or (word if np.isnan(target) else exact(target)) for label, target, word in sides]
         pairs = true[:, 0] * 2 + predicted[:, 0]

@@ -10,14 +10,15 @@ import numpy as np
 
 from ..arrays import Floats
 from ..engine.training import trainer_for
-from ..errors import Progress, Unsuccessful, no_progress
+from ..errors import Progress, Unsuccessful, no_progress, part_of
 from ..network import Network
 from ..project import Project
 from ..settings import ResolvedSettings
-from ..text import exact
+from ..text import exact, short
 from .defaults import resolve
+from .guard import CHOOSING_SHARE, with_best_l2
 from .obstacles import Obstacle, refuse_blocked
-from .scores import Score, Scorer, score
+from .scores import Score, Scorer, blank_network, score
 from .targets import examples_of
 from .timeline import Timeline
 
@@ -26,16 +27,17 @@ Unit = Literal["row", "batch", "epoch"]
 _POINTS = 256
 _TIMELINE_BYTES = 64_000_000
 _CURVE_ROWS = 2_000
+_EXPLOSION = 1_000
+"""A loss has exploded when it ends this many times above the start, and above a network of zeros."""
 
 
 class Diverged(Unsuccessful):
-    """The numbers overflowed. `network` has the last finite weights, and `rate` is one to try instead."""
+    """The loss exploded. `network` has the last finite weights, and `rate` is one to try instead."""
 
-    def __init__(self, network: Network, chosen: ResolvedSettings, epoch: int) -> None:
+    def __init__(self, network: Network, chosen: ResolvedSettings, what: str) -> None:
         self.network, self.rate = network, float(f"{chosen.rate / 10:.3g}")
         super().__init__(
-            f"Training diverged in epoch {epoch:,}: the numbers grew too large to hold. "
-            f"Try a lower rate, such as {exact(self.rate)}, or scale the data."
+            f"Training diverged {what}. Try a lower rate, such as {exact(self.rate)}, or scale the data."
         )
 
 
@@ -71,9 +73,17 @@ class Run:
     """
 
     def __init__(
-        self, project: Project, record: bool = True, settings: ResolvedSettings | None = None
+        self,
+        project: Project,
+        record: bool = True,
+        preview: bool = False,
+        settings: ResolvedSettings | None = None,
     ) -> None:
-        """Raises `BadInput` if something blocks training. Without `record`, it has no curves or timeline."""
+        """Prepare the run, or raise `BadInput` if something blocks training.
+
+        Without `record`, it has no curves or timeline. With `preview`, it does not wait for the guard against
+        overfitting: it trains with a middling L2 until `choose` has been called.
+        """
         self.samples = project.samples()
         self.project = project.with_learnt_rows(self.samples)
         """The project as it was given, with its training rows marked as learnt. Put the weights into this."""
@@ -83,10 +93,16 @@ class Run:
         self._scorer = Scorer(project.network, self.samples, settings.loss, _CURVE_ROWS) if record else None
         self.spacing = 1
         """The least epochs between moments. A run that goes faster than the eye can follow needs fewer."""
-        self.restart(settings)
+        self._restart(settings)
+        if not preview:
+            self.choose()
 
-    def restart(self, settings: ResolvedSettings) -> None:
-        """Begin again from the project's weights, with other settings but the same loss."""
+    def choose(self, progress: Progress = no_progress) -> None:
+        """If L2 is open, let the guard choose it, and go back to the start. `progress` may call `advance`."""
+        if self.chosen.l2_source == "open":
+            self._restart(with_best_l2(self.project.network, self.samples, self.chosen, progress))
+
+    def _restart(self, settings: ResolvedSettings) -> None:
         self.chosen, rows = settings, np.flatnonzero(~self.samples.test)
         self._trainer = trainer_for(self.project.network, self._examples, settings, rows)
         self.rows = len(rows)
@@ -135,12 +151,27 @@ class Run:
             left = max(deadline - time.perf_counter(), 0)
             self._trainer.advance(pause, left, lambda _: progress((self.seen - began) / (stop - began)))
             if self._trainer.overflowed:
-                self.diverged = Diverged(self.network(), self.chosen, self.epoch + 1)
+                what = f"in epoch {self.epoch + 1:,}: the numbers grew too large to hold"
+                self.diverged = Diverged(self.network(), self.chosen, what)
             if due is not None and self.seen == due * self.rows:
                 self._states.add(due, self.now())
             if time.perf_counter() >= deadline:
                 break
         return self.seen < stop and not self.diverged
+
+    def check_loss(self) -> None:
+        """Set `diverged` if the loss has exploded. Call this at the end: a loss can recover on the way."""
+        if self.diverged or not self.seen:
+            return
+        start = self.project.network
+        scorer = self._scorer or Scorer(start, self.samples, self.chosen.loss, _CURVE_ROWS)
+        first, blank, last = (
+            scorer(network).loss for network in (start, blank_network(start), self.network())
+        )
+        # Next to a perfect start, or to tiny targets, any jitter would count.
+        if not last < _EXPLOSION * max(1, first, blank):
+            what = f"by epoch {max(self.epoch, 1):,}: the loss grew from {short(first)} to {short(last)}"
+            self.diverged = Diverged(self.network(), self.chosen, what)
 
     def now(self) -> Moment:
         return Moment(self.seen, self._trainer.snapshot())
@@ -194,13 +225,16 @@ class Trained:
 
 def train(project: Project, progress: Progress = no_progress) -> Trained:
     """Train for the project's number of epochs. Raises `BadInput`, or `Diverged`."""
-    run = Run(project, record=False)
+    run = Run(project, record=False, preview=True)
+    first = CHOOSING_SHARE if run.chosen.l2_source == "open" else 0
     # Scoring costs about as much as one more epoch.
-    share = run.chosen.epochs / (run.chosen.epochs + 1)
-    run.advance(run.end, progress=lambda done: progress(done * share))
+    last = 1 - (1 - first) / (run.chosen.epochs + 1)
+    run.choose(part_of(progress, 0, first))
+    run.advance(run.end, progress=part_of(progress, first, last))
+    run.check_loss()
     if run.diverged:
         raise run.diverged
-    result = run.score(lambda done: progress(share + done * (1 - share)))
+    result = run.score(part_of(progress, last, 1))
     if not math.isfinite(result.loss):
-        raise Diverged(run.network(), run.chosen, max(run.epoch, 1))
+        raise Diverged(run.network(), run.chosen, "on some rows: their loss grew too large to hold")
     return Trained(run.project.with_network(run.network()), run.chosen, result, run.warnings)

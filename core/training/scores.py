@@ -72,6 +72,11 @@ class Scorer:
         return Score(figures[0] or 0.0, *figures[1:])
 
 
+def blank_network(network: Network) -> Network:
+    """Set every weight and bias to 0. The loss of this network, which knows nothing, is a yardstick."""
+    return network.with_parameters(0 * network.weights, 0 * network.biases)
+
+
 def score(network: Network, samples: Samples, loss: str, progress: Progress = no_progress) -> Score:
     """Loss and accuracy on the training rows, and on the test rows when there are some."""
     return Scorer(network, samples, loss)(network, progress)

@@ -1,13 +1,13 @@
 """The options of `train` and `explain`, and the report that `train` and `solve` print."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from typing import Any
 
 from ...core.losses import LOSSES
 from ...core.network.starts import STARTS
 from ...core.optimizers import OPTIMIZERS
 from ...core.project import Project
-from ...core.settings import Settings
+from ...core.settings import ResolvedSettings, Settings
 from ...core.training.measures import as_table, finite_or_none, measure_split
 from ...core.training.scores import Score
 from .options import number
@@ -18,6 +18,15 @@ def _batch(text: str) -> int | str:
         return "all" if text.lower() == "all" else int(text)
     except ValueError:
         raise ArgumentTypeError("give a number of rows, or all") from None
+
+
+def _l2(text: str) -> float | str:
+    return "auto" if text.lower() == "auto" else number(text)
+
+
+def add_l2_option(parser: _ActionsContainer) -> None:
+    text = "add λ × w to each weight's gradient; auto chooses λ, as is the default with test rows"
+    parser.add_argument("--l2", type=_l2, metavar="λ|auto", help=text)
 
 
 def add_training_options(parser: ArgumentParser) -> None:
@@ -35,7 +44,7 @@ def add_training_options(parser: ArgumentParser) -> None:
         help="for an optimizer that has it, such as sgd; at least 0 and below 1",
     )
     add("--l1", type=number, metavar="λ", help="add λ × sign(w) to each weight's gradient")
-    add("--l2", type=number, metavar="λ", help="add λ × w to each weight's gradient")
+    add_l2_option(group)
     add("--epochs", type=int, metavar="N", help="how many passes to make over the training rows")
     add("--batch", type=_batch, metavar="N|all", help="rows to an update")
     for on, off, name, on_text, off_text in (
@@ -55,15 +64,16 @@ def with_training_options(project: Project, args: Namespace) -> Project:
     settings = project.training.but(**{name: value for name, value in options.items() if value is not None})
     settings.check()
     project = project.but(training=settings)
-    if args.start:
+    if getattr(args, "start", None):
         return project.with_fresh_weights(settings.seed or 0, args.start)
     return project
 
 
-def report(score: Score, epochs: int) -> dict[str, Any]:
-    """Collect the figures for JSON. The test figures appear only when there are test rows."""
+def report(score: Score, epochs: int, settings: ResolvedSettings) -> dict[str, Any]:
+    """Collect the figures for JSON. The test figures appear only with test rows, and L2 if chosen."""
     names = score._fields if score.test_loss is not None else ("loss", "accuracy")
-    return {"epochs": epochs} | {name: finite_or_none(getattr(score, name)) for name in names}
+    found = {"epochs": epochs} | {name: finite_or_none(getattr(score, name)) for name in names}
+    return found | {"l2": settings.l2} if settings.l2_source == "chosen" else found
 
 
 def summary(project: Project, loss: str) -> str:

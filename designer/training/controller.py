@@ -70,6 +70,7 @@ class RunController(QObject):
         self._steps_due = 0
         """Presses of Step that are not yet done. With none, a run goes on to its stop."""
         self._scoring: Job | None = None
+        self._epochs_wanted: int | None = None
         self._frames = 0
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll_training)
@@ -194,15 +195,15 @@ class RunController(QObject):
     def _set_up_run(self, project: Project) -> "Run":
         from ...core.training.run import Run
 
-        run = Run(project)
+        run = Run(project, preview=True)
         self._session.live.read(run.project)  # in this thread, so that no view waits for its samples
         return run
 
     def _set_up_solve(self, project: Project) -> tuple[Project, ResolvedSettings]:
-        from ...core.training.defaults import resolve
+        from ...core.training.solving import solve_settings
 
         self._session.live.read(marked := project.with_learnt_rows())
-        return marked, resolve(project.but(training=project.training.but(optimizer="adam")))
+        return marked, solve_settings(marked, marked.samples())
 
     def _launch_solve(self, prepared: tuple[Project, ResolvedSettings], undo_step: object) -> None:
         self._solver = SolveJob(self._session, *prepared, undo_step)
@@ -243,9 +244,10 @@ class RunController(QObject):
 
     def _launch(self, run: "Run") -> None:
         if self._steps_due:
-            self._thread = TrainingThread(run, run.after(self.unit), FLAT_OUT)
+            self._thread = TrainingThread(run, run.after(self.unit), FLAT_OUT, stepping=True)
         else:
             self._thread = TrainingThread(run, self._next_stop(run), self.speed)
+            self._epochs_wanted = self._session.project.training.epochs
         if self._record:
             self._record.epochs, self._record.score, self._record.diverged = self.epochs, None, False
         self._start_frames()
@@ -254,7 +256,9 @@ class RunController(QObject):
             self.started.emit()
 
     def _has_settings(self, run: "Run") -> bool:
-        """Say whether `run` has the project's settings. The number of epochs only says where to stop."""
+        """Say whether `run` has the project's settings. The epochs matter only to a falling rate."""
+        if run.chosen.decay_updates:
+            return run.project.training == self._session.project.training
         return run.project.training.but(epochs=None) == self._session.project.training.but(epochs=None)
 
     def _next_stop(self, run: "Run") -> int:
@@ -349,7 +353,7 @@ class RunController(QObject):
             if not self._has_settings(run):
                 self.pause()
                 self._preflight.start(self._train, self._undo_step, strict=False)
-            elif self._next_stop(run) != self._thread.stop:
+            elif self._session.project.training.epochs != self._epochs_wanted:
                 self.train()
 
 

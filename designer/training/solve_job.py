@@ -38,7 +38,7 @@ class SolveJob:
         if (best := self._best) and best is not self._shown:
             self._shown, runs = best, self._session.runs
             runs.show("Solve", best.project, self._undo_step)
-            self._record.epochs = best.steps
+            self._record.epochs, self._record.chosen = best.steps, best.settings
             self._record.curves = Curves.of(entry for entry in self._scores[:] if entry[0] <= best.steps)
             runs.changed.emit()
 

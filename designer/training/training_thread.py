@@ -28,6 +28,8 @@ AUTOMATIC, FLAT_OUT = SPEEDS["automatic"], SPEEDS["flat_out"]
 
 _GROWTH = 0.6
 """The automatic speed gains this share a second, since most of what can be seen happens early in a run."""
+_TABLE_GROWTH = 4
+"""No plot shows a model of many columns whole, so there is less to watch, and its score is what is wanted."""
 _BEAT = 0.012
 _MOMENT_SECONDS = 0.04
 
@@ -37,15 +39,18 @@ def updates_a_second(speed: Speed, run: "Run") -> float:
     if speed is AUTOMATIC:
         # The perceptron rule is often done within a few dozen updates.
         first = 3 if run.chosen.optimizer == "perceptron" else 25
-        return first + _GROWTH * batches * run.seen / run.rows
+        table = run.chosen.l2_source != "given" and len(run.project.network.inputs) > 2
+        return first + (_TABLE_GROWTH if table else _GROWTH) * batches * run.seen / run.rows
     return speed.per_second * (batches if speed.in_epochs else 1)
 
 
 class TrainingThread:
     """Owns `run` from now until it has ended. The window reads `latest`, and may set `speed`."""
 
-    def __init__(self, run: "Run", stop: int, speed: Speed) -> None:
-        self.stop, self.speed = stop, speed
+    def __init__(self, run: "Run", stop: int, speed: Speed, stepping: bool = False) -> None:
+        """Start advancing. Someone who is `stepping` may watch the loss grow as far as they like."""
+        self.stop, self.speed, self._stepping = stop, speed, stepping
+        self._owed, self._last_beat = 1.0, time.perf_counter()
         self.latest: Moment = run.now()
         self.error: Exception | None = None
         self._run, self._halted = run, Event()
@@ -73,21 +78,34 @@ class TrainingThread:
         self.latest = self._run.now()
 
     def _go(self) -> None:
-        run, owed, before = self._run, 1.0, time.perf_counter()
-        while run.seen < self.stop and not run.diverged and not self._halted.is_set():
-            now, rate = time.perf_counter(), updates_a_second(self.speed, run)
-            # Time that the kernel could not keep up with is not made up for later.
-            owed, before = min(owed + rate * min(now - before, 0.1), 1e12), now
-            count, owed = divmod(owed, 1)
-            if count:
-                run.advance(min(run.after("batch", int(count)), self.stop), 0.25, self._publish)
-                self._publish(1)
-            if rate < math.inf:
-                self._halted.wait(max(_BEAT - (time.perf_counter() - now), 0))
+        run = self._run
+        # The picture moves while the guard chooses. Then the run is made again, up to the same place.
+        run.choose(lambda _: self._beat(_BEAT))
+        run.advance(self.latest.seen, progress=self._check_halted)
+        self.latest = run.now()
+        while run.seen < self.stop and not run.diverged:
+            self._beat(0.25)
+            if self.speed is not FLAT_OUT:
+                self._halted.wait(max(_BEAT - (time.perf_counter() - self._last_beat), 0))
+        if not self._stepping:
+            run.check_loss()
 
-    def _publish(self, _share: float) -> None:
+    def _beat(self, seconds: float) -> None:
+        """Make the updates that are due, for at most about `seconds`."""
+        run, now = self._run, time.perf_counter()
+        # Time that the run could not keep up with is not made up for later.
+        elapsed, self._last_beat = min(max(now - self._last_beat, 1e-9), 0.1), now
+        count, self._owed = divmod(min(self._owed + updates_a_second(self.speed, run) * elapsed, 1e12), 1)
+        if count:
+            run.advance(min(run.after("batch", int(count)), self.stop), seconds, self._publish)
+        self._publish(1)
+
+    def _check_halted(self, _share: float = 0) -> None:
         if self._halted.is_set():
             raise Cancelled
+
+    def _publish(self, _share: float) -> None:
+        self._check_halted()
         run, now = self._run, time.perf_counter()
         if run.seen != self.latest.seen:
             self.latest = run.now()

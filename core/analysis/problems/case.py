@@ -47,7 +47,18 @@ def on_network(edit: Callable[[Network], Network]) -> Fix:
     return lambda project: project.with_network(edit(project.network))
 
 
+def with_settings(project: Project, **settings: object) -> Project:
+    return project.but(training=project.training.but(**settings))
+
+
+def afresh(project: Project, seed: int | None = None) -> Project:
+    """Draw fresh weights, with the project's own seed unless another is given."""
+    return project.with_fresh_weights((project.training.seed or 0) if seed is None else seed)
+
+
 class Case:
+    """The facts about one project that the checks share. Each is worked out when it is first needed."""
+
     def __init__(self, project: Project) -> None:
         self.project, self.network, self.structure = project, project.network, project.network.structure
         self.tick: Callable[[], None] = lambda: None
@@ -109,8 +120,20 @@ class Case:
         return trace(self.network, self.rows.inputs)
 
     @cached_property
-    def chosen(self) -> ResolvedSettings:
+    def settings(self) -> ResolvedSettings:
         return resolve(self.project, self.data)
+
+    @cached_property
+    def usual_rate(self) -> float:
+        return resolve(with_settings(self.project, rate=None), self.data).rate
+
+    @cached_property
+    def sample(self) -> Samples:
+        """`rows`, and a sample of the test rows. It needs data."""
+        assert self.data
+        return self.data.only(
+            self.data.rows.searchsorted(np.append(self.rows.rows, self.part(test=True).rows))
+        )
 
     @cached_property
     def rule(self) -> Reading:
@@ -120,7 +143,7 @@ class Case:
     def targets(self) -> Floats | None:
         """The `loss_targets` of `rows`, or None where there is no loss."""
         try:
-            return loss_targets(self.network, self.rows, self.chosen.loss) if self.aimed.any() else None
+            return loss_targets(self.network, self.rows, self.settings.loss) if self.aimed.any() else None
         except BadInput:
             return None
 

@@ -8,18 +8,19 @@ import numpy as np
 
 from ...activations import ACTIVATIONS
 from ...arrays import Floats, Ints
-from ...compute.evaluation import Trace
+from ...compute.evaluation import trace
 from ...engine.backward import backward
-from ...engine.parameters import learners
+from ...engine.parameters import learners, to_vector
 from ...losses import MARGIN_LOSSES
 from ...network import Network, Scaling, edits
 from ...network.paths import reached
+from ...network.starts import is_untrained
 from ...project import Project
 from ...text import exact, short
 from ...training.obstacles import Fix, obstacles
 from ...training.scores import score
 from ...training.targets import scaled_targets
-from .case import Case, Problem, on_network
+from .case import Case, Problem, afresh, on_network, with_settings
 from .trial import better_rate
 
 _OBSTACLES = {
@@ -29,14 +30,9 @@ _OBSTACLES = {
     "loss": "The loss does not fit",
 }
 _BACKWARD_CELLS = 500_000
-
-
-def _setting(project: Project, **settings: object) -> Project:
-    return project.but(training=project.training.but(**settings))
-
-
-def _afresh(project: Project) -> Project:
-    return project.with_fresh_weights(project.training.seed or 0)
+_VANISHED = 1e-3
+_ROWS_PER_PARAMETER = 5
+"""With more training rows than this for each parameter, a network has no room to learn them by heart."""
 
 
 def blocked(case: Case) -> Iterator[Problem]:
@@ -53,7 +49,7 @@ def blocked(case: Case) -> Iterator[Problem]:
 
 
 def out_of_range(case: Case) -> Iterator[Problem]:
-    if not case.data or not case.learning or case.chosen.loss in (*MARGIN_LOSSES, "multiclass_hinge"):
+    if not case.data or not case.learning or case.settings.loss in (*MARGIN_LOSSES, "multiclass_hinge"):
         return
     network, scaled, found = case.network, scaled_targets(case.network, case.data), {}
     for place in np.flatnonzero(case.aimed).tolist():
@@ -85,7 +81,7 @@ def out_of_range(case: Case) -> Iterator[Problem]:
 
 def _linear(project: Project, nodes: list[int]) -> Project:
     project = project.with_network(edits.change_nodes(project.network, nodes, activation="linear"))
-    return _setting(project, loss=None) if project.training.loss == "cross_entropy" else project
+    return with_settings(project, loss=None) if project.training.loss == "cross_entropy" else project
 
 
 def _stretched(network: Network, ranges: dict[int, tuple[float, float]]) -> Network:
@@ -128,24 +124,24 @@ def _scaled(network: Network, inputs: Ints, means: Floats, spreads: Floats) -> N
 
 
 def rate_too_high(case: Case) -> Iterator[Problem]:
-    if case.project.training.rate is None or not case.learning or case.chosen.optimizer == "perceptron":
+    if case.project.training.rate is None or not case.learning or case.settings.optimizer == "perceptron":
         return
     if any(obstacle.blocks for obstacle in obstacles(case.project, case.rows)):
         return
     found = better_rate(case, case.network)
     # Too high a rate can wreck the weights so that no rate helps them. Fresh ones still show the cause.
     wrecked = not found and not case.shortfall < 0.5
-    if found := better_rate(case, _afresh(case.project).network) if wrecked else found:
+    if found := better_rate(case, afresh(case.project).network) if wrecked else found:
         now, rate, then = found
         outcome = f"stayed near {short(now)}" if now < 1e6 else "blew up"
         why = (
             f"Each step overshoots. In a short trial{' from fresh weights' * wrecked}, the loss {outcome} at "
-            f"the rate of {exact(case.chosen.rate)}, and came to {short(then)} at {exact(rate)}."
+            f"the rate of {exact(case.settings.rate)}, and came to {short(then)} at {exact(rate)}."
         )
         fixes: dict[str, Fix] = (
-            {f"Use a rate of {exact(rate)}": partial(_setting, rate=rate)} if not wrecked else {}
+            {f"Use a rate of {exact(rate)}": partial(with_settings, rate=rate)} if not wrecked else {}
         )
-        fixes[f"Start afresh at {exact(rate)}"] = lambda project: _afresh(_setting(project, rate=rate))
+        fixes[f"Start afresh at {exact(rate)}"] = lambda project: afresh(with_settings(project, rate=rate))
         yield case.problem("rate", "The rate is too high", why, np.flatnonzero(learners(case.network)), fixes)
 
 
@@ -155,19 +151,29 @@ def vanishing(case: Case) -> Iterator[Problem]:
         not case.learning
         or case.targets is None
         or structure.has_ties
-        or case.chosen.optimizer == "perceptron"
+        or case.settings.optimizer == "perceptron"
     ):
         return
     hidden = np.flatnonzero(case.is_hidden & learners(network) & reached(network, network.outputs, True))
     if not len(hidden):
         return
     rows = slice(None, None, len(case.rows) * len(network.weights) // _BACKWARD_CELLS + 1)
-    traced = Trace(case.traced.sums[rows], case.traced.values[rows])
-    squares = (backward(network, traced, case.targets[rows], case.chosen.loss).deltas ** 2).sum(axis=1)
-    layers = np.bincount(structure.depths[hidden], squares[hidden])
-    shares = np.sqrt(layers / squares[network.outputs].sum())[structure.depths[hidden]]
-    if len(nodes := hidden[shares < 1e-3]):
-        least = shares[shares < 1e-3].min()
+    inputs, targets = case.rows.inputs[rows], case.targets[rows]
+
+    def arriving(network: Network) -> Floats:
+        """Return the gradient's size in each hidden neuron's layer, as a share of that at the outputs."""
+        squares = (backward(network, trace(network, inputs), targets, case.settings.loss).deltas ** 2).sum(
+            axis=1
+        )
+        layers = np.bincount(structure.depths[hidden], squares[hidden])
+        return np.sqrt(layers / squares[network.outputs].sum())[structure.depths[hidden]]
+
+    shares = arriving(network)
+    # The gradient is also small wherever training has come to rest. That is an effect, and no cause.
+    if not is_untrained(network) and not (arriving(afresh(case.project).network) < _VANISHED).any():
+        return
+    if len(nodes := hidden[shares < _VANISHED]):
+        least = shares[shares < _VANISHED].min()
         arrives = f"{short(least, 1)} of its size at the outputs" if least else "0"
         why = (
             f"By the time it reaches {{}}, the gradient has shrunk to {arrives}. Every layer on the way "
@@ -177,20 +183,21 @@ def vanishing(case: Case) -> Iterator[Problem]:
         to_tanh = on_network(partial(edits.change_nodes, nodes=sigmoids, activation="tanh"))
         title = "Use tanh, with fresh weights" if len(sigmoids) else "Draw fresh weights"
         yield case.problem(
-            "vanishing", "Vanishing gradients", why, nodes, {title: lambda p: _afresh(to_tanh(p))}
+            "vanishing", "Vanishing gradients", why, nodes, {title: lambda p: afresh(to_tanh(p))}
         )
 
 
 def overfitting(case: Case) -> Iterator[Problem]:
     if not case.data or case.targets is None or case.data.test.sum() < 8:
         return
-    test = case.part(test=True)
-    both = case.data.only(case.data.rows.searchsorted(np.concatenate([case.rows.rows, test.rows])))
+    if (~case.data.test).sum() > _ROWS_PER_PARAMETER * len(to_vector(case.network)):
+        return
+    both = case.sample
     loss, right, test_loss, test_right = score(case.network, both, "squared", lambda _: case.tick())
     if right is not None and test_right is not None:
         # The gap must be more than the luck of the split explains.
         mean = (right + test_right) / 2
-        luck = 2 * math.sqrt(mean * (1 - mean) * (1 / len(test) + 1 / len(case.rows)))
+        luck = 2 * math.sqrt(mean * (1 - mean) * (1 / both.test.sum() + 1 / len(case.rows)))
         found = right - test_right > max(0.08 if right >= 0.85 else 0.15, luck)
         gap = f"It gets {right:.0%} of the training rows right, and only {test_right:.0%} of the test rows."
     else:
@@ -202,7 +209,10 @@ def overfitting(case: Case) -> Iterator[Problem]:
         gap = f"Its squared error is {short(loss)} on training rows, and {short(test_loss)} on test rows."
     if found:
         why = gap + " It has learned its rows by heart, noise and all. More rows or fewer neurons help too."
-        l2 = float(f"{max(3 * case.chosen.l2, 0.01):.3g}")
-        fixes = {f"Start afresh with L2 = {exact(l2)}": lambda p: _afresh(_setting(p, l2=l2))}
+        fixes: dict[str, Fix] = {}
+        if case.settings.l2_source == "given":
+            fixes["Start afresh with automatic L2"] = lambda project: afresh(
+                with_settings(project, l2="auto")
+            )
         nodes = case.structure.hidden if len(case.structure.hidden) else case.network.outputs
         yield case.problem("overfitting", "Overfitting", why, nodes, fixes)

@@ -139,7 +139,7 @@ def saturated(case: Case) -> Iterator[Problem]:
     flat &= np.isin(case.activations, ("sigmoid", "tanh")) & learners(network)
     # A sure output is stuck only if it is also wrong. Cross-entropy cancels the flat slope.
     wrong = (abs(values[:, network.outputs] - scaled_targets(network, case.rows)) > 0.5).mean(axis=0) > 0.1
-    flat[network.outputs] &= wrong & (case.chosen.loss != "cross_entropy")
+    flat[network.outputs] &= wrong & (case.settings.loss != "cross_entropy")
     if len(nodes := np.flatnonzero(flat)):
         why = (
             "On nearly every row the sum of {} is so far from 0 that the activation is flat there. "

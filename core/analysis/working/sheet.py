@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Bools, Floats, Ints, indices, order_of
 from ...data.samples import Samples
-from ...errors import BadInput
+from ...errors import BadInput, Progress, no_progress
 from ...losses import LOSSES, MARGIN_LOSSES
 from ...project import Project
 from ...settings import ResolvedSettings
 from ...text import counted
 from ...training.defaults import resolve
+from ...training.guard import with_best_l2
 from ...training.obstacles import Obstacle, obstacles
 from ...training.targets import loss_targets
 from .backward_steps import BackwardSteps
@@ -55,6 +56,7 @@ class Sheet:
         samples: Samples | None = None,
         row: int | None = None,
         batch: int | Literal["all"] = 1,
+        progress: Progress = no_progress,
     ) -> None:
         """Work a row whose `inputs` and `targets` are in the user's units, with NaN for no target.
 
@@ -69,13 +71,13 @@ class Sheet:
         self.forward = ForwardSteps(network, self.inputs, digits)
         self.update: Update | None = None
         """None when the working stops after the forward pass, for the reason in `obstacle`."""
-        self.obstacle = self._work(project, memory)
+        self.obstacle = self._work(project, memory, progress)
         self._writers = self._writers_by_kind()
         parts = [*self._forward_pass(), *(self._learning(self.update) if self.update else [("stop", [0])])]
         self._kinds = np.repeat([_KINDS.index(kind) for kind, _ in parts], [len(part) for _, part in parts])
         self._subjects = np.concatenate([indices(part) for _, part in parts])
 
-    def _work(self, project: Project, memory: Memory | None) -> Obstacle | None:
+    def _work(self, project: Project, memory: Memory | None, progress: Progress) -> Obstacle | None:
         network, chosen, rows = self.network, self.chosen, _one_row(self.inputs, self.targets, self._samples)
         if len(network.outputs) and np.isnan(self.targets).all():
             return Obstacle(
@@ -89,6 +91,11 @@ class Sheet:
         settled = project.but(training=project.training.but(loss=chosen.loss))
         if blocking := [obstacle for obstacle in obstacles(settled, rows) if obstacle.blocks]:
             return blocking[0]
+        if chosen.l2_source == "open":
+            # The choice is the one that Train makes, whatever batch is worked here.
+            data = self._samples or rows
+            l2 = with_best_l2(network, data, resolve(project, data), progress).l2
+            chosen = self.chosen = replace(chosen, l2=l2, l2_source="chosen")
         targets = loss_targets(network, rows, chosen.loss)[0]
         update = Update(network, self.inputs, targets, chosen, memory, self._batch())
         if not update.finite:

@@ -183,6 +183,10 @@ def _opening(sheet: Sheet, left_out: int) -> Step:
     settings += [f"{name} {in_full(value)}" for name, value in numbers if value]
     loss = "" if chosen.optimizer == "perceptron" else f" Loss: {LOSSES[chosen.loss].title}."
     note = f"{', '.join(settings)}.{loss} Numbers are rounded for showing only."
+    if chosen.l2_source == "chosen":
+        note += " The L2 strength is chosen by cross-validation, as a guard against overfitting."
+    if chosen.decay_updates:
+        note += " Train starts at this rate, and lowers it as it goes."
     if batch := sheet.update and sheet.update.batch:
         note += (
             f" The batch is the {len(batch.numbers):,} training rows from row {batch.numbers[0]:,} to row "

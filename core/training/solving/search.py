@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from ...arrays import Floats
-from ...engine.parameters import to_vector
 from ...errors import Progress
 from .convergence import EFFORT, Convergence
 from .fresh_start import fresh_start
@@ -25,14 +24,17 @@ _CLOSE = 1e-4
 
 def search(
     objective: Objective,
+    given: Floats,
     rng: np.random.Generator,
     progress: Progress,
     on_better: Callable[[Floats, int], None],
+    max_steps: int | None = None,
 ) -> Convergence:
-    """Descend from the network's own weights and from fresh ones. `on_better` gets weights and steps."""
+    """Descend from the given weights and from fresh ones. `on_better` gets weights and steps."""
     small = Marquardt.suits(objective) and Marquardt.cost(objective) * _MARQUARDT_STEPS <= EFFORT
     kind = Marquardt if small else QuasiNewton
     best = Convergence(objective, kind.cost(objective), on_better)
+    best.max_steps = max_steps or best.max_steps
     hard = objective.counts_rows and len(objective.network.structure.hidden)
     attempts = (
         _CLASS_ATTEMPTS
@@ -45,7 +47,7 @@ def search(
     def tick(_share: float) -> None:
         progress(min(max(best.steps / best.max_steps, best.attempt / attempts), 1))
 
-    method, given = kind(objective, tick), to_vector(objective.network)
+    method = kind(objective, tick)
     loss, wrong = method.measure(given)
     best.offer(given, loss, wrong)
     starts = [fresh_start(objective, rng, _SPREADS[0], tick)]

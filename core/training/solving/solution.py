@@ -10,12 +10,13 @@ import numpy as np
 
 from ...arrays import Floats
 from ...data.samples import Samples
-from ...engine.parameters import with_vector
-from ...errors import BadInput, Progress, no_progress
+from ...engine.parameters import to_vector, with_vector
+from ...errors import BadInput, Progress, no_progress, part_of
 from ...project import Project
-from ...settings import ResolvedSettings
-from ...text import counted, exact, short
-from ..defaults import resolve
+from ...settings import ResolvedSettings, Settings
+from ...text import counted, short
+from ..defaults import l2_text, resolve
+from ..guard import CHOOSING_SHARE, with_best_l2
 from ..measures import headline, measure_split
 from ..obstacles import Obstacle, obstacles
 from ..scores import Score, Scorer
@@ -25,6 +26,7 @@ from .objective import Objective
 from .search import search
 
 _PAUSE = 0.05
+_FIRST_STEPS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,12 @@ class Solution:
 def solve_obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle]:
     """List what is in the way of Solve, which needs a gradient whatever the project's optimizer is."""
     return obstacles(project.but(training=project.training.but(optimizer="adam")), samples)
+
+
+def solve_settings(project: Project, samples: Samples) -> ResolvedSettings:
+    """Resolve the settings that Solve heeds: the loss, the L2 and the seed. The rest are the defaults."""
+    saved = project.training
+    return resolve(project.but(training=Settings(loss=saved.loss, l2=saved.l2, seed=saved.seed)), samples)
 
 
 def solve(
@@ -95,8 +103,7 @@ class _Solver:
         progress: Progress,
         on_better: Callable[[Solution], None] | None,
     ) -> None:
-        saved = project.training.but(optimizer="adam", seed=seed)
-        self._settings = resolve(project.but(training=saved), samples)
+        self._settings = solve_settings(project.but(training=project.training.but(seed=seed)), samples)
         self._project, self._samples, self._progress, self._on_better = project, samples, progress, on_better
         self._scorer = Scorer(project.network, samples, self._settings.loss)
         self._rng, self._linear = np.random.default_rng(seed), not len(project.network.structure.hidden)
@@ -108,8 +115,11 @@ class _Solver:
     def run(self, hints: str) -> Solution:
         if self._linear:
             self._network = centred(self._network, self._samples)
-        l2, own_loss = self._settings.l2, self._project.training.loss
+        own_loss = self._project.training.loss
         objective = Objective(self._network, self._samples, self._settings.loss)
+        if self._settings.l2_source == "open":
+            self._choose_l2(objective.least_loss(own_loss, self._settings.l2))
+        l2 = self._settings.l2
         if l2 or (self._linear and not objective.classes):
             objective = objective.least_loss(own_loss, l2)
         best = self._search(objective)
@@ -118,8 +128,24 @@ class _Solver:
             best = self._search(objective.least_loss(own_loss, l2))
         return self._verdict(best, hints)
 
-    def _search(self, objective: Objective) -> Convergence:
-        best = search(objective, self._rng, self._tick, self._keep)
+    def _choose_l2(self, middling: Objective) -> None:
+        """Take a few steps with a middling L2 first, so that the watcher has something to show at once."""
+        whole, self._progress = self._progress, part_of(self._progress, 0, 0)
+        self._search(middling, _FIRST_STEPS)
+        self.publish(always=True)
+        settings = replace(self._settings, loss=middling.loss)
+        chosen = with_best_l2(
+            self._project.network, middling.samples, settings, part_of(whole, 0, CHOOSING_SHARE)
+        )
+        self._progress, self._settings = (
+            part_of(whole, CHOOSING_SHARE, 1),
+            replace(chosen, loss=self._settings.loss),
+        )
+
+    def _search(self, objective: Objective, max_steps: int | None = None) -> Convergence:
+        """Go on from the best weights of the search before, if there was one."""
+        given = to_vector(self._network) if self._vector is None else self._vector
+        best = search(objective, given, self._rng, self._tick, self._keep, max_steps)
         self._steps = self._earlier_steps = self._earlier_steps + best.steps
         return best
 
@@ -152,7 +178,7 @@ class _Solver:
         accuracy, rows = solution.score.accuracy, int((~samples.test).sum())
         fit = headline(measure_split(solution.project.network, samples, self._settings.loss))
         if accuracy is None or l2 or (samples.test.any() and accuracy < 1):
-            steps, penalty = counted(solution.steps, "step"), f", with L2 = {exact(l2)}" * bool(l2)
+            steps, penalty = counted(solution.steps, "step"), f", with {l2_text(self._settings)}" * bool(l2)
             if best.converged:
                 return replace(solution, solved=True, message=f"Solved in {steps}{penalty}. {fit}.")
             message = f"Not solved: the loss was still falling after {steps}{penalty}. {fit}."

@@ -11,6 +11,7 @@ from ....core.analysis.working.sheet import Sheet
 from ....core.analysis.working.writing import MOST_STEPS, Html, Plain, written
 from ....core.errors import Progress
 from ....core.text import counted
+from ....core.training.defaults import wants_guard
 from ...document.changes import Change
 from ...document.large_edits import edit_large, is_large
 from ...document.session import Session
@@ -85,10 +86,11 @@ class WorkingPanel(View):
         if stepping.sheet is None and not session.live.probe_is_chosen:  # then start at the first row
             QTimer.singleShot(0, self, partial(stepping.go_to_row, 0))
         make = stepping.prepare()
-        if large := is_large(session.project):
+        samples = session.live.samples
+        if slow := is_large(session.project) or (samples and wants_guard(session.project.training, samples)):
             self.apply.setEnabled(False)
             self._fix.hide()
-        self._sheet.request(lambda _: make(), quick=not large)
+        self._sheet.request(make, quick=not slow)
 
     def _take(self, sheet: Sheet) -> None:
         if sheet.network.structure is self.session.network.structure:

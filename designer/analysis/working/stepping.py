@@ -11,6 +11,7 @@ from ....core.analysis.working.notation import MOST_DIGITS, USUAL_DIGITS
 from ....core.analysis.working.sheet import Key, Sheet, choices
 from ....core.analysis.working.update import Memory, Update
 from ....core.arrays import Floats
+from ....core.errors import Progress, no_progress
 from ....core.network import Network
 from ....core.project import Project
 from ....core.settings import ResolvedSettings
@@ -80,15 +81,17 @@ class Stepping(QObject):
             return row, live.samples.targets[row]
         return None, np.array([self._typed.get(node, np.nan) for node in self._output_ids()], float)
 
-    def prepare(self) -> Callable[[], Sheet]:
+    def prepare(self) -> Callable[[Progress], Sheet]:
         """Return a function that makes the sheet for the project as it is now. Any thread may call it."""
         project, live = self._session.project, self._session.live
         (row, targets), probe, samples = self._current_row(), live.probe, live.samples
         digits, memories = self.digits, dict(self._memories)
 
-        def make() -> Sheet:
+        def make(progress: Progress) -> Sheet:
             moment = memories and _optimizer_key(project.network, choices(project, samples, probe, targets))
-            return Sheet(project, probe, targets, digits, memories.get(moment or None), samples, row)
+            return Sheet(
+                project, probe, targets, digits, memories.get(moment or None), samples, row, 1, progress
+            )
 
         return make
 
@@ -133,7 +136,7 @@ class Stepping(QObject):
         make = self.prepare()  # the sheet on show may lag behind a drag, a run or a job
 
         def work() -> tuple[Update, Project, object] | None:
-            sheet = make()
+            sheet = make(no_progress)
             if not sheet.update:
                 return None
             after = sheet.update.applied()

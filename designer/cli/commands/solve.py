@@ -10,7 +10,7 @@ from ..data_options import add_data_options
 from ..options import add_output, check_output
 from ..progress import progress_bar
 from ..project_data import note_gaps, with_data
-from ..training_options import report, summary
+from ..training_options import add_l2_option, report, summary, with_training_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,15 +18,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="a data file")
     add_output(parser, "OUT", "where to save; may be NET")
     parser.add_argument("--seed", type=int, metavar="N", help="for the restarts")
+    add_l2_option(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_data_options(parser)
 
 
 def run(args: Namespace) -> None:
     check_output(args)
-    project = with_data(load(args.network), args)
-    if args.seed is not None:
-        project = project.but(training=project.training.but(seed=args.seed))
+    project = with_data(with_training_options(load(args.network), args), args)
     note_gaps(project, project.samples())
 
     best: dict[str, Solution] = {}
@@ -40,7 +39,7 @@ def run(args: Namespace) -> None:
         raise
     save(solution.project, args.output)
     if args.json:
-        print(json.dumps(report(solution.score, solution.steps)))
+        print(json.dumps(report(solution.score, solution.steps, solution.settings)))
     else:
         print(f"{solution.message}\n" * solution.solved + summary(solution.project, solution.settings.loss))
     if not solution.solved:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from ....core import load, save
 from ....core.text import counted, exact
-from ....core.training.defaults import resolve
+from ....core.training.defaults import l2_text, resolve
 from ....core.training.obstacles import refuse_blocked
 from ....core.training.run import train
 from ..data_options import add_data_options
@@ -40,10 +40,11 @@ def run(args: Namespace) -> None:
     with progress_bar("Training") as progress:
         trained = train(project, progress)
     save(trained.project, args.output)
+    chosen = trained.chosen
     if args.json:
-        print(json.dumps(report(trained.score, chosen.epochs)))
+        print(json.dumps(report(trained.score, chosen.epochs, chosen)))
     else:
-        print(
-            f"{counted(chosen.epochs, 'epoch')} of {chosen.optimizer} on {chosen.loss}, "
-            f"rate {exact(chosen.rate)}, batch {chosen.batch:,}\n{summary(trained.project, chosen.loss)}"
-        )
+        rate = exact(chosen.rate) + " falling to 0" * bool(chosen.decay_updates)
+        method = f"{counted(chosen.epochs, 'epoch')} of {chosen.optimizer} on {chosen.loss}"
+        print(", ".join(filter(None, (method, f"rate {rate}", f"batch {chosen.batch:,}", l2_text(chosen)))))
+        print(summary(trained.project, chosen.loss))

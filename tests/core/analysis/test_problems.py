@@ -8,7 +8,9 @@ from networks import build, random_network, xor
 from neurodraft.core import Node, Project, evaluate, load
 from neurodraft.core.analysis.problems import find_problems
 from neurodraft.core.analysis.problems.bounds import highest_sums
+from neurodraft.core.building import project_for_data
 from neurodraft.core.compute.evaluation import trace
+from neurodraft.core.data.generators import generate
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.training.run import train
@@ -30,7 +32,16 @@ def relus(bias):
 
 def memorised(noise):
     labels = np.abs(SIDES - (np.random.default_rng(1).random((120, 1)) < noise))
-    return train(task(layered([2, 32, 32, 1]), targets=labels, test_share=0.5, epochs=1500)).project
+    return train(task(layered([2, 32, 32, 1]), targets=labels, test_share=0.5, epochs=1500, l2=0)).project
+
+
+def trained_xor(width, activation="tanh", seed=0):
+    return train(Project(layered([2, width, 1], activation, seed=seed)).with_targets([0, 1, 1, 0])).project
+
+
+def circle(width, seed=0, **settings):
+    project = project_for_data(generate("circle", seed=seed), [width], "tanh", seed, 0.2)
+    return train(project.but(training=project.training.but(**settings))).project
 
 
 CASES = {
@@ -69,6 +80,10 @@ CASES = {
         lambda: train(task(layered([2, 4, 4, 1], "relu"), rate=3, epochs=50)).project,
         lambda: task(relus(-30), rate=0.01),
     ),
+    "local minimum": ("local_minimum", lambda: trained_xor(2, seed=3), lambda: trained_xor(2, seed=1)),
+    "too small": ("too_small", lambda: trained_xor(1), lambda: trained_xor(4)),
+    "low rate": ("rate", lambda: circle(8, optimizer="sgd", rate=1e-5), lambda: circle(8, epochs=3)),
+    "strong L2": ("penalty", lambda: circle(8, l2=0.3), lambda: circle(8, l2=1e-4)),
     "overfitting": ("overfitting", lambda: memorised(0.3), lambda: memorised(0)),
 }
 
@@ -97,6 +112,31 @@ def test_a_network_that_is_sure_and_nearly_always_right_is_not_saturated():
     network = layered([2, 1, 1]).with_parameters([300, 300, 5])
     labels = np.vstack([1 - SIDES[:1], SIDES[1:]])
     assert not found(task(network, targets=labels), "saturated") and found(task(network), "saturated")
+
+
+def kinds(project):
+    return [problem.kind for problem in find_problems(project).problems]
+
+
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid"])
+def test_xor_that_is_stuck_is_in_a_local_minimum_and_the_fix_gets_it_out(activation):
+    runs = [trained_xor(2, activation, seed) for seed in range(8)]
+    stuck = [project for project in runs if train(project).score.accuracy < 1]
+    assert stuck
+    for project in stuck:
+        (problem,) = find_problems(project).problems
+        assert problem.kind == "local_minimum"
+        assert train(problem.fixes["Start from other weights"](project)).score.accuracy == 1
+
+
+def test_three_neurons_at_a_high_rate_do_not_overfit_a_circle():
+    named = [kind for seed in range(8) for kind in kinds(circle(3, seed, optimizer="adam", rate=0.3))]
+    assert named.count("rate") >= 3 and not {"overfitting", "vanishing"} & set(named)
+
+
+def test_noise_that_the_guard_refuses_to_learn_is_no_fault_of_the_network():
+    noise = np.random.default_rng(2).integers(2, size=(120, 1))
+    assert kinds(train(task(targets=noise, test_share=0.25)).project) == []
 
 
 def test_a_usual_network_has_none_before_or_after_training():
@@ -175,9 +215,10 @@ def test_no_sum_passes_its_bound(seed):
     assert sums[3:9] == pytest.approx(bounds[3:9])
 
 
-@pytest.mark.parametrize("on_test, raised", [(0.55, True), (0.7, False)])
-def test_a_wide_gap_is_overfitting_even_when_training_is_far_from_perfect(on_test, raised):
-    network = build(["x", Node("y", "output", "sigmoid", bias=0)], [("x", "y", 1)])
+@pytest.mark.parametrize("on_test, width, raised", [(0.55, 100, True), (0.7, 100, False), (0.55, 3, False)])
+def test_a_wide_gap_is_overfitting_even_when_training_is_far_from_perfect(on_test, width, raised):
+    """Unless the network has no room to learn its rows by heart."""
+    network = layered([1, width, 1]).with_parameters(np.full(2 * width, 0.1))
     labels = np.arange(2000)[:, None] % 2 * 1.0
     test = task(network, labels, labels, test_share=0.5).samples().test
     right = np.random.default_rng(1).random(2000) < np.where(test, on_test, 0.79)

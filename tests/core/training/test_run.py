@@ -146,6 +146,21 @@ def test_divergence_keeps_the_last_finite_weights():
     assert caught.value.network.weights[0] == (-16.0) ** 255
 
 
+@pytest.mark.parametrize(
+    "rate, epochs, diverges", [(5, 20, True), (2.5, 20, True), (5, 1, False), (1.9, 50, False)]
+)
+def test_a_loss_that_explodes_has_diverged_while_it_is_finite(rate, epochs, diverges):
+    network = build(["x", Node("y", "output")], [("x", "y", 1)])
+    project = project_for(
+        network, [[1]], [[0]], optimizer="sgd", loss="half_squared", rate=rate, epochs=epochs
+    )
+    if diverges:
+        with pytest.raises(Diverged, match=r"the loss grew from 0\.5 to"):
+            train(project)
+    else:
+        assert train(project).project.network.weights[0] == pytest.approx((1 - rate) ** epochs)
+
+
 def test_progress_can_cancel():
     def progress(_share):
         raise Cancelled

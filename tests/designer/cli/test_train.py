@@ -44,3 +44,14 @@ def test_a_fresh_start(cli):
 def test_failures_name_the_cause_and_write_nothing(cli, options, status, cause):
     assert cause in cli(*TRAIN, *options.split(), status=status).err
     assert not Path("out.ndraft").exists()
+
+
+@pytest.mark.parametrize("command", ["train", "solve"])
+def test_the_guard_says_what_it_chose(cli, command):
+    Path("rows.csv").write_text("x,y\n" + "".join(f"{n},{n + n * n % 17}.5\n" for n in range(60)))
+    cli("new", "--data", "rows.csv", "-o", "net.ndraft")
+    words = command, "net.ndraft", "rows.csv", "-o", "out.ndraft"
+    l2 = json.loads(cli(*words, "--json").out)["l2"]
+    assert f"L2 = {l2:g} (chosen by cross-validation)" in cli(*words, "--l2", "auto").out
+    assert "L2" not in cli(*words, "--l2", 0).out
+    assert "auto" in cli(*words, "--l2", "strong", status=2).err

@@ -211,12 +211,16 @@ def test_another_rate_goes_on_at_once_and_reset_goes_back_before_both(ui, traine
     assert same(ui.network, running.network)
 
 
-def test_an_earlier_stop_applies_to_the_same_run(ui, trainer, running, finish):
+def test_an_earlier_stop_applies_to_the_same_run(ui, trainer, until, finish):
+    ui.open(moons(epochs=10**9, l2=0))
+    trainer.set_speed(SPEEDS["100_epochs"])
+    ui.push(TRAIN)
+    until(lambda: trainer.epochs > 2)
     ui.document.edit("Stop", lambda project: project.but(training=project.training.but(epochs=900)))
     ui.settle()
     finish()
     assert [record.epochs for record in trainer.runs.records] == [900]
-    assert same(ui.network, train(moons(epochs=900)).project.network)
+    assert same(ui.network, train(moons(epochs=900, l2=0)).project.network)
 
 
 def type_into(field, text):
@@ -336,7 +340,8 @@ def test_the_timeline_goes_back_and_the_run_goes_on_from_there(ui, trainer, fini
     assert same(ui.network, final)
     ui.drag((timeline.x_of(100), 8), (timeline.x_of(4), 8), timeline)
     ui.press("Left")
-    assert same(ui.network, train(moons(epochs=3)).project.network)
+    (run := Run(project)).step("epoch", 3)
+    assert same(ui.network, run.network())
     ui.push(TRAIN)
     finish()
     assert same(ui.network, final)

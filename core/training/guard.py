@@ -1,0 +1,117 @@
+"""The guard against overfitting: choosing L2 by cross-validation on the training rows."""
+
+import hashlib
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Ints
+from ..data.fingerprints import fingerprints
+from ..data.samples import Samples
+from ..errors import Progress, no_progress
+from ..network import Network
+from ..network.starts import randomize
+from ..settings import ResolvedSettings
+from .defaults import l2_for
+from .many_runs import RunPlan, train_many
+from .scores import row_losses
+from .targets import loss_targets
+
+CHOOSING_SHARE = 0.7
+"""About this share of a guarded job's time goes into the choice."""
+_STRENGTHS = (0.01, 0.3, 1, 2.5, 5, 10, 20, 60)
+"""The candidates, as L2 times the number of rows: more rows need less of a guard."""
+_FEW_STRENGTHS = (0.01, 1, 5, 20)
+_FOLDS = 5
+_MIN_ORIGINALS = 50
+"""With fewer different rows than this, new rows will be copies too, so copies may be in any fold."""
+_VALIDATION_ROWS = 2_000
+"""This many rows tell the candidates apart, so a large table needs fewer folds."""
+_UPDATES, _MIN_UPDATES = 3_000, 500
+_WORK = 4e9
+"""The trials together aim to multiply at most this many weights and values."""
+_REMEMBERED = 4
+_choices: dict[object, float] = {}
+
+
+def with_best_l2(
+    network: Network, samples: Samples, settings: ResolvedSettings, progress: Progress = no_progress
+) -> ResolvedSettings:
+    """Choose the L2 that best predicts training rows which a trial run has not seen, if the choice is open.
+
+    The trials start from fresh weights, because trained ones have seen every training row already.
+    So the choice does not depend on the present weights, and recent choices are remembered.
+    """
+    if settings.l2_source != "open":
+        return settings
+    training, start = samples.only(np.flatnonzero(~samples.test)), randomize(network, settings.seed)
+    digest = hashlib.sha256()
+    for array in (training.inputs, training.targets, start.weights, start.biases, start.locked):
+        digest.update(array.tobytes())
+    key = network.structure, settings, digest.digest()
+    l2 = _choices.get(key)
+    if l2 is None:
+        l2 = _choices[key] = _cross_validate(start, training, settings, progress)
+        for old in list(_choices)[:-_REMEMBERED]:
+            _choices.pop(old, None)
+    return replace(settings, l2=l2, l2_source="chosen")
+
+
+def _cross_validate(start: Network, rows: Samples, settings: ResolvedSettings, progress: Progress) -> float:
+    updates = min(settings.epochs * math.ceil(len(rows) / settings.batch), _UPDATES)
+    if len(rows) < 2 or not updates:
+        return 0.0
+    strengths, fold_count, updates = _affordable(updates, settings.batch * max(len(start.weights), 1))
+    folds = _folds(rows, settings.seed)[:fold_count]
+    candidates = [l2_for(strength, len(rows), settings) for strength in strengths]
+    trial = replace(settings, decay_updates=updates if settings.decay_updates else 0)
+    plans = []
+    for fold in folds:
+        others = np.delete(np.arange(len(rows)), fold)
+        plans += [
+            RunPlan(start, replace(trial, l2=l2 * len(rows) / len(others)), others, updates)
+            for l2 in candidates
+        ]
+    trained = iter(train_many(rows, plans, progress))
+
+    # Cross-entropy would let one sure, wrong row outweigh many right ones.
+    loss = "squared" if settings.loss == "cross_entropy" else settings.loss
+    targets, totals = loss_targets(start, rows, loss), np.zeros(len(candidates))
+    for fold in folds:
+        progress(1)
+        held = fold[:_VALIDATION_ROWS]
+        for place in range(len(candidates)):
+            network = next(trained)
+            with np.errstate(all="ignore"):
+                found = (
+                    row_losses(network, rows.inputs[held], targets[held], loss).sum() if network else np.inf
+                )
+                totals[place] += found
+    return candidates[np.where(np.isnan(totals), np.inf, totals).argmin()]
+
+
+def _affordable(updates: int, work_per_update: int) -> tuple[tuple[float, ...], int, int]:
+    """Return the strengths, folds and updates. A large job gives up folds, then strengths, then updates."""
+    runs = int(_WORK / (updates * work_per_update))
+    if runs >= len(_STRENGTHS):
+        return _STRENGTHS, runs // len(_STRENGTHS), updates
+    affordable = int(_WORK / (len(_FEW_STRENGTHS) * work_per_update))
+    return _FEW_STRENGTHS, 1, min(updates, max(affordable, _MIN_UPDATES))
+
+
+def _folds(rows: Samples, seed: int) -> list[Ints]:
+    """Deal the rows out in the order of their targets, so that each fold has its share of every class.
+
+    Copies of a row go to one fold. Otherwise a trial would be rewarded for learning rows by heart.
+    """
+    prints = fingerprints(enumerate(np.hstack([rows.inputs, rows.targets]).T), len(rows))
+    _, originals, original_of = np.unique(prints, return_index=True, return_inverse=True)
+    if len(originals) < _MIN_ORIGINALS:
+        originals = original_of = np.arange(len(rows))
+    rng = np.random.default_rng([seed, 2])
+    order = np.lexsort([rng.random(len(originals)), *np.nan_to_num(rows.targets[originals]).T])
+    count = min(_FOLDS, len(originals))
+    fold_of = (np.argsort(order) % count)[original_of]
+    needed = min(math.ceil(_VALIDATION_ROWS * count / len(rows)), count)
+    return [rng.permutation(np.flatnonzero(fold_of == fold)) for fold in range(needed)]

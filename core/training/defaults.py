@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
 from ..data.samples import Samples
 from ..engine.parameters import learners
 from ..network import Network
@@ -83,7 +82,10 @@ def l2_text(settings: ResolvedSettings) -> str:
 
 def default_optimizer(network: Network, momentum: bool = False) -> str:
     """Choose the perceptron rule where only threshold outputs can learn, and otherwise Adam."""
-    jumps = [ACTIVATIONS[network.nodes[index].activation].jumps for index in network.outputs.tolist()]
+    jumps = [
+        network.structure.activation_table[network.nodes[index].activation].jumps
+        for index in network.outputs.tolist()
+    ]
     if jumps and all(jumps) and not learners(network)[network.structure.hidden].any():
         return "perceptron"
     return "sgd" if momentum else "adam"
@@ -110,7 +112,10 @@ def _rate(network: Network, optimizer: str, loss: str, rows: int) -> float:
         return rate
     if optimizer == "sgd" and loss != "cross_entropy":
         # Nothing bounds the gradient of an unbounded output, so plain descent needs more care there.
-        ranges = [ACTIVATIONS[network.nodes[index].activation].high for index in network.outputs.tolist()]
+        ranges = [
+            network.structure.activation_table[network.nodes[index].activation].high
+            for index in network.outputs.tolist()
+        ]
         rate *= 1 if math.isfinite(max(ranges, default=0)) else 0.2
     # A sum moves by about the rate times its number of terms. Few rows make few updates, and quiet ones.
     fan_in = np.bincount(network.targets).max(initial=1)

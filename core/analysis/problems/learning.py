@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from ...activations import ACTIVATIONS
 from ...arrays import Floats, Ints
 from ...compute.evaluation import trace
 from ...engine.backward import backward
@@ -54,7 +53,7 @@ def out_of_range(case: Case) -> Iterator[Problem]:
     network, scaled, found = case.network, scaled_targets(case.network, case.data), {}
     for place in np.flatnonzero(case.aimed).tolist():
         node, targets = int(network.outputs[place]), scaled[:, place]
-        activation = ACTIVATIONS[network.nodes[node].activation]
+        activation = network.structure.activation_table[network.nodes[node].activation]
         low, high = activation.low, activation.high
         beyond = np.maximum(low - targets, targets - high)
         if ((abs(beyond) if activation.jumps else beyond) > 1e-9).any():
@@ -62,7 +61,10 @@ def out_of_range(case: Case) -> Iterator[Problem]:
     if not found:
         return
     first, (least, most) = next(iter(found.items()))
-    activation, structure = ACTIVATIONS[network.nodes[first].activation], case.structure
+    activation, structure = (
+        network.structure.activation_table[network.nodes[first].activation],
+        case.structure,
+    )
     low, high = (
         short(float(structure.offsets[first] + structure.scales[first] * end))
         for end in (activation.low, activation.high)
@@ -73,7 +75,10 @@ def out_of_range(case: Case) -> Iterator[Problem]:
         f"and the targets run from {short(least)} to {short(most)}."
     )
     fixes: dict[str, Fix] = {"Use a linear output": partial(_linear, nodes=list(found))}
-    if all(math.isfinite(ACTIVATIONS[network.nodes[node].activation].high) for node in found):
+    if all(
+        math.isfinite(network.structure.activation_table[network.nodes[node].activation].high)
+        for node in found
+    ):
         stretch = {"Scale the output": on_network(partial(_stretched, ranges=found))}
         fixes = stretch | fixes if case.rule.yes_or_no.all() else fixes | stretch
     yield case.problem("out_of_range", "Targets out of the output's range", why, list(found), fixes)
@@ -88,7 +93,7 @@ def _stretched(network: Network, ranges: dict[int, tuple[float, float]]) -> Netw
     """Scale each output so that the two ends of its activation are its least and greatest target."""
     nodes = list(network.nodes)
     for index, (least, most) in ranges.items():
-        activation = ACTIVATIONS[nodes[index].activation]
+        activation = network.structure.activation_table[nodes[index].activation]
         scale = (most - least) / (activation.high - activation.low) or 1.0
         nodes[index] = nodes[index].but(scaling=Scaling(least - scale * activation.low, scale))
     return network.with_nodes(nodes)

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from ...activations import ACTIVATIONS
 from ...arrays import Bools, Floats, Ints
 from ...compute.evaluation import evaluate
 from ...engine.parameters import learners
@@ -110,7 +109,8 @@ def _never_on(case: Case, suspects: Bools) -> Bools:
     weights, sources, constant = network.weights, network.sources, structure.is_bias_edge
     terms = np.where(constant, weights * network.biases[sources], 0)
     biases = network.biases + np.bincount(network.targets, terms, structure.size)
-    unsigned = np.array([ACTIVATIONS[name].low >= 0 for name in structure.activations]) & structure.is_neuron
+    lowest = np.array([structure.activation_table[name].proven_range[0] for name in structure.activations])
+    unsigned = (lowest >= 0) & structure.is_neuron
     raising = np.flatnonzero(~constant & (weights != 0) & ~((weights < 0) & unsigned[sources]))
     proved = suspects & ~structure.is_product & (biases <= 0)
     while (doubted := proved & case.marking(network.targets[raising[~proved[sources[raising]]]])).any():

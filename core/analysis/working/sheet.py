@@ -88,6 +88,8 @@ class Sheet:
             known = self._samples.targets
             if ((known == self.targets).any(axis=0) | np.isnan(self.targets)).all():
                 rows = replace(rows, targets=np.vstack([self.targets, known]))
+        if self._samples and self.row is not None:
+            rows = replace(rows, rows=self._samples.rows[[self.row]])
         settled = project.but(training=project.training.but(loss=chosen.loss))
         if blocking := [obstacle for obstacle in obstacles(settled, rows) if obstacle.blocks]:
             return blocking[0]

@@ -8,6 +8,7 @@ import numpy as np
 from .arrays import Floats
 from .compute.answers import Reading, reading
 from .compute.evaluation import evaluate
+from .compute.undefined import check_defined
 from .data.binding import bind, describe_pairing
 from .data.column import Column, key
 from .data.dataset import Dataset
@@ -70,6 +71,7 @@ class Predictions:
         for start in range(0, rows, step):
             part = np.arange(start, min(start + step, rows))
             inputs = matrix(self._network, self._network.inputs, self._data.only(part))
+            check_defined(self._network, inputs, part)
             answers = [Column("", values) for values in evaluate(self._network, inputs, self._nodes).T]
             for lines in csv_lines(answers + self._classes(inputs), typed=typed):
                 progress(start / rows)

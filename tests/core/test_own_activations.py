@@ -24,6 +24,7 @@ from neurodraft.core.network import edits
 from neurodraft.core.network.activation_edits import define_activation, remove_activation
 from neurodraft.core.network.layers import layered
 from neurodraft.core.own_activations import curve, own_activation, remarks
+from neurodraft.core.predicting import Predictions
 from neurodraft.core.teaching.handout import hand_out
 from neurodraft.core.teaching.marking import mark
 from neurodraft.core.teaching.task import task_of
@@ -172,6 +173,8 @@ def test_a_value_that_is_not_finite_names_the_formula_and_the_row():
     check_defined(network, np.array([[1], [np.nan]]))
     (blocker, *_) = obstacles(project_for(network, [[1], [np.nan], [0]], [[0], [1], [1]]))
     assert blocker.blocks and "“ln(s)”, has no finite value in row 3" in blocker.message
+    with pytest.raises(BadInput, match="row 2"):
+        list(Predictions(Project(network), project_for(network, [[1], [-1]], [[0], [1]]).data).csv())
     assert "s = 0" in remarks(network.own_activations[0])[0]
 
 

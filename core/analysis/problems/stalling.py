@@ -177,7 +177,7 @@ def _widened(network: Network) -> Network:
     ]
     sources, targets = np.array(new, np.intp).reshape(-1, 2).T
     return tidy(
-        Network.of(
+        network.rebuilt(
             nodes,
             np.append(network.sources, sources),
             np.append(network.targets, targets),

@@ -26,6 +26,7 @@ from .teaching.exercise_commands import ExerciseCommands
 from .teaching.lesson_commands import LessonCommands
 from .teaching.marking import Marking
 from .training.controller import RunController
+from .training.live_measures import LiveMeasures
 from .training.verdict import Verdict
 from .widgets.dialogs import open_popups
 from .widgets.fields import commit_typing
@@ -47,11 +48,12 @@ class Window(QMainWindow):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         session = self.session = Session(preferences, self, self)
         self.training, self.marking = RunController(session), Marking(session)
+        self.measures = LiveMeasures(session)
         self.synthesis = SynthesisSearch(session)
         self.canvas, self.node_palette = Canvas(session), Palette(session)
         self.workspace = Workspace(self.node_palette, self.canvas)
         self.banner = Banner(session, self.canvas)
-        self.status, self.verdict = StatusBar(session), Verdict(session, self.marking)
+        self.status, self.verdict = StatusBar(session), Verdict(session, self.marking, self.measures)
         self.context = CommandContext(
             self, session, self.canvas, self.workspace, self._another, self.open_path
         )
@@ -108,7 +110,7 @@ class Window(QMainWindow):
 
         below, plots, side = self.workspace.groups
         below.add("Table", page("data.table.panel:TablePanel"))
-        below.add("Training", page("training.panel:TrainingPanel", self.training))
+        below.add("Training", page("training.panel:TrainingPanel", self.training, self.measures))
         below.add("Working", page("analysis.working.panel:WorkingPanel"))
         below.add("Problems", page("analysis.problems_panel:ProblemsPanel"))
         plots.add("Regions", page("plots.regions:Regions"))

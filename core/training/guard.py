@@ -28,8 +28,8 @@ _MIN_ORIGINALS = 50
 """With fewer different rows than this, new rows will be copies too, so copies may be in any fold."""
 _VALIDATION_ROWS = 2_000
 """This many rows tell the candidates apart, so a large table needs fewer folds."""
-_UPDATES, _MIN_UPDATES = 3_000, 500
-_WORK = 4e9
+_UPDATES, _MIN_UPDATES = 4_000, 500
+_WORK = 1.5e10
 """The trials together aim to multiply at most this many weights and values."""
 _REMEMBERED = 4
 _choices: dict[object, float] = {}

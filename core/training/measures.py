@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..compute.answers import Reading
 from ..compute.evaluation import evaluate
+from ..data.fingerprints import fingerprints
 from ..data.samples import Samples
 from ..errors import BadInput, Progress, no_progress
 from ..network import Network
@@ -179,7 +180,7 @@ def _measure(
                 len(rows),
                 None if aims is None else float((losses[rows] / len(rows)).sum()),
                 None if right is None else float(right.mean()),
-                None if right is None else baseline(rule, targets),
+                None if right is None else _baseline(rule, targets),
                 [_confusion(network, rule, group, values, targets) for group in _class_targets(rule, given)],
                 {
                     names[place]: _errors(values[:, place], targets[:, place])
@@ -189,10 +190,10 @@ def _measure(
     return found
 
 
-def baseline(rule: Reading, targets: Floats) -> float:
+def _baseline(rule: Reading, targets: Floats) -> float:
     """Return the accuracy of always giving the commonest answer."""
-    patterns = np.ascontiguousarray(np.packbits(rule.wanted(targets), axis=1))
-    counts = np.unique(patterns.view(f"V{patterns.shape[1]}"), return_counts=True)[1]
+    patterns = fingerprints(enumerate(1.0 * rule.wanted(targets).T), len(targets))
+    counts = np.unique(patterns, return_counts=True)[1]
     return float(counts.max() / len(targets))
 
 

@@ -1,19 +1,17 @@
 """How well a network does on its data: loss, accuracy and the confusion matrix."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..compute.answers import right_rows
-from ..compute.evaluation import evaluate, trace
+from ..compute.evaluation import trace
 from ..data.samples import Samples
 from ..engine.loss import output_losses
 from ..errors import Progress, no_progress
 from ..network import Network
-from ..text import exact
 from .targets import loss_targets
 
 _TILE_VALUES = 2_000_000
@@ -80,38 +78,3 @@ def blank_network(network: Network) -> Network:
 def score(network: Network, samples: Samples, loss: str, progress: Progress = no_progress) -> Score:
     """Loss and accuracy on the training rows, and on the test rows when there are some."""
     return Scorer(network, samples, loss)(network, progress)
-
-
-@dataclass(frozen=True)
-class Confusion:
-    labels: list[str]
-    training: Ints
-    """`training[true, predicted]` counts rows, by place in `labels`."""
-    test: Ints
-
-
-def confusion(
-    network: Network, samples: Samples, loss: str | None = None, output: int = 0
-) -> Confusion | None:
-    """For the classes that the output at this place stands for, with its rivals. None for numbers."""
-    if not len(samples) or output >= len(network.outputs):
-        return None
-    rule = samples.reading(network, loss)
-    group = next((group for group in rule.groups if output in group), np.array([output]))
-    if not rule.yes_or_no[group].all() or np.isnan(samples.targets[0, group]).all():
-        return None
-    true = rule.wanted(samples.targets)[:, group]
-    predicted = rule.on(evaluate(network, samples.inputs, ties=True))[:, group]
-    nodes = [network.nodes[index] for index in network.outputs[group].tolist()]
-    if len(group) > 1:
-        labels = [node.name if node.category is None else node.category for node in nodes]
-        cells = true.argmax(axis=1) * len(labels) + predicted.argmax(axis=1)
-    else:
-        sides = (nodes[0].other, rule.low[output], "off"), (nodes[0].category, rule.high[output], "on")
-        labels = [name or (word if np.isnan(target) else exact(target)) for name, target, word in sides]
-        cells = true[:, 0] * 2 + predicted[:, 0]
-    training, test = (
-        np.bincount(cells[part], minlength=len(labels) ** 2).reshape(len(labels), -1)
-        for part in (~samples.test, samples.test)
-    )
-    return Confusion(labels, training, test)

@@ -13,7 +13,6 @@ from .document import Document, Edit
 
 if TYPE_CHECKING:
     from ...core.training.run import Curves
-    from ...core.training.scores import Score
 
 _MAX_RECORDS = 100
 
@@ -23,11 +22,9 @@ class RunRecord:
     number: int
     chosen: ResolvedSettings
     solve: bool = False
-    """Whether it was Solve. Then `epochs` counts steps, and only the loss in `chosen` applies."""
+    """Whether it was Solve. Then `epochs` counts steps, and only the loss and L2 in `chosen` apply."""
     epochs: float = 0
     curves: "Curves | None" = None
-    score: "Score | None" = None
-    """On every row, where the run last stopped. None while it goes, and for a moment after."""
     diverged: bool = False
 
 

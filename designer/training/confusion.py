@@ -1,20 +1,18 @@
 """The confusion matrix, for the training rows and the test rows."""
 
-from functools import partial
-
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from ...core.arrays import Ints
-from ...core.training.scores import Confusion, confusion
+from ...core.training.measures import Confusion
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..tasks.background import Background
 from ..widgets.basics import Choice, column, empty_note, named, row
 from ..widgets.painting import around, draw_text, elided, text_width
 from ..widgets.theme import blend, theme
+from .live_measures import LiveMeasures
 
 _SIZE, _HEAD, _GAP, _MARGIN = 12, 40, 16, 10
 _LOWEST, _HIGHEST, _WIDEST = 16, 34, 76
@@ -27,11 +25,11 @@ class _Matrices(QWidget):
         self.parts: list[tuple[str, Ints]] = []
         self._side = 0
 
-    def show_counts(self, found: Confusion) -> None:
-        self.labels = found.labels
-        self.parts = [(t, c) for t, c in (("Training", found.training), ("Test", found.test)) if c.any()]
+    def show_counts(self, found: dict[str, Confusion]) -> None:
+        self.labels = found["training"].labels
+        self.parts = [(title.capitalize(), confusion.counts) for title, confusion in found.items()]
         self._side = min(round(max(text_width(name, _SIZE) for name in (*self.labels, "True"))), 90) + 10
-        size, cell = len(self.labels), text_width(f"{found.training.sum():,}", _SIZE, True) + 4
+        size, cell = len(self.labels), text_width(f"{self.parts[0][1].sum():,}", _SIZE, True) + 4
         self.setMinimumSize(
             round(self._side + len(self.parts) * (size * max(cell, 24) + _GAP) + _MARGIN),
             _HEAD + size * _LOWEST + 4,
@@ -82,51 +80,36 @@ def _paint_cell(painter: QPainter, cell: QRectF, count: int, total: int, right: 
 
 class ConfusionView(View):
     watches = Change.VALUES | Change.HISTORY | Change.LOOK
-    pace = 120
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, measures: LiveMeasures) -> None:
         super().__init__(session)
-        self.matrices, self.note = named(_Matrices(), "Confusion matrix"), empty_note()
+        self._measures, self.matrices = measures, named(_Matrices(), "Confusion matrix")
+        self.note = empty_note("With classes as targets, this counts which are taken for which.")
         self._scroll = named(QScrollArea(widgetResizable=True), "Confusion matrix, scrolling")
         self._scroll.setWidget(self.matrices)
         self._scroll.setMinimumSize(100, 40)
-        self._output = Choice("Output", [], lambda _: self.refresh(Change.WEIGHTS))
-        self._output.setFixedWidth(110)
-        self._counts = Background(session.jobs, self._show)
-        side = column(self._output, None)
-        side.setContentsMargins(0, 6, 0, 0)
-        side.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._targets: list[str] = []
+        self._target = Choice("Output", [], lambda _: self._show())
+        self._target.setFixedWidth(110)
+        side = column(self._target, None, margins=(0, 6, 0, 0))
         self.setLayout(row(self._scroll, self.note, side, spacing=0))
+        measures.changed.connect(self._show)
 
     def refresh(self, change: Change) -> None:
-        session, network, samples = self.session, self.session.network, self.session.live.samples
-        reshaped = change & (Change.STRUCTURE | Change.DATA | Change.SETTINGS)
-        if reshaped:
-            self._list_outputs()
-        if not samples:
-            self._counts.cancel()
-            self._say("With classes in the data, this counts which are taken for which.")
-        else:
-            count = partial(
-                confusion, network, samples, session.project.training.loss, self._output.currentData() or 0
-            )
-            self._counts.request(lambda _: count(), let_finish=session.document.moving and not reshaped)
+        self._show()
 
-    def _list_outputs(self) -> None:
-        """One for each set of rival classes, and each output that stands alone."""
-        network, picked = self.session.network, self._output.currentData()
-        rivals = {int(place) for group in self.session.live.reading.groups for place in group[1:]}
-        names = enumerate(network.names(network.outputs))
-        self._output.set_options((place, name) for place, name in names if place not in rivals)
-        self._output.setCurrentIndex(max(self._output.findData(picked), 0))
-        self._output.setVisible(self._output.count() > 1)
-
-    def _show(self, found: Confusion | None) -> None:
-        self._say("" if found else "This output has no classes as targets, so there is nothing to count.")
-        if found:
-            self.matrices.show_counts(found)
-
-    def _say(self, text: str) -> None:
-        self.note.setText(text)
-        self.note.setVisible(bool(text))
-        self._scroll.setVisible(not text)
+    def _show(self) -> None:
+        if not self.isVisible():
+            self._pending |= Change.HISTORY
+            return
+        parts = self._measures.parts
+        targets = [confusion.name for confusion in parts["training"].confusions] if parts else []
+        if targets != self._targets:
+            self._targets = targets
+            self._target.set_options(enumerate(targets))
+        self._target.setVisible(len(targets) > 1)
+        self.note.setVisible(not targets)
+        self._scroll.setVisible(bool(targets))
+        if targets:
+            place = self._target.currentData() or 0
+            self.matrices.show_counts({title: part.confusions[place] for title, part in parts.items()})

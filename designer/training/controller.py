@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ...core.errors import Progress
 from ...core.project import Project
 from ...core.settings import ResolvedSettings
 from ...core.text import exact
@@ -22,7 +21,6 @@ from .training_thread import AUTOMATIC, FLAT_OUT, Speed, TrainingThread
 if TYPE_CHECKING:
     from ...core.training.obstacles import Obstacle
     from ...core.training.run import Curves, Moment, Run
-    from ...core.training.scores import Score
 
 StepUnit = Literal["row", "batch", "epoch"]
 _FOREVER = 2**62
@@ -249,7 +247,7 @@ class RunController(QObject):
             self._thread = TrainingThread(run, self._next_stop(run), self.speed)
             self._epochs_wanted = self._session.project.training.epochs
         if self._record:
-            self._record.epochs, self._record.score, self._record.diverged = self.epochs, None, False
+            self._record.epochs, self._record.diverged = self.epochs, False
         self._start_frames()
         self._announce()
         if not self._steps_due:
@@ -289,7 +287,7 @@ class RunController(QObject):
         if ended:
             self._finish(run, record, thread.error)
         elif self._frames % _FRAMES_TO_A_SCORE == 0 and (not self._scoring or self._scoring.ended):
-            self._score(final=False)
+            self._score()
 
     def _finish(self, run: "Run", record: RunRecord, error: Exception | None) -> None:
         steps_due, record.diverged = self._steps_due, run.diverged is not None
@@ -309,7 +307,7 @@ class RunController(QObject):
     def _end_thread(self) -> None:
         self._thread = None
         self._timer.stop()
-        self._score(final=True)
+        self._score()
         self._announce()
 
     def _retry(self, rate: float) -> None:
@@ -318,25 +316,17 @@ class RunController(QObject):
         change_settings(self._session, "Change the rate", rate=rate)
         self.train()
 
-    def _score(self, final: bool) -> None:
+    def _score(self) -> None:
         """Compute the curves in a thread of their own, where they slow neither the run nor a frame."""
         run, record, moment = self._run, self._record, self._shown
         if not (run and record and moment):
             return
 
-        def work(progress: Progress) -> "tuple[Curves, Score | None]":
-            from ...core.training.scores import score
-
-            curves = run.curves(moment, progress)
-            if not final:
-                return curves, None
-            return curves, score(run.network_of(moment), run.samples, run.chosen.loss, progress)
-
-        def done(result: "tuple[Curves, Score | None]") -> None:
-            going_again = self._thread and record is self._record
-            record.curves, record.score = result[0], None if going_again else result[1]
+        def done(curves: "Curves") -> None:
+            record.curves = curves
             self.runs.changed.emit()
 
+        work = partial(run.curves, moment)
         self._scoring = self._session.jobs.start("", work, done, key=record, kind=JobKind.DISPLAY)
 
     def _follow(self, change: Change) -> None:

@@ -30,7 +30,8 @@ def recipe(record: RunRecord) -> str:
     chosen = record.chosen
     if record.solve:
         return "Solve"
-    return f"{OPTIMIZERS[chosen.optimizer].title}, rate {exact(chosen.rate)}, batch {chosen.batch:,}"
+    rate = exact(chosen.rate) + " falling" * bool(chosen.decay_updates)
+    return f"{OPTIMIZERS[chosen.optimizer].title}, rate {rate}, batch {chosen.batch:,}"
 
 
 def _rounded_up(value: float) -> float:
@@ -135,7 +136,7 @@ class Curves(View):
         self.plot.lines.key_at = 1.0, float(self.measure == "accuracy")
         self.plot.show_traces(traces)
         x_title = ("step" if latest.solve else "epoch") if self.plot.figure else ""
-        self.plot.set_titles(x_title, "loss" if self.measure == "loss" else "% right")
+        self.plot.set_titles(x_title, "loss" if self.measure == "loss" else "accuracy, %")
         last = _rounded_up(max(latest.epochs, 10))
         right = float(self.place_of(last))
         box = Box(0, right, -3, 103) if self.measure == "accuracy" else self._loss_box(right, training, test)

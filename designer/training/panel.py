@@ -14,25 +14,33 @@ from ..widgets.theme import theme
 from .confusion import ConfusionView
 from .controller import RunController
 from .curves import Curves
+from .live_measures import LiveMeasures
 from .loss_shapes import LossShapes
 from .preflight import may_train
+from .score_table import ScoreTable
 from .scores import Scores
 from .settings import SettingsWindow
 from .timeline import TimelineSlider
 from .training_thread import SPEEDS
 
-LOSS, ACCURACY, CONFUSION, SHAPES = VIEWS = "Loss", "Accuracy", "Confusion matrix", "Loss shapes"
+LOSS, ACCURACY, SCORES, CONFUSION, SHAPES = VIEWS = (
+    "Loss",
+    "Accuracy",
+    "Scores",
+    "Confusion matrix",
+    "Loss shapes",
+)
 _ROOMY = 730
 
 
 class TrainingPanel(View):
     watches = Change.VALUES | Change.HISTORY
-    pace = 50
+    pace = 100
 
-    def __init__(self, session: Session, trainer: RunController) -> None:
+    def __init__(self, session: Session, trainer: RunController, measures: LiveMeasures) -> None:
         super().__init__(session)
-        self._trainer = trainer
-        self.curves, self.scores = Curves(session), Scores(trainer)
+        self._trainer, self._measures = trainer, measures
+        self.curves, self.scores = Curves(session), Scores(session, trainer, measures)
         self.timeline = TimelineSlider(session, trainer, self.curves)
         self.settings: SettingsWindow | None = None
         over_time = holding(column(self.curves, self.timeline, spacing=0))
@@ -53,11 +61,13 @@ class TrainingPanel(View):
         self._trainer.runs.changed.connect(self._show_run)
 
     def refresh(self, change: Change) -> None:
+        self._measures.update()
         self._show_run()
 
     def turn_to(self, view: str) -> None:
         if view not in self.pages:
-            self.pages[view] = (ConfusionView if view == CONFUSION else LossShapes)(self.session)
+            kind = {SCORES: ScoreTable, CONFUSION: ConfusionView}.get(view)
+            self.pages[view] = kind(self.session, self._measures) if kind else LossShapes(self.session)
             self._stack.addWidget(self.pages[view])
         if view in (LOSS, ACCURACY):
             self.curves.show_measure("loss" if view == LOSS else "accuracy")
@@ -74,7 +84,9 @@ class TrainingPanel(View):
         self._barred.setVisible(not allowed)
         self._stack.setVisible(allowed)
         self._controls.setVisible(allowed)
-        self.scores.setVisible(allowed and self.view != SHAPES and bool(trainer.runs.records))
+        self.scores.setVisible(
+            allowed and self.view != SHAPES and bool(trainer.runs.records or self.session.live.samples)
+        )
         self.scores.show_run()
         self.timeline.show_run()
         self._label_speed()

@@ -1,60 +1,82 @@
-"""The numbers beside the curves: where the run has got to, and how well it does there."""
-
-import math
+"""The numbers beside the curves: where the run has got to, and how well the weights on show do."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ...core.text import counted, percent, short
-from ...core.training.scores import Score
+from ...core.text import counted
+from ...core.training.defaults import l2_text
+from ...core.training.measures import MEANINGS
 from ..document.run_log import RunRecord
-from ..widgets.basics import ElidedLabel, column
+from ..document.session import Session
+from ..widgets.basics import ElidedLabel, column, tip
 from .controller import RunController, RunState
 from .curves import recipe
+from .live_measures import LiveMeasures
 
-
-def _score_at(record: RunRecord, epoch: float) -> Score | None:
-    if record.score and epoch >= record.epochs:
-        return record.score
-    if not record.curves:
-        return None
-    at = max(int(record.curves.epochs.searchsorted(epoch, "right")) - 1, 0)
-    loss, *rest = (float(curve[at]) for curve in record.curves[1:])
-    return Score(loss, *(None if math.isnan(figure) else figure for figure in rest))
+_MAX_MEASURES = 4
 
 
 class Scores(QWidget):
-    def __init__(self, trainer: RunController) -> None:
+    def __init__(self, session: Session, trainer: RunController, measures: LiveMeasures) -> None:
         super().__init__()
-        self._trainer = trainer
-        self.place, self.recipe = ElidedLabel(role="strong"), ElidedLabel(role="muted")
-        self.cells = [[ElidedLabel(role="" if r and c else "muted") for c in range(3)] for r in range(3)]
-        grid = QGridLayout()
-        grid.setSpacing(2)
+        self._session, self._trainer, self._measures = session, trainer, measures
+        self.place = ElidedLabel(role="strong")
+        self.recipe, self.guard = ElidedLabel(role="muted"), ElidedLabel(role="muted")
+        self.note = ElidedLabel(role="muted")
+        self.cells = [
+            [ElidedLabel(role="" if r and c else "muted") for c in range(1 + _MAX_MEASURES)] for r in range(3)
+        ]
+        grid = self._grid = QGridLayout()
+        grid.setSpacing(1)
         for r, cells in enumerate(self.cells):
             for c, cell in enumerate(cells):
                 if c:
                     cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 grid.addWidget(cell, r, c)
-        layout = column(self.place, self.recipe, grid, None, spacing=3)
-        layout.setContentsMargins(6, 8, 12, 0)
-        self.setLayout(layout)
-        self.setFixedWidth(220)
+        grid.addWidget(self.note, 2, 0, 1, -1)
+        self.setLayout(
+            column(self.place, self.recipe, self.guard, grid, None, spacing=1, margins=(6, 6, 12, 0))
+        )
+        self.setFixedWidth(300)
+        measures.changed.connect(self._show_measures)
 
     def show_run(self) -> None:
         trainer, record = self._trainer, self._trainer.runs.latest
         epoch = 0 if record is None else trainer.epochs if trainer.run else record.epochs
         self.place.setText(self._place(record, epoch))
         self.recipe.setText(recipe(record) if record else "")
-        table = [["", "", ""] for _ in range(3)]
-        if score := record and _score_at(record, epoch):
-            table[0] = ["", "loss", "right" * (score.accuracy is not None)]
-            table[1] = ["training", short(score.loss), percent(score.accuracy)]
-            if score.test_loss is not None:
-                table[2] = ["test", short(score.test_loss), percent(score.test_accuracy)]
-        for cells, texts in zip(self.cells, table, strict=True):
-            for cell, text in zip(cells, texts, strict=True):
-                cell.setText(text)
+        choosing = record and record.chosen.l2_source == "open" and trainer.going
+        self.guard.setText(
+            "Choosing L2 by cross-validation…" if choosing else l2_text(record.chosen) if record else ""
+        )
+        for line in (self.place, self.recipe, self.guard):
+            line.setVisible(bool(line.text()))
+        self._show_measures()
+
+    def _show_measures(self) -> None:
+        """Show the measures of the whole network. Those of each class or output are in the Scores view."""
+        if not self.isVisible():
+            return
+        parts = {title: part.texts() for title, part in self._measures.parts.items()}
+        names = [
+            name
+            for name, subject in parts.get("training", ())
+            if not subject and name not in ("precision", "recall")
+        ]
+        lines = [
+            ["", *names],
+            *([title, *(texts[name, ""] for name in names)] for title, texts in parts.items()),
+        ]
+        for r, cells in enumerate(self.cells):
+            for c, cell in enumerate(cells):
+                cell.setVisible(c <= len(names))
+                self._grid.setColumnStretch(c, c <= len(names))
+                cell.setText(lines[r][c] if r < len(lines) and c <= len(names) else "")
+        for cell, name in zip(self.cells[0][1:], names, strict=False):
+            cell.setToolTip(tip(MEANINGS[name]))
+        samples = self._session.live.samples
+        self.note.setText(samples.learnt_note if samples and len(parts) == 1 else "")
+        self.note.setVisible(bool(self.note.text()))
 
     def _place(self, record: RunRecord | None, epoch: float) -> str:
         trainer = self._trainer

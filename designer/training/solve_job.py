@@ -44,7 +44,6 @@ class SolveJob:
 
     def end(self) -> None:
         """Keep the weights that are on show, and drop any that come later."""
-        self._record.score = self._shown and self._shown.score
         self._session.document.end_stream()
 
     def _work(self, progress: Progress) -> "Solution":

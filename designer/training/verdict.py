@@ -1,40 +1,20 @@
 """The verdict at the end of the toolbar."""
 
-import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from ...core.arrays import Floats
-from ...core.compute.answers import Reading, right_rows
-from ...core.compute.evaluation import evaluate
-from ...core.data.samples import Samples
-from ...core.errors import Progress
-from ...core.network import Network
-from ...core.text import counted, percent, short
+from ...core.errors import listed
+from ...core.text import counted, short
+from ...core.training.measures import headline
+from ...core.training.targets import has_targets
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..tasks.background import Background
 from ..teaching.marking import Marking
 from ..widgets.basics import ElidedLabel, row, set_role, tip
+from .live_measures import LiveMeasures
 
-_QUICK_PRODUCTS = 2_000_000
-"""Rows times edges that are judged without a thread."""
 _GAP = "    "
-
-
-def _judge(network: Network, samples: Samples, rule: Reading, progress: Progress) -> Floats:
-    """Per row: 1 when it is right, or where the targets are amounts, how far off it is."""
-    parts, rows = [], max(20 * _QUICK_PRODUCTS // (len(network.weights) + 20), 1)
-    for start in range(0, len(samples), rows):
-        progress(start / len(samples))
-        inputs, targets = samples.inputs[start : start + rows], samples.targets[start : start + rows]
-        if rule.yes_or_no.all():
-            parts.append(right_rows(network, inputs, targets, rule))
-        else:
-            with np.errstate(all="ignore"):
-                parts.append(abs(evaluate(network, inputs) - targets)[:, 0])
-    return np.concatenate(parts, dtype=float)
 
 
 class _Text(ElidedLabel):
@@ -55,27 +35,27 @@ class _Text(ElidedLabel):
 
 
 class Verdict(View):
-    """How many rows the network has right, and whether it passes the open exercise."""
+    """How well the network does on its data, or whether it passes the open exercise."""
 
     watches = Change.VALUES | Change.HISTORY
     pace = 100
 
-    def __init__(self, session: Session, marking: Marking) -> None:
+    def __init__(self, session: Session, marking: Marking, measures: LiveMeasures) -> None:
         super().__init__(session)
         self.text = _Text(width=290)
         self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(row(self.text))
-        self._marking = marking
-        self._scores = Background(session.jobs, self._show)
+        self._marking, self._measures = marking, measures
+        measures.changed.connect(self._show_measures)
         self._marking.changed.connect(self._show_mark)
 
     def refresh(self, change: Change) -> None:
         if self.session.project.exercise:
-            self._scores.cancel()
             self._marking.update()
             self._show_mark()
         else:
-            self._count_rows()
+            self._measures.update()
+            self._show_measures()
         if Change.SETTINGS in change:
             self.text.updateGeometry()
 
@@ -101,36 +81,19 @@ class Verdict(View):
         self.text.setToolTip(tip(mark.problem if mark else self._marking.problem))
         set_role(self.text, "good" if passed else "muted")
 
-    def _count_rows(self) -> None:
-        session, samples, rule = self.session, self.session.live.samples, self.session.live.reading
-        network = session.network
-        quick = len(samples or ()) * (len(network.weights) + 20) <= _QUICK_PRODUCTS
-        if (
-            samples
-            and (rule.yes_or_no.all() or len(rule.yes_or_no) == 1)  # several amounts have no unit in common
-            and not np.isnan(samples.targets[0]).all()
-            and (quick or not session.document.moving)
-        ):
-            self._scores.request(
-                lambda progress: (samples, rule, _judge(network, samples, rule, progress)), quick
-            )
-        else:
-            self._scores.cancel()
+    def _show_measures(self) -> None:
+        parts, network, samples = self._measures.parts, self.session.network, self.session.live.samples
+        if self.session.project.exercise:
+            return
+        if not parts or not samples:
             self.text.setText("")
-
-    def _show(self, result: tuple[Samples, Reading, Floats]) -> None:
-        samples, rule, scores = result
-        amounts = not rule.yes_or_no.all()
-
-        def mean(rows: Floats) -> str:
-            return short(float(rows.mean())) if amounts else percent(float(rows.mean()))
-
-        title, perfect = "Mean error" if amounts else "Right", not amounts and scores.all()
-        if samples.test.any():
-            text = f"{title}: {mean(scores[~samples.test])} training, {mean(scores[samples.test])} test"
-        elif amounts:
-            text = f"{title}: {mean(scores)}"
-        else:
-            text = f"{scores.sum():,.0f} of {len(scores):,} rows right"
+            return
+        training, bare = parts["training"], network.names(network.outputs[~has_targets(samples)])
+        text = headline(parts)
+        if training.accuracy is not None and "test" not in parts:
+            text = f"{round(training.accuracy * training.rows):,} of {training.rows:,} rows right"
+        perfect = not bare and all(part.accuracy == 1 for part in parts.values())
+        if bare:
+            text = f"No targets for {listed(bare, 1)}. {text}"
         self.text.setText("✓ " + text if perfect else text)
         set_role(self.text, "good" if perfect else "muted")

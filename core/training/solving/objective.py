@@ -79,7 +79,7 @@ class Objective:
     def penalized(self) -> Floats:
         """Per parameter, 1 if L2 applies to it and otherwise 0."""
         weights = ~self.network.structure.is_bias[self.network.sources][~self.network.locked]
-        return np.append(1.0 * weights, np.zeros(len(self.units) - len(weights)))
+        return np.append(weights.astype(float), np.zeros(len(self.units) - len(weights)))
 
     def _aims(self) -> Floats:
         """Return the targets, replacing class numbers that would not lead an output across its threshold."""

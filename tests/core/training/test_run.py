@@ -15,8 +15,8 @@ from neurodraft.core.errors import Cancelled
 from neurodraft.core.network.layers import layered
 from neurodraft.core.optimizers import OPTIMIZERS
 from neurodraft.core.settings import Settings
+from neurodraft.core.training.measures import measure
 from neurodraft.core.training.run import Diverged, Run, train
-from neurodraft.core.training.scores import confusion
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 X = np.random.default_rng(0).uniform(-1, 1, (130, 2))
@@ -173,7 +173,10 @@ def test_progress_can_cancel():
 def test_the_defaults_learn(seed):
     xor = train(project_for(layered([2, 4, 1], seed=seed), CORNERS, [[0], [1], [1], [0]]))
     assert xor.score.accuracy == 1
-    assert confusion(xor.project.network, xor.project.samples()).training.tolist() == [[2, 0], [0, 2]]
+    assert measure(xor.project.network, xor.project.samples(), "squared").confusions[0].counts.tolist() == [
+        [2, 0],
+        [0, 2],
+    ]
     wave = train(project_for(layered([2, 8, 1], "tanh", "linear", seed), X, WAVE)).score
     assert wave.accuracy is None and wave.loss < 0.03 * WAVE.var()
     turn, side = np.repeat(np.linspace(0.1, 1, 100), 2), np.tile([1, -1], 100)

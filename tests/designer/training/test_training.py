@@ -18,7 +18,9 @@ from neurodraft.core.data.generators import generate
 from neurodraft.core.engine.parameters import to_vector
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network.starts import randomize
+from neurodraft.core.training.defaults import resolve
 from neurodraft.core.training.run import Run, train
+from neurodraft.core.training.scores import score as score_of
 from neurodraft.core.training.solving import solve
 from neurodraft.designer.training.controller import RunState
 from neurodraft.designer.training.training_thread import SPEEDS
@@ -39,6 +41,11 @@ def drawn(activation):
     ]
     edges = [(x, h, 1) for h in "ab" for x in ("x1", "x2")] + [("a", "y", 1), ("b", "y", 1)]
     return Project(build(["x1", "x2", *neurons], edges)).with_targets([[0], [1], [1], [0]])
+
+
+def scored(ui):
+    project = ui.session.project
+    return score_of(project.network, project.samples(), resolve(project).loss)
 
 
 def same(one, other):
@@ -82,8 +89,8 @@ def test_the_opening_xor_learns_after_one_click_and_one_undo_gives_it_back(ui, t
     assert "no gradient" in ui.notice
     ui.push("Fix and train")
     finish()
-    assert trainer.runs.latest.score.accuracy == 1
-    assert trainer.runs.latest.score.loss < 0.01
+    assert scored(ui).accuracy == 1
+    assert scored(ui).loss < 0.01
     assert ui.window.workspace.below.current == "Training"
     ui.press("Ctrl+Z")
     assert ui.session.project is drawing
@@ -97,7 +104,7 @@ def test_a_drawing_with_equal_weights_and_no_biases_learns(ui, trainer, finish, 
     assert "randomize weights and add biases" in ui.notice
     ui.push("Fix and train")
     finish()
-    assert trainer.runs.latest.score.accuracy == 1
+    assert scored(ui).accuracy == 1
     ui.press("Ctrl+Z")
     assert ui.session.project is drawing
 
@@ -137,7 +144,7 @@ def test_a_paused_run_equals_the_command_and_is_one_undo_step(ui, trainer, until
     finish()
     expected = train(project)
     assert same(ui.network, expected.project.network)
-    assert (trainer.runs.latest.epochs, trainer.runs.latest.score) == (300, expected.score)
+    assert (trainer.runs.latest.epochs, scored(ui)) == (300, expected.score)
     ui.press("Ctrl+Z")
     assert ui.session.project is project
 
@@ -355,7 +362,7 @@ def test_the_views_of_a_run(ui, trainer, finish):
         ui.command("randomize")
         ui.push(TRAIN)
         finish()
-    page, score = ui.page("Training"), trainer.runs.latest.score
+    page, score = ui.page("Training"), scored(ui)
     traces = {trace.name: trace for trace in page.curves.plot.lines.traces}
     assert set(traces) == {"1 earlier run", "test", "training"}
     assert traces["test"].y[-1] == score.test_loss
@@ -385,7 +392,7 @@ def test_solve_equals_the_command_and_is_one_undo_step(ui, trainer, finish):
     finish()
     assert ui.notice == "Solved: every training row is right."
     assert same(ui.network, solve(project).project.network)
-    assert trainer.runs.latest.score.accuracy == 1
+    assert scored(ui).accuracy == 1
     ui.press("Ctrl+Z")
     assert ui.session.project is project
 
@@ -405,7 +412,7 @@ def test_a_stopped_solve_keeps_its_best(ui, trainer, until, finish):
     finish()
     assert "stopped" in ui.notice
     assert not ui.document.streaming
-    assert trainer.runs.latest.score.accuracy >= trainer.runs.latest.curves.accuracy.max()
+    assert scored(ui).accuracy >= trainer.runs.latest.curves.accuracy.max()
 
 
 def test_an_exercise_can_withhold_training(ui, trainer):

@@ -1,0 +1,53 @@
+"""The measures of the weights on show, worked out once for all the views that show them."""
+
+from PySide6.QtCore import QObject, Signal
+
+from ...core.errors import Progress
+from ...core.project import Project
+from ...core.training.defaults import resolve
+from ...core.training.measures import Measures, measure_split
+from ...core.training.targets import has_targets
+from ..document.changes import Change, between
+from ..document.session import Session
+from ..tasks.background import Background
+
+_QUICK_PRODUCTS = 1_000_000
+"""Rows times edges that are measured without a thread."""
+
+
+class LiveMeasures(QObject):
+    """A view calls `update` when it refreshes, and redraws on `changed`. Hidden views thus cost nothing."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.parts: dict[str, Measures] = {}
+        """For the `training` rows and any `test` rows. It is empty when no row has a target."""
+        self._asked: Project | None = None
+        self._value = Background(session.jobs, self._take)
+
+    def update(self) -> None:
+        project, samples = self._session.project, self._session.live.samples
+        change = between(self._asked, project) if self._asked else Change.EVERYTHING
+        if not change & Change.VALUES and (self.parts or self._value.busy):
+            return
+        self._asked = project
+        if not samples or not has_targets(samples).any():
+            self._value.cancel()
+            self._take({})
+            return
+
+        def work(progress: Progress) -> dict[str, Measures]:
+            return measure_split(project.network, samples, resolve(project, samples).loss, progress)
+
+        quick = len(samples) * (len(project.network.weights) + 20) <= _QUICK_PRODUCTS
+        other_task = bool(change & (Change.STRUCTURE | Change.DATA))
+        if other_task and not quick:
+            self._take({})
+        self._value.request(work, quick, let_finish=self._session.document.moving and not other_task)
+
+    def _take(self, parts: dict[str, Measures]) -> None:
+        self.parts = parts
+        self.changed.emit()

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from . import menus
 from .commands.command import Command, CommandContext, Entry
 from .document.changes import Change
 from .editing.commands import escape
 from .editing.network_commands import ACTIVATION_MENU
-from .widgets.basics import Menu, live_menu, set_role
+from .widgets.basics import Menu, live_menu, row, set_role
 from .widgets.fields import commit_typing
 
 _AFFECTS_COMMANDS = (
@@ -31,7 +31,13 @@ class Bars(QObject):
             context.window.menuBar().addMenu(menu := Menu(title, context.window.menuBar()))
             menu.aboutToShow.connect(self.refresh)
             self._fill(menu, entries)
-        self.toolbar = self._make_toolbar(toolbar_end)
+        self.toolbar, self.run_bar = self._make_toolbar(), self._make_run_bar()
+        self.top = QFrame()
+        """The row that holds both bars. Where it is too short, the toolbar's last entries go into a menu."""
+        self.top.setObjectName("top")
+        self.top.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.top.setLayout(layout := row(self.toolbar, self.run_bar, toolbar_end, margins=(12, 1, 12, 6)))
+        layout.setStretch(0, 1)
         self.canvas_menu = QMenu(context.window)
         QShortcut(QKeySequence(Qt.Key.Key_Escape), context.window).activated.connect(partial(escape, context))
         context.canvas.menu_wanted.connect(self._pop_up)
@@ -68,15 +74,20 @@ class Bars(QObject):
         self._commands[command.name] = command
         return action
 
-    def _make_toolbar(self, end: QWidget) -> QToolBar:
-        bar = self._context.window.addToolBar("Toolbar")
-        bar.setMovable(False)
-        bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+    def _make_toolbar(self) -> QToolBar:
+        bar = QToolBar("Toolbar")
+        bar.setObjectName("toolbar")
+        bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        bar.setMinimumWidth(160)
         for name in menus.TOOLBAR:
             bar.addAction(self._actions[name]) if name else bar.addSeparator()
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(gap)
+        for overflow in bar.findChildren(QToolButton, "qt_toolbar_ext_button"):
+            overflow.setAccessibleName("More of the toolbar")
+        return bar
+
+    def _make_run_bar(self) -> QToolBar:
+        bar = QToolBar("Run", self._context.window)
+        bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         for place, name in enumerate(menus.BUTTONS):
             bar.addAction(action := self._actions[name])
             set_role(widget := bar.widgetForAction(action), "button" if place else "primary")
@@ -84,7 +95,6 @@ class Bars(QObject):
                 width = widget.sizeHint().width()
                 action.setIconText(stop.short)
                 widget.setMinimumWidth(max(width, widget.sizeHint().width()))
-        bar.addWidget(end)
         return bar
 
     def _run(self, command: Command, _checked: bool = False) -> None:

@@ -34,8 +34,8 @@ def menu_bar(
     }
 
 
-TOOLBAR = ["open", "save", None, "undo", "redo", None, "add_layers", "tidy", "fit", *working.TOOLBAR]
-BUTTONS = ["train", "step", "reset", "solve"]
+TOOLBAR = ["open", "save", None, "undo", "redo", None, "tidy", "fit", *working.TOOLBAR]
+BUTTONS = ["train", "step", "reset", "randomize", "solve"]
 """Further along the toolbar. The first is the one that stands out."""
 
 _ADD = ["add_input", "add_hidden", "add_bias", "add_output", "add_layers"]

@@ -26,8 +26,10 @@ from .teaching.exercise_commands import ExerciseCommands
 from .teaching.lesson_commands import LessonCommands
 from .teaching.marking import Marking
 from .training.controller import RunController
+from .training.epoch_label import EpochLabel
 from .training.live_measures import LiveMeasures
 from .training.verdict import Verdict
+from .widgets.basics import column, holding, row
 from .widgets.dialogs import open_popups
 from .widgets.fields import commit_typing
 from .widgets.theme import theme
@@ -49,26 +51,29 @@ class Window(QMainWindow):
         session = self.session = Session(preferences, self, self)
         self.training, self.marking = RunController(session), Marking(session)
         self.measures = LiveMeasures(session)
+        self._selected: object = None
         self.synthesis = SynthesisSearch(session)
         self.canvas, self.node_palette = Canvas(session), Palette(session)
-        self.workspace = Workspace(self.node_palette, self.canvas)
         self.banner = Banner(session, self.canvas)
         self.status, self.verdict = StatusBar(session), Verdict(session, self.marking, self.measures)
+        self.workspace = Workspace(self.canvas, self.banner)
+        self.workspace.sidebar.add(self.node_palette, self.node_palette.set_narrow)
+        self.epoch = EpochLabel(self.training)
         self.context = CommandContext(
             self, session, self.canvas, self.workspace, self._another, self.open_path
         )
         self.lessons, self.exercises = LessonCommands(self.context), ExerciseCommands(self.context)
         menus = menu_bar(self.training, self.synthesis, self.lessons, self.exercises)
-        self.bars = Bars(self.context, menus, self.verdict)
+        self.bars = Bars(self.context, menus, holding(row(self.epoch, self.verdict, spacing=20)))
         self._add_tabs()
-        self.setCentralWidget(self.workspace)
+        self.setCentralWidget(holding(column(self.bars.top, self.workspace, spacing=0)))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.status, 1)
 
         self.node_palette.carried.connect(self.canvas.show_ghost)
         self.node_palette.dropped.connect(self.canvas.drop_node)
         self.node_palette.picked.connect(self.canvas.add)
-        self.banner.covering.connect(self.canvas.cover)
+        session.document.changed.connect(self._turn_side)
         session.document.changed.connect(self._show_title)
         self.training.started.connect(self._show_training)
         theme.changed.connect(self._restyle)
@@ -76,7 +81,7 @@ class Window(QMainWindow):
         room = self.screen().availableGeometry()
         self.resize(min(SIZE[0], room.width()), min(SIZE[1], room.height() - 30))
         self.restoreGeometry(QByteArray(preferences.get("geometry", bytes, b"")))
-        if layout := self.layout():
+        for layout in filter(None, (self.layout(), self.centralWidget().layout())):
             layout.activate()  # so that the panels share out the height that they really have
         self.workspace.restore(preferences)
         self.canvas.setFocus()
@@ -118,6 +123,7 @@ class Window(QMainWindow):
         plots.add("Weights", page("plots.matrices:Matrices"))
         plots.add("Picture", page("plots.picture:Picture"), offered=False)
         side.add("Inspector", page("inspector.panel:Inspector"))
+        side.add("Settings", page("training.settings:SettingsPanel", self.training))
         guide = self.workspace.guide
         guide.add("Lesson", page("teaching.lesson_panel:LessonPanel", self.lessons), offered=False)
         guide.add("Exercise", page("teaching.exercise_panel:ExercisePanel", self.marking), offered=False)
@@ -125,6 +131,19 @@ class Window(QMainWindow):
     def _show_training(self) -> None:
         if self.workspace.below.current not in ("Working", "Problems"):
             self.workspace.turn_to("Training")
+        self.workspace.turn_to("Settings")
+
+    def _turn_side(self, change: Change) -> None:
+        """Show the inspector for a new selection, and the settings when there is data but no selection."""
+        selection = self.session.selection
+        selected = selection.nodes.tobytes(), selection.edges.tobytes()
+        if change & (Change.REPLACED | Change.DATA) or (
+            Change.SELECTION in change and selected != self._selected
+        ):
+            learning = self.training.going or not self.session.live.uses_truth_table
+            has_notes = Change.OPENED in change and self.session.project.notes
+            self.workspace.turn_to("Settings" if learning and not (selection or has_notes) else "Inspector")
+        self._selected = selected
 
     def _another(self) -> CommandContext:
         window = Window(self.session.preferences)

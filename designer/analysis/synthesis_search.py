@@ -35,6 +35,7 @@ class SynthesisSearch(QObject):
         """Begin the search. `placed` is called after each network that is put on the canvas."""
         from ...core.analysis.logic.synthesis import SECONDS, synthesize
 
+        self._session.document.interrupt()
         found = self._found = []
         self._shown, self._placed = None, placed
         self._job = self._session.jobs.start(

@@ -1,10 +1,10 @@
-"""Lecture mode: full screen, with only the canvas and the plot, drawn large."""
+"""Lecture mode: full screen, with the canvas, the plot, the working and the run's buttons drawn large."""
 
 from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QToolBar, QWidget
+from PySide6.QtWidgets import QFrame, QToolBar, QWidget
 
 from ..commands.command import Command, CommandContext, Entry
-from ..widgets.basics import label
+from ..widgets.basics import label, set_role
 from ..widgets.theme import theme
 
 SCALE = 1.6
@@ -19,11 +19,16 @@ class _Lecture(QObject):
         window, session = context.window, context.session
         self._context, self._state, self._geometry = context, window.windowState(), window.saveGeometry()
         self._bars: list[QWidget] = [window.menuBar(), window.statusBar()]
-        self._bars += window.findChildren(QToolBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        (self._top,) = window.findChildren(QFrame, "top")
+        self._bars += self._top.findChildren(QToolBar, "toolbar")
+        self._tab = context.workspace.below.current
         self._place = window.geometry()
         for bar in self._bars:
             bar.hide()
         context.workspace.set_lecture_layout(True)
+        if self._tab != "Training":
+            context.workspace.turn_to("Working")
+        self._set_look("lecture")
         theme.set_scale(SCALE)
         window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
         context.canvas.setFocus()
@@ -31,11 +36,15 @@ class _Lecture(QObject):
 
         self._reminder = label("Esc or F11 leaves lecture mode", "muted")
         self._reminder.setParent(context.canvas)
-        self._reminder.move(16, window.screen().size().height() - 32)  # messages take the top
+        self._reminder.move(16, 4)
         self._reminder.show()
         QTimer.singleShot(_REMINDER_MS, self._reminder, self._reminder.hide)
         session.escaped_at_rest.connect(self.leave)
         session.closing.connect(self._close)
+
+    def _set_look(self, role: str) -> None:
+        set_role(self._top, role)
+        self._top.setStyleSheet("/**/" * bool(role))  # a change of sheet restyles its children too
 
     def leave(self) -> None:
         context = self._context
@@ -47,6 +56,8 @@ class _Lecture(QObject):
         for bar in self._bars:
             bar.show()
         context.workspace.set_lecture_layout(False)
+        context.workspace.turn_to(self._tab)
+        self._set_look("")
         self._reminder.deleteLater()
         self._end()
         context.canvas.fit()

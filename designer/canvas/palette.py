@@ -1,8 +1,8 @@
 """The palette: a tile for each kind of node, to drag onto the canvas or to click."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
 
 from ...core.network import Kind
 from ..document.gesture import Gesture
@@ -31,21 +31,15 @@ class Palette(QWidget):
         self.session = session
         self.tiles = {kind: _Tile(self, kind) for kind in _ABOUT}
         self._title = label(role="muted")
-        self.setLayout(column(self._title, *self.tiles.values(), None, spacing=9))
-        self.set_narrow(False)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(4)
+        self.setLayout(column(self._title, self._grid, spacing=6))
 
     def set_narrow(self, narrow: bool) -> None:
-        """Give up width to a lesson."""
-        side = 5 if narrow else 11
+        """Put the tiles in one column, or in two."""
         self._title.setText("Add" if narrow else "Drag to add")
-        self.setContentsMargins(side, 12, side + 1, 8)
-        self.setFixedWidth(68 if narrow else 122)
-
-    def paintEvent(self, _event: QPaintEvent, /) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.colors.chrome))
-            for x in (0, self.width() - 1) if self.x() else (self.width() - 1,):
-                painter.fillRect(x, 0, 1, self.height(), QColor(theme.colors.border))
+        for place, tile in enumerate(self.tiles.values()):
+            self._grid.addWidget(tile, *divmod(place, 1 if narrow else 2))
 
 
 class _Carry(Gesture):
@@ -78,11 +72,9 @@ class _Tile(QAbstractButton):
         self._kind: Kind = kind
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFixedSize(52, 60)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.clicked.connect(lambda: palette.picked.emit(kind))
-
-    def sizeHint(self) -> QSize:
-        return QSize(98, 78)
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -107,8 +99,12 @@ class _Tile(QAbstractButton):
             painter.setBrush(QColor(colors.wash if self.underMouse() else colors.paper))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             painter.setPen(pen(colors.ink, 1.4))
-            side = 29 if self._kind in ("input", "hidden") else 36 if self._kind == "output" else 31
-            draw_shape(painter, self._kind, around(middle, 29, side, side), ring=4)
+            side = 24 if self._kind in ("input", "hidden") else 28
+            draw_shape(painter, self._kind, around(middle, 21, side, side), ring=3)
             draw_text(
-                painter, around(middle, self.height() - 16, 0, 0), self._kind.title(), TEXT_SIZE, colors.ink
+                painter,
+                around(middle, self.height() - 13, 0, 0),
+                self._kind.title(),
+                TEXT_SIZE - 1,
+                colors.ink,
             )

@@ -1,6 +1,6 @@
 """A searchable list of every command, with its shortcut."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -64,7 +64,7 @@ class CommandSearch(Dialog):
     def _run(self) -> None:
         item = self.list.currentItem()
         if item and not item.isDisabled() and (action := self._actions.get(item.text(0))):
-            action.trigger()
+            QTimer.singleShot(0, action, action.trigger)  # once the window has the keyboard again
 
     def eventFilter(self, _watched: QObject, event: QEvent, /) -> bool:
         if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):

@@ -38,8 +38,8 @@ class Document(QObject):
     """With a `Change`. Views redraw from `project`, and keep no copy of it."""
     refused = Signal(str)
     """An edit could not be made, for this reason."""
-    interrupted = Signal()
-    """Something else has taken over the weights: the run must stop, and stream no more."""
+    interrupted = Signal(bool)
+    """The run must stop, and stream no more. With True the cause is an edit, after which it may go on."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -74,12 +74,17 @@ class Document(QObject):
     def streaming(self) -> bool:
         return self._run is not None
 
+    @property
+    def undo_label(self) -> str | None:
+        """What Undo would take back."""
+        return self._run[1] if self._run and self._run[2] != self._merge else self.history.undo_label
+
     def open(
         self, project: Project, path: Path | None = None, name: str = "Untitled", kept: bool = True
     ) -> None:
         """Replace everything. `kept` is False for work that exists nowhere else."""
         self._run = self._preview = self._merge = None
-        self.interrupted.emit()
+        self.interrupted.emit(False)
         self.project, self.history, self._saved = project, History(project), project if kept else None
         self.path, self.name = path, path.name if path else name
         self.drafts = {}
@@ -134,6 +139,11 @@ class Document(QObject):
             self._push(result, label, merge)
             self._show(Change.HISTORY)
 
+    def join_last_step(self) -> object:
+        """Return a `merge` key with which the next change becomes part of the latest undo step."""
+        self._merge = object()
+        return self._merge
+
     def undo(self) -> None:
         self._travel(self.history.undo)
 
@@ -163,10 +173,10 @@ class Document(QObject):
         step()
         self._show(Change.HISTORY)
 
-    def interrupt(self) -> None:
+    def interrupt(self, by_edit: bool = False) -> None:
         """Stop any run, and keep the weights that it has shown."""
         self.end_stream()
-        self.interrupted.emit()
+        self.interrupted.emit(by_edit)
 
     def _base(self) -> Project:
         return self._run[0](self.history.current) if self._run else self.history.current
@@ -181,13 +191,16 @@ class Document(QObject):
         if reason := _broken_rule(base, result):
             self.refused.emit(reason)
             return None
-        if between(base, result) & _ENDS_A_RUN:
-            self.interrupt()
+        if between(base, result) & _ENDS_A_RUN or base.training.but(epochs=None) != result.training.but(
+            epochs=None
+        ):
+            self.interrupt(by_edit=True)
         return result
 
     def _push(self, project: Project, label: str, merge: object) -> None:
         if between(self.history.current, project):
-            self.history.push(project, label, merge is not None and merge == self._merge)
+            merging = merge is not None and merge == self._merge
+            self.history.push(project, (merging and self.history.undo_label) or label, merging)
             self._merge = merge
 
     def _show(self, also: Change, project: Project | None = None) -> None:

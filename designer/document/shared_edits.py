@@ -32,6 +32,11 @@ def change_settings(session: Session, label: str, **fields: object) -> bool:
     return session.document.edit(label, edit)
 
 
+def use_textbook_settings(session: Session) -> bool:
+    plain = dict.fromkeys(("momentum", "l1", "l2"))
+    return change_settings(session, "Use textbook settings", optimizer="sgd", loss="half_squared", **plain)
+
+
 def grow(session: Session, label: str, edit: Callable[[Network], Network]) -> bool:
     """Make an edit that appends nodes or edges, and select the new nodes, or else the new edges."""
     before = session.network

@@ -144,8 +144,7 @@ def _travel(by: int, context: CommandContext) -> None:
 
 def _travel_command(name: str, by: int, *keys: str) -> Command:
     def step(context: CommandContext) -> str | None:
-        history = context.document.history
-        return history.redo_label if by > 0 else "Train" if context.document.streaming else history.undo_label
+        return context.document.history.redo_label if by > 0 else context.document.undo_label
 
     def title(context: CommandContext) -> str:
         return f"&{name.title()} {(step(context) or '').lower()}".strip()

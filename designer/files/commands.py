@@ -172,7 +172,11 @@ def start(context: CommandContext) -> None:
     open_example(context, "XOR with steps")
     session.live.set_probe([1, 0])
     session.selection.set([session.network.index("AND")])
-    offers = {"Blank canvas": partial(_new, context), "Examples": partial(_pop_up_examples, context)}
+    offers = {
+        "Lessons": session.commands["lessons"].trigger,
+        "Examples": partial(_pop_up_examples, context),
+        "Blank canvas": partial(_new, context),
+    }
     if problem:
         return session.warn(problem, offers)
     return session.tell("This is XOR. Try dragging a weight sideways.", offers)

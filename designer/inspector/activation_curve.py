@@ -17,7 +17,7 @@ _STEPS = 60
 class ActivationCurve(QWidget):
     def __init__(self) -> None:
         super().__init__(accessibleName="Activation curve")
-        self.setFixedSize(104, 68)
+        self.setFixedSize(104, 54)
         self._points = np.zeros((0, 2))
         """The curve, then the origin, then the dot, each scaled to the unit square."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
@@ -35,8 +36,18 @@ class Page(QWidget):
         self._followers: list[Callable[[], object]] = []
 
     def show_values(self) -> None:
-        for follow in [number.show_values for number in self.numbers] + self._followers:
+        largest = max((number.size_of_value for number in self.numbers), default=0)
+        for number in self.numbers:
+            number.show_values(largest)
+        for follow in self._followers:
             follow()
+
+    def order_controls(self) -> None:
+        """Make Tab go from one number to the next, and only then through their locks."""
+        for first, second in pairwise(
+            [*(each.field for each in self.numbers), *(each.lock for each in self.numbers)]
+        ):
+            QWidget.setTabOrder(first, second)
 
     def number(self, number: Number) -> NumberRow:
         self.numbers.append(NumberRow(self.session, number))
@@ -87,7 +98,7 @@ class Page(QWidget):
                 change = partial(self.change, "Change combining", neurons, combine=name)
                 offer(menu, text, change, product == (name == "product"))
 
-        combine = menu_button("Product" if product else "Sum", fill)
+        combine = menu_button("Terms: product" if product else "Terms: sum", fill)
         combine.setAccessibleName("How the terms combine")
         if structure.has_own_bias[neurons].all():
             remove = partial(self.change, "Remove bias", neurons, bias=None, bias_locked=False)

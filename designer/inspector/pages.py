@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from ...core.arrays import Ints, indices
 from ...core.text import counted, short
@@ -56,13 +56,18 @@ class NeuronPage(Page):
         self.gate = ElidedLabel(role="muted")
         if network.structure.activation_table[node.activation].jumps and session.live.uses_truth_table:
             left.append(self.gate)
-        right = column(self.curve, *self.neuron_options(neurons), None, spacing=2)
-        top = row(column(*left, None, spacing=3), right, spacing=10)
-        self.setLayout(column(top, *self.scaling(neuron), *self.data_column(neuron), None))
+        right = column(self.curve, *self.neuron_options(neurons), None, spacing=0)
+        self._top = row(column(*left, None, spacing=2), right, spacing=10)
+        self.setLayout(column(self._top, *self.scaling(neuron), *self.data_column(neuron), None))
 
     @property
     def _neuron(self) -> int:
         return int(self._neurons[0])
+
+    def fit_width(self, width: int) -> None:
+        """Put the curve under the weights when there is no room beside them."""
+        ways = QBoxLayout.Direction
+        self._top.setDirection(ways.LeftToRight if width >= 400 else ways.TopToBottom)
 
     def _source(self, edge: int) -> str:
         network = self.session.network

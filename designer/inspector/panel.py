@@ -1,12 +1,13 @@
 """The inspector panel, which shows the page for what is selected."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import column, link, scrolling
+from ..widgets.basics import column, holding, link, row, scrolling
 from ..widgets.fields import TextField
 from .page import Page
 from .pages import EdgePage, ManyPage, NeuronPage, ProjectPage, SourcePage
@@ -23,9 +24,21 @@ class Inspector(View):
         self._built_for: object = None
         self._first = 0
         self._scroll = scrolling(self.page)
-        self._footer = column(margins=(14, 0, 14, 8))
-        self.setLayout(column(self._scroll, self._footer, spacing=4))
-        self._rename = self.corner = link("Rename", lambda: session.commands["rename"].trigger())
+        self._footer = column(margins=(14, 0, 14, 3))
+        self.setLayout(column(self._scroll, self._footer, spacing=2))
+        self._rename = link("Rename", lambda: session.commands["rename"].trigger())
+        self.corner = holding(row(self._rename))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.setWindowTitle(self.page.title)
+
+    def hideEvent(self, _event: QHideEvent, /) -> None:
+        self.setWindowTitle("Inspector")  # a hidden page does not follow the selection
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        if isinstance(self.page, NeuronPage):
+            self.page.fit_width(self.width())
 
     def refresh(self, change: Change) -> None:
         session = self.session
@@ -69,7 +82,7 @@ class Inspector(View):
         old, focus, scrolled = self.page, QApplication.focusWidget(), self._scroll.verticalScrollBar().value()
         focused = focus.accessibleName() if focus and old.isAncestorOf(focus) else None
         self.page = self._build()
-        self.page.setContentsMargins(14, 8, 14, 0)
+        self.page.setContentsMargins(14, 3, 14, 0)
         self.page.show_values()
         if focused is not None:
             self.setFocus()
@@ -79,11 +92,13 @@ class Inspector(View):
         self._scroll.takeWidget()
         old.deleteLater()
         self._scroll.setWidget(self.page)
+        self.page.order_controls()
         if isinstance(old, NeuronPage):
             old.card.hide()
             old.card.deleteLater()
         if isinstance(self.page, NeuronPage):
             self._footer.addWidget(self.page.card)
+            self.page.fit_width(self.width())
         if old.title == self.page.title:
             self._scroll.verticalScrollBar().setValue(scrolled)
         same = (w for w in self.page.findChildren(QWidget) if focused and w.accessibleName() == focused)

@@ -61,6 +61,7 @@ class _Lock(QAbstractButton):
         self.setAccessibleName(f"Lock {name}")
         self.setToolTip(tip("Training leaves a locked number alone"))
         self.setCheckable(True)
+        self.setProperty("tabLast", True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def sizeHint(self) -> QSize:
@@ -122,10 +123,14 @@ class NumberRow(SliderRow):
         self.field.setAccessibleName(number.name)
         self.lock.setAccessibleName(f"Lock {number.name}")
 
-    def show_values(self) -> None:
+    @property
+    def size_of_value(self) -> float:
+        return max(map(abs, self._number.read(self._session.network)))
+
+    def show_values(self, largest: float) -> None:
         network = self._session.network
         values = self._number.read(network)
-        self.slider.show_value(float(values[0]))
+        self.slider.show_value(float(values[0]), largest, frozen=isinstance(self._session.gesture, _Slide))
         self.field.show_value(float(values[0]) if min(values) == max(values) else None)
         if self._number.lockable:
             neurons, edges = self._number.lockable

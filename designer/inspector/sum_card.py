@@ -10,11 +10,11 @@ from ...core.analysis.working.sums import rounded_sum, sum_in_numbers
 from ...core.compute.evaluation import Trace
 from ...core.network import Network
 from ...core.text import short
-from ..widgets.painting import elided, smooth_painter
+from ..widgets.painting import elided, smooth_painter, text_width
 from ..widgets.theme import font, theme
 
-_SIZE = 14
-_PAD = 12
+_SIZE = 13
+_PAD, _TOP = 10, 5
 _WRAPPED = int(Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap)
 
 
@@ -22,7 +22,7 @@ class SumCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sum = self.value = ""
-        self._lines = 1
+        self._lines, self._stacked = 1, False
 
     def show_neuron(self, network: Network, neuron: int, trace: Trace, in_user_units: float) -> None:
         node, total = network.nodes[neuron], rounded_sum(network, neuron, float(trace.sums[neuron]), 4)
@@ -47,15 +47,17 @@ class SumCard(QWidget):
         ).height()
         # It only grows, so that the panel does not jump about as digits come and go during a drag.
         self._lines = max(self._lines, round(needed / metrics.lineSpacing()))
-        self.setFixedHeight((self._lines + 1) * metrics.lineSpacing() + 2 * _PAD)
+        both = metrics.horizontalAdvance(self.sum) + text_width(self.value, _SIZE, True)
+        self._stacked |= both + 3 * _PAD > self.width()
+        self.setFixedHeight((self._lines + self._stacked) * metrics.lineSpacing() + 2 * _TOP)
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         if event.size().width() != event.oldSize().width():
-            self._lines = 1
+            self._lines, self._stacked = 1, False
             self._fit()
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
-        inner = self.rect().adjusted(_PAD, _PAD - 3, -_PAD, 3 - _PAD)
+        inner = self.rect().adjusted(_PAD, _TOP, -_PAD, -_TOP)
         with smooth_painter(self) as painter:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.colors.chrome))
@@ -64,6 +66,9 @@ class SumCard(QWidget):
             painter.setFont(font(_SIZE))
             painter.drawText(inner, _WRAPPED, self._wrappable())
             painter.setFont(font(_SIZE, True))
+            side = Qt.AlignmentFlag.AlignLeft if self._stacked else Qt.AlignmentFlag.AlignRight
             painter.drawText(
-                inner, int(Qt.AlignmentFlag.AlignBottom), elided(self.value, _SIZE, inner.width(), True)
+                inner,
+                int(Qt.AlignmentFlag.AlignBottom | side),
+                elided(self.value, _SIZE, inner.width(), True),
             )

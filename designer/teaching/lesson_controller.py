@@ -201,6 +201,7 @@ class LessonController(QObject):
     def _take(self, label: str, attempt: Attempt) -> None:
         if not (self.present and self.stage):
             return
+        self._document.interrupt()
         self._document.edit(label, lambda _: attempt.project)
         network, self.answer = self._document.network, attempt.answer
         if attempt.probe and len(attempt.probe) == len(network.inputs):

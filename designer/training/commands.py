@@ -5,11 +5,33 @@ from functools import partial
 from ...core.network.starts import STARTS
 from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Stop, Submenu, has_network
+from ..document.shared_edits import use_textbook_settings
 from .controller import RunController, StepUnit
 from .preflight import may_train
 from .training_thread import SPEEDS, Speed
 
 _UNITS: dict[StepUnit, str] = {"row": "A &row", "batch": "A &batch", "epoch": "An &epoch"}
+_SETTINGS = {
+    "optimizer": "&Optimizer…",
+    "rate": "Learning &rate…",
+    "batch": "&Batch size…",
+    "l2": "&L2 regularization (weight decay)…",
+    "speed": "&Speed…",
+}
+
+
+def _choose(name: str, context: CommandContext) -> None:
+    from .settings import SettingsPanel
+
+    if context.workspace.lecture_layout:
+        context.session.commands["lecture"].trigger()
+    if isinstance(panel := context.workspace.turn_to("Settings"), SettingsPanel):
+        panel.choose(name)
+
+
+def _textbook(context: CommandContext) -> None:
+    if use_textbook_settings(context.session):
+        context.session.hint("Training now uses plain SGD and half squared error, with no penalty.")
 
 
 def _offered(context: CommandContext) -> bool:
@@ -29,7 +51,7 @@ def _draw_weights(start: str | None, context: CommandContext) -> None:
             project = project.but(training=project.training.but(seed=seed))
         return project.with_fresh_weights(project.training.seed or 0, start)
 
-    if context.document.edit("Fresh weights", draw):
+    if context.document.edit("New weights", draw):
         seed = context.session.project.training.seed or 0
         context.session.hint(f"The unlocked weights are drawn afresh, with seed {seed}.")
 
@@ -61,13 +83,14 @@ def entries(run: RunController) -> list[Entry]:
         )
 
     button = partial(Command, enabled=_can_train, visible=_offered)
+    settings = [
+        button(f"choose {name}", text, partial(_choose, name), (f"Ctrl+{number}",))
+        for number, (name, text) in enumerate(_SETTINGS.items(), 1)
+    ]
     starts = [
         Command(f"start {name}", title, partial(_draw_weights, name), enabled=_can_train)
         for name, (title, _) in STARTS.items()
     ]
-    randomized = Command(
-        "randomize", "Random, with the &next seed", partial(_draw_weights, None), (), _can_train
-    )
     return [
         button(
             "train",
@@ -85,6 +108,7 @@ def entries(run: RunController) -> list[Entry]:
             enabled=lambda context: _can_train(context) and (run.going or run.runs.can_reset),
             short="Reset",
         ),
+        button("randomize", "&New weights", partial(_draw_weights, None), ("F7",), short="New weights"),
         button(
             "solve",
             "S&olve",
@@ -94,7 +118,8 @@ def entries(run: RunController) -> list[Entry]:
             stop=Stop(lambda: run.solving, "St&op solving", "Stop"),
         ),
         None,
+        Submenu("Sett&ings", [*settings, None, button("textbook", "Use &textbook settings", _textbook)]),
         Submenu("Step b&y", [unit_command(unit) for unit in _UNITS]),
         Submenu("Sp&eed", [speed_command(name, speed) for name, speed in SPEEDS.items()]),
-        Submenu("&Fresh weights", [randomized, None, *starts]),
+        Submenu("New weights &from", starts),
     ]

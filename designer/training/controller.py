@@ -65,8 +65,12 @@ class RunController(QObject):
         self._record: RunRecord | None = None
         self._shown: Moment | None = None
         self._undo_step: object = None
+        self._joined_step: object = None
+        """The undo step of a run that went on by itself after an edit."""
         self._steps_due = 0
         """Presses of Step that are not yet done. With none, a run goes on to its stop."""
+        self._resuming = False
+        """Whether an edit has stopped Train, which goes on when the edit is complete."""
         self._scoring: Job | None = None
         self._epochs_wanted: int | None = None
         self._frames = 0
@@ -80,7 +84,7 @@ class RunController(QObject):
 
     @property
     def state(self) -> RunState:
-        if self._preflight.method:
+        if self._preflight.method or self._resuming:
             return RunState.PREPARING
         if self._thread or self._solver:
             return RunState.RUNNING
@@ -140,6 +144,9 @@ class RunController(QObject):
     def pause(self) -> None:
         """Stop Train now. Solve stops a moment later, when it has handed in its best weights."""
         self._steps_due = 0
+        if self._resuming:
+            self._resuming = False
+            self._announce()
         self._preflight.cancel()
         if self._solver:
             self._solver.job.cancel()
@@ -175,13 +182,17 @@ class RunController(QObject):
         self.pause()
         self._end_solve()
 
-    def _abandon(self) -> None:
+    def _abandon(self, by_edit: bool = False) -> None:
         """Drop whatever comes after the weights on show, which the document has already kept."""
+        resuming = by_edit and self.training
         if self._thread:
             self._thread.halt()
             self._end_thread()
             self._run = None
         self._stop_now()
+        if resuming:
+            self._resuming = True
+            self._announce()
 
     def _announce(self) -> None:
         if not self.going:
@@ -250,7 +261,7 @@ class RunController(QObject):
             self._record.epochs, self._record.diverged = self.epochs, False
         self._start_frames()
         self._announce()
-        if not self._steps_due:
+        if not self._steps_due and self._undo_step is not self._joined_step:
             self.started.emit()
 
     def _has_settings(self, run: "Run") -> bool:
@@ -332,19 +343,18 @@ class RunController(QObject):
     def _follow(self, change: Change) -> None:
         if Change.REPLACED in change:
             self._run = self._record = self._shown = None
-        elif Change.SETTINGS in change and self.going:
-            QTimer.singleShot(0, self, self._take_settings)  # not while the document is still announcing
+        if self._resuming or (Change.SETTINGS in change and self.going):
+            QTimer.singleShot(0, self, self._go_on)  # not while the document is still announcing
 
-    def _take_settings(self) -> None:
-        """Go on from the same weights with the new settings."""
+    def _go_on(self) -> None:
+        """Go on from the weights on show after an edit. One Undo takes back the edit and what follows it."""
         if not may_train(self._session.project):
             self.pause()
-        elif self._thread and (run := self._run) and not self._steps_due:
-            if not self._has_settings(run):
-                self.pause()
-                self._preflight.start(self._train, self._undo_step, strict=False)
-            elif self._session.project.training.epochs != self._epochs_wanted:
-                self.train()
+        elif self._resuming and not self._document.moving:
+            self._resuming, self._joined_step = False, self._document.join_last_step()
+            self._preflight.start(self._train, self._joined_step, strict=False)
+        elif self._thread and self.training and self._session.project.training.epochs != self._epochs_wanted:
+            self.train()
 
 
 def _after_a_step(run: "Run") -> str:

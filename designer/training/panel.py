@@ -1,16 +1,13 @@
-"""The Training tab: one view of the run at a time, with its numbers, its speed and its settings."""
+"""The Training tab: one view of the run at a time, with its numbers."""
 
 from functools import partial
 
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import column, empty_note, holding, link, menu_button, named, offer, row
-from ..widgets.theme import theme
+from ..widgets.basics import column, empty_note, holding, menu_button, named, offer, row
 from .confusion import ConfusionView
 from .controller import RunController
 from .curves import Curves
@@ -19,9 +16,7 @@ from .loss_shapes import LossShapes
 from .preflight import may_train
 from .score_table import ScoreTable
 from .scores import Scores
-from .settings import SettingsWindow
 from .timeline import TimelineSlider
-from .training_thread import SPEEDS
 
 LOSS, ACCURACY, SCORES, CONFUSION, SHAPES = VIEWS = (
     "Loss",
@@ -30,7 +25,6 @@ LOSS, ACCURACY, SCORES, CONFUSION, SHAPES = VIEWS = (
     "Confusion matrix",
     "Loss shapes",
 )
-_ROOMY = 730
 
 
 class TrainingPanel(View):
@@ -42,7 +36,6 @@ class TrainingPanel(View):
         self._trainer, self._measures = trainer, measures
         self.curves, self.scores = Curves(session), Scores(session, trainer, measures)
         self.timeline = TimelineSlider(session, trainer, self.curves)
-        self.settings: SettingsWindow | None = None
         over_time = holding(column(self.curves, self.timeline, spacing=0))
         self.pages: dict[str, QWidget] = {LOSS: over_time, ACCURACY: over_time}
         self._stack = QStackedWidget()
@@ -53,10 +46,7 @@ class TrainingPanel(View):
 
         self.view = LOSS
         self.view_button = named(menu_button(LOSS, self._fill_views), "Training view")
-        self.speed_button = named(menu_button("Speed", self._fill_speeds), "Speed")
-        self._controls = holding(
-            row(self.view_button, self.speed_button, link("Settings…", self._open_settings))
-        )
+        self._controls = self.view_button
         self.corner = holding(row(self._controls))
         self._trainer.runs.changed.connect(self._show_run)
 
@@ -89,15 +79,6 @@ class TrainingPanel(View):
         )
         self.scores.show_run()
         self.timeline.show_run()
-        self._label_speed()
-
-    def _label_speed(self) -> None:
-        """The names of the tabs come first."""
-        roomy = self.width() > _ROOMY * theme.scale
-        self.speed_button.setText(f"Speed: {_brief(self._trainer.speed.title)}" if roomy else "Speed")
-
-    def resizeEvent(self, _event: QResizeEvent, /) -> None:
-        self._label_speed()
 
     def _fill_views(self, menu: QMenu) -> None:
         for view in VIEWS:
@@ -110,24 +91,3 @@ class TrainingPanel(View):
     def _switch_scale(self) -> None:
         self.curves.logarithmic = not self.curves.logarithmic
         self.curves.finish()
-
-    def _fill_speeds(self, menu: QMenu) -> None:
-        for speed in SPEEDS.values():
-            offer(menu, speed.title, partial(self._trainer.set_speed, speed), speed is self._trainer.speed)
-
-    def _open_settings(self) -> None:
-        if self.settings is None:
-            self.settings = SettingsWindow(self.session, self._trainer, self)
-            self.settings.adjustSize()
-            # Over the canvas, so that the curves and the regions stay in view.
-            above = self.mapToGlobal(
-                QPoint(self.width() - self.settings.width() - 8, -self.settings.height() - 76)
-            )
-            room = self.screen().availableGeometry()
-            self.settings.move(max(above.x(), room.left()), max(above.y(), room.top()))
-        self.settings.show()
-        self.settings.activateWindow()
-
-
-def _brief(speed: str) -> str:
-    return speed.lower().replace(" a second", "/s")

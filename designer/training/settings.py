@@ -1,115 +1,148 @@
-"""The training settings, in a small window that can stay open beside a run."""
+"""The Settings tab: the training settings and the speed, which can all be changed during a run."""
 
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QWidget
+from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QMenu, QSizePolicy, QWidget
 
 from ...core.losses import LOSSES
 from ...core.optimizers import OPTIMIZERS
 from ...core.settings import Settings
-from ...core.text import counted, exact, parse_number, whole_number
+from ...core.text import exact, parse_number, short, whole_number
 from ...core.training.defaults import resolve
+from ...resources import FOLDER
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.shared_edits import change_settings
 from ..document.view import View
-from ..widgets.basics import Choice, button, column, label, row, tip
-from ..widgets.fields import NumberField, TextField
+from ..widgets.basics import Choice, column, holding, label, link, live_menu, offer, row, scrolling, tip
+from ..widgets.fields import TextField
 from .controller import RunController
+from .preflight import may_train
+from .training_thread import SPEEDS
 
 _TITLES = {
     "optimizer": ("Optimizer", "How a gradient becomes a change of the weights."),
-    "loss": ("Loss", "How wrong an output is. Training makes it smaller."),
-    "rate": ("Rate", "How far each update goes."),
+    "rate": ("Rate", "The learning rate: how far each update goes."),
     "batch": ("Batch", "Rows to an update: a number, or “all”."),
-    "epochs": ("Stop after", "Epochs, or passes over the training rows. Train again adds as many more."),
-    "momentum": ("Momentum", "For SGD only: the share of the last update that is kept. From 0 to below 1."),
+    "l2": ("L2", "Keeps weights small. With “auto”, its strength is chosen from the training rows."),
+    "speed": ("Speed", "How fast the run is shown. It does not change the result."),
     "l1": ("L1", "Pulls weights to exactly 0."),
-    "l2": ("L2", "Keeps weights small."),
-    "seed": ("Seed", "For shuffling, fresh weights and Solve."),
+    "loss": ("Loss", "How wrong an output is. Training makes it smaller."),
+    "momentum": ("Momentum", "For SGD only: the share of the last update that is kept. From 0 to below 1."),
+    "epochs": ("Stop after", "Epochs, or passes over the training rows. Train again adds as many more."),
+    "seed": ("Seed", "For shuffling, new weights and Solve."),
 }
-_KEYS = ("train", "step", "solve", "undo", "redo", "save")
-"""Commands whose keys work here too."""
+_ALWAYS_SHOWN = 8
+_STRENGTHS = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
+_USUAL_VALUES: dict[str, tuple[object, ...]] = {
+    "rate": (0.00001, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10),
+    "batch": (1, 2, 4, 8, 10, 16, 32, 64, 128, "all"),
+    "l2": ("auto", *_STRENGTHS),
+    "l1": _STRENGTHS,
+    "momentum": (0, 0.5, 0.9, 0.99),
+    "epochs": (1, 10, 100, 1000, 10000),
+    "seed": (0, 1, 2, 3),
+}
+_WORD_TITLES = {"all": "All the rows", "auto": "Chosen from the training rows"}
+_TICKS = {
+    "sum": ("Sum over a batch", "Add up the rows' gradients, instead of taking their mean."),
+    "in_order": ("Keep the rows in order", "Otherwise they are shuffled in each epoch."),
+}
 
 
-class _Number(NumberField):
-    def __init__(self, name: str) -> None:
-        super().__init__(_TITLES[name][0], optional=True)
-        self._name = name
-
-    def parse(self, text: str) -> float | None:
-        value = parse_number(text) if text.strip() else None
-        Settings().but(**{self._name: value}).check()
-        return super().parse(text)
+def _text(value: Any) -> str:
+    return "" if value is None else exact(value) if isinstance(value, float) else str(value)
 
 
-class _Count(TextField):
+class _SettingField(TextField):
+    """Takes any number, and has a list of the usual ones. Left empty, the setting is automatic."""
+
     def __init__(self, name: str) -> None:
         super().__init__(_TITLES[name][0])
         self._name = name
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.menu = live_menu(self, self._fill_menu)
+        arrow = QIcon(str(FOLDER / "icons" / "chevron.svg"))
+        self.addAction(arrow, QLineEdit.ActionPosition.TrailingPosition).triggered.connect(self.showPopup)
 
     def parse(self, text: str) -> object:
-        if self._name == "batch" and text.strip().lower() == "all":
-            return "all"
-        value = whole_number(text)
+        word = text.strip().lower()
+        if not word or word in _USUAL_VALUES[self._name]:
+            return word or None
+        value = whole_number(text) if self._name in ("batch", "epochs", "seed") else parse_number(text)
         Settings().but(**{self._name: value}).check()
         return value
 
-    def show_value(self, value: object) -> None:
-        self.show_text("" if value is None else str(value))
+    def showPopup(self) -> None:
+        self.menu.setMinimumWidth(self.width())
+        self.menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        self.showPopup() if event.key() == Qt.Key.Key_Down else super().keyPressEvent(event)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        for value in (None, *_USUAL_VALUES[self._name]):
+            text = _text(value)
+            title = _WORD_TITLES.get(text, text or "Automatic")
+            offer(menu, title, partial(self._pick, text), text == self.text())
+            if text == self.text():
+                menu.setActiveAction(menu.actions()[-1])
+
+    def _pick(self, text: str) -> None:
+        self.revert()
+        self.entered.emit(self.parse(text))
 
 
-class _Form(View):
+class SettingsPanel(View):
     watches = Change.STRUCTURE | Change.DATA | Change.SETTINGS
 
-    def __init__(self, session: Session, trainer: RunController) -> None:
+    def __init__(self, session: Session, run: RunController) -> None:
         super().__init__(session)
-        self._trainer = trainer
+        self._run = run
         self._choices = {
             name: Choice(
                 _TITLES[name][0],
-                [(None, ""), *((entry.name, entry.title) for entry in table.values())],
+                [(None, ""), *((k, v.title) for k, v in table.items())],
                 partial(self._set, name),
             )
             for name, table in (("optimizer", OPTIMIZERS), ("loss", LOSSES))
         }
-        self._fields = {name: _Number(name) for name in ("rate", "momentum", "l1", "l2")} | {
-            name: _Count(name) for name in ("batch", "epochs", "seed")
-        }
-        self._boxes = {"sum": QCheckBox("Sum over a batch"), "in_order": QCheckBox("Keep the rows in order")}
-        self._boxes["sum"].setToolTip(tip("Add up the rows' gradients, instead of taking their mean."))
-        self._boxes["in_order"].setToolTip(tip("Otherwise they are shuffled in each epoch."))
-        self._endless = QCheckBox("Go on until paused")
-        self._endless.toggled.connect(trainer.set_endless)
-        self._endless.toggled.connect(self._fields["epochs"].setDisabled)
+        speeds = [(name, speed.title.replace(" a second", "/s")) for name, speed in SPEEDS.items()]
+        self._speed = Choice("Speed", speeds, lambda name: run.set_speed(SPEEDS[name]))
+        self._fields = {name: _SettingField(name) for name in _USUAL_VALUES}
         for name, field in self._fields.items():
             field.entered.connect(partial(self._set, name))
-        for name, box in self._boxes.items():
+        self._ticks = {name: QCheckBox(title) for name, (title, _) in _TICKS.items()}
+        for name, box in self._ticks.items():
+            box.setToolTip(tip(_TICKS[name][1]))
             box.clicked.connect(partial(self._tick, name))
+        self._endless = QCheckBox("Go on until paused")
+        self._endless.clicked.connect(run.set_endless)
+        self._controls = {**self._choices, **self._fields, "speed": self._speed}
 
-        grid = QGridLayout()
-        grid.setHorizontalSpacing(10)
-        grid.setColumnMinimumWidth(1, 220)
-        grid.setColumnMinimumWidth(2, 8)
-        for place, (name, (title, hint)) in enumerate(_TITLES.items()):
-            control: QWidget = self._choices.get(name) or self._fields[name]
-            control.setToolTip(tip(hint))
-            side, line = divmod(place, 5)
-            grid.addWidget(label(title, "muted"), line, 3 * side)
-            grid.addWidget(control, line, 3 * side + 1)
-        grid.addWidget(self._endless, 5, 1)
-        for line, box in enumerate(self._boxes.values(), 4):
-            grid.addWidget(box, line, 3, 1, 2)
-        self.setLayout(grid)
-        grid.setContentsMargins(0, 0, 0, 0)
-        order = [*(self._choices.get(name) or self._fields[name] for name in _TITLES), *self._boxes.values()]
-        order.insert(5, self._endless)
-        for before, after in pairwise(order):
+        names, ticks = list(_TITLES), [self._endless, *self._ticks.values()]
+        reset = link("All automatic", self._make_automatic)
+        self._more = holding(column(self._grid(names[_ALWAYS_SHOWN:]), *ticks, row(reset, None), spacing=6))
+        self._more.hide()
+        self._form = holding(
+            column(self._grid(names[:_ALWAYS_SHOWN]), self._more, None, margins=(14, 10, 14, 8))
+        )
+        self._scroll = scrolling(self._form)
+        self.setLayout(column(self._scroll))
+        for before, after in pairwise([*(self._controls[name] for name in names), *ticks, reset]):
             QWidget.setTabOrder(before, after)
+        self._more_link = self.corner = link("More…", self._toggle_more)
+        session.commands_stale.connect(self._show_run_options)
+
+    def choose(self, name: str) -> None:
+        """Put the keyboard in one setting, and open its list."""
+        control = self._controls[name]
+        self._scroll.ensureWidgetVisible(control)
+        control.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        control.showPopup()
 
     def refresh(self, change: Change) -> None:
         samples, saved = self.session.live.samples, self.session.project.training
@@ -119,40 +152,50 @@ class _Form(View):
             return getattr(resolve(project.but(training=saved.but(**{name: None})), samples), name)
 
         for name, choice in self._choices.items():
-            choice.setItemText(0, f"Automatic: {choice.itemText(choice.findData(automatic(name)))}")
+            choice.setItemText(0, f"{choice.itemText(choice.findData(automatic(name)))} (auto)")
             choice.setCurrentIndex(max(choice.findData(getattr(saved, name)), 0))
         for name, field in self._fields.items():
-            field.show_value(getattr(saved, name))
-        self._fields["rate"].setPlaceholderText(f"automatic: {exact(automatic('rate'))}")
-        self._fields["batch"].setPlaceholderText(f"automatic: {counted(automatic('batch'), 'row')}")
-        self._fields["epochs"].setPlaceholderText(f"automatic: {counted(automatic('epochs'), 'epoch')}")
-        for name in ("momentum", "l1", "l2", "seed"):
-            self._fields[name].setPlaceholderText("0")
-        self._fields["momentum"].setEnabled(
-            saved.optimizer is None or OPTIMIZERS[saved.optimizer].has_momentum
-        )
-        for name, box in self._boxes.items():
+            field.show_text(_text(getattr(saved, name)))
+            field.setPlaceholderText(
+                f"{short(automatic(name))} (auto)" if getattr(saved, name) is None else ""
+            )
+        if resolve(project, samples).l2_source == "open":
+            self._fields["l2"].setPlaceholderText("auto")
+        has_momentum = saved.optimizer is None or OPTIMIZERS[saved.optimizer].has_momentum
+        self._fields["momentum"].setEnabled(has_momentum)
+        for name, box in self._ticks.items():
             box.setChecked(bool(getattr(saved, name)))
-        self._endless.setChecked(self._trainer.endless)
+        self._form.setEnabled(may_train(project))
+        self._show_run_options()
 
-    def make_automatic(self) -> None:
+    def _show_run_options(self) -> None:
+        self._speed.setCurrentIndex(list(SPEEDS.values()).index(self._run.speed))
+        self._endless.setChecked(self._run.endless)
+        self._fields["epochs"].setEnabled(not self._run.endless)
+
+    def _grid(self, names: list[str]) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setSpacing(7)
+        for place, name in enumerate(names):
+            (title, hint), (line, side) = _TITLES[name], divmod(place, 2)
+            self._controls[name].setToolTip(tip(hint))
+            self._controls[name].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            grid.addWidget(label(title, "muted"), line, 2 * side)
+            grid.addWidget(self._controls[name], line, 2 * side + 1)
+            grid.setColumnStretch(2 * side + 1, 1)
+        return grid
+
+    def _toggle_more(self) -> None:
+        self._more.setVisible(self._more.isHidden())
+        self._more_link.setText("More…" if self._more.isHidden() else "Fewer")
+
+    def _make_automatic(self) -> None:
         """Clear every setting but the split and the seed."""
-        change_settings(
-            self.session, "Automatic settings", **dict.fromkeys({*_TITLES, *self._boxes} - {"seed"})
-        )
+        cleared = dict.fromkeys({*_TITLES, *_TICKS} - {"seed", "speed"})
+        change_settings(self.session, "Automatic settings", **cleared)
 
     def _tick(self, name: str, _on: bool = False) -> None:
-        self._set(name, self._boxes[name].isChecked() or None)
+        self._set(name, self._ticks[name].isChecked() or None)
 
     def _set(self, name: str, value: object) -> None:
         change_settings(self.session, "Change a training setting", **{name: value})
-
-
-class SettingsWindow(QDialog):
-    def __init__(self, session: Session, trainer: RunController, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Training settings")
-        form = _Form(session, trainer)
-        ends = row(button("All automatic", form.make_automatic), None, button("Close", self.close))
-        self.setLayout(column(form, ends, spacing=12, margins=(16, 16, 16, 12)))
-        self.addActions([session.commands[name] for name in _KEYS])

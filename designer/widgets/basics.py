@@ -16,6 +16,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
@@ -191,6 +194,21 @@ class Choice(QComboBox):
 
     def show_value(self, value: object) -> None:
         self.setCurrentIndex(self.findData(value))
+
+    def paintEvent(self, _event: QPaintEvent, /) -> None:
+        """Where the text is too long, show only the name before its colon, or else cut it with “…”."""
+        self.initStyleOption(option := QStyleOptionComboBox())
+        metrics, room, text = (
+            self.fontMetrics(),
+            self.width() - 38,
+            self.currentText() or self.placeholderText(),
+        )
+        if metrics.horizontalAdvance(text) > room:
+            text = text.partition(": ")[0]
+        option.currentText = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))

@@ -1,7 +1,7 @@
 """Fields for text and numbers, which write back only what was edited."""
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip, QWidget
 
 from ...core.errors import BadInput
@@ -10,6 +10,7 @@ from ...core.text import MINUS, exact, parse_number, short
 from .basics import tip
 
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
+_UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 _ARROWS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 
 
@@ -78,9 +79,7 @@ class TextField(QLineEdit):
             if event.key() == Qt.Key.Key_Escape and self.isModified():
                 event.accept()
                 return True
-            if event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y) and not (
-                self.isModified() or event.text().isalpha()
-            ):
+            if any(map(event.matches, _UNDO_KEYS)) and not self.isModified():
                 event.ignore()  # with no typing to take back, Undo and Redo are the project's
                 return True
         return super().event(event)

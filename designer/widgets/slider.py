@@ -34,12 +34,15 @@ class SignedSlider(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(50, 22)
 
-    def show_value(self, value: float) -> None:
+    def show_value(self, value: float, largest: float = 0, frozen: bool = False) -> None:
+        """Move the knob. Sliders that are given the same `largest` size share one scale."""
         before = self.value, self._ends
         self.value = value
-        if not self._held:
+        if not (self._held or frozen):
             # The value never sits at the very end, so that the next drag can take it further.
-            reach = 3.0 * 2.0 ** max(0, math.floor(math.log2(min(max(abs(value), 1), 1e300) / 2.95) + 1))
+            reach = 3.0 * 2.0 ** max(
+                0, math.floor(math.log2(min(max(abs(value), largest, 1), 1e300) / 2.95) + 1)
+            )
             self._ends = self.limits or (-reach, reach)
         if (self.value, self._ends) != before:
             self.update()
@@ -67,7 +70,6 @@ class SignedSlider(QWidget):
         if self._held and event.button() == Qt.MouseButton.LeftButton:
             self._held = False
             self.released.emit()
-            self.show_value(self.value)
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         colors, y, x = theme.colors, self.height() / 2, self.x_of(self.value)

@@ -61,6 +61,7 @@ class Tabs(QWidget):
     def add(self, name: str, make: Callable[[], QWidget], offered: bool = True) -> None:
         self.names.append(name)
         self._makers[name] = make
+        self.bar.setUsesScrollButtons(len(self.names) > 2)
         with QSignalBlocker(self.bar):
             self.bar.setTabVisible(self.bar.addTab(name), offered)
 
@@ -106,7 +107,9 @@ class Tabs(QWidget):
         proxies = [page.focusProxy() for page in self.pages.values()]
         controls = [
             widget
-            for widget in self.findChildren(QWidget)
+            for widget in sorted(
+                self.findChildren(QWidget), key=lambda widget: bool(widget.property("tabLast"))
+            )
             if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
             and widget.isVisible()
             and widget.window() is self.window()

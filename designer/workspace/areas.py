@@ -1,19 +1,23 @@
 """The window's areas and the splitters between them, whose sizes are remembered."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QWidget
 
-from ..canvas.palette import Palette
 from ..document.preferences import Preferences
-from ..widgets.basics import row
+from ..widgets.basics import column, holding, row
 from ..widgets.tabs import Tabs
+from .sidebar import Sidebar
 
+_SMALLEST = QSize(940, 420)
 _GUIDE_WIDTH = 290
-_SMALL_SCREEN = 1280
-_SHARES = {"across": (600, 405), "left": (735, 265), "right": (640, 360)}
-_LOWER_HEIGHTS = {"left": 188, "right": 244}
-"""What a table of four rows, and a neuron with three weights, need on a small screen."""
-_LECTURE_SHARES = [560, 440]
+_TABLE_HEIGHT = 228
+"""What a message and a table of four rows need."""
+_PLOT_SIZE = QSize(445, 456)
+"""What a plot of 360 × 360 needs, with its tab bar and its axes."""
+_INSPECTOR_HEIGHT = 186
+"""What a neuron with three weights needs."""
+_LECTURE_SHARES = {"across": [600, 400], "left": [670, 330]}
 
 
 def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
@@ -24,11 +28,16 @@ def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
 
 
 class Workspace(QWidget):
-    def __init__(self, palette: Palette, canvas: QWidget) -> None:
+    def __init__(self, canvas: QWidget, banner: QWidget) -> None:
         super().__init__()
-        self.node_palette, self.canvas = palette, canvas
+        self.sidebar, self.canvas = Sidebar(), canvas
         self.below, self.plots, self.side = Tabs("Panels"), Tabs("Plots"), Tabs("Inspector")
-        left = _splitter(Qt.Orientation.Vertical, canvas, self.below)
+        # A message takes its room from the panels below the canvas, so the drawing stays as it is.
+        lower = holding(column(banner, self.below, spacing=0))
+        self.below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        for area in (canvas, lower, self.plots, self.side):
+            area.setMinimumSize(260, 110)
+        left = _splitter(Qt.Orientation.Vertical, canvas, lower)
         right = _splitter(Qt.Orientation.Vertical, self.plots, self.side)
         self.splitters = {
             "across": _splitter(Qt.Orientation.Horizontal, left, right),
@@ -40,14 +49,16 @@ class Workspace(QWidget):
         self.guide.setFixedWidth(_GUIDE_WIDTH)
         self.guide.hide()
         self._sizes: dict[str, list[int]] | None = None
-        """While only the canvas and the plot show: the splitters' sizes from before."""
-        self.setLayout(row(self.guide, palette, self.splitters["across"], spacing=0))
+        """During a lecture: the splitters' sizes from before."""
+        self.setLayout(row(self.guide, self.sidebar, self.splitters["across"], spacing=0))
         self._make_room()
 
     def minimumSizeHint(self) -> QSize:
         """Squeeze the panels before the window is pushed off a small screen."""
-        hint = super().minimumSizeHint()
-        return QSize(min(hint.width(), _SMALL_SCREEN), hint.height())
+        return _SMALLEST
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        self._make_room()
 
     @property
     def groups(self) -> list[Tabs]:
@@ -58,14 +69,14 @@ class Workspace(QWidget):
         return self._sizes is not None
 
     def set_lecture_layout(self, on: bool) -> None:
-        """Show only the canvas and the plot, or bring the rest back as it was."""
+        """Hide the side panels, or bring the rest back as it was."""
         if on == self.lecture_layout:
             return
         before, self._sizes = self._sizes, self._splitter_sizes() if on else None
-        for part in (self.node_palette, self.below, self.side):
+        for part in (self.sidebar, self.side):
             part.setVisible(not on)
         self._make_room()
-        for name, sizes in (before or {"across": _LECTURE_SHARES}).items():
+        for name, sizes in (before or _LECTURE_SHARES).items():
             self.splitters[name].setSizes([size * 10 for size in sizes])
 
     def _splitter_sizes(self) -> dict[str, list[int]]:
@@ -86,8 +97,8 @@ class Workspace(QWidget):
 
     def _make_room(self) -> None:
         self.guide.setVisible(bool(self.guide.offered) and not self.lecture_layout)
-        self.node_palette.set_narrow(bool(self.guide.offered))
-        self.splitters["right"].setMinimumWidth(345 if self.guide.offered else 400)
+        self.sidebar.set_narrow(bool(self.guide.offered))
+        self.splitters["right"].setMinimumWidth(min(_PLOT_SIZE.width(), self.width() // 3))
 
     def focus_next(self) -> None:
         """Move the keyboard's focus to the next area."""
@@ -98,18 +109,18 @@ class Workspace(QWidget):
         (area.bar if isinstance(area, Tabs) else area).setFocus(Qt.FocusReason.TabFocusReason)
 
     def reset(self) -> None:
-        for name, splitter in self.splitters.items():
-            first, second = _SHARES[name]
-            if name in _LOWER_HEIGHTS:
-                second = max(second, min(round(1000 * _LOWER_HEIGHTS[name] / self.height()), 430))
-                first = 1000 - second
-            splitter.setSizes([first * 10, second * 10])
+        height = self.height()
+        below = max(height * 0.265, min(_TABLE_HEIGHT, height * 0.43))
+        side = min(height * 0.36, max(height - _PLOT_SIZE.height(), _INSPECTOR_HEIGHT))
+        shares = {"across": (600, 405), "left": (height - below, below), "right": (height - side, side)}
+        for name, sizes in shares.items():
+            self.splitters[name].setSizes([round(size * 10) for size in sizes])
         for tabs in self.groups:
             tabs.turn_to(tabs.names[0])
 
     def restore(self, preferences: Preferences) -> None:
         self.reset()
-        for name, sizes in preferences.get("splitters", dict[str, tuple[int, int]], {}).items():
+        for name, sizes in preferences.get("areas", dict[str, tuple[int, int]], {}).items():
             if name in self.splitters and min(sizes) > 0 and max(sizes) < 100_000:
                 self.splitters[name].setSizes([size * 10 for size in sizes])
         for tabs, name in zip(self.groups, preferences.get("tabs", list[str], []), strict=False):
@@ -117,5 +128,5 @@ class Workspace(QWidget):
                 tabs.turn_to(name)
 
     def remember(self, preferences: Preferences) -> None:
-        preferences.set("splitters", self._splitter_sizes())
+        preferences.set("areas", self._splitter_sizes())
         preferences.set("tabs", [tabs.current for tabs in self.groups])

@@ -1,10 +1,10 @@
-"""Messages over the top of the canvas. They block nothing, and may offer what to do next."""
+"""Messages between the canvas and the panels below it. They block nothing, and may offer what to do next."""
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QAccessible, QAccessibleEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from ..document.changes import Change
 from ..document.session import Notice, Session
@@ -12,28 +12,23 @@ from ..widgets.basics import button, label, link, menu_text, row, set_role
 
 
 class Banner(QFrame):
-    covering = Signal(int)
-    """How far down it reaches."""
-
-    def __init__(self, session: Session, over: QWidget) -> None:
-        super().__init__(over)
+    def __init__(self, session: Session, canvas: QWidget) -> None:
+        super().__init__()
         self.setAccessibleName("Message")
-        self._over, self._document = over, session.document
+        self._canvas, self._document = canvas, session.document
         self._notices: list[Notice] = []
         """The last is on show. Those before it are sticky, and come back."""
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._offers, close = row(), link("✕", self.dismiss)
+        self._offers, close = row(spacing=6), link("✕", self.dismiss)
         close.setAccessibleName("Dismiss")
-        layout = row(self.text, self._offers, close)
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(14, 7, 8, 7)
-        self.setLayout(layout)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self._body = row(self.text, self._offers, spacing=6)
+        self._body.setStretch(0, 1)
+        self._body.setAlignment(self._offers, Qt.AlignmentFlag.AlignLeft)
+        self._layout = row(self._body, close, margins=(14, 5, 8, 5))
+        self.setLayout(self._layout)
         self.hide()
-        over.installEventFilter(self)
         session.noticed.connect(self._add)
         session.document.changed.connect(self._follow)
         session.notice_dropped.connect(self.drop_passing)
@@ -61,14 +56,14 @@ class Banner(QFrame):
             self.dismiss()
 
     def _show(self) -> None:
-        if self.isAncestorOf(self.window().focusWidget() or self._over):
-            self._over.setFocus()
+        if self.isAncestorOf(self.window().focusWidget() or self._canvas):
+            self._canvas.setFocus()
         while (item := self._offers.takeAt(0)) and (old := item.widget()):
             old.hide()
             old.deleteLater()
         if notice := self.notice:
             self.text.setText(notice.text)
-            set_role(self, "alert" if notice.warning else "notice")
+            set_role(self, "alert" if notice.warning else "message")
             for title in notice.offers:
                 self._offers.addWidget(
                     offered := button(menu_text(title), partial(self._take, notice, title))
@@ -76,18 +71,23 @@ class Banner(QFrame):
                 offered.show()
             self._place()
         self.setVisible(notice is not None)
-        self.covering.emit(self.geometry().bottom() - 10 if notice else 0)
 
     def _take(self, notice: Notice, title: str) -> None:
         self.dismiss()
         notice.offers[title]()
 
     def _place(self) -> None:
-        width = min(self._over.width() - 24, 820)
-        self.setGeometry((self._over.width() - width) // 2, 10, width, max(self.heightForWidth(width), 40))
+        """Put the offers beside the text or under it, whichever takes less height."""
 
-    def eventFilter(self, _watched: QObject, event: QEvent, /) -> bool:
-        if event.type() == QEvent.Type.Resize and self.notice:
-            self._place()
-            self.covering.emit(self.geometry().bottom() - 10)
-        return False
+        def height(direction: QBoxLayout.Direction) -> int:
+            self._body.setDirection(direction)
+            self._layout.invalidate()
+            return self._layout.totalHeightForWidth(self._canvas.width())
+
+        ways = [QBoxLayout.Direction.TopToBottom]
+        if self._canvas.width() > self._offers.sizeHint().width() + 200:
+            ways.insert(0, QBoxLayout.Direction.LeftToRight)
+        self.setFixedHeight(max(height(min(ways, key=height)), 38))
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        self._place()

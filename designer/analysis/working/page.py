@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from ....core.analysis.working.notation import Line, Step
 from ....core.analysis.working.writing import Html
-from ...widgets.theme import theme
+from ...widgets.theme import TEXT_SIZE, theme
 
 
 class StepPage(QTextBrowser):
@@ -30,6 +30,7 @@ class StepPage(QTextBrowser):
             text += f"<div>{muted}{writer.prose(step.note)}</span></div>"
         if step.message:
             text += f'<div style="margin-top: 4px">{writer.escape(step.message)}</div>'
+        text = f'<div style="font-size: {round(TEXT_SIZE * theme.scale**0.7)}px">{text}</div>'
         if text != self._shown:
             self._shown = text
             self.setHtml(text)
@@ -48,7 +49,7 @@ class StepPage(QTextBrowser):
             f'<tr><td align="right" style="white-space: pre">{left}</td><td>{right}</td></tr>'
             for left, right in cells
         )
-        look = f"font-size: {16 if len(lines) == 1 else 14}px; margin-top: 2px"
+        look = f"font-size: {round((16 if len(lines) == 1 else 14) * theme.scale)}px; margin-top: 2px"
         return f'<table style="{look}" cellspacing="1">{rows}</table>' * bool(rows)
 
     @staticmethod

@@ -15,6 +15,7 @@ from ....core.training.defaults import wants_guard
 from ...document.changes import Change
 from ...document.large_edits import edit_large, is_large
 from ...document.session import Session
+from ...document.shared_edits import use_textbook_settings
 from ...document.view import View
 from ...tasks.background import Background
 from ...widgets.basics import button, column, empty_note, holding, link, menu_button, named, offer, row
@@ -173,7 +174,11 @@ class WorkingPanel(View):
             if self.apply.isEnabled() and stepping.may_apply:
                 offer(menu, "Apply, then take the next row", lambda: self._apply() and stepping.next_row())
         menu.addSeparator()
-        offer(menu, "Use textbook settings: SGD, half squared error", self.row_inputs.use_textbook_settings)
+        offer(
+            menu,
+            "Use textbook settings: SGD, half squared error",
+            partial(use_textbook_settings, self.session),
+        )
         places = menu.addMenu("Decimal places")
         for digits in range(MOST_DIGITS + 1):
             offer(places, str(digits), partial(stepping.set_digits, digits), digits == stepping.digits)

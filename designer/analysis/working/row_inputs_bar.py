@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtGui import QFocusEvent
@@ -124,14 +123,7 @@ class RowInputsBar(QWidget):
         for widget in (self._mu, self.momentum):
             widget.setVisible(OPTIMIZERS[chosen.optimizer].has_momentum)
 
-    def use_textbook_settings(self) -> None:
-        plain = dict.fromkeys(("momentum", "l1", "l2"))
-        self._change("Use textbook settings", plain | {"optimizer": "sgd", "loss": "half_squared"})
-
     def _set(self, name: str, value: object) -> None:
-        self._change(f"Set {name}", {name: value})
-
-    def _change(self, title: str, changes: Mapping[str, object]) -> None:
-        change_settings(self._session, title, **changes)
+        change_settings(self._session, f"Set {name}", **{name: value})
         if sheet := self._stepping.sheet:
             self.show_sheet(sheet)  # a refused or emptied field shows what holds

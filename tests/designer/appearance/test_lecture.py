@@ -5,6 +5,8 @@ from pathlib import Path
 from networks import xor
 
 from neurodraft.core import Project, save
+from neurodraft.core.building import project_for_data
+from neurodraft.core.data.generators import generate
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
 from neurodraft.core.teaching.handout import hand_out
@@ -33,7 +35,7 @@ def test_the_window_comes_back_from_a_lecture_to_where_it_was(ui):
 def test_lecture_mode_stays_editable_and_puts_everything_back(launch):
     ui = launch(handout())
     space, before = ui.window.workspace, layout(ui)
-    parts = [space.guide, space.below, space.side, space.node_palette, ui.window.bars.toolbar]
+    parts = [space.guide, space.side, space.sidebar, ui.window.bars.toolbar]
     for key in ("Esc", "F11"):
         ui.press("F11")
         ui.settle()
@@ -66,3 +68,17 @@ def test_the_first_escape_in_a_lecture_only_stops_a_run(ui):
     assert ui.window.isFullScreen() and not ui.document.streaming
     ui.press("Esc")
     assert not ui.window.isFullScreen()
+
+
+def test_a_lecture_shows_the_working_train_the_epoch_and_the_score(ui, qtbot):
+    ui.open(project_for_data(generate("moons", 60), [3]))
+    ui.press("F11")
+    ui.settle()
+    assert ui.find("Step").toPlainText()
+    ui.push("▶  Train")
+    qtbot.waitUntil(lambda: ui.window.training.epochs > 2)
+    ui.push("❚❚  Pause")
+    assert ui.window.epoch.isVisible() and ui.window.epoch.text() == f"Epoch {int(ui.window.training.epochs)}"
+    assert ui.window.verdict.isVisible() and ui.window.verdict.text.text()
+    ui.press("Escape")
+    assert not ui.window.epoch.isVisible() and ui.window.workspace.below.current == "Table"

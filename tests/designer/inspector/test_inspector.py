@@ -105,5 +105,16 @@ def test_a_refused_activation_does_not_stay_in_its_list(ui):
     ui.session.selection.set([2])
     ui.settle()
     (choice := ui.find("Activation", Choice)).setFocus()
-    ui.press("End")
+    ui.press("Down")  # to softmax
     assert ui.notice and choice.currentData() == ui.network.nodes[2].activation == "gaussian"
+
+
+def test_sliders_share_one_scale_and_tab_goes_to_the_next_number(ui):
+    ui.find("from x1", NumberField).setFocus()
+    for text in ("2.6", "12.1"):
+        ui.press("Ctrl+A")
+        ui.type(text)
+        ui.press("Tab")
+    assert (ui.weight("x1", "AND"), ui.weight("x2", "AND")) == (2.6, 12.1)
+    small, large = (ui.find(name, SignedSlider) for name in ("from x1", "from x2"))
+    assert small.x_of(2.6) == large.x_of(2.6) < large.x_of(12.1)

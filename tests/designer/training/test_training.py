@@ -10,7 +10,7 @@ import pytest
 from learning import project_for
 from networks import build
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from neurodraft.core import Node, Project, load
 from neurodraft.core.building import project_for_data
@@ -24,6 +24,7 @@ from neurodraft.core.training.scores import score as score_of
 from neurodraft.core.training.solving import solve
 from neurodraft.designer.training.controller import RunState
 from neurodraft.designer.training.training_thread import SPEEDS
+from neurodraft.designer.widgets.slider import SignedSlider
 
 TRAIN, PAUSE = "▶  Train", "❚❚  Pause"
 
@@ -133,7 +134,7 @@ def test_without_targets_it_says_what_is_missing(ui, trainer):
 def test_a_paused_run_equals_the_command_and_is_one_undo_step(ui, trainer, until, finish):
     ui.open(project := moons(epochs=300, seed=3))
     ui.push(TRAIN)
-    width = ui.window.bars.toolbar.widgetForAction(ui.session.commands["train"]).width
+    width = ui.window.bars.run_bar.widgetForAction(ui.session.commands["train"]).width
     before = width()
     until(lambda: trainer.epochs > 1)
     ui.press("Escape")
@@ -181,15 +182,43 @@ def test_steps_by_row_batch_and_epoch(ui, trainer, finish):
         assert same(ui.network, run.network())
 
 
-def test_an_edit_keeps_the_run_so_far_and_drops_what_comes_later(ui, trainer, running, qtbot):
+def test_an_edit_keeps_the_run_so_far_and_the_run_goes_on_from_it(ui, trainer, running, until):
     shown = ui.network
     ui.document.edit_network("Edit", lambda n: n.with_parameters(np.append(7, n.weights[1:])))
+    until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
+    assert trainer.run.project.network.weights.tolist() == [7, *shown.weights[1:]]
+    assert ui.session.commands["undo"].text() == "&Undo edit"
+    ui.press("Ctrl+Z")
+    assert same(ui.network, shown) and not trainer.going
+    ui.press("Ctrl+Z")
+    assert ui.session.project is running
+
+
+def test_a_run_waits_for_a_drag_and_goes_on_after_it(ui, trainer, running, until, qtbot):
+    ui.session.selection.set([], [0])
+    slider = ui.find("Weight", SignedSlider)
+    ui.hold((10, 5), (30, 5), slider)
+    held = ui.network
     qtbot.wait(60)
-    assert not trainer.going
-    assert ui.network.weights.tolist() == [7, *shown.weights[1:]]
-    ui.press("Ctrl+Z")
-    assert same(ui.network, shown)
-    ui.press("Ctrl+Z")
+    assert same(ui.network, held) and trainer.training
+    ui.release((30, 5), slider)
+    until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
+    assert same(trainer.run.project.network, held)
+
+
+def test_pause_right_after_an_edit_holds(ui, trainer, running, qtbot):
+    ui.session.commands["randomize"].trigger()
+    drawn_afresh = ui.network
+    ui.session.commands["train"].trigger()
+    qtbot.wait(60)
+    assert not trainer.going and same(ui.network, drawn_afresh)
+
+
+def test_new_weights_are_one_click_and_one_undo_step_during_a_run(ui, trainer, running, until):
+    ui.push("New weights")
+    until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
+    assert same(trainer.run.project.network, randomize(running.network, 1))
+    ui.press("Ctrl+Z", "Ctrl+Z")
     assert ui.session.project is running
 
 
@@ -206,16 +235,48 @@ def test_moving_a_node_and_saving_leave_it_going(ui, trainer, running, until, tm
 
 
 def test_another_rate_goes_on_at_once_and_reset_goes_back_before_both(ui, trainer, running, until):
-    ui.push("Settings…")
-    settings = ui.page("Training").settings
-    field = ui.find("Rate", within=settings)
-    assert field.placeholderText() == "automatic: 0.01"
+    field = ui.find("Rate")
+    assert field.placeholderText() == "0.01 (auto)"
     type_into(field, "0,002")
     until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
     assert [record.chosen.rate for record in trainer.runs.records] == [0.01, 0.002]
     ui.push("Reset")
     assert not trainer.going
     assert same(ui.network, running.network)
+
+
+@pytest.mark.parametrize(
+    ("name", "entry", "setting", "value"),
+    [
+        ("Rate", "0.3", "rate", 0.3),
+        ("Batch", "All the rows", "batch", 80),
+        ("L2", "0.001", "l2", 0.001),
+        ("Optimizer", "SGD", "optimizer", "sgd"),
+    ],
+)
+def test_a_setting_takes_two_clicks_during_a_run(ui, trainer, running, until, name, entry, setting, value):
+    control = ui.find(name, within=ui.window.workspace.side)
+    arrow = control.childAt(control.width() - 14, control.height() // 2)
+    ui.click(widget=arrow or control)
+    if arrow:
+        menu = QApplication.activePopupWidget()
+        ui.click(menu.actionGeometry(next(a for a in menu.actions() if a.text() == entry)).center(), menu)
+    else:
+        view = control.view()
+        QTest.qWait(QApplication.doubleClickInterval() + 20)  # Qt ignores a release just after the list opens
+        ui.click(view.visualRect(view.model().index(control.findText(entry), 0)).center(), view.viewport())
+    until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
+    assert getattr(trainer.run.chosen, setting) == value and trainer.training
+    ui.press("Ctrl+Z")
+    assert ui.session.project.training == running.training
+
+
+def test_a_setting_is_chosen_by_keyboard(ui, trainer):
+    ui.open(moons(rate=0.1))
+    ui.press("Ctrl+2", "Down", "Return")
+    assert ui.session.project.training.rate == 0.3
+    ui.press("Ctrl+5", "End", "Return")
+    assert trainer.speed is SPEEDS["flat_out"]
 
 
 def test_an_earlier_stop_applies_to_the_same_run(ui, trainer, until, finish):
@@ -248,25 +309,25 @@ def type_into(field, text):
     ],
 )
 def test_typed_settings(ui, name, setting, text, value):
-    page = ui.page("Training")
-    ui.push("Settings…")
-    type_into(field := ui.find(name, within=page.settings), text)
+    page = ui.page("Settings")
+    ui.push("More…")
+    type_into(field := ui.find(name, within=page), text)
     assert getattr(ui.session.project.training, setting) == value
     assert bool(field.property("invalid")) == (value is None)
 
 
 def test_ticked_and_chosen_settings(ui, trainer, until):
     ui.open(moons(epochs=1))
-    page = ui.page("Training")
-    ui.push("Settings…")
-    for box in page.settings.findChildren(QCheckBox):
+    page = ui.page("Settings")
+    ui.push("More…")
+    for box in page.findChildren(QCheckBox):
         ui.click((8, box.height() / 2), box)
-    QTest.keyClick(ui.find("Optimizer", within=page.settings), "s")
+    QTest.keyClick(ui.find("Optimizer", within=page), "s")
     settings = ui.session.project.training
     assert (settings.sum, settings.in_order, settings.optimizer) == (True, True, "sgd")
     ui.push(TRAIN)
     until(lambda: trainer.epochs > 2)
-    ui.push("All automatic", page.settings)
+    ui.push("All automatic", page)
     assert ui.session.project.training == moons().training
 
 

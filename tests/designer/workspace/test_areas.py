@@ -53,3 +53,24 @@ def test_no_tab_pushes_the_window_off_a_small_screen(ui, guide):
     for page in ("Table", "Working", "Problems", "Training", "Hidden space", "Weights", "Regions"):
         ui.page(page)
         assert ui.window.size().toTuple() == (1280, 690), page
+
+
+@pytest.mark.parametrize("command", ["fit", "lesson 6"])
+def test_the_plot_is_360_pixels_wide_on_a_laptop(ui, command):
+    ui.window.resize(1366, 740)
+    ui.settle()
+    ui.command("reset_layout")
+    ui.command(command)
+    ui.settle()
+    assert ui.page("Regions").plot.frame.rect.width() >= 360
+
+
+@pytest.mark.parametrize("command", ["fit", "lesson 6"])
+def test_the_window_fits_half_of_a_full_hd_screen(ui, command):
+    ui.command(command)
+    ui.window.resize(960, 540)
+    for tabs in ui.window.workspace.groups:
+        for name in tabs.offered:
+            ui.page(name)
+            assert ui.window.size().toTuple() == (960, 540)
+            assert ui.window.rect().contains(tabs.mapTo(ui.window, tabs.rect().bottomRight()))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import limits
-from ..arrays import indices
+from ..arrays import Ints, indices
 from ..errors import BadInput
 from .activation_edits import merge_activations, without_unused_activations
 from .model import Network
@@ -80,17 +80,22 @@ def connect(
     )
 
 
-def connect_all(network: Network, sources: ArrayLike, targets: ArrayLike) -> Network:
-    """Join each of `sources` to each neuron among `targets`, where no edge does yet."""
+def missing_edges(network: Network, sources: ArrayLike, targets: ArrayLike) -> tuple[Ints, Ints]:
+    """Pair each of `sources` with each neuron among `targets`, where no edge joins them yet."""
     size = len(network.nodes)
     sources, targets = indices(sources), indices(targets)
     targets = targets[network.structure.is_neuron[targets]]
     limits.EDGES.check(len(sources) * len(targets))
     pairs = (sources[None, :] * size + targets[:, None]).ravel()
-    pairs = pairs[~np.isin(pairs, network.sources * size + network.targets)]
-    if not len(pairs):
+    return np.divmod(pairs[~np.isin(pairs, network.sources * size + network.targets)], size)
+
+
+def connect_all(network: Network, sources: ArrayLike, targets: ArrayLike) -> Network:
+    """Join each of `sources` to each neuron among `targets`, where no edge does yet."""
+    sources, targets = missing_edges(network, sources, targets)
+    if not len(sources):
         raise BadInput("There is nothing to connect: edges go into neurons, and these are joined already.")
-    return connect(network, *np.divmod(pairs, size))
+    return connect(network, sources, targets)
 
 
 def nudged(values: ArrayLike, change: float) -> list[float]:

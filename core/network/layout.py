@@ -14,7 +14,7 @@ RADIUS = 48.0
 ROW = 160.0
 """Room for a node, its name and its tags."""
 _ROOMY_ROW = 240.0
-_COLUMN = 320.0
+COLUMN = 320.0
 _LETTER_WIDTH = 10.0
 _MAX_NAME_LETTERS = 32
 """The canvas cuts a longer name short, so it needs no more room."""
@@ -35,7 +35,7 @@ def tidy(network: Network) -> Network:
     row = _ROOMY_ROW if tallest <= 3 else ROW
     longest = max(min(len(node.name), _MAX_NAME_LETTERS) + len(node.activation) + 5 for node in network.nodes)
     # Tall networks spread out, so that their edges do not all run upright.
-    width = max(_COLUMN, longest * _LETTER_WIDTH, tallest * row * 1.1 / max(len(columns), 3))
+    width = max(COLUMN, longest * _LETTER_WIDTH, tallest * row * 1.1 / max(len(columns), 3))
     positions = np.zeros((structure.size, 2))
     positions[:, 0] = column * _snap(width)
     for nodes in columns:
@@ -116,14 +116,14 @@ def default_spot(network: Network, kind: Kind) -> tuple[float, float]:
     same_kind = [node.position for node in network.nodes if node.kind == kind]
     if same_kind:
         wanted = (
-            (same_kind[-1][0] + _COLUMN, same_kind[-1][1])
+            (same_kind[-1][0] + COLUMN, same_kind[-1][1])
             if kind == "bias"
             else (same_kind[-1][0], same_kind[-1][1] + _ROOMY_ROW)
         )
     else:
         corner = network.positions.min(axis=0) if network.nodes else np.array([0, -_ROOMY_ROW / 2])
         column, row = {"input": (0, 0), "hidden": (1, 0), "output": (2, 0.5), "bias": (0.3, 1.75)}[kind]
-        wanted = corner + np.array([column * _COLUMN, row * _ROOMY_ROW])
+        wanted = corner + np.array([column * COLUMN, row * _ROOMY_ROW])
     return free_spot(network.positions, wanted)
 
 

@@ -41,6 +41,8 @@ class Scene:
     lit_nodes: Ints = field(default_factory=lambda: indices([]))
     lit_edges: Ints = field(default_factory=lambda: indices([]))
     hovered_edge: int | None = None
+    has_heads: bool = False
+    """Whether the layer heads name the activations."""
     figure: bool = False
     """For export: names in full, and no editing handles."""
     cacheable: bool = False
@@ -126,10 +128,16 @@ class Scene:
         x, y = self.points[node].tolist()
         return x + float(self.radii[node]), y
 
+    @cached_property
+    def _names_activations(self) -> bool:
+        structure = self.network.structure
+        mixed = (len({structure.activations[n] for n in layer.tolist()}) > 1 for layer in structure.layers)
+        return not self.has_heads or any(mixed)
+
     def caption(self, index: int) -> tuple[str, QRectF]:
         node, size = self.network.nodes[index], self.size(16)
         text = " ".join(node.name.split()) if self.figure else elided(node.name, size, round(size * 11))
-        if node.is_neuron and self.shows_weights:
+        if node.is_neuron and self.shows_weights and (self._names_activations or node.combine != "sum"):
             text += f" · {'Π ' * (node.combine == 'product')}{node.activation}"
         body, gap = self.body(index), size * 0.75 + 6 * self.zoom
         y = body.bottom() + gap if node.kind == "bias" else body.top() - gap

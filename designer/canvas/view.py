@@ -3,6 +3,7 @@
 import time
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -17,11 +18,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
-from ...core.network import Kind
+from ...core.network import Kind, Network, layer_edits
 from ...core.network.layout import RADIUS, default_spot, free_spot
 from ..document.changes import Change
 from ..document.session import Session
-from ..document.shared_edits import grow, new_node
+from ..document.shared_edits import grow
 from ..widgets.theme import pen, theme
 from . import overlays
 from .backdrop import Backdrop
@@ -31,6 +32,7 @@ from .editor import InlineEditor
 from .gestures import Drag
 from .hits import Hit, hit_at
 from .keys import Keys
+from .layer_heads import HEIGHT, LayerHeads
 from .maps import NodeMaps
 from .nodes import paint_nodes, shows_maps
 from .pointer import CURSORS, Pointer
@@ -55,6 +57,8 @@ class Canvas(Viewport):
         self.connector = Connector(self, self.editor)
         self._keys = Keys(self, self.editor, self.connector)
         self._pointer = Pointer(self, self.editor, self.connector, self.menu_wanted.emit)
+        self.heads = LayerHeads(self)
+        self._drawn = session.network
         self.edge_layer, self._backdrop, self._maps = EdgeLayer(self), Backdrop(), NodeMaps()
         self._hover: Hit | None = None
         self._hint = ""
@@ -82,16 +86,29 @@ class Canvas(Viewport):
             self.edge_layer.forget()
             self._backdrop.forget()
         if Change.OPENED in change:
-            self._pointed = None
-        if Change.OPENED in change or (Change.LOOK in change and self._fitted):
+            self._pointed, self.heads.in_use = None, False
+        old_top, self._top = self._top, HEIGHT * self.heads.stays
+        old, self._drawn = self._drawn, self.session.network
+        refit = Change.LOOK in change or self._top != old_top
+        refit = refit or (Change.STRUCTURE in change and self._is_rearranged(old))
+        if Change.OPENED in change or (refit and self._fitted):
             self.fit()
         else:
             self.redraw()
         if self._hover and change & (Change.VALUES | Change.PROBE | Change.HISTORY):
             self._update_hint()
 
+    def _is_rearranged(self, old: Network) -> bool:
+        """Tell whether an edit has moved the nodes that were there, or put one out of view."""
+        new = self.session.network
+        _, before, after = np.intersect1d(old.structure.ids, new.structure.ids, return_indices=True)
+        points = self.camera.to_screen(new.positions)
+        in_view = ((points > (0, self._top)) & (points < (self.width(), self.height()))).all()
+        return not (in_view and np.array_equal(old.positions[before], new.positions[after]))
+
     def redraw(self) -> None:
         super().redraw()
+        self.heads.lay_out()
         began, live = time.perf_counter(), self.session.live
         if self.isVisible() and shows_maps(scene := self.scene):
             pixels, rough = 2 * RADIUS * scene.zoom * self.devicePixelRatioF(), self.session.document.moving
@@ -113,7 +130,7 @@ class Canvas(Viewport):
             spot = free_spot(network.positions, spot)
         self.editor.close()
         self.setFocus()
-        added = grow(self.session, f"Add {kind} node", new_node(self.session, kind, spot))
+        added = grow(self.session, f"Add {kind} node", lambda n: layer_edits.add_matching_node(n, kind, spot))
         if added and (avoid_others or not point):
             self.reveal(range(len(network.nodes) + 1) if len(network.nodes) < 30 else [len(network.nodes)])
 
@@ -142,6 +159,7 @@ class Canvas(Viewport):
             self.session.gesture.move(event.position(), event.modifiers())
         elif not event.buttons():
             self._hover_on(hit_at(self.scene, event.position()))
+            self.heads.follow_pointer(None if self._hover else event.position().y())
 
     def mouseReleaseEvent(self, _event: QMouseEvent, /) -> None:
         if isinstance(self.session.gesture, Drag):
@@ -160,12 +178,15 @@ class Canvas(Viewport):
         if not QApplication.activePopupWidget():  # the canvas's own menu adds where it was opened
             self._pointed = None
         self._hover_on(None)
+        self.heads.follow_pointer(None)
 
     def _hover_on(self, hit: Hit | None) -> None:
         if hit != self._hover:
             self._hover = hit
             self.setCursor(CURSORS.get(hit.part if hit else "", Qt.CursorShape.ArrowCursor))
             self._update_hint()
+            on_node = hit and hit.part in ("body", "value")
+            self.session.node_pointed.emit(self.session.network.nodes[hit.at].id if hit and on_node else None)
             self.hovered_edge = hit.at if hit and hit.on_edge else None
             if self._scene and self._scene.hovered_edge != self.hovered_edge:
                 self.redraw()

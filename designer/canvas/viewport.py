@@ -26,6 +26,8 @@ class Viewport(View):
         self.hovered_edge: int | None = None
         self._scene: Scene | None = None
         self._fitted, self._covered = True, 0
+        self._top = 0
+        """The pixels that the layer heads take."""
 
     @property
     def scene(self) -> Scene:
@@ -43,6 +45,7 @@ class Viewport(View):
                 np.flatnonzero(np.isin(structure.ids, ids)) if ids else indices([]),
                 np.flatnonzero(np.isin(structure.edge_keys, keys)) if keys else indices([]),
                 self.hovered_edge,
+                has_heads=self._top > 0,
                 cacheable=session.document.moving and not session.document.streaming,
             )
         return self._scene
@@ -58,8 +61,8 @@ class Viewport(View):
 
     def fit(self) -> None:
         """Show the whole network, and keep doing so through resizes until the user moves the camera."""
-        positions = self.session.network.positions
-        self.set_camera(fitting_camera(positions, self.width(), self.height(), theme.scale**2, self._covered))
+        positions, top = self.session.network.positions, max(self._top, self._covered)
+        self.set_camera(fitting_camera(positions, self.width(), self.height(), theme.scale**2, top))
         self._fitted = True
 
     def cover(self, pixels: int) -> None:
@@ -80,7 +83,8 @@ class Viewport(View):
         if not len(points):
             return
         room = (RADIUS + 36) * self.camera.zoom
-        short_of, past = room - points.min(axis=0), points.max(axis=0) + room - (self.width(), self.height())
+        short_of = room - points.min(axis=0) + (0, self._top)
+        past = points.max(axis=0) + room - (self.width(), self.height())
         if (short_of + past > 0).any():
             self.fit()
         elif (short_of > 0).any() or (past > 0).any():

@@ -1,13 +1,15 @@
 """Making edges: by dragging from a port, or by marking sources and then selecting targets."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from ...core.arrays import indices
-from ...core.network import edits
+from ...core.network import edits, layer_edits
 from ...core.network.rules import refusal
-from ..document.shared_edits import grow, new_node
+from ..document.shared_edits import grow
 from ..widgets.painting import draw_lines
 from ..widgets.shapes import draw_outline
 from ..widgets.theme import pen, theme
@@ -49,7 +51,7 @@ class DragEdge(Drag):
             if grow(session, "Connect", lambda network: edits.connect(network, [source], [target])):
                 self._editor.offer_weight()
         elif target is None and self.canvas.rect().contains(self.point.toPoint()):
-            add = new_node(session, "hidden", self.canvas.spot(self.point))
+            add = partial(layer_edits.add_matching_node, kind="hidden", position=self.canvas.spot(self.point))
             if grow(session, "Add neuron", lambda n: edits.connect(add(n), [source], [len(n.nodes)])):
                 session.selection.set([], [len(session.network.weights) - 1])
                 self._editor.offer_weight()

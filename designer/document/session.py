@@ -44,6 +44,8 @@ class Session(QObject):
     """What a plot adds to the summary in the status bar."""
     noticed = Signal(object)
     notice_dropped = Signal()
+    node_pointed = Signal(object)
+    """With the id of the node under the pointer on the canvas, or None."""
     gesture_ended = Signal()
     escaped = Signal()
     """Esc was pressed with no gesture to cancel."""
@@ -72,8 +74,6 @@ class Session(QObject):
         self.commands: dict[str, QAction] = {}
         """By name, for the buttons of panels."""
         self.gesture: Gesture | None = None
-        self.activation = "step"
-        """The one last picked, which a new neuron takes."""
         self.last_opened: Path | None = None
         """A table, a picture or a model. File dialogs start beside it."""
         self.spotlight: tuple[list[int], list[int]] = [], []

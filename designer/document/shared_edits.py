@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Ints
-from ...core.network import Kind, Network, edits
+from ...core.network import Network, edits
 from ...core.project import Project
 from .large_edits import read_ahead, rewire
 from .session import Session
@@ -49,15 +49,8 @@ def grow(session: Session, label: str, edit: Callable[[Network], Network]) -> bo
     return True
 
 
-def new_node(session: Session, kind: Kind, position: tuple[float, float]) -> Callable[[Network], Network]:
-    """Make the edit that adds a node with the activation last picked."""
-    activation = "sigmoid" if kind == "hidden" and session.activation == "softmax" else session.activation
-    return lambda network: edits.add_node(network, kind, position, activation)
-
-
 def pick_activation(session: Session, neurons: Ints, name: str) -> None:
-    if rewire(session, "Change activation", lambda n: edits.change_nodes(n, neurons, activation=name)):
-        session.activation = name
+    rewire(session, "Change activation", lambda n: edits.change_nodes(n, neurons, activation=name))
 
 
 def set_number(session: Session, nodes: Ints, edges: Ints, values: ArrayLike, merge: object = None) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from ...core.errors import BadInput
 from ...core.formats.playground import is_link
 from ...core.formats.project_file import dumps, loads
-from ...core.network import Network, edits, layout
+from ...core.network import Network, edits, layer_edits, layout
 from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..document.large_edits import read_ahead, rewire
@@ -35,6 +35,12 @@ def _delete(context: CommandContext) -> None:
     rewire(context.session, "Delete", lambda network: edits.remove(network, nodes, edges))
 
 
+def _duplicate(context: CommandContext) -> None:
+    nodes = context.selection.nodes
+    if grow(context.session, "Duplicate", lambda network: layer_edits.duplicate(network, nodes)):
+        context.canvas.reveal(context.selection.nodes)
+
+
 def _copy(context: CommandContext) -> None:
     network, nodes = context.session.network, context.selection.nodes
     text = context.session.jobs.wait(
@@ -48,7 +54,7 @@ def _cut(context: CommandContext) -> None:
     _delete(context)
 
 
-def insert(context: CommandContext, step: str, part: Network, at: QPointF | None = None) -> None:
+def _insert(context: CommandContext, part: Network, at: QPointF | None) -> None:
     """Add `part`, centred on `at` or where it was, and moved clear of what is there."""
     if not part.nodes:
         return
@@ -56,7 +62,7 @@ def insert(context: CommandContext, step: str, part: Network, at: QPointF | None
     if at is not None:
         shift = np.array(layout.snapped(context.canvas.camera.to_drawing(at) - part.positions.mean(axis=0)))
     shift = layout.shift_clear_of(network, part, shift)
-    if grow(context.session, step, lambda network: edits.insert(network, part, shift.tolist())):
+    if grow(context.session, "Paste", lambda network: edits.insert(network, part, shift.tolist())):
         context.canvas.reveal(context.selection.nodes)
 
 
@@ -69,7 +75,7 @@ def _paste(context: CommandContext) -> None:
     if text.lstrip().startswith("{"):
         try:
             pasted = context.session.jobs.wait("Pasting", partial(loads, text))
-            insert(context, "Paste", pasted.network, context.canvas.take_pointer())
+            _insert(context, pasted.network, context.canvas.take_pointer())
         except BadInput as error:
             context.session.warn(f"Cannot paste. {error}")
     elif is_link(text.strip()):

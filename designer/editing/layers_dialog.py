@@ -5,30 +5,37 @@ from random import randrange
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
-from ...core.activations import ACTIVATIONS
 from ...core.errors import BadInput
 from ...core.network import Network
-from ...core.network.layers import check_sizes, layered, layered_parameters, parse_sizes, pyramid_size
+from ...core.network.layer_edits import extend, layer_activation
+from ...core.network.layers import check_sizes, layered_parameters, parse_sizes, pyramid_size
 from ...core.text import counted
 from ..widgets.basics import Choice, label, link, row, set_role
 from ..widgets.dialogs import Dialog
 
 
 class LayersDialog(Dialog):
-    def __init__(self, parent: QWidget, add: Callable[[Network], object]) -> None:
+    """New layers go before the outputs. Inputs and outputs are asked for only where there are none."""
+
+    def __init__(
+        self, parent: QWidget, network: Network, add: Callable[[Callable[[Network], Network]], object]
+    ) -> None:
         super().__init__(parent, "Add layers", "Add")
-        self.inputs, self.hidden, self.outputs = QLineEdit("2"), QLineEdit("4"), QLineEdit("1")
+        self._old = old = [len(layer) for layer in network.structure.layers]
+        self.inputs, self.hidden, self.outputs = (QLineEdit(str(n)) for n in (old[0] or 2, 4, old[-1] or 1))
         self.hidden.setPlaceholderText("None")
         self.hidden.setToolTip("One size for each hidden layer, such as 8, 8")
-        options = [(each.name, each.title) for each in ACTIVATIONS.values()]
+        options = [(each.name, each.title) for each in network.structure.activation_table.values()]
         self.activation = Choice(
             "Hidden activation", [option for option in options if option[0] != "softmax"]
         )
         self.output_activation = Choice("Output activation", options)
-        self.activation.show_value("tanh")
+        self.activation.show_value(layer_activation(network))
         self.output_activation.show_value("sigmoid")
         self.biases = QCheckBox("Give each neuron a bias")
         self.biases.setChecked(True)
+        self.shortcuts = QCheckBox("Add &shortcuts around the new layers")
+        self.shortcuts.setToolTip("The layer before each new one also feeds the outputs directly")
         self._suggested = 1
         self.suggestion = link(
             "", lambda: self.hidden.setText(str(self._suggested)), "A rule of thumb for one hidden layer"
@@ -43,13 +50,20 @@ class LayersDialog(Dialog):
         form.addRow("Hidden &activation", self.activation)
         form.addRow("Output a&ctivation", self.output_activation)
         form.addRow("", self.biases)
+        form.addRow("", self.shortcuts)
+        form.setRowVisible(self.inputs, not old[0])
+        for field in (self.outputs, self.output_activation):
+            form.setRowVisible(field, not old[-1])
         self.set_body(form, self.count, None)
         self.setMinimumWidth(420)
         for field in (self.inputs, self.hidden, self.outputs):
             field.textChanged.connect(self._recount)
-        self.biases.toggled.connect(self._recount)
-        self.accepted.connect(lambda: add(self._network()))
-        self.inputs.selectAll()
+        for box in (self.biases, self.shortcuts):
+            box.toggled.connect(self._recount)
+        self.accepted.connect(lambda: add(self._edit()))
+        first = self.hidden if old[0] else self.inputs
+        first.setFocus()
+        first.selectAll()
         self._recount()
 
     def _sizes(self) -> list[int]:
@@ -57,12 +71,24 @@ class LayersDialog(Dialog):
         if len(inputs) != 1 or len(outputs) != 1:
             raise BadInput("Give one number of inputs and one of outputs.")
         sizes = inputs + parse_sizes(self.hidden.text()) + outputs
-        check_sizes(sizes)
+        if len(sizes) == 2 and self._old[0] and self._old[-1]:
+            raise BadInput("Give the size of each new layer, such as 8, 8.")
+        check_sizes([sizes[0], *self._old[1:-1], *sizes[1:]])
         return sizes
 
-    def _network(self) -> Network:
+    def _edit(self) -> Callable[[Network], Network]:
         activations = self.activation.currentData(), self.output_activation.currentData()
-        return layered(self._sizes(), *activations, seed=randrange(2**32), biases=self.biases.isChecked())
+        choices = randrange(2**32), self.biases.isChecked(), self.shortcuts.isChecked()
+        sizes = self._sizes()
+        return lambda network: extend(network, sizes, activations, *choices)
+
+    def _describe(self, sizes: list[int]) -> str:
+        shape = "-".join(map(str, [sizes[0], *self._old[1:-1], *sizes[1:]]))
+        if any(self._old):
+            return f"The network becomes {shape}."
+        shortcuts = sum(sizes[:-2]) * sizes[-1] * self.shortcuts.isChecked()
+        total = layered_parameters(sizes, self.biases.isChecked()) + shortcuts
+        return f"{shape} has {counted(total, 'parameter')}."
 
     def _recount(self) -> None:
         try:
@@ -70,8 +96,7 @@ class LayersDialog(Dialog):
         except BadInput as error:
             text, valid = str(error), False
         else:
-            parameters = counted(layered_parameters(sizes, self.biases.isChecked()), "parameter")
-            text, valid = f"{'-'.join(map(str, sizes))} has {parameters}.", True
+            text, valid = self._describe(sizes), True
             self._suggested = pyramid_size(sizes[0], sizes[-1])
             self.suggestion.setText(f"Use √({sizes[0]} × {sizes[-1]}) ≈ {self._suggested}")
         self.count.setText(text)

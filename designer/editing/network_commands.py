@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.activations import ACTIVATIONS
-from ...core.network import Kind, Network, bias_forms, edits, layout
+from ...core.network import Kind, Network, bias_forms, edits, layer_edits, layout
+from ..canvas.layer_actions import LayerEdit
 from ..commands.command import Command, CommandContext, Entry, Submenu, has_network
 from ..document.large_edits import rewire
 from ..document.shared_edits import pick_activation
-from .commands import has_nodes, has_one_node, insert
+from .commands import has_nodes, has_one_node
 
 _KINDS: dict[Kind, str] = {
     "input": "&input",
@@ -28,12 +29,45 @@ def _add(kind: Kind, context: CommandContext) -> None:
 def _add_layers(context: CommandContext) -> None:
     from .layers_dialog import LayersDialog
 
-    def add(part: Network) -> None:
-        insert(context, "Add layers", part)
-        context.session.selection.set()
-        context.canvas.fit()
+    def add(edit: Callable[[Network], Network]) -> None:
+        if rewire(context.session, "Add layers", edit):
+            context.canvas.fit()
 
-    LayersDialog(context.window, add).open()
+    LayersDialog(context.window, context.session.network, add).open()
+
+
+def _current_layer(context: CommandContext) -> int:
+    """Find the layer of the first selected node, or else the last layer before the outputs."""
+    layers, nodes = context.session.network.structure.layers, context.selection.nodes[:1]
+    return next((n for n, layer in enumerate(layers) if np.isin(nodes, layer).any()), len(layers) - 2)
+
+
+def _edit_layer(edit: LayerEdit, context: CommandContext) -> None:
+    """Edit the current layer or, if that is the inputs or the outputs, the nearest one that `edit` suits."""
+    first, last = int(edit is not layer_edits.insert_layer), len(context.session.network.structure.layers) - 2
+    layer, selected = min(max(_current_layer(context), first), last), has_nodes(context)
+    context.canvas.heads.edit(edit, layer)
+    if selected and not has_nodes(context):  # the next key means the same layer
+        layers = context.session.network.structure.layers
+        context.selection.set(layers[min(layer, len(layers) - 2)][:1])
+
+
+def _layer_command(name: str, text: str, edit: LayerEdit, key: str) -> Command:
+    def enabled(context: CommandContext) -> bool:
+        has_hidden = len(context.session.network.structure.hidden) > 0
+        return context.canvas.heads.has_layers if edit is layer_edits.insert_layer else has_hidden
+
+    return Command(name, text, partial(_edit_layer, edit), (key,), enabled, on_canvas=True)
+
+
+def _selects_outputs(context: CommandContext) -> bool:
+    neurons = context.selection.neurons
+    return bool(len(neurons) and np.isin(neurons, context.session.network.outputs).all())
+
+
+def _change_kind(context: CommandContext) -> None:
+    neurons, kind = context.selection.neurons, "hidden" if _selects_outputs(context) else "output"
+    rewire(context.session, f"Make {kind}", lambda network: layer_edits.change_kind(network, neurons, kind))
 
 
 def _tidy(context: CommandContext) -> None:
@@ -44,7 +78,7 @@ def _tidy(context: CommandContext) -> None:
 def _change_bias_form(change: Callable[[Network, ArrayLike], Network], context: CommandContext) -> None:
     """For the selected nodes, or else for all."""
     nodes = (
-        context.session.selection.nodes
+        context.selection.nodes
         if has_nodes(context)
         else np.arange(len(context.session.network.nodes))
     )
@@ -53,16 +87,16 @@ def _change_bias_form(change: Callable[[Network, ArrayLike], Network], context: 
 
 
 def _reorder(by: int, context: CommandContext) -> None:
-    node = int(context.session.selection.nodes[0])
+    node = int(context.selection.nodes[0])
     rewire(context.session, "Reorder", lambda network: edits.reorder(network, node, by))
 
 
 def _has_neurons(context: CommandContext) -> bool:
-    return len(context.session.selection.neurons) > 0
+    return len(context.selection.neurons) > 0
 
 
 def _pick(name: str, context: CommandContext) -> None:
-    pick_activation(context.session, context.session.selection.neurons, name)
+    pick_activation(context.session, context.selection.neurons, name)
 
 
 ACTIVATION_MENU = Submenu(
@@ -78,6 +112,25 @@ ENTRIES: list[Entry] = [
         for kind, text in _KINDS.items()
     ),
     Command("add_layers", "Add &layers…", _add_layers, ("Ctrl+Shift+A",), short="Add layers"),
+    Submenu(
+        "La&yer",
+        [
+            _layer_command("add_neuron", "&Add a neuron to the layer", layer_edits.add_neuron, "N"),
+            _layer_command(
+                "remove_neuron", "&Remove a neuron from the layer", layer_edits.remove_neuron, "Shift+N"
+            ),
+            _layer_command("insert_layer", "&Insert a layer", layer_edits.insert_layer, "Y"),
+            _layer_command("remove_layer", "Remove the &layer", layer_edits.remove_layer, "Shift+Y"),
+            Command(
+                "layer_activation",
+                "Acti&vation of the layer…",
+                lambda context: context.canvas.heads.choose_activation(max(_current_layer(context), 1)),
+                ("A",),
+                lambda context: context.canvas.heads.has_layers,
+                on_canvas=True,
+            ),
+        ],
+    ),
     Command(
         "connect",
         "Connect &all to…",
@@ -88,6 +141,14 @@ ENTRIES: list[Entry] = [
     ),
     None,
     ACTIVATION_MENU,
+    Command(
+        "change_kind",
+        "&Make an output hidden, or the reverse",
+        _change_kind,
+        ("M",),
+        _has_neurons,
+        on_canvas=True,
+    ),
     Command(
         "biases_to_nodes",
         "Turn own biases into &nodes",

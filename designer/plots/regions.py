@@ -42,6 +42,8 @@ class Regions(PlotView):
         self._first_layer = indices([])
         self._node_id: int | None = None
         self._as_classes: bool | None = None
+        self._pointed_id: int | None = None
+        """The node under the pointer on the canvas, which is shown in place of the chosen one."""
 
         self.note = ElidedLabel(role="muted")
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -50,6 +52,7 @@ class Regions(PlotView):
         self.setLayout(column(self._empty, self.brush.bar, self._stage, self._chooser, self.note, spacing=2))
         self.plot.setMinimumSize(160, 140)
         self.plot.clicked.connect(self._probe_at)
+        session.node_pointed.connect(self._show_pointed)
 
     def refresh(self, change: Change) -> None:
         session = self.session
@@ -63,7 +66,8 @@ class Regions(PlotView):
         plane = self.plane = session.live.plane
         self._zoomed |= self.brush.refresh(change) and not change & (Change.OPENED | Change.PLANE)
         if change & (Change.VALUES | Change.PLANE | Change.LOOK) or (held and Change.PROBE in change):
-            self.plotted = choose_output(session, self._node_id, self._as_classes)
+            choice = (self._pointed_id, None) if self._pointed_id else (self._node_id, self._as_classes)
+            self.plotted = choose_output(session, *choice)
             self._resample()
         if change & NEW_POINTS:
             self._arrange()
@@ -114,6 +118,15 @@ class Regions(PlotView):
         self._node_id, self._as_classes = node_id, None
         self.refresh(Change.SETTINGS)
 
+    def _show_pointed(self, node_id: int | None) -> None:
+        structure = self.session.network.structure
+        node, chosen = structure.index_of.get(node_id or 0), choose_output(self.session, self._node_id, None)
+        if node is None or structure.is_bias[node] or (chosen and chosen.nodes.tolist() == [node]):
+            node_id = None
+        if node_id != self._pointed_id and not self.plot.figure:
+            self._pointed_id = node_id
+            self._follow(Change.SETTINGS)
+
     def show_as_classes(self, as_classes: bool) -> None:
         self._as_classes = as_classes
         self.refresh(Change.SETTINGS)
@@ -150,7 +163,7 @@ class Regions(PlotView):
         self._empty.setVisible(not plane)
         self._stage.setVisible(bool(plane))
         self._chooser.setVisible(len(names) > 2)
-        self._menu.setText(menu_text(self.plotted.title, 12) if self.plotted else "Plot")
+        self._menu.setText(f"Show: {menu_text(self.plotted.title, 12)}" if self.plotted else "Show")
         if plane:
             up = (self.plotted.title if self.plotted else "") if plane.y is None else names[plane.y]
             self.plot.set_titles(names[plane.x], up)

@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
 from neurodraft.core.network.layers import layered
 
 EMPTY = np.array([700.0, 520.0])
 
 
-def test_a_new_neuron_takes_the_last_activation_but_a_hidden_one_never_softmax(ui):
-    ui.click(ui.body("XOR"))
-    for picked, taken in (("tanh", ["tanh", "tanh"]), ("softmax", ["sigmoid", "softmax"])):
-        ui.command(f"activation {picked}")
-        ui.press("H", "O")
-        assert [node.activation for node in ui.network.nodes[-2:]] == taken
+def test_a_neuron_dropped_into_a_tanh_network_is_a_tanh_neuron_with_a_bias(ui):
+    ui.open(layered([2, 3, 2], "tanh", "softmax"))
+    for kind, spot in (("hidden", (60, 300)), ("output", (60, 400))):
+        tile = ui.window.node_palette.tiles[kind]
+        ui.drag(tile.rect().center(), tile.mapFromGlobal(ui.canvas.mapToGlobal(QPoint(*spot))), tile)
+    assert [(node.activation, node.bias) for node in ui.network.nodes[-2:]] == [("tanh", 0), ("softmax", 0)]
 
 
 def test_a_double_click_adds_a_neuron_there(ui):

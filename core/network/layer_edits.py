@@ -1,0 +1,249 @@
+"""Edits of whole layers, on any drawn network: a neuron more or less, and a layer more or less.
+
+Layers are numbered as in `Structure.layers`, so the inputs are layer 0. Weights that an edit does not remove
+keep their values. New edges get random weights, and new biases start at 0.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import limits
+from ..arrays import Ints, indices
+from ..errors import BadInput
+from . import edits, layout
+from .model import Network
+from .node import Kind, Node
+from .starts import randomize
+
+FIRST_LAYER_SIZE = 4
+_OUTGOING_SCALE = 0.25
+"""A neuron that joins a layer starts with a small say, so that what the network has learnt stays."""
+
+
+def common_activation(network: Network, neurons: Ints) -> str | None:
+    """Find the activation that most of `neurons` have. In a tie, the newest neuron decides."""
+    counts = Counter(network.structure.activations[index] for index in neurons[::-1].tolist())
+    return counts.most_common(1)[0][0] if counts else None
+
+
+def default_activation(network: Network, kind: Kind) -> str:
+    """Choose the activation of a new neuron: that of its kind, or else that of the other neurons."""
+    hidden, outputs = (common_activation(network, n) for n in (network.structure.hidden, network.outputs))
+    if kind == "output":
+        return outputs or hidden or "step"
+    # Linear hidden neurons would add nothing, and softmax is for outputs only.
+    return hidden or ("tanh" if outputs in ("linear", "softmax") else outputs) or "step"
+
+
+def layer_activation(network: Network) -> str:
+    """Choose the activation of a new layer. A smooth output only suits its targets, so it has no say."""
+    name = default_activation(network, "hidden")
+    keep = len(network.structure.hidden) or (
+        len(network.outputs) and network.structure.activation_table[name].jumps
+    )
+    return name if keep else "tanh"
+
+
+def add_matching_node(network: Network, kind: Kind, position: tuple[float, float]) -> Network:
+    """Append a node. A neuron gets the network's activation and a bias of its own.
+
+    Threshold neurons are often drawn with bias nodes, so they get an own bias only when others have one.
+    """
+    activation = default_activation(network, kind)
+    result = edits.add_node(network, kind, position, activation)
+    if network.structure.has_own_bias.any() or not network.structure.activation_table[activation].jumps:
+        return edits.give_biases(result, [len(network.nodes)])
+    return result
+
+
+def change_kind(network: Network, neurons: ArrayLike, kind: Kind) -> Network:
+    """Turn hidden neurons into outputs, or outputs into hidden neurons. Their edges stay."""
+    neurons = indices([index for index in indices(neurons).tolist() if network.nodes[index].kind != kind])
+    softmax = np.intersect1d(neurons, network.structure.softmax)
+    network = edits.change_nodes(network, softmax, activation="sigmoid")
+    others = np.setdiff1d(network.outputs, neurons)
+    if kind == "output" and common_activation(network, others) == "softmax":  # they rejoin their rivals
+        network = edits.change_nodes(network, neurons, kind=kind)
+        return edits.change_nodes(network, np.setdiff1d(neurons, network.sources), activation="softmax")
+    unbound = dict.fromkeys(("scaling", "column", "category", "other"))
+    return edits.change_nodes(network, neurons, kind=kind, **unbound)
+
+
+def duplicate(network: Network, nodes: ArrayLike) -> Network:
+    """Append a copy of `nodes` at a free place. The copies have the same edges, in and out."""
+    nodes, part = np.unique(indices(nodes)), edits.extract(network, nodes)
+    result = edits.insert(network, part, layout.shift_clear_of(network, part, np.zeros(2)).tolist())
+    copy_of = np.arange(len(network.nodes))
+    copy_of[nodes] = np.arange(len(nodes)) + len(network.nodes)
+    crossing = np.isin(network.sources, nodes) != np.isin(network.targets, nodes)
+    sources, targets = copy_of[network.sources[crossing]], copy_of[network.targets[crossing]]
+    return edits.connect(result, sources, targets, network.weights[crossing], network.locked[crossing])
+
+
+def add_neuron(network: Network, layer: int, seed: int) -> Network:
+    """Add a neuron to a hidden layer. It reads all that the layer reads, and feeds all that it feeds."""
+    structure, new = network.structure, len(network.nodes)
+    neurons = structure.layers[layer]
+    lowest = network.positions[neurons[network.positions[neurons, 1].argmax()]]
+    result = edits.add_node(network, "hidden", layout.free_spot(network.positions, lowest))
+    sources, targets = _sources(network, neurons), _targets(network, neurons)
+    product = bool(structure.is_product[neurons].all())
+    activation = common_activation(network, neurons)
+    like = next(network.nodes[n] for n in neurons.tolist() if structure.activations[n] == activation)
+    bias_nodes = (
+        [] if product else network.sources[structure.is_bias_edge & np.isin(network.targets, neurons)]
+    )
+    result = edits.change_nodes(
+        result,
+        [new],
+        activation=activation,
+        slope=like.slope,
+        combine="product" if product else "sum",
+        bias=None if len(bias_nodes) else 0.0,
+    )
+    result = _join(_join(result, np.union1d(sources, bias_nodes[-1:]), [new]), [new], targets)
+    scales = np.where(
+        (result.sources == new) & ~result.structure.is_product[result.targets], _OUTGOING_SCALE, 1
+    )
+    result = _draw_weights(result, len(network.weights), seed)
+    return _keep_tidy(network, result.with_parameters(result.weights * scales))
+
+
+def remove_neuron(network: Network, layer: int, seed: int) -> Network:
+    """Remove the newest neuron of a hidden layer. The last one takes the layer with it."""
+    neurons = network.structure.layers[layer]
+    if len(neurons) == 1:
+        return remove_layer(network, layer, seed)
+    # What read only this neuron must still read the layer.
+    cut_off = np.setdiff1d(_targets(network, neurons[-1:]), _targets(network, neurons[:-1]))
+    return _replace(network, neurons[-1:], neurons[:-1], cut_off, seed)
+
+
+def remove_layer(network: Network, layer: int, seed: int) -> Network:
+    """Remove a hidden layer, and join all that it read to all that it fed."""
+    neurons = network.structure.layers[layer]
+    return _replace(network, neurons, _sources(network, neurons), _targets(network, neurons), seed)
+
+
+def insert_layer(
+    network: Network,
+    after: int,
+    seed: int,
+    size: int | None = None,
+    activation: str | None = None,
+    biases: bool = True,
+    shortcuts: bool = False,
+) -> Network:
+    """Put a fully connected layer between layer `after` and the next, by default like its hidden neighbour.
+
+    It replaces the edges between those two, unless they stay as `shortcuts`. Longer edges always stay.
+    """
+    layers = network.structure.layers
+    before, behind = layers[after : after + 2]
+    if not (len(before) and len(behind)):
+        raise BadInput("A layer goes between two others. Add an input and an output first.")
+    neighbour = before if after else behind if len(layers) > 2 else indices([])
+    size = size or len(neighbour) or FIRST_LAYER_SIZE
+    activation = activation or common_activation(network, neighbour) or layer_activation(network)
+    limits.NODES.check(len(network.nodes) + size)
+
+    between = np.flatnonzero(np.isin(network.sources, before) & np.isin(network.targets, behind))
+    # An input that is not in use stays so.
+    sources = before if after or not len(between) else np.unique(network.sources[between])
+    result = _with_room(network, before, behind)
+    x, y = (result.positions[before].mean(axis=0) + result.positions[behind].mean(axis=0)) / 2
+    namer, bias = edits.Namer(network.nodes), 0.0 if biases else None
+    spots = [layout.snapped((x, y + (place - (size - 1) / 2) * layout.ROW)) for place in range(size)]
+    nodes = [Node(namer.for_kind("hidden"), "hidden", activation, bias=bias, position=s) for s in spots]
+    result = edits.remove(result.with_nodes([*result.nodes, *nodes]), edges=[] if shortcuts else between)
+    new, kept = np.arange(size) + len(network.nodes), len(result.weights)
+    # An output that feeds an earlier layer cannot come after the new one.
+    targets = [n for n in behind.tolist() if n not in result.sources or not _feeds(result, n, sources)]
+    result = _join(_join(result, sources, new), new, targets)
+    return _keep_tidy(network, _draw_weights(result, kept, seed))
+
+
+def extend(
+    network: Network,
+    sizes: Sequence[int],
+    activations: tuple[str, str],
+    seed: int,
+    biases: bool = True,
+    shortcuts: bool = False,
+) -> Network:
+    """Put hidden layers before the outputs. With `shortcuts`, the layer before each also feeds the outputs.
+
+    `sizes` runs from inputs to outputs, and `activations` are the hidden and the output one. The first and
+    last size count only where the network has no inputs or no outputs yet.
+    """
+    result, namer, bias = network, edits.Namer(network.nodes), 0.0 if biases else None
+    inputs = [] if len(network.inputs) else [Node(namer.for_kind("input"), "input") for _ in range(sizes[0])]
+    names = [namer.like("y")] if sizes[-1] == 1 else [namer.for_kind("output") for _ in range(sizes[-1])]
+    outputs = [] if len(network.outputs) else [Node(n, "output", activations[1], bias=bias) for n in names]
+    if inputs or outputs:
+        result = network.with_nodes([*network.nodes, *inputs, *outputs])
+    kept = len(result.weights)
+    for number, (before, behind) in enumerate(pairwise(layers := result.structure.layers), 2):
+        is_last = number == len(layers)
+        if not len(_sources(result, behind)) and (not is_last or shortcuts or len(sizes) == 2):
+            result = _join(result, before, behind)
+    result = _draw_weights(result, kept, seed)
+    if inputs or outputs:
+        result = layout.tidy(result)
+    for number, size in enumerate(sizes[1:-1], 1):
+        last = len(result.structure.layers) - 2
+        result = insert_layer(result, last, seed + number, size, activations[0], biases, shortcuts)
+    return result
+
+
+def _sources(network: Network, neurons: ArrayLike) -> Ints:
+    """Find what `neurons` read, apart from biases."""
+    return np.unique(network.sources[np.isin(network.targets, neurons) & ~network.structure.is_bias_edge])
+
+
+def _targets(network: Network, nodes: ArrayLike) -> Ints:
+    return np.unique(network.targets[np.isin(network.sources, nodes)])
+
+
+def _feeds(network: Network, node: int, others: Ints) -> bool:
+    return bool(network.structure.downstream(node)[others].any())
+
+
+def _join(network: Network, sources: ArrayLike, targets: ArrayLike) -> Network:
+    """Append an edge from each of `sources` to each of `targets`, where there is none yet."""
+    return edits.connect(network, *edits.missing_edges(network, sources, targets))
+
+
+def _replace(network: Network, neurons: Ints, sources: Ints, targets: Ints, seed: int) -> Network:
+    """Remove `neurons` and the bias nodes that only they read, and join `sources` to `targets` instead."""
+    removed = np.isin(network.targets, neurons)
+    bias_nodes = np.intersect1d(network.structure.bias_nodes, network.sources[removed])
+    unused = np.setdiff1d(bias_nodes, np.append(network.sources[~removed], sources))
+    gone = np.append(neurons, unused)
+    result = edits.remove(network, gone)
+    sources, targets = (nodes - np.searchsorted(np.sort(gone), nodes) for nodes in (sources, targets))
+    return _keep_tidy(network, _draw_weights(_join(result, sources, targets), len(result.weights), seed))
+
+
+def _draw_weights(network: Network, first: int, seed: int) -> Network:
+    """Give starting weights to the edges from index `first` on."""
+    return network.with_parameters(
+        np.append(network.weights[:first], randomize(network, seed).weights[first:])
+    )
+
+
+def _with_room(network: Network, before: Ints, behind: Ints) -> Network:
+    """Move all that stands to the right of the layer `before` one column further."""
+    x = network.positions[:, 0]
+    return network.with_positions(
+        network.positions + np.outer(x > (x[before].max() + x[behind].min()) / 2, (layout.COLUMN, 0))
+    )
+
+
+def _keep_tidy(old: Network, new: Network) -> Network:
+    """Tidy `new` if `old` was tidy. A drawing that the user has arranged stays as it is."""
+    return layout.tidy(new) if np.array_equal(layout.tidy(old).positions, old.positions) else new

@@ -1,0 +1,205 @@
+"""The strip above the network, with a head for each layer: its size, minus, plus and its activation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from ...core.arrays import Floats, Ints
+from ...core.network import layer_edits
+from ..widgets.basics import live_menu
+from ..widgets.painting import around, draw_pill, draw_text, elided, text_width
+from ..widgets.theme import TEXT_SIZE, pen, theme
+from .layer_actions import LayerEdit, edit_layer, fill_activations
+from .viewport import Viewport
+
+HEIGHT = 58
+_TOP_ROW, _BOTTOM_ROW = 20, 45
+_HEAD_WIDTH, _PITCH = 80, 108
+"""The width of a hidden layer's pill, and the least distance between the centres of two heads."""
+_PEEK_HEIGHT, _PEEK_MS = 36, 250
+_MAX_PLAIN_NEURONS = 2
+
+
+@dataclass(frozen=True)
+class HeadPart:
+    """A button or a label in the strip."""
+
+    name: str
+    layer: int
+    rect: QRectF
+    text: str
+    hint: str = ""
+    click: Callable[[], object] | None = None
+
+
+def spread(wanted: Floats, width: float) -> Floats:
+    """Move the heads' centres apart and into view. Where they cannot all fit, those left out get NaN."""
+    low, high, steps = _PITCH / 2, width - _PITCH / 2, np.arange(len(wanted)) * _PITCH
+    if steps[-1] <= high - low:
+        slack = wanted - steps  # the heads are clear of one another when this never falls
+        rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+        return np.clip(rising, low, high - steps[-1]) + steps
+    centres = np.full(len(wanted), np.nan)
+    for layer, x in enumerate(wanted.tolist()):
+        if low <= x <= high:
+            centres[layer], low = x, x + _PITCH
+    return centres
+
+
+class LayerHeads(QWidget):
+    """A small logic network, such as XOR, shows its heads only when the pointer rests up there."""
+
+    def __init__(self, canvas: Viewport) -> None:
+        super().__init__(canvas)
+        self._canvas, self._session = canvas, canvas.session
+        self.setAccessibleName("Layers")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setMouseTracking(True)
+        self.parts: list[HeadPart] = []
+        self.in_use = False
+        """Whether a layer of this project has been edited. Its heads then stay."""
+        self._centres = np.empty(0)
+        self._pointer: QPointF | None = None
+        self._peeking = False
+        self._laid_out: object = None
+        self._peek_timer = QTimer(self, singleShot=True, interval=_PEEK_MS)
+        self._peek_timer.timeout.connect(self._peek)
+        self._menu_layer = 0
+        self.menu = live_menu(self, lambda menu: fill_activations(canvas, self._menu_layer, menu))
+        self.hide()
+
+    @property
+    def has_layers(self) -> bool:
+        network = self._session.network
+        return bool(len(network.inputs) and len(network.outputs) and len(network.weights))
+
+    @property
+    def stays(self) -> bool:
+        """Whether the strip is always there, so that the drawing must leave room for it."""
+        structure = self._session.network.structure
+        small = structure.has_ties or len(structure.hidden) <= _MAX_PLAIN_NEURONS
+        return self.has_layers and (self.in_use or not (small and self._session.live.uses_truth_table))
+
+    def edit(self, edit: LayerEdit, layer: int) -> None:
+        self.in_use = True
+        edit_layer(self._canvas, edit, layer)
+
+    def choose_activation(self, layer: int) -> None:
+        x = next(
+            (part.rect.left() for part in self.parts if (part.name, part.layer) == ("activation", layer)), 0
+        )
+        self._menu_layer = layer
+        self.menu.popup(self._canvas.mapToGlobal(QPointF(x, HEIGHT).toPoint()))
+
+    def follow_pointer(self, y: float | None) -> None:
+        """Hear how far down the canvas the pointer is. None is on a node, or off the canvas."""
+        if y is None or y > _PEEK_HEIGHT:
+            self._peek_timer.stop()
+        elif self.isHidden() and not self._peek_timer.isActive():
+            self._peek_timer.start()
+
+    def _peek(self, peeking: bool = True) -> None:
+        self._peeking = peeking and not self._session.gesture
+        self.lay_out()
+
+    def lay_out(self) -> None:
+        """Put each head above its layer."""
+        canvas, network = self._canvas, self._session.network
+        self.setVisible(self.stays or (self._peeking and self.has_layers))
+        key = network.structure, network.positions.tobytes(), canvas.camera, canvas.width(), theme.colors
+        if self.isHidden() or key == self._laid_out:
+            return
+        self._laid_out, layers = key, network.structure.layers
+        # A head holds still under the pointer, so that a second click finds the same button.
+        if self._pointer is None or len(layers) != len(self._centres):
+            middles = np.array([network.positions[layer, 0].mean() for layer in layers])
+            self._centres = spread(middles * canvas.camera.zoom + canvas.camera.x, canvas.width())
+        shown = np.flatnonzero(np.isfinite(self._centres)).tolist()
+        self.parts = [part for layer in shown for part in self._head(layers, layer)]
+        self.setGeometry(0, 0, canvas.width(), HEIGHT)
+        self.update()
+
+    def _head(self, layers: list[Ints], layer: int) -> list[HeadPart]:
+        x, parts = float(self._centres[layer]), []
+
+        def add(name: str, rect: QRectF, text: str, hint: str = "", edit: LayerEdit | None = None) -> None:
+            parts.append(HeadPart(name, layer, rect, text, hint, edit and partial(self.edit, edit, layer)))
+
+        if layer == 0 and (features := self._session.commands.get("features")):
+            hint = "Choose what the first layer reads: the inputs, and formulas of them."
+            parts.append(
+                HeadPart("features", 0, around(x, _TOP_ROW, 84, 24), "Features ▾", hint, features.trigger)
+            )
+        elif layer in (0, len(layers) - 1):
+            title = ("Output" if layer else "Input") + "s" * (len(layers[layer]) > 1)
+            add("title", around(x, _TOP_ROW, 0, 0), title)
+        else:
+            add("size", around(x, _TOP_ROW, _HEAD_WIDTH, 24), str(len(layers[layer])))
+            hint = "Remove a neuron from this layer. The last one takes the layer with it."
+            add("minus", around(x - 27, _TOP_ROW, 26, 24), "−", hint, layer_edits.remove_neuron)
+            hint = "Add a neuron to this layer, wired like the others."
+            add("plus", around(x + 27, _TOP_ROW, 26, 24), "+", hint, layer_edits.add_neuron)
+            hint = "Remove this layer, and join its neighbours."
+            add("remove", around(x + 47, _BOTTOM_ROW, 18, 18), "×", hint, layer_edits.remove_layer)
+        if layer:
+            used = {self._session.network.structure.activations[index] for index in layers[layer].tolist()}
+            text = elided(used.pop() if len(used) == 1 else "mixed", TEXT_SIZE - 1, 66) + " ▾"
+            rect = around(x, _BOTTOM_ROW, min(text_width(text, TEXT_SIZE - 1) + 14, 76), 20)
+            hint, click = "Choose the activation of this layer.", partial(self.choose_activation, layer)
+            parts.append(HeadPart("activation", layer, rect, text, hint, click))
+        if layer < len(layers) - 1 and np.isfinite(after := float(self._centres[layer + 1])):
+            rect = around((x + after) / 2, _TOP_ROW, 20, 20)
+            add("insert", rect, "+", "Insert a layer here.", layer_edits.insert_layer)
+        return parts
+
+    def _button_at(self, point: QPointF | None) -> HeadPart | None:
+        for part in self.parts:
+            if point is not None and part.click and part.rect.adjusted(-2, -2, 2, 2).contains(point):
+                return part
+        return None
+
+    def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
+        self._pointer = event.position()
+        button = self._button_at(self._pointer)
+        self.setCursor(Qt.CursorShape.PointingHandCursor if button else Qt.CursorShape.ArrowCursor)
+        self._session.hint(button.hint if button else "")
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        self._canvas.setFocus()
+        button = self._button_at(event.position())
+        if event.button() == Qt.MouseButton.LeftButton and button and button.click:
+            self._pointer = event.position()
+            button.click()
+
+    def leaveEvent(self, _event: QEvent, /) -> None:
+        self._pointer = self._laid_out = None
+        self._session.hint("")
+        self._peek(False)
+
+    def paintEvent(self, _event: QPaintEvent, /) -> None:
+        colors, pointed = theme.colors, self._button_at(self._pointer)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.rect(), QColor(colors.paper))
+            for part in self.parts:
+                if part.name == "remove" and self._pointer is None:
+                    continue
+                if part is pointed:
+                    draw_pill(painter, part.rect, Qt.PenStyle.NoPen, colors.wash)
+                if part.name in ("size", "insert", "features"):
+                    draw_pill(painter, part.rect, pen(colors.border), QColor(Qt.GlobalColor.transparent))
+                size, color = {
+                    "minus": (TEXT_SIZE + 3, colors.positive),
+                    "plus": (TEXT_SIZE + 3, colors.positive),
+                    "size": (TEXT_SIZE, colors.ink),
+                    "features": (TEXT_SIZE, colors.ink),
+                    "activation": (TEXT_SIZE - 1, colors.muted),
+                }.get(part.name, (TEXT_SIZE, colors.muted))
+                draw_text(painter, part.rect, part.text, size, color, bold=part.name == "size")

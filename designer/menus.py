@@ -40,4 +40,5 @@ BUTTONS = ["train", "step", "reset", "randomize", "solve"]
 
 _ADD = ["add_input", "add_hidden", "add_bias", "add_output", "add_layers"]
 ON_NOTHING = [*_ADD, None, "paste", "select_all", "tidy", "fit"]
-ON_SELECTION = ["rename", "connect", "lock", "select_edges", None, "cut", "copy", "duplicate", "delete"]
+_CLIPBOARD = ["cut", "copy", "duplicate", "delete"]
+ON_SELECTION = ["rename", "connect", "lock", "change_kind", "select_edges", None, *_CLIPBOARD]

@@ -137,7 +137,27 @@ class Driver:
         action = next(action for action in menu.actions() if action.text() == text)
         self.click(menu.actionGeometry(action).center(), menu)
 
+    def choose(self, *path):
+        """Click an entry of the open menu. Submenus on the way open when the pointer rests on them."""
+        for text in path:
+            menu = QApplication.activePopupWidget()
+            action = next(action for action in menu.actions() if action.text() == text)
+            at = menu.actionGeometry(action).center()
+            if submenu := action.menu():
+                for step in range(8):  # a menu ignores the first few movements
+                    QTest.mouseMove(menu.windowHandle(), at + QPoint(step, 0))
+                for _ in range(200):
+                    QTest.qWait(0 if submenu.isVisible() else 10)
+            else:
+                self.click(at, menu)
+
     # Places on the canvas, by name.
+
+    def head(self, name, layer):
+        return next(part for part in self.canvas.heads.parts if (part.name, part.layer) == (name, layer))
+
+    def click_head(self, name, layer):
+        self.click(self.head(name, layer).rect.center(), self.canvas.heads)
 
     def edge(self, source, target):
         ends = self.network.index(source), self.network.index(target)

@@ -13,7 +13,10 @@ from .answers import Reading
 class Shading:
     """Per node, in the user's units."""
 
+    thresholds: Floats
+    """Where a node turns from off to on."""
     centres: Floats
+    """Where its shade is white."""
     spans: Floats
     """The distance from the centre at which the colour is full, or NaN to fit the values on show."""
 
@@ -53,4 +56,10 @@ def shading(network: Network, rule: Reading, ranges: Floats, targets: Floats | N
             spans[index] = max(most - centres[index], centres[index] - least) or np.nan
         elif not bounded[index] and rule.high[place] > centres[index]:
             spans[index] = rule.high[place] - centres[index]
-    return Shading(centres, spans)
+    thresholds = centres.copy()
+    # Nothing says that these outputs mean yes or no, so their colours show their signs.
+    free = network.outputs[
+        ~bounded[network.outputs] & np.isnan(rule.low) & np.isnan(rule.high) & rule.yes_or_no
+    ]
+    centres[free] = structure.offsets[free]
+    return Shading(thresholds, centres, spans)

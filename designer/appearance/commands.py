@@ -21,6 +21,12 @@ def _toggle_snapping(context: CommandContext) -> None:
     context.session.preferences.set("snapping", context.canvas.snapping)
 
 
+def _toggle_numbers(context: CommandContext) -> None:
+    context.canvas.every_number = not context.canvas.every_number
+    context.session.preferences.set("every number", context.canvas.every_number)
+    context.canvas.redraw()
+
+
 def _search(context: CommandContext) -> None:
     from ..commands.search import CommandSearch
 
@@ -43,6 +49,12 @@ ENTRIES: list[Entry] = [
     Command("zoom_out", "Zoom &out", lambda context: context.canvas.zoom(0.8), ("Ctrl+-",)),
     Command(
         "snapping", "&Snap while dragging", _toggle_snapping, checked=lambda context: context.canvas.snapping
+    ),
+    Command(
+        "every_number",
+        "Show &every number",
+        _toggle_numbers,
+        checked=lambda context: context.canvas.every_number,
     ),
     None,
     Submenu("&Theme", [_theme_command(choice, text) for choice, text in _THEMES.items()]),

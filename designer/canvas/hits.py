@@ -10,6 +10,7 @@ from ..widgets.painting import distances
 from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
 Part = Literal["port", "value", "body", "name", "bias", "weight", "edge"]
+_PORT_REACH = 20
 
 
 class Hit(NamedTuple):
@@ -35,7 +36,7 @@ def node_at(scene: Scene, point: QPointF, slack: float = 3.0) -> int | None:
 
 def hit_at(scene: Scene, point: QPointF) -> Hit | None:
     gaps = np.hypot(*(scene.points - point.toTuple()).T)
-    near = np.flatnonzero(gaps < 220 * scene.zoom)
+    near = np.flatnonzero(gaps < 220 * scene.zoom + _PORT_REACH)
     near = near[np.argsort(gaps[near])][:6].tolist() if scene.zoom >= MAP_ZOOM else []
     for node in near:
         x, y = scene.port(node)
@@ -48,7 +49,9 @@ def hit_at(scene: Scene, point: QPointF) -> Hit | None:
     for edge, (_, rect) in reversed(scene.weight_labels.items()):
         if rect.contains(point):
             return Hit("weight", edge)
-    for node in near:
+    for node in near:  # a press that only just misses a port must not change the weight of an edge there
+        if np.hypot(*np.subtract(point.toTuple(), scene.port(node))) <= _PORT_REACH:
+            return Hit("port", node)
         if scene.zoom >= TEXT_ZOOM and scene.caption(node)[1].contains(point):
             return Hit("name", node)
     return _edge_at(scene, point)

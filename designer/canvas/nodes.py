@@ -1,6 +1,6 @@
 """Painting nodes, in as much detail as the zoom leaves room for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,16 +14,15 @@ from ..widgets.sprites import draw_sprite
 from ..widgets.theme import pen, theme, tint
 from .camera import SIDE_NAME
 from .edges import paint_number
-from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
+from .scene import MAP_ZOOM, MAX_DETAILED, PORT, TEXT_ZOOM, Scene
 
 DrawMap = Callable[[QPainter, int, QRectF], None]
 
-_MAX_DETAILED = 160
 _MAX_SHAPES = 400
 
 
 def shows_maps(scene: Scene) -> bool:
-    return scene.zoom >= MAP_ZOOM and (scene.figure or len(scene.visible_nodes) <= _MAX_DETAILED)
+    return scene.zoom >= MAP_ZOOM and (scene.figure or len(scene.visible_nodes) <= MAX_DETAILED)
 
 
 def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
@@ -83,20 +82,36 @@ def _draw_rim(
         painter.drawEllipse(QPointF(body.right(), body.center().y()), port, port)
 
 
+def value_badge(scene: Scene, index: int) -> tuple[str, int, QRectF]:
+    """Write a node's value with as many digits as fit inside it. Return the text, its size and its place."""
+    value, body, roomy = float(scene.values[index]), scene.body(index), scene.shows_weights
+    text, size, width = "", 0, 0.0
+    for text in _shorter_forms(value, roomy):
+        size = scene.size(19 if len(text) <= 3 else 15, 9)
+        width = max(text_width(text, size, True) + size * 0.5, size * 1.75)
+        if width - size * 0.25 <= body.width() - 2 * PORT * scene.zoom or len(text) <= 2:
+            break
+    return text, size, around(*body.center().toTuple(), width, size * (1.75 if roomy else 1.3))
+
+
+def _shorter_forms(value: float, roomy: bool) -> Iterator[str]:
+    if roomy:
+        yield short(value)
+    yield short(round(value, 2) if abs(value) < 0.1 and not roomy else value, 2)
+    yield short(value, 1)
+    yield "≈0" if abs(value) < 0.005 else "…"
+
+
 def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:
     colors, node, body = theme.colors, scene.network.nodes[index], scene.body(index)
-    roomy = scene.shows_weights
-    value, centre = float(scene.values[index]), body.center()
-    text = short(value) if roomy else short(round(value, 2) if abs(value) < 0.1 else value, 2)
-    size = scene.size(19 if len(text) <= 3 else 15, 9)
-    width = max(text_width(text, size, True) + size * 0.5, size * 1.75)
-    disc = around(centre.x(), centre.y(), width, size * (1.75 if roomy else 1.3))
+    text, rect = scene.caption(index)
+    draw_sprite(painter, draw_badge, rect, text, scene.size(16), False, 0.85, cached=not scene.figure)
+    if not scene.shows_numbers(index):
+        return
+    roomy, (text, size, disc) = scene.shows_weights, value_badge(scene, index)
     # Short values come round again often enough to be worth keeping, and longer ones do not.
     cached = not scene.figure and (not roomy or len(text) <= 3)
     draw_sprite(painter, draw_badge, disc, text, size, True, float(node.kind != "bias"), cached=cached)
-
-    text, rect = scene.caption(index)
-    draw_sprite(painter, draw_badge, rect, text, scene.size(16), False, 0.85, cached=not scene.figure)
     tag = scene.bias_tag(index)
     if tag:
         paint_number(painter, scene, *tag, colors.signed(node.bias or 0), node.bias_locked)

@@ -18,6 +18,9 @@ from .labels import place_labels
 RADII = {"input": 38.0, "hidden": RADIUS, "output": RADIUS + 6, "bias": 34.0}
 """From a node's centre to its rim, along an axis."""
 PORT = 6.0
+MAX_DETAILED = 160
+"""The most nodes in view that get maps and text."""
+_USUAL_NUMBER = "−0.888"
 
 # As the zoom falls, weights give way first, then text, then the maps.
 WEIGHT_ZOOM, TEXT_ZOOM, MAP_ZOOM = 0.5, 0.28, 0.14
@@ -26,6 +29,8 @@ _FEW_EDGES, _FEW_EDGES_ZOOM = 20, 0.38
 _CLOSE_ZOOM = 0.9
 _MAX_LABELS, _MAX_CLOSE_LABELS = 60, 130
 """The most edges whose weights are all printed. With more, only the selection's are."""
+_MAX_EDGES_WITH_NUMBERS = 12
+"""Under the layer heads, a network with more shows its maps alone, until it is seen from close up."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +46,8 @@ class Scene:
     lit_nodes: Ints = field(default_factory=lambda: indices([]))
     lit_edges: Ints = field(default_factory=lambda: indices([]))
     hovered_edge: int | None = None
+    hovered_node: int | None = None
+    every_number: bool = True
     has_heads: bool = False
     """Whether the layer heads name the activations."""
     figure: bool = False
@@ -54,7 +61,21 @@ class Scene:
 
     @property
     def shows_weights(self) -> bool:
-        return self.zoom >= (_FEW_EDGES_ZOOM if len(self.network.weights) <= _FEW_EDGES else WEIGHT_ZOOM)
+        few = len(self.network.weights) <= _FEW_EDGES or self.is_overview
+        return self.zoom >= (_FEW_EDGES_ZOOM if few else WEIGHT_ZOOM)
+
+    @cached_property
+    def is_overview(self) -> bool:
+        """Whether numbers are printed only for what is selected, lit or pointed at."""
+        large = self.has_heads and len(self.network.weights) > _MAX_EDGES_WITH_NUMBERS
+        return large and self.zoom < _CLOSE_ZOOM and not self.every_number
+
+    @cached_property
+    def _nodes_in_focus(self) -> set[int | None]:
+        return {self.hovered_node, *self.selected_nodes.tolist(), *self.lit_nodes.tolist()}
+
+    def shows_numbers(self, node: int) -> bool:
+        return not self.is_overview or node in self._nodes_in_focus
 
     def size(self, full: float, smallest: int = 10) -> int:
         """Return the height in pixels of text that is `full` high at full zoom."""
@@ -149,32 +170,63 @@ class Scene:
 
     def bias_tag(self, index: int) -> tuple[str, QRectF] | None:
         node = self.network.nodes[index]
-        if node.bias is None or not self.shows_weights:
+        if node.bias is None or not (self.shows_weights and self.shows_numbers(index)):
             return None
         text, body = f"{'+' * (node.bias >= 0)}{short(node.bias)}", self.body(index)
         return text, self.pill(body.center().x(), body.bottom() - 2, text, node.bias_locked, 13)
 
     @cached_property
+    def _obstacles(self) -> Floats:
+        """What a weight must not cover, as centres and sizes: the nodes, and their names and biases."""
+        nodes, tag = self.visible_nodes, self.pill(0, 0, _USUAL_NUMBER, False, 13)
+        found = [np.column_stack([self.points[nodes], *[2 * self.radii[nodes] + 4] * 2])]
+        for index in nodes.tolist() if self.zoom >= TEXT_ZOOM and len(nodes) <= MAX_DETAILED else []:
+            name, body, node = self.caption(index)[1], self.body(index), self.network.nodes[index]
+            found.append(np.array([[*name.center().toTuple(), name.width(), name.height()]]))
+            if (node.bias is not None or node.scaling) and self.shows_numbers(index):
+                scaled = node.scaling is not None
+                width, below = tag.width() * (1 + scaled), tag.height() * scaled
+                found.append(
+                    np.array(
+                        [[body.center().x(), body.bottom() - 2 + below / 2, width, tag.height() + below]]
+                    )
+                )
+        return np.vstack(found) - (self.camera.x, self.camera.y, 0, 0)
+
+    def _labels(self, edges: Ints, always: bool = False) -> dict[int, tuple[str, QRectF]]:
+        """Place the weights of `edges`. Leave out those that have no room, unless `always`."""
+        if not len(edges):
+            return {}
+        texts = [short(weight) for weight in self.network.weights[edges].tolist()]
+        rects = [
+            self.pill(0, 0, *each, 15)
+            for each in zip(texts, self.network.locked[edges].tolist(), strict=True)
+        ]
+        # Most labels are given the same room, so that they stay put while their weights change.
+        usual = 0 if self.zoom < WEIGHT_ZOOM else self.pill(0, 0, _USUAL_NUMBER, False, 15).width()
+        sizes = np.array([(max(rect.width(), usual) + 1, rect.height() + 1) for rect in rects])
+        lines = self.centre_lines(edges)
+        shares = place_labels(lines - (self.camera.x, self.camera.y) * 2, sizes, self._obstacles)
+        labels = {}
+        for edge, text, rect, share, (x0, y0, x1, y1) in zip(
+            edges.tolist(), texts, rects, shares, lines.tolist(), strict=True
+        ):
+            if share := share or 0.5 * always:
+                x, y = x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
+                if -50 < x < self.width + 50 and -20 < y < self.height + 20:
+                    labels[edge] = text, rect.translated(x, y)
+        return labels
+
+    @cached_property
     def weight_labels(self) -> dict[int, tuple[str, QRectF]]:
         """Edge → its weight's text and place: all that fit, and any that is selected, lit or pointed at."""
-        network, places = self.network, {}
-        if self.shows_weights:
-            most = _MAX_CLOSE_LABELS if self.zoom >= _CLOSE_ZOOM and not self.figure else _MAX_LABELS
-            for edges in (np.arange(len(network.weights)), self.visible_edges, self.focus_edges):
-                if len(edges) <= most:
-                    places = place_labels(network, edges, 1.0 if self.zoom >= WEIGHT_ZOOM else 1.4)
-                    break
-        in_focus = [
-            *self.lit_edges[:8].tolist(),
-            *(self.selected_edges.tolist() if len(self.selected_edges) <= 8 else []),
-        ]
-        for edge in in_focus + ([] if self.hovered_edge is None else [self.hovered_edge]):
-            places[edge] = places.pop(edge, 0.5)  # last, so that it is on top
-        labels = {}
-        lines = self.centre_lines(indices(list(places))).tolist()
-        for (edge, along), (x0, y0, x1, y1) in zip(places.items(), lines, strict=True):
-            x, y = x0 + (x1 - x0) * along, y0 + (y1 - y0) * along
-            if -50 < x < self.width + 50 and -20 < y < self.height + 20:
-                text = short(float(network.weights[edge]))
-                labels[edge] = text, self.pill(x, y, text, bool(network.locked[edge]), 15)
-        return labels
+        most = _MAX_CLOSE_LABELS if self.zoom >= _CLOSE_ZOOM and not self.figure else _MAX_LABELS
+        choices = [] if self.is_overview else [np.arange(len(self.network.weights)), self.visible_edges]
+        few = (edges for edges in [*choices, self.focus_edges] if len(edges) <= most and self.shows_weights)
+        labels = self._labels(next(few, indices([])))
+        selected = self.selected_edges.tolist() if len(self.selected_edges) <= 8 else []
+        wanted = {*self.lit_edges[:8].tolist(), *selected, self.hovered_edge} - {None, *labels}
+        on_top = self._labels(np.sort(indices(list(wanted))), always=True)
+        for _, rect in on_top.values():
+            labels = {edge: label for edge, label in labels.items() if not rect.intersects(label[1])}
+        return labels | on_top

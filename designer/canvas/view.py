@@ -188,7 +188,8 @@ class Canvas(Viewport):
             on_node = hit and hit.part in ("body", "value")
             self.session.node_pointed.emit(self.session.network.nodes[hit.at].id if hit and on_node else None)
             self.hovered_edge = hit.at if hit and hit.on_edge else None
-            if self._scene and self._scene.hovered_edge != self.hovered_edge:
+            self.hovered_node = hit.at if hit and not hit.on_edge else None
+            if (scene := self._scene) and (scene.is_overview or scene.hovered_edge != self.hovered_edge):
                 self.redraw()
 
     def _update_hint(self) -> None:

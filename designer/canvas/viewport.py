@@ -23,7 +23,9 @@ class Viewport(View):
         super().__init__(session)
         self.camera = Camera()
         self.snapping = session.preferences.get("snapping", bool, True)
+        self.every_number = session.preferences.get("every number", bool, False)
         self.hovered_edge: int | None = None
+        self.hovered_node: int | None = None
         self._scene: Scene | None = None
         self._fitted, self._covered = True, 0
         self._top = 0
@@ -45,6 +47,8 @@ class Viewport(View):
                 np.flatnonzero(np.isin(structure.ids, ids)) if ids else indices([]),
                 np.flatnonzero(np.isin(structure.edge_keys, keys)) if keys else indices([]),
                 self.hovered_edge,
+                self.hovered_node,
+                self.every_number,
                 has_heads=self._top > 0,
                 cacheable=session.document.moving and not session.document.streaming,
             )

@@ -160,10 +160,6 @@ def _travel_command(name: str, by: int, *keys: str) -> Command:
     )
 
 
-def _duplicate(context: CommandContext) -> None:
-    insert(context, "Duplicate", edits.extract(context.session.network, context.selection.nodes))
-
-
 def _rename(context: CommandContext) -> None:
     context.canvas.editor.edit_name(int(context.selection.nodes[0]))
 

@@ -77,11 +77,7 @@ def _tidy(context: CommandContext) -> None:
 
 def _change_bias_form(change: Callable[[Network, ArrayLike], Network], context: CommandContext) -> None:
     """For the selected nodes, or else for all."""
-    nodes = (
-        context.selection.nodes
-        if has_nodes(context)
-        else np.arange(len(context.session.network.nodes))
-    )
+    nodes = context.selection.nodes if has_nodes(context) else np.arange(len(context.session.network.nodes))
     if rewire(context.session, "Change the form of biases", lambda network: change(network, nodes)):
         context.canvas.reveal(context.session.network.structure.bias_nodes)
 

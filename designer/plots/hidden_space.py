@@ -21,7 +21,7 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..tasks.background import Background
 from ..widgets.basics import column, holding, label, link, named, offer, row
-from .legend import Caption
+from .caption import Caption
 from .plot_view import MAX_IN_MENU, NEW_POINTS, PlotView
 from .plotted_output import PlottedOutput, choose_output
 from .points import Points, no_points, points_for
@@ -45,7 +45,7 @@ class HiddenSpace(PlotView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Hidden space", "Layer and axes")
         self.unfolding = UnfoldingLayer()
-        self.plot.layers = [self.unfolding, self.lines, self.legend, Caption(self.lines.remark)]
+        self.plot.layers = [self.unfolding, self.lines, Caption(self.lines.remark)]
         self.plot.setMinimumSize(160, 120)
         self.lines.point_at = self.unfolding.nearest
         self._layer: int | None = None

@@ -1,58 +1,75 @@
-"""What explains a plot from within: the legend of classes or shades, and a caption."""
-
-from collections.abc import Callable
+"""The legend of a plot's classes and shades."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from ..widgets.painting import around, draw_text, elided, text_width
-from ..widgets.theme import font, pen, theme, tint
+from ..widgets.theme import pen, theme
 from .markers import ROUND, draw_markers
-from .plot import Frame, PlotLayer
 
 _SIZE = 12
-_ROW = 19
+ROW_HEIGHT = 19
+_BAR, _GAP = 48, 16
 _MAX_CLASSES = 10
 
+_Entry = tuple[str, int, str, bool]
+"""A name, and its marker's shape, colour and hollowness."""
 
-class Legend(PlotLayer):
+
+class Legend:
+    """It stands under the plot, so that it hides nothing: beside the axis title, or else in rows below."""
+
     def __init__(self) -> None:
         self.classes: list[str] = []
         self.test = False
         """Whether there are test points to explain."""
         self.ends: tuple[str, str] | None = None
         """The values at the ends of the bar, when there are shades."""
-        self.rect = QRectF()
+        self.rows = 0
+        """How many rows it needs below the axis title."""
+        self._bar: tuple[float, int] = 0, 0
+        self._entries: list[tuple[float, int, _Entry]] = []
+        """Each starts this far to the right of the title's centre, and this many rows below it."""
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        colors, ends = theme.colors, self.ends
-        names = [name if frame.figure else elided(name, _SIZE, 100) for name in self.classes[:_MAX_CLASSES]]
-        entries = [(name, k, colors.of_class(k), False) for k, name in enumerate(names)]
+    def arrange(self, room: float, title: float, full_names: bool) -> None:
+        """Place everything within `room` to each side of a title that is `title` wide."""
+        colors, names = theme.colors, self.classes[:_MAX_CLASSES]
+        names = names if full_names else [elided(name, _SIZE, 100) for name in names]
+        entries = [(name, number, colors.of_class(number), False) for number, name in enumerate(names)]
         entries += [("test", ROUND, colors.muted, True)] * self.test
-        widths = [text_width(entry[0], _SIZE) + 28 for entry in entries]
-        bar = sum(text_width(end, _SIZE) for end in ends) + 66 if ends else 0
-        across = sum(widths) < frame.rect.width() * 0.5
-        rows = (min(len(entries), 1) if across else len(entries)) + bool(ends)
-        width = max(sum(widths) if across else max(widths), bar) + 8
-        self.rect = QRectF(frame.rect.right() - width - 7, frame.rect.top() + 7, width, rows * _ROW + 6)
-        if not rows:
-            return
-        painter.setPen(pen(colors.border))
-        painter.setBrush(tint(colors.paper, 0.92))
-        painter.drawRoundedRect(self.rect, 6, 6)
-        x, y = self.rect.left() + 4, self.rect.top() + 3 + _ROW / 2
-        if ends:
-            self._paint_bar(painter, x + 4, y, ends)
-            y += _ROW
-        for (name, shape, color, hollow), room in zip(entries, widths, strict=True):
-            draw_markers(painter, np.array([[x + 9, y]]), shape, 9, color, hollow)
-            draw_text(painter, around(x + 7 + room / 2, y, 0, 0), name, _SIZE, colors.ink)
-            x, y = (x + room, y) if across else (x, y + _ROW)
+        widths = [text_width(entry[0], _SIZE) + 26 for entry in entries]
+        bar = sum(text_width(end, _SIZE) for end in self.ends) + _BAR + 10 if self.ends else 0
+        free = room - title / 2 - _GAP
+        self._bar = (-title / 2 - _GAP - bar, 0) if bar <= free else (-bar / 2, 1)
+        x, row = title / 2 + _GAP, 0
+        start = -min(sum(widths) / 2, room)
+        if sum(widths) > free:
+            x, row = start, self._bar[1] + 1
+        self._entries = []
+        for entry, width in zip(entries, widths, strict=True):
+            if x + width > room + 1 and x > start:
+                x, row = start, row + 1
+            self._entries.append((x, row, entry))
+            x += width
+        self.rows = max(row, self._bar[1])
+
+    def paint(self, painter: QPainter, title: QPointF) -> None:
+        """Paint around the centre of the axis `title`."""
+        for x, row, (name, shape, color, hollow) in self._entries:
+            x, y = title.x() + x, title.y() + row * ROW_HEIGHT
+            draw_markers(painter, np.array([[x + 6, y]]), shape, 9, color, hollow)
+            draw_text(
+                painter, around(x + 15 + text_width(name, _SIZE) / 2, y, 0, 0), name, _SIZE, theme.colors.ink
+            )
+        if self.ends:
+            self._paint_bar(
+                painter, title.x() + self._bar[0], title.y() + self._bar[1] * ROW_HEIGHT, self.ends
+            )
 
     def _paint_bar(self, painter: QPainter, x: float, y: float, ends: tuple[str, str]) -> None:
         colors, (low, high) = theme.colors, (text_width(end, _SIZE) for end in ends)
-        bar = QRectF(x + low + 5, y - 5, 48, 10)
+        bar = QRectF(x + low + 5, y - 5, _BAR, 10)
         shades = QLinearGradient(bar.topLeft(), bar.topRight())
         for stop, color in ((0, colors.negative_wash), (0.5, colors.paper), (1, colors.positive_wash)):
             shades.setColorAt(stop, QColor(color))
@@ -61,29 +78,3 @@ class Legend(PlotLayer):
         painter.drawRect(bar)
         draw_text(painter, around(x + low / 2, y, 0, 0), ends[0], _SIZE, colors.ink)
         draw_text(painter, around(bar.right() + 5 + high / 2, y, 0, 0), ends[1], _SIZE, colors.ink)
-
-
-class Caption(PlotLayer):
-    """A remark along the bottom. It lies over the plot, which so keeps its size in the middle of a drag."""
-
-    def __init__(self, *sources: Callable[[Frame], str]) -> None:
-        self._sources = sources
-
-    def text(self, frame: Frame) -> str:
-        """Return the remark of the first source that has one."""
-        return next(filter(None, (source(frame) for source in self._sources)), "")
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        if text := self.text(frame):
-            flags = int(
-                Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-            )
-            room = frame.rect.adjusted(13, 0, -13, -8)
-            face = font(round(_SIZE / frame.scale**0.6))  # grown in full, it would hide what it speaks of
-            rect = QFontMetricsF(face).boundingRect(room, flags, text)
-            painter.setPen(pen(theme.colors.border))
-            painter.setBrush(tint(theme.colors.paper, 0.92))
-            painter.drawRoundedRect(rect.adjusted(-7, -3, 7, 3), 6, 6)
-            painter.setFont(face)
-            painter.setPen(QColor(theme.colors.ink))
-            painter.drawText(room, flags, text)

@@ -20,11 +20,11 @@ from ..document.gesture import Gesture
 from ..document.session import Session
 from ..widgets.painting import around, distances, draw_arrowhead, draw_text, elided, text_width
 from ..widgets.theme import pen, theme, tint
-from .legend import Legend
 from .plot import Frame, Plot, PlotLayer
 
 MAX_LINES = 32
-_MAX_NAMED = 5
+_MAX_NAMED, _MAX_NAMED_SOFT = 5, 2
+"""With more, lines are faint and have no names. Those of smooth neurons are no borders, and fade sooner."""
 _REACH, _HANDLE, _ARROW = 7, 6, 40
 """Pixels."""
 
@@ -111,8 +111,8 @@ class _LineGesture(Gesture):
 
 
 class LinesLayer(PlotLayer):
-    def __init__(self, plot: Plot, legend: Legend) -> None:
-        self._session, self._clicked, self._legend = plot.session, plot.clicked.emit, legend
+    def __init__(self, plot: Plot) -> None:
+        self._session, self._clicked = plot.session, plot.clicked.emit
         self.visible = True
         self.point_at: Callable[[QPointF, Frame], int | None] = lambda point, frame: None
         """Finds the data point under the pointer, which a click means before it means a line."""
@@ -123,6 +123,9 @@ class LinesLayer(PlotLayer):
     def show(self, cut: Slice | None, neurons: Ints) -> None:
         self.cut, self._neurons = cut, neurons
         self._network, self._selected = self._session.network, self._session.selection.nodes
+        table, names = self._network.structure.activation_table, self._network.structure.activations
+        sharp = (table[names[neuron]].piecewise_linear for neuron in neurons[:_MAX_NAMED].tolist())
+        self._sharp = self._session.live.uses_truth_table or any(sharp)
         alone = cut and len(self._selected) == 1 and self._selected[0] in neurons
         self._chosen = int(self._selected[0]) if alone else None
 
@@ -153,7 +156,7 @@ class LinesLayer(PlotLayer):
     def paint(self, painter: QPainter, frame: Frame) -> None:
         colors, lines = theme.colors, self.on_screen
         selected = set() if frame.figure else set(self._selected.tolist())
-        few, taken = len(lines) <= _MAX_NAMED, [self._legend.rect]
+        few, taken = len(lines) <= (_MAX_NAMED if self._sharp else _MAX_NAMED_SOFT), []
         for neuron, line in sorted(lines.items(), key=lambda item: item[0] in selected):
             chosen, dashes = neuron in selected, (5.0, 4.0) if line.outside else None
             color = colors.accent if chosen else colors.ink

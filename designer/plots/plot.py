@@ -1,7 +1,7 @@
 """The base of every plot: pyqtgraph's axes, zoom and pan in our theme, with layers painted in pixels."""
 
 import html
-import re
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -14,12 +14,13 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 
 from ...core.arrays import Floats
 from ...core.compute.plane import Box
-from ...core.text import MINUS
+from ...core.text import MINUS, short
 from ..document.gesture import Gesture
 from ..document.session import Session
-from ..widgets.painting import elided
+from ..widgets.painting import elided, text_width
 from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import TEXT_SIZE, font, pen, theme
+from .legend import ROW_HEIGHT, Legend
 
 pg.setConfigOptions(imageAxisOrder="row-major")
 
@@ -104,10 +105,36 @@ class PaintCache:
         painter.drawPixmap(0, 0, self._picture)
 
 
+def tick_offset(low: float, high: float) -> float:
+    """Choose a round number to take from ticks that would need too many digits to differ, or else 0."""
+    size, span = max(abs(low), abs(high)), high - low
+    if not span > 0 or size < span * (200 if size >= 1e6 or size < 1e-3 else 20_000):
+        return 0.0
+    digits = math.ceil(math.log10(span))
+    return round(low if low > 0 else high, -digits - 1) + 0.0
+
+
 class _Axis(pg.AxisItem):
+    """Far from 0, the ticks show the distance from a round number, and the title says which."""
+
+    title, offset = "", 0.0
+
+    def show_title(self, title: str) -> None:
+        self.title, text = title, title
+        if self.offset:
+            text += f" {MINUS if self.offset > 0 else '+'} {abs(self.offset):,.15g}"
+        self.setLabel(html.escape(text), color=theme.colors.ink)
+        self.resizeEvent()  # only this centres a title again
+
+    def setRange(self, mn: float, mx: float) -> None:
+        super().setRange(mn, mx)
+        if (offset := tick_offset(min(mn, mx), max(mn, mx))) != self.offset:
+            self.offset = offset
+            self.show_title(self.title)
+
     def tickStrings(self, values: Any, scale: Any, spacing: Any) -> list[str]:
-        texts = super().tickStrings(values, scale, spacing)
-        return [re.sub(r"\.0+$", "", text).replace("-", MINUS) for text in texts]
+        digits = 1 - math.floor(math.log10(spacing))
+        return [short(round(value - self.offset, digits), 6) for value in values]
 
     def resizeEvent(self, ev: Any = None) -> None:
         """Place the title. One that is short enough stands upright beside the left axis."""
@@ -125,6 +152,8 @@ class _Axis(pg.AxisItem):
 
 
 class Plot(pg.PlotWidget):
+    margin = 0
+    """More pixels to keep free at each side."""
     clicked = Signal(QPointF)
     """In pixels, where no layer wanted the press."""
     double_clicked = Signal()
@@ -137,6 +166,8 @@ class Plot(pg.PlotWidget):
         self.session = session
         self.axes: dict[str, Any] = axes
         self.layers: list[PlotLayer] = []
+        self.legend = Legend()
+        self._legend_state: object = None
         self.figure = False
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -154,7 +185,7 @@ class Plot(pg.PlotWidget):
         self._gesture: Gesture | None = None
         self._square, self._scale, self._pointed = False, 1.0, False
         self.restyle()
-        self.sigDeviceRangeChanged.connect(self._square_up)
+        self.sigDeviceRangeChanged.connect(self._set_margins)
         self.view_box.sigResized.connect(self._follow_resize)
         self.view_box.sigRangeChangedManually.connect(self._follow_mouse)
 
@@ -173,21 +204,24 @@ class Plot(pg.PlotWidget):
         self.axes["bottom"].setHeight(BOTTOM_AXIS * scale)
         titles, self._titles = self._titles, ("", "")
         self.set_titles(*titles)
-        if self._square:
-            self._square_up()
+        self._set_margins()
 
     def keep_square(self, square: bool) -> None:
         """Make the plot's area square, so that a circle looks like one."""
         self._square = square
-        if not square:
-            self.item.layout.setContentsMargins(0, 8, 18, 0)
-        self._square_up()
+        self._set_margins()
 
-    def _square_up(self) -> None:
-        if self._square:
-            spare = round(self.width() - 18 - (self.height() - 8) - (LEFT_AXIS - BOTTOM_AXIS) * self._scale)
-            across, up = max(spare, 0) // 2, max(-spare, 0) // 2
-            self.item.layout.setContentsMargins(across, 8 + up, 18 + across, up)
+    def _set_margins(self) -> None:
+        """Arrange the legend, and set the margins that it and the plot's shape need."""
+        scale, title = self._scale, text_width(self.axes["bottom"].label.toPlainText(), TEXT_SIZE)
+        room = (self.width() / scale - LEFT_AXIS) / 2 + 6
+        self.legend.arrange(room, title, self.figure)
+        below = round(self.legend.rows * ROW_HEIGHT * scale)
+        spare = self.width() - 18 - (self.height() - 8 - below) - (LEFT_AXIS - BOTTOM_AXIS) * scale
+        across, up = (round(max(side, 0) / 2) * self._square for side in (spare, -spare))
+        self.item.layout.setContentsMargins(
+            self.margin + across, 8 + up, 18 + self.margin + across, up + below
+        )
 
     def show_ticks(self, shown: bool) -> None:
         for axis in self.axes.values():
@@ -199,8 +233,7 @@ class Plot(pg.PlotWidget):
             self._titles = x, y
             for side, title in (("bottom", x), ("left", y)):
                 text = title if self.figure else elided(title, TEXT_SIZE, 240)
-                self.axes[side].setLabel(html.escape(text), color=theme.colors.ink)
-                self.axes[side].resizeEvent()  # only this centres a title again
+                self.axes[side].show_title(text)
 
     def show_box(self, box: Box) -> None:
         self.view_box.setRange(xRange=box[:2], yRange=box[2:], padding=0)
@@ -231,6 +264,12 @@ class Plot(pg.PlotWidget):
         self.repaint_layers()
 
     def repaint_layers(self) -> None:
+        legend = self.legend
+        state = legend.classes, legend.test, legend.ends, self.axes["bottom"].labelText
+        if state != self._legend_state:
+            self._legend_state = state
+            self._set_margins()
+            self.viewport().update()
         self.viewport().update(self._inside())
 
     def _inside(self) -> QRect:
@@ -244,7 +283,7 @@ class Plot(pg.PlotWidget):
             painter.fillRect(ev.rect(), self.backgroundBrush())
             self.drawForeground(painter, ev.rect())
 
-    def drawForeground(self, painter: QPainter, _exposed: Any, /) -> None:
+    def drawForeground(self, painter: QPainter, exposed: Any, /) -> None:
         frame = self.frame
         for layer in self.layers:
             painter.save()
@@ -259,6 +298,14 @@ class Plot(pg.PlotWidget):
             painter.setPen(pen(theme.colors.faint))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(QRectF(frame.rect.topLeft() * frame.scale, frame.rect.size() * frame.scale))
+        if not self._inside().contains(QRectF(exposed).toRect()):
+            painter.save()
+            painter.scale(frame.scale, frame.scale)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.legend.paint(
+                painter, QPointF(frame.rect.center().x(), frame.rect.bottom() + BOTTOM_AXIS - 11)
+            )
+            painter.restore()
 
     def mousePressEvent(self, ev: QMouseEvent) -> None:
         frame, self._pressed_at = self.frame, None

@@ -8,7 +8,6 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import Choice, empty_note, holding, label, menu_button, named, row
-from .legend import Legend
 from .lines import LinesLayer
 from .plot import Plot
 
@@ -19,8 +18,8 @@ NEW_POINTS = Change.STRUCTURE | Change.DATA | Change.SETTINGS | Change.PLANE
 class PlotView(View):
     def __init__(self, session: Session, plot_name: str, menu_name: str) -> None:
         super().__init__(session)
-        self.plot, self.legend = Plot(session, plot_name), Legend()
-        self.lines = LinesLayer(self.plot, self.legend)
+        self.plot = Plot(session, plot_name)
+        self.legend, self.lines = self.plot.legend, LinesLayer(self.plot)
         self._zoomed = False
         self._empty = empty_note()
         self._menu = self.corner = named(menu_button("", self._fill_menu), menu_name)

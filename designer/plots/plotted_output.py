@@ -35,19 +35,23 @@ class PlottedOutput:
         return "Winner" if self.shows_winner else self.network.nodes[self.nodes[0]].name
 
     @property
+    def threshold(self) -> float:
+        return float(self.shading.thresholds[self.nodes[0]])
+
+    @property
     def level(self) -> float | None:
         """The sum at which an output turns on, or 0 for rivals whose sums decide. None when no sum tells."""
         if not (len(self.places) and self.reading.yes_or_no[self.places].all()):
             return None
         if self.shows_winner:
             return 0.0 if ranked_by_sums(self.network, self.nodes) else None
-        return threshold_sum(self.network, int(self.nodes[0]), float(self.shading.centres[self.nodes[0]]))
+        return threshold_sum(self.network, int(self.nodes[0]), self.threshold)
 
     def classes_of(self, values: Floats) -> Ints:
         """Classify values of shape (nodes, ...): the winner's place, or 1 where the neuron is on."""
         if self.shows_winner:
             return values.argmax(axis=0)
-        node, centre = self.network.nodes[self.nodes[0]], self.shading.centres[self.nodes[0]]
+        node, centre = self.network.nodes[self.nodes[0]], self.threshold
         with np.errstate(all="ignore"):
             # A hidden rectifier rests at 0, where it is off.
             on = reaches(values[0], centre) if node.kind == "output" else values[0] > centre

@@ -48,7 +48,7 @@ def segments(xs: Floats, ys: Floats, heights: Floats) -> Floats:
 def class_margins(plotted: PlottedOutput, values: Floats) -> dict[int, Floats]:
     """Give each class that has a boundary a height that is positive inside it."""
     if not plotted.shows_winner:
-        gaps = np.maximum(abs(values[0] - plotted.shading.centres[plotted.nodes[0]]), 1e-300)
+        gaps = np.maximum(abs(values[0] - plotted.threshold), 1e-300)
         return {1: np.where(plotted.classes_of(values), 1, -1) * gaps}
     winners, best = plotted.classes_of(values), values.max(axis=0)
     second = np.where(np.arange(len(values))[:, None, None] == winners, -np.inf, values).max(axis=0)
@@ -84,12 +84,16 @@ def attempt_map(
         if time.thread_time() - began > 1.5 * seconds:
             raise _OutOfTime
 
-    threshold = float(plotted.shading.centres[plotted.nodes[0]])
     try:
         with np.errstate(all="ignore"):
             if seconds:
                 exact = exact_regions(
-                    plotted.network, plane, plotted.nodes, threshold, plotted.classes_of, progress=watch
+                    plotted.network,
+                    plane,
+                    plotted.nodes,
+                    plotted.threshold,
+                    plotted.classes_of,
+                    progress=watch,
                 )
     except TooManyPieces as error:
         limit = error.most

@@ -15,8 +15,8 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..widgets.basics import ElidedLabel, column, holding, menu_text, offer
 from .brush import BrushLayer
+from .caption import Caption
 from .curve import CurveLayer, curve_heights
-from .legend import Caption
 from .plot_view import MAX_IN_MENU, NEW_POINTS, PlotView
 from .plotted_output import PlottedOutput, choose_output
 from .points import PointsLayer, points_for
@@ -35,7 +35,7 @@ class Regions(PlotView):
         self.proof = ProofLayer(self.plot)
         self.caption = Caption(self.lines.remark, self.proof.remark, lambda _: self.region_map.remark)
         self.plot.layers = [self.region_map, self.curve, self.lines, self.proof, self.points, self.brush]
-        self.plot.layers += [MeetingLayer(self.proof), self.legend, self.caption]
+        self.plot.layers += [MeetingLayer(self.proof), self.caption]
         self.lines.point_at = self.points.nearest
         self.plotted: PlottedOutput | None = None
         self.plane: Plane | None = None

@@ -74,13 +74,14 @@ class Traces(PlotLayer):
 class TracePlot(Plot):
     """Low enough for the bottom panel."""
 
+    margin = 5
+
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session, name)
         self.lines = Traces()
         self.layers.append(self.lines)
         self.view_box.setMouseEnabled(False, False)
         self.setMinimumSize(120, 50)
-        self.item.layout.setContentsMargins(6, 8, 22, 0)
 
     def restyle(self) -> None:
         super().restyle()

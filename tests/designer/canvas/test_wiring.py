@@ -44,3 +44,12 @@ def test_connect_all_joins_two_selections(ui):
     ui.click(ui.body("XOR"))
     ui.type("2\n")
     assert (ui.weight("x1", "XOR"), ui.weight("x2", "XOR")) == (2, 2)
+
+
+@pytest.mark.parametrize("zoom", [0.45, 1.0])
+@pytest.mark.parametrize("miss", [(10, 0), (16, 0), (7, -8), (2, 12)])
+def test_a_press_that_just_misses_a_port_still_connects(ui, zoom, miss):
+    ui.canvas.zoom(zoom / ui.canvas.camera.zoom)
+    before = ui.network.weights.tolist()
+    ui.drag(np.add(ui.port("x1"), miss), ui.centre("XOR"))
+    assert ui.network.weights.tolist() == [*before, 1]

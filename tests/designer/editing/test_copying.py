@@ -23,3 +23,12 @@ def test_paste_obeys_the_rules(ui):
     ui.press("Ctrl+V")
     assert "cycle" in ui.notice
     assert not ui.document.modified
+
+
+def test_a_duplicate_keeps_the_edges_and_an_output_becomes_hidden_and_back(ui):
+    ui.click(ui.body("AND"))
+    ui.press("Ctrl+D")
+    assert (ui.weight("b1", "AND1"), ui.weight("AND1", "XOR")) == (-1.5, ui.weight("AND", "XOR"))
+    for kind in ("output", "hidden"):
+        ui.press("M")
+        assert ui.network.nodes[ui.network.index("AND1")].kind == kind

@@ -1,5 +1,7 @@
 from PySide6.QtWidgets import QApplication
 
+from neurodraft.core.network.layers import layered
+
 
 def test_add_layers(blank):
     blank.press("Ctrl+Shift+A")
@@ -15,3 +17,18 @@ def test_add_layers(blank):
     blank.press("Return")
     assert blank.window.status.summary.text().startswith("6-10-2  ·  80 weights + 12 biases")
     assert len(blank.canvas.scene.visible_nodes) == 18
+
+
+def test_add_layers_extends_the_network_and_can_keep_shortcuts(ui):
+    ui.open(layered([2, 3, 1], "relu"))
+    before = ui.session.project
+    ui.press("Ctrl+Shift+A")
+    dialog = QApplication.activeModalWidget()
+    ui.type("5")
+    assert dialog.count.text() == "The network becomes 2-3-5-1." and not dialog.inputs.isVisible()
+    ui.click((8, dialog.shortcuts.height() / 2), dialog.shortcuts)
+    ui.press("Return")
+    assert ui.network.weights[:9].tolist() == before.network.weights.tolist()
+    assert (len(ui.network.weights), ui.network.nodes[-1].activation) == (9 + 15 + 5, "relu")
+    ui.press("Ctrl+Z")
+    assert ui.session.project is before

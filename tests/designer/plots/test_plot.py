@@ -1,3 +1,6 @@
+import numpy as np
+import pytest
+
 from neurodraft.core.compute.plane import Box
 
 
@@ -20,3 +23,17 @@ def test_a_short_axis_title_stands_upright(ui):
     assert plot.axes["left"].label.rotation() == 0
     plot.set_titles("length", "petal width")
     assert plot.axes["left"].label.rotation() == -90
+
+
+@pytest.mark.parametrize(
+    ("low", "span", "title"),
+    [(1.7e9, 300, "x1 − 1,700,000,000"), (-5000, 0.002, "x1 + 5,000"), (2020, 4, "x1"), (1e9, 1e9, "x1")],
+)
+def test_ticks_far_from_zero_are_short_and_differ(ui, low, span, title):
+    plot = ui.page("Regions").plot
+    plot.show_box(Box(low, low + span, 0, 1))
+    axis, values = plot.axes["bottom"], np.linspace(low, low + span, 5)
+    texts = axis.tickStrings(values, 1, span / 4)
+    assert axis.label.toPlainText().strip() == title and max(map(len, texts)) <= 7
+    read = [float(text.replace("−", "-")) + axis.offset for text in texts]
+    assert read == pytest.approx(values, rel=0, abs=span / 100)

@@ -72,3 +72,33 @@ def test_the_regions_keep_nothing_of_the_project_before(ui):
         return pixels(ui.page("Regions"))
 
     assert np.array_equal(shown_after("NOT"), shown_after("XOR with steps"))
+
+
+@pytest.mark.parametrize("name", ["OR", "x2"])
+def test_pointing_at_a_node_shows_it_until_the_pointer_leaves(ui, name):
+    regions = ui.page("Regions")
+    before, frame = color_at(ui, 1.2, 0.8), regions.plot.frame
+    ui.move(ui.body(name))
+    assert regions.corner.text() == f"Show: {name}" and color_at(ui, 1.2, 0.8) != before
+    assert regions.plot.frame == frame
+    ui.move((5, 300))
+    assert regions.corner.text() == "Show: XOR" and color_at(ui, 1.2, 0.8) == before
+
+
+def test_a_small_linear_output_is_shaded_by_its_sign(ui):
+    ui.open(layered([2, 1], output_activation="linear").with_parameters([0.0015, -0.0015]))
+    (red, _, blue), (other_red, _, other_blue) = color_at(ui, 1.3, -0.3), color_at(ui, -0.3, 1.3)
+    assert blue > red + 40 and other_red > other_blue + 40
+    assert ui.page("Regions").legend.ends == ("−0.003", "0.003")
+
+
+@pytest.mark.parametrize("classes", [2, 3, 10])
+def test_the_legend_leaves_the_inside_of_the_plot_alone(ui, classes):
+    ui.open(layered([2, classes], output_activation="softmax"))
+    regions = ui.page("Regions")
+    regions.finish()
+    plot, inside = regions.plot, regions.plot._inside()
+    shown = pixels(plot)
+    regions.legend.paint = lambda *_: None
+    rows = np.flatnonzero((shown != pixels(plot)).any(axis=(1, 2)))
+    assert inside.bottom() < rows.min() and rows.max() < plot.height() - 1

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 NAMES = ["epochs", "evaluation", "solving", "commands", "files", "grading", "wide"]
-NAMES += ["starting", "dragging", "geometry", "live", "huge", "panels", "memory"]
+NAMES += ["starting", "dragging", "layer_heads", "geometry", "live", "huge", "panels", "memory"]
 
 
 def shown(seconds):

@@ -7,9 +7,11 @@ from random import randrange
 import numpy as np
 from PySide6.QtWidgets import QMenu
 
+from ...core.activations import ACTIVATIONS
 from ...core.arrays import Ints
 from ...core.network import Network, layer_edits
 from ..document.large_edits import rewire
+from ..document.own_activations import offer_own_activations
 from ..document.shared_edits import pick_activation
 from ..widgets.basics import offer
 from .viewport import Viewport
@@ -38,7 +40,7 @@ def fill_activations(canvas: Viewport, layer: int, menu: QMenu) -> None:
 
     def fill(menu: QMenu, neurons: Ints) -> None:
         used = {network.structure.activations[index] for index in neurons.tolist()}
-        for name, activation in network.structure.activation_table.items():
+        for name, activation in ACTIVATIONS.items():
             if name != "softmax" or np.isin(neurons, network.outputs).all():
                 offer(
                     menu,
@@ -46,6 +48,7 @@ def fill_activations(canvas: Viewport, layer: int, menu: QMenu) -> None:
                     partial(pick_activation, canvas.session, neurons, name),
                     used == {name},
                 )
+        offer_own_activations(menu, canvas, canvas.session, neurons)
 
     if len(layers) > 3 and layer < len(layers) - 1:
         fill(menu.addMenu("Every hidden layer"), network.structure.hidden)

@@ -10,7 +10,9 @@ from ...core.network import Network
 from ...core.network.layer_edits import extend, layer_activation
 from ...core.network.layers import check_sizes, layered_parameters, parse_sizes, pyramid_size
 from ...core.text import counted
-from ..widgets.basics import Choice, label, link, row, set_role
+from ..document.own_activations import ActivationChoice
+from ..document.session import Session
+from ..widgets.basics import label, link, row, set_role
 from ..widgets.dialogs import Dialog
 
 
@@ -18,20 +20,17 @@ class LayersDialog(Dialog):
     """New layers go before the outputs. Inputs and outputs are asked for only where there are none."""
 
     def __init__(
-        self, parent: QWidget, network: Network, add: Callable[[Callable[[Network], Network]], object]
+        self, parent: QWidget, session: Session, add: Callable[[Callable[[Network], Network]], object]
     ) -> None:
         super().__init__(parent, "Add layers", "Add")
-        self._old = old = [len(layer) for layer in network.structure.layers]
+        self._old = old = [len(layer) for layer in session.network.structure.layers]
         self.inputs, self.hidden, self.outputs = (QLineEdit(str(n)) for n in (old[0] or 2, 4, old[-1] or 1))
         self.hidden.setPlaceholderText("None")
         self.hidden.setToolTip("One size for each hidden layer, such as 8, 8")
-        options = [(each.name, each.title) for each in network.structure.activation_table.values()]
-        self.activation = Choice(
-            "Hidden activation", [option for option in options if option[0] != "softmax"]
+        self.activation = ActivationChoice(
+            "Hidden activation", session, layer_activation(session.network), False
         )
-        self.output_activation = Choice("Output activation", options)
-        self.activation.show_value(layer_activation(network))
-        self.output_activation.show_value("sigmoid")
+        self.output_activation = ActivationChoice("Output activation", session, "sigmoid", True)
         self.biases = QCheckBox("Give each neuron a bias")
         self.biases.setChecked(True)
         self.shortcuts = QCheckBox("Add &shortcuts around the new layers")

@@ -33,7 +33,7 @@ def _add_layers(context: CommandContext) -> None:
         if rewire(context.session, "Add layers", edit):
             context.canvas.fit()
 
-    LayersDialog(context.window, context.session.network, add).open()
+    LayersDialog(context.window, context.session, add).open()
 
 
 def _current_layer(context: CommandContext) -> int:

@@ -22,11 +22,9 @@ from .plotted_output import PlottedOutput
 from .polygons import MANY_POLYGONS, draw_segments, fill_polygons
 from .region_sampling import MapAttempt, RegionMap, attempt_map, class_margins, winning_margins
 
-_MOVING_SECONDS = 0.0013
-_RESTING_SECONDS = 0.02
-"""What a sample may take in the window's thread. A map that takes longer is made in another."""
-_EXACT_SECONDS = 0.003
-"""And what exact regions may take while things move."""
+_MOVING_SECONDS, _RESTING_SECONDS = 0.0013, 0.01
+"""What a sample may take in the window's thread. A finer one follows from another thread."""
+_EXACT_MOVING_SECONDS, _EXACT_RESTING_SECONDS = 0.003, 0.02
 _STILL_MS = 120
 _MIN_SIDE = 12
 _FADES = 6
@@ -77,9 +75,10 @@ class RegionMapLayer(PlotLayer):
     def prepare(self, frame: Frame) -> None:
         if not self._stale or frame.figure or not self._plot.isVisible():
             return
-        if self._rough or not (self.plotted and has_many_edges(self.plotted.network)):
-            seconds = _MOVING_SECONDS if self._rough else _RESTING_SECONDS
-            self._request(seconds, max(seconds, _EXACT_SECONDS), quick=True)
+        if self._rough:
+            self._request(_MOVING_SECONDS, _EXACT_MOVING_SECONDS, quick=True)
+        elif not (self.plotted and has_many_edges(self.plotted.network)):
+            self._request(_RESTING_SECONDS, _EXACT_RESTING_SECONDS, quick=True)
         else:  # even a rough sample would overfill the frame
             if self.shown and self.shown.exact:
                 self._set_map(None)  # its count and its formulas are those of other weights

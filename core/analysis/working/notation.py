@@ -17,7 +17,7 @@ from ...formulas.tree import Expression, joined, number, substitute, variable
 from ...text import MINUS, exact, short
 from .branches import Arithmetic, more_digits, shown_value
 
-MOST_DIGITS = 15
+MAX_DIGITS = 15
 USUAL_DIGITS = 4
 MAX_TERMS = 32
 """A longer sum shows this many terms, and counts the rest."""
@@ -59,8 +59,8 @@ class Step:
 
 
 def check_digits(digits: int) -> None:
-    if not 0 <= digits <= MOST_DIGITS:
-        raise BadInput(f"The number of decimal places must be from 0 to {MOST_DIGITS}, not {digits}.")
+    if not 0 <= digits <= MAX_DIGITS:
+        raise BadInput(f"The number of decimal places must be from 0 to {MAX_DIGITS}, not {digits}.")
 
 
 @lru_cache(maxsize=256)

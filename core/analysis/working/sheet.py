@@ -24,7 +24,7 @@ from .backward_steps import BackwardSteps
 from .forward_steps import ForwardSteps
 from .notation import USUAL_DIGITS, Step, check_digits
 from .perceptron_table import MAX_WEIGHTS, perceptron_table
-from .update import Batch, Memory, Update
+from .update import Batch, OptimizerState, Update
 from .update_steps import UpdateSteps
 
 PHASES = {
@@ -52,7 +52,7 @@ class Sheet:
         inputs: ArrayLike,
         targets: ArrayLike,
         digits: int = USUAL_DIGITS,
-        memory: Memory | None = None,
+        memory: OptimizerState | None = None,
         samples: Samples | None = None,
         row: int | None = None,
         batch: int | Literal["all"] = 1,
@@ -77,7 +77,7 @@ class Sheet:
         self._kinds = np.repeat([_KINDS.index(kind) for kind, _ in parts], [len(part) for _, part in parts])
         self._subjects = np.concatenate([indices(part) for _, part in parts])
 
-    def _work(self, project: Project, memory: Memory | None, progress: Progress) -> Obstacle | None:
+    def _work(self, project: Project, memory: OptimizerState | None, progress: Progress) -> Obstacle | None:
         network, chosen, rows = self.network, self.chosen, _one_row(self.inputs, self.targets, self._samples)
         if len(network.outputs) and np.isnan(self.targets).all():
             return Obstacle(

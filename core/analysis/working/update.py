@@ -23,7 +23,7 @@ _TILE_CELLS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class Memory:
+class OptimizerState:
     """What an optimizer carries from one update to the next."""
 
     count: int
@@ -87,7 +87,7 @@ class Update:
         inputs: Floats,
         targets: Floats,
         chosen: ResolvedSettings,
-        memory: Memory | None = None,
+        memory: OptimizerState | None = None,
         batch: Batch | None = None,
     ) -> None:
         """Work out the update for `batch`, or else for this row. `targets` is a row of `loss_targets`."""
@@ -99,7 +99,7 @@ class Update:
         self.gradients = row.gradients[:, 0]
         """Of this row's loss alone. `full_gradients` has the batch, L1 and L2 too."""
         self.before = np.concatenate([network.weights, network.biases])
-        self.memory = memory or Memory(0, np.zeros((2, len(self.before))))
+        self.memory = memory or OptimizerState(0, np.zeros((2, len(self.before))))
         self.free: Bools = np.concatenate([~network.locked, free_biases(network)])
         self.penalized: Bools = np.concatenate(
             [~structure.is_bias[network.sources], np.zeros(structure.size, bool)]
@@ -115,7 +115,7 @@ class Update:
                 self.before, self.full_gradients, first, second, chosen.rate, chosen.momentum, count
             )
         self.after: Floats = np.where(self.free, after, self.before)
-        self.next = Memory(count, np.array(state))
+        self.next = OptimizerState(count, np.array(state))
 
     @property
     def finite(self) -> bool:

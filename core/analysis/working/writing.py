@@ -17,7 +17,7 @@ from ...text import MINUS, in_formula
 from .notation import Line, Step, first_terms, in_full
 from .sheet import Sheet
 
-MOST_STEPS = 20_000
+MAX_STEPS = 20_000
 """A longer working is abridged, since it repeats the same two steps for every weight."""
 _ABRIDGED_WEIGHTS = 3
 
@@ -205,7 +205,7 @@ def written(
 ) -> Iterator[str]:
     """Write the working, a paragraph at a time. LaTeX comes as the body of a document."""
     writer, starts = STYLES[style](sheet.network), {place: name for name, place in sheet.phases().items()}
-    whole = unabridged or len(sheet) <= MOST_STEPS
+    whole = unabridged or len(sheet) <= MAX_STEPS
     shown = range(len(sheet)) if whole else sheet.abridged(_ABRIDGED_WEIGHTS)
     yield writer.step(_opening(sheet, len(sheet) - len(shown)), level=1)
     for place in shown:

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from ....core.analysis.working.notation import MOST_DIGITS, Step
+from ....core.analysis.working.notation import MAX_DIGITS, Step
 from ....core.analysis.working.sheet import Sheet
-from ....core.analysis.working.writing import MOST_STEPS, Html, Plain, written
+from ....core.analysis.working.writing import MAX_STEPS, Html, Plain, written
 from ....core.errors import Progress
 from ....core.text import counted
 from ....core.training.defaults import wants_guard
@@ -180,7 +180,7 @@ class WorkingPanel(View):
             partial(use_textbook_settings, self.session),
         )
         places = menu.addMenu("Decimal places")
-        for digits in range(MOST_DIGITS + 1):
+        for digits in range(MAX_DIGITS + 1):
             offer(places, str(digits), partial(stepping.set_digits, digits), digits == stepping.digits)
         menu.addSeparator()
         for title in ("Markdown", "LaTeX", "text"):
@@ -192,7 +192,7 @@ class WorkingPanel(View):
 
         def done(text: str) -> None:
             QApplication.clipboard().setText(text)
-            abridged = ", abridged," * (len(sheet) > MOST_STEPS)
+            abridged = ", abridged," * (len(sheet) > MAX_STEPS)
             needs = " It needs amsmath, and fontenc with T1." * (title == "LaTeX")
             self.session.hint(f"Copied the working{abridged} as {title}.{needs}")
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
-from ....core.analysis.working.notation import MOST_DIGITS, USUAL_DIGITS
+from ....core.analysis.working.notation import MAX_DIGITS, USUAL_DIGITS
 from ....core.analysis.working.sheet import Key, Sheet, choices
-from ....core.analysis.working.update import Memory, Update
+from ....core.analysis.working.update import OptimizerState, Update
 from ....core.arrays import Floats
 from ....core.errors import Progress, no_progress
 from ....core.network import Network
@@ -30,7 +30,7 @@ class Stepping(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self.digits = min(max(session.preferences.get("digits", int, USUAL_DIGITS), 0), MOST_DIGITS)
+        self.digits = min(max(session.preferences.get("digits", int, USUAL_DIGITS), 0), MAX_DIGITS)
         self._forget()
         session.document.changed.connect(self._follow)
 
@@ -42,7 +42,7 @@ class Stepping(QObject):
         self._row = 0
         self._typed: dict[int, float] = {}
         self._typed_for = b""
-        self._memories: dict[object, Memory] = {}
+        self._memories: dict[object, OptimizerState] = {}
 
     def _follow(self, change: Change) -> None:
         if Change.REPLACED in change:
@@ -126,7 +126,7 @@ class Stepping(QObject):
         self._session.document.announce(Change.PROBE)
 
     def set_digits(self, digits: int) -> None:
-        self.digits = min(max(digits, 0), MOST_DIGITS)
+        self.digits = min(max(digits, 0), MAX_DIGITS)
         self._session.preferences.set("digits", self.digits)
         self._session.document.announce(Change.PROBE)
 

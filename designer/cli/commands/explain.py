@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from ....core import latex, load
 from ....core.analysis.working.notation import USUAL_DIGITS, check_digits
 from ....core.analysis.working.sheet import sheet_for_row
-from ....core.analysis.working.writing import MOST_STEPS, STYLES, written
+from ....core.analysis.working.writing import MAX_STEPS, STYLES, written
 from ....core.errors import BadInput, Unsuccessful
 from ..data_options import add_data_options
 from ..project_data import with_data
@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--row", type=int, default=1, metavar="N", help="the row to work, counted from 1 (default: 1)")
     add("--digits", type=int, default=USUAL_DIGITS, metavar="N", help="decimal places (default: %(default)s)")
     add("--format", choices=list(STYLES), default="markdown", help="latex is a whole document")
-    add("--all", action="store_true", help=f"print every step, even when there are over {MOST_STEPS:,}")
+    add("--all", action="store_true", help=f"print every step, even when there are over {MAX_STEPS:,}")
     add_training_options(parser)
     add_data_options(parser)
 

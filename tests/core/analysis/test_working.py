@@ -218,9 +218,9 @@ def test_a_batch_holds_no_test_row_and_has_a_limit(monkeypatch):
 
 def test_a_long_working_is_abridged_and_says_so(monkeypatch):
     sheet = Sheet(Project(layered([5, 2, 1])), [1, 2, 3, 4, 5], [1])
-    monkeypatch.setattr("neurodraft.core.analysis.working.writing.MOST_STEPS", len(sheet))
+    monkeypatch.setattr("neurodraft.core.analysis.working.writing.MAX_STEPS", len(sheet))
     whole = list(written(sheet))
-    monkeypatch.setattr("neurodraft.core.analysis.working.writing.MOST_STEPS", len(sheet) - 1)
+    monkeypatch.setattr("neurodraft.core.analysis.working.writing.MAX_STEPS", len(sheet) - 1)
     opening, *rest = written(sheet)
     assert f"leaves out 8 of {len(sheet)} steps" in opening and "leaves out" not in whole[0]
     assert rest == [text for text in whole[1:] if not re.search("weight from x[45] ", text)]

@@ -21,6 +21,7 @@ from .data.scaling import fitted, refitted, with_refitted_fills
 from .data.split import MIN_ROWS_TO_SPLIT, default_test_share, has_rows_to_split
 from .data.summary import require_rows, summarize
 from .errors import BadInput, unknown
+from .features import with_features
 from .network import Network
 from .network.edits import Namer, change_nodes
 from .network.layers import layered
@@ -172,7 +173,7 @@ def with_test_share(project: Project, share: float | None) -> Project:
 
 
 def with_new_network(project: Project, data: Dataset, hidden: Sequence[int] | None = None) -> Project:
-    """Build a network for `data` in place of the project's. The user's settings and activation stay."""
+    """Build a new network for `data`. The user's settings, activation and features stay."""
     old, saved, data = project.network, project.training, choose(data)
     share = default_test_share(data) or None if saved.test_share is None else saved.test_share
     used = {old.structure.activations[index] for index in old.structure.hidden.tolist()}
@@ -180,6 +181,9 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[int] | No
     activation = shared.name if shared and not shared.is_flat else None
     is_own = activation is not None and activation not in ACTIVATIONS
     fresh = project_for_data(data, hidden, "tanh" if is_own else activation, saved.split_seed or 0, share)
+    for name, formula in zip(old.names(old.structure.features), old.structure.formulas, strict=True):
+        with suppress(BadInput):  # the new inputs may not be the ones that it reads
+            fresh = with_features(fresh, [formula], [name])
     network = replace(fresh.network, own_activations=old.own_activations)
     if is_own:
         network = change_nodes(network, network.structure.hidden, activation=activation)

@@ -47,6 +47,8 @@ class Exercise(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     products: bool = False
     """Whether product neurons are allowed beside `activations`."""
     whole_weights: bool = False
+    features: bool = False
+    """Whether students may add features beside a rule on how the network is built."""
 
     # A student can edit the network and the settings, so what marking needs of the teacher's is kept here.
     loss: str | None = None
@@ -56,6 +58,8 @@ class Exercise(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """Those of the teacher's leaky ReLUs, which the rules accept beside the usual one."""
     formulas: tuple[tuple[str, str], ...] = ()
     """The name and the formula of each of the teacher's own activations that `activations` allows."""
+    given_features: tuple[str, ...] = ()
+    """The teacher's features, as `feature_keys` writes them. They are always allowed."""
 
     answer: bool = False
     """The project is someone's work on the exercise, and not the file that was handed out."""

@@ -11,7 +11,10 @@ from .formulas.tree import Expression, apply, rewrite, variables
 
 @dataclass(frozen=True)
 class Optimizer:
-    """In its formulas, `w` is a parameter, `g` its gradient and `n` the number of this update, from 1."""
+    """In its formulas, `w` is a parameter, `g` its gradient and `n` the number of this update, from 1.
+
+    `g` already holds the L1 term. `l1` is that term's strength, which is 0 for a bias.
+    """
 
     name: str
     title: str
@@ -37,17 +40,21 @@ class Optimizer:
     def _quick_formulas(self) -> dict[str, Expression]:
         return {name: rewrite(formula, _quicker) for name, formula in self.formulas.items()}
 
-    def work(self, w: Any, g: Any, a: Any, b: Any, rate: Any, momentum: Any, n: Any) -> dict[str, Any]:
+    def work(
+        self, w: Any, g: Any, a: Any, b: Any, rate: Any, momentum: Any, n: Any, l1: Any = 0.0
+    ) -> dict[str, Any]:
         """Make one step from the state `a` and `b`, and return the new value of every name in it."""
-        values = {"w": w, "g": g, "rate": rate, "momentum": momentum, "n": n}
+        values = {"w": w, "g": g, "rate": rate, "momentum": momentum, "n": n, "l1": l1}
         values.update(zip(self.state, (a, b), strict=False))
         for name, formula in self._quick_formulas.items():
             values[name] = compute(formula, values)
         return values
 
-    def step(self, w: Any, g: Any, a: Any, b: Any, rate: Any, momentum: Any, n: Any) -> tuple[Any, ...]:
+    def step(
+        self, w: Any, g: Any, a: Any, b: Any, rate: Any, momentum: Any, n: Any, l1: Any = 0.0
+    ) -> tuple[Any, ...]:
         """Make one step, and return the new `w`, `a` and `b`. Unused state comes back as it was given."""
-        values = self.work(w, g, a, b, rate, momentum, n)
+        values = self.work(w, g, a, b, rate, momentum, n, l1)
         return values["w"], *(values[name] for name in self.state), *(a, b)[len(self.state) :]
 
 
@@ -105,6 +112,19 @@ _TABLE = (
             "w ← w − rate × m / (1 − 0.9^n) × if(ρ > 5, r × √(1 − 0.999^n) / (√v + 1e-8), 1)",
         ),
         0.02,
+    ),
+    # TensorFlow Playground's rule. `u` is the weight after plain SGD, and `v` is that without the L1 term.
+    Optimizer(
+        "sgd_pruning",
+        "SGD that prunes",
+        ("cut",),
+        (
+            "u ← w − rate × g",
+            "v ← u + rate × l1 × sign(w)",
+            "cut ← if(u × v < 0, 1, cut)",
+            "w ← if(cut > 0, 0, u)",
+        ),
+        0.1,
     ),
     # Here `g` is (y − t) × source. For the tie rule, a batch passes the summed sizes of its terms in `size`.
     Optimizer(

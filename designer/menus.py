@@ -11,6 +11,7 @@ from .data import commands as data
 from .editing import commands as edit
 from .editing import network_commands as network
 from .exchange import commands as exchange
+from .features import commands as features
 from .files import commands as files
 from .teaching.exercise_commands import ExerciseCommands
 from .teaching.lesson_commands import LessonCommands
@@ -25,7 +26,7 @@ def menu_bar(
     return {
         "&File": [*opens, None, *files.SAVING, None, *exchange.ENTRIES, None, *files.CLOSING],
         "&Edit": edit.ENTRIES,
-        "&Network": [*network.ENTRIES, None, *analysis.entries(synthesis)],
+        "&Network": [*network.ENTRIES, features.MENU, None, *analysis.entries(synthesis)],
         "&Data": data.ENTRIES,
         "&Train": [*train.entries(training), None, *working.ENTRIES],
         "&View": [*view.ENTRIES, None, *lecture.ENTRIES],

@@ -18,6 +18,7 @@ from .data import commands as data_commands
 from .document.changes import Change
 from .document.preferences import Preferences
 from .document.session import Session
+from .features.ticks import FeatureBar
 from .files.commands import offer_to_save
 from .files.safety import watch_file
 from .menus import menu_bar
@@ -56,7 +57,8 @@ class Window(QMainWindow):
         self.canvas, self.node_palette = Canvas(session), Palette(session)
         self.banner = Banner(session, self.canvas)
         self.status, self.verdict = StatusBar(session), Verdict(session, self.marking, self.measures)
-        self.workspace = Workspace(self.canvas, self.banner)
+        self.feature_bar = FeatureBar(self.canvas)
+        self.workspace = Workspace(self.canvas, holding(column(self.feature_bar, self.banner, spacing=0)))
         self.workspace.sidebar.add(self.node_palette, self.node_palette.set_narrow)
         self.epoch = EpochLabel(self.training)
         self.context = CommandContext(

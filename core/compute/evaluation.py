@@ -50,10 +50,11 @@ def evaluate(
         if (structure.scales[wanted] != 1).any() or structure.offsets[wanted].any():
             result = result * structure.scales[wanted, None] + structure.offsets[wanted, None]
             # Scaling there and back would round an input that the user gave exactly.
-            given = np.flatnonzero(np.isin(wanted, network.inputs))
-            result[given] = inputs.T[np.searchsorted(network.inputs, wanted[given])]
-    if np.isnan(inputs).any():
-        result[:, np.isnan(inputs).any(axis=1)] = np.nan
+            given = slots < inputs.shape[1]
+            result[given] = inputs.T[slots[given]]
+    if (gaps := np.isnan(inputs)).any():
+        result[np.ix_(structure.is_neuron[wanted], gaps.any(axis=1))] = np.nan
+        result[:, gaps[:, : len(network.inputs)].any(axis=1)] = np.nan
     return result.T
 
 
@@ -105,11 +106,11 @@ def _compiled(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Floa
 
 
 def input_values(structure: Structure, inputs: Floats) -> Floats:
-    """Turn rows in the user's units into the inputs' values, of shape (inputs, rows)."""
+    """Turn rows in the user's units, with their features, into the input layer's values (nodes, rows)."""
     if not structure.scales_inputs:
         return inputs.T
-    values = np.subtract(inputs.T, structure.offsets[structure.inputs, None], order="C")
-    values /= structure.scales[structure.inputs, None]
+    values = np.subtract(inputs.T, structure.offsets[structure.input_layer, None], order="C")
+    values /= structure.scales[structure.input_layer, None]
     return values
 
 
@@ -122,7 +123,7 @@ def trace(network: Network, rows: ArrayLike) -> Trace:
         for start in range(0, len(inputs), tile):
             part = slice(start, start + tile)
             forward.run(inputs[part], sums[:, part], values[:, part])
-    given = len(network.inputs) + len(network.structure.bias_nodes)
+    given = inputs.shape[1] + len(network.structure.bias_nodes)
     sums[:given] = values[:given]
     return Trace(sums[forward.plan.slots].T, values[forward.plan.slots].T)
 
@@ -140,7 +141,7 @@ def _as_rows(network: Network, rows: ArrayLike) -> Floats:
             f"The network has {counted(count, 'input')} ({listed(network.names(network.inputs))}), "
             f"so rows need the shape (rows, {count}), not {array.shape}."
         )
-    return network.structure.filled(array)
+    return network.structure.with_features(network.structure.filled(array))
 
 
 class _Forward:

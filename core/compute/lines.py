@@ -19,6 +19,7 @@ def first_layer(network: Network) -> Ints:
     structure = network.structure
     found = (structure.depths == 1) & ~structure.is_product
     found[structure.softmax] = False  # their boundaries lie where sums are equal, not where one is zero
+    found[network.targets[np.isin(network.sources, structure.features)]] = False  # theirs are curves
     return np.flatnonzero(found)
 
 

@@ -70,6 +70,7 @@ class Plan:
         code = np.array([codes[name] for name in structure.activations], int)
         # Softmax comes last among sums and first among products, which keeps its group together.
         code[structure.is_product] *= -1
+        code[structure.features] += 1  # after the inputs
         self.nodes: Ints = np.lexsort((code, structure.is_product, structure.is_bias, structure.depths))
         self.slots: Ints = np.argsort(self.nodes)
 

@@ -63,8 +63,17 @@ def sample(network: Network, plane: Plane, width: int, height: int, nodes: Array
     points = np.empty((len(plane.axes), height, width))
     for place, axis in enumerate(sorted(plane.axes)):
         points[place] = xs if axis == plane.x else ys[:, None]
-    values = evaluate(restricted(network, plane), points.reshape(len(points), -1).T, nodes)
+    values = evaluate_on(network, plane, points.reshape(len(points), -1).T, nodes)
     return values.T.reshape(-1, height, width)
+
+
+def evaluate_on(network: Network, plane: Plane, points: Floats, nodes: ArrayLike) -> Floats:
+    """Work out `nodes` at `points` of the plane, whose columns are its axes in the order of the inputs."""
+    if not network.structure.formulas:
+        return evaluate(restricted(network, plane), points, nodes)
+    rows = np.tile(plane.probe, (len(points), 1))  # a formula may read the held inputs too
+    rows[:, sorted(plane.axes)] = points
+    return evaluate(network, rows, nodes)
 
 
 _restricted: WeakKeyDictionary[Structure, tuple[list[int], Network]] = WeakKeyDictionary()

@@ -48,6 +48,7 @@ def shading(network: Network, rule: Reading, ranges: Floats, targets: Floats | N
     spans = np.where(bounded, high - centres, np.nan) * structure.scales
     centres[network.inputs] = ranges.mean(axis=1)
     spans[network.inputs] = np.ptp(ranges, axis=1) / 2
+    centres[structure.features] = structure.offsets[structure.features]
     centres[network.outputs] = rule.thresholds
     for place, index in enumerate(network.outputs.tolist()):
         if targets is not None and len(targets) and not rule.yes_or_no[place]:

@@ -1,6 +1,7 @@
-"""Finding the rows for which one of the user's own activations has no finite value."""
+"""Finding the rows for which a feature, or one of the user's own activations, has no finite value."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 from ..errors import BadInput, quoted
@@ -11,9 +12,23 @@ from .evaluation import evaluate, trace
 _VALUES_AT_ONCE = 1_000_000
 
 
+def checked_evaluate(
+    network: Network, rows: ArrayLike, nodes: ArrayLike | None = None, *, ties: bool = False
+) -> Floats:
+    """Work out the outputs, or `nodes`, in shape (rows, outputs) for rows of shape (rows, inputs).
+
+    Raises `BadInput` where a formula has no finite value. `evaluate` gives NaN there, for plots.
+    """
+    values = evaluate(network, rows, nodes, ties=ties)
+    if (network.structure.formulas or network.own_activations) and np.isnan(values).any():
+        check_defined(network, np.asarray(rows, float).reshape(len(values), -1))
+    return values
+
+
 def check_defined(network: Network, inputs: Floats, rows: Ints | None = None) -> None:
     """Raise `BadInput` that names the formula and the row. `rows` are the places of `inputs` in the data."""
     structure = network.structure
+    structure.check_features(structure.filled(inputs) if structure.formulas else inputs, rows)
     own = {each.name: each for each in network.own_activations if each.can_be_undefined}
     neurons = np.flatnonzero([name in own for name in structure.activations])
     if not len(neurons):

@@ -44,13 +44,18 @@ def _is_switch(values: Floats) -> bool:
 
 
 def _training_values(network: Network, data: Dataset, samples: Samples) -> Iterator[tuple[int, Floats]]:
-    """Yield the index of each input and output, with its values in the training rows. Gaps are left out."""
+    """Yield the index of each input, output and feature, with its training values. Gaps are left out."""
     training = samples.rows[~samples.test]
     for side in (network.inputs.tolist(), network.outputs.tolist()):
         for place, values in node_values([network.nodes[index] for index in side], data):
             values = values[training]
             if len(present := values[~np.isnan(values)]):
                 yield side[place], present
+    if len(features := network.structure.features):
+        whole = network.structure.with_features(samples.inputs[~samples.test])
+        for index, values in zip(features.tolist(), whole.T[len(network.inputs) :], strict=True):
+            if len(present := values[~np.isnan(values)]):
+                yield index, present
 
 
 def with_refitted_fills(network: Network, data: Dataset, before: Samples, samples: Samples) -> Network:

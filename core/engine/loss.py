@@ -32,7 +32,8 @@ class Examples:
     def table(self) -> Floats:
         """Each row's targets and then its inputs, as numbers inside the network."""
         with np.errstate(all="ignore"):
-            inputs = input_values(self.network.structure, self.inputs).T
+            structure = self.network.structure
+            inputs = input_values(structure, structure.with_features(self.inputs)).T
         table = np.empty((len(inputs), self.targets.shape[1] + inputs.shape[1]))
         return np.concatenate([np.where(self.has_targets, self.targets, 0.0), inputs], axis=1, out=table)
 

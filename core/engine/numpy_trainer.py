@@ -74,9 +74,10 @@ class NumpyTrainer(Trainer):
     def _update(self, settings: ResolvedSettings, number: int) -> bool:
         """Take one step of the optimizer. Returns whether every number is still finite."""
         w, a, b, g = self._state
-        g = np.where(parameters_of(self._start).penalized, penalized(g, w, settings.l1, settings.l2), g)
+        is_weight = parameters_of(self._start).penalized
+        g = np.where(is_weight, penalized(g, w, settings.l1, settings.l2), g)
         step = OPTIMIZERS[settings.optimizer].step(
-            w, g, a, b, rate_at(settings, number), settings.momentum, number
+            w, g, a, b, rate_at(settings, number), settings.momentum, number, settings.l1 * is_weight
         )
         self._state[:] = np.broadcast_arrays(*step, 0.0)
         return bool(np.isfinite(self._state).all())

@@ -49,15 +49,19 @@ def equations(network: Network, names: list[str]) -> list[str]:
         rf"\widehat{{{name}}}" if node.scaling else name
         for node, name in zip(network.nodes, names, strict=True)
     ]
-    lines = []
-    for index in np.argsort(network.structure.depths, kind="stable").tolist():
+    lines, structure = [], network.structure
+    formulas = dict(zip(structure.features.tolist(), structure.formulas, strict=True))
+    for index in np.argsort(structure.depths, kind="stable").tolist():
         node, scaling = network.nodes[index], network.nodes[index].scaling
         if node.kind == "bias":
             lines.append(f"{names[index]} = {_number(node.value)}")
+        elif node.kind == "feature":
+            formula = formulas[index].tree
+            lines.append(f"{names[index]} = {as_latex(formula, lambda name: names[network.index(name)])}")
         elif node.is_neuron:
             total, applied = _sum(network, index, inner), function(network, index)
             lines.append(f"{inner[index]} = " + (f"{applied}({total})" if applied else total))
-        if scaling and node.kind == "input":
+        if scaling and not node.is_neuron:
             shifted = _plus(names[index], -scaling.offset)
             lines.append(f"{inner[index]} = ({shifted}) / ({_number(scaling.scale)})")
         elif scaling:

@@ -23,7 +23,7 @@ class LayerColumns(NamedTuple):
     """Columns of an earlier result."""
 
     source: int
-    """0 for the inputs, and from 1 for the layers."""
+    """0 for the inputs and features, and from 1 for the layers."""
     columns: list[int] | None
     """None for all of them, in order."""
 
@@ -56,7 +56,7 @@ class MatrixForm:
         self.network, structure = network, network.structure
         self._source, self._column = np.zeros((2, structure.size), np.intp)
         self._widths: list[int] = []
-        self._place(network.inputs)
+        self._place(structure.input_layer)
 
         plan, needed = plan_for(structure), reached(network, network.outputs, backwards=True)
         fed = network.targets[plan.bias_edges]

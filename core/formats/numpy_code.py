@@ -5,7 +5,17 @@ import numpy as np
 from ..formulas.operations import TIE
 from ..project import Project
 from .matrix_layers import MatrixForm, MatrixLayer, scaling
-from .python_text import activated, block, definitions, gathered, literal, module, names, variable
+from .python_text import (
+    activated,
+    block,
+    definitions,
+    feature_code,
+    gathered,
+    literal,
+    module,
+    names,
+    variable,
+)
 
 _JOIN = "np.hstack({})"
 _SETTLE = f'''def settle(s, size):
@@ -32,7 +42,9 @@ def numpy_code(project: Project) -> bytes:
     if not np.isnan(fills := network.structure.fills).all():
         constants.append(_arrays({"INPUT_FILL": fills}) + "  # for missing values")
         body.append("x = np.where(np.isnan(x), INPUT_FILL, x)")
-    if scaled := scaling(network, network.inputs):
+    features, joining = feature_code(network, "numpy")
+    body += joining
+    if scaled := scaling(network, network.structure.input_layer):
         constants.append(_arrays({"INPUT_OFFSET": scaled[0], "INPUT_SCALE": scaled[1]}))
         body.append("x = (x - INPUT_OFFSET) / INPUT_SCALE")
     for number, layer in enumerate(form.layers, 1):
@@ -49,7 +61,7 @@ def numpy_code(project: Project) -> bytes:
         constants.append(_arrays({"OUTPUT_OFFSET": scaled[0], "OUTPUT_SCALE": scaled[1]}))
         values += " * OUTPUT_SCALE + OUTPUT_OFFSET"
 
-    functions = definitions(form, "numpy") + ([_SETTLE, _DENSE] if ties else [])
+    functions = features + definitions(form, "numpy") + ([_SETTLE, _DENSE] if ties else [])
     if any(layer.product for layer in form.layers):
         functions.append(
             _PRODUCT.format("settle(terms + bias, abs(terms) + abs(bias))" if ties else "terms + bias")

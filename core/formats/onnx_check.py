@@ -6,6 +6,7 @@ from onnx.reference import ReferenceEvaluator
 
 from ..arrays import Floats
 from ..compute.evaluation import evaluate, trace
+from ..formulas.tree import parts
 from ..network import Network
 
 _RANDOM_ROWS = 64
@@ -22,7 +23,18 @@ def telling_rows(network: Network) -> Floats:
     inside = np.vstack([rng.normal(size=shape), rng.integers(0, 2, shape)])
     rows = inside * structure.scales[network.inputs] + structure.offsets[network.inputs]
     with np.errstate(all="ignore"):
-        return np.vstack([rows, _beside_boundaries(network, rows[0])])
+        return np.vstack([rows, _beside_boundaries(network, rows[0]), _beside_constants(network, rows[0])])
+
+
+def _beside_constants(network: Network, start: Floats) -> Floats:
+    """Make rows in which a feature's inputs are near a large number of its formula, as in `t > 1e9`."""
+    rows, names = [], network.names(network.inputs)
+    for formula in network.structure.formulas:
+        read = np.isin(names, formula.variables)
+        for number in sorted({abs(part.value or 0) for part in parts(formula.tree)}):
+            if number > _LARGE_BIAS:
+                rows += [np.where(read, sign * number + side, start) for sign in (-1, 1) for side in (-1, 1)]
+    return np.reshape(rows[:_RANDOM_ROWS], (-1, len(start)))
 
 
 def _beside_boundaries(network: Network, start: Floats) -> Floats:

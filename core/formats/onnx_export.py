@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..errors import BadInput
 from ..formulas.exports import onnx_nodes
 from ..formulas.operations import TIE, TIE_FLOAT32
+from ..network import Network
 from ..project import Project
 from ..settings import Settings
 from ..text import short
@@ -48,7 +49,8 @@ def onnx_model(project: Project) -> bytes:
         )
         if not (error := largest_error(model, network, rows)):
             # The loss decides where an output is cut into two classes.
-            bare = Project(network, training=Settings(loss=project.training.loss), signed=project.signed)
+            settings = Settings(loss=project.training.loss)
+            bare = Project(network, training=settings, signed=project.signed, learnt=project.learnt)
             helper.set_model_props(model, {METADATA_KEY: dumps(bare).decode()})
             return model.SerializeToString()
     raise BadInput(
@@ -68,7 +70,9 @@ def graph_of(form: MatrixForm, precision: Precision) -> GraphProto:
     first, values = op.value_info("inputs", len(network.inputs)), "inputs"
     if not np.isnan(network.structure.fills).all():
         values = op("Where", op("IsNaN", values), network.structure.fills, values)
-    if scaled := scaling(network, network.inputs):
+    if network.structure.formulas:
+        values = _with_features(op, network, values)
+    if scaled := scaling(network, network.structure.input_layer):
         values = op("Div", op("Sub", values, scaled[0]), scaled[1])
     if precision == "float64 inputs":
         values, op.dtype = op("Cast", values, to=TensorProto.FLOAT), np.float32
@@ -123,6 +127,19 @@ class _GraphWriter:
     def value_info(self, name: str, width: int) -> ValueInfoProto:
         kind = helper.np_dtype_to_tensor_dtype(np.dtype(self.dtype))
         return helper.make_tensor_value_info(name, kind, ["rows", width])
+
+
+def _with_features(op: _GraphWriter, network: Network, inputs: str) -> str:
+    formulas = network.structure.formulas
+    read = {name for formula in formulas for name in formula.variables}
+    columns = {
+        name: op("Gather", inputs, np.array([place], np.int64), axis=1)
+        for place, name in enumerate(network.names(network.inputs))
+        if name in read or not place  # a constant takes its number of rows from the first
+    }
+    return op(
+        "Concat", inputs, *(onnx_nodes(each.arithmetic, op, columns, op.tie) for each in formulas), axis=1
+    )
 
 
 def _gathered(op: _GraphWriter, parts: list[LayerColumns], results: list[str]) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..data.generators import generate
 from ..errors import BadInput, quoted, unknown
+from ..features import usual_feature
 from ..network import Network, Node
 from ..network.layers import layered, parse_sizes
 from ..network.layout import tidy
@@ -17,14 +18,15 @@ from ..project import Project
 from ..settings import Settings
 from ..text import exact, parse_number
 
-_DERIVED = {
-    "xSquared": ("x1²", "square", [0]),
-    "ySquared": ("x2²", "square", [1]),
-    "xTimesY": ("x1·x2", "linear", [0, 1]),
-    "sinX": ("sin x1", "sine", [0]),
-    "sinY": ("sin x2", "sine", [1]),
+_FEATURES = {
+    "xSquared": "square_x",
+    "ySquared": "square_y",
+    "xTimesY": "product",
+    "sinX": "sine_x",
+    "sinY": "sine_y",
 }
-"""A switch → its neuron's name, its activation, and the inputs that it multiplies."""
+"""A link's switch → its key in `USUAL_FEATURES`."""
+_INPUTS = "x1", "x2"
 
 
 def is_link(text: str) -> bool:
@@ -77,7 +79,7 @@ def from_link(text: str) -> Project:
     penalty = link.choice("regularization", ("L1", "L2", "none", "null", "undefined"), "none")
     strength = link.number("regularizationRate", 0, 0, 1e6) or None
     training = Settings(
-        optimizer="sgd",
+        optimizer="sgd_pruning" if penalty == "L1" and strength else "sgd",
         loss="half_squared",
         rate=link.number("learningRate", 0.03, 1e-12, 1e6),
         l1=strength if penalty == "L1" else None,
@@ -93,7 +95,7 @@ def from_link(text: str) -> Project:
 
 def _network(link: _LinkSettings, output: str, seed: int) -> Network:
     plain = [place for place, key in enumerate("xy") if link.switch(key, True)]
-    derived = [feature for key, feature in _DERIVED.items() if link.switch(key)]
+    derived = [usual_feature(key, _INPUTS) for switch, key in _FEATURES.items() if link.switch(switch)]
     if not plain and not derived:
         raise BadInput("The link switches every feature off. Switch one on, such as x=true.")
     try:
@@ -105,17 +107,10 @@ def _network(link: _LinkSettings, output: str, seed: int) -> Network:
     zero = link.switch("initZero")
     bias = 0.0 if zero else 0.1
 
-    nodes = [Node(name, "input", column=name) for name in ("x1", "x2")]
-    nodes += [
-        Node(name, "hidden", function, "product" if len(inputs) > 1 else "sum")
-        for name, function, inputs in derived
-    ]
+    nodes = [Node(name, "input", column=name) for name in _INPUTS]
+    nodes += [Node(name, "feature", formula=formula.text) for name, formula in filter(None, derived)]
     places = np.array([*plain, *range(2, len(nodes) + sum(sizes[1:]))])
     nodes += [node.but(activation=activation, bias=bias) for node in core.nodes[sizes[0] : -1]]
     nodes.append(core.nodes[-1].but(bias=bias, column="y"))
-    fixed = [(source, place) for place, (_, _, inputs) in enumerate(derived, 2) for source in inputs]
-    sources = [source for source, _ in fixed] + places[core.sources].tolist()
-    targets = [target for _, target in fixed] + places[core.targets].tolist()
-    locked = np.arange(len(sources)) < len(fixed)
-    drawn = 0.0 if zero else np.random.default_rng(seed + 1).uniform(-0.5, 0.5, len(sources))
-    return tidy(Network.of(nodes, sources, targets, np.where(locked, 1.0, drawn), locked))
+    weights = 0.0 if zero else np.random.default_rng(seed + 1).uniform(-0.5, 0.5, len(core.weights))
+    return tidy(Network.of(nodes, places[core.sources], places[core.targets], weights))

@@ -31,6 +31,7 @@ class Header(msgspec.Struct):
 class NodeEntry(_Entry):
     name: str
     kind: Kind
+    formula: str | None = None
     activation: str | None = None
     combine: Combine = "sum"
     slope: float | None = None

@@ -83,6 +83,22 @@ def definitions(form: MatrixForm, library: Library) -> list[str]:
     return functions
 
 
+def feature_code(network: Network, library: Library) -> tuple[list[str], list[str]]:
+    """Define a function for each feature, and write the line that joins their values to the inputs `x`."""
+    places = {name: place for place, name in enumerate(network.names(network.inputs))}
+    functions, calls = [], []
+    for number, formula in enumerate(network.structure.formulas, 1):
+        columns = {name: f"x[:, {places[name]}]" for name in formula.variables} or {"": "x[:, 0]"}
+        tie = _TIE[library].replace("s.dtype", "x.dtype")
+        *steps, result = python_lines(formula.arithmetic, library, columns, tie)
+        function = block(f"def feature{number}(x):  # {formula.text!r}", [*steps, f"return {result}"])
+        # `np.where` works out both of its choices, and would warn about the one that it does not take.
+        functions.append('@np.errstate(all="ignore")\n' * ("np.where" in function) + function)
+        calls.append(f"feature{number}(x)")
+    prefix = "np" if library == "numpy" else "torch"
+    return functions, [f"x = {prefix}.column_stack([x, {', '.join(calls)}])"] * bool(calls)
+
+
 def _function_name(activation: Activation) -> str:
     """Name an activation's function. A user's name is any text, so each odd character becomes its code."""
     if not activation.is_own:

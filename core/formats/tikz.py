@@ -31,6 +31,7 @@ _PREAMBLE = r"""\documentclass[border=6pt]{standalone}
 \tikzset{
   unit/.style={draw=black!75, fill=white, semithick, minimum size=8mm, inner xsep=4pt},
   input/.style={unit, rounded corners=1pt, fill=black!5},
+  feature/.style={input, fill=white},
   bias/.style={unit, densely dotted, minimum size=6mm},
   hidden/.style={unit, rounded corners=4mm},
   output/.style={hidden, double},

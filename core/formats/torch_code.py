@@ -5,7 +5,17 @@ import numpy as np
 from ..formulas.operations import TIE, TIE_FLOAT32
 from ..project import Project
 from .matrix_layers import MatrixForm, MatrixLayer, scaling
-from .python_text import activated, block, definitions, gathered, literal, module, names, variable
+from .python_text import (
+    activated,
+    block,
+    definitions,
+    feature_code,
+    gathered,
+    literal,
+    module,
+    names,
+    variable,
+)
 
 _JOIN = "torch.cat({}, dim=1)"
 _LINEAR = '''def linear(weight, bias=None, kind=nn.Linear):
@@ -58,7 +68,9 @@ def torch_code(project: Project) -> bytes:
     if not np.isnan(fills := network.structure.fills).all():
         setup += _buffers(input_fill=fills)
         forward.append("x = torch.where(x.isnan(), self.input_fill, x)")
-    if scaled := scaling(network, network.inputs):
+    features, joining = feature_code(network, "torch")
+    forward += joining
+    if scaled := scaling(network, network.structure.input_layer):
         setup += _buffers(input_offset=scaled[0], input_scale=scaled[1])
         forward.append("x = (x - self.input_offset) / self.input_scale")
     for number, layer in enumerate(form.layers, 1):
@@ -75,7 +87,7 @@ def torch_code(project: Project) -> bytes:
     forward.append(f"return {values}.to(torch.result_type(rows, 1.0))")
 
     products = any(layer.product for layer in form.layers)
-    helpers = [_LINEAR, *definitions(form, "torch")]
+    helpers = [_LINEAR, *features, *definitions(form, "torch")]
     helpers += [_HOLD] * any(line.startswith("hold(") for line in setup) + [_PRODUCT] * products
     helpers += [_SETTLED.format("(s - bias).abs() if isinstance(layer, Product) else " * products)] * ties
     members = [

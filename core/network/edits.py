@@ -11,11 +11,12 @@ from .. import limits
 from ..arrays import Ints, indices
 from ..errors import BadInput
 from .activation_edits import merge_activations, without_unused_activations
+from .feature_names import with_renamed_inputs
 from .model import Network
 from .node import Kind, Node, new_id
 from .rules import FARTHEST
 
-_STEMS: dict[Kind, str] = {"input": "x", "hidden": "h", "bias": "b", "output": "y"}
+_STEMS: dict[Kind, str] = {"input": "x", "hidden": "h", "bias": "b", "output": "y", "feature": "f"}
 
 
 class Namer:
@@ -47,9 +48,11 @@ def add_node(
 
 
 def remove(network: Network, nodes: ArrayLike = (), edges: ArrayLike = ()) -> Network:
-    """Remove `edges`, `nodes`, and the edges that touch those nodes."""
+    """Remove `edges`, `nodes`, the features that read those nodes, and the edges that touch any of them."""
     keep = np.ones(len(network.nodes), bool)
     keep[indices(nodes)] = False
+    read, features = network.structure.feature_links
+    keep[features[~keep[read]]] = False
     keep_edge = keep[network.sources] & keep[network.targets]
     keep_edge[indices(edges)] = False
     moved_to = np.cumsum(keep) - 1
@@ -166,22 +169,38 @@ def reorder(network: Network, node: int, by: int) -> Network:
 
 
 def extract(network: Network, nodes: ArrayLike) -> Network:
-    """Keep only `nodes`, the edges among them, and the own activations that they use."""
-    others = np.setdiff1d(np.arange(len(network.nodes)), indices(nodes))
+    """Keep only `nodes`, the edges among them, and the inputs and own activations that they need."""
+    read, features = network.structure.feature_links
+    nodes, needed = indices(nodes), read[np.isin(features, indices(nodes))]
+    network = remove(network, edges=np.isin(network.sources, np.setdiff1d(needed, nodes)))
+    others = np.setdiff1d(np.arange(len(network.nodes)), np.append(nodes, needed))
     return without_unused_activations(remove(network, others))
 
 
 def insert(network: Network, part: Network, shift: Sequence[float] = (0, 0)) -> Network:
-    """Append a copy of `part`, moved by `shift`. Its nodes are renamed where a name is taken."""
+    """Append a copy of `part`, moved by `shift`. Its nodes are renamed where a name is taken.
+
+    An input that only the part's features read is not copied when the network has one of that name.
+    """
     namer, start = Namer(network.nodes), len(network.nodes)
     bound = {(node.column, node.category) for node in network.nodes}
     own, nodes = merge_activations(network.own_activations, part)
-    copies = []
-    for node, (x, y) in zip(nodes, (part.positions + shift).tolist(), strict=True):
+    shared = np.zeros(len(nodes), bool)
+    read, inputs = np.setdiff1d(part.structure.feature_links[0], part.sources), network.names(network.inputs)
+    shared[read] = [name in inputs for name in part.names(read)]
+    copies, renamed = [], {}
+    for place in np.flatnonzero(~shared).tolist():
+        node, (x, y) = nodes[place], (part.positions[place] + shift).tolist()
         if (node.column, node.category) in bound:
             node = node.but(column=None, category=None, other=None)
-        copies.append(node.but(name=namer.like(node.name), position=(x, y), id=new_id()))
+        renamed[node.name] = node.name if node.kind == "feature" else namer.like(node.name)
+        copies.append(node.but(name=renamed[node.name], position=(x, y)))
+    ids = part.structure.ids[part.structure.features].tolist()
+    copies = with_renamed_inputs(copies, dict(zip(ids, part.structure.formulas, strict=True)), renamed)
+    # A feature is named last, since its name may follow its formula.
+    copies = [c.but(name=namer.like(c.name) if c.kind == "feature" else c.name, id=new_id()) for c in copies]
     grown = Network(
         (*network.nodes, *copies), network.sources, network.targets, network.weights, network.locked, own
     )
-    return connect(grown, part.sources + start, part.targets + start, part.weights, part.locked)
+    moved_to = start + np.cumsum(~shared) - 1
+    return connect(grown, moved_to[part.sources], moved_to[part.targets], part.weights, part.locked)

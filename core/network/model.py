@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..activations import Activation
 from ..arrays import Bools, Floats, Ints, frozen, indices
 from ..errors import BadInput, unknown
+from .feature_names import with_renamed_inputs
 from .node import Node
 from .rules import FARTHEST, activation_table, check_edges, check_nodes
 from .structure import Structure
@@ -102,7 +103,17 @@ class Network:
         weights: ArrayLike,
         locked: ArrayLike,
     ) -> "Network":
-        """Make a network of other nodes and edges, which keeps this one's own activations."""
+        """Make a network of other nodes and edges, which keeps this one's own activations.
+
+        Where an input has been renamed, the features' formulas follow it.
+        """
+        if len(features := self.structure.features):
+            nodes, old = list(nodes), {node.id: node.name for node in self.nodes if node.kind == "input"}
+            # A copy of a node has its id too, so an input whose name is still there was not renamed.
+            gone = set(old.items()) - {(node.id, node.name) for node in nodes}
+            renamed = {old[node.id]: node.name for node in nodes if (node.id, old.get(node.id)) in gone}
+            formulas = dict(zip(self.structure.ids[features].tolist(), self.structure.formulas, strict=True))
+            nodes = with_renamed_inputs(nodes, formulas, renamed)
         return Network.of(nodes, sources, targets, weights, locked, self.own_activations)
 
     def with_nodes(self, nodes: Iterable[Node]) -> "Network":

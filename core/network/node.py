@@ -1,4 +1,4 @@
-"""One node: an input, a bias, or a hidden or output neuron."""
+"""One node: an input, a feature, a bias, or a hidden or output neuron."""
 
 from itertools import count
 from typing import Any, Literal
@@ -7,7 +7,7 @@ import msgspec
 
 from ..activations import DEFAULT_SLOPE
 
-Kind = Literal["input", "hidden", "bias", "output"]
+Kind = Literal["input", "hidden", "bias", "output", "feature"]
 Combine = Literal["sum", "product"]
 
 _ids = count(1)
@@ -49,6 +49,8 @@ class Node(msgspec.Struct, frozen=True):
     """Whether its column holds dates, which it takes as days from 1 January 1970."""
     fill: float | None = None
     """The value that an input takes when its cell is missing, in the user's units."""
+    formula: str | None = None
+    """What a feature works out from the inputs, in the user's units."""
     id: int = msgspec.field(default_factory=new_id)
     """Stays the same through every edit while the project is open. It is not saved."""
 

@@ -15,7 +15,12 @@ def reached(network: Network, start: Ints, backwards: bool = False, passable: Bo
         near, far, depths = far, near, -depths
     found = np.zeros(len(group), bool)
     found[group[start]] = passable[start]
+    inputs, features = network.structure.feature_links
+    if not backwards:
+        found[features[found[inputs]]] = True
     for edges in grouped(np.arange(len(depths)), depths).values():
         ends = far[edges[found[near[edges]]]]
         found[ends] = passable[ends]
+    if backwards:
+        found[inputs[found[features]]] = True
     return found[group]

@@ -96,6 +96,8 @@ def refusal(nodes: tuple[Node, ...], structure: Structure, source: int, target: 
 def _takes_no_edges(node: Node) -> str:
     if node.kind == "input":
         return "an input takes its value from the data, so no edge can go into it."
+    if node.kind == "feature":
+        return "a feature takes its value from its formula, so no edge can go into it."
     return "a bias is a constant, so no edge can go into it."
 
 
@@ -121,8 +123,12 @@ def _node_problem(node: Node, activations: Collection[str]) -> str | None:
         return f"its position must be within {FARTHEST:,.0f} of the origin."
     if node.kind != "input" and (node.fill is not None or node.rare):
         return "only inputs have a fill, or rare categories."
-    if node.scaling and node.kind not in ("input", "output"):
-        return "only inputs and outputs have scaling."
+    if node.scaling and node.kind not in ("input", "feature", "output"):
+        return "only inputs, features and outputs have scaling."
+    if isinstance(node.formula, str) != (node.kind == "feature"):
+        return 'a feature needs a "formula", as text, and no other node has one.'
+    if node.kind == "feature" and (node.column, node.category) != (None, None):
+        return "a feature reads the inputs, and no column."
     if node.scaling and not (0 < node.scaling.scale < math.inf and math.isfinite(node.scaling.offset)):
         return "its scale must be above 0, and its offset finite."
     return None

@@ -1,13 +1,16 @@
 """What follows from a network's wiring alone, worked out once and shared by every change of weights."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import get_args
 
 import numpy as np
 
 from ..activations import Activation
 from ..arrays import Bools, Floats, Ints, grouped, order_of
-from .node import Node
+from ..errors import BadInput, quoted
+from ..formulas.typed import Formula
+from .node import Kind, Node
 
 
 class Structure:
@@ -24,9 +27,14 @@ class Structure:
         self.sources, self.targets = sources, targets
         self.ids = np.array([node.id for node in nodes], np.intp)
         kinds = np.array([node.kind for node in nodes], str)
-        self.inputs, self.hidden, self.bias_nodes, self.outputs = (
-            np.flatnonzero(kinds == kind) for kind in ("input", "hidden", "bias", "output")
+        self.inputs, self.hidden, self.bias_nodes, self.outputs, self.features = (
+            np.flatnonzero(kinds == kind) for kind in get_args(Kind)
         )
+        self.input_layer: Ints = np.concatenate([self.inputs, self.features])
+        """The nodes whose values come from a row of data: the inputs, and then the features."""
+        self._input_names = tuple(nodes[index].name for index in self.inputs.tolist())
+        self.formulas = [_formula(nodes[index], self._input_names) for index in self.features.tolist()]
+        """Per feature."""
         self.is_neuron: Bools = (kinds == "hidden") | (kinds == "output")
         self.is_bias: Bools = kinds == "bias"
         self.is_product = np.array([node.combine == "product" for node in nodes], bool)
@@ -48,6 +56,32 @@ class Structure:
             return rows
         return np.where(gaps, self.fills, rows)
 
+    def with_features(self, rows: Floats) -> Floats:
+        """Add a column for each feature to rows of shape (rows, inputs). What is not finite is NaN."""
+        if not self.formulas:
+            return rows
+        whole = np.empty((len(rows), len(self.input_layer)), order="F")
+        whole[:, : len(self.inputs)] = rows
+        columns = dict(zip(self._input_names, whole.T, strict=False))
+        for place, formula in enumerate(self.formulas, len(self.inputs)):
+            whole[:, place] = formula.values(columns)
+        return whole
+
+    def check_features(self, rows: Floats, places: Ints | None = None) -> None:
+        """Raise `BadInput` where a feature has no finite value. `places` are the rows' places in the data."""
+        for formula in self.formulas:
+            columns = dict(zip(self._input_names, rows.T, strict=True))
+            formula.checked(columns, None if places is None else places + 1)
+
+    @cached_property
+    def feature_links(self) -> tuple[Ints, Ints]:
+        """Each input that a formula reads, and the feature that has that formula."""
+        inputs = dict(zip(self._input_names, self.inputs.tolist(), strict=True))
+        pairs = zip(self.features.tolist(), self.formulas, strict=True)
+        links = [(inputs[name], feature) for feature, formula in pairs for name in formula.variables]
+        read, readers = np.array(links, np.intp).reshape(-1, 2).T
+        return read, readers
+
     @cached_property
     def has_ties(self) -> bool:
         """Whether the tie rule applies."""
@@ -55,7 +89,7 @@ class Structure:
 
     @cached_property
     def scales_inputs(self) -> bool:
-        return bool(self.offsets[self.inputs].any() or (self.scales[self.inputs] != 1).any())
+        return bool(self.offsets[self.input_layer].any() or (self.scales[self.input_layer] != 1).any())
 
     @cached_property
     def index_of(self) -> dict[int, int]:
@@ -104,7 +138,7 @@ class Structure:
 
     @cached_property
     def depths(self) -> Ints:
-        """0 for inputs and bias nodes; for a neuron, one more than its deepest source; −1 past a cycle."""
+        """0 where there is no sum; for a neuron, one more than its deepest source; −1 past a cycle."""
         waiting = np.bincount(self.group[self.targets], minlength=self.size)
         depths = np.full(self.size, -1)
         ready, depth = np.flatnonzero(~self.is_neuron), 0
@@ -131,8 +165,8 @@ class Structure:
 
     @cached_property
     def layers(self) -> list[Ints]:
-        """The inputs, the hidden neurons of each depth, and the outputs."""
-        return [self.inputs, *grouped(self.hidden, self.depths).values(), self.outputs]
+        """The input layer, the hidden neurons of each depth, and the outputs."""
+        return [self.input_layer, *grouped(self.hidden, self.depths).values(), self.outputs]
 
     @cached_property
     def is_layered(self) -> bool:
@@ -142,3 +176,13 @@ class Structure:
             layer[nodes] = number
         steps = layer[self.targets] - layer[self.sources]
         return not self.is_product.any() and bool((self.is_bias_edge | (steps == 1)).all())
+
+
+_parse = lru_cache(maxsize=1024)(Formula.parse)
+
+
+def _formula(node: Node, inputs: tuple[str, ...]) -> Formula:
+    try:
+        return _parse(node.formula or "", inputs)
+    except BadInput as error:
+        raise BadInput(f"Node {quoted(node.name)}: {error}") from None

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..activations import DEFAULT_SLOPE
 from ..errors import quoted
+from ..formulas.parsing import written_name
+from ..formulas.printing import as_text
 from ..network import Network, Node, Scaling
 from ..text import counted, exact
 from .task import Task
@@ -46,6 +48,24 @@ def building_checks(task: Task, network: Network, hidden_outputs: int = 0) -> It
         yield Check(rule, next(_foreign_activations(task, network, titles), ""))
     if exercise.whole_weights:
         yield Check("Whole-number weights and biases", next(_fractions(task, network), ""))
+    # One formula can do the work of any number of neurons, which would make each rule above empty.
+    limits = exercise.most_hidden, exercise.most_layers, exercise.most_edges, exercise.activations
+    if not exercise.features and (exercise.whole_weights or any(limit is not None for limit in limits)):
+        for name, key in zip(network.names(structure.features), feature_keys(network), strict=True):
+            if key not in exercise.given_features:
+                yield Check(
+                    "No features of your own", f"{quoted(name)} is a feature, which is not allowed here."
+                )
+                break
+
+
+def feature_keys(network: Network) -> list[str]:
+    """Write each feature's formula in terms of the data's columns, so that renaming changes nothing."""
+    columns = {
+        node.name: written_name((node.column or node.name) + f"={node.category}" * bool(node.category))
+        for node in network.nodes
+    }
+    return [as_text(formula.tree, columns.__getitem__) for formula in network.structure.formulas]
 
 
 def _at_most(most: int, count: int, noun: str, notes: list[str]) -> Check:
@@ -60,6 +80,8 @@ def _own_slope(task: Task, node: Node) -> bool:
 
 
 def _own_scaling(task: Task, node: Node) -> bool:
+    if node.kind == "feature":  # it is scaled whenever the inputs are
+        return bool(node.scaling) and not any(end.scaling for end in task.exercise.inputs)
     if node.column is None and node.scaling:  # the network does not fit, so any of the teacher's will do
         return all(node.scaling != end.scaling for end in task.exercise.inputs + task.exercise.outputs)
     return node.scaling not in (None, Scaling(), task.scaling(node))

@@ -15,6 +15,7 @@ from ..network.activation_edits import without_unused_activations
 from ..network.starts import randomize
 from ..project import Project
 from ..training.defaults import default_loss
+from .building_rules import feature_keys
 from .task import task_of
 
 
@@ -42,6 +43,7 @@ def with_teachers_setup(project: Project, exercise: Exercise) -> Exercise:
         formulas=tuple(pair for pair in formulas.items() if pair[0] in (exercise.activations or ())),
         inputs=tuple(terminals("input")),
         outputs=tuple(terminals("output")),
+        given_features=tuple(feature_keys(network)),
         slopes=tuple(sorted(slopes | set(exercise.slopes))),
     )
 
@@ -54,7 +56,7 @@ def exercise_of(project: Project) -> Exercise:
 
 
 def _ends_only(network: Network, _exercise: Exercise) -> Network:
-    bare = edits.extract(network, np.concatenate([network.inputs, network.outputs]))
+    bare = edits.extract(network, np.concatenate([network.structure.input_layer, network.outputs]))
     bare = edits.remove(bare, edges=np.arange(len(bare.weights)))
     return edits.change_nodes(bare, bare.outputs, bias=0.0, bias_locked=False, combine="sum")
 

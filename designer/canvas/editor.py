@@ -34,8 +34,9 @@ class InlineEditor(QObject):
     def edit_number(self, typed: str = "") -> None:
         """Open a field for the weight of the selected edges, or for the number of the selected nodes."""
         session, scene = self._session, self._canvas.scene
-        nodes, edges = session.selection.nodes, session.selection.edges
-        if len(edges):
+        # A feature has no number of its own.
+        nodes = np.setdiff1d(session.selection.nodes, session.network.structure.features)
+        if len(edges := session.selection.edges):
             value, label = session.network.weights[edges[0]], scene.weight_labels.get(int(edges[0]))
             x0, y0, x1, y1 = scene.centre_lines(edges[:1])[0].tolist()
             centre = label[1].center() if label else QPointF((x0 + x1) / 2, (y0 + y1) / 2)

@@ -59,7 +59,7 @@ def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
 def _paint_side_names(painter: QPainter, scene: Scene) -> None:
     """Paint the names of inputs and outputs beside them, for when there is no room above."""
     size = scene.size(0, 11)
-    for nodes, side in ((scene.network.inputs, -1), (scene.network.outputs, 1)):
+    for nodes, side in ((scene.network.structure.input_layer, -1), (scene.network.outputs, 1)):
         nodes = np.intersect1d(nodes, scene.visible_nodes)
         if np.diff(np.sort(scene.points[nodes, 1])).min(initial=size) < size:
             continue
@@ -124,7 +124,7 @@ def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:
 def _scaling_text(node: Node) -> str:
     assert node.scaling
     offset, scale = node.scaling.offset, node.scaling.scale
-    if node.kind == "input":
+    if not node.is_neuron:
         return f"(x {MINUS if offset >= 0 else '+'} {short(abs(offset))}) / {short(scale)}"
     return f"× {short(scale)} {'+' if offset >= 0 else MINUS} {short(abs(offset))}"
 

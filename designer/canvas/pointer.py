@@ -82,7 +82,7 @@ class Pointer:
 
     def double_click(self, hit: Hit) -> None:
         self._session.selection.set(*hit.selection)
-        settable = hit.part == "value" and not self._session.network.nodes[hit.at].is_neuron
+        settable = hit.part == "value" and self._session.network.nodes[hit.at].kind in ("input", "bias")
         if hit.on_edge or hit.part == "bias" or settable:
             self._editor.edit_number()
         else:
@@ -105,6 +105,8 @@ class Pointer:
             flips = "Click to turn this input on or off. " * self._session.live.uses_truth_table
             return flips + "Double-click to type a value."
         value = short(float(self._canvas.scene.values[hit.at]), 6)
+        if node.formula:
+            value = f"{quoted(node.formula)}, which is {value}"
         if gate := gate_text(self._session, hit.at):
             value += f". As a gate: {gate}"
         return f"{quoted(node.name)} is {value}. Drag to move it, or double-click to rename it."

@@ -89,7 +89,7 @@ class Scene:
     def radii(self) -> Floats:
         structure = self.network.structure
         radii = np.full(structure.size, RADII["hidden"])
-        radii[structure.inputs], radii[structure.outputs] = RADII["input"], RADII["output"]
+        radii[structure.input_layer], radii[structure.outputs] = RADII["input"], RADII["output"]
         radii[structure.bias_nodes] = RADII["bias"]
         return np.maximum(radii * self.zoom, 2.5)
 

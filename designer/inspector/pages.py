@@ -14,6 +14,7 @@ from ..widgets.basics import ElidedLabel, column, label, row
 from ..widgets.fields import NumberField
 from . import rows
 from .activation_curve import ActivationCurve
+from .feature_rows import formula_field, value_text
 from .page import Page, on_page
 from .rows import SliderRow
 from .sum_card import SumCard
@@ -94,7 +95,7 @@ class NeuronPage(Page):
 
 
 class SourcePage(Page):
-    """An input or a bias node."""
+    """An input, a feature or a bias node."""
 
     def __init__(self, session: Session, index: int, first: int, turn: Callable[[int], object]) -> None:
         network = session.network
@@ -102,6 +103,10 @@ class SourcePage(Page):
         super().__init__(session, f"{node.kind.title()} {node.name}")
         if node.kind == "bias":
             top = [self.number(rows.bias("Value", indices([index]), lockable=False))]
+        elif node.kind == "feature":
+            value = ElidedLabel()
+            self._followers.append(lambda: value.setText(value_text(session, index)))
+            top = [formula_field(session, index), self.named("Value", value), *self.scaling(index)]
         else:
             top = [self._probe_row(index), *self.scaling(index), *self.data_column(index)]
         edges = np.flatnonzero(network.sources == index)

@@ -38,6 +38,8 @@ class RulesForm(QWidget):
         self.activations.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.whole = QCheckBox("&Whole-number weights and biases")
         self.training = QCheckBox("&Offer Train and Solve")
+        self.features = QCheckBox("Students may add &features")
+        self.features.setChecked(exercise.features)
         self.whole.setChecked(exercise.whole_weights)
         self.training.setChecked(exercise.training)
 
@@ -56,12 +58,13 @@ class RulesForm(QWidget):
                 form.addRow("Kind of loss", self.loss)
         form.addRow("Activations", self.activations)
         form.addRow(self.whole)
+        form.addRow(self.features)
         form.addRow(self.training)
-        order = [*self.fields.values(), self.activations, self.whole, self.training]
+        order = [*self.fields.values(), self.activations, self.whole, self.features, self.training]
         order.insert(2, self.loss)
         for first, second in pairwise(order):
             self.setTabOrder(first, second)
-        for signal in (self.whole.toggled, self.training.toggled, self.loss.activated):
+        for signal in (self.whole.toggled, self.features.toggled, self.training.toggled, self.loss.activated):
             signal.connect(self._changed)
         self._changed()
 
@@ -78,6 +81,7 @@ class RulesForm(QWidget):
             activations=tuple(name for name in self._table if name in self._allowed) or None,
             products=self._products and bool(self._allowed),
             whole_weights=self.whole.isChecked(),
+            features=self.features.isChecked(),
             training=self.training.isChecked(),
         )
         result.check(self._table)

@@ -13,7 +13,7 @@ def face(kind: Kind, body: QRectF) -> QRectF:
 
 
 def draw_outline(painter: QPainter, kind: Kind, body: QRectF) -> None:
-    if kind == "input":
+    if kind in ("input", "feature"):
         painter.drawRoundedRect(body, 26, 26, Qt.SizeMode.RelativeSize)
     elif kind == "bias":
         x, y = body.center().x(), body.center().y()

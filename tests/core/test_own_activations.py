@@ -16,6 +16,7 @@ from neurodraft.core.analysis.regions.pieces import NotPiecewiseLinear, pieces
 from neurodraft.core.analysis.working.sheet import Sheet
 from neurodraft.core.analysis.working.writing import written
 from neurodraft.core.building import with_new_network
+from neurodraft.core.compute import evaluation
 from neurodraft.core.compute.undefined import check_defined
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.formats.convert import EXPORTS, export, open_any
@@ -169,7 +170,7 @@ def test_a_value_that_is_not_finite_names_the_formula_and_the_row():
         build(["x", Node("h", "hidden"), Node("y", "output", "tanh")], [("x", "h", 1), ("h", "y", 1)]),
         "ln(s)",
     )
-    assert np.isnan(evaluate(network, [[0], [-1]])).all()
+    assert np.isnan(evaluation.evaluate(network, [[0], [-1]])).all()
     check_defined(network, np.array([[1], [np.nan]]))
     (blocker, *_) = obstacles(project_for(network, [[1], [np.nan], [0]], [[0], [1], [1]]))
     assert blocker.blocks and "“ln(s)”, has no finite value in row 3" in blocker.message

@@ -43,10 +43,10 @@ def unconnected(case: Case) -> Iterator[Problem]:
         return
     useful, fed = reached(network, network.outputs, backwards=True), reached(network, network.inputs)
     if len(idle := np.flatnonzero(~useful)):
-        ends = np.setdiff1d(idle, network.sources)
+        ends = np.setdiff1d(idle, np.append(network.sources, structure.feature_links[0]))
         feeders = structure.group[network.sources]
         last = network.outputs[~np.isin(structure.group[network.outputs], feeders)]
-        only_inputs = np.isin(ends, network.inputs).all()
+        only_inputs = np.isin(ends, structure.input_layer).all()
         fixes = _joining("Connect", ends, structure.layers[1] if only_inputs else last)
         if len(spare := np.setdiff1d(idle, network.inputs)):
             fixes["Remove"] = on_network(partial(edits.remove, nodes=spare))
@@ -98,7 +98,7 @@ def lone_neuron(case: Case) -> Iterator[Problem]:
         direct[group] = direct[group].all()
     for place in np.flatnonzero(case.aimed & case.rule.yes_or_no & direct[network.outputs]).tolist():
         node = network.outputs[place]
-        reads = np.isin(network.inputs, network.sources[network.targets == node])
+        reads = np.isin(structure.input_layer, network.sources[network.targets == node])
         if (
             place in rivals
             or not reads.any()
@@ -109,11 +109,13 @@ def lone_neuron(case: Case) -> Iterator[Problem]:
         # Rows that no line separates stay so among more rows, so a sample cannot raise a false alarm.
         rows = slice(None, None, len(case.rows) * len(reads) // _LINE_CELLS + 1)
         on = case.rule.wanted(case.rows.targets[rows])[:, place]
-        if structure.slopes[node] >= 0 and not _separable(case.rows.inputs[rows].tobytes(), on.tobytes()):
+        points = np.nan_to_num(structure.with_features(case.rows.inputs[rows]))
+        if structure.slopes[node] >= 0 and not _separable(points.tobytes(), on.tobytes()):
             stuck.append(node)
     if stuck:
         why = (
-            "With only the inputs to read, {} can do no more than cut them with one straight line, "
+            f"With only the inputs{' and features' * bool(structure.formulas)} to read, "
+            "{} can do no more than cut them with one straight line, "
             "and no line separates these classes. No weights get every row right."
         )
         fix = on_network(partial(_with_hidden_layer, outputs=np.array(stuck)))
@@ -127,5 +129,5 @@ def _with_hidden_layer(network: Network, outputs: Ints) -> Network:
     layer = len(network.nodes) + np.arange(len(new))
     direct = np.isin(network.targets, outputs) & ~network.structure.is_bias_edge & ~network.locked
     network = edits.remove(network, edges=np.flatnonzero(direct))
-    network = _joined(network.with_nodes([*network.nodes, *new]), network.inputs, layer)
+    network = _joined(network.with_nodes([*network.nodes, *new]), network.structure.input_layer, layer)
     return tidy(_joined(network, layer, outputs))

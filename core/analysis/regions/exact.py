@@ -7,9 +7,8 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compute.evaluation import evaluate
 from ...compute.lines import threshold_sum
-from ...compute.plane import Box, Plane, restricted
+from ...compute.plane import Box, Plane, evaluate_on
 from ...errors import Progress, no_progress
 from ...network import Network
 from .pieces import MOST_PIECES, NotPiecewiseLinear, Pieces, pieces
@@ -64,7 +63,7 @@ def exact_regions(
         found, of_sums = cut(sums=True, progress=progress), True
     cells = divided(found, level, progress)[0]
     progress(1.0)
-    values = evaluate(restricted(network, plane), cells.centres[:, np.argsort(plane.axes)], nodes).T
+    values = evaluate_on(network, plane, cells.centres[:, np.argsort(plane.axes)], nodes).T
     progress(1.0)
     classes = classes_of(values)
     outlines = sides(found.polygons)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...compute.evaluation import evaluate
-from ...compute.plane import Box, Plane, restricted, span
+from ...compute.plane import Box, Plane, evaluate_on, span
 from ...errors import Progress, no_progress
 from ...network import Network
 
@@ -143,7 +143,7 @@ def project_layer(
     jumps = np.array([structure.activation_table[name].has_ties for name in structure.activations])
     jumps[np.setdiff1d(network.outputs, nodes)] = False
     wanted = np.append(nodes, np.flatnonzero(jumps & (structure.depths <= structure.depths[nodes].max())))
-    on_grid = evaluate(restricted(network, plane), grid.reshape(-1, 2)[:, np.argsort(plane.axes)], wanted)
+    on_grid = evaluate_on(network, plane, grid.reshape(-1, 2)[:, np.argsort(plane.axes)], wanted)
     progress(0.4)
     unbroken = (
         np.count_nonzero(np.diff(on_grid[:, len(nodes) :].reshape(*grid.shape[:2], -1), axis=1), axis=2) == 0

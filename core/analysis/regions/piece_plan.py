@@ -38,7 +38,7 @@ class PiecePlan:
     places: Ints
     """Where the wanted nodes are among those held at the end."""
     curved: int | None = None
-    """The first neuron that is not linear on each piece, if any."""
+    """The first node that is not linear on each piece, if any."""
 
 
 @lru_cache(maxsize=16)
@@ -65,6 +65,9 @@ def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, .
     held = given = np.flatnonzero(needed & ~structure.is_neuron)
     varies: Bools = np.zeros(structure.size, bool)
     varies[list(axes)] = True
+    read, features = structure.feature_links
+    if len(curved := features[varies[read] & needed[features]]):
+        return PiecePlan(given, [], given, curved=int(curved[0]))
     place, levels = np.zeros(structure.size, np.intp), []
     for depth, edges in enumerate(edges_by_depth, 1):
         nodes = np.flatnonzero(needed & (depths == depth))

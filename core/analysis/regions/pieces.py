@@ -42,6 +42,8 @@ class NotPiecewiseLinear(NoPieces):
             cause = f"has the activation {quoted(activation.name)}, which is not straight on each side of 0"
         if activation.piecewise_linear:
             cause = "multiplies values that vary"
+        if neuron.kind == "feature":
+            cause = "is a feature, which may curve"
         super().__init__(
             f"The network is not piecewise linear, because {quoted(neuron.name)} {cause}. "
             "Exact pieces need summing neurons with step, step_strict, sign, relu, leaky_relu or linear."
@@ -113,7 +115,8 @@ def pieces(
 
     given = np.zeros((structure.size, 3))
     given[:, 2] = network.biases
-    given[inputs, 2] = 0 if probe is None else probe
+    held_row = np.broadcast_to(0.0 if probe is None else probe, (1, len(inputs)))
+    given[structure.input_layer, 2] = structure.with_features(held_row)[0]
     for coordinate, axis in enumerate(axes):
         given[inputs[axis]] = coordinate == 0, coordinate == 1, 0
     reach = np.array([max(abs(x0), abs(x1)), max(abs(y0), abs(y1)), 1.0])

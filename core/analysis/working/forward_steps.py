@@ -4,6 +4,7 @@ from functools import cache
 
 from ...arrays import Floats
 from ...compute.evaluation import trace
+from ...formulas.typed import with_safe_decisions
 from ...network import Network
 from .notation import Quantity, Step, combined, defining, filled, in_full, places, precise_enough, quantity
 from .sums import written_sum
@@ -12,7 +13,9 @@ from .sums import written_sum
 class ForwardSteps:
     def __init__(self, network: Network, inputs: Floats, digits: int) -> None:
         self.network, self.digits = network, digits
-        self._inputs = dict(zip(network.inputs.tolist(), inputs.tolist(), strict=True))
+        structure = network.structure
+        given = structure.with_features(structure.filled(inputs[None]))[0]
+        self._inputs = dict(zip(structure.input_layer.tolist(), given.tolist(), strict=True))
         self.sums, self.values = (part[0] for part in trace(network, inputs[None]))
 
     def show(self, value: float) -> str:
@@ -47,6 +50,15 @@ class ForwardSteps:
             "offset": self.named("offset", structure.offsets[node]),
             "scale": self.named("scale", structure.scales[node]),
         }
+
+    def feature(self, node: int) -> Step:
+        structure = self.network.structure
+        formula = structure.formulas[structure.features.tolist().index(node)]
+        read = {name: self.network.index(name) for name in formula.variables}
+        variables = {name: self.named(f"⟨{index}⟩", self._inputs[index]) for name, index in read.items()}
+        worked = filled(formula.tree, variables, with_safe_decisions)
+        line = defining(self.named(f"⟨{node}⟩", self._inputs[node]), worked)
+        return Step(f"Value of ⟨{node}⟩ (feature)", [line], [node])
 
     def scale(self, node: int) -> Step:
         variables = self.variables(node) | {"x": self.named(f"⟨{node}⟩", self._inputs[node])}

@@ -28,7 +28,7 @@ from .update import Batch, OptimizerState, Update
 from .update_steps import UpdateSteps
 
 PHASES = {
-    **dict.fromkeys(("scale", "sum", "value", "unscale"), "Forward pass"),
+    **dict.fromkeys(("feature", "scale", "sum", "value", "unscale"), "Forward pass"),
     **dict.fromkeys(("loss", "total", "batch"), "Loss"),
     "error": "Error",
     **dict.fromkeys(("value_gradient", "delta", "gradient"), "Backward pass"),
@@ -124,6 +124,7 @@ class Sheet:
     def _writers_by_kind(self) -> dict[str, Callable[[int], Step]]:
         forward, update = self.forward, self.update
         writers = {
+            "feature": forward.feature,
             "scale": forward.scale,
             "sum": forward.sum,
             "value": forward.value,
@@ -156,7 +157,11 @@ class Sheet:
 
     def _forward_pass(self) -> Iterator[tuple[str, list[int]]]:
         network = self.network
-        yield "scale", [node for node in network.inputs.tolist() if network.nodes[node].scaling]
+        yield "feature", network.structure.features.tolist()
+        yield (
+            "scale",
+            [node for node in network.structure.input_layer.tolist() if network.nodes[node].scaling],
+        )
         for group in self._groups():
             yield from (("sum", group), ("value", group))
         yield "unscale", [node for node in network.outputs.tolist() if network.nodes[node].scaling]

@@ -108,11 +108,12 @@ class Update:
         first, second = self.memory.state
         if batch and chosen.optimizer == "perceptron":
             first = batch.sizes  # for the tie rule
+        l1 = chosen.l1 * self.penalized
         with np.errstate(all="ignore"):
             full = penalized(plain, self.before, chosen.l1, chosen.l2)
             self.full_gradients = np.where(self.free, np.where(self.penalized, full, plain), 0.0)
             after, *state = OPTIMIZERS[chosen.optimizer].step(
-                self.before, self.full_gradients, first, second, chosen.rate, chosen.momentum, count
+                self.before, self.full_gradients, first, second, chosen.rate, chosen.momentum, count, l1
             )
         self.after: Floats = np.where(self.free, after, self.before)
         self.next = OptimizerState(count, np.array(state))

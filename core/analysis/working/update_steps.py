@@ -71,8 +71,13 @@ class UpdateSteps:
         optimizer, count = OPTIMIZERS[chosen.optimizer], update.next.count
         first, second = update.memory.state[:, parameter]
         w, g = update.before[parameter], update.full_gradients[parameter]
-        new = optimizer.work(w, g, first, second, chosen.rate, chosen.momentum, count)
-        variables |= {"g": self._named("g", g), "n": self._named("n", count)}
+        l1 = chosen.l1 if update.penalized[parameter] else 0.0
+        new = optimizer.work(w, g, first, second, chosen.rate, chosen.momentum, count, l1)
+        variables |= {
+            "g": self._named("g", g),
+            "n": self._named("n", count),
+            "l1": quantity("λ₁", l1, in_full(l1)),
+        }
         variables |= {
             name: self._small(name, x) for name, x in zip(optimizer.state, (first, second), strict=False)
         }

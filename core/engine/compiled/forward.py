@@ -47,7 +47,7 @@ class ForwardProgram:
         self.layout = ParameterLayout(structure, compiler.lanes, min_to_halve)
         self._size = FIRST_CELL + planes * self.layout.count
         self._constants: dict[float, int] = {}
-        self._inputs = len(structure.inputs)
+        self._inputs = len(structure.input_layer)
         self._first_neuron = self._inputs + len(structure.bias_nodes)
         self._edge_sources, self._edge_targets = (
             self._plan.slots[ends] for ends in (structure.sources, structure.targets)

@@ -61,7 +61,7 @@ class ParameterLayout:
         rest = np.flatnonzero(self.weights < 0)
         self.weights[rest] = self._take(len(rest)) + np.arange(len(rest))
         # Inputs have no bias. They all point at the spare cell before the others.
-        after_inputs = np.maximum(np.arange(structure.size) - len(structure.inputs) + 1, 0)
+        after_inputs = np.maximum(np.arange(structure.size) - len(structure.input_layer) + 1, 0)
         self.biases: Ints = self._take(int(after_inputs.max(initial=0)) + 1) + after_inputs
         """Per slot, the place of its bias, or of a bias node's value."""
         self.entries: Ints = np.append(self.weights, self.biases[plan.slots])

@@ -85,7 +85,7 @@ def update(optimizer: Optimizer, plain: bool, all_weights: bool) -> TapeOperatio
             new = np.where(role > FIXED, optimizer.step(w, g, -0.0, 0.0, rate, 0.0, n)[0], w)
             return new, None, None, 0.0, 0.0 * new
         g = np.where(role > BIAS, penalized(g, w, l1, l2), np.where(role > FIXED, g, 0.0))
-        new, *state = optimizer.step(w, g, a, b, rate, momentum, n)
+        new, *state = optimizer.step(w, g, a, b, rate, momentum, n, np.where(role > BIAS, l1, 0.0))
         new = np.where(role > FIXED, new, w)
         state = [None if now is old else now for now, old in zip(state, (a, b), strict=True)]
         check = sum((now for now in state if now is not None), new)

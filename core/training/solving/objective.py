@@ -51,13 +51,14 @@ class Objective:
         spreads = np.zeros(len(self.given))
         self.spreads = np.ones(structure.size)
         """Per node, about how much its value varies, or should: 1 unless the data is unscaled."""
+        first, rows = structure.input_layer, structure.with_features(self.inputs)
         with np.errstate(all="ignore"):
             spreads[self.given] = self.aims[:, self.given].std(axis=0)
             self.variance = float(spreads @ spreads)
             self.spreads[network.outputs] = np.where(self.rule.yes_or_no, 1, spreads)
-            self.spreads[network.inputs] = self.inputs.std(axis=0) / structure.scales[network.inputs]
+            self.spreads[first] = rows.std(axis=0) / structure.scales[first]
         # Rounding gives a constant column a tiny spread.
-        self.spreads[network.inputs[np.ptp(self.inputs, axis=0) == 0]] = 1
+        self.spreads[first[np.ptp(rows, axis=0) == 0]] = 1
         self.spreads[~((self.spreads > 1e-100) & (self.spreads < 1e100))] = 1
         reach = np.ones(structure.size)
         reach[network.outputs] = self.spreads[network.outputs] * _OUTPUT_EASE

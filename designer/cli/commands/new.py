@@ -5,6 +5,8 @@ from argparse import ArgumentParser, Namespace
 from ....core import BadInput, Project, save
 from ....core.building import check_choices, project_for_data
 from ....core.data.split import default_test_share
+from ....core.features import with_features
+from ....core.formulas.typed import Formula
 from ....core.network.layers import describe, layered, parse_sizes
 from ....core.text import counted
 from ..data_options import add_data_options, read_data
@@ -20,6 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--hidden", metavar="SIZES", help="the hidden layers, such as 8,8, or 0 for none")
     add("--activation", metavar="A", default="tanh", help="of the hidden neurons (default: tanh)")
     add("--seed", metavar="N", type=int, default=0, help="for the weights and the split (default: 0)")
+    add("--feature", metavar="FORMULA", action="append", help="add a feature, such as x1^2; may repeat")
     add = parser.add_argument_group("of a given size").add_argument
     add("--inputs", metavar="N", type=int, help="how many inputs")
     add("--outputs", metavar="N", type=int, help="how many outputs")
@@ -41,6 +44,10 @@ def run(args: Namespace) -> None:
     hidden = None if args.hidden is None else parse_sizes(args.hidden)
     hidden = [] if hidden == [0] else hidden
     project = _of_size(args, hidden) if args.data is None else _for_data(args, hidden)
+    if args.feature:
+        inputs = project.network.names(project.network.inputs)
+        project = with_features(project, [Formula.parse(text, inputs) for text in args.feature])
+        project = project.with_fresh_weights(args.seed)
     save(project, args.output)
     print(f"{args.output}: {describe(project.network)}")
     if project.data:

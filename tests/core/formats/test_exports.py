@@ -204,3 +204,27 @@ def test_gaps_are_filled(run, tmp_path):
     model.ClearField("metadata_props")
     onnx.save(model, tmp_path / "net.onnx")
     assert [node.fill for node in open_any(tmp_path / "net.onnx").network.nodes] == [7, None, None]
+
+
+@pytest.mark.parametrize("run", [run_numpy, run_onnx])
+def test_features_are_exported(run, tmp_path):
+    formulas = {
+        "atan2(`b c`, a)": lambda a, b: np.arctan2(b, a),
+        "if(a > 0, ln(a), floor(`b c`))": lambda a, b: np.where(a > 0, np.log(abs(a)), np.floor(b)),
+        "-1 <= a <= `b c`": lambda a, b: (a >= -1) & (a <= b),
+        "2": lambda a, b: 2 + 0 * a,
+    }
+    nodes = [Node(f"f{i}", "feature", formula=text, scaling=Scaling(1, 2)) for i, text in enumerate(formulas)]
+    nodes += [Node("a", "input", scaling=Scaling(3, 4)), "b c", *(Node(f"y{i}", "output") for i in range(4))]
+    network = build(nodes, [(f"f{i}", f"y{i}", 2) for i in range(4)])
+    expected = np.transpose([function(*ROWS.T[:2]) - 1.0 for function in formulas.values()])
+    assert run(network, ROWS[:, :2]) == pytest.approx(expected, abs=1e-5)
+    export(Project(network), tmp_path / "net.onnx")
+    assert dumps(open_any(tmp_path / "net.onnx")) == dumps(Project(network))
+    compile(content("torch", network), "torch", "exec")
+    assert rb"f_{0} = \operatorname{atan2}(" in content("tikz", network)
+
+
+def test_a_feature_that_needs_float64_gets_it():
+    nodes = ["t", Node("late", "feature", formula=f"t > {TIME}"), Node("y", "output")]
+    assert run_onnx(build(nodes, [("late", "y", 1)]), [[TIME], [TIME + 1]]).tolist() == [[0], [1]]

@@ -32,6 +32,8 @@ def reference_change(name, g, state, n):
 
     if name == "sgd":
         return average("v", 0.5, g) / 0.5
+    if name == "sgd_pruning":  # no weight crosses 0 here
+        return g
     if name == "adagrad":
         state["sum"] = state.get("sum", 0) + g**2
         return g / (state["sum"] ** 0.5 + 1e-10)

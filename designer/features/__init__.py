@@ -1,0 +1,1 @@
+"""Features in the window: their ticks, their pop-up panel and their commands."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..engine.training import trainer_for
-from ..errors import Progress, Unsuccessful, no_progress, part_of
+from ..errors import Progress, Unsuccessful, no_progress, part_of, quoted
 from ..network import Network
 from ..project import Project
 from ..settings import ResolvedSettings
@@ -152,6 +152,9 @@ class Run:
             self._trainer.advance(pause, left, lambda _: progress((self.seen - began) / (stop - began)))
             if self._trainer.overflowed:
                 what = f"in epoch {self.epoch + 1:,}: the numbers grew too large to hold"
+                for own in self.network().own_activations:
+                    if own.can_be_undefined and own.name in self.network().structure.activations:
+                        what += f", or a sum came to where {quoted(own.text)} has no finite value"
                 self.diverged = Diverged(self.network(), self.chosen, what)
             if due is not None and self.seen == due * self.rows:
                 self._states.add(due, self.now())

@@ -5,12 +5,14 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PySide6.QtWidgets import QMenu
 
 from ...core.activations import ACTIVATIONS
 from ...core.network import Kind, Network, bias_forms, edits, layer_edits, layout
 from ..canvas.layer_actions import LayerEdit
 from ..commands.command import Command, CommandContext, Entry, Submenu, has_network
 from ..document.large_edits import rewire
+from ..document.own_activations import new_activation, offer_own_activations
 from ..document.shared_edits import pick_activation
 from .commands import has_nodes, has_one_node
 
@@ -95,11 +97,24 @@ def _pick(name: str, context: CommandContext) -> None:
     pick_activation(context.session, context.selection.neurons, name)
 
 
+def _new_activation(context: CommandContext) -> None:
+    new_activation(context.window, context.session, context.selection.neurons)
+
+
+def _offer_own(context: CommandContext, menu: QMenu) -> None:
+    offer_own_activations(menu, context.window, context.session, context.selection.neurons)
+
+
 ACTIVATION_MENU = Submenu(
     "Acti&vation",
     [
-        Command(f"activation {a.name}", a.title, partial(_pick, a.name), (), _has_neurons)
-        for a in ACTIVATIONS.values()
+        *(
+            Command(f"activation {a.name}", a.title, partial(_pick, a.name), (), _has_neurons)
+            for a in ACTIVATIONS.values()
+        ),
+        None,
+        Submenu("&Your own", _offer_own),
+        Command("new_activation", "New activation &formula…", _new_activation),
     ],
 )
 ENTRIES: list[Entry] = [

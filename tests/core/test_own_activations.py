@@ -18,6 +18,7 @@ from neurodraft.core.analysis.working.writing import written
 from neurodraft.core.building import with_new_network
 from neurodraft.core.compute import evaluation
 from neurodraft.core.compute.undefined import check_defined
+from neurodraft.core.errors import Unsuccessful
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.formats.convert import EXPORTS, export, open_any
 from neurodraft.core.formats.project_file import dumps, loads
@@ -225,3 +226,9 @@ def test_the_curve_leaves_jumps_and_undefined_sums_blank():
     band, root = (curve(own_activation("own", text), 4) for text in (BAND, "sqrt(s)"))
     assert (band[:, 1] == band[:, 3]).all() and len(band) == 398
     assert root[:, 0].min() == 0 and root[:, 3] == pytest.approx(np.sqrt(root[:, 2]))
+
+
+def test_a_run_that_leaves_the_defined_sums_names_the_formula():
+    project = project_for(one_neuron("sqrt(s)"), [[1, 0]], [[-5]], optimizer="sgd", rate=1, epochs=3)
+    with pytest.raises(Unsuccessful, match=r"“sqrt\(s\)” has no finite value"):
+        train(project)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 from neurodraft.core import evaluate
 from neurodraft.core.network import edits
 from neurodraft.core.network.activation_edits import define_activation
+from neurodraft.designer.document.own_activations import edit_activation
 
 
 def own(ui):
@@ -60,3 +61,15 @@ def test_a_pasted_neuron_brings_its_formula(ui):
     ui.press("Ctrl+V")
     ui.settle()
     assert own(ui) == {"own": "2s", "own 2": "s^3"} and ui.network.nodes[-1].activation == "own 2"
+
+
+def test_the_menu_makes_one_for_no_neuron_and_deletes_it(ui):
+    ui.open(xor())
+    ui.command("new_activation")
+    ui.push("Mish", dialog(ui))
+    ui.push("Add", dialog(ui))
+    ui.activate()
+    assert own(ui) == {"mish": "s * tanh(ln(1 + exp(s)))"}
+    edit_activation(ui.window, ui.session, "mish")
+    ui.push("Delete", dialog(ui))
+    assert own(ui) == {}

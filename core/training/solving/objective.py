@@ -33,7 +33,8 @@ class Objective:
         self.l2, self.precise = 0.0, False
         """The objective adds ½ × l2 × w² for each weight. A precise one is minimised to the last digits."""
         self.inputs, self._targets = samples.inputs[train], samples.targets[train]
-        self.kinked = not {"relu", "leaky_relu"}.isdisjoint(structure.activations)
+        used = [structure.activation_table[name] for name in set(structure.activations) - {"linear"}]
+        self.kinked = any(each.piecewise_linear and not each.jumps for each in used)
         self.on = self.rule.wanted(self._targets)
         self.given = has_targets(samples)
         self.samples = replace(

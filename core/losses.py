@@ -22,6 +22,8 @@ class Loss:
     title: str
     text: str
     """The formula, as it is typed."""
+    short_title: str = ""
+    """Where there is little room, if the title is long."""
     margin: bool = False
     """The target is −1 or +1, and is called m. An output is then on from 0."""
     wrong_classes_only: bool = False
@@ -56,9 +58,9 @@ class Loss:
 
 
 _TABLE = (
-    Loss("half_squared", "Half squared error", "½ × (y − t)²"),
-    Loss("squared", "Squared error", "(y − t)²"),
-    Loss("absolute", "Absolute error", "abs(y − t)"),
+    Loss("half_squared", "Half squared error", "½ × (y − t)²", "Half squared"),
+    Loss("squared", "Squared error", "(y − t)²", "Squared"),
+    Loss("absolute", "Absolute error", "abs(y − t)", "Absolute"),
     Loss("huber", "Huber", "if(abs(y − t) ≤ 1, ½ × (y − t)², abs(y − t) − ½)"),
     # This is the form for a sigmoid output.
     Loss(

@@ -26,6 +26,8 @@ class Optimizer:
     """A rate that suits a small network on scaled data."""
     fixed_rate: bool = False
     """That rate suits a network of any size."""
+    short_title: str = ""
+    """Where there is little room, if the title is long."""
 
     @cached_property
     def formulas(self) -> dict[str, Expression]:
@@ -134,6 +136,7 @@ _TABLE = (
         ("w ← settle(w − rate × g, abs(w) + rate × max(size, abs(g)))", "size ← 0 × size"),
         0.1,
         fixed_rate=True,
+        short_title="Perceptron",
     ),
 )
 OPTIMIZERS = {optimizer.name: optimizer for optimizer in _TABLE}

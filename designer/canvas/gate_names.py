@@ -13,5 +13,5 @@ def gate_text(session: Session, neuron: int) -> str:
     if len(network.nodes) > _MAX_NODES or not (network.structure.has_ties and session.live.uses_truth_table):
         return ""
     found = (name(network, signed).get(neuron) for name in (gates, overall_gates))
-    texts = [gate.name.lower() if gate.name.startswith("Always") else gate.formula for gate in found if gate]
+    texts = [gate.name.lower() if gate.is_constant else gate.formula for gate in found if gate]
     return ", which is ".join(dict.fromkeys(texts))

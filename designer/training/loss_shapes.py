@@ -53,7 +53,7 @@ class LossShapes(View):
             plot.set_titles("", "loss")
             traces = [
                 Series(
-                    _SHARED_TITLES.get(loss.name, loss.title.removesuffix(" error"))
+                    _SHARED_TITLES.get(loss.name, loss.short_title or loss.title)
                     + " (in use)" * (loss.name == used),
                     _X,
                     loss.value(_X, 1.0 if margin else 0.0, _X, 0.0),

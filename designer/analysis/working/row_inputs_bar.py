@@ -65,10 +65,6 @@ class RowField(TextField):
         self._show_numbers()
 
 
-def _brief(title: str) -> str:
-    return title.removesuffix(" error").removesuffix(" rule")
-
-
 class RowInputsBar(QWidget):
     def __init__(self, session: Session, stepping: Stepping) -> None:
         super().__init__()
@@ -79,7 +75,7 @@ class RowInputsBar(QWidget):
         self.loss, self.optimizer = (
             Choice(
                 title,
-                [(name, _brief(entry.title)) for name, entry in table.items()],
+                [(name, entry.short_title or entry.title) for name, entry in table.items()],
                 partial(self._set, title.lower()),
             )
             for title, table in (("Loss", LOSSES), ("Optimizer", OPTIMIZERS))

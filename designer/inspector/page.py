@@ -125,16 +125,32 @@ class Page(QWidget):
             "Set scaling", nodes, scaling=Scaling(**{"offset": old.offset, "scale": old.scale, name: value})
         )
 
+    def fill(self, node: int) -> list[QLayout]:
+        """Make the row that shows and sets the value that an input takes when its cell is missing."""
+        fill, nodes = self.session.network.nodes[node].fill, indices([node])
+        if fill is None and self.session.live.uses_truth_table:
+            return []
+        field = NumberField("Fill")
+        field.setPlaceholderText("none: such rows are skipped")
+        field.entered.connect(lambda value: self.change("Set fill", nodes, fill=value))
+        self._followers.append(partial(field.show_value, fill))
+        remove = link("No fill", partial(self.change, "Remove fill", nodes, fill=None))
+        remove.setEnabled(fill is not None)
+        return [self.named("If missing", field, remove)]
+
     def data_column(self, node: int) -> list[QLayout]:
         """Make the row that shows and sets the column of an input or output."""
         data, bound = self.session.project.data, self.session.network.nodes[node]
         if data is None or data.truth_table or bound.kind == "hidden":
             return []
         if bound.category is not None:
-            return [self.named("Column", ElidedLabel(f"{bound.column} = {bound.category}"))]
+            categories = ", ".join([bound.category, *bound.rare[:100]])
+            return [self.named("Column", ElidedLabel(f"{bound.column} = {categories}"))]
         names = [(column.name, column.name) for column in data.columns if column.labels is None]
         choice = Choice(
-            "Column", names, lambda name: self.change("Choose column", indices([node]), column=name)
+            "Column",
+            names,
+            lambda name: self.change("Choose column", indices([node]), column=name, fill=None),
         )
         choice.setPlaceholderText("None")
         self._followers.append(partial(choice.show_value, bound.column))

@@ -108,7 +108,7 @@ class SourcePage(Page):
             self._followers.append(lambda: value.setText(value_text(session, index)))
             top = [formula_field(session, index), self.named("Value", value), *self.scaling(index)]
         else:
-            top = [self._probe_row(index), *self.scaling(index), *self.data_column(index)]
+            top = [self._probe_row(index), *self.scaling(index), *self.fill(index), *self.data_column(index)]
         edges = np.flatnonzero(network.sources == index)
         fed = self.paged(edges, lambda edge: f"to {network.nodes[network.targets[edge]].name}", first, turn)
         if not len(edges):

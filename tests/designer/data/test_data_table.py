@@ -161,10 +161,20 @@ def test_several_targets_are_predicted_in_their_order(ui):
     assert titles[:4] == ["row", "", "predicted p", "predicted q"]
 
 
-def test_gaps_are_counted_and_their_fill_is_shown(ui):
+def test_gaps_are_counted_and_their_fill_can_be_edited(ui):
     ui.open(project_for_data(read_text("a,b,y\n1,0,0.5\n,1,1.5\n5,2,2.5\n")))
     table = ui.page("Table")
     assert (table.gaps.text(), table.grid.sheet.gap_text(1)) == ("Filled 1 gap: 1 in “a”.", "(3)")
+    ui.click(ui.body("a"))
+    ui.settle()
+    ui.click(widget=ui.find("Fill"))
+    ui.press("Ctrl+A")
+    ui.type("7\n")
+    ui.settle()
+    assert ui.session.live.samples.inputs[:, 0].tolist() == [1, 7, 5]
+    ui.push("No fill")
+    ui.settle()
+    assert cells(table, "row") == ["1", "2 skipped", "3"] and "no fill" in table.gaps.text()
 
 
 @pytest.mark.parametrize("value", [0.00494, -0.000123456, 146.5208, -123456.0, -3.67e-16])

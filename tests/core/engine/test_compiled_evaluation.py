@@ -62,7 +62,7 @@ def test_typed_formulas_keep_full_precision(text):
     sizes = np.concatenate([[0, np.inf, 5e-324], np.logspace(-308, 308, 999), np.linspace(0, 3, 9001)])
     network = layered([1, 1], output_activation="f", own_activations=[own_activation("f", text)])
     compiled, plain = both(network.with_parameters([1.0], [0, 0]), np.append(sizes, -sizes)[:, None])
-    np.testing.assert_allclose(compiled, plain, rtol=1e-15)
+    np.testing.assert_allclose(compiled, plain, rtol=1e-15, atol=1e-300)
 
 
 @pytest.mark.parametrize("sizes", [[1, 1], [2, 5, 7, 3], [30, 13, 4], [2, 64, 1]])

@@ -32,9 +32,8 @@ class Compiler:
         self.lanes = lanes or (8 if wide else 4 if features.get("avx") else 2)
         self.max_vectors = 4 if wide or triple.startswith(("aarch64", "arm64")) else 3
         """The width of a piece of a matrix product. Four rows of it must fit in the vector registers."""
-        self._machine = binding.Target.from_triple(triple).create_target_machine(
-            processor, flags, opt=1, jit=True
-        )
+        target = binding.Target.from_triple(triple)
+        self._machine = target.create_target_machine(processor, flags, opt=1, jit=True)
         self._context = binding.create_context()
         self._engine = binding.create_mcjit_compiler(binding.parse_assembly("", self._context), self._machine)
         self._addresses: dict[TapeOperation, int] = {}

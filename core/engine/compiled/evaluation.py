@@ -25,12 +25,9 @@ class EvaluationProgram(ForwardProgram):
         self._alarm = self._rows(int(self.layout.has_gaps))
         if self.layout.has_gaps:
             # Zero times all the sums, which is NaN for a data row in which one is not finite.
-            zero, width = self._constant(0), self.width
+            zero, width, sums = self._constant(0), self.width, self._sums[self._first_neuron :]
             self._sweep(op.fill, zero, self._alarm)
-            shape = 1, structure.size - self._first_neuron, width
-            self._multiply(
-                shape, (zero, 0, 0), (self._sums[self._first_neuron], width), (self._alarm[0], width)
-            )
+            self._multiply((1, len(sums), width), (zero, 0, 0), (sums[0], width), (self._alarm[0], width))
         self._forward_tape = self._tape.compiled(compiler)
 
     def run(self, network: Network, inputs: Floats, slots: Ints) -> tuple[Floats, Ints]:

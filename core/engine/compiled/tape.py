@@ -25,9 +25,5 @@ class Tape:
     def compiled(self, compiler: Compiler) -> Ints:
         """Give the array: for each instruction its routine's address, its count and its operands; then 0."""
         addresses = compiler.addresses(operation for operation, _ in self._instructions)
-        parts = [
-            part
-            for operation, table in self._instructions
-            for part in ([addresses[operation], len(table)], table.ravel())
-        ]
+        parts = [np.append([addresses[each], len(table)], table) for each, table in self._instructions]
         return np.concatenate([*parts, [0]], dtype=np.int64)

@@ -1,9 +1,9 @@
 """Training with compiled code."""
 
 import math
-import threading
 import time
 from contextlib import nullcontext
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,23 +15,12 @@ from ..loss import Examples
 from ..schedule import shuffle_seed
 from ..trainer import Trainer
 from .backward import Method, TrainingProgram
-from .compiler import Compiler, host_compiler
+from .compiler import host_compiler
 from .halves import second_thread
 from .memory import Register
 
-_programs: dict[tuple[Compiler, Structure, Method], TrainingProgram] = {}
-"""The latest few, since many runs of one wiring follow each other."""
-_MAX_PROGRAMS = 8
-_lock = threading.Lock()
-
-
-def _program_for(network: Network, method: Method) -> TrainingProgram:
-    key = host_compiler(), network.structure, method
-    with _lock:
-        _programs[key] = _programs.pop(key, None) or TrainingProgram(key[0], network, method)
-        if len(_programs) > _MAX_PROGRAMS:
-            del _programs[next(iter(_programs))]
-        return _programs[key]
+_programs: WeakKeyDictionary[Examples, dict[tuple[Structure, Method], TrainingProgram]] = WeakKeyDictionary()
+"""The many runs that learn from the same examples share their tapes."""
 
 
 class CompiledTrainer(Trainer):
@@ -49,7 +38,8 @@ class CompiledTrainer(Trainer):
                 shuffled=seed is not None,
                 falling_rate=settings.decay_updates > 0,
             )
-        self._program = _program_for(network, method)
+        known, key = _programs.setdefault(examples, {}), (network.structure, method)
+        self._program = known[key] = known.get(key) or TrainingProgram(host_compiler(), network, method)
         self._speeds, self._plays = {False: math.inf, True: math.inf}, 0
         self._memory, self._state = self._program.start(network)
         self._cells, self._loss = self._program.cells, self._memory[Register.LOSS : Register.LOSS + 1]
@@ -74,9 +64,8 @@ class CompiledTrainer(Trainer):
             self._memory[places] = settings.rate, settings.rate, settings.momentum, settings.l1, settings.l2
 
     def _work(self, seen: int, stop: int) -> int | None:
-        registers = self._registers
+        program, registers = self._program, self._registers
         registers[Register.SEEN], registers[Register.STOP] = seen, stop
-        program = self._program
         if program.layout.halved and self.may_use_two_cores and stop - seen > 16 * program.width:
             self._play_the_quicker_way(stop - seen)
         else:

@@ -21,7 +21,7 @@ _TILE_NUMBERS = 32_768
 _BUFFER_NUMBERS = 4_000_000
 _MANY_ROWS = 1024
 # What compiled code saves over NumPy, in rough nanoseconds for one row of data.
-_SAVED_ON_CURVE, _SAVED_ON_LINE, _SAVED_ON_LOOSE_EDGE = 8.0, 1.0, 2.5
+_SAVED_ON_CURVE, _SAVED_ON_LINE, _SAVED_ON_EDGE = 8.0, 1.0, 2.5
 _MIN_SAVING_A_ROW, _MIN_SAVING_A_CALL = 5.0, 2e5
 
 
@@ -62,7 +62,7 @@ def _with_numpy(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Fl
     """Work out the values of `slots` inside the network, of shape (slots, rows)."""
     forward, size = _forward_for(network, ties), network.structure.size
     tile = max(_TILE_NUMBERS // forward.plan.width, 256)
-    tile = max(min(tile, _BUFFER_NUMBERS // max(size, forward.plan.most_terms, 1), len(inputs)), 1)
+    tile = max(min(tile, _BUFFER_NUMBERS // max(size, forward.plan.max_terms, 1), len(inputs)), 1)
     result, values = np.empty((len(slots), len(inputs))), np.empty((size, tile))
     for start in range(0, len(inputs), tile):
         part = inputs[start : start + tile]
@@ -80,9 +80,7 @@ def _worth_compiling(structure: Structure, rows: int) -> bool:
     for level in plan_for(structure).levels:
         for _, activation, slopes in level.runs:
             saving += len(slopes) * (_SAVED_ON_LINE if activation.piecewise_linear else _SAVED_ON_CURVE)
-        saving += (
-            sum(len(block.edges) for block in level.blocks if block.reads is None) * _SAVED_ON_LOOSE_EDGE
-        )
+        saving += _SAVED_ON_EDGE * sum(len(block.edges) for block in level.blocks if block.reads is None)
     return saving >= _MIN_SAVING_A_ROW and saving * rows >= _MIN_SAVING_A_CALL
 
 
@@ -91,26 +89,11 @@ def _compiled(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Floa
     try:
         from ..engine.compiled.evaluation import evaluation_program
 
-        program = evaluation_program(network.structure, ties)
+        values, overflowed = evaluation_program(network.structure, ties).run(network, inputs, slots)
     except CANNOT_COMPILE:
         return _with_numpy(network, inputs, slots, ties)
-    # A part at a time, so that the scaled inputs take little memory.
-    parts, step = [], max(8 * _BUFFER_NUMBERS // (network.structure.size + 1), _MANY_ROWS)
-    for start in range(0, len(inputs), step):
-        part = inputs[start : start + step]
-        values, overflowed = program.run(network, input_values(network.structure, part), slots)
-        if len(overflowed):
-            values[:, overflowed] = _with_numpy(network, part[overflowed], slots, ties)
-        parts.append(values)
-    return parts[0] if len(parts) == 1 else np.hstack(parts)
-
-
-def input_values(structure: Structure, inputs: Floats) -> Floats:
-    """Turn rows in the user's units, with their features, into the input layer's values (nodes, rows)."""
-    if not structure.scales_inputs:
-        return inputs.T
-    values = np.subtract(inputs.T, structure.offsets[structure.input_layer, None], order="C")
-    values /= structure.scales[structure.input_layer, None]
+    if len(overflowed):
+        values[:, overflowed] = _with_numpy(network, inputs[overflowed], slots, ties)
     return values
 
 
@@ -118,7 +101,7 @@ def trace(network: Network, rows: ArrayLike) -> Trace:
     """Work out every node's sum and value, from rows in the user's units. An input's sum is its value."""
     inputs, forward = _as_rows(network, rows), _forward_for(network, network.structure.has_ties)
     sums, values = np.empty((2, len(network.nodes), len(inputs)))
-    tile = max(_BUFFER_NUMBERS // max(forward.plan.most_terms, 1), 1)
+    tile = max(_BUFFER_NUMBERS // max(forward.plan.max_terms, 1), 1)
     with np.errstate(all="ignore"):
         for start in range(0, len(inputs), tile):
             part = slice(start, start + tile)
@@ -168,16 +151,14 @@ class _Forward:
     def run(self, inputs: Floats, sums: Floats, values: Floats) -> None:
         """Fill `sums` and `values`, of shape (slots, rows). They may be one array."""
         count = inputs.shape[1]
-        values[:count] = input_values(self._structure, inputs)
+        values[:count] = self._structure.input_values(inputs)
         values[count : count + len(self._constants)] = self._constants
         for level in self.plan.levels:
             for block in level.blocks:
                 self._combine(block, values, sums[block.slots])
             for slots, activation, slopes in level.runs:
-                run = sums[slots]
-                values[slots] = (
-                    softmax(run) if activation.name == "softmax" else activation.value(run, slopes)
-                )
+                s = sums[slots]
+                values[slots] = softmax(s) if activation.name == "softmax" else activation.value(s, slopes)
 
     def _combine(self, block: Block, values: Floats, sums: Floats) -> None:
         sizes = None

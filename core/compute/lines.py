@@ -15,7 +15,7 @@ from .plane import Box, Plane
 
 
 def first_layer(network: Network) -> Ints:
-    """The summing neurons that read only inputs and bias nodes."""
+    """Find the summing neurons that read only inputs and bias nodes."""
     structure = network.structure
     found = (structure.depths == 1) & ~structure.is_product
     found[structure.softmax] = False  # their boundaries lie where sums are equal, not where one is zero
@@ -36,7 +36,7 @@ class Slice:
 
     @staticmethod
     def through(network: Network, axes: Ints, probe: Floats | None = None, level: float = 0.0) -> "Slice":
-        """With the inputs at `probe`, or else at 0."""
+        """Make a slice with the other inputs held at `probe`, or else at 0."""
         structure, inputs = network.structure, network.inputs
         held = np.where(structure.is_bias, network.biases, 0.0)
         if probe is not None:
@@ -51,7 +51,7 @@ class Slice:
 
 
 def sum_lines(network: Network, plane: Plane | Slice, neurons: Ints) -> Floats:
-    """Per neuron, (a, b, c) such that its sum on the plane, less any `level`, is a·x + b·y + c."""
+    """Find each neuron's (a, b, c), such that its sum on the plane, less any `level`, is a·x + b·y + c."""
     structure, cut = network.structure, Slice.of(network, plane) if isinstance(plane, Plane) else plane
     wanted = np.zeros(structure.size, bool)
     wanted[neurons] = True
@@ -68,7 +68,7 @@ def sum_lines(network: Network, plane: Plane | Slice, neurons: Ints) -> Floats:
 
 
 def threshold_sum(network: Network, neuron: int, threshold: float) -> float | None:
-    """The sum above which a neuron is past `threshold`, in the user's units. None without one such sum."""
+    """Find the sum above which a neuron is past `threshold` (in the user's units), if there is just one."""
     node, structure = network.nodes[neuron], network.structure
     if node.activation == "softmax" or structure.scales[neuron] < 0:
         return None
@@ -93,7 +93,7 @@ def _inverse(activation: Activation, slope: float, value: float) -> float | None
 
 
 def crossing(line: Iterable[float], box: Box) -> Floats | None:
-    """The two ends of a line within `box`, of shape (2, 2), or None when it does not cross the box."""
+    """Find the two ends of a line within `box`, of shape (2, 2), or None when it does not cross the box."""
     a, b, c = map(float, line)
     corners = (box.x0, box.y0), (box.x1, box.y0), (box.x1, box.y1), (box.x0, box.y1), (box.x0, box.y0)
     ends = [
@@ -101,8 +101,5 @@ def crossing(line: Iterable[float], box: Box) -> Floats | None:
         for (next_x, next_y), (x, y) in pairwise(corners)
         if ((here := a * x + b * y + c) >= 0) != ((there := a * next_x + b * next_y + c) >= 0)
     ]
-    return (
-        np.array(ends)
-        if len(ends) == 2 and ends[0] != ends[1] and math.isfinite(sum(map(sum, ends)))
-        else None
-    )
+    crosses = len(ends) == 2 and ends[0] != ends[1] and math.isfinite(sum(map(sum, ends)))
+    return np.array(ends) if crosses else None

@@ -86,7 +86,8 @@ class Plan:
         self.width = max((stop - start for start, stop in pairwise(bounds)), default=1)
         self.bias_edges: Ints = np.flatnonzero(structure.is_bias_edge)
         blocks = (block for level in self.levels for block in level.blocks)
-        self.most_terms = max((len(block.edges) for block in blocks if block.reads is None), default=0)
+        self.max_terms = max((len(block.edges) for block in blocks if block.reads is None), default=0)
+        """The most edges in a block without a matrix."""
 
     def _level(self, structure: Structure, start: int, stop: int) -> Level:
         nodes = self.nodes[start:stop]

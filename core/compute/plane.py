@@ -36,21 +36,20 @@ class Plane:
         return [self.x] if self.y is None else [self.x, self.y]
 
     def row(self, x: float, y: float) -> Floats:
-        """The inputs at a point of the plane."""
+        """Give the inputs at a point of the plane."""
         row = self.probe.copy()
         row[self.axes] = (x, y)[: len(self.axes)]
         return row
 
     def grid(self, width: int, height: int) -> tuple[Floats, Floats]:
-        """The centres of the pixels' columns from the left, and of their rows from the top."""
+        """Give the centres of the pixels' columns from the left, and of their rows from the top."""
         x0, x1, y0, y1 = self.box
-        return x0 + (np.arange(width) + 0.5) / width * (x1 - x0), y1 - (np.arange(height) + 0.5) / height * (
-            y1 - y0
-        )
+        across, down = (np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height
+        return x0 + across * (x1 - x0), y1 - down * (y1 - y0)
 
 
 def span(values: Floats, margin: float = 0.06) -> tuple[float, float]:
-    """A range that shows all `values`, with more room around two levels such as 0 and 1."""
+    """Choose a range that shows all `values`, with more room around two levels such as 0 and 1."""
     low, high = float(values.min()) / 2, float(values.max()) / 2
     two_levels = bool(((values == low * 2) | (values == high * 2)).all())
     room = (high - low) * (0.5 if two_levels else margin) or max(abs(low) / 2, 0.5)
@@ -58,7 +57,7 @@ def span(values: Floats, margin: float = 0.06) -> tuple[float, float]:
 
 
 def sample(network: Network, plane: Plane, width: int, height: int, nodes: ArrayLike) -> Floats:
-    """The values of `nodes` at each pixel, of shape (nodes, height, width), with the top row first."""
+    """Evaluate `nodes` at each pixel. Returns shape (nodes, height, width), with the top row first."""
     xs, ys = plane.grid(width, height)
     points = np.empty((len(plane.axes), height, width))
     for place, axis in enumerate(sorted(plane.axes)):
@@ -81,7 +80,7 @@ _restricted: WeakKeyDictionary[Structure, tuple[list[int], Network]] = WeakKeyDi
 
 
 def restricted(network: Network, plane: Plane) -> Network:
-    """The network with its held inputs turned into bias nodes, so that they cost nothing per pixel."""
+    """Turn the network's held inputs into bias nodes, so that they cost nothing per pixel."""
     if len(network.inputs) == len(plane.axes):
         return network
     structure, held = network.structure, np.delete(network.inputs, plane.axes)

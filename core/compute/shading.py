@@ -21,7 +21,7 @@ class Shading:
     """The distance from the centre at which the colour is full, or NaN to fit the values on show."""
 
     def fitted(self, nodes: Ints, values: Floats) -> Floats:
-        """The spans of `nodes`, for values of shape (nodes, ...)."""
+        """Give the spans of `nodes`, for values of shape (nodes, ...)."""
         spans = self.spans[nodes]
         free = np.flatnonzero(np.isnan(spans))
         if len(free):
@@ -39,7 +39,7 @@ class Shading:
 
 
 def shading(network: Network, rule: Reading, ranges: Floats, targets: Floats | None) -> Shading:
-    """`ranges` has the lowest and highest of each input, and `targets` shape (rows, outputs)."""
+    """Choose the shading. `ranges` has each input's lowest and highest, and `targets` is (rows, outputs)."""
     structure = network.structure
     low = np.array([structure.activation_table[name].low for name in structure.activations])
     high = np.array([structure.activation_table[name].high for name in structure.activations])

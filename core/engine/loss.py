@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..compute.answers import class_groups
-from ..compute.evaluation import Trace, input_values
+from ..compute.evaluation import Trace
 from ..losses import LOSSES, SOFTMAX_ENTROPY
 from ..network import Network
 
@@ -31,9 +31,9 @@ class Examples:
     @cached_property
     def table(self) -> Floats:
         """Each row's targets and then its inputs, as numbers inside the network."""
+        structure = self.network.structure
         with np.errstate(all="ignore"):
-            structure = self.network.structure
-            inputs = input_values(structure, structure.with_features(self.inputs)).T
+            inputs = structure.input_values(structure.with_features(self.inputs)).T
         table = np.empty((len(inputs), self.targets.shape[1] + inputs.shape[1]))
         return np.concatenate([np.where(self.has_targets, self.targets, 0.0), inputs], axis=1, out=table)
 

@@ -29,7 +29,7 @@ class NumpyTrainer(Trainer):
         self._tile = max(_TILE_NUMBERS // (len(network.weights) + len(network.nodes)), 1)
 
     def _work(self, seen: int, stop: int) -> int | None:
-        """A batch is cut into tiles that fit in memory. A tile is worked on once its last row is due."""
+        """Cut each batch into tiles that fit in memory, and work on a tile once its last row is due."""
         with np.errstate(all="ignore"):
             while True:
                 epoch, place = divmod(seen, self.rows)

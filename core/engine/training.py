@@ -17,7 +17,10 @@ def trainer_for(
     # Machine code checks nothing, and would read beyond the table.
     if not len(rows) or rows.min() < 0 or rows.max() >= len(examples.inputs):
         raise BadInput("A run needs at least one row to learn from, and all its rows must be in the data.")
-    if (len(network.inputs), len(network.outputs)) != (examples.inputs.shape[1], examples.targets.shape[1]):
+    if (
+        len({(len(each.structure.input_layer), len(each.outputs)) for each in (network, examples.network)})
+        > 1
+    ):
         raise BadInput("The network has other inputs or outputs than the rows that it is to learn from.")
     try:
         from .compiled.trainer import CompiledTrainer

@@ -67,6 +67,14 @@ class Structure:
             whole[:, place] = formula.values(columns)
         return whole
 
+    def input_values(self, rows: Floats) -> Floats:
+        """Scale rows in the user's units, with their features, to the input layer's values (nodes, rows)."""
+        if not self.scales_inputs:
+            return rows.T
+        values = np.subtract(rows.T, self.offsets[self.input_layer, None], order="C")
+        values /= self.scales[self.input_layer, None]
+        return values
+
     def check_features(self, rows: Floats, places: Ints | None = None) -> None:
         """Raise `BadInput` where a feature has no finite value. `places` are the rows' places in the data."""
         for formula in self.formulas:

@@ -41,9 +41,8 @@ def train_many(
 
     def train(number: int) -> Network | None:
         start, settings, rows, updates = plans[number]
-        trainer = trainer_for(
-            start, examples[settings.loss], settings, training_rows if rows is None else rows
-        )
+        rows = training_rows if rows is None else rows
+        trainer = trainer_for(start, examples[settings.loss], settings, rows)
         trainer.may_use_two_cores = 2 * len(plans) <= usable_cores()
         end = settings.epochs * trainer.rows if updates is None else trainer.rows_after(updates)
         while trainer.seen < end and not (trainer.overflowed or stopping.is_set()):

@@ -15,7 +15,8 @@ from .routines import write_row
 from .tape import Tape
 
 _IN_ORDER = np.arange(192 * 256, dtype=np.int64)
-"""The rows for one call of the player. Between calls, Ctrl+C is heard."""
+"""The most rows for one call of the player, in whole tiles. Between calls, Ctrl+C is heard."""
+_MAX_INPUTS_AT_ONCE = 4_000_000
 
 
 class EvaluationProgram(ForwardProgram):
@@ -31,23 +32,22 @@ class EvaluationProgram(ForwardProgram):
         self._forward_tape = self._tape.compiled(compiler)
 
     def run(self, network: Network, inputs: Floats, slots: Ints) -> tuple[Floats, Ints]:
-        """Work out the values of `slots`, of shape (slots, rows), from scaled `inputs` of (inputs, rows).
+        """Work out the values of `slots`, of shape (slots, rows), for `inputs` in the user's units.
 
         Also returns the rows that are not to be trusted, since a gap in a matrix times an overflow is NaN.
         """
         wanted, writing = np.append(self._values[slots], self._alarm), Tape()
         writing.add(write_row, wanted, np.arange(len(wanted)))
         tape = np.append(self._forward_tape[:-1], writing.compiled(self.compiler))
-        memory, inputs = self.new_memory(network, tape, tape[-1:]), np.require(inputs, float, "A")
-        registers, rows = memory.view(np.int64), inputs.shape[1]
-        result = np.empty((len(wanted), padded(rows, self.width)))
-        registers[[Register.COLUMN_STRIDE, Register.ROW_STRIDE]] = np.array(inputs.strides) // inputs.itemsize
+        memory, rows = self.new_memory(network, tape, tape[-1:]), len(inputs)
+        registers, result = memory.view(np.int64), np.empty((len(wanted), padded(rows, self.width)))
         registers[[Register.ORDER, Register.RESULT_STRIDE]] = _IN_ORDER.ctypes.data, result.shape[1]
-        for start in range(0, rows, len(_IN_ORDER)):
-            registers[Register.TABLE], registers[Register.RESULT] = (
-                array[:, start:].ctypes.data for array in (inputs, result)
-            )
-            registers[[Register.ROWS, Register.BATCH, Register.STOP]] = min(rows - start, len(_IN_ORDER))
+        step = min(padded(_MAX_INPUTS_AT_ONCE // (inputs.shape[1] + 1), self.width), len(_IN_ORDER))
+        for start in range(0, rows, step):
+            table = np.require(network.structure.input_values(inputs[start : start + step]), float, "A")
+            registers[[Register.COLUMN_STRIDE, Register.ROW_STRIDE]] = np.array(table.strides) // 8
+            registers[[Register.TABLE, Register.RESULT]] = table.ctypes.data, result[:, start:].ctypes.data
+            registers[[Register.ROWS, Register.BATCH, Register.STOP]] = table.shape[1]
             self.compiler.play(memory.ctypes.data)
         return result[: len(slots), :rows], np.nonzero(np.isnan(result[len(slots) :, :rows]))[1]
 

@@ -158,7 +158,7 @@ class ForwardProgram:
         self._in_parts(len(matrices), write)
         self._sweep(op.add_term, self._constant(1), sums[0], sums[1:], rows=neurons)
         if matrices and self._ties:
-            self._add_matrix_terms(neurons, matrices[0], self._sizes[start], sizes=True)
+            self._add_matrix_terms(neurons, matrices[0], int(self._sizes[start]), sizes=True)
         edges = self.layout.loose[block]
         values = self._values[self._edge_sources[edges]]
         self._add_terms(self.layout.weights[edges], self._edge_targets[edges], values)

@@ -6,7 +6,9 @@ import numpy as np
 
 from ...arrays import Floats
 from ...engine.parameters import with_vector
+from ...engine.training import trainer_for
 from ...errors import Progress
+from ..targets import examples_of
 from .convergence import Convergence
 from .objective import Objective
 
@@ -16,10 +18,11 @@ _STRIDE = 5
 
 class QuasiNewton:
     def __init__(self, objective: Objective, progress: Progress) -> None:
-        from ..gradient import Gradient
-
         self._objective, self._progress = objective, progress
-        self._gradient = Gradient(objective.network, objective.samples, objective.loss)
+        examples = examples_of(objective.network, objective.samples, objective.loss)
+        self._trainer = trainer_for(
+            objective.network, examples, None, np.flatnonzero(~objective.samples.test)
+        )
 
     @staticmethod
     def cost(objective: Objective) -> float:
@@ -34,7 +37,7 @@ class QuasiNewton:
         return loss if loss < np.inf else np.inf, self._wrong(vector)
 
     def _loss_and_gradient(self, vector: Floats) -> tuple[float, Floats]:
-        loss, gradient = self._gradient(vector, self._progress)
+        loss, gradient = self._trainer.loss_and_gradient(vector, self._progress)
         pull = self._objective.l2 * self._objective.penalized * vector
         return loss + float(pull @ vector) / 2, gradient + pull
 

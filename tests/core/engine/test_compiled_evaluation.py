@@ -71,7 +71,7 @@ def test_layers_of_any_size(sizes, order):
     network = layered(sizes, "tanh", "linear")
     rows = np.asarray(np.random.default_rng(0).normal(size=(3000, sizes[0])), order=order)[::-2]
     program = compiled_evaluation.evaluation_program(network.structure, False)
-    found, overflowed = program.run(network, rows.T, np.array([len(network.nodes) - 1]))
+    found, overflowed = program.run(network, rows, np.array([len(network.nodes) - 1]))
     np.testing.assert_allclose(found[0], both(network, rows)[1][:, -1], atol=1e-14)
     assert not len(overflowed)
 

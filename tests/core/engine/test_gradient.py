@@ -10,11 +10,12 @@ from networks import SMOOTH, build, random_network, reference_values
 from neurodraft.core import Node
 from neurodraft.core.activations import ACTIVATIONS
 from neurodraft.core.engine.parameters import to_vector, with_vector
+from neurodraft.core.engine.training import trainer_for
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.node import Scaling
-from neurodraft.core.training.gradient import Gradient
 from neurodraft.core.training.scores import score
+from neurodraft.core.training.targets import examples_of
 
 PAIRS = [
     (activation, loss)
@@ -22,6 +23,11 @@ PAIRS = [
     for loss in REFERENCE_LOSSES
     if loss != "cross_entropy" or activation in ("sigmoid", "softmax")
 ]
+
+
+def gradient_of(network, samples, loss):
+    examples = examples_of(network, samples, loss)
+    return trainer_for(network, examples, None, np.arange(len(samples))).loss_and_gradient
 
 
 def reference_loss(network, inputs, targets, loss):
@@ -42,7 +48,7 @@ def reference_loss(network, inputs, targets, loss):
 def check(network, inputs, targets, loss, directions=2):
     project = project_for(network, inputs, targets)
     network, samples, vector = project.network, project.samples(), to_vector(network)
-    value, gradient = Gradient(network, samples, loss)(vector)
+    value, gradient = gradient_of(network, samples, loss)(vector)
     assert value == pytest.approx(reference_loss(network, inputs, targets, loss), rel=1e-11)
     assert value == pytest.approx(score(network, samples, loss).loss, rel=1e-12)
     for direction in np.random.default_rng(0).normal(size=(directions, len(vector))):
@@ -111,7 +117,7 @@ def test_scaling_and_an_output_without_targets():
 @pytest.mark.parametrize("name", SMOOTH)
 def test_compiled_activations_keep_full_precision(name):
     project = project_for(build(["x", Node("y", "output", name)], [("x", "y", 1)]), [[1]], [[0]])
-    measure = Gradient(project.network, project.samples(), "absolute")
+    measure = gradient_of(project.network, project.samples(), "absolute")
     for s in np.concatenate([np.geomspace(1e-200, 800, 60), np.linspace(0.01, 45, 80)]):
         for signed in (s, -s):
             with np.errstate(all="ignore"):
@@ -124,6 +130,6 @@ def test_cross_entropy_is_finite_for_huge_sums():
     for activation, count, wanted in (("sigmoid", 1, 5000), ("softmax", 2, 10000)):
         network = layered([1, count], output_activation=activation).with_parameters([-5000, 5000][:count])
         project = project_for(network, [[1]], [[1, 0][:count]])
-        value, gradient = Gradient(project.network, project.samples(), "cross_entropy")(to_vector(network))
+        value, gradient = gradient_of(project.network, project.samples(), "cross_entropy")(to_vector(network))
         assert (value, gradient[0]) == (wanted, -1)
         assert score(project.network, project.samples(), "cross_entropy").loss == wanted

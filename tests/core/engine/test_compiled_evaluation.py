@@ -23,7 +23,7 @@ def both(network, rows, ties=False):
     for compiles in (True, False):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(evaluation, "_worth_compiling", lambda *_, answer=compiles: answer)
-            found.append(evaluate(network, rows, np.arange(len(network.nodes)), ties=ties))
+            found.append(evaluation.evaluate(network, rows, np.arange(len(network.nodes)), ties=ties))
     compiled_evaluation.evaluation_program(network.structure, ties)  # raises if NumPy had to stand in
     return found
 

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..losses import MARGIN_LOSSES
 from ..network import Network, Node, Scaling
+from ..network.classes import class_groups
 from .evaluation import evaluate
 from .ties import reaches
 
@@ -55,18 +56,6 @@ def neuron_threshold(activation: str, loss: str | None = None, midway: float | N
     if midway is not None:
         return midway
     return 0.0 if activation == "tanh" else 0.5
-
-
-def class_groups(network: Network, loss: str | None = None) -> list[Ints]:
-    """Find the outputs that compete, by place: the classes of one column, or else the softmax group."""
-    groups: dict[tuple[str, str | None], list[int]] = {}
-    for place, index in enumerate(network.outputs.tolist()):
-        node = network.nodes[index]
-        if node.category is not None:
-            groups.setdefault(("column", node.column), []).append(place)
-        elif node.activation == "softmax" or loss == "multiclass_hinge":
-            groups.setdefault(("rivals", None), []).append(place)
-    return [np.array(places) for places in groups.values() if len(places) > 1]
 
 
 def reading(

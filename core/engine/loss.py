@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..compute.answers import class_groups
 from ..compute.evaluation import Trace
 from ..losses import LOSSES, SOFTMAX_ENTROPY
 from ..network import Network
+from ..network.classes import class_groups
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..compute.answers import class_groups
 from ..data.samples import Samples
 from ..engine.loss import Examples
 from ..errors import BadInput, listed
 from ..losses import MARGIN_LOSSES
 from ..network import Network
+from ..network.classes import class_groups
 
 
 def has_targets(samples: Samples) -> Bools:

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from ...arrays import Floats
-from ...compute.answers import class_groups
 from ...formulas.tree import apply, number, variable
 from ...losses import LOSSES, MARGIN_LOSSES, form_of
+from ...network.classes import class_groups
 from .forward_steps import ForwardSteps
 from .notation import MAX_TERMS, Line, Quantity, Step, combined, defining, filled
 from .update import Update

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compute.answers import class_groups
 from ...compute.plan import Block, Level
 from ...losses import LOSSES, SOFTMAX_ENTROPY, Loss
 from ...network import Network
+from ...network.classes import class_groups
 from ...optimizers import OPTIMIZERS, Optimizer
 from ..parameters import parameters_of
 from ..trainer import FIRST, GRADIENT, VALUE

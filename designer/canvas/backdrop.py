@@ -18,15 +18,11 @@ PaintEdges = Callable[[QPainter, Bools | None], None]
 
 
 def _differ_in_numbers_only(old: Scene, new: Scene) -> bool:
-    return (
-        (old.camera, old.width, old.height) == (new.camera, new.width, new.height)
-        and old.network.structure is new.network.structure
-        and old.network.positions is new.network.positions
-        and all(
-            np.array_equal(getattr(old, name), getattr(new, name))
-            for name in ("selected_nodes", "selected_edges", "lit_nodes", "lit_edges")
-        )
-    )
+    before, after = old.network, new.network
+    same_drawing = before.structure is after.structure and before.positions is after.positions
+    marks = ("selected_nodes", "selected_edges", "lit_nodes", "lit_edges")
+    same_marks = (np.array_equal(getattr(old, name), getattr(new, name)) for name in marks)
+    return old.view == new.view and same_drawing and all(same_marks)
 
 
 def _paint_all(painter: QPainter, scene: Scene, edges: PaintEdges, only: Bools | None) -> None:
@@ -49,17 +45,15 @@ class Backdrop:
         last, self._last = self._last, scene
         moving = None
         if scene.cacheable and last and _differ_in_numbers_only(last, scene):
-            moving = (scene.network.weights != last.network.weights) | (
-                self._kept[1] if self._kept else False
-            )
+            left_out = self._kept[1] if self._kept else False
+            moving = (scene.network.weights != last.network.weights) | left_out
         if moving is None or moving.sum() > _MAX_MOVING:
             self._kept = None
             _paint_all(painter, scene, edges, None)
             return
         if not self._kept or (moving != self._kept[1]).any():
-            picture = blank_pixmap(
-                scene.width, scene.height, painter.device().devicePixelRatioF(), opaque=True
-            )
+            ratio = painter.device().devicePixelRatioF()
+            picture = blank_pixmap(scene.width, scene.height, ratio, opaque=True)
             with QPainter(picture) as inner:
                 _paint_all(inner, scene, edges, ~moving)
             self._kept = picture, moving

@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QPainter, QPixmap
 
 from ...core.arrays import Bools, Ints
+from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import theme
 from .edges import MAX_BOLD, paint_edges
 from .scene import Scene
@@ -43,7 +44,7 @@ class EdgeLayer(QObject):
         self.note = ""
         """What the last frame left out."""
         self._drawn_scene: Scene | None = None
-        self._image: QImage | None = None
+        self._image: QPixmap | None = None
         self._steps: Iterator[None] = iter(())
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._draw_slice)
@@ -56,29 +57,20 @@ class EdgeLayer(QObject):
             self._drawn_scene = self._image = None
             self._timer.stop()
             paint_visible_edges(painter, scene, only)
-        elif (
-            only is None
-            and (image := self._full_image(scene, painter.device().devicePixelRatioF())) is not None
-        ):
-            painter.drawImage(0, 0, image)
+        elif only is None and (image := self._full_image(scene, painter)) is not None:
+            painter.drawPixmap(0, 0, image)
         else:
-            paint_edges(
-                painter,
-                scene,
-                _among(strongest(scene, edges, MAX_EDGES_PER_FRAME), only),
-                False,
-                MAX_EDGES_PER_FRAME,
-            )
+            shown = _among(strongest(scene, edges, MAX_EDGES_PER_FRAME), only)
+            paint_edges(painter, scene, shown, False, MAX_EDGES_PER_FRAME)
             self.note = f"Showing the strongest {MAX_EDGES_PER_FRAME:,} of {len(edges):,} edges"
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if len(edges) > MAX_BOLD and len(scene.focus_edges) < len(edges) / 2:
             focus = strongest(scene, scene.focus_edges, MAX_EDGES_PER_FRAME // 3)
             paint_edges(painter, scene, _among(focus, only), len(focus) <= MAX_BOLD // 2, len(focus))
 
-    def _full_image(self, scene: Scene, ratio: float) -> QImage | None:
-        old = self._drawn_scene
-        same = old and (old.camera, old.width, old.height) == (scene.camera, scene.width, scene.height)
-        if not (same and old and old.network is scene.network):
+    def _full_image(self, scene: Scene, painter: QPainter) -> QPixmap | None:
+        old, ratio = self._drawn_scene, painter.device().devicePixelRatioF()
+        if not (old and old.view == scene.view and old.network is scene.network):
             self._drawn_scene, self._image, self._steps = scene, None, self._draw(scene, ratio)
         if self._image is None:
             self._timer.start(_STILL_MS)
@@ -88,12 +80,7 @@ class EdgeLayer(QObject):
         self._drawn_scene = None
 
     def _draw(self, scene: Scene, ratio: float) -> Iterator[None]:
-        image = QImage(
-            round(scene.width * ratio), round(scene.height * ratio), QImage.Format.Format_ARGB32_Premultiplied
-        )
-        image.setDevicePixelRatio(ratio)
-        image.fill(Qt.GlobalColor.transparent)
-        edges = scene.visible_edges
+        image, edges = blank_pixmap(scene.width, scene.height, ratio), scene.visible_edges
         edges = edges[np.argsort(abs(scene.network.weights[edges]))]
         for part in np.array_split(edges, len(edges) // 400 + 1):
             yield

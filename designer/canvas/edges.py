@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from ...core.arrays import Floats, Ints
-from ..widgets.painting import draw_arrowhead, draw_lines, draw_lock, draw_pill, draw_text
+from ..widgets.painting import draw_arrowhead, draw_lines, draw_lock, draw_pill, draw_text, set_style
 from ..widgets.sprites import draw_sprite
 from ..widgets.theme import blend, pen, theme, tint
 from .scene import MAP_ZOOM, Scene
@@ -49,10 +49,8 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, edges_
     lines = heads = barbs = scene.centre_lines(edges)
     if arrows:
         starts, tips, directions = scene.rim_lines(edges)
-        lines, heads = (
-            np.hstack([starts, tips - directions * head * 0.8 * bold]),
-            np.hstack([tips, directions]),
-        )
+        lines = np.hstack([starts, tips - directions * head * 0.8 * bold])
+        heads = np.hstack([tips, directions])
         backs, aside = tips - directions * head, directions[:, ::-1] * (0.4 * head, -0.4 * head)
         barbs = np.hstack([tips, backs + aside, tips, backs - aside])
     lines = clipped(lines, scene.width, scene.height)
@@ -61,10 +59,8 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, edges_
         chosen, strength = levels == level, abs(level) / _LEVELS
         if bold:
             color = QColor(blend(colors.paper, colors.signed(level), 0.55 if abs(level) == 1 else 1))
-            width = (
-                max((0.7 + 4.3 * strength) * scene.zoom * min(24 / edges_in_view, 1) ** 0.4, 1)
-                * theme.scale**0.7
-            )
+            thinning = min(24 / edges_in_view, 1) ** 0.4
+            width = max((0.7 + 4.3 * strength) * scene.zoom * thinning, 1) * theme.scale**0.7
         else:
             opacity = boldest * (0.08 + 0.92 * strength**1.5)
             # A projector washes out faint lines, and wider ones would be slow.
@@ -79,8 +75,7 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, edges_
             painter.setPen(stroke)
             draw_lines(painter, barbs[chosen].reshape(-1, 4))
         elif arrows:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(color)
+            set_style(painter, None, color)
             for x, y, dx, dy in heads[chosen].tolist():
                 draw_arrowhead(painter, x, y, dx, dy, head)
 
@@ -115,17 +110,8 @@ def paint_number(
     painter: QPainter, scene: Scene, text: str, rect: QRectF, color: str, locked: bool, chosen: bool = False
 ) -> None:
     """Paint a weight or a bias in its pill."""
-    draw_sprite(
-        painter,
-        _draw_number,
-        rect,
-        text,
-        color,
-        locked,
-        chosen,
-        margin=1,
-        cached=scene.cacheable and not chosen,
-    )
+    cached = scene.cacheable and not chosen
+    draw_sprite(painter, _draw_number, rect, text, color, locked, chosen, margin=1, cached=cached)
 
 
 def paint_weights(painter: QPainter, scene: Scene) -> None:

@@ -61,13 +61,10 @@ class InlineEditor(QObject):
         self._offered = True
 
     def edit_name(self, node: int) -> None:
-        centre = self._canvas.scene.caption(node)[1].center()
-        self._open(
-            self.name,
-            centre,
-            170,
-            lambda name: rewire(self._session, "Rename", lambda n: edits.rename(n, node, name.strip())),
-        )
+        def rename(name: str) -> None:
+            rewire(self._session, "Rename", lambda network: edits.rename(network, node, name.strip()))
+
+        self._open(self.name, self._canvas.scene.caption(node)[1].center(), 170, rename)
         self.name.show_text(self._session.network.nodes[node].name)
         self.name.selectAll()
 

@@ -10,44 +10,20 @@ from ...core.arrays import Ints
 from ...core.network import edits
 from ...core.network.layout import snapped
 from ..document.document import on_network
-from ..document.gesture import Gesture
+from ..document.gesture import ClickOrDrag
 from ..widgets.fields import step_for
+from ..widgets.painting import set_style
 from ..widgets.theme import pen, theme, tint
 from .hits import inside_band
 from .viewport import Viewport
 
-_CLICK_DISTANCE = 4
-"""Pixels that the pointer may wander during a click."""
 _PIXELS_PER_STEP = 6
 
 
-class Drag(Gesture):
-    """A press that becomes a drag once the pointer moves, and is a click otherwise."""
-
+class Drag(ClickOrDrag):
     def __init__(self, canvas: Viewport, start: QPointF, clicked: Callable[[], object] | None = None) -> None:
+        super().__init__(start, clicked)
         self.canvas, self.session = canvas, canvas.session
-        self.start = self.point = start
-        self.dragging = False
-        self._clicked = clicked
-
-    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        self.point = point
-        self.dragging |= (point - self.start).manhattanLength() > _CLICK_DISTANCE
-        if self.dragging:
-            self.drag(modifiers)
-            self.canvas.update()
-
-    def finish(self) -> None:
-        if self.dragging:
-            self.drop()
-        elif self._clicked:
-            self._clicked()
-
-    def drag(self, modifiers: Qt.KeyboardModifier) -> None:
-        """Show the effect of dragging from `start` to `point`."""
-
-    def drop(self) -> None:
-        """Keep the effect of a drag that has ended at `point`."""
 
 
 class MoveNodes(Drag):
@@ -91,8 +67,7 @@ class RubberBand(Drag):
 
     def paint(self, painter: QPainter) -> None:
         if self.dragging:
-            painter.setPen(pen(theme.colors.accent))
-            painter.setBrush(tint(theme.colors.accent, 0.08))
+            set_style(painter, pen(theme.colors.accent), tint(theme.colors.accent, 0.08))
             painter.drawRect(QRectF(self.start, self.point).normalized())
 
 

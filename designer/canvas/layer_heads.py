@@ -192,9 +192,9 @@ class LayerHeads(QWidget):
                 if part.name == "remove" and self._pointer is None:
                     continue
                 if part is pointed:
-                    draw_pill(painter, part.rect, Qt.PenStyle.NoPen, colors.wash)
+                    draw_pill(painter, part.rect, None, colors.wash)
                 if part.name in ("size", "insert", "features"):
-                    draw_pill(painter, part.rect, pen(colors.border), QColor(Qt.GlobalColor.transparent))
+                    draw_pill(painter, part.rect, pen(colors.border), None)
                 size, color = {
                     "minus": (TEXT_SIZE + 3, colors.positive),
                     "plus": (TEXT_SIZE + 3, colors.positive),

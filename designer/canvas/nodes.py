@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from ...core.network import Kind, Node
 from ...core.text import MINUS, short
-from ..widgets.painting import around, draw_badge, draw_lines, draw_text, elided, text_width
+from ..widgets.painting import around, draw_badge, draw_lines, draw_text, elided, set_style, text_width
 from ..widgets.shapes import draw_outline, draw_shape, face
 from ..widgets.sprites import draw_sprite
 from ..widgets.theme import pen, theme, tint
@@ -41,8 +41,7 @@ def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
             draw_outline(painter, kind, body.adjusted(-glow, -glow, glow, glow))
         if detailed:
             if kind != "hidden" or scene.figure or not len(scene.network.inputs):
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(colors.paper))
+                set_style(painter, None, colors.paper)
                 draw_outline(painter, kind, body)
             draw_map(painter, index, face(kind, body))
         color, width = (colors.accent, 2.8) if index in selected else (colors.ink, 1.8)
@@ -73,12 +72,10 @@ def _paint_side_names(painter: QPainter, scene: Scene) -> None:
 def _draw_rim(
     painter: QPainter, body: QRectF, kind: Kind, color: str, width: float, filled: bool, port: float
 ) -> None:
-    painter.setPen(pen(color, width))
-    painter.setBrush(QColor(theme.colors.paper) if filled else Qt.BrushStyle.NoBrush)
+    set_style(painter, pen(color, width), theme.colors.paper if filled else None)
     draw_shape(painter, kind, body)
     if port:
-        painter.setPen(pen(color, max(width * 0.8, 1)))
-        painter.setBrush(QColor(theme.colors.paper))
+        set_style(painter, pen(color, max(width * 0.8, 1)), theme.colors.paper)
         painter.drawEllipse(QPointF(body.right(), body.center().y()), port, port)
 
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from ...core.network import Kind
 from ...core.network.layout import GRID
-from ..widgets.painting import around, draw_pill, draw_text, elided, text_width
+from ..widgets.painting import around, draw_pill, draw_text, elided, set_style, text_width
 from ..widgets.shapes import draw_shape
 from ..widgets.sprites import sprite
 from ..widgets.theme import TEXT_SIZE, pen, theme, tint
@@ -41,8 +41,7 @@ def paint_note(painter: QPainter, scene: Scene, text: str, near: QPointF, warnin
 
 def paint_ghost(painter: QPainter, scene: Scene, kind: Kind, centre: QPointF) -> None:
     side = max(2 * RADII[kind] * scene.zoom, 12)
-    painter.setPen(pen(theme.colors.accent, 1.6, (5, 4)))
-    painter.setBrush(tint(theme.colors.accent, 0.08))
+    set_style(painter, pen(theme.colors.accent, 1.6, (5, 4)), tint(theme.colors.accent, 0.08))
     draw_shape(painter, kind, around(centre.x(), centre.y(), side, side))
 
 

@@ -60,6 +60,10 @@ class Scene:
         return self.camera.zoom
 
     @property
+    def view(self) -> tuple[Camera, float, float]:
+        return self.camera, self.width, self.height
+
+    @property
     def shows_weights(self) -> bool:
         few = len(self.network.weights) <= _FEW_EDGES or self.is_overview
         return self.zoom >= (_FEW_EDGES_ZOOM if few else WEIGHT_ZOOM)
@@ -179,29 +183,23 @@ class Scene:
     def _obstacles(self) -> Floats:
         """What a weight must not cover, as centres and sizes: the nodes, and their names and biases."""
         nodes, tag = self.visible_nodes, self.pill(0, 0, _USUAL_NUMBER, False, 13)
-        found = [np.column_stack([self.points[nodes], *[2 * self.radii[nodes] + 4] * 2])]
+        found = np.column_stack([self.points[nodes], *[2 * self.radii[nodes] + 4] * 2]).tolist()
         for index in nodes.tolist() if self.zoom >= TEXT_ZOOM and len(nodes) <= MAX_DETAILED else []:
             name, body, node = self.caption(index)[1], self.body(index), self.network.nodes[index]
-            found.append(np.array([[*name.center().toTuple(), name.width(), name.height()]]))
+            found.append([*name.center().toTuple(), name.width(), name.height()])
             if (node.bias is not None or node.scaling) and self.shows_numbers(index):
                 scaled = node.scaling is not None
                 width, below = tag.width() * (1 + scaled), tag.height() * scaled
-                found.append(
-                    np.array(
-                        [[body.center().x(), body.bottom() - 2 + below / 2, width, tag.height() + below]]
-                    )
-                )
-        return np.vstack(found) - (self.camera.x, self.camera.y, 0, 0)
+                found.append([body.center().x(), body.bottom() - 2 + below / 2, width, tag.height() + below])
+        return np.reshape(found, (-1, 4)) - (self.camera.x, self.camera.y, 0, 0)
 
     def _labels(self, edges: Ints, always: bool = False) -> dict[int, tuple[str, QRectF]]:
         """Place the weights of `edges`. Leave out those that have no room, unless `always`."""
         if not len(edges):
             return {}
         texts = [short(weight) for weight in self.network.weights[edges].tolist()]
-        rects = [
-            self.pill(0, 0, *each, 15)
-            for each in zip(texts, self.network.locked[edges].tolist(), strict=True)
-        ]
+        locks = self.network.locked[edges].tolist()
+        rects = [self.pill(0, 0, text, locked, 15) for text, locked in zip(texts, locks, strict=True)]
         # Most labels are given the same room, so that they stay put while their weights change.
         usual = 0 if self.zoom < WEIGHT_ZOOM else self.pill(0, 0, _USUAL_NUMBER, False, 15).width()
         sizes = np.array([(max(rect.width(), usual) + 1, rect.height() + 1) for rect in rects])

@@ -23,6 +23,7 @@ from ...core.network.layout import RADIUS, default_spot, free_spot
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.shared_edits import grow
+from ..widgets.painting import set_style
 from ..widgets.theme import pen, theme
 from . import overlays
 from .backdrop import Backdrop
@@ -157,6 +158,7 @@ class Canvas(Viewport):
         self._pointed = event.position() if self.rect().contains(event.position().toPoint()) else None
         if isinstance(self.session.gesture, Drag):
             self.session.gesture.move(event.position(), event.modifiers())
+            self.update()
         elif not event.buttons():
             self._hover_on(hit_at(self.scene, event.position()))
             self.heads.follow_pointer(None if self._hover else event.position().y())
@@ -207,10 +209,8 @@ class Canvas(Viewport):
             self.zoom(1.0015 ** event.angleDelta().y(), event.position())
 
     def event(self, event: QEvent, /) -> bool:
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
             self.zoom(1 + event.value(), event.position())
             return True
         return super().event(event)
@@ -224,10 +224,8 @@ class Canvas(Viewport):
             event.ignore()
 
     def focusInEvent(self, event: QFocusEvent, /) -> None:
-        self._by_keyboard |= event.reason() in (
-            Qt.FocusReason.TabFocusReason,
-            Qt.FocusReason.BacktabFocusReason,
-        )
+        tabs = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self._by_keyboard |= event.reason() in tabs
         super().focusInEvent(event)
 
     def focusNextPrevChild(self, forward: bool, /) -> bool:
@@ -257,7 +255,6 @@ class Canvas(Viewport):
             if isinstance(self.session.gesture, Drag):
                 self.session.gesture.paint(painter)
             if self.hasFocus() and self._by_keyboard:
-                painter.setPen(pen(theme.colors.accent, 2))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
+                set_style(painter, pen(theme.colors.accent, 2))
                 painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
         self._paint_seconds = time.perf_counter() - began

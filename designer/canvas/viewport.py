@@ -27,7 +27,7 @@ class Viewport(View):
         self.hovered_edge: int | None = None
         self.hovered_node: int | None = None
         self._scene: Scene | None = None
-        self._fitted, self._covered = True, 0
+        self._fitted = True
         self._top = 0
         """The pixels that the layer heads take."""
 
@@ -65,15 +65,9 @@ class Viewport(View):
 
     def fit(self) -> None:
         """Show the whole network, and keep doing so through resizes until the user moves the camera."""
-        positions, top = self.session.network.positions, max(self._top, self._covered)
-        self.set_camera(fitting_camera(positions, self.width(), self.height(), theme.scale**2, top))
+        positions = self.session.network.positions
+        self.set_camera(fitting_camera(positions, self.width(), self.height(), theme.scale**2, self._top))
         self._fitted = True
-
-    def cover(self, pixels: int) -> None:
-        """Keep this much of the top free when fitting, because something lies over it."""
-        self._covered = pixels
-        if self._fitted and not self.session.gesture and (self.scene.points[:, 1] < pixels + 10).any():
-            self.fit()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         self.set_camera(self.camera.zoomed(factor, about or QRectF(self.rect()).center()))

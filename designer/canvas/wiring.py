@@ -10,7 +10,7 @@ from ...core.arrays import indices
 from ...core.network import edits, layer_edits
 from ...core.network.rules import refusal
 from ..document.shared_edits import grow
-from ..widgets.painting import draw_lines
+from ..widgets.painting import draw_lines, set_style
 from ..widgets.shapes import draw_outline
 from ..widgets.theme import pen, theme
 from .editor import InlineEditor
@@ -22,8 +22,7 @@ from .viewport import Viewport
 
 
 def _paint_ring(painter: QPainter, scene: Scene, node: int, color: str) -> None:
-    painter.setPen(pen(color, 3))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    set_style(painter, pen(color, 3))
     draw_outline(painter, scene.network.nodes[node].kind, scene.body(node).adjusted(-5, -5, 5, 5))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
+from ..widgets.painting import set_style
 from ..widgets.theme import font, pen, theme, tint
 from .plot import Frame, PlotLayer
 
@@ -29,8 +30,7 @@ class Caption(PlotLayer):
             room = frame.rect.adjusted(13, 0, -13, -8)
             face = font(round(_SIZE / frame.scale**0.6))  # grown in full, it would hide what it speaks of
             rect = QFontMetricsF(face).boundingRect(room, flags, text)
-            painter.setPen(pen(theme.colors.border))
-            painter.setBrush(tint(theme.colors.paper, 0.92))
+            set_style(painter, pen(theme.colors.border), tint(theme.colors.paper, 0.92))
             painter.drawRoundedRect(rect.adjusted(-7, -3, 7, 3), 6, 6)
             painter.setFont(face)
             painter.setPen(QColor(theme.colors.ink))

@@ -20,7 +20,7 @@ from ...core.errors import Progress, listed, quoted
 from ..document.changes import Change
 from ..document.session import Session
 from ..tasks.background import Background
-from ..widgets.basics import column, holding, label, link, named, offer, row
+from ..widgets.basics import column, holding, label, link, named, offer, row, show_or_hide
 from .caption import Caption
 from .plot_view import MAX_IN_MENU, NEW_POINTS, PlotView
 from .plotted_output import PlottedOutput, choose_output
@@ -217,8 +217,7 @@ class HiddenSpace(PlotView):
         self.unfolding.scene = scene
         self._empty.hide()
         self._stage.show()
-        self.note.setText(self._explain(scene))
-        self.note.setVisible(bool(self.note.text()))
+        show_or_hide(self.note, self._explain(scene))
         self._place()
 
     def _place(self) -> None:

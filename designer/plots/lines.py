@@ -14,11 +14,10 @@ from ...core.arrays import Floats, Ints, indices
 from ...core.compute.lines import Slice, crossing, sum_lines
 from ...core.compute.plane import Box
 from ...core.errors import quoted
-from ...core.network import Network
 from ..document.document import on_network
-from ..document.gesture import Gesture
+from ..document.gesture import ClickOrDrag, Gesture
 from ..document.session import Session
-from ..widgets.painting import around, distances, draw_arrowhead, draw_text, elided, text_width
+from ..widgets.painting import around, distances, draw_arrowhead, draw_text, elided, set_style, text_width
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Plot, PlotLayer
 
@@ -77,37 +76,35 @@ def _on_screen(line: list[float], frame: Frame, stand_in: bool) -> ScreenLine | 
     return None if ends is None else ScreenLine(ends, np.array([across, down]), outside)
 
 
-class _LineGesture(Gesture):
-    """`follow` gives the network for a point, snapped or not. A press that never moves calls `click`."""
+class _LineGesture(ClickOrDrag):
+    """Moves a neuron's line, or turns it by a handle."""
 
     def __init__(
         self,
         session: Session,
-        label: str,
-        neuron: int,
+        drag: LineDrag,
+        line: ScreenLine,
+        frame: Frame,
         start: QPointF,
-        follow: Callable[[QPointF, bool], Network | None],
-        click: Callable[[], object],
+        turning: bool,
+        clicked: Callable[[], object],
     ) -> None:
-        self._session, self._label, self._neuron = session, label, neuron
-        self._follow, self._click = follow, click
-        self._start: QPointF | None = start
+        super().__init__(start, clicked)
+        self._session, self._drag, self._frame, self._turning = session, drag, frame, turning
+        # The pointer keeps its offset from the line, so that nothing jumps.
+        self._offset = QPointF(*(line.normal * ((start.toTuple() - line.ends[0]) @ line.normal)).tolist())
+        self._pivot = frame.to_values(QPointF(*line.at(0.5).tolist()))
 
-    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
-        if self._start is not None:
-            if (point - self._start).manhattanLength() < 4:
-                return
-            self._start = None
-            self._session.selection.set([self._neuron])
-        if moved := self._follow(point, not modifiers & Qt.KeyboardModifier.AltModifier):
+    def drag(self, modifiers: Qt.KeyboardModifier) -> None:
+        drag, snap = self._drag, not modifiers & Qt.KeyboardModifier.AltModifier
+        held, to = (self._frame.to_values(point - self._offset) for point in (self.start, self.point))
+        self._session.selection.set([drag.neuron])
+        if moved := drag.turned(self._pivot, held, to, snap) if self._turning else drag.moved(to, snap):
             # A run may have changed the other neurons since the press.
-            self._session.document.preview(on_network(partial(with_line_of, moved, self._neuron)))
+            self._session.document.preview(on_network(partial(with_line_of, moved, drag.neuron)))
 
-    def finish(self) -> None:
-        if self._start is None:
-            self._session.document.commit(self._label)
-        else:
-            self._click()
+    def drop(self) -> None:
+        self._session.document.commit("Turn line" if self._turning else "Move line")
 
 
 class LinesLayer(PlotLayer):
@@ -138,9 +135,8 @@ class LinesLayer(PlotLayer):
         equations = sum_lines(self._network, self.cut, neurons).tolist()
         for neuron, equation in zip(neurons.tolist(), equations, strict=True):
             chosen = neuron == self._chosen
-            if line := _on_screen(
-                equation, frame, not frame.figure and (len(neurons) <= _MAX_NAMED or chosen)
-            ):
+            stand_in = not frame.figure and (len(neurons) <= _MAX_NAMED or chosen)
+            if line := _on_screen(equation, frame, stand_in):
                 self.on_screen[neuron] = line
             if chosen and any(equation[:2]):
                 drag = LineDrag(self._network, neuron, self.cut, frame.box)
@@ -181,8 +177,7 @@ class LinesLayer(PlotLayer):
             painter.setBrush(QColor(colors.paper))
             for handle in line.handles:
                 painter.drawEllipse(QPointF(*handle.tolist()), _HANDLE, _HANDLE)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colors.accent))
+        set_style(painter, None, colors.accent)
         (x, y), (dx, dy) = line.arrow[1].tolist(), line.normal.tolist()
         draw_arrowhead(painter, x, y, dx, dy, 12)
 
@@ -227,25 +222,15 @@ class LinesLayer(PlotLayer):
         hit = self._hit(start, frame)
         if event.button() != Qt.MouseButton.LeftButton or not hit or not self.cut:
             return None
-        (part, neuron, line), at = hit, np.array(start.toTuple())
-        drag = LineDrag(session.network, neuron, self.cut, frame.box)
-        # The pointer keeps its offset from the line, so that nothing jumps.
-        offset = QPointF(*(line.normal * ((at - line.ends[0]) @ line.normal)).tolist())
-        pivot, held = frame.to_values(QPointF(*line.at(0.5).tolist())), frame.to_values(start - offset)
-
-        def follow(point: QPointF, snap: bool) -> Network | None:
-            to = frame.to_values(point - offset)
-            return drag.turned(pivot, held, to, snap) if part == "handle" else drag.moved(to, snap)
-
+        part, neuron, line = hit
         click = partial(session.selection.set, [neuron])
         if part == "arrow":
             edit = partial(flipped, neuron=neuron, level=self.cut.level)
             click = partial(session.document.edit_network, "Flip line", edit)
         elif part == "line" and self.point_at(start, frame) is not None:
             click = partial(self._clicked, start)
-        return _LineGesture(
-            session, "Turn line" if part == "handle" else "Move line", neuron, start, follow, click
-        )
+        drag = LineDrag(session.network, neuron, self.cut, frame.box)
+        return _LineGesture(session, drag, line, frame, start, part == "handle", click)
 
 
 def _room_for(name: str, line: ScreenLine, frame: Frame, taken: list[QRectF]) -> QRectF | None:

@@ -7,7 +7,7 @@ from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import Choice, ElidedLabel, column, empty_note, holding
+from ..widgets.basics import Choice, ElidedLabel, column, empty_note, holding, show_or_hide
 from .matrix_grid import MatrixGrid
 
 
@@ -41,20 +41,15 @@ class Matrices(View):
         network = self.session.network
         problem, layers = why_no_matrices(network), network.structure.layers
         self._structure = network.structure
-        self.note.setText(problem or "")
-        self.note.setVisible(bool(problem))
+        show_or_hide(self.note, problem or "")
         self._body.setVisible(not problem)
         if problem:
             self.grid.show_layer(None)
             return
-        self.layers.set_options(
-            (
-                number,
-                f"Layer {number} of {len(layers) - 1}: {counted(len(layers[number]), 'neuron')} "
-                f"from {counted(len(layers[number - 1]), 'input' if number == 1 else 'neuron')}",
-            )
-            for number in range(1, len(layers))
-        )
+        sizes = [counted(len(layer), "neuron" if number else "input") for number, layer in enumerate(layers)]
+        last = len(layers) - 1
+        titles = [f"Layer {n} of {last}: {sizes[n]} from {sizes[n - 1]}" for n in range(1, last + 1)]
+        self.layers.set_options(enumerate(titles, 1))
         self._turn_to(min(self._number, len(layers) - 1))
 
     def _turn_to(self, number: int) -> None:

@@ -15,7 +15,7 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
 from ..tasks.background import Background
-from ..widgets.basics import column, empty_note
+from ..widgets.basics import column, empty_note, show_or_hide
 from ..widgets.painting import around, draw_text, elided
 from ..widgets.theme import TEXT_SIZE, pen, theme
 
@@ -54,8 +54,7 @@ class Picture(View):
             problem = "The network needs an output for each target. Try Data → New network for this data."
         elif not problem and (not samples or len(samples) < len(data) or samples.inputs.shape[1] != 2):
             problem = "The copy needs the inputs x and y, and a value for every pixel."
-        self._empty.setText(problem or "")
-        self._empty.setVisible(bool(problem))
+        show_or_hide(self._empty, problem or "")
         self._background.cancel()
         if problem or not data or not data.picture or not samples:
             self.original = self.copy = None

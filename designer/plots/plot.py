@@ -17,7 +17,7 @@ from ...core.compute.plane import Box
 from ...core.text import MINUS, short
 from ..document.gesture import Gesture
 from ..document.session import Session
-from ..widgets.painting import elided, text_width
+from ..widgets.painting import elided, set_style, text_width
 from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import TEXT_SIZE, font, pen, theme
 from .legend import ROW_HEIGHT, Legend
@@ -295,8 +295,7 @@ class Plot(pg.PlotWidget):
             finally:
                 painter.restore()
         if self.layers:
-            painter.setPen(pen(theme.colors.faint))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            set_style(painter, pen(theme.colors.faint))
             painter.drawRect(QRectF(frame.rect.topLeft() * frame.scale, frame.rect.size() * frame.scale))
         if not self._inside().contains(QRectF(exposed).toRect()):
             painter.save()

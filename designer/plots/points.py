@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from ...core.arrays import Bools, Floats, Ints, indices
@@ -12,6 +12,7 @@ from ...core.compute.plane import Plane
 from ...core.data.truth import truth_rows, truth_targets
 from ...core.errors import BadInput
 from ..document.session import Session
+from ..widgets.painting import set_style
 from ..widgets.theme import blend, pen, theme
 from .markers import ROUND, draw_markers, marker_size
 from .plot import Frame, PaintCache, PlotLayer
@@ -64,7 +65,7 @@ def points_for(
     whole_table: bool = False,
 ) -> Points | None:
     """Collect up to `limit` points. Of a truth table, take the rows in `plane` or the `whole_table`."""
-    network, live, samples = session.network, session.live, session.live.samples
+    network, data, live, samples = session.network, session.project.data, session.live, session.live.samples
     if cases := _truth_cases(session):
         inputs, targets = cases
         # The rows outside this slice would lie on top of those in it.
@@ -72,12 +73,7 @@ def points_for(
         total = len(rows)
         rows = np.sort(np.random.default_rng(0).choice(rows, min(total, limit or total), False))
         inputs, targets, test = inputs[rows], targets[rows], np.zeros(len(rows), bool)
-    elif (
-        samples
-        and (data := session.project.data)
-        and not data.truth_table
-        and (whole_table or not data.picture)
-    ):
+    elif samples and data and not data.truth_table and (whole_table or not data.picture):
         total, some = len(samples), live.some(samples, limit) if limit else samples
         inputs, targets, rows, test = some.inputs, some.targets, some.rows, some.test
     else:
@@ -106,8 +102,7 @@ def class_style(number: int) -> tuple[int, str]:
 
 
 def draw_probe(painter: QPainter, pixel: Floats, radius: float = 13) -> None:
-    painter.setPen(pen(theme.colors.ink, 1.3))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    set_style(painter, pen(theme.colors.ink, 1.3))
     painter.drawEllipse(QPointF(*pixel.tolist()), radius, radius)
 
 

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from ...core.arrays import Floats
 from ...core.compute.lines import crossing
 from ...core.compute.plane import Plane
 from ...core.text import short
 from ..tasks.background import Background
-from ..widgets.painting import polygon
+from ..widgets.painting import polygon, set_style
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Plot, PlotLayer
 
@@ -60,8 +60,7 @@ class ProofLayer(PlotLayer):
         painter.fillRect(frame.rect, tint(colors.paper, 0.7))  # the proof is about the data, not the network
         for high, hull in enumerate(self._hulls):
             color = colors.of_class(high)
-            painter.setPen(pen(color, 2.6, None if high else (8, 5)))
-            painter.setBrush(tint(color, 0.16))
+            set_style(painter, pen(color, 2.6, None if high else (8, 5)), tint(color, 0.16))
             corners = polygon(frame.to_pixels(hull))
             if len(hull) > 2:
                 painter.drawPolygon(corners)
@@ -74,8 +73,7 @@ class ProofLayer(PlotLayer):
         colors = theme.colors
         spot = np.append(found.point[plane.axes], (frame.box.y0 + frame.box.y1) / 2)[:2]
         x, y = frame.to_pixels(spot).tolist()
-        painter.setPen(pen(colors.ink, 2))
-        painter.setBrush(QColor(colors.paper))
+        set_style(painter, pen(colors.ink, 2), colors.paper)
         painter.drawEllipse(QPointF(x, y), 10, 10)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawLines([QLineF(x - 5, y - 5, x + 5, y + 5), QLineF(x - 5, y + 5, x + 5, y - 5)])

@@ -78,6 +78,7 @@ def attempt_map(
 ) -> MapAttempt:
     """Look for the exact regions for about `seconds`. Where that fails, sample `size` points."""
     began, exact, limit, done = time.thread_time(), None, None, seconds > 0
+    network, nodes, threshold = plotted.network, plotted.nodes, plotted.threshold
 
     def watch(share: float) -> None:
         progress(share)
@@ -87,14 +88,7 @@ def attempt_map(
     try:
         with np.errstate(all="ignore"):
             if seconds:
-                exact = exact_regions(
-                    plotted.network,
-                    plane,
-                    plotted.nodes,
-                    plotted.threshold,
-                    plotted.classes_of,
-                    progress=watch,
-                )
+                exact = exact_regions(network, plane, nodes, threshold, plotted.classes_of, progress=watch)
     except TooManyPieces as error:
         limit = error.most
     except NoPieces:

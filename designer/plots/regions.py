@@ -13,7 +13,7 @@ from ...core.compute.plane import Box, Plane, span
 from ...core.text import in_formula, short
 from ..document.changes import Change
 from ..document.session import Session
-from ..widgets.basics import ElidedLabel, column, holding, menu_text, offer
+from ..widgets.basics import ElidedLabel, column, holding, menu_text, offer, show_or_hide
 from .brush import BrushLayer
 from .caption import Caption
 from .curve import CurveLayer, curve_heights
@@ -184,10 +184,8 @@ class Regions(PlotView):
     def _follow_map(self) -> None:
         plotted, shown, self.legend.ends = self.plotted, self.region_map.shown, None
         if plotted and shown and not (plotted.as_classes or plotted.shows_winner):
-            centre, reach = (
-                float(plotted.shading.centres[plotted.nodes[0]]),
-                shown.span * (shown.span > 1e-300),
-            )
+            centre = float(plotted.shading.centres[plotted.nodes[0]])
+            reach = shown.span if shown.span > 1e-300 else 0
             self.legend.ends = short(centre - reach, 2), short(centre + reach, 2)
         self._summarise()
 
@@ -208,8 +206,7 @@ class Regions(PlotView):
             notes.append(f"Showing {len(points.spots):,} of {points.total:,} points")
         if not self.plotted:
             notes = ["Add a neuron to see its regions."]
-        self.note.setText(" · ".join(notes))
-        self.note.setVisible(bool(notes))
+        show_or_hide(self.note, " · ".join(notes))
 
     def _probe_at(self, point: QPointF) -> None:
         near = self.points.nearest(point, self.plot.frame)

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from ...core.arrays import Floats
 from ..document.session import Session
-from ..widgets.painting import around, draw_lines, draw_text, polygon, text_width
+from ..widgets.painting import around, draw_lines, draw_text, polygon, set_style, text_width
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Plot, PlotLayer
 
@@ -60,8 +60,7 @@ class Traces(PlotLayer):
         height = len(named) * row + 2
         x = room.left() + (room.width() - width) * self.key_at[0]
         y = room.top() + (room.height() - height) * self.key_at[1]
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(tint(theme.colors.paper, 0.8))
+        set_style(painter, None, tint(theme.colors.paper, 0.8))
         painter.drawRoundedRect(QRectF(x, y, width, height), 4, 4)
         for place, trace in enumerate(named):
             middle = y + 1 + (place + 0.5) * row

@@ -64,15 +64,20 @@ def draw_text(painter: QPainter, rect: QRectF, text: str, size: int, color: str,
         painter.drawText(rect, _CENTRED, text)
 
 
-def draw_pill(painter: QPainter, rect: QRectF, outline: QPen | Qt.PenStyle, fill: str | QColor) -> None:
-    painter.setPen(outline)
-    painter.setBrush(_color(fill) if isinstance(fill, str) else fill)
+def set_style(painter: QPainter, outline: QPen | None, fill: str | QColor | None = None) -> None:
+    """Choose the outline and the fill of the shapes that follow. None leaves one out."""
+    painter.setPen(Qt.PenStyle.NoPen if outline is None else outline)
+    painter.setBrush(_color(fill) if isinstance(fill, str) else fill or Qt.BrushStyle.NoBrush)
+
+
+def draw_pill(painter: QPainter, rect: QRectF, outline: QPen | None, fill: str | QColor | None) -> None:
+    set_style(painter, outline, fill)
     painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
 
 
 def draw_badge(painter: QPainter, rect: QRectF, text: str, size: int, bold: bool, opacity: float) -> None:
     """Draw text on a pill in the paper's colour."""
-    draw_pill(painter, rect, Qt.PenStyle.NoPen, tint(theme.colors.paper, opacity))
+    draw_pill(painter, rect, None, tint(theme.colors.paper, opacity))
     draw_text(painter, rect, text, size, theme.colors.ink, bold)
 
 

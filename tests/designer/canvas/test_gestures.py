@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from driver import SHIFT, pixels
 
-EMPTY = np.array([700.0, 520.0])
+EMPTY = np.array([680.0, 400.0])
 
 
 def selected(ui):

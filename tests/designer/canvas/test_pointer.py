@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from neurodraft.core.network.layers import layered
 
-EMPTY = np.array([700.0, 520.0])
+EMPTY = np.array([680.0, 400.0])
 
 
 def test_a_neuron_dropped_into_a_tanh_network_is_a_tanh_neuron_with_a_bias(ui):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from neurodraft.core.network.layers import layered
 
-EMPTY = np.array([700.0, 520.0])
+EMPTY = np.array([680.0, 400.0])
 
 
 def test_zoom_keeps_the_point_under_the_pointer_and_is_no_edit(ui):

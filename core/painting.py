@@ -35,10 +35,10 @@ def empty_sheet(inputs: int = 2, classes: int = 2) -> Project:
             nodes[index] = nodes[index].but(name=label, column="y", category=label)
         elif classes:
             nodes[index] = nodes[index].but(column="y", category="B", other="A")
-    return paintable(Project(network.with_nodes(nodes)))
+    return ready_to_paint(Project(network.with_nodes(nodes)))
 
 
-def paintable(project: Project) -> Project:
+def ready_to_paint(project: Project) -> Project:
     """Give the project a data set of points: its own, its truth table's rows, or an empty one."""
     network, data = project.network, project.data
     if not len(network.inputs) or not len(network.outputs):
@@ -69,34 +69,34 @@ def _empty_column(network: Network, node: Node) -> Column:
     return Column(str(node.column), np.empty(0), role="target", task="numbers" if numbers else "classes")
 
 
-def switch_levels(network: Network, rule: Reading) -> tuple[Floats, Floats]:
+def off_and_on_targets(network: Network, rule: Reading) -> tuple[Floats, Floats]:
     """Find the target that means off and the one that means on, for each output."""
     usual = [off_level(network.nodes[index]) for index in network.outputs.tolist()]
     off = np.where(np.isnan(rule.low), usual, rule.low)
     return off, np.where(np.isnan(rule.high), 1.0, rule.high)
 
 
-def painted(project: Project, inputs: Floats, targets: Floats) -> Project:
+def with_points(project: Project, inputs: Floats, targets: Floats) -> Project:
     """Add points, with `inputs` of shape (points, inputs) and `targets` of shape (points, outputs)."""
-    ready = paintable(project)
-    return _with_points(
+    ready = ready_to_paint(project)
+    return _with_data(
         project, ready, edits.add_points(_points(ready), _columns(ready.network, inputs, targets))
     )
 
 
-def moved(project: Project, row: int, values: Mapping[int, float]) -> Project:
+def with_point_moved(project: Project, row: int, values: Mapping[int, float]) -> Project:
     """Change one row. `values` maps a node's index to the new value in that node's column."""
-    ready = paintable(project)
+    ready = ready_to_paint(project)
     nodes = {ready.network.nodes[index]: value for index, value in values.items()}
     if any(node.category is not None for node in nodes):
         raise BadInput("An axis shows a category, so points cannot move along it. Choose other axes.")
     by_column = {node.column: value for node, value in nodes.items() if node.column}
-    return _with_points(project, ready, edits.set_cells(_points(ready), [row], by_column))
+    return _with_data(project, ready, edits.set_cells(_points(ready), [row], by_column))
 
 
-def erased(project: Project, rows: ArrayLike) -> Project:
-    ready = paintable(project)
-    return _with_points(project, ready, edits.erase_points(_points(ready), rows))
+def without_points(project: Project, rows: ArrayLike) -> Project:
+    ready = ready_to_paint(project)
+    return _with_data(project, ready, edits.erase_points(_points(ready), rows))
 
 
 def _points(ready: Project) -> Dataset:
@@ -104,7 +104,7 @@ def _points(ready: Project) -> Dataset:
     return ready.data
 
 
-def _with_points(project: Project, ready: Project, data: Dataset) -> Project:
+def _with_data(project: Project, ready: Project, data: Dataset) -> Project:
     if ready is not project:  # a truth table's rows without targets are no points
         blank = np.all([np.isnan(column.values) for column in data.having("target")], axis=0)
         data = edits.erase_points(data, np.flatnonzero(blank))

@@ -89,7 +89,7 @@ class BrushLayer(PlotLayer):
         session = self._session
         if self._painting.on:
             try:
-                ready = painting.paintable(session.project)
+                ready = painting.ready_to_paint(session.project)
                 samples = session.live.samples if ready is session.project else ready.samples()
                 if samples is None:
                     raise BadInput(session.live.data_problem or "")
@@ -118,7 +118,9 @@ class BrushLayer(PlotLayer):
         network, place = plotted.network, plotted.places[0]
         if len(plotted.places) > 1 or network.nodes[network.outputs[place]].category is not None:
             return plotted.class_names
-        return [short(float(levels[place])) for levels in painting.switch_levels(network, plotted.reading)]
+        return [
+            short(float(levels[place])) for levels in painting.off_and_on_targets(network, plotted.reading)
+        ]
 
     def cursor(self, point: QPointF, frame: Frame) -> Qt.CursorShape:
         return Qt.CursorShape.OpenHandCursor if self.tool == "Move" else Qt.CursorShape.CrossCursor
@@ -131,7 +133,9 @@ class BrushLayer(PlotLayer):
             offer(menu, title, partial(self._start_sheet, *shape))
 
     def _erase_all(self) -> None:
-        edit_large(self._session, "Erase points", lambda p: painting.erased(p, np.arange(len(p.data or ()))))
+        edit_large(
+            self._session, "Erase points", lambda p: painting.without_points(p, np.arange(len(p.data or ())))
+        )
 
     def _start_sheet(self, inputs: int, classes: int) -> None:
         sheet = painting.empty_sheet(inputs, classes)
@@ -166,7 +170,7 @@ class BrushLayer(PlotLayer):
         if plane is None or plotted is None:
             return
         inputs = np.array([plane.row(x, y) for x, y in spots.tolist()])
-        off, on = painting.switch_levels(session.network, plotted.reading)
+        off, on = painting.off_and_on_targets(session.network, plotted.reading)
         targets, places, picked = np.tile(off, (len(spots), 1)), plotted.places, self.classes.currentIndex()
         if (points := self._points.points) and (samples := session.live.samples) and len(off) > len(places):
             # A row needs every target, so the others are those of the nearest point.
@@ -181,7 +185,7 @@ class BrushLayer(PlotLayer):
         elif len(places) > 1 or picked:
             place = places[picked if len(places) > 1 else 0]
             targets[:, place] = on[place]
-        edit_large(session, "Paint points", lambda project: painting.painted(project, inputs, targets))
+        edit_large(session, "Paint points", lambda project: painting.with_points(project, inputs, targets))
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         stroke, colors = self._session.gesture, theme.colors

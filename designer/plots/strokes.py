@@ -100,7 +100,7 @@ class EraseStroke(_OnPoints):
         if points.total > len(points.rows):
             points = compute_waiting(session, "Finding the points", session.project, self._every) or points
         if len(rows := points.rows[self._gone(points)]):
-            edit_large(session, "Erase points", lambda project: painting.erased(project, rows))
+            edit_large(session, "Erase points", lambda project: painting.without_points(project, rows))
 
 
 class MovePoint(_OnPoints):
@@ -119,4 +119,4 @@ class MovePoint(_OnPoints):
         if not np.array_equal(self._spots, self._points.spots, equal_nan=True):
             row = int(self._points.rows[self._place])
             values = dict(zip(self._nodes, self._spots[self._place].tolist(), strict=False))
-            edit_large(self._plot.session, "Move point", lambda p: painting.moved(p, row, values))
+            edit_large(self._plot.session, "Move point", lambda p: painting.with_point_moved(p, row, values))

@@ -11,7 +11,7 @@ from neurodraft.core.data.predictions import with_predictions
 from neurodraft.core.data.split import default_test_share
 from neurodraft.core.data.tables import open_text, read_text
 from neurodraft.core.network.layers import layered
-from neurodraft.core.painting import painted
+from neurodraft.core.painting import with_points
 from neurodraft.core.predicting import Predictions
 
 
@@ -69,7 +69,7 @@ def test_attaching_other_data_keeps_the_weights():
 
 def test_a_point_painted_onto_a_truth_table_makes_it_ordinary_data():
     project = Project(layered([2, 1])).with_targets([0, 1, 1, 0])
-    project = painted(project, np.array([[0.5, 0.5]]), np.array([[1.0]]))
+    project = with_points(project, np.array([[0.5, 0.5]]), np.array([[1.0]]))
     assert not project.data.truth_table
     assert project.samples().targets.ravel().tolist() == [0, 1, 1, 0, 1]
 

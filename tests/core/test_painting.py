@@ -22,18 +22,18 @@ def test_the_network_reads_what_was_painted(classes, seed):
     inputs, targets = rng.normal(size=(4, 2)), np.eye(classes)[rng.integers(classes, size=4)]
     targets = targets if classes > 2 else targets[:, 1:]
     for part in (slice(0, 1), slice(1, 4)):
-        project = painting.painted(project, inputs[part], targets[part])
-    samples = painting.erased(project, [0]).samples()
+        project = painting.with_points(project, inputs[part], targets[part])
+    samples = painting.without_points(project, [0]).samples()
     assert np.array_equal(samples.inputs, inputs[1:])
     assert np.array_equal(samples.targets, targets[1:])
 
 
 def test_text_inputs_get_their_category_and_cannot_be_moved_along():
     project = project_for_data(read_text("c,x,y\nred,1,0\nblue,2,1\n"))
-    project = painting.painted(project, np.array([[0.1, 0.8, 5]]), np.array([[1.0]]))
+    project = painting.with_points(project, np.array([[0.1, 0.8, 5]]), np.array([[1.0]]))
     assert [column.cell(2) for column in project.data.columns] == ["red", 5, 1]
     with pytest.raises(BadInput, match="category"):
-        painting.moved(project, 0, {0: 0.5})
+        painting.with_point_moved(project, 0, {0: 0.5})
 
 
 @settings(max_examples=50, deadline=None, derandomize=True)

@@ -20,7 +20,7 @@ from neurodraft.core.data.roles import choose
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
-from neurodraft.core.painting import painted
+from neurodraft.core.painting import with_points
 from neurodraft.core.project import Project
 from neurodraft.core.training.run import train
 from neurodraft.core.training.solving import solve
@@ -75,7 +75,7 @@ def test_painting_on_a_truth_table_holds_out_none_of_its_rows_that_were_learnt()
         np.where(np.arange(32) < 4, np.nan, np.arange(32) % 2)[:, None]
     )
     points = np.random.default_rng(0).random((32, 5))
-    samples = painted(solve(table).project, points, points[:, -1:].round()).samples()
+    samples = with_points(solve(table).project, points, points[:, -1:].round()).samples()
     assert (samples.test[:28].sum(), samples.test[28:].sum()) == (0, 12)
 
 

@@ -70,7 +70,7 @@ def press(button: Button, times: int, attempt: Attempt, progress: Progress = no_
     if button == "step":
         run = Run(project, record=False)
         run.step("batch", times)
-        return replace(attempt, project=project.with_network(run.network()))
+        return replace(attempt, project=run.project.with_network(run.network()))
     result = train(project, progress) if button == "train" else solve(project, progress=progress)
     return replace(attempt, project=result.project)
 

@@ -197,3 +197,32 @@ def test_fingerprints_never_change():
         13232152662580979903,
         7170527054881560214,
     ]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_history_of_changes_tests_on_a_learnt_row(seed):
+    """Column `a` is never edited or dropped, so it tells which row is which."""
+    rng, pool, learnt = np.random.default_rng(seed), noise(300, seed), set()
+    pool[:, 1:3][rng.random((300, 2)) < 0.1] = np.nan
+    project = project_for_data(table(pool[:150]), [2], test_share=0.2)
+    for action in rng.integers(9, size=40):
+        data, inputs = project.data, project.network.names(project.network.inputs)
+        if action <= 1:
+            learnt |= set(data.by_name["a"].values.tolist()) - set(held(project))
+            project = project.with_learnt_rows()
+        elif action == 2:
+            project = attach(project, table(pool[rng.integers(300, size=200)]))
+        elif action == 3:
+            split = {"test_share": rng.uniform(0, 0.9), "split_seed": int(rng.integers(3))}
+            project = project.but(training=project.training.but(**split))
+        elif action == 4:
+            project = with_edited_data(project, erase_points(data, rng.integers(len(data), size=3)))
+        elif action == 5:
+            project = loads(dumps(project).decode())
+        elif action == 6 and len(inputs) > 1:
+            project = without_input(project, inputs[-1])
+        elif action == 7:
+            project = with_edited_data(project, set_cell(data, rng.integers(len(data)), "y", 1.0))
+        elif action == 8 and rng.random() < 0.3:
+            project, learnt = project.with_fresh_weights(0), set()
+        assert learnt.isdisjoint(held(project))

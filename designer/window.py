@@ -68,7 +68,7 @@ class Window(QMainWindow):
         menus = menu_bar(self.training, self.synthesis, self.lessons, self.exercises)
         self.bars = Bars(self.context, menus, holding(row(self.epoch, self.verdict, spacing=20)))
         self._add_tabs()
-        self.setCentralWidget(holding(column(self.bars.top, self.workspace, spacing=0)))
+        self.setCentralWidget(holding(central := column(self.bars.top, self.workspace, spacing=0)))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.status, 1)
 
@@ -83,7 +83,7 @@ class Window(QMainWindow):
         room = self.screen().availableGeometry()
         self.resize(min(SIZE[0], room.width()), min(SIZE[1], room.height() - 30))
         self.restoreGeometry(QByteArray(preferences.get("geometry", bytes, b"")))
-        for layout in filter(None, (self.layout(), self.centralWidget().layout())):
+        for layout in filter(None, (self.layout(), central)):
             layout.activate()  # so that the panels share out the height that they really have
         self.workspace.restore(preferences)
         self.canvas.setFocus()

@@ -3,52 +3,30 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QDialog, QHeaderView, QTableView, QWidget
 
 from ...core.errors import quoted
 from ...core.teaching.grading import Grade
 from ...core.text import counted
 from ..widgets.basics import button, column, label, named, row, tip
-from ..widgets.cell_editing import Index
 
 _TITLES = "File", "Passed", "Rows right", "Problem"
-_ORDER: tuple[Callable[[Grade], object], ...] = (
-    lambda grade: re.sub("[0-9]+", lambda digits: digits[0].zfill(20), grade.file.casefold()),  # 9 before 10
-    lambda grade: grade.passed,
-    lambda grade: grade.correct or 0,
-    lambda grade: grade.problem,
-)
+_ORDER = Qt.ItemDataRole.UserRole
 
 
-class _Grades(QAbstractTableModel):
-    def __init__(self, parent: QWidget, grades: list[Grade]) -> None:
-        super().__init__(parent)
-        self.grades = list(grades)
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return 0 if parent is not None and parent.isValid() else len(self.grades)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(_TITLES)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        wanted = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return _TITLES[section] if wanted else None
-
-    def data(self, index: Index, role: int = 0) -> str | None:
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
-            return None
-        grade = self.grades[index.row()]
-        rows = "" if grade.correct is None else f"{grade.correct:,} of {grade.total:,}"
-        text = (grade.file, "✓ yes" if grade.passed else "✗ no", rows, grade.problem)[index.column()]
-        text = text.encode(errors="replace").decode()  # a file's name need not be valid text
-        return text if role == Qt.ItemDataRole.DisplayRole else tip(text)
-
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self.beginResetModel()
-        self.grades.sort(key=_ORDER[column], reverse=order == Qt.SortOrder.DescendingOrder)  # pyright: ignore
-        self.endResetModel()
+def _cells(grade: Grade) -> list[QStandardItem]:
+    rows = "" if grade.correct is None else f"{grade.correct:,} of {grade.total:,}"
+    texts = grade.file, "✓ yes" if grade.passed else "✗ no", rows, grade.problem
+    by_name = re.sub("[0-9]+", lambda digits: digits[0].zfill(20), grade.file.casefold())  # 9 before 10
+    # A file's name need not be valid text.
+    cells = [QStandardItem(text.encode(errors="replace").decode()) for text in texts]
+    for cell, key in zip(cells, (by_name, grade.passed, grade.correct or 0, grade.problem), strict=True):
+        cell.setData(key, _ORDER)
+        cell.setToolTip(tip(cell.text()))
+        cell.setEditable(False)
+    return cells
 
 
 class MarksDialog(QDialog):
@@ -65,7 +43,12 @@ class MarksDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Marks")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._model, self._show = _Grades(self, grades), show
+        self._model, self._grades, self._show = QStandardItemModel(self), grades, show
+        self._model.setHorizontalHeaderLabels(_TITLES)
+        self._model.setSortRole(_ORDER)
+        for place, grade in enumerate(grades):
+            self._model.appendRow(_cells(grade))
+            self._model.item(place).setData(place)
         table = self.table = named(QTableView(showGrid=False), "Marks")
         table.setModel(self._model)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -100,9 +83,12 @@ class MarksDialog(QDialog):
         self.setLayout(column(self.summary, table, self.note, buttons, spacing=10, margins=(18, 18, 18, 14)))
         self.resize(960, 520)
 
+    def _grade_in(self, line: int) -> Grade:
+        return self._grades[self._model.item(line).data()]
+
     def _explain(self) -> None:
         for index in self.table.selectionModel().selectedRows():
-            self.note.setText(self._model.grades[index.row()].problem or "It keeps every rule.")
+            self.note.setText(self._grade_in(index.row()).problem or "It keeps every rule.")
 
     def _open(self) -> None:
-        self._show(self._model.grades[max(self.table.currentIndex().row(), 0)].file)
+        self._show(self._grade_in(max(self.table.currentIndex().row(), 0)).file)

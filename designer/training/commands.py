@@ -87,7 +87,7 @@ def entries(run: RunController) -> list[Entry]:
         button(f"choose {name}", text, partial(_choose, name), (f"Ctrl+{number}",))
         for number, (name, text) in enumerate(_SETTINGS.items(), 1)
     ]
-    starts = [
+    starts: list[Entry] = [
         Command(f"start {name}", title, partial(_draw_weights, name), enabled=_can_train)
         for name, (title, _) in STARTS.items()
     ]

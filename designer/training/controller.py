@@ -7,24 +7,20 @@ from typing import TYPE_CHECKING, Literal
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ...core.project import Project
-from ...core.settings import ResolvedSettings
 from ...core.text import exact
 from ..document.changes import Change
-from ..document.run_log import RunRecord, same_task
+from ..document.run_log import same_task
 from ..document.session import Session
 from ..document.shared_edits import change_settings
-from ..tasks.jobs import Job, JobKind
 from .preflight import Method, Preflight, may_train
-from .solve_job import SolveJob, solve_obstacles
-from .training_thread import AUTOMATIC, FLAT_OUT, Speed, TrainingThread
+from .training_thread import AUTOMATIC, FLAT_OUT, Speed
 
 if TYPE_CHECKING:
-    from ...core.training.obstacles import Obstacle
-    from ...core.training.run import Curves, Moment, Run
+    from ...core.training.run import Run
+    from .solve_job import SolveJob
+    from .train_job import TrainJob
 
 StepUnit = Literal["row", "batch", "epoch"]
-_FOREVER = 2**62
-_FRAMES_TO_A_SCORE = 8
 
 
 class RunState(Enum):
@@ -38,10 +34,17 @@ class RunState(Enum):
     """The weights on show are earlier ones of a run. Train goes on from there."""
 
 
-def _train_obstacles(project: Project) -> "list[Obstacle]":
-    from ...core.training.obstacles import obstacles
+# These run in a thread, and load the training code there the first time.
+def _set_up_train(session: Session, project: Project) -> "TrainJob":
+    from .train_job import TrainJob
 
-    return obstacles(project)
+    return TrainJob(session, project)
+
+
+def _set_up_solve(session: Session, project: Project) -> "SolveJob":
+    from .solve_job import SolveJob
+
+    return SolveJob(session, project)
 
 
 class RunController(QObject):
@@ -56,24 +59,18 @@ class RunController(QObject):
         self.unit: StepUnit = "batch"
         self.endless = False
         """Whether to go on past the chosen number of epochs."""
-        self._train = Method("Train", _train_obstacles, self._set_up_run, self._adopt)
-        self._solve = Method("Solve", solve_obstacles, self._set_up_solve, self._launch_solve)
+        self._train = Method("Train", partial(_set_up_train, session), self._begin_training)
+        self._solve = Method("Solve", partial(_set_up_solve, session), self._begin_solving, solves=True)
         self._preflight = Preflight(session, self._announce)
-        self._thread: TrainingThread | None = None
+        self._trainer: TrainJob | None = None
         self._solver: SolveJob | None = None
-        self._run: Run | None = None
-        self._record: RunRecord | None = None
-        self._shown: Moment | None = None
-        self._undo_step: object = None
         self._joined_step: object = None
         """The undo step of a run that went on by itself after an edit."""
         self._steps_due = 0
         """Presses of Step that are not yet done. With none, a run goes on to its stop."""
         self._resuming = False
         """Whether an edit has stopped Train, which goes on when the edit is complete."""
-        self._scoring: Job | None = None
         self._epochs_wanted: int | None = None
-        self._frames = 0
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll_training)
         session.jobs.ticked.connect(self._poll_solver)
@@ -86,11 +83,11 @@ class RunController(QObject):
     def state(self) -> RunState:
         if self._preflight.method or self._resuming:
             return RunState.PREPARING
-        if self._thread or self._solver:
+        if self._solver or (self._trainer and self._trainer.thread):
             return RunState.RUNNING
-        if not ((run := self.run) and self._shown and self.runs.untouched):
+        if not (self._trainer and self.run and self.runs.untouched):
             return RunState.IDLE
-        return RunState.REWOUND if self._shown.seen < run.seen else RunState.PAUSED
+        return RunState.REWOUND if self._trainer.rewound else RunState.PAUSED
 
     @property
     def going(self) -> bool:
@@ -108,20 +105,20 @@ class RunController(QObject):
     @property
     def run(self) -> "Run | None":
         """The latest run of Train, while the wiring and the data are still the ones that it began with."""
-        run = self._run
-        current = run and self._record is self.runs.latest and same_task(run.project, self._session.project)
-        return run if current else None
+        job = self._trainer
+        is_latest = job and job.record is self.runs.latest
+        return job.run if job and is_latest and same_task(job.run.project, self._session.project) else None
 
     @property
     def epochs(self) -> float:
         """The place in the latest run that the weights on show come from."""
-        return self._shown.seen / self._run.rows if self._run and self._shown else 0
+        return self._trainer.epochs if self._trainer else 0
 
     @property
     def last_epoch(self) -> int | None:
         """The epoch at which a run that is going will stop by itself."""
-        if self._thread and self._run and not self._steps_due and not self.endless:
-            return self._thread.stop // self._run.rows
+        if (job := self._trainer) and job.thread and not (self._steps_due or self.endless):
+            return job.thread.stop // job.run.rows
         return None
 
     def train(self) -> None:
@@ -150,8 +147,8 @@ class RunController(QObject):
         self._preflight.cancel()
         if self._solver:
             self._solver.job.cancel()
-        if self._thread:
-            self._thread.halt()
+        if self._trainer and self._trainer.thread:
+            self._trainer.thread.halt()
             self._poll_training()
 
     def reset(self) -> None:
@@ -160,22 +157,22 @@ class RunController(QObject):
 
     def set_speed(self, speed: Speed) -> None:
         self.speed = speed
-        if self._thread and not self._steps_due:
-            self._thread.speed = speed
+        if self._trainer and self._trainer.thread and self.training:
+            self._trainer.thread.speed = speed
             self._start_frames()
         self._announce()
 
     def set_endless(self, endless: bool) -> None:
         self.endless = endless
-        if self._thread and not self._steps_due:
+        if self.state is RunState.RUNNING and self.training:
             self.train()
         self._announce()
 
     def rewind(self, epoch: float) -> None:
         """Show the run as it was at `epoch`. `Document.end_stream` then keeps what is shown."""
         self.pause()
-        if run := self.run:
-            self._show(run, run.now() if epoch >= run.seen / run.rows else run.moment_at(epoch))
+        if self._trainer and self.run:
+            self._trainer.show_epoch(epoch)
             self._announce()
 
     def _stop_now(self) -> None:
@@ -184,15 +181,16 @@ class RunController(QObject):
 
     def _abandon(self, by_edit: bool = False) -> None:
         """Drop whatever comes after the weights on show, which the document has already kept."""
+        if not self.going:
+            return
         resuming = by_edit and self.training
-        if self._thread:
-            self._thread.halt()
-            self._end_thread()
-            self._run = None
+        if (job := self._trainer) and job.thread:
+            self._timer.stop()
+            job.end()
+            self._trainer = None
         self._stop_now()
-        if resuming:
-            self._resuming = True
-            self._announce()
+        self._resuming = resuming
+        self._announce()
 
     def _announce(self) -> None:
         if not self.going:
@@ -201,21 +199,9 @@ class RunController(QObject):
         self.runs.changed.emit()
         self._session.commands_stale.emit()
 
-    def _set_up_run(self, project: Project) -> "Run":
-        from ...core.training.run import Run
-
-        run = Run(project, preview=True)
-        self._session.live.read(run.project)  # in this thread, so that no view waits for its samples
-        return run
-
-    def _set_up_solve(self, project: Project) -> tuple[Project, ResolvedSettings]:
-        from ...core.training.solving import solve_settings
-
-        self._session.live.read(marked := project.with_learnt_rows())
-        return marked, solve_settings(marked, marked.samples())
-
-    def _launch_solve(self, prepared: tuple[Project, ResolvedSettings], undo_step: object) -> None:
-        self._solver = SolveJob(self._session, *prepared, undo_step)
+    def _begin_solving(self, solver: "SolveJob", undo_step: object) -> None:
+        self._solver = solver
+        solver.begin(undo_step)
         self._announce()
         self.started.emit()
 
@@ -229,97 +215,64 @@ class RunController(QObject):
                     self._session.tell("Solve was stopped. The best weights so far are kept.")
 
     def _end_solve(self) -> None:
-        if solver := self._solver:
+        if self._solver:
             self._solver = None
-            solver.end()
+            self._document.end_stream()
             self._announce()
 
     def _start(self) -> None:
-        run, shown, state = self.run, self._shown, self.state
+        job = self._trainer
         if not may_train(self._session.project):
             self._steps_due = 0
-        elif run and shown and state is not RunState.IDLE and self._has_settings(run):
-            if state is RunState.REWOUND:
-                run.rewind(shown.seen // run.rows)
-            self._launch(run)
+        elif job and self.state is not RunState.IDLE and job.has_settings():
+            self._advance(job)
         else:
             # Someone who steps is checking the arithmetic of this very network, however badly it learns.
             self._preflight.start(self._train, object(), strict=not self._steps_due)
 
-    def _adopt(self, run: "Run", undo_step: object) -> None:
-        self._run, self._undo_step, self._shown = run, undo_step, run.now()
-        self._record = self.runs.add(run.chosen)
-        self._launch(run)
+    def _begin_training(self, job: "TrainJob", undo_step: object) -> None:
+        self._trainer = job
+        job.begin(undo_step)
+        self._advance(job, by_user=undo_step is not self._joined_step)
 
-    def _launch(self, run: "Run") -> None:
+    def _advance(self, job: "TrainJob", by_user: bool = True) -> None:
+        job.forget_later_epochs()
         if self._steps_due:
-            self._thread = TrainingThread(run, run.after(self.unit), FLAT_OUT, stepping=True)
+            job.advance(job.run.after(self.unit), FLAT_OUT, stepping=True)
         else:
-            self._thread = TrainingThread(run, self._next_stop(run), self.speed)
+            job.advance(job.next_stop(self.endless), self.speed)
             self._epochs_wanted = self._session.project.training.epochs
-        if self._record:
-            self._record.epochs, self._record.diverged = self.epochs, False
         self._start_frames()
         self._announce()
-        if not self._steps_due and self._undo_step is not self._joined_step:
+        if by_user and not self._steps_due:
             self.started.emit()
-
-    def _has_settings(self, run: "Run") -> bool:
-        """Say whether `run` has the project's settings. The epochs matter only to a falling rate."""
-        if run.chosen.decay_updates:
-            return run.project.training == self._session.project.training
-        return run.project.training.but(epochs=None) == self._session.project.training.but(epochs=None)
-
-    def _next_stop(self, run: "Run") -> int:
-        from ...core.training.defaults import resolve
-
-        if self.endless:
-            return _FOREVER
-        length = resolve(self._session.project, run.samples).epochs * run.rows
-        return (run.seen // length + 1) * length if length else run.seen
 
     def _start_frames(self) -> None:
         # Flat out, fewer frames leave the processor to the run.
         self._timer.start(33 if self.speed is FLAT_OUT and not self._steps_due else 16)
 
-    def _show(self, run: "Run", moment: "Moment") -> None:
-        self._shown = moment
-        self.runs.show("Train", run.project.with_network(run.network_of(moment)), self._undo_step)
-
     def _poll_training(self) -> None:
-        thread, run, record = self._thread, self._run, self._record
-        if not (thread and run and record):
+        if not ((job := self._trainer) and (thread := job.thread)):
             return
         ended = thread.ended
-        if (moment := thread.latest) is not self._shown:
-            record.epochs, record.chosen = moment.seen / run.rows, run.chosen
-            self._show(run, moment)
-        self._frames += 1
-        if ended:
-            self._finish(run, record, thread.error)
-        elif self._frames % _FRAMES_TO_A_SCORE == 0 and (not self._scoring or self._scoring.ended):
-            self._score()
-
-    def _finish(self, run: "Run", record: RunRecord, error: Exception | None) -> None:
-        steps_due, record.diverged = self._steps_due, run.diverged is not None
-        self._end_thread()
+        job.show_latest()
+        if not ended:
+            return
+        steps_due = self._steps_due
+        self._timer.stop()
+        job.end()
+        self._announce()
         self._document.end_stream()
-        if error:
-            raise error
-        if run.diverged:
-            offers = {f"Start again at {exact(run.diverged.rate)}": partial(self._retry, run.diverged.rate)}
-            self._session.warn(f"{run.diverged} The last finite weights are kept.", offers)
+        if thread.error:
+            raise thread.error
+        if diverged := job.run.diverged:
+            offers = {f"Start again at {exact(diverged.rate)}": partial(self._retry, diverged.rate)}
+            self._session.warn(f"{diverged} The last finite weights are kept.", offers)
         elif steps_due:
-            self._session.hint(_after_a_step(run))
+            self._session.hint(job.describe_place())
             self._steps_due = steps_due - 1
             if self._steps_due:
-                self._launch(run)
-
-    def _end_thread(self) -> None:
-        self._thread = None
-        self._timer.stop()
-        self._score()
-        self._announce()
+                self._advance(job)
 
     def _retry(self, rate: float) -> None:
         """Train from the weights before the run, since the last finite ones are too large to learn from."""
@@ -327,42 +280,20 @@ class RunController(QObject):
         change_settings(self._session, "Change the rate", rate=rate)
         self.train()
 
-    def _score(self) -> None:
-        """Compute the curves in a thread of their own, where they slow neither the run nor a frame."""
-        run, record, moment = self._run, self._record, self._shown
-        if not (run and record and moment):
-            return
-
-        def done(curves: "Curves") -> None:
-            record.curves = curves
-            self.runs.changed.emit()
-
-        work = partial(run.curves, moment)
-        self._scoring = self._session.jobs.start("", work, done, key=record, kind=JobKind.DISPLAY)
-
     def _follow(self, change: Change) -> None:
         if Change.REPLACED in change:
-            self._run = self._record = self._shown = None
+            self._abandon(self.training)
+            self._trainer = None
         if self._resuming or (Change.SETTINGS in change and self.going):
             QTimer.singleShot(0, self, self._go_on)  # not while the document is still announcing
 
     def _go_on(self) -> None:
         """Go on from the weights on show after an edit. One Undo takes back the edit and what follows it."""
+        epochs = self._session.project.training.epochs
         if not may_train(self._session.project):
             self.pause()
         elif self._resuming and not self._document.moving:
             self._resuming, self._joined_step = False, self._document.join_last_step()
             self._preflight.start(self._train, self._joined_step, strict=False)
-        elif self._thread and self.training and self._session.project.training.epochs != self._epochs_wanted:
+        elif self.state is RunState.RUNNING and self.training and epochs != self._epochs_wanted:
             self.train()
-
-
-def _after_a_step(run: "Run") -> str:
-    row, batch = run.seen % run.rows, run.chosen.batch
-    if not row:
-        return f"Epoch {run.epoch:,} is done."
-    text = f"Epoch {run.epoch + 1:,}, row {row:,} of {run.rows:,}."
-    if row % batch:
-        last = min(row + -row % batch, run.rows)
-        text += f" The weights change at the end of the batch, after row {last:,}."
-    return text

@@ -24,11 +24,19 @@ class Method:
     """A way to find weights: Train or Solve."""
 
     verb: str
-    find_obstacles: "Callable[[Project], list[Obstacle]]"
     set_up: Callable[[Project], Any]
     """Runs in a thread."""
     launch: Callable[[Any, object], object]
     """Gets what `set_up` made, and the undo step for the run."""
+    solves: bool = False
+
+    def find_obstacles(self, project: Project) -> "list[Obstacle]":
+        from ...core.training import obstacles, solving
+
+        if not self.solves:
+            return obstacles.obstacles(project)
+        # Solve's restarts draw weights of their own.
+        return [each for each in solving.solve_obstacles(project) if each.kind != "equal_weights"]
 
 
 class Preflight:

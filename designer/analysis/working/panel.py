@@ -24,6 +24,8 @@ from .page import StepPage
 from .row_inputs_bar import RowInputsBar
 from .stepping import Stepping
 
+_STYLES = {"markdown": "Markdown", "latex": "LaTeX", "text": "text"}
+
 
 class WorkingPanel(View):
     watches = Change.VALUES | Change.REPLACED | Change.PROBE | Change.LOOK
@@ -183,17 +185,17 @@ class WorkingPanel(View):
         for digits in range(MAX_DIGITS + 1):
             offer(places, str(digits), partial(stepping.set_digits, digits), digits == stepping.digits)
         menu.addSeparator()
-        for title in ("Markdown", "LaTeX", "text"):
-            offer(menu, f"Copy as {title}", partial(self._copy, sheet, title))
+        for style, title in _STYLES.items():
+            offer(menu, f"Copy as {title}", partial(self._copy, sheet, style))
 
-    def _copy(self, sheet: Sheet, title: str) -> None:
+    def _copy(self, sheet: Sheet, style: str) -> None:
         def write(progress: Progress) -> str:
-            return "\n\n".join(written(sheet, title.lower(), progress)) + "\n"
+            return "\n\n".join(written(sheet, style, progress)) + "\n"
 
         def done(text: str) -> None:
             QApplication.clipboard().setText(text)
             abridged = ", abridged," * (len(sheet) > MAX_STEPS)
-            needs = " It needs amsmath, and fontenc with T1." * (title == "LaTeX")
-            self.session.hint(f"Copied the working{abridged} as {title}.{needs}")
+            needs = " It needs amsmath, and fontenc with T1." * (style == "latex")
+            self.session.hint(f"Copied the working{abridged} as {_STYLES[style]}.{needs}")
 
         self.session.jobs.start("Writing the working", write, done)

@@ -373,7 +373,10 @@ def test_closing_during_a_run_stops_its_thread(ui, running):
 
 def test_the_wait_for_a_run_is_named_and_can_be_cancelled(ui, trainer, until, monkeypatch):
     go = threading.Event()
-    monkeypatch.setattr("neurodraft.core.training.run.Run", lambda *_, **__: go.wait())
+    monkeypatch.setattr(
+        "neurodraft.designer.training.train_job.Run",
+        lambda *given, **named: go.wait() and Run(*given, **named),
+    )
     ui.open(project := moons())
     ui.push(TRAIN)
     until(ui.window.status.job.isVisible)

@@ -1,0 +1,93 @@
+"""Train in the window: one run, the thread that advances it, and the weights of it that are on show."""
+
+from functools import partial
+
+from ...core.project import Project
+from ...core.training.defaults import resolve
+from ...core.training.run import Curves, Moment, Run
+from ..document.session import Session
+from ..tasks.background import Background
+from .training_thread import Speed, TrainingThread
+
+_FOREVER = 2**62
+_FRAMES_TO_A_CURVE = 8
+
+
+class TrainJob:
+    def __init__(self, session: Session, project: Project) -> None:
+        """Set the run up, which any thread may do. Nothing shows until `begin`."""
+        self._session, self.run = session, Run(project, preview=True)
+        session.live.read(self.run.project)  # so that no view has to wait for its samples
+        self.shown = self.run.now()
+        self.thread: TrainingThread | None = None
+        self._curves = Background(session.jobs, self._take_curves)
+        self._frames = 0
+
+    def begin(self, undo_step: object) -> None:
+        self._undo_step, self.record = undo_step, self._session.runs.add(self.run.chosen)
+
+    @property
+    def epochs(self) -> float:
+        return self.shown.seen / self.run.rows
+
+    @property
+    def rewound(self) -> bool:
+        return self.shown.seen < self.run.seen
+
+    def has_settings(self) -> bool:
+        """Say whether the run has the project's settings. The epochs matter only to a falling rate."""
+        own, wanted = self.run.project.training, self._session.project.training
+        return own == (wanted if self.run.chosen.decay_updates else wanted.but(epochs=own.epochs))
+
+    def next_stop(self, endless: bool) -> int:
+        """Return the rows seen at the end of the chosen number of epochs, or of as many more."""
+        run = self.run
+        length = _FOREVER if endless else resolve(self._session.project, run.samples).epochs * run.rows
+        return (run.seen // length + 1) * length if length else run.seen
+
+    def forget_later_epochs(self) -> None:
+        if self.rewound:
+            self.run.rewind(self.shown.seen // self.run.rows)
+
+    def advance(self, stop: int, speed: Speed, stepping: bool = False) -> None:
+        self.thread = TrainingThread(self.run, stop, speed, stepping)
+        self.record.epochs, self.record.diverged = self.epochs, False
+
+    def show_latest(self) -> None:
+        if self.thread and (moment := self.thread.latest) is not self.shown:
+            self.record.epochs, self.record.chosen = moment.seen / self.run.rows, self.run.chosen
+            self._show(moment)
+        self._frames += 1
+        if self._frames % _FRAMES_TO_A_CURVE == 0 and not self._curves.busy:
+            self._curves.request(partial(self.run.curves, self.shown))
+
+    def show_epoch(self, epoch: float) -> None:
+        run = self.run
+        self._show(run.now() if epoch >= run.seen / run.rows else run.moment_at(epoch))
+
+    def end(self) -> None:
+        """Stop the thread, and draw the curves up to the weights on show."""
+        if self.thread:
+            self.thread.halt()
+        self.thread, self.record.diverged = None, self.run.diverged is not None
+        self._curves.request(partial(self.run.curves, self.shown))
+
+    def describe_place(self) -> str:
+        """Say where a step has got to."""
+        run = self.run
+        row, batch = run.seen % run.rows, run.chosen.batch
+        if not row:
+            return f"Epoch {run.epoch:,} is done."
+        text = f"Epoch {run.epoch + 1:,}, row {row:,} of {run.rows:,}."
+        if row % batch:
+            last = min(row + -row % batch, run.rows)
+            text += f" The weights change at the end of the batch, after row {last:,}."
+        return text
+
+    def _show(self, moment: Moment) -> None:
+        self.shown, trained = moment, self.run.project.with_network(self.run.network_of(moment))
+        self._session.runs.show("Train", trained, self._undo_step)
+
+    def _take_curves(self, curves: Curves) -> None:
+        self.record.curves = curves
+        self._session.runs.changed.emit()

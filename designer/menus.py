@@ -3,7 +3,6 @@
 from . import opening
 from .analysis import commands as analysis
 from .analysis.synthesis_search import SynthesisSearch
-from .analysis.working import commands as working
 from .appearance import commands as view
 from .appearance import lecture
 from .commands.command import Entry
@@ -28,14 +27,14 @@ def menu_bar(
         "&Edit": edit.ENTRIES,
         "&Network": [*network.ENTRIES, features.MENU, None, *analysis.entries(synthesis)],
         "&Data": data.ENTRIES,
-        "&Train": [*train.entries(training), None, *working.ENTRIES],
+        "&Train": [*train.entries(training), None, *analysis.PANELS],
         "&View": [*view.ENTRIES, None, *lecture.ENTRIES],
         "&Learn": [*lessons.entries(), None, *exercises.entries()],
         "&Help": view.HELP,
     }
 
 
-TOOLBAR = ["open", "save", None, "undo", "redo", None, "tidy", "fit", *working.TOOLBAR]
+TOOLBAR = ["open", "save", None, "undo", "redo", None, "tidy", "fit", None, "working"]
 BUTTONS = ["train", "step", "reset", "randomize", "solve"]
 """Further along the toolbar. The first is the one that stands out."""
 

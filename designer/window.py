@@ -18,6 +18,7 @@ from .data import commands as data_commands
 from .document.changes import Change
 from .document.preferences import Preferences
 from .document.session import Session
+from .document.user import User
 from .features.ticks import FeatureBar
 from .files.commands import offer_to_save
 from .files.safety import watch_file
@@ -41,7 +42,7 @@ from .workspace.status_bar import StatusBar
 SIZE = 1400, 880
 
 
-class Window(QMainWindow):
+class Window(QMainWindow, User):
     all: list["Window"] = []  # noqa: RUF012
     """Those that are open. Python would otherwise free a window that nothing else refers to."""
 

@@ -106,6 +106,19 @@ def _build(search: SynthesisSearch, context: CommandContext) -> None:
     SynthDialog(context.window, context.session, start).open()
 
 
+def _show_working(context: CommandContext) -> None:
+    context.workspace.turn_to("Working").setFocus()
+    context.session.hint(
+        "Right and Left step through the working, + and − set the decimals, and Page Down changes the row."
+    )
+
+
+PANELS: list[Entry] = [
+    Command("working", "Show &working", _show_working, ("Ctrl+E",), short="Show working"),
+    Command("problems", "Find pro&blems", lambda context: context.workspace.turn_to("Problems")),
+]
+
+
 def entries(search: SynthesisSearch) -> list[Entry]:
     return [
         Command("flip_line", "Fli&p the neuron's line", _flip, ("Ctrl+Shift+X",), _neurons_with_lines),

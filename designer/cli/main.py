@@ -6,8 +6,8 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
-from contextlib import redirect_stdout
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from importlib import import_module
 from typing import TextIO
 
@@ -31,11 +31,16 @@ COMMANDS = {
 """Each is a module in `commands` with `configure(parser)` and `run(args)`. Only one is imported."""
 
 
-class _OutputFailed(Exception):
-    def __init__(self, cause: OSError) -> None:
-        super().__init__(cause.strerror or str(cause))
-        # Windows reports a closed pipe as an invalid argument.
-        self.pipe_closed = cause.errno in (errno.EPIPE, errno.EINVAL)
+class _OutputFailed(OSError):
+    pass
+
+
+@contextmanager
+def _blame_output() -> Generator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise _OutputFailed(*error.args) from None
 
 
 class _Output(io.TextIOBase):
@@ -45,16 +50,8 @@ class _Output(io.TextIOBase):
         self._stream, self._terminal = stream, stream.isatty()
 
     def write(self, text: str, /) -> int:
-        try:
+        with _blame_output():
             return self._stream.write(text)
-        except OSError as error:
-            raise _OutputFailed(error) from None
-
-    def finish(self) -> None:
-        try:
-            self._stream.flush()
-        except OSError as error:
-            raise _OutputFailed(error) from None
 
     def isatty(self) -> bool:
         return self._terminal
@@ -79,9 +76,10 @@ def _reported(words: list[str]) -> int:
     from ...core.errors import NeurodraftError, Unsuccessful
 
     try:
-        with redirect_stdout(output := _Output(sys.stdout)):
+        with redirect_stdout(_Output(sys.stdout)):
             status = _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)
-        output.finish()
+        with _blame_output():
+            sys.stdout.flush()
         return status
     except NeurodraftError as error:
         print(f"neurodraft: {error}", file=sys.stderr)
@@ -92,9 +90,9 @@ def _reported(words: list[str]) -> int:
     except _OutputFailed as error:
         # Python would try to print the rest again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.pipe_closed:
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # the second is how Windows reports a closed pipe
             return 0
-        print(f"neurodraft: Cannot write the result: {error}.", file=sys.stderr)
+        print(f"neurodraft: Cannot write the result: {error.strerror}.", file=sys.stderr)
         return 2
     except OSError as error:
         place = f"Cannot use “{error.filename}”" if error.filename else "The system reported an error"

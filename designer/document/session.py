@@ -21,14 +21,14 @@ from .preferences import Preferences
 from .recovery import Recovery
 from .run_log import RunLog
 from .selection import Selection
-from .user import Nobody, User
+from .user import User
 
 Offers = Mapping[str, Callable[[], object]]
 
 
 @dataclass(frozen=True)
 class Notice:
-    """A message over the canvas, with a button for each offer."""
+    """A message for the user, with a button for each offer."""
 
     text: str
     offers: Offers = field(default_factory=dict)
@@ -60,7 +60,7 @@ class Session(QObject):
         self, preferences: Preferences, user: User | None = None, parent: QObject | None = None
     ) -> None:
         super().__init__(parent)
-        self.preferences, self.user = preferences, user or Nobody()
+        self.preferences, self.user = preferences, user or User()
         self.document = Document(self)
         self.selection = Selection(self.document)
         self.live = Live(self.document)

@@ -12,7 +12,7 @@ from ...core.formats.project_file import SUFFIX, load, save
 from ...core.project import Project
 from ...resources import FOLDER
 from ..commands.command import Command, CommandContext, Submenu
-from ..widgets.basics import live_menu, offer
+from ..widgets.basics import offer
 from ..widgets.dialogs import ask, confirm, file_to_write
 
 _MAX_RECENT = 10
@@ -143,13 +143,9 @@ def open_example(context: CommandContext, title: str) -> None:
     replace_project(context, load(examples()[title]), name=title)
 
 
-def _fill_examples(context: CommandContext, menu: QMenu) -> None:
-    for title in examples():
-        offer(menu, title, partial(open_example, context, title))
-
-
 def _pop_up_examples(context: CommandContext) -> None:
-    menu = live_menu(context.window, partial(_fill_examples, context))
+    menu = QMenu(context.window)
+    menu.addActions([context.session.commands[f"example {title}"] for title in examples()])
     menu.aboutToHide.connect(menu.deleteLater)
     menu.popup(QCursor.pos())
 

@@ -18,11 +18,6 @@ from ..widgets.dialogs import file_to_write
 _MAKE = "&Make an exercise from this project…"
 
 
-def shipped() -> dict[str, Path]:
-    """List the shipped exercises by title, from easy to hard."""
-    return files.shipped("exercises")
-
-
 def _has_exercise(context: CommandContext) -> bool:
     return context.session.project.exercise is not None
 
@@ -40,7 +35,10 @@ class ExerciseCommands:
 
     def entries(self) -> list[Entry]:
         return [
-            Submenu("&Exercises", [Command(f"exercise {t}", t, partial(self._open, t)) for t in shipped()]),
+            Submenu(
+                "&Exercises",
+                [Command(f"exercise {t}", t, partial(self._open, t)) for t in files.shipped("exercises")],
+            ),
             Command("leave_exercise", "Lea&ve the exercise", self._leave, enabled=_has_exercise),
             None,
             Command(
@@ -53,8 +51,8 @@ class ExerciseCommands:
         ]
 
     def _open(self, title: str, context: CommandContext) -> None:
-        if files.replace_project(context, load(shipped()[title]), name=title):
-            self._file = shipped()[title]
+        if files.replace_project(context, load(files.shipped("exercises")[title]), name=title):
+            self._file = files.shipped("exercises")[title]
 
     def _follow(self, change: Change) -> None:
         exercise, workspace = self._document.project.exercise, self._context.workspace

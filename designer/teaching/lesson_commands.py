@@ -13,16 +13,16 @@ if TYPE_CHECKING:
     from .lesson_controller import LessonController
 
 
-def _progress(context: CommandContext, listing: LessonFile) -> LessonProgress:
-    return LessonProgress(context.session.preferences, listing)
+def _progress(context: CommandContext, file: LessonFile) -> LessonProgress:
+    return LessonProgress(context.session.preferences, file)
 
 
-def _title(listing: LessonFile, context: CommandContext) -> str:
-    return menu_text(listing.title) + "  ✓" * _progress(context, listing).finished
+def _title(file: LessonFile, context: CommandContext) -> str:
+    return menu_text(file.title) + "  ✓" * _progress(context, file).finished
 
 
 def _go_on_title(context: CommandContext) -> str:
-    begun = any(_progress(context, listing).done for listing in lesson_files())
+    begun = any(_progress(context, file).done for file in lesson_files())
     return "Co&ntinue the lessons" if begun else "&Start the lessons"
 
 
@@ -38,8 +38,8 @@ class LessonCommands:
             from .lesson_controller import LessonController
 
             made = self._controller = LessonController(self._context.session)
-            made.staged.connect(self._arrange)
-            made.changed.connect(lambda: made.stage or self._context.workspace.withdraw("Lesson"))
+            made.step_shown.connect(self._arrange)
+            made.changed.connect(lambda: made.position or self._context.workspace.withdraw("Lesson"))
         return self._controller
 
     def keep_work(self) -> bool:
@@ -55,16 +55,16 @@ class LessonCommands:
         return [go_on, Submenu("&Lessons", lessons)]
 
     def _arrange(self) -> None:
-        stage, canvas = self.controller.stage, self._context.canvas
-        for tab in ["Lesson", *(stage.step.tabs if stage else [])]:
+        position, canvas = self.controller.position, self._context.canvas
+        for tab in ["Lesson", *(position.step.tabs if position else [])]:
             self._context.workspace.turn_to(tab)
         QTimer.singleShot(0, canvas, canvas.fit)  # once the panel has taken its room
 
-    def _begin(self, listing: LessonFile, _context: CommandContext) -> None:
-        self.controller.begin(listing)
+    def _begin(self, file: LessonFile, _context: CommandContext) -> None:
+        self.controller.begin(file)
 
     def _go_on(self, context: CommandContext) -> None:
         """Open the last lesson that was begun, or the next one if that is finished."""
-        begun = [place for place, listing in enumerate(lesson_files()) if _progress(context, listing).done]
+        begun = [place for place, file in enumerate(lesson_files()) if _progress(context, file).done]
         ahead = lesson_files()[max(begun, default=0) :] + lesson_files()
         self.controller.begin(next((e for e in ahead if not _progress(context, e).finished), ahead[0]))

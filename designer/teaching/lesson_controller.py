@@ -27,14 +27,14 @@ _QUICK = 5_000
 
 class LessonController(QObject):
     changed = Signal()
-    staged = Signal()
+    step_shown = Signal()
     """A step has been put into the window, or put back."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._document = session, session.document
-        self.listing: LessonFile | None = None
-        self.stage: LessonPosition | None = None
+        self.file: LessonFile | None = None
+        self.position: LessonPosition | None = None
         self.findings: list[Finding] = []
         self.hints = 0
         self.answer: float | None = None
@@ -48,37 +48,37 @@ class LessonController(QObject):
 
     @property
     def progress(self) -> LessonProgress:
-        assert self.listing
-        return LessonProgress(self._session.preferences, self.listing)
+        assert self.file
+        return LessonProgress(self._session.preferences, self.file)
 
     @property
-    def present(self) -> bool:
+    def is_open(self) -> bool:
         """Whether the open project is still the one that the lesson opened."""
-        return self.stage is not None and self._document.history is self._history
+        return self.position is not None and self._document.history is self._history
 
     @property
     def done(self) -> bool:
-        return self.stage is not None and self.stage.number in self.progress.done
+        return self.position is not None and self.position.number in self.progress.done
 
-    def begin(self, listing: LessonFile) -> None:
+    def begin(self, file: LessonFile) -> None:
         """Open a lesson at the first step that is not done."""
         try:
-            lesson = load_lesson(listing.path)
+            lesson = load_lesson(file.path)
         except BadInput as error:
             return self._session.warn(str(error))
-        done = LessonProgress(self._session.preferences, listing).done
+        done = LessonProgress(self._session.preferences, file).done
         first = next((number for number in range(len(lesson.steps)) if number not in done), 0)
-        return self._travel(listing, LessonPosition(lesson, first))
+        return self._travel(file, LessonPosition(lesson, first))
 
     def go(self, number: int) -> None:
-        if self.listing and self.stage:
-            self._travel(self.listing, LessonPosition(self.stage.lesson, number))
+        if self.file and self.position:
+            self._travel(self.file, LessonPosition(self.position.lesson, number))
 
     def start_over(self) -> None:
         """Forget this lesson's ticks, and the work left in its steps."""
-        if self.stage:
-            self.progress.forget(len(self.stage.lesson.steps))
-            if self.present and self._document.path is None:
+        if self.position:
+            self.progress.forget(len(self.position.lesson.steps))
+            if self.is_open and self._document.path is None:
                 self._kept = self._document.project
             self.go(0)
 
@@ -86,17 +86,17 @@ class LessonController(QObject):
         """End the lesson. The network stays open, as the user's own work from now on."""
         self._session.jobs.cancel(self)
         self._save_draft()
-        self.listing = self.stage = None
+        self.file = self.position = None
         self.changed.emit()
 
     def restart(self) -> None:
-        def arrive(stage: LessonPosition, start: Attempt) -> None:
-            self.progress.mark(stage.number, False, len(stage.lesson.steps))
+        def arrive(position: LessonPosition, start: Attempt) -> None:
+            self.progress.mark(position.number, False, len(position.lesson.steps))
             self.hints = 0
             self._take("Restart the step", start)
 
-        if stage := self.stage:
-            self._work(stage.start, partial(arrive, stage))
+        if position := self.position:
+            self._work(position.start, partial(arrive, position))
 
     def hint(self) -> None:
         self.hints += 1
@@ -108,35 +108,34 @@ class LessonController(QObject):
 
     def show_me(self) -> None:
         """Make the step's edit, which Undo takes back. Then press its button, so that it can be watched."""
-        if not (stage := self.stage):
+        if not (position := self.position):
             return
-        show, self.hints = stage.step.show, len(stage.step.hints)
+        show, self.hints = position.step.show, len(position.step.hints)
 
         def arrive(attempt: Attempt) -> None:
             self._take("Show me", attempt)
             for _ in range(show.times if show.press else 0):
                 self._session.commands[str(show.press)].trigger()
 
-        if self._is_small() and (mended := stage.mended(self._attempt())):
+        if self._is_small() and (mended := position.mended(self._attempt())):
             arrive(mended)
         else:
-            self._work(stage.before_press, arrive)
+            self._work(position.before_press, arrive)
 
     def check(self) -> None:
-        if not (self.present and (stage := self.stage)):
+        if not (self.is_open and (position := self.position)):
             return
         attempt = self._attempt()
-
         if (quick := self._is_small()) or not self._document.moving:
-            self._judging.request(lambda _: (stage, attempt.project, stage.judge(attempt)), quick)
+            self._judging.request(lambda _: (position, attempt.project, position.judge(attempt)), quick)
 
     def _take_findings(self, result: tuple[LessonPosition, Project, list[Finding]]) -> None:
-        stage, project, findings = result
-        if stage is self.stage and project is self._document.project:
+        position, project, findings = result
+        if position is self.position and project is self._document.project:
             self.findings = findings
             # A drag or a run may pass through an answer without stopping there.
             if passes(findings) and not self._document.moving and not self.done:
-                self.progress.mark(stage.number, True, len(stage.lesson.steps))
+                self.progress.mark(position.number, True, len(position.lesson.steps))
             self.changed.emit()
 
     def _is_small(self) -> bool:
@@ -151,14 +150,14 @@ class LessonController(QObject):
     def _work(self, work: Callable[[Progress], Attempt], done: Callable[[Attempt], object]) -> None:
         self._session.jobs.start("Setting up the step", work, done, key=self)
 
-    def _travel(self, listing: LessonFile, stage: LessonPosition) -> None:
-        here, draft = self.stage, LessonProgress(self._session.preferences, listing).draft(stage.number)
-        follows = self.present and listing == self.listing and here and stage.number == here.number + 1
-        carries = bool(follows and stage.step.carry and self._document.path is None)
+    def _travel(self, file: LessonFile, position: LessonPosition) -> None:
+        here, draft = self.position, LessonProgress(self._session.preferences, file).draft(position.number)
+        follows = self.is_open and file == self.file and here and position.number == here.number + 1
+        carries = bool(follows and position.step.carry and self._document.path is None)
         own = self._document.project if carries and here and passes(self.findings) else None
 
         def work(progress: Progress) -> Attempt:
-            start = (own and stage.carried(own)) or stage.start(progress)
+            start = (own and position.carried(own)) or position.start(progress)
             with suppress(BadInput):
                 return replace(start, project=load(draft)) if draft else start
             return start
@@ -166,10 +165,10 @@ class LessonController(QObject):
         def arrive(start: Attempt) -> None:
             if not (self._save_draft() or self._session.user.may_drop_work()):
                 return
-            self.listing, self.stage, self.findings, self.hints = listing, stage, [], 0
+            self.file, self.position, self.findings, self.hints = file, position, [], 0
             # Going on in the same history keeps the earlier runs' curves, to compare with.
-            if not (carries and self.present):
-                self._document.open(start.project, name=listing.project_name)
+            if not (carries and self.is_open):
+                self._document.open(start.project, name=file.project_name)
                 self._history = self._document.history
             self._take("Next step", start)
             self._kept = self._document.project
@@ -178,7 +177,7 @@ class LessonController(QObject):
 
     def keep_work(self) -> bool:
         """Save the work with its step, unless it has been renamed, as it is for the user's own data."""
-        return bool(self.listing and self._document.name == self.listing.project_name) and self._save_draft()
+        return bool(self.file and self._document.name == self.file.project_name) and self._save_draft()
 
     def _save_draft(self) -> bool:
         """Keep the work in this step for a return to it. False when the open project is not kept by that."""
@@ -187,7 +186,7 @@ class LessonController(QObject):
         project = self._document.project
         if project is self._kept:
             return True
-        draft = self.progress.draft(self.stage.number) if self.stage and self.present else None
+        draft = self.progress.draft(self.position.number) if self.position and self.is_open else None
         if draft is None or self._document.path:
             return False
         try:
@@ -199,20 +198,20 @@ class LessonController(QObject):
         return True
 
     def _take(self, label: str, attempt: Attempt) -> None:
-        if not (self.present and self.stage):
+        if not (self.is_open and self.position):
             return
         self._document.interrupt()
         self._document.edit(label, lambda _: attempt.project)
         network, self.answer = self._document.network, attempt.answer
         if attempt.probe and len(attempt.probe) == len(network.inputs):
             self._session.live.set_probe(attempt.probe)
-        wanted = self.stage.step.select
+        wanted = self.position.step.select
         self._session.selection.set([n for n, node in enumerate(network.nodes) if node.name in wanted])
-        self.staged.emit()
+        self.step_shown.emit()
         self.check()
 
     def _check_soon(self) -> None:
-        if self.stage and not self._timer.isActive():
+        if self.position and not self._timer.isActive():
             self._timer.start()
 
     def _follow(self, change: Change) -> None:

@@ -82,7 +82,7 @@ class LessonPanel(View):
         self.menu = menu_button("All lessons", self._fill_menu)
         self.corner = holding(row(self.menu, link("Close", controller.close, "Close the lesson")))
         controller.changed.connect(self._show)
-        controller.staged.connect(self._show_new_step)
+        controller.step_shown.connect(self._show_new_step)
 
     def refresh(self, change: Change) -> None:
         self._show()
@@ -90,16 +90,16 @@ class LessonPanel(View):
 
     def _show(self) -> None:
         controller = self.controller
-        if not (stage := controller.stage) or not controller.listing:
+        if not (position := controller.position) or not controller.file:
             return
-        step, steps, done, present = stage.step, stage.lesson.steps, controller.done, controller.present
-        if stage is not self._shown[0]:
-            self._turn_page(controller.listing, stage)
-        self.dots.show_steps([each.title for each in steps], controller.progress.done, stage.number)
+        step, steps, done, present = position.step, position.lesson.steps, controller.done, controller.is_open
+        if position is not self._shown[0]:
+            self._turn_page(controller.file, position)
+        self.dots.show_steps([each.title for each in steps], controller.progress.done, position.number)
         self.answer.show_value(step.goal.answer if done else controller.answer)
         self.answer.setReadOnly(done)
         self._check.setHidden(done)
-        show_or_hide(self.standing, "" if done else self._progress_text(stage))
+        show_or_hide(self.standing, "" if done else self._progress_text(position))
         shown = step.hints[: controller.hints] if present else []
         self.hints.show_markdown("\n\n".join(f"*Hint:* {hint}" for hint in shown))
         self._task_card.setVisible(present)
@@ -109,24 +109,24 @@ class LessonPanel(View):
         self.hint.setEnabled(present and controller.hints < len(step.hints))
         self.show_me.setEnabled(present)
         self.restart.setEnabled(present)
-        self.back.setEnabled(stage.number > 0)
+        self.back.setEnabled(position.number > 0)
         onward = "Next lesson" if self._following() else "Finish"
-        self.next.setText(onward if stage.number == len(steps) - 1 else "Next" if done else "Skip")
+        self.next.setText(onward if position.number == len(steps) - 1 else "Next" if done else "Skip")
         set_role(self.next, "primary" if done else "")
-        if stage is self._shown[0] and (done > self._shown[1] or controller.hints > self._shown[2]):
+        if position is self._shown[0] and (done > self._shown[1] or controller.hints > self._shown[2]):
             QTimer.singleShot(30, self, self._scroll_down)  # once the new text has its height
-        self._shown = stage, done, controller.hints
+        self._shown = position, done, controller.hints
 
-    def _turn_page(self, listing: LessonFile, stage: LessonPosition) -> None:
-        step = stage.step
-        self.title.setText(listing.title)
+    def _turn_page(self, file: LessonFile, position: LessonPosition) -> None:
+        step = position.step
+        self.title.setText(file.title)
         self.heading.setText(step.title)
         for prose, text in ((self.text, step.text), (self.task, step.task), (self.after, step.after)):
             prose.show_markdown(text)
         self._reply.setVisible(step.goal.answer is not None)
         self.answer.revert()
         try:
-            picture = listing.path.with_name(step.picture) if step.picture else None
+            picture = file.path.with_name(step.picture) if step.picture else None
             self.drawing.show_file(picture, step.picture_text)
         except BadInput as error:
             self.drawing.hide()
@@ -138,12 +138,12 @@ class LessonPanel(View):
         if self._check.isVisible():
             self.answer.setFocus()
 
-    def _progress_text(self, stage: LessonPosition) -> str:
+    def _progress_text(self, position: LessonPosition) -> str:
         findings = self.controller.findings
         lines = [f"{'✓' if each.met else '○'}  {each.text}" for each in findings if each.text]
         if findings and passes(findings) and self.session.document.streaming:
             lines.append("Let the run finish, or stop it.")
-        if lines and stage.has_own_data(self.session.project):
+        if lines and position.has_own_data(self.session.project):
             lines.append("This step is judged on the data that it began with. Restart it to get that back.")
         return "\n".join(lines)
 
@@ -152,13 +152,13 @@ class LessonPanel(View):
         bar.setValue(bar.maximum())
 
     def _following(self) -> LessonFile | None:
-        return next((b for a, b in pairwise(lesson_files()) if a == self.controller.listing), None)
+        return next((b for a, b in pairwise(lesson_files()) if a == self.controller.file), None)
 
     def _move(self, by: int) -> None:
-        if not (stage := self.controller.stage):
+        if not (position := self.controller.position):
             return
-        if stage.number + by < len(stage.lesson.steps):
-            self.controller.go(stage.number + by)
+        if position.number + by < len(position.lesson.steps):
+            self.controller.go(position.number + by)
         elif following := self._following():
             self.controller.begin(following)
         else:
@@ -166,9 +166,9 @@ class LessonPanel(View):
             self.session.tell("That was the last lesson. The Learn menu has exercises to try next.")
 
     def _fill_menu(self, menu: QMenu) -> None:
-        for listing in lesson_files():
-            tick = "  ✓" * LessonProgress(self.session.preferences, listing).finished
-            offer(menu, listing.title + tick, partial(self.controller.begin, listing))
+        for file in lesson_files():
+            tick = "  ✓" * LessonProgress(self.session.preferences, file).finished
+            offer(menu, file.title + tick, partial(self.controller.begin, file))
         menu.addSeparator()
         offer(menu, "Start this lesson over…", self._start_over)
 

@@ -38,8 +38,8 @@ def lesson_files() -> list[LessonFile]:
 
 
 class LessonProgress:
-    def __init__(self, preferences: Preferences, listing: LessonFile) -> None:
-        self._preferences, self._name = preferences, listing.path.stem
+    def __init__(self, preferences: Preferences, file: LessonFile) -> None:
+        self._preferences, self._name = preferences, file.path.stem
 
     @property
     def _record(self) -> _Record:

@@ -201,7 +201,7 @@ def test_a_damaged_draft_gives_the_steps_start(ui, tmp_path):
     (tmp_path / "home/lessons").mkdir(parents=True)
     (tmp_path / "home/lessons/03_Bias-1.ndraft").write_text("{")
     begin(ui, 3)
-    assert ui.weight("x1", "y") == -1 and ui.window.lessons.controller.present
+    assert ui.weight("x1", "y") == -1 and ui.window.lessons.controller.is_open
 
 
 def test_the_picture_follows_the_theme(ui):

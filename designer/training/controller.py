@@ -12,7 +12,7 @@ from ..document.changes import Change
 from ..document.run_log import same_task
 from ..document.session import Session
 from ..document.shared_edits import change_settings
-from .preflight import Method, Preflight, may_train
+from .preflight import Preflight, RunMethod, may_train
 from .training_thread import AUTOMATIC, FLAT_OUT, Speed
 
 if TYPE_CHECKING:
@@ -59,8 +59,8 @@ class RunController(QObject):
         self.unit: StepUnit = "batch"
         self.endless = False
         """Whether to go on past the chosen number of epochs."""
-        self._train = Method("Train", partial(_set_up_train, session), self._begin_training)
-        self._solve = Method("Solve", partial(_set_up_solve, session), self._begin_solving, solves=True)
+        self._train = RunMethod("Train", partial(_set_up_train, session), self._begin_training)
+        self._solve = RunMethod("Solve", partial(_set_up_solve, session), self._begin_solving, solves=True)
         self._preflight = Preflight(session, self._announce)
         self._trainer: TrainJob | None = None
         self._solver: SolveJob | None = None

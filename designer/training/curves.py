@@ -74,7 +74,7 @@ class _Marks(PlotLayer):
         return min(nearest)[1] if nearest else None
 
 
-class Curves(View):
+class CurvesView(View):
     watches = Change.LOOK
 
     def __init__(self, session: Session) -> None:
@@ -97,7 +97,7 @@ class Curves(View):
         self.measure = measure
         self.finish()
 
-    def copy_choices(self, other: "Curves") -> None:
+    def copy_choices(self, other: "CurvesView") -> None:
         self.logarithmic = other.logarithmic
         self.show_measure(other.measure)
 

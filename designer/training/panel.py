@@ -10,7 +10,7 @@ from ..document.view import View
 from ..widgets.basics import column, empty_note, holding, menu_button, named, offer, row
 from .confusion import ConfusionView
 from .controller import RunController
-from .curves import Curves
+from .curves import CurvesView
 from .live_measures import LiveMeasures
 from .loss_shapes import LossShapes
 from .preflight import may_train
@@ -34,7 +34,7 @@ class TrainingPanel(View):
     def __init__(self, session: Session, trainer: RunController, measures: LiveMeasures) -> None:
         super().__init__(session)
         self._trainer, self._measures = trainer, measures
-        self.curves, self.scores = Curves(session), Scores(session, trainer, measures)
+        self.curves, self.scores = CurvesView(session), Scores(session, trainer, measures)
         self.timeline = TimelineSlider(session, trainer, self.curves)
         over_time = holding(column(self.curves, self.timeline, spacing=0))
         self.pages: dict[str, QWidget] = {LOSS: over_time, ACCURACY: over_time}

@@ -20,7 +20,7 @@ def may_train(project: Project) -> bool:
 
 
 @dataclass(frozen=True)
-class Method:
+class RunMethod:
     """A way to find weights: Train or Solve."""
 
     verb: str
@@ -44,7 +44,7 @@ class Preflight:
 
     def __init__(self, session: Session, changed: Callable[[], object]) -> None:
         self._session, self._changed = session, changed
-        self.method: Method | None = None
+        self.method: RunMethod | None = None
         """The one that is being prepared."""
         self._job: Job | None = None
         self._waived: tuple[object, set[str]] = None, set()
@@ -56,7 +56,7 @@ class Preflight:
             self._job.cancel()
             self._end()
 
-    def start(self, method: Method, undo_step: object, strict: bool = True) -> None:
+    def start(self, method: RunMethod, undo_step: object, strict: bool = True) -> None:
         """Check the project and launch `method`. Without `strict`, only an obstacle that blocks counts."""
         project = self._session.project
         waived = self._waived[1] if self._waived[0] is project.network.structure else set()
@@ -83,7 +83,7 @@ class Preflight:
 
         self._begin(method, prepare, prepared)
 
-    def _fix(self, method: Method, fixes: "list[Obstacle]") -> None:
+    def _fix(self, method: RunMethod, fixes: "list[Obstacle]") -> None:
         from ...core.training.obstacles import remedied
         from ...core.training.trial_starts import promising_start
 
@@ -100,7 +100,7 @@ class Preflight:
         else:
             apply(fixed)
 
-    def _begin(self, method: Method, work: Work[Any], done: Callable[[Any], object]) -> None:
+    def _begin(self, method: RunMethod, work: Work[Any], done: Callable[[Any], object]) -> None:
         self.method, self._job = method, self._session.jobs.start("Getting ready", work, done, key=self)
         self._changed()
 
@@ -113,7 +113,7 @@ class Preflight:
             self._end()
 
     def _explain(
-        self, method: Method, project: Project, found: "list[Obstacle]", fixes: "list[Obstacle]"
+        self, method: RunMethod, project: Project, found: "list[Obstacle]", fixes: "list[Obstacle]"
     ) -> None:
         def unchanged() -> bool:
             return same_task(project, self._session.project) and may_train(self._session.project)

@@ -13,7 +13,7 @@ from ..widgets.basics import tip
 from ..widgets.painting import smooth_painter
 from ..widgets.theme import pen, theme
 from .controller import RunController
-from .curves import Curves
+from .curves import CurvesView
 
 _KNOB = 6.0
 
@@ -37,7 +37,7 @@ class _Scrub(Gesture):
 class TimelineSlider(QAbstractSlider):
     """Its value is a place among the run's moments, and it is drawn to the scale of the curves."""
 
-    def __init__(self, session: Session, trainer: RunController, curves: Curves) -> None:
+    def __init__(self, session: Session, trainer: RunController, curves: CurvesView) -> None:
         super().__init__()
         self._curves, plot = curves, curves.plot
         self._session, self._trainer, self._plot = session, trainer, plot

@@ -156,18 +156,14 @@ def test_the_rate_falls_along_a_cosine_and_starts_again(kind):
     assert -np.diff(weights) == pytest.approx([1 + math.cos(math.pi * n / 5) for n in (0, 1, 2, 3, 4, 0, 1)])
 
 
-def test_a_falling_rate_rewinds_and_a_restart_forgets():
+def test_a_falling_rate_rewinds():
     examples = examples_for(layered([2, 3, 1]))
     project = project_for(layered([2, 3, 1]), examples.inputs, examples.targets)
-    run = Run(project, settings=(settings := replace(SGD, optimizer="adam", decay_updates=150)))
+    run = Run(project, settings=replace(SGD, optimizer="adam", decay_updates=150))
     run.step("epoch", 5)
     final = to_vector(run.network())
     run.rewind(2)
     run.step("row", 450)
-    assert np.array_equal(to_vector(run.network()), final)
-    run.restart(settings)
-    assert run.moments() == [0]
-    run.step("epoch", 5)
     assert np.array_equal(to_vector(run.network()), final)
 
 

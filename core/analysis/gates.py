@@ -21,7 +21,9 @@ class Gate(NamedTuple):
     """Short enough for a tag: `AND`, `NOT`, `AND NOT`, `At least 2`, `Always on`."""
     formula: str
     """With the names of the nodes that matter: `x1 AND NOT x2`."""
-    is_constant: bool = False
+
+
+CONSTANT_GATES = Gate("Always off", "0"), Gate("Always on", "1")
 
 
 def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
@@ -89,7 +91,7 @@ def _named(table: bytes, all_names: tuple[str, ...]) -> Gate | None:
     used, reduced = essential(np.frombuffer(table, bool)[:, None].astype(float))
     fires, names = reduced[:, 0] > 0, [all_names[place] for place in used.tolist()]
     if not names:
-        return Gate("Always on", "1", True) if fires[0] else Gate("Always off", "0", True)
+        return CONSTANT_GATES[int(fires[0])]
     if len(names) == 1:
         return Gate("Copy", names[0]) if fires[1] else Gate("NOT", f"NOT {names[0]}")
     bits = _rows(len(names)).astype(np.intp)

@@ -1,6 +1,6 @@
 """Saying which gate a threshold neuron is."""
 
-from ...core.analysis.gates import gates, overall_gates
+from ...core.analysis.gates import CONSTANT_GATES, gates, overall_gates
 from ..document.session import Session
 
 _MAX_NODES = 60
@@ -13,5 +13,5 @@ def gate_text(session: Session, neuron: int) -> str:
     if len(network.nodes) > _MAX_NODES or not (network.structure.has_ties and session.live.uses_truth_table):
         return ""
     found = (name(network, signed).get(neuron) for name in (gates, overall_gates))
-    texts = [gate.name.lower() if gate.is_constant else gate.formula for gate in found if gate]
+    texts = [gate.name.lower() if gate in CONSTANT_GATES else gate.formula for gate in found if gate]
     return ", which is ".join(dict.fromkeys(texts))

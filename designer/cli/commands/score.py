@@ -1,10 +1,12 @@
 """Score a network on every row of a data file."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 
 from ....core import load
 from ....core.compute.undefined import check_defined
+from ....core.data.learnt import Rows
 from ....core.training.defaults import resolve
 from ....core.training.measures import as_table, measure
 from ....core.training.obstacles import require_targets
@@ -26,6 +28,11 @@ def run(args: Namespace) -> None:
     require_targets(project, samples)
     check_defined(project.network, samples.inputs, samples.rows)
     note_gaps(project, samples, split=False)
+    if project.data and (
+        learnt := Rows(project.network, project.data).find(project.learnt)[samples.rows].sum()
+    ):
+        note = f"The network has learnt {learnt:,} of these {len(samples):,} rows. Expect less on new rows."
+        print(f"neurodraft: {note}", file=sys.stderr)
     with progress_bar("Scoring") as progress:
         measures = measure(project.network, samples, resolve(project, samples).loss, progress)
     print(json.dumps(measures.as_json()) if args.json else as_table({"all": measures}))

@@ -31,3 +31,12 @@ def test_every_row_is_scored(cli):
 def test_rows_without_targets_are_refused(cli, text):
     Path("rows.csv").write_text(text)
     assert not cli("score", "net.ndraft", "rows.csv", status=2).out
+
+
+def test_learnt_rows_are_pointed_out(cli):
+    for name, first in (("old.csv", 0), ("new.csv", 100)):
+        Path(name).write_text("x,y\n" + "".join(f"{n},{n * n % 17}.5\n" for n in range(first, first + 60)))
+    cli("new", "--data", "old.csv", "-o", "net.ndraft")
+    cli("train", "net.ndraft", "old.csv", "-o", "net.ndraft", "--epochs", 1)
+    assert "learnt 48 of these 60 rows" in cli("score", "net.ndraft", "old.csv").err
+    assert not cli("score", "net.ndraft", "new.csv").err

@@ -18,6 +18,7 @@ from neurodraft.core.data.generators import generate
 from neurodraft.core.engine.parameters import to_vector
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network.starts import randomize
+from neurodraft.core.training import guard
 from neurodraft.core.training.defaults import resolve
 from neurodraft.core.training.run import Run, train
 from neurodraft.core.training.scores import score as score_of
@@ -418,6 +419,40 @@ def test_the_timeline_goes_back_and_the_run_goes_on_from_there(ui, trainer, fini
     assert same(ui.network, final)
     ui.press("Ctrl+Z")
     assert ui.session.project is project
+
+
+def test_the_picture_moves_while_the_guard_chooses_and_the_result_is_the_same(
+    ui, trainer, until, finish, monkeypatch
+):
+    ui.open(project := moons(epochs=60))
+    release, choose = threading.Event(), guard.train_many
+
+    def held_back(samples, plans, progress):
+        while not release.wait(0.01):
+            progress(0)
+        return choose(samples, plans, progress)
+
+    monkeypatch.setattr(guard, "train_many", held_back)
+    ui.push(TRAIN)
+    until(lambda: trainer.epochs > 0)
+    line = ui.page("Training").scores.guard
+    assert line.text().startswith("Choosing L2") and not same(ui.network, project.network)
+    ui.push(PAUSE)
+    ui.push(TRAIN)
+    release.set()
+    finish()
+    expected = train(project)
+    assert (
+        same(ui.network, expected.project.network) and f"L2 = {expected.chosen.l2:g} (chosen" in line.text()
+    )
+
+
+def test_a_loss_that_explodes_is_reported(ui, finish):
+    line = build(["x", Node("y", "output")], [("x", "y", 1)])
+    ui.open(project_for(line, [[1]], [[0]], optimizer="sgd", rate=5, epochs=20))
+    ui.push(TRAIN)
+    finish()
+    assert "diverged by epoch 20: the loss grew from 1 to" in ui.notice
 
 
 def test_the_views_of_a_run(ui, trainer, finish):

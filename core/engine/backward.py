@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..compute.evaluation import Trace
 from ..compute.plan import Block, plan_for
 from ..losses import LOSSES
 from ..network import Network
 from .loss import output_derivatives
 from .parameters import parameters_of
+
+_NUMBERS_AT_ONCE = 12_000
 
 
 class Backward(NamedTuple):
@@ -59,10 +61,13 @@ def parameter_gradients(network: Network, values: Floats, deltas: Floats, others
     """Turn the nodes' deltas into gradients of shape (parameters, rows), adding up where one is shared."""
     parameters, count = parameters_of(network), len(network.weights)
 
-    def of_entries(entries: np.ndarray) -> Floats:
-        edges, nodes = entries[entries < count], entries[entries >= count] - count
-        found = deltas.take(np.append(network.targets[edges], nodes), axis=0)
-        found[: len(edges)] *= values.take(network.sources[edges], axis=0)
+    def of_entries(entries: Ints) -> Floats:
+        edges = entries[: entries.searchsorted(count)]
+        found = deltas.take(np.concatenate([network.targets[edges], entries[len(edges) :] - count]), axis=0)
+        # A few at a time, since fresh memory for them all would cost more than the arithmetic.
+        for start in range(0, len(edges), step := _NUMBERS_AT_ONCE // max(values.shape[1], 1) + 1):
+            part = edges[start : start + step]
+            found[start : start + len(part)] *= values.take(network.sources[part], axis=0)
         if network.structure.is_product.any():
             found[: len(edges)] *= others[edges]
         return found

@@ -4,14 +4,20 @@ Every library starts from the same weights and takes the same batches, and must 
 Only Neurodraft's timed runs also shuffle the rows. Compiling is not timed.
 """
 
+import subprocess
+import sys
 import time
 import warnings
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 from learning import project_for
+from timing import medians
 
 from neurodraft.core.network.layers import layered
+from neurodraft.core.training.defaults import resolve
+from neurodraft.core.training.many_runs import RunPlan, train_many
 from neurodraft.core.training.run import Run
 
 RATE = 0.03
@@ -144,6 +150,29 @@ def compare(sizes, count, batch, peers=PEERS):
     return work, times.pop("ours"), times, f"weights agree within {gap:.0e} after 3 epochs"
 
 
+FIRST_RUN = """
+import time
+from neurodraft.core.building import project_for_data
+from neurodraft.core.data.generators import generate
+from neurodraft.core.training.run import Run
+project, began = project_for_data(generate("spirals", 250, 0.1), [8, 8]), time.perf_counter()
+Run(project).step("epoch")
+print(time.perf_counter() - began)
+"""
+
+
+def many_runs():
+    x = np.random.default_rng(0).uniform(-1, 1, (1000, 10))
+    project = project_for(layered([10, 16, 1]), x, x[:, :1] * x[:, 1:2] > 0)
+    samples, settings = project.samples(), replace(resolve(project), decay_updates=4000)
+    folds = [np.flatnonzero(np.arange(1000) % 5 != n % 5) for n in range(35)]
+    plans = [RunPlan(project.network, replace(settings, l2=n / 1000), folds[n], 4000) for n in range(35)]
+    return medians(lambda: train_many(samples, plans))[0]
+
+
 def rows():
+    first = float(subprocess.check_output([sys.executable, "-c", FIRST_RUN]))
+    yield "The first epoch in a new process", first, {}, "Loading LLVM and compiling are included"
+    yield "35 runs of 10-16-1, each 4,000 Adam steps on 800 rows", many_runs(), {}, "On every core"
     for shape in SHAPES:
         yield compare(*shape)

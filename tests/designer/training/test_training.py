@@ -523,11 +523,11 @@ def test_an_exercise_can_withhold_training(ui, trainer):
     assert ui.session.project is project
 
 
-def test_numba_is_not_loaded_for_xor(tmp_path):
+def test_the_compiler_is_not_loaded_for_xor(tmp_path):
     code = (
-        "import os, sys, threading; from neurodraft.designer import app; qt = app.application(False);"
+        "import os, sys; from neurodraft.designer import app; qt = app.application(False);"
         "app.open_window(None).workspace.turn_to('Training'); qt.processEvents();"
-        "print('numba' in sys.modules or 'kernel' in [t.name for t in threading.enumerate()], flush=True);"
+        "print('llvmlite' in sys.modules, flush=True);"
         "os._exit(0)"
     )
     environment = os.environ | {"NEURODRAFT_HOME": str(tmp_path)}

@@ -1,8 +1,10 @@
 """Naming a feature after its formula, and keeping both right when an input is renamed."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 
+from ..formulas.parsing import RANKS
 from ..formulas.printing import as_text
 from ..formulas.typed import Formula
 from .node import Node
@@ -13,6 +15,8 @@ _MAX_NAME_LETTERS = 24
 def name_for(formula: Formula) -> str:
     """Write a formula as a short name, such as `x1·x2` or `sin x1`. A long one is called `f1`."""
     name = re.sub(r"^(\w+)\((\w+)\)$", r"\1 \2", as_text(formula.tree, str).replace(" × ", "·"))
+    if formula.tree.operation == "if" or RANKS.get(formula.tree.operation, math.inf) < RANKS["*"]:
+        name = f"({name})"  # the working puts a weight in front of it
     return name if len(name) <= _MAX_NAME_LETTERS else "f1"
 
 

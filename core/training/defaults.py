@@ -35,7 +35,7 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
     rate = saved.rate
     if rate is None:
         rate = _rate(network, optimizer, loss, rows)
-        if optimizer == "sgd":
+        if optimizer in ("sgd", "sgd_pruning"):
             rate *= min(2 * (1 - momentum), 1) / (batch if saved.sum else 1)
         rate = float(f"{rate:.1g}")
     epochs = _epochs(network, rows, batch) if saved.epochs is None else saved.epochs
@@ -110,7 +110,7 @@ def _rate(network: Network, optimizer: str, loss: str, rows: int) -> float:
     rate = OPTIMIZERS[optimizer].rate
     if OPTIMIZERS[optimizer].fixed_rate:
         return rate
-    if optimizer == "sgd" and loss != "cross_entropy":
+    if optimizer in ("sgd", "sgd_pruning") and loss != "cross_entropy":
         # Nothing bounds the gradient of an unbounded output, so plain descent needs more care there.
         ranges = [
             network.structure.activation_table[network.nodes[index].activation].high

@@ -33,7 +33,7 @@ def _tick(key: str, number: int) -> Command:
         f"feature {key}",
         f"Feature {_TITLES[key]}",
         lambda context: edits.toggle_feature(context.canvas, key),
-        (f"Alt+{number}",),
+        (f"Alt+Shift+{number}",),
         enabled=lambda context: edits.usual(context.session, key),
         checked=lambda context: edits.has_feature(context.session, key),
     )
@@ -46,7 +46,9 @@ def _set_degree(degree: int, context: CommandContext) -> None:
 MENU = Submenu(
     "&Features",
     [
-        Command("features", "&Choose features, or type a formula…", _open_panel, ("Alt+0",), _has_inputs),
+        Command(
+            "features", "&Choose features, or type a formula…", _open_panel, ("Alt+Shift+0",), _has_inputs
+        ),
         None,
         *(_tick(key, number) for number, key in enumerate(_TITLES, 1)),
         None,

@@ -25,7 +25,8 @@ class Ticks(View):
         grid = QGridLayout(self, horizontalSpacing=10, verticalSpacing=8)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, box in enumerate([*self._inputs, *self._features.values()]):
-            grid.addWidget(box, *divmod(place, columns))
+            # In two columns x1·x2 stands alone, so that the other ticks stay in pairs.
+            grid.addWidget(box, *divmod(place + (columns == 2 and place > 4), columns))
             box.clicked.connect(partial(self._toggle, place))
 
     def refresh(self, change: Change) -> None:
@@ -37,7 +38,12 @@ class Ticks(View):
         for number, (key, box) in enumerate(self._features.items(), 1):
             box.setVisible(bool(feature := edits.usual(session, key)))
             if feature:
-                _show(box, feature[0], f"{feature[1].text} (Alt+{number})", edits.has_feature(session, key))
+                _show(
+                    box,
+                    feature[0],
+                    f"{feature[1].text} (Alt+Shift+{number})",
+                    edits.has_feature(session, key),
+                )
 
     def _toggle(self, place: int, _checked: bool = False) -> None:
         if place < len(self._inputs):

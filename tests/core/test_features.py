@@ -12,6 +12,7 @@ from neurodraft.core import features as feature_edits
 from neurodraft.core.analysis.problems import find_problems
 from neurodraft.core.analysis.regions.pieces import NotPiecewiseLinear, pieces
 from neurodraft.core.analysis.working.sheet import Sheet
+from neurodraft.core.analysis.working.writing import written
 from neurodraft.core.building import (
     project_for_data,
     with_new_network,
@@ -203,3 +204,9 @@ def test_a_feature_is_no_way_round_an_exercises_rules():
     assert problem(teacher) == problem(teacher, most_hidden=0, features=True) == ""
     assert problem(added(teacher, "x1 xor x2"), most_hidden=0) == ""
     assert "no finite value" in problem(teacher, one_feature("ln(a)"))
+
+
+def test_a_name_reads_rightly_after_a_weight_and_is_not_worked_out_twice():
+    project = added(Project(xor()), "x1 + x2", "x1^2").with_targets([0, 1, 1, 0])
+    assert project.network.names([5, 6]) == ["(x1 + x2)", "x1²"]
+    assert "    x1² = 3² = 9\n" in written(Sheet(project, [3, 1], [1]))

@@ -6,6 +6,7 @@ from ...arrays import Floats
 from ...compute.evaluation import trace
 from ...formulas.typed import with_safe_decisions
 from ...network import Network
+from ...network.feature_names import name_for
 from .notation import Quantity, Step, combined, defining, filled, in_full, places, precise_enough, quantity
 from .sums import written_sum
 
@@ -58,6 +59,8 @@ class ForwardSteps:
         variables = {name: self.named(f"⟨{index}⟩", self._inputs[index]) for name, index in read.items()}
         worked = filled(formula.tree, variables, with_safe_decisions)
         line = defining(self.named(f"⟨{node}⟩", self._inputs[node]), worked)
+        if self.network.nodes[node].name == name_for(formula):  # its name already is the formula
+            line = line._replace(formula=None)
         return Step(f"Value of ⟨{node}⟩ (feature)", [line], [node])
 
     def scale(self, node: int) -> Step:

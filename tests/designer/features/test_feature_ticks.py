@@ -19,7 +19,7 @@ def features(ui):
 
 
 def open_panel(ui):
-    ui.press("Alt+0")
+    ui.press("Alt+Shift+0")
     return QApplication.activePopupWidget()
 
 
@@ -53,9 +53,9 @@ def test_xor_has_no_bar_but_the_same_ticks_in_the_panel(ui):
 
 
 def test_each_tick_has_a_key(circle):
-    circle.press(*(f"Alt+{number}" for number in range(1, 8)))
+    circle.press(*(f"Alt+Shift+{number}" for number in range(1, 8)))
     assert features(circle) == USUAL
-    circle.press("Alt+3")
+    circle.press("Alt+Shift+3")
     assert "x1·x2" not in features(circle) and not circle.session.commands["feature product"].isChecked()
 
 
@@ -78,7 +78,7 @@ def test_one_input_has_only_its_own_ticks_and_powers(ui):
 
 
 def test_the_inspector_changes_a_formula(circle):
-    circle.press("Alt+1")
+    circle.press("Alt+Shift+1")
     circle.session.selection.set(circle.network.structure.features)
     circle.settle()
     field = circle.window.findChild(FormulaField)

@@ -44,7 +44,7 @@ def _set_degree(degree: int, context: CommandContext) -> None:
 
 
 MENU = Submenu(
-    "&Features",
+    "Features (&computed inputs)",
     [
         Command(
             "features", "&Choose features, or type a formula…", _open_panel, ("Alt+Shift+0",), _has_inputs

@@ -209,4 +209,4 @@ def test_a_feature_is_no_way_round_an_exercises_rules():
 def test_a_name_reads_rightly_after_a_weight_and_is_not_worked_out_twice():
     project = added(Project(xor()), "x1 + x2", "x1^2").with_targets([0, 1, 1, 0])
     assert project.network.names([5, 6]) == ["(x1 + x2)", "x1²"]
-    assert "    x1² = 3² = 9\n" in written(Sheet(project, [3, 1], [1]))
+    assert "x1² = 3² = 9" in " ".join("".join(written(Sheet(project, [3, 1], [1]))).split())

@@ -78,3 +78,14 @@ def test_an_own_activation_is_exported(formula):
     assert code["Network"]().float()(torch.tensor(rows).float()).detach().numpy() == pytest.approx(
         expected, abs=1e-4
     )
+
+
+def test_features_fills_and_sizes_that_overflow():
+    texts = "atan2(q, p)", "if(p > 0, ln(p), floor(q))", "-1 <= p <= q", "2"
+    nodes = [Node(f"f{i}", "feature", formula=text, scaling=Scaling(1, 2)) for i, text in enumerate(texts)]
+    nodes += [Node("p", "input", scaling=Scaling(3, 4), fill=0.7), "q", Node("y", "output")]
+    network = build(nodes, [(f"f{i}", "y", i + 1) for i in range(4)])
+    rows = np.vstack([ROWS[:, :2], [np.nan, 1]])
+    assert exported(network)["predict"](rows) == pytest.approx(evaluate(network, rows), abs=1e-12)
+    huge = build(["p", "q", Node("y", "output", "step")], [("p", "y", 1e308), ("q", "y", -1.5e308)])
+    assert exported(huge)["predict"]([[1, 1], [1, 0]]).tolist() == [[0], [1]]

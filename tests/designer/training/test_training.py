@@ -448,7 +448,7 @@ def test_the_picture_moves_while_the_guard_chooses_and_the_result_is_the_same(
 
 
 def test_a_loss_that_explodes_is_reported(ui, finish):
-    line = build(["x", Node("y", "output")], [("x", "y", 1)])
+    line = build(["x", Node("y", "output", bias=0)], [("x", "y", 1)])
     ui.open(project_for(line, [[1]], [[0]], optimizer="sgd", rate=5, epochs=20))
     ui.push(TRAIN)
     finish()

@@ -18,7 +18,7 @@ from .formulas.printing import as_text
 from .formulas.typed import Formula
 from .network import Network, Node, Scaling, edits
 from .network.feature_names import name_for
-from .network.layout import ROW, free_spot, tidy
+from .network.layout import ROW, free_spot, keep_tidy
 from .project import Project
 
 USUAL_FEATURES = {
@@ -75,7 +75,7 @@ def with_features(project: Project, formulas: Sequence[Formula], names: Sequence
         return project
     grown = network.with_nodes([*network.nodes, *added])
     grown = _joined(grown, np.arange(len(network.nodes), len(grown.nodes)))
-    return project.with_network(tidy(grown) if _is_tidy(network) else grown)
+    return project.with_network(keep_tidy(network, grown))
 
 
 def without_features(project: Project, features: Ints) -> Project:
@@ -83,7 +83,7 @@ def without_features(project: Project, features: Ints) -> Project:
     if not len(features):
         return project
     smaller = edits.remove(project.network, features)
-    return project.with_network(tidy(smaller) if _is_tidy(project.network) else smaller)
+    return project.with_network(keep_tidy(project.network, smaller))
 
 
 def with_formula(project: Project, feature: int, formula: Formula) -> Project:
@@ -169,7 +169,3 @@ def _joined(network: Network, nodes: Ints) -> Network:
     # Threshold neurons are mostly set by hand, and a weight of 0 leaves their answers as they were.
     jumps = np.array([structure.activation_table[name].jumps for name in structure.activations])
     return edits.connect(network, sources, targets, np.where(jumps[targets], 0.0, weights))
-
-
-def _is_tidy(network: Network) -> bool:
-    return np.array_equal(tidy(network).positions, network.positions)

@@ -110,7 +110,7 @@ def add_neuron(network: Network, layer: int, seed: int) -> Network:
         (result.sources == new) & ~result.structure.is_product[result.targets], _OUTGOING_SCALE, 1
     )
     result = _draw_weights(result, len(network.weights), seed)
-    return _keep_tidy(network, result.with_parameters(result.weights * scales))
+    return layout.keep_tidy(network, result.with_parameters(result.weights * scales))
 
 
 def remove_neuron(network: Network, layer: int, seed: int) -> Network:
@@ -164,7 +164,7 @@ def insert_layer(
     # An output that feeds an earlier layer cannot come after the new one.
     targets = [n for n in behind.tolist() if n not in result.sources or not _feeds(result, n, sources)]
     result = _join(_join(result, sources, new), new, targets)
-    return _keep_tidy(network, _draw_weights(result, kept, seed))
+    return layout.keep_tidy(network, _draw_weights(result, kept, seed))
 
 
 def extend(
@@ -226,7 +226,9 @@ def _replace(network: Network, neurons: Ints, sources: Ints, targets: Ints, seed
     gone = np.append(neurons, unused)
     result = edits.remove(network, gone)
     sources, targets = (nodes - np.searchsorted(np.sort(gone), nodes) for nodes in (sources, targets))
-    return _keep_tidy(network, _draw_weights(_join(result, sources, targets), len(result.weights), seed))
+    return layout.keep_tidy(
+        network, _draw_weights(_join(result, sources, targets), len(result.weights), seed)
+    )
 
 
 def _draw_weights(network: Network, first: int, seed: int) -> Network:
@@ -242,8 +244,3 @@ def _with_room(network: Network, before: Ints, behind: Ints) -> Network:
     return network.with_positions(
         network.positions + np.outer(x > (x[before].max() + x[behind].min()) / 2, (layout.COLUMN, 0))
     )
-
-
-def _keep_tidy(old: Network, new: Network) -> Network:
-    """Tidy `new` if `old` was tidy. A drawing that the user has arranged stays as it is."""
-    return layout.tidy(new) if np.array_equal(layout.tidy(old).positions, old.positions) else new

@@ -19,6 +19,7 @@ _LETTER_WIDTH = 10.0
 _MAX_NAME_LETTERS = 32
 """The canvas cuts a longer name short, so it needs no more room."""
 _MAX_NODES_TO_UNTANGLE = 60
+_MAX_ROWS_TO_FILL, _ASPECT = 32, 1.7
 
 
 def tidy(network: Network) -> Network:
@@ -36,6 +37,8 @@ def tidy(network: Network) -> Network:
     longest = max(min(len(node.name), _MAX_NAME_LETTERS) + len(node.activation) + 5 for node in network.nodes)
     # Tall networks spread out, so that their edges do not all run upright.
     width = max(COLUMN, longest * _LETTER_WIDTH, tallest * row * 1.1 / max(len(columns), 3))
+    if 3 < tallest <= _MAX_ROWS_TO_FILL:  # the drawing then has the shape of the canvas, and fills it
+        width = max(width, tallest * ROW * _ASPECT / max(len(columns) - 1, 2))
     positions = np.zeros((structure.size, 2))
     positions[:, 0] = column * _snap(width)
     for nodes in columns:
@@ -52,6 +55,13 @@ def tidy(network: Network) -> Network:
         stacked[first] = stacked.get(first, -1) + 1
         positions[node] = (first - 0.7) * _snap(width), floor + stacked[first] * ROW
     return network.with_positions(_snap(positions))
+
+
+def keep_tidy(old: Network, new: Network) -> Network:
+    """Tidy `new` if `old` was tidy, however far apart its columns. A user's own arrangement stays."""
+    (x, y), (tidy_x, tidy_y) = old.positions.T, tidy(old).positions.T
+    columns, tidy_columns = (np.unique(each, return_inverse=True)[1] for each in (x, tidy_x))
+    return tidy(new) if np.array_equal(y, tidy_y) and np.array_equal(columns, tidy_columns) else new
 
 
 def _clear_skip_edges(network: Network, positions: Floats, columns: list[Ints]) -> None:

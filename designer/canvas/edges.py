@@ -55,6 +55,7 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, edges_
         barbs = np.hstack([tips, backs + aside, tips, backs - aside])
     lines = clipped(lines, scene.width, scene.height)
     boldest = min(1.0, (400 / max(edges_in_view, 1)) ** 0.4)
+    faintest = 0.3 if edges_in_view <= MAX_ARROWS else 0.08
     for level in sorted(set(levels.tolist()), key=abs):
         chosen, strength = levels == level, abs(level) / _LEVELS
         if bold:
@@ -62,7 +63,7 @@ def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, edges_
             thinning = min(24 / edges_in_view, 1) ** 0.4
             width = max((0.7 + 4.3 * strength) * scene.zoom * thinning, 1) * theme.scale**0.7
         else:
-            opacity = boldest * (0.08 + 0.92 * strength**1.5)
+            opacity = boldest * (faintest + (1 - faintest) * strength**1.5)
             # A projector washes out faint lines, and wider ones would be slow.
             color, width = tint(colors.signed(level), opacity ** (1 / theme.scale**1.5)), 1.0
         dashes = (max(11 * scene.zoom, 5), max(7 * scene.zoom, 3)) if level < 0 else None

@@ -1,7 +1,5 @@
 """The base of every plot: pyqtgraph's axes, zoom and pan in our theme, with layers painted in pixels."""
 
-import html
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -14,12 +12,12 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 
 from ...core.arrays import Floats
 from ...core.compute.plane import Box
-from ...core.text import MINUS, short
 from ..document.gesture import Gesture
 from ..document.session import Session
 from ..widgets.painting import elided, set_style, text_width
 from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import TEXT_SIZE, font, pen, theme
+from .axis import Axis
 from .legend import ROW_HEIGHT, Legend
 
 pg.setConfigOptions(imageAxisOrder="row-major")
@@ -105,55 +103,8 @@ class PaintCache:
         painter.drawPixmap(0, 0, self._picture)
 
 
-def tick_offset(low: float, high: float) -> float:
-    """Choose a round number to take from ticks that would need too many digits to differ, or else 0."""
-    size, span = max(abs(low), abs(high)), high - low
-    if not span > 0 or size < span * (200 if size >= 1e6 or size < 1e-3 else 20_000):
-        return 0.0
-    digits = math.ceil(math.log10(span))
-    return round(low if low > 0 else high, -digits - 1) + 0.0
-
-
-class _Axis(pg.AxisItem):
-    """Far from 0, the ticks show the distance from a round number, and the title says which."""
-
-    title, offset = "", 0.0
-
-    def show_title(self, title: str) -> None:
-        self.title, text = title, title
-        if self.offset:
-            text += f" {MINUS if self.offset > 0 else '+'} {abs(self.offset):,.15g}"
-        self.setLabel(html.escape(text), color=theme.colors.ink)
-        self.resizeEvent()  # only this centres a title again
-
-    def setRange(self, mn: float, mx: float) -> None:
-        super().setRange(mn, mx)
-        if (offset := tick_offset(min(mn, mx), max(mn, mx))) != self.offset:
-            self.offset = offset
-            self.show_title(self.title)
-
-    def tickStrings(self, values: Any, scale: Any, spacing: Any) -> list[str]:
-        digits = 1 - math.floor(math.log10(spacing))
-        return [short(round(value - self.offset, digits), 6) for value in values]
-
-    def resizeEvent(self, ev: Any = None) -> None:
-        """Place the title. One that is short enough stands upright beside the left axis."""
-        super().resizeEvent(ev)
-        if self.label is None:
-            return
-        title, room = self.label.boundingRect(), self.size()
-        if self.orientation == "bottom":
-            self.label.setY(room.height() - title.height())
-        elif title.width() < room.width() * 0.56:
-            self.label.setRotation(0)
-            self.label.setPos(0, (room.height() - title.height()) / 2)
-        else:
-            self.label.setRotation(-90)
-
-
 class Plot(pg.PlotWidget):
-    margin = 0
-    """More pixels to keep free at each side."""
+    side_margin, top_margin = 0, 8
     clicked = Signal(QPointF)
     """In pixels, where no layer wanted the press."""
     double_clicked = Signal()
@@ -161,7 +112,7 @@ class Plot(pg.PlotWidget):
     """The plot was resized or, when this is True, panned or zoomed by hand. A redraw follows."""
 
     def __init__(self, session: Session, name: str) -> None:
-        axes = {side: _Axis(side, maxTickLength=0) for side in ("left", "bottom")}
+        axes = {side: Axis(side, maxTickLength=0) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
         self.session = session
         self.axes: dict[str, Any] = axes
@@ -216,12 +167,11 @@ class Plot(pg.PlotWidget):
         scale, title = self._scale, text_width(self.axes["bottom"].label.toPlainText(), TEXT_SIZE)
         room = (self.width() / scale - LEFT_AXIS) / 2 + 6
         self.legend.arrange(room, title, self.figure)
-        below = round(self.legend.rows * ROW_HEIGHT * scale)
-        spare = self.width() - 18 - (self.height() - 8 - below) - (LEFT_AXIS - BOTTOM_AXIS) * scale
+        top, below = round(self.top_margin * scale), round(self.legend.rows * ROW_HEIGHT * scale)
+        spare = self.width() - 18 - (self.height() - top - below) - (LEFT_AXIS - BOTTOM_AXIS) * scale
         across, up = (round(max(side, 0) / 2) * self._square for side in (spare, -spare))
-        self.item.layout.setContentsMargins(
-            self.margin + across, 8 + up, 18 + self.margin + across, up + below
-        )
+        across += self.side_margin
+        self.item.layout.setContentsMargins(across, top + up, 18 + across, up + below)
 
     def show_ticks(self, shown: bool) -> None:
         for axis in self.axes.values():
@@ -301,10 +251,11 @@ class Plot(pg.PlotWidget):
             painter.save()
             painter.scale(frame.scale, frame.scale)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self.legend.paint(
-                painter, QPointF(frame.rect.center().x(), frame.rect.bottom() + BOTTOM_AXIS - 11)
-            )
+            self.paint_legend(painter, frame)
             painter.restore()
+
+    def paint_legend(self, painter: QPainter, frame: Frame) -> None:
+        self.legend.paint(painter, QPointF(frame.rect.center().x(), frame.rect.bottom() + BOTTOM_AXIS - 11))
 
     def mousePressEvent(self, ev: QMouseEvent) -> None:
         frame, self._pressed_at = self.frame, None

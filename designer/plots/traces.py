@@ -28,8 +28,11 @@ class Series(NamedTuple):
 class Traces(PlotLayer):
     def __init__(self) -> None:
         self.traces: list[Series] = []
-        self.key_at = 1.0, 0.0
-        """As shares of the free room, from the left and from the top."""
+        self.key_at: tuple[float, float] | None = None
+        """A place that is known to be free, as shares of the room from the left and from the top.
+
+        Without one, the key is a row above the plot.
+        """
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         box = frame.box
@@ -50,30 +53,31 @@ class Traces(PlotLayer):
                 painter.drawPolyline(polygon(points))
             else:
                 draw_lines(painter, np.hstack([points[:-1], points[1:]]))
-        self._paint_key(painter, frame.rect.adjusted(5, 3, -5, -3))
+        if self.key_at:
+            self.paint_key(painter, frame.rect.adjusted(5, 3, -5, -3))
 
-    def _paint_key(self, painter: QPainter, room: QRectF) -> None:
-        if not (named := [trace for trace in reversed(self.traces) if trace.name]):
-            return
-        size, row = round(_SIZE * theme.scale), _ROW * theme.scale
-        width = max(text_width(trace.name, size) for trace in named) + _SAMPLE + 14
-        height = len(named) * row + 2
-        x = room.left() + (room.width() - width) * self.key_at[0]
-        y = room.top() + (room.height() - height) * self.key_at[1]
-        set_style(painter, None, tint(theme.colors.paper, 0.8))
-        painter.drawRoundedRect(QRectF(x, y, width, height), 4, 4)
-        for place, trace in enumerate(named):
-            middle = y + 1 + (place + 0.5) * row
+    def paint_key(self, painter: QPainter, room: QRectF) -> None:
+        named = [trace for trace in reversed(self.traces) if trace.name]
+        widths = [text_width(trace.name, _SIZE) + _SAMPLE + 18 for trace in named]
+        x, y = room.right() - sum(widths) + 8, room.top() - _ROW / 2 - 1
+        if self.key_at and named:
+            x = room.left() + (room.width() - max(widths)) * self.key_at[0]
+            y = room.top() + (room.height() - len(named) * _ROW) * self.key_at[1] + _ROW / 2
+            set_style(painter, None, tint(theme.colors.paper, 0.8))
+            painter.drawRoundedRect(QRectF(x, y - _ROW / 2, max(widths), len(named) * _ROW), 4, 4)
+        for trace, width in zip(named, widths, strict=True):
             painter.setPen(pen(trace.color, trace.width, trace.dashes))
-            painter.drawLine(QLineF(x + 4, middle, x + 4 + _SAMPLE, middle))
-            centre = x + _SAMPLE + 10 + text_width(trace.name, size) / 2
-            draw_text(painter, around(centre, middle, 0, 0), trace.name, size, theme.colors.ink)
+            painter.drawLine(QLineF(x + 4, y, x + 4 + _SAMPLE, y))
+            draw_text(
+                painter, around(x + (width + _SAMPLE) / 2, y, 0, 0), trace.name, _SIZE, theme.colors.ink
+            )
+            x, y = (x, y + _ROW) if self.key_at else (x + width, y)
 
 
 class TracePlot(Plot):
     """Low enough for the bottom panel."""
 
-    margin = 5
+    side_margin, top_margin = 5, _ROW + 2
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session, name)
@@ -87,7 +91,13 @@ class TracePlot(Plot):
         if not self.figure:
             self.axes["bottom"].setHeight(20 * theme.scale)
 
+    def paint_legend(self, painter: QPainter, frame: Frame) -> None:
+        if not self.lines.key_at:
+            self.lines.paint_key(painter, frame.rect)
+
     def show_traces(self, traces: list[Series]) -> None:
         """Show `traces`. The last is on top, and first in the key."""
+        if [trace.name for trace in traces] != [trace.name for trace in self.lines.traces]:
+            self.viewport().update()  # the key may be outside what `redraw` paints
         self.lines.traces = traces
         self.redraw()

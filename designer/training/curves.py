@@ -133,7 +133,6 @@ class CurvesView(View):
 
         rewound_to = self.session.runs.rewound_to
         self._marks.place = None if rewound_to is None else float(self.place_of(rewound_to))
-        self.plot.lines.key_at = 1.0, float(self.measure == "accuracy")
         self.plot.show_traces(traces)
         x_title = ("step" if latest.solve else "epoch") if self.plot.figure else ""
         self.plot.set_titles(x_title, "loss" if self.measure == "loss" else "accuracy, %")

@@ -30,7 +30,7 @@ class LossShapes(View):
             TracePlot(session, "Losses by error"),
             TracePlot(session, "Losses by margin"),
         )
-        self.error.lines.key_at = 0.5, 0.0
+        self.error.lines.key_at, self.margin.lines.key_at = (0.5, 0.0), (1.0, 0.0)
         self.error.show_box(Box(-3, 3, -0.1, 4.1))
         self.margin.show_box(Box(-2, 5, -0.1, 4.1))
         halves = []

@@ -93,6 +93,12 @@ def test_any_drawn_network_can_be_edited_and_keeps_its_other_weights(seed, edit)
         assert len(shape(new)) > len(shape(old))
 
 
+def test_a_tidy_drawing_with_other_gaps_between_its_columns_stays_tidy():
+    old = layered([2, 4, 1])
+    new = layer_edits.add_neuron(old.with_positions(old.positions * (0.5, 1)), 1, 0)
+    assert new.positions.tolist() == layout.tidy(new).positions.tolist()
+
+
 def test_a_hand_made_drawing_makes_room_for_a_layer():
     old = edits.move(layered([2, 2, 1]), [0], [(-40, -300)])
     new = layer_edits.insert_layer(old, 1, 0)

@@ -89,6 +89,8 @@ class Monkey:
         self._actions = {
             self.click_canvas: 14,
             self.drag_canvas: 16,
+            self.point_at_canvas: 4,
+            self.click_a_head: 6,
             self.let_go: 8,
             self.key: 22,
             self.type: 6,
@@ -156,6 +158,17 @@ class Monkey:
 
     def drag_canvas(self):
         self._drag(self._canvas_spot(), self._canvas_spot(), self.ui.canvas)
+
+    def point_at_canvas(self):
+        self._note("point at", at := self._canvas_spot())
+        self.ui.move(at)
+
+    def click_a_head(self):
+        heads = self.ui.canvas.heads
+        if heads.isVisible() and heads.parts and not self.ui.session.gesture:
+            part = self.rng.choice(heads.parts)
+            self._note("click the head", part.name, part.layer)
+            self.ui.click(part.rect.center(), heads)
 
     def let_go(self):
         held, self._held = self._held, None

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
@@ -46,22 +46,56 @@ def type_a_weight(ui):
     ui.type("3\n")
 
 
+def point_at_a_neuron(ui):
+    ui.move((5, 300))
+    ui.move(ui.body("h2"))
+
+
+def tick_a_feature(ui):
+    box = next(box for box in ui.window.feature_bar.findChildren(QCheckBox) if box.text() == "x1²")
+    ui.click((8, box.height() / 2), box)
+
+
+def choosing(title, setting, value):
+    def choose(ui):
+        field = ui.find(title, within=ui.window.workspace.side)
+        ui.click(widget=field.childAt(field.width() - 14, field.height() // 2))
+        ui.choose(str(value))
+
+    return 2, choose, lambda ui: getattr(ui.session.project.training, setting) == value
+
+
 ACTIONS = {  # name: the clicks in Playground, the action, and how to see that it worked
     "add a neuron": (1, lambda ui: ui.click_head("plus", 1), lambda ui: shape(ui) == [2, 5, 2, 1]),
     "remove a neuron": (1, lambda ui: ui.click_head("minus", 1), lambda ui: shape(ui) == [2, 3, 2, 1]),
     "add a layer": (1, lambda ui: ui.click_head("insert", 2), lambda ui: shape(ui) == [2, 4, 2, 2, 1]),
     "remove a layer": (1, lambda ui: ui.click_head("remove", 2), lambda ui: shape(ui) == [2, 4, 1]),
     "change the activation": (2, pick_relu, lambda ui: hidden_activations(ui) == {"relu"}),
-    "see a neuron": (0, lambda ui: ui.move(ui.body("h2")), lambda ui: plotted(ui) == "h2"),
+    "see a neuron": (0, point_at_a_neuron, lambda ui: plotted(ui) == "h2"),
     "set a weight": (1, type_a_weight, lambda ui: ui.weight("h5", "y") == 3),
+    "add a feature": (1, tick_a_feature, lambda ui: shape(ui) == [3, 4, 2, 1]),
+    "change the rate": choosing("Rate", "rate", 0.3),
+    "change the batch": choosing("Batch", "batch", 10),
+    "regularize": choosing("L2", "l2", 0.003),
+}
+OF_THE_RUN = {
+    "play": (1, lambda ui: ui.push("▶  Train"), lambda ui: ui.window.training.going),
+    "step": (1, lambda ui: ui.push("Step"), lambda ui: ui.document.modified),
+    "start again": (1, lambda ui: ui.push("New weights"), lambda ui: ui.document.modified),
 }
 
 
-@pytest.mark.parametrize("name", ACTIONS)
-def test_no_more_clicks_than_in_playground(ui, name):
-    limit, act, worked = ACTIONS[name]
+@pytest.fixture
+def circle(ui):
     ui.window.resize(1366, 740)
-    ui.open(project_for_data(generate("circle", 200), [4, 2], "tanh"))
+    project = project_for_data(generate("circle", 200), [4, 2], "tanh")
+    ui.open(project.but(training=project.training.but(epochs=10**9)))
+    return ui
+
+
+@pytest.mark.parametrize("name", ACTIONS | OF_THE_RUN)
+def test_no_more_clicks_than_in_playground(circle, qtbot, name):
+    ui, (limit, act, worked) = circle, (ACTIONS | OF_THE_RUN)[name]
     assert not worked(ui)
     clicks = Clicks()
     QApplication.instance().installEventFilter(clicks)
@@ -69,5 +103,17 @@ def test_no_more_clicks_than_in_playground(ui, name):
         act(ui)
     finally:
         QApplication.instance().removeEventFilter(clicks)
-    assert worked(ui)
+    qtbot.waitUntil(lambda: worked(ui))
     assert min(limit, 1) <= clicks.count <= limit
+
+
+@pytest.mark.parametrize("name", [name for name in ACTIONS if name != "set a weight"])
+def test_the_run_goes_on(circle, qtbot, name):
+    ui, (_, act, worked) = circle, ACTIONS[name]
+    ui.push("▶  Train")
+    qtbot.waitUntil(lambda: ui.document.streaming, timeout=30_000)
+    act(ui)
+    assert worked(ui)
+    weights = ui.network.weights.tolist()
+    qtbot.waitUntil(lambda: ui.network.weights.tolist() != weights, timeout=30_000)
+    assert ui.window.training.going and worked(ui)

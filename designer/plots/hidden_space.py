@@ -160,7 +160,7 @@ class HiddenSpace(PlotView):
     def _show_nothing(self, why: str) -> None:
         self._background.cancel()
         self.unfolding.scene = None
-        self.lines.show(None, self._nodes)
+        self.lines.hide()
         self._empty.setText(why)
         self._empty.show()
         self._stage.hide()
@@ -173,7 +173,7 @@ class HiddenSpace(PlotView):
         self._background.cancel()
         neurons, self._skipping = layer_nodes(network, self.layer)
         self._nodes = np.append(neurons, self._skipping)
-        self.lines.show(None, neurons)
+        self.lines.hide()
         self._can_face_output = output_weights(network, self._nodes, self._outputs(plotted)) is not None
         if max(self._pair) >= len(self._nodes):
             self._pair = [0, 1]
@@ -243,7 +243,7 @@ class HiddenSpace(PlotView):
         if flat and plotted and not plotted.shows_winner and scene.level is not None:
             self.lines.show(Slice.through(network, self._nodes[self._pair], level=scene.level), plotted.nodes)
         else:
-            self.lines.show(None, self._nodes)
+            self.lines.hide()
         self.unfolding.draws_boundary = self.lines.cut is None
         if self._zoomed or self.unfolding.box == self.plot.frame.box:
             self.plot.redraw()

@@ -115,10 +115,13 @@ class LinesLayer(PlotLayer):
         """Finds the data point under the pointer, which a click means before it means a line."""
         self.on_screen: dict[int, ScreenLine] = {}
         self._remark, self._can_turn = "", False
+        self.hide()
+
+    def hide(self) -> None:
         self.show(None, indices([]))
 
     def show(self, cut: Slice | None, neurons: Ints) -> None:
-        self.cut, self._neurons = cut, neurons
+        self.cut, self._neurons, self.on_screen = cut, neurons, {}
         self._network, self._selected = self._session.network, self._session.selection.nodes
         table, names = self._network.structure.activation_table, self._network.structure.activations
         sharp = (table[names[neuron]].piecewise_linear for neuron in neurons[:_MAX_NAMED].tolist())

@@ -159,7 +159,7 @@ class Regions(PlotView):
             "Add an input, and this plot will show what the network answers for every value of it."
         )
         self._first_layer = first_layer(network)
-        self.lines.show(None, self._first_layer)
+        self.lines.hide()
         self._empty.setVisible(not plane)
         self._stage.setVisible(bool(plane))
         self._chooser.setVisible(len(names) > 2)

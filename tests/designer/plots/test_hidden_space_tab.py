@@ -5,6 +5,8 @@ from networks import random_network
 from PySide6.QtCore import QPointF
 
 from neurodraft.core import evaluate
+from neurodraft.core.building import project_for_data
+from neurodraft.core.data.generators import generate
 from neurodraft.core.data.truth import truth_rows
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
@@ -54,3 +56,11 @@ def test_hidden_space_follows_a_run_and_outlives_a_change_of_wiring(ui, qtbot, w
     ui.session.selection.set([0])
     ui.settle()
     assert len(hidden.unfolding.scene.points.spots) == 2
+
+
+def test_hidden_space_outlives_its_last_layer(ui):
+    ui.open(project_for_data(generate("moons", 40), [2]))
+    hidden = ui.page("Hidden space")
+    assert hidden.lines.on_screen
+    ui.click_head("remove", 1)
+    assert not hidden.plot.isVisible() and not hidden.lines.on_screen

@@ -22,7 +22,8 @@ class Ticks(View):
         super().__init__(canvas.session)
         self._canvas, self._inputs = canvas, [QCheckBox(), QCheckBox()]
         self._features = {key: QCheckBox() for key in USUAL_FEATURES}
-        grid = QGridLayout(self, horizontalSpacing=10, verticalSpacing=8)
+        grid = QGridLayout(self)
+        grid.setSpacing(10)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, box in enumerate([*self._inputs, *self._features.values()]):
             # In two columns x1·x2 stands alone, so that the other ticks stay in pairs.

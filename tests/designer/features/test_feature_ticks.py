@@ -98,3 +98,25 @@ def test_every_view_copes_with_a_feature_that_is_undefined(ui, tab):
     ui.press("Return")
     ui.settle()
     assert not ui.window.grab().isNull() and np.isnan(ui.session.live.values[5])
+
+
+def test_a_run_goes_on_and_learns_the_new_feature(circle, qtbot):
+    circle.command("train")
+    tick(circle, circle.window.feature_bar, "radius")
+    first = circle.network.weights[-3:].copy()
+    qtbot.waitUntil(lambda: (circle.network.weights[-3:] != first).all())
+    assert features(circle) == ["radius"]
+
+
+def test_copy_duplicate_and_delete(circle):
+    circle.press("Alt+Shift+1")
+    circle.canvas.setFocus()
+    circle.session.selection.set(circle.network.structure.features)
+    circle.press("Ctrl+C", "Ctrl+V", "Ctrl+D")
+    assert [formula.text for formula in circle.network.structure.formulas] == ["x1^2"] * 3
+    assert len(circle.network.inputs) == 2
+    circle.session.selection.set([0])
+    circle.press("Del")
+    assert not features(circle)
+    circle.press("Ctrl+Z")
+    assert len(features(circle)) == 3

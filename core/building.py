@@ -18,6 +18,7 @@ from .data.learnt import Rows
 from .data.roles import choose
 from .data.samples import Samples
 from .data.scaling import fitted, refitted, with_refitted_fills
+from .data.smallest_networks import smallest_hidden
 from .data.split import MIN_ROWS_TO_SPLIT, default_test_share, has_rows_to_split
 from .data.summary import require_rows, summarize
 from .errors import BadInput, unknown
@@ -36,6 +37,8 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
     """Choose layer sizes: two layers for shapes in a few dimensions, and one where inputs are many."""
     if data.picture:
         return [32, 32]
+    if data.recipe and (sizes := smallest_hidden(data.recipe)) is not None:
+        return sizes
     if inputs <= 3 and len(data) >= MIN_ROWS_TO_SPLIT:
         return [max(12, min(outputs, 32))] * 2
     smallest = 16 if len(data) >= MIN_ROWS_TO_SPLIT else min(max(2 * inputs, 8), 16)

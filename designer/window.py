@@ -15,6 +15,7 @@ from .canvas.palette import Palette
 from .canvas.view import Canvas
 from .commands.command import CommandContext
 from .data import commands as data_commands
+from .data.shelf import DataShelf
 from .document.changes import Change
 from .document.preferences import Preferences
 from .document.session import Session
@@ -61,6 +62,8 @@ class Window(QMainWindow, User):
         self.feature_bar = FeatureBar(self.canvas)
         self.workspace = Workspace(self.canvas, holding(column(self.feature_bar, self.banner, spacing=0)))
         self.workspace.sidebar.add(self.node_palette, self.node_palette.set_narrow)
+        self.data_shelf = DataShelf(session)
+        self.workspace.sidebar.add(self.data_shelf, self.data_shelf.set_narrow)
         self.epoch = EpochLabel(self.training)
         self.context = CommandContext(
             self, session, self.canvas, self.workspace, self._another, self.open_path

@@ -10,6 +10,7 @@ from .. import limits
 from ..arrays import Ints, indices
 from ..errors import BadInput, listed, quoted
 from .column import Column, Role, key
+from .recipe import Recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,8 @@ class Dataset:
     """Width and height, when the rows are a picture's pixels from the top left."""
     erased: tuple[int, ...] = ()
     """Where rows have been deleted, counting all that there ever were from 0."""
+    recipe: Recipe | None = None
+    """How the rows were generated, if they were."""
 
     def __post_init__(self) -> None:
         # A file's name may hold bytes that are no text, and a project could not be saved with those.

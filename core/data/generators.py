@@ -1,7 +1,10 @@
 """Seeded data sets to learn from: gates, shapes in the plane, curves and surfaces."""
 
 import math
+import re
 from collections.abc import Callable
+from contextlib import suppress
+from difflib import get_close_matches
 from functools import partial
 from typing import NamedTuple
 
@@ -11,9 +14,12 @@ from numpy.random import Generator as Random
 from .. import limits
 from ..arrays import Floats
 from ..errors import BadInput, unknown
+from ..formulas.typed import Formula
 from . import playground_sets
 from .column import Column, Task
 from .dataset import Dataset
+from .formula_rows import formula_rows
+from .recipe import Recipe
 from .truth import GATES, gate_targets, truth_rows
 
 _Rows = tuple[Floats, Floats]
@@ -38,6 +44,8 @@ class Generator(NamedTuple):
     make: Callable[..., _Rows]
     """Takes the random source, the count, the noise and, when it has one, the option."""
     option: OwnSetting | None = None
+    curve: Callable[[Floats], Floats] | None = None
+    """For one input, the targets without their noise."""
 
 
 def _gate(gate: str, rng: Random, count: int, noise: float, inputs: int) -> _Rows:
@@ -108,7 +116,7 @@ def _logic(title: str, gate: str, inputs: int) -> Generator:
 
 
 def _curve(title: str, formula: Callable[[Floats], Floats]) -> Generator:
-    return Generator(title, "Curves", "numbers", 100, partial(_function, formula, 1))
+    return Generator(title, "Curves", "numbers", 100, partial(_function, formula, 1), curve=formula)
 
 
 def _surface(title: str, formula: Callable[[Floats, Floats], Floats]) -> Generator:
@@ -147,21 +155,64 @@ def generate(
     name: str, count: int | None = None, noise: float = 0.0, seed: int = 0, **options: int
 ) -> Dataset:
     """Make the columns x1, x2, … and the target y. `noise` is from 0 to 1; `options` are the set's own."""
+    return make_data(_named_recipe(name, options).but(rows=count, noise=noise, seed=seed))
+
+
+def recipe_for(text: str, **options: int) -> Recipe:
+    """Take `text` for a generator's name if it looks like one, and otherwise for a formula."""
+    name = text.strip().lower()
+    if re.fullmatch(r"[a-z]{3,}", name) or (
+        re.fullmatch(r"[a-z-]+", name) and get_close_matches(name, GENERATORS, cutoff=0.8)
+    ):
+        return _named_recipe(name, options)
+    if options:
+        raise BadInput(f"A formula has no setting for {', '.join(options)}.")
+    return Recipe(formula=text)
+
+
+def _named_recipe(name: str, options: dict[str, int]) -> Recipe:
+    title, option = _generator(name).title, _generator(name).option
+    if others := [each for each in options if not option or each != option.name]:
+        raise BadInput(f"{title} has no setting for {', '.join(others)}.")
+    return Recipe(name, setting=next(iter(options.values()), None))
+
+
+def _generator(name: str) -> Generator:
     if name not in GENERATORS:
         raise BadInput(unknown("data set", name, GENERATORS))
-    title, _, task, usual, make, option = GENERATORS[name]
-    if count is not None and count < 1:
+    return GENERATORS[name]
+
+
+def make_data(recipe: Recipe) -> Dataset:
+    """Make the rows of a generator or of a formula. They keep the recipe."""
+    if recipe.rows is not None and recipe.rows < 1:
         raise BadInput("A data set needs at least one row.")
-    if not 0 <= noise <= 1:
-        raise BadInput(f"The noise must be from 0 to 1, not {noise}.")
-    if seed < 0:
-        raise BadInput(f"The seed must be 0 or more, not {seed}.")
-    limits.ROWS.check(count or 0)
-    own = [options.pop(option.name, option.default)] if option else []
-    if options:
-        raise BadInput(f"{title} has no setting for {', '.join(options)}.")
+    if not 0 <= recipe.noise <= (1 if recipe.name else math.inf):
+        raise BadInput(
+            f"The noise must be {'from 0 to 1' if recipe.name else '0 or more'}, not {recipe.noise}."
+        )
+    if recipe.seed < 0:
+        raise BadInput(f"The seed must be 0 or more, not {recipe.seed}.")
+    limits.ROWS.check(recipe.rows or 0)
+    if not recipe.name:
+        return formula_rows(recipe)
+    title, _, task, usual, make, option, _ = _generator(recipe.name)
+    own = [option.default if recipe.setting is None else recipe.setting] if option else []
     if option and not option.min_value <= own[0] <= option.max_value:
         raise BadInput(f"{title} takes {option.min_value} to {option.max_value} {option.name}, not {own[0]}.")
-    points, targets = make(np.random.default_rng(seed), count or usual, noise, *own)
+    points, targets = make(np.random.default_rng(recipe.seed), recipe.rows or usual, recipe.noise, *own)
     inputs = [Column(f"x{number}", values) for number, values in enumerate(points.T, 1)]
-    return Dataset((*inputs, Column("y", targets, role="target", task=task)), title)
+    return Dataset((*inputs, Column("y", targets, role="target", task=task)), title, recipe=recipe)
+
+
+def true_curve(data: Dataset) -> Callable[[Floats], Floats] | None:
+    """Return the function that gave the targets, for generated data with one input and a numeric target."""
+    if data.recipe is None or [column.role for column in data.columns] != ["input", "target"]:
+        return None
+    if data.recipe.name:
+        return GENERATORS[data.recipe.name].curve if data.recipe.name in GENERATORS else None
+    with suppress(BadInput):  # a project file may have been edited by hand
+        formula = Formula.parse(data.recipe.formula)
+        if len(formula.variables) == 1 and not data.columns[1].holds_classes:
+            return lambda inputs: formula.values({formula.variables[0]: inputs})
+    return None

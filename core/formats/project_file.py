@@ -199,7 +199,14 @@ def _dataset(entry: DataEntry) -> Dataset:
         for c in entry.columns
     ]
     data = Dataset(
-        tuple(columns), entry.source, entry.named, None, entry.truth_table, entry.picture, entry.erased
+        tuple(columns),
+        entry.source,
+        entry.named,
+        None,
+        entry.truth_table,
+        entry.picture,
+        entry.erased,
+        entry.recipe,
     )
     if entry.picture and entry.picture[0] * entry.picture[1] != len(data):
         raise BadInput(f"The picture is {entry.picture[0]} × {entry.picture[1]}, but has {len(data):,} rows.")
@@ -245,6 +252,7 @@ def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
         truth_table=data.truth_table,
         picture=data.picture,
         erased=data.erased,
+        recipe=data.recipe,
         columns=[],
     )
     pieces = [_line(head).removesuffix(b"]}")]

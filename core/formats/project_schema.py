@@ -7,6 +7,7 @@ import msgspec
 from ..arrays import Floats
 from ..data.column import Role, Task
 from ..data.learnt import Learnt
+from ..data.recipe import Recipe
 from ..exercise import Exercise
 from ..network.node import Combine, Kind, Scaling
 from ..settings import Settings
@@ -92,6 +93,7 @@ class DataEntry(_Entry, kw_only=True):
     truth_table: bool = False
     picture: tuple[_Positive, _Positive] | None = None
     erased: tuple[int, ...] = ()
+    recipe: Recipe | None = None
     sides: SavedSplit | None = None
     columns: list[ColumnEntry]
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "table": "print a network's truth table",
     "render": "draw a network, its regions or the whole window",
     "data": "show how a data file is read",
+    "generate": "write rows from a generator or a formula",
     "new": "make a fully connected network",
     "train": "train a network on a data file",
     "solve": "find weights, with no settings to choose",

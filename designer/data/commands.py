@@ -14,6 +14,7 @@ from ..document.large_edits import edit_large
 from ..document.shared_edits import begin_new_work
 from ..files import commands as files
 from ..widgets.dialogs import file_to_open
+from . import data_sets
 from .predict import choose_table, export_with_predictions, patterns, predict_for_file
 
 if TYPE_CHECKING:
@@ -110,10 +111,10 @@ def _choose_picture(context: CommandContext) -> None:
         open_picture(context, path)
 
 
-def _generate(context: CommandContext) -> None:
+def _generate(context: CommandContext, name: str | None = None) -> None:
     from .generate_dialog import GenerateDialog
 
-    GenerateDialog(context.window, context.session, partial(_use, context, "")).open()
+    GenerateDialog(context.window, context.session, partial(_use, context, ""), name).open()
 
 
 def _columns(context: CommandContext) -> None:
@@ -176,6 +177,8 @@ def _can_predict(context: CommandContext) -> bool:
 ENTRIES: list[Entry] = [
     Command("open_data", "&Open data…", _choose_data, ("Ctrl+Shift+O",)),
     Command("generate_data", "&Generate data…", _generate),
+    Command("formula_data", "Data from a for&mula…", partial(_generate, name="")),
+    *data_sets.ENTRIES,
     Command(
         "paste_data",
         "P&aste as new data…",

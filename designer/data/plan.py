@@ -13,6 +13,7 @@ from ...core.data.split import default_test_share
 from ...core.data.summary import Summary, summarize
 from ...core.errors import BadInput, Progress, listed
 from ...core.project import Project
+from ...core.switching import with_generated_data
 
 _T = TypeVar("_T")
 NO_TARGET = "Choose a target: the column that a new network is to predict."
@@ -91,6 +92,8 @@ def _attempt(make: Callable[[], _T]) -> _T | str:
 
 def _on_drawn(project: Project, data: Dataset, resplit: Samples | None, exactly: bool = False) -> Project:
     """Attach the data. With `exactly`, the network must use every column that the user has ticked."""
+    if data.recipe and not exactly and len(project.network.inputs) and len(project.network.outputs):
+        return with_generated_data(project, data, rebuild=False)
     aimed = bool(data.having("target"))
     if not aimed and not (len(project.network.inputs) and len(project.network.outputs)):
         raise BadInput("It needs inputs and an output.")

@@ -22,6 +22,7 @@ from .plotted_output import PlottedOutput, choose_output
 from .points import PointsLayer, points_for
 from .proof import MeetingLayer, ProofLayer
 from .region_map import RegionMapLayer
+from .true_curve import TrueCurveLayer
 
 
 class Regions(PlotView):
@@ -30,11 +31,19 @@ class Regions(PlotView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Decision regions", "What to plot")
         self.region_map, self.curve = RegionMapLayer(self.plot, self._follow_map), CurveLayer()
-        self.points = PointsLayer()
+        self.points, self.true_curve = PointsLayer(), TrueCurveLayer()
         self.brush = BrushLayer(session, self.plot, self.points)
         self.proof = ProofLayer(self.plot)
         self.caption = Caption(self.lines.remark, self.proof.remark, lambda _: self.region_map.remark)
-        self.plot.layers = [self.region_map, self.curve, self.lines, self.proof, self.points, self.brush]
+        self.plot.layers = [
+            self.region_map,
+            self.true_curve,
+            self.curve,
+            self.lines,
+            self.proof,
+            self.points,
+            self.brush,
+        ]
         self.plot.layers += [MeetingLayer(self.proof), self.caption]
         self.lines.point_at = self.points.nearest
         self.plotted: PlottedOutput | None = None
@@ -78,6 +87,7 @@ class Regions(PlotView):
             flat = plane.y is not None
             self.lines.show(Slice.of(session.network, plane) if flat else None, self._first_layer)
             self.proof.plane = plane
+            self.true_curve.follow(session.project, self.plotted)
             self.curve.plotted, self.curve.plane = None if flat else self.plotted, plane
             height = session.live.values[self.plotted.nodes[0]] if self.plotted else np.nan
             up = height if plane.y is None else plane.probe[plane.y]
@@ -204,6 +214,8 @@ class Regions(PlotView):
                 )
         if points and points.total > len(points.spots):
             notes.append(f"Showing {len(points.spots):,} of {points.total:,} points")
+        if self.true_curve.curve:
+            notes.append("The wide grey line is the true curve")
         if not self.plotted:
             notes = ["Add a neuron to see its regions."]
         show_or_hide(self.note, " · ".join(notes))

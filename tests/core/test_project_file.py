@@ -11,6 +11,7 @@ from neurodraft.core import BadInput, Project, evaluate, load, save
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import edits
 from neurodraft.core.text import csv_text, parse_number, short
+from neurodraft.core.training.run import train
 from neurodraft.resources import FOLDER
 
 XOR = dumps(Project(xor()).with_targets([0, 1, 1, 0])).decode()
@@ -124,8 +125,17 @@ def test_a_mangled_file_opens_whole_or_is_refused():
     assert opened > 20
 
 
-@pytest.mark.parametrize("path", sorted((FOLDER / "examples").iterdir()), ids=lambda path: path.stem)
-def test_every_example_has_every_row_right(path, tmp_path):
+@pytest.mark.parametrize("path", sorted((FOLDER / "examples").glob("*_Learn_*")), ids=lambda path: path.stem)
+def test_the_examples_that_learn_start_untrained_and_end_well(path, tmp_path):
+    project = load(path)
+    before, after = (train(project.but(training=project.training.but(epochs=n))).score for n in (1, None))
+    assert after.loss < before.loss / 4 and (after.test_accuracy or 1) >= 0.95
+    save(project, tmp_path / "again.ndraft")
+    assert (tmp_path / "again.ndraft").read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize("path", sorted((FOLDER / "examples").glob("0*")), ids=lambda path: path.stem)
+def test_every_finished_example_has_every_row_right(path, tmp_path):
     project = load(path)
     samples = project.samples()
     assert (

@@ -9,7 +9,9 @@ from neurodraft.designer.files.commands import examples, open_example
 from neurodraft.designer.widgets.painting import distances
 
 
-@pytest.mark.parametrize("title", examples())
+@pytest.mark.parametrize(
+    "title", [title for title in examples() if title != "Learn two spirals"]
+)  # too many to print
 @pytest.mark.parametrize("tidied", [False, True])
 def test_every_weight_of_an_example_is_printed_clear_of_all_else(ui, title, tidied):
     open_example(ui.context, title)

@@ -232,7 +232,7 @@ def test_odd_names_stay_whole_and_widen_nothing(ui, tmp_path, odd):
 def test_every_generator_previews_what_it_gives(ui):
     ui.command("generate_data")
     dialog, seen = preview(ui), set()
-    ui.press(*["Up"] * 20)
+    ui.press(*["Up"] * 20, "Down")  # the first is the formula
     for _ in range(len(GENERATORS) + 1):
         ui.settle()
         seen.add(dialog.name)

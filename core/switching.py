@@ -1,0 +1,88 @@
+"""Switching a project to another generated data set in one step, with its network kept where it fits."""
+
+from .building import project_for_data, with_new_network, with_test_share
+from .data.dataset import Dataset
+from .data.generators import make_data
+from .data.split import default_test_share
+from .errors import BadInput
+from .network import Network, Node, Scaling
+from .project import Project
+from .text import counted
+
+
+def _fits(network: Network, fitted: Network) -> bool:
+    """Tell whether `network` has as many inputs and outputs as one that was built for the data."""
+    plain = all(network.nodes[index].category is None for index in network.inputs.tolist())
+    return plain and (len(network.inputs), len(network.outputs)) == (len(fitted.inputs), len(fitted.outputs))
+
+
+def with_generated_data(project: Project, data: Dataset, rebuild: bool = True) -> Project:
+    """Give the project `data`. Its network keeps its weights, unless it has other inputs or outputs.
+
+    Between classes and numbers, the outputs change their activation. Without `rebuild`, a network that does
+    not fit is an error.
+    """
+    old, saved = project.network, project.training
+    usual = default_test_share(data) or None
+    # A share that is left over from other data must not split a truth table.
+    share = usual if rebuild and None in (saved.test_share, usual) else saved.test_share
+    project = with_test_share(project, share)
+    fitted = project_for_data(data, [], seed=saved.split_seed or 0, test_share=share).network
+    if not (rebuild or _fits(old, fitted)):
+        sizes = f"{counted(len(fitted.inputs), 'input')} and {counted(len(fitted.outputs), 'output')}"
+        raise BadInput(f"This data needs {sizes}.")
+    if not _fits(old, fitted):
+        return with_new_network(project, data)
+
+    nodes, classes = list(old.nodes), data.having("target")[0].holds_classes
+    other_task = _predicts_classes(project) != classes
+    by_name = {fitted.nodes[index].name: fitted.nodes[index] for index in fitted.inputs.tolist()}
+    names = old.names(old.inputs)
+    models = [by_name[name] for name in names] if by_name.keys() == set(names) else by_name.values()
+    for index, model in zip(old.inputs.tolist(), models, strict=True):
+        nodes[index] = _bound_like(nodes[index], model)
+    for index, place in zip(old.outputs.tolist(), fitted.outputs.tolist(), strict=True):
+        model = fitted.nodes[place]
+        nodes[index] = _bound_like(nodes[index], model)
+        if other_task:
+            nodes[index] = nodes[index].but(activation=model.activation, scaling=model.scaling)
+    training = project.training
+    if other_task:  # the loss and the perceptron rule were chosen for the other kind of target
+        training = training.but(
+            loss=None, optimizer=None if saved.optimizer == "perceptron" else saved.optimizer
+        )
+    network = old if tuple(nodes) == old.nodes else old.with_nodes(nodes)
+    return project.but(network=network, data=data, training=training)
+
+
+def with_generated_test_share(project: Project, share: float) -> Project:
+    """Hold out another share of generated rows. Learnt rows cannot be test rows, so more need new points."""
+    data, grows = project.data, share > (project.training.test_share or 0)
+    project = with_test_share(project, share)
+    if data and data.recipe and project.learnt and grows:
+        return with_generated_data(project, make_data(data.recipe.but(seed=data.recipe.seed + 1)))
+    return project
+
+
+def _predicts_classes(project: Project) -> bool:
+    if (
+        project.data is not None
+        and not project.data.truth_table
+        and (targets := project.data.having("target"))
+    ):
+        return targets[0].holds_classes
+    network = project.network
+    return any(network.nodes[index].activation != "linear" for index in network.outputs.tolist())
+
+
+def _bound_like(node: Node, model: Node) -> Node:
+    """Bind the node to the column of `model`. Its scaling stays, unless it is for very different values."""
+    node = node.but(column=model.column, category=model.category, other=model.other, rare=())
+    if node.scaling is None:
+        return node
+    wanted, now = model.scaling or Scaling(0.0, 1.0), node.scaling
+    near = (
+        abs(wanted.offset - now.offset) <= wanted.scale
+        and wanted.scale / 3 <= abs(now.scale) <= wanted.scale * 3
+    )
+    return node if near else node.but(scaling=model.scaling, fill=model.fill)

@@ -13,7 +13,7 @@ from ..errors import BadInput, listed
 from ..network import Network
 from ..network.structure import Structure
 from ..text import counted
-from .plan import Block, plan_for
+from .plan import Block, plan_for, summed_biases
 from .ties import settle
 
 _TILE_NUMBERS = 32_768
@@ -136,14 +136,7 @@ class _Forward:
         self._weights = network.weights
         self._structure, self._ties = structure, ties
         self._constants = network.biases[structure.bias_nodes, None]
-
-        biases, sizes, edges = network.biases, abs(network.biases), self.plan.bias_edges
-        if len(edges):
-            with np.errstate(all="ignore"):
-                terms = network.weights[edges] * biases[network.sources[edges]]
-                biases = biases + np.bincount(network.targets[edges], terms, structure.size)
-                sizes += np.bincount(network.targets[edges], abs(terms), structure.size)
-        self._biases, self._bias_sizes = biases[self.plan.nodes, None], sizes[self.plan.nodes, None]
+        self._biases, self._bias_sizes = (each[self.plan.nodes, None] for each in summed_biases(network))
 
         blocks = (block for level in self.plan.levels for block in level.blocks)
         self._matrices = {block: block.matrix(network.weights) for block in blocks if block.reads is not None}

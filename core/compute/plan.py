@@ -9,6 +9,7 @@ import numpy as np
 
 from ..activations import Activation
 from ..arrays import Floats, Ints, order_of
+from ..network import Network
 from ..network.structure import Structure
 
 _SPARSE = 24
@@ -124,3 +125,13 @@ def plan_for(structure: Structure) -> Plan:
     if structure not in _plans:
         _plans[structure] = Plan(structure)
     return _plans[structure]
+
+
+def summed_biases(network: Network) -> tuple[Floats, Floats]:
+    """Add each node's edges from bias nodes to its own bias. Also sum their sizes, for the tie rule."""
+    biases, edges = network.biases, plan_for(network.structure).bias_edges
+    with np.errstate(all="ignore"):
+        terms, fed = network.weights[edges] * biases[network.sources[edges]], network.targets[edges]
+        return biases + np.bincount(fed, terms, len(biases)), abs(biases) + np.bincount(
+            fed, abs(terms), len(biases)
+        )

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..activations import ACTIVATIONS, Activation
 from ..arrays import Bools, Floats, Ints
-from ..compute.plan import plan_for
+from ..compute.plan import plan_for, summed_biases
 from ..engine.parameters import free_biases
 from ..errors import BadInput
 from ..network import Network
@@ -59,15 +59,11 @@ class MatrixForm:
         self._place(structure.input_layer)
 
         plan, needed = plan_for(structure), reached(network, network.outputs, backwards=True)
-        fed = network.targets[plan.bias_edges]
-        with np.errstate(all="ignore"):
-            terms = (network.weights * network.biases[network.sources])[plan.bias_edges]
-            self._biases = network.biases + np.bincount(fed, terms, structure.size)
-            self._bias_sizes = abs(network.biases) + np.bincount(fed, abs(terms), structure.size)
+        self._biases, self._bias_sizes = summed_biases(network)
         if not np.isfinite(self._bias_sizes).all():
             raise BadInput("The edges from bias nodes add up to more than a number can hold.")
         self._free_biases = free_biases(network)
-        self._free_biases[fed[~network.locked[plan.bias_edges]]] = True
+        self._free_biases[network.targets[structure.is_bias_edge & ~network.locked]] = True
         self._multiplies = structure.is_product & (np.bincount(network.targets, minlength=structure.size) > 1)
 
         # A bias node that is a factor of a product needs a column, so those nodes make the first layer.

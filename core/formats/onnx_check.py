@@ -6,6 +6,7 @@ from onnx.reference import ReferenceEvaluator
 
 from ..arrays import Floats
 from ..compute.evaluation import evaluate, trace
+from ..compute.plan import summed_biases
 from ..formulas.tree import parts
 from ..network import Network
 
@@ -42,12 +43,7 @@ def _beside_boundaries(network: Network, start: Floats) -> Floats:
 
     Rounding decides the answer where a neuron jumps, or where its terms cancel a large bias.
     """
-    structure = network.structure
-    biases = abs(network.biases) + np.bincount(
-        network.targets,
-        abs(network.weights * network.biases[network.sources]) * structure.is_bias_edge,
-        structure.size,
-    )
+    structure, biases = network.structure, summed_biases(network)[1]
     jumps = np.array([structure.activation_table[name].has_ties for name in structure.activations])
     sharp = np.flatnonzero(structure.is_neuron & (jumps | (biases > _LARGE_BIAS)))
     if not len(sharp):

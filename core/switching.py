@@ -1,6 +1,7 @@
 """Switching a project to another generated data set in one step, with its network kept where it fits."""
 
 from .building import project_for_data, with_new_network, with_test_share
+from .data import scaling
 from .data.dataset import Dataset
 from .data.generators import make_data
 from .data.split import default_test_share
@@ -52,7 +53,14 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True) -
             loss=None, optimizer=None if saved.optimizer == "perceptron" else saved.optimizer
         )
     network = old if tuple(nodes) == old.nodes else old.with_nodes(nodes)
-    return project.but(network=network, data=data, training=training)
+    switched = project.but(network=network, data=data, training=training)
+    if all(nodes[index].scaling == old.nodes[index].scaling for index in old.inputs.tolist()):
+        return switched
+    # The inputs have very different values now, and so have the features that are computed from them.
+    refitted = scaling.fitted(network, data, switched.samples()).nodes
+    for index in network.structure.features.tolist():
+        nodes[index] = refitted[index] if nodes[index].scaling else nodes[index]
+    return switched.but(network=network.with_nodes(nodes))
 
 
 def with_generated_test_share(project: Project, share: float) -> Project:

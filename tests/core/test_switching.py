@@ -7,6 +7,8 @@ from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.roles import choose
 from neurodraft.core.data.tables import read_text
+from neurodraft.core.features import with_features
+from neurodraft.core.formulas.typed import Formula
 from neurodraft.core.network.layers import layered
 from neurodraft.core.switching import with_generated_data, with_generated_test_share
 from neurodraft.core.training.run import train
@@ -33,8 +35,9 @@ def test_a_scaling_changes_only_for_very_different_values():
     circle = project_for_data(generate("circle"))
     assert with_generated_data(circle, generate("circle", noise=0.3)).network is circle.network
     marks = project_for_data(choose(read_text("p,q,r\n50,60,no\n70,90,yes\n55,80,no\n")), [3])
+    marks = with_features(marks, [Formula.parse("p^2")])
     switched = with_generated_data(marks, generate("circle"))
-    assert abs(switched.network.structure.offsets).max() < 0.2
+    assert abs(switched.network.structure.offsets).max() < 0.4
     assert np.array_equal(switched.network.weights, marks.network.weights)
 
 

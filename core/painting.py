@@ -111,7 +111,7 @@ def _with_data(project: Project, ready: Project, data: Dataset) -> Project:
     return with_edited_data(ready, data)
 
 
-def _columns(network: Network, inputs: Floats, targets: Floats) -> edits.Cells:
+def _columns(network: Network, inputs: Floats, targets: Floats) -> edits.CellsByColumn:
     return _columns_of(network, network.inputs, inputs) | _columns_of(network, network.outputs, targets)
 
 

@@ -22,7 +22,7 @@ from .tables import plain_lines
 
 Cell = str | float | None
 """A number, text as the user typed it, or a missing value."""
-Cells = Mapping[str, Cell | Sequence[Cell] | np.ndarray]
+CellsByColumn = Mapping[str, Cell | Sequence[Cell] | np.ndarray]
 """A column's name → a cell for each row, or one cell for them all."""
 
 
@@ -32,7 +32,7 @@ def blank(inputs: Sequence[str] = ("x1", "x2"), target: str = "y") -> Dataset:
     return Dataset((*columns, Column(target, np.empty(0), role="target", task="classes")), "Painted")
 
 
-def add_points(data: Dataset, cells: Cells) -> Dataset:
+def add_points(data: Dataset, cells: CellsByColumn) -> Dataset:
     """Add rows at the end. A column that `cells` leaves out has missing values in them."""
     count = max((len(_listed(given)) for given in cells.values()), default=1)
     return set_cells(_grown(data, count), len(data) + np.arange(count), cells)
@@ -54,7 +54,7 @@ def set_cell(data: Dataset, row: int, column: str, cell: Cell) -> Dataset:
     return set_cells(data, [row], {column: cell})
 
 
-def set_cells(data: Dataset, rows: ArrayLike, cells: Cells) -> Dataset:
+def set_cells(data: Dataset, rows: ArrayLike, cells: CellsByColumn) -> Dataset:
     """Set cells. Text for a numeric column is read as a number, and empty text is a missing value."""
     rows = indices(rows)
     changed = [_set(data.find(name), rows, _listed(given)) for name, given in cells.items()]

@@ -25,7 +25,7 @@ GATES: dict[str, Callable[[Ints, int], Bools]] = {
 
 
 def truth_rows(count: int, signed: bool = False) -> Floats:
-    """Shape (2ⁿ, n), counting in binary with the last input fastest. Off is 0, or −1 when `signed`."""
+    """List every case, counting in binary with the last input fastest. Off is 0, or −1 when `signed`."""
     limits.TRUTH_TABLE_INPUTS.check(count)
     bits = (np.arange(2**count)[:, None] >> np.arange(count)[::-1]) & 1
     return 2.0 * bits - 1 if signed else 1.0 * bits
@@ -43,7 +43,7 @@ def check_size(network: Network) -> None:
 
 
 def truth_targets(network: Network, data: Dataset | None) -> Floats:
-    """The typed targets, of shape (2ⁿ, outputs), with NaN where there is none."""
+    """Return the typed targets, of shape (2ⁿ, outputs), with NaN where there is none."""
     check_size(network)
     targets = np.full((2 ** len(network.inputs), len(network.outputs)), np.nan)
     for place, name in enumerate(network.names(network.outputs)):
@@ -53,7 +53,7 @@ def truth_targets(network: Network, data: Dataset | None) -> Floats:
 
 
 def truth_table(network: Network, targets: ArrayLike, signed: bool = False) -> Dataset | None:
-    """The data set for `targets` of shape (2ⁿ, outputs), or None when they are all NaN."""
+    """Make the data set for `targets` of shape (2ⁿ, outputs), or None when they are all NaN."""
     rows = truth_rows(len(network.inputs), signed)
     targets, shape = np.asarray(targets, float), (len(rows), len(network.outputs))
     if targets.size and targets.shape != shape and (targets.ndim > 1 or targets.size != shape[0] * shape[1]):
@@ -71,7 +71,7 @@ def truth_table(network: Network, targets: ArrayLike, signed: bool = False) -> D
 
 
 def follow(data: Dataset, old: Network, new: Network, signed: bool) -> Dataset | None:
-    """The truth table of `old`, carried over to `new` by the identity of their nodes.
+    """Carry the truth table of `old` over to `new` by the identity of their nodes.
 
     Targets do not depend on an added input, and keep the rows in which a removed one was off.
     """
@@ -99,7 +99,7 @@ def follow(data: Dataset, old: Network, new: Network, signed: bool) -> Dataset |
 
 
 def fits(data: Dataset, network: Network, signed: bool) -> bool:
-    """Whether `data` is laid out as the truth table of `network`."""
+    """Say whether `data` is laid out as the truth table of `network`."""
     inputs, count = data.having("input"), len(network.inputs)
     return (
         count <= limits.TRUTH_TABLE_INPUTS.most

@@ -23,7 +23,17 @@ from ..project import Project
 from ..settings import Settings
 from ..text import decode
 from .migration import from_version_1
-from .project_schema import FORMAT, VERSION, Cells, ColumnEntry, DataEntry, EdgeEntry, File, Header, NodeEntry
+from .project_schema import (
+    FORMAT,
+    VERSION,
+    ColumnEntry,
+    ColumnValues,
+    DataEntry,
+    EdgeEntry,
+    File,
+    Header,
+    NodeEntry,
+)
 
 SUFFIX = ".ndraft"
 
@@ -72,7 +82,7 @@ def loads(text: str, progress: Progress = no_progress) -> Project:
     raw = text if text.isascii() else text.encode(errors="replace")  # ASCII is read without a copy
     count, expected = 0, len(text) * text.count(",", -_AT_ONCE) / _AT_ONCE + 1  # the data comes last
 
-    def read_cells(_shape: type, listed: object) -> Cells:
+    def read_cells(_shape: type, listed: object) -> ColumnValues:
         nonlocal count
         cells = _cells(listed)
         limits.CELLS.check(count := count + len(cells.values))
@@ -114,7 +124,7 @@ def _check_header(header: Header | File) -> None:
         )
 
 
-def _decode(raw: str | bytes, shape: type[_T], read_cells: Callable[..., Cells] | None = None) -> _T:
+def _decode(raw: str | bytes, shape: type[_T], read_cells: Callable[..., ColumnValues] | None = None) -> _T:
     try:
         return msgspec.json.decode(raw, type=shape, dec_hook=read_cells)
     except msgspec.ValidationError as error:
@@ -177,7 +187,7 @@ def _node(entry: NodeEntry) -> Node:
     return Node(**given)
 
 
-def _cells(listed: object) -> Cells:
+def _cells(listed: object) -> ColumnValues:
     """Turn a column's list into an array. msgspec adds the place to a `ValueError`."""
     try:
         cells = msgspec.convert(listed, list[float | str | None])
@@ -189,8 +199,8 @@ def _cells(listed: object) -> Cells:
         raise ValueError(f"A column mixes numbers and text - at `$[{odd}]`")
     if str in kinds:
         text = Column.of_text("", cast(list[str | None], cells))
-        return Cells(text.values, text.labels)
-    return Cells(np.concatenate([np.array(cells[part], float) for part in _parts(len(cells) or 1)]))
+        return ColumnValues(text.values, text.labels)
+    return ColumnValues(np.concatenate([np.array(cells[part], float) for part in _parts(len(cells) or 1)]))
 
 
 def _dataset(entry: DataEntry) -> Dataset:
@@ -264,7 +274,7 @@ def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
             problem=column.problem,
             dated=column.dated,
             reason=column.reason,
-            values=cast(Cells, []),
+            values=cast(ColumnValues, []),
         )
         pieces += [b",\n    " if done else b"\n    ", _line(entry).removesuffix(b"]}")]
         labels = None if column.labels is None else np.array([*column.labels, None], object)

@@ -59,7 +59,7 @@ class EdgeEntry(_Entry, rename={"source": "from", "target": "to"}):
         """msgspec keeps other threads waiting for a whole file, except while it calls Python."""
 
 
-class Cells:
+class ColumnValues:
     """A list of numbers or texts, and nulls. Each column's becomes an array as soon as it is read."""
 
     def __init__(self, values: Floats, labels: tuple[str, ...] | None = None) -> None:
@@ -73,7 +73,7 @@ class ColumnEntry(_Entry, kw_only=True):
     problem: str | None = None
     dated: bool = False
     reason: str | None = None
-    values: Cells
+    values: ColumnValues
 
 
 class SavedSplit(_Entry):

@@ -34,6 +34,11 @@ class Project:
     def but(self, **fields: Any) -> "Project":
         return replace(self, **fields)
 
+    @property
+    def may_train(self) -> bool:
+        """Whether Train and Solve are offered. An exercise may ask for weights that are set by hand."""
+        return not self.exercise or self.exercise.training
+
     def with_network(self, network: Network) -> "Project":
         """Take an edited network. The data stays with the nodes that it belongs to."""
         if network is self.network:

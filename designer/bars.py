@@ -36,8 +36,7 @@ class Bars(QObject):
         """The row that holds both bars. Where it is too short, the toolbar's last entries go into a menu."""
         self.top.setObjectName("top")
         self.top.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.top.setLayout(layout := row(self.toolbar, self.run_bar, toolbar_end, margins=(12, 1, 12, 6)))
-        layout.setStretch(0, 1)
+        self.top.setLayout(row(self.toolbar, self.run_bar, toolbar_end, margins=(12, 1, 12, 6), stretch=True))
         self.canvas_menu = QMenu(context.window)
         QShortcut(QKeySequence(Qt.Key.Key_Escape), context.window).activated.connect(partial(escape, context))
         context.canvas.menu_wanted.connect(self._pop_up)

@@ -10,7 +10,7 @@ from ...core.compute.lines import first_layer, threshold_sum
 from ...core.errors import quoted
 from ...core.network import Network
 from ...core.text import short
-from ..commands.command import Command, CommandContext, Entry
+from ..commands.command import Command, CommandContext, Entry, may_train
 from .synthesis_search import SynthesisSearch
 
 if TYPE_CHECKING:
@@ -33,11 +33,6 @@ def _flip(context: CommandContext) -> None:
 
     neurons = _neurons_with_lines(context)
     context.document.edit_network("Flip line", edit)
-
-
-def _solutions_allowed(context: CommandContext) -> bool:
-    exercise = context.session.project.exercise
-    return not exercise or exercise.training
 
 
 def _ask(context: CommandContext) -> None:
@@ -72,7 +67,7 @@ def _tell(context: CommandContext, place: int, separation: "Separation") -> None
         )
         return
     assert separation.weights is not None
-    if not _solutions_allowed(context):
+    if not may_train(context):
         session.line_answer.hide()
         session.tell(f"Yes{scope}. Finding the line is part of the exercise.")
         return
@@ -123,5 +118,5 @@ def entries(search: SynthesisSearch) -> list[Entry]:
     return [
         Command("flip_line", "Fli&p the neuron's line", _flip, ("Ctrl+Shift+X",), _neurons_with_lines),
         Command("separable", "Can one &straight line do this?", _ask),
-        Command("synth", "Build from a &formula or table…", partial(_build, search), (), _solutions_allowed),
+        Command("synth", "Build from a &formula or table…", partial(_build, search), (), may_train),
     ]

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from ...core.analysis.problems import Problem, Report, find_problems
 from ...core.project import Project
@@ -26,10 +25,11 @@ from ..widgets.basics import (
     menu_text,
     named,
     row,
+    scrolling,
 )
 
 
-class _Entry(QWidget):
+class _ProblemRow(QWidget):
     def __init__(self, problem: Problem, show: Callable[[], object], fix: Callable[[str], object]) -> None:
         super().__init__()
         self.why = label(problem.why, wrap=True)
@@ -51,15 +51,14 @@ class ProblemsPanel(View):
         super().__init__(session)
         self.problems: list[Problem] = []
         self._checked: Project | None = None
-        self._entries: list[_Entry] = []
+        self._entries: list[_ProblemRow] = []
         self._report = Background(session.jobs, self._take, self._fail)
         self.note, self.basis = empty_note("Checking…"), ElidedLabel(role="muted")
         self._list = column(spacing=10)
-        self._scroll = named(QScrollArea(widgetResizable=True), "Problems")
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll = scrolling(
+            holding(column(self._list, self.basis, None, margins=(16, 8, 12, 6))), "Problems"
+        )
         self._scroll.setMinimumHeight(40)
-        self._scroll.setWidget(content := holding(column(self._list, self.basis, None)))
-        content.setContentsMargins(16, 8, 12, 6)
         self.setLayout(column(self.note, self._scroll))
         self._scroll.hide()
 
@@ -91,12 +90,8 @@ class ProblemsPanel(View):
 
     def _take(self, result: tuple[Project, Report]) -> None:
         self._checked, report = result
-        if self._checked.network.nodes:
-            self._show(report, f"No problems found. {report.basis}")
-        else:
-            self._show(
-                report, "Draw a network. Whatever keeps it from working or learning will be listed here."
-            )
+        empty = "Draw a network. Whatever keeps it from working or learning will be listed here."
+        self._show(report, f"No problems found. {report.basis}" if self._checked.network.nodes else empty)
 
     def _show(self, report: Report, otherwise: str) -> None:
         def outline(problems: list[Problem]) -> list[object]:
@@ -108,7 +103,7 @@ class ProblemsPanel(View):
                 entry.hide()
                 entry.deleteLater()
             self._entries = [
-                _Entry(problem, partial(self._point_at, place), partial(self._fix, place))
+                _ProblemRow(problem, partial(self._point_at, place), partial(self._fix, place))
                 for place, problem in enumerate(report.problems)
             ]
             for entry in self._entries:

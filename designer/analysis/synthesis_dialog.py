@@ -79,10 +79,8 @@ class SynthDialog(Dialog):
             inputs, outputs = (listed((n.name for n in nodes), 5) for nodes in (task.inputs, task.outputs))
             verdict = f"{outputs} from {inputs}, over {counted(len(task.table), 'row')}."
             if self._project.network.nodes:
-                what = (
-                    "network" if self.from_table.isChecked() or not self._project.data else "network and data"
-                )
-                verdict += f" This replaces the present {what}, and can be undone."
+                data = " and data" * bool(self._project.data and not self.from_table.isChecked())
+                verdict += f" This replaces the present network{data}, and can be undone."
         self.pointer.setText(pointer)
         self.verdict.setText(verdict)
         set_role(self.verdict, "warning" if wrong else "" if self._task else "muted")

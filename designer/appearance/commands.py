@@ -16,15 +16,15 @@ def _theme_command(choice: ThemeName, text: str) -> Command:
     return Command(f"theme {choice}", text, choose, checked=lambda _: theme.choice == choice)
 
 
-def _toggle_snapping(context: CommandContext) -> None:
-    context.canvas.snapping = not context.canvas.snapping
-    context.session.preferences.set("snapping", context.canvas.snapping)
+def _canvas_switch(name: str, text: str) -> Command:
+    """Make the command that turns one of the canvas's options on or off, and remembers it."""
 
+    def toggle(context: CommandContext) -> None:
+        setattr(context.canvas, name, on := not getattr(context.canvas, name))
+        context.session.preferences.set(name.replace("_", " "), on)
+        context.canvas.redraw()
 
-def _toggle_numbers(context: CommandContext) -> None:
-    context.canvas.every_number = not context.canvas.every_number
-    context.session.preferences.set("every number", context.canvas.every_number)
-    context.canvas.redraw()
+    return Command(name, text, toggle, checked=lambda context: getattr(context.canvas, name))
 
 
 def _search(context: CommandContext) -> None:
@@ -47,15 +47,8 @@ ENTRIES: list[Entry] = [
     Command("fit", "&Fit the network", lambda context: context.canvas.fit(), ("Ctrl+0",), short="Fit"),
     Command("zoom_in", "Zoom &in", lambda context: context.canvas.zoom(1.25), ("Ctrl++", "Ctrl+=")),
     Command("zoom_out", "Zoom &out", lambda context: context.canvas.zoom(0.8), ("Ctrl+-",)),
-    Command(
-        "snapping", "&Snap while dragging", _toggle_snapping, checked=lambda context: context.canvas.snapping
-    ),
-    Command(
-        "every_number",
-        "Show &every number",
-        _toggle_numbers,
-        checked=lambda context: context.canvas.every_number,
-    ),
+    _canvas_switch("snapping", "&Snap while dragging"),
+    _canvas_switch("every_number", "Show &every number"),
     None,
     Submenu("&Theme", [_theme_command(choice, text) for choice, text in _THEMES.items()]),
     Command("next_panel", "Go to the &next panel", lambda context: context.workspace.focus_next(), ("F6",)),

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPainter, QPixmap
 
 from ...core.arrays import Bools, Ints
+from ..widgets.painting import smooth_painter
 from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import theme
 from .edges import MAX_BOLD, paint_edges
@@ -84,8 +85,7 @@ class EdgeLayer(QObject):
         edges = edges[np.argsort(abs(scene.network.weights[edges]))]
         for part in np.array_split(edges, len(edges) // 400 + 1):
             yield
-            with QPainter(image) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            with smooth_painter(image) as painter:
                 paint_edges(painter, scene, part, False, len(edges))
         self._image = image
         self.finished.emit()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from ...core.network import edits
 from ..document.large_edits import rewire
 from ..document.shared_edits import set_number
-from ..widgets.fields import NumberField, TextField
+from ..widgets.fields import ENTER_KEYS, NumberField, TextField
 from .viewport import Viewport
 
 NUMBER_STARTS = set("0123456789-−+.,")
@@ -113,7 +113,7 @@ class InlineEditor(QObject):
     def _key(self, field: TextField, key: Qt.Key) -> bool:
         if key == Qt.Key.Key_Escape:
             self.close(keep=False)
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER_KEYS:
             if field.commit():
                 self.close()
         elif key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):

@@ -10,7 +10,7 @@ from ...core.network import edits
 from ...core.network.layout import GRID
 from ..document.session import Session
 from ..document.shared_edits import set_number
-from ..widgets.fields import step_for
+from ..widgets.fields import ENTER_KEYS, step_for
 from .editor import NUMBER_STARTS, InlineEditor
 from .viewport import Viewport
 from .wiring import Connector
@@ -42,7 +42,7 @@ class Keys:
             return False
         if key in _ARROWS:
             self._arrow(_ARROWS[key], event.modifiers())
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER_KEYS:
             self._connector.finish() if self._connector.active else self._editor.edit_number()
         elif key == Qt.Key.Key_Space:
             flip_inputs(self._session, self._session.selection.nodes)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ...core.network import Kind, Node
@@ -36,8 +36,9 @@ def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
         kind, body = scene.network.nodes[index].kind, scene.body(index)
         if index in selected or index in lit:
             glow = max(8 * scene.zoom, 3) * (1.4 if index in lit else 1)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(tint(colors.spotlight, 0.8) if index in lit else tint(colors.accent, 0.22))
+            set_style(
+                painter, None, tint(colors.spotlight, 0.8) if index in lit else tint(colors.accent, 0.22)
+            )
             draw_outline(painter, kind, body.adjusted(-glow, -glow, glow, glow))
         if detailed:
             if kind != "hidden" or scene.figure or not len(scene.network.inputs):

@@ -1,14 +1,14 @@
 """The palette: a tile for each kind of node, to drag onto the canvas or to click."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
 
 from ...core.network import Kind
 from ..document.gesture import Gesture
 from ..document.session import Session
 from ..widgets.basics import column, label, tip
-from ..widgets.painting import around, draw_text
+from ..widgets.painting import around, draw_text, set_style, smooth_painter
 from ..widgets.shapes import draw_shape
 from ..widgets.theme import TEXT_SIZE, pen, theme
 
@@ -93,18 +93,12 @@ class _Tile(QAbstractButton):
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         colors, middle = theme.colors, self.width() / 2
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(colors.accent if self.hasFocus() else colors.border))
-            painter.setBrush(QColor(colors.wash if self.underMouse() else colors.paper))
+        with smooth_painter(self) as painter:
+            rim = pen(colors.accent if self.hasFocus() else colors.border)
+            set_style(painter, rim, colors.wash if self.underMouse() else colors.paper)
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             painter.setPen(pen(colors.ink, 1.4))
             side = 24 if self._kind in ("input", "hidden") else 28
             draw_shape(painter, self._kind, around(middle, 21, side, side), ring=3)
-            draw_text(
-                painter,
-                around(middle, self.height() - 13, 0, 0),
-                self._kind.title(),
-                TEXT_SIZE - 1,
-                colors.ink,
-            )
+            caption = around(middle, self.height() - 13, 0, 0)
+            draw_text(painter, caption, self._kind.title(), TEXT_SIZE - 1, colors.ink)

@@ -9,7 +9,6 @@ from PySide6.QtGui import QMouseEvent
 from ...core.arrays import indices
 from ...core.errors import quoted
 from ...core.text import short
-from .editor import InlineEditor
 from .gate_names import gate_text
 from .gestures import Drag, DragNumber, MoveNodes, Pan, RubberBand
 from .hits import Hit, hit_at, node_at
@@ -27,14 +26,8 @@ CURSORS = {
 
 
 class Pointer:
-    def __init__(
-        self,
-        canvas: Viewport,
-        editor: InlineEditor,
-        connector: Connector,
-        open_menu: Callable[[QPoint], object],
-    ) -> None:
-        self._canvas, self._session, self._editor = canvas, canvas.session, editor
+    def __init__(self, canvas: Viewport, connector: Connector, open_menu: Callable[[QPoint], object]) -> None:
+        self._canvas, self._session, self._editor = canvas, canvas.session, connector.editor
         self._connector, self._open_menu = connector, open_menu
 
     def press(self, event: QMouseEvent) -> Drag:

@@ -57,7 +57,7 @@ class Canvas(Viewport):
         self.editor = InlineEditor(self)
         self.connector = Connector(self, self.editor)
         self._keys = Keys(self, self.editor, self.connector)
-        self._pointer = Pointer(self, self.editor, self.connector, self.menu_wanted.emit)
+        self._pointer = Pointer(self, self.connector, self.menu_wanted.emit)
         self.heads = LayerHeads(self)
         self._drawn = session.network
         self.edge_layer, self._backdrop, self._maps = EdgeLayer(self), Backdrop(), NodeMaps()

@@ -73,7 +73,7 @@ class Connector:
     """After "Connect": the sources are marked, and whatever is selected next are the targets."""
 
     def __init__(self, canvas: Viewport, editor: InlineEditor) -> None:
-        self._canvas, self._session, self._editor = canvas, canvas.session, editor
+        self._canvas, self._session, self.editor = canvas, canvas.session, editor
         self.sources = indices([])
 
     @property
@@ -81,7 +81,7 @@ class Connector:
         return len(self.sources) > 0
 
     def start(self) -> None:
-        self._editor.close()
+        self.editor.close()
         self.sources = self._session.selection.nodes
         self._canvas.setFocus()
         self._canvas.update()
@@ -103,7 +103,7 @@ class Connector:
         elif len(targets):
             self.cancel()
             if grow(session, "Connect", lambda network: edits.connect_all(network, sources, targets)):
-                self._editor.offer_weight()
+                self.editor.offer_weight()
 
     def paint(self, painter: QPainter) -> None:
         if not self.active:

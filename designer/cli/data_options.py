@@ -1,6 +1,5 @@
 """The options that every command with a data file shares."""
 
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping
 from typing import cast, get_args
@@ -11,29 +10,26 @@ from ...core.data.dates import DATE_ORDERS
 from ...core.data.roles import choose
 from ...core.data.summary import describe_ignored
 from ...core.data.tables import ReadOptions, Table, open_table
-from .progress import progress_bar
+from .progress import print_notes, progress_bar
 
 
 def add_data_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading the data", "COL is a column's name, or its number from 1.")
+    add = group.add_argument
     for option, text in (
         ("--target", "a column to predict"),
         ("--ignore", "a column to leave out"),
         ("--use", "a column to keep, although it looks like an id or a copy of the target"),
     ):
-        group.add_argument(option, action="append", default=[], metavar="COL", help=f"{text}; may repeat")
-    group.add_argument("--task", choices=["classes", "numbers"], help="what the targets hold")
+        add(option, action="append", default=[], metavar="COL", help=f"{text}; may repeat")
+    add("--task", choices=["classes", "numbers"], help="what the targets hold")
     text = "read a column as a number, category or date; may repeat"
-    group.add_argument(
-        "--as", action="append", default=[], dest="types", type=_column_type, metavar="COL=TYPE", help=text
-    )
-    group.add_argument(
-        "--header", type=_line, metavar="LINE", help="the line that names the columns; 0 for none"
-    )
-    group.add_argument("--decimal", type=_mark, metavar="MARK", help="the decimal mark: point or comma")
-    group.add_argument("--dates", choices=DATE_ORDERS, help="the order of day, month and year in 01/02/2024")
-    group.add_argument("--encoding", metavar="NAME", help="the file's encoding, such as cp1251")
-    group.add_argument("--sheet", help="a workbook's sheet, by name or by number from 1")
+    add("--as", action="append", default=[], dest="types", type=_column_type, metavar="COL=TYPE", help=text)
+    add("--header", type=_line, metavar="LINE", help="the line that names the columns; 0 for none")
+    add("--decimal", type=_mark, metavar="MARK", help="the decimal mark: point or comma")
+    add("--dates", choices=DATE_ORDERS, help="the order of day, month and year in 01/02/2024")
+    add("--encoding", metavar="NAME", help="the file's encoding, such as cp1251")
+    add("--sheet", help="a workbook's sheet, by name or by number from 1")
 
 
 def _column_type(text: str) -> tuple[str, ColumnType]:
@@ -75,6 +71,5 @@ def read_data(
     """Read the file `args.data`, give its columns their roles, and say what was left out."""
     table = open_data(args, expected)
     data = chosen(table.data, args, default_target)
-    for sentence in (*table.warnings, *(describe_ignored(data) if default_target else ())):
-        print(f"neurodraft: {sentence}", file=sys.stderr)
+    print_notes(*table.warnings, *(describe_ignored(data) if default_target else ()))
     return data

@@ -1,10 +1,15 @@
-"""A progress bar on standard error, when that is a terminal."""
+"""What goes to standard error: notes, and a progress bar when that is a terminal."""
 
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
 
 from ...core.errors import Progress, no_progress
+
+
+def print_notes(*notes: str) -> None:
+    for note in filter(None, notes):
+        print(f"neurodraft: {note}", file=sys.stderr)
 
 
 @contextmanager

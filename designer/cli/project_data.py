@@ -1,8 +1,6 @@
 """Giving a project the data file that a command names, and telling the user how the two fit."""
 
-import sys
 from argparse import Namespace
-from collections.abc import Iterable
 
 from ...core.building import with_other_data
 from ...core.data.binding import describe_pairing, expected_types
@@ -10,21 +8,17 @@ from ...core.data.gaps import describe_gaps
 from ...core.data.samples import Samples
 from ...core.project import Project
 from .data_options import read_data
-
-
-def print_notes(notes: Iterable[str]) -> None:
-    for note in filter(None, notes):
-        print(f"neurodraft: {note}", file=sys.stderr)
+from .progress import print_notes
 
 
 def with_data(project: Project, args: Namespace) -> Project:
     """Read the file `args.data`, and bind it to the project's inputs and outputs."""
     bound = with_other_data(project, read_data(args, False, expected_types(project.network)))
-    print_notes(describe_pairing(project.network, bound.network))
+    print_notes(*describe_pairing(project.network, bound.network))
     return bound
 
 
 def note_gaps(project: Project, samples: Samples, split: bool = True) -> None:
     """Count the filled gaps and the skipped rows. With `split`, say too when learnt rows shrink the test."""
     if project.data:
-        print_notes([*describe_gaps(project.network, project.data, samples), samples.learnt_note * split])
+        print_notes(*describe_gaps(project.network, project.data, samples), samples.learnt_note * split)

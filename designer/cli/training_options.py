@@ -37,12 +37,8 @@ def add_training_options(parser: ArgumentParser) -> None:
     add("--optimizer", metavar="O", help=", ".join(OPTIMIZERS))
     add("--loss", metavar="L", help=", ".join(LOSSES))
     add("--rate", type=number, metavar="R", help="the learning rate")
-    add(
-        "--momentum",
-        type=number,
-        metavar="M",
-        help="for an optimizer that has it, such as sgd; at least 0 and below 1",
-    )
+    text = "for an optimizer that has it, such as sgd; at least 0 and below 1"
+    add("--momentum", type=number, metavar="M", help=text)
     add("--l1", type=number, metavar="λ", help="add λ × sign(w) to each weight's gradient")
     add_l2_option(group)
     add("--epochs", type=int, metavar="N", help="how many passes to make over the training rows")

@@ -74,3 +74,7 @@ Entry = Command | Submenu | None
 
 def has_network(context: CommandContext) -> bool:
     return bool(context.session.network.nodes)
+
+
+def may_train(context: CommandContext) -> bool:
+    return context.session.project.may_train

@@ -50,11 +50,8 @@ class CommandSearch(Dialog):
     def _filter(self, query: str) -> None:
         found = []
         for item in self.list.findItems("", Qt.MatchFlag.MatchContains):
-            item.setHidden(
-                not all(
-                    word in f"{item.text(0)} {item.text(1)}".casefold() for word in query.casefold().split()
-                )
-            )
+            text = f"{item.text(0)} {item.text(1)}".casefold()
+            item.setHidden(not all(word in text for word in query.casefold().split()))
             if not (item.isHidden() or item.isDisabled()):
                 found.append(item)
         self.ok.setEnabled(bool(found))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView, QWidget
+from PySide6.QtCore import QAbstractTableModel
+from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 
 from ...core.data.choices import ColumnChoices, first_choices
 from ...core.data.column import ColumnType, Role
@@ -16,9 +16,10 @@ from ...core.data.tables import ReadOptions, Table
 from ...core.errors import BadInput, Progress, quoted
 from ...core.text import counted
 from ..document.session import Session
-from ..widgets.basics import Choice, ElidedLabel, column, label, named, row
+from ..widgets.basics import LEFT, Choice, ElidedLabel, column, label, row
 from ..widgets.painting import text_width
-from ..widgets.theme import TEXT_SIZE, font
+from ..widgets.tables import PlainTable
+from ..widgets.theme import TEXT_SIZE
 from .dialog import DataDialog, Use
 from .plan import Plan
 from .preview_models import TYPE_PART, ColumnsModel, RowsModel, TypeMenu
@@ -37,17 +38,11 @@ def first_reading(read: Read, progress: Progress) -> Table | None:
 
 
 def _view(name: str, model: QAbstractTableModel) -> QTableView:
-    view = named(QTableView(showGrid=False, wordWrap=False), name)
+    view = PlainTable(name)
     view.setModel(model)
-    view.setTabKeyNavigation(False)
-    view.setCornerButtonEnabled(False)
-    view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-    view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     for header in (view.horizontalHeader(), view.verticalHeader()):
         header.setSectionsClickable(False)
-        header.setFont(font(TEXT_SIZE, True))  # as it is drawn, or it is cut too long
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
-    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setDefaultSectionSize(26)
     return view
 
@@ -85,26 +80,16 @@ class ColumnsDialog(DataDialog):
         self.column_list.setItemDelegateForColumn(TYPE_PART, TypeMenu(self.column_list, self._pick_type))
         self.column_list.verticalHeader().hide()
         self.column_list.horizontalHeader().setStretchLastSection(True)
-        self.column_list.horizontalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        )
+        self.column_list.horizontalHeader().setDefaultAlignment(LEFT)
         self.column_list.setFixedWidth(630)
         self.row_list.horizontalHeader().setDefaultSectionSize(104)
         self.skipped = QCheckBox()
         self.skipped.toggled.connect(self._show_rows)
 
-        below = row(self.counts, self.skipped)
-        below.setStretch(0, 1)
+        lists, below = row(self.column_list, self.row_list), row(self.counts, self.skipped, stretch=True)
         self.finish_layout(
             row(label("Predict"), self.target, label("as"), self.task),
-            column(
-                self.reading,
-                self.notes,
-                row(self.column_list, self.row_list),
-                below,
-                self.left_out,
-                self.doubt,
-            ),
+            column(self.reading, self.notes, lists, below, self.left_out, self.doubt),
         )
         self.reading.setVisible(not own)
         self._show_draft()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QLayout, QLineEdit, QWidget
 
@@ -14,6 +13,7 @@ from ...core.text import counted, exact, parse_number
 from ..document.session import Session
 from ..widgets.basics import ElidedLabel, label, named, row, set_role, tip
 from ..widgets.dialogs import Dialog
+from ..widgets.fields import ENTER_KEYS
 from .plan import NO_TARGET, Plan, make_plan
 
 Use = Callable[[Plan, Project | None], object]
@@ -77,13 +77,10 @@ class DataDialog(Dialog):
         def work(progress: Progress) -> Plan:
             return make_plan(basis, make(progress), share, hidden, before, own, progress)
 
-        self.start("Fitting a network", work, self._planned)
-
-    def start(self, title: str, work: Callable[[Progress], object], done: Callable[..., object]) -> None:
-        """Run the dialog's one job. A button that is pressed meanwhile waits for the plan."""
+        # A button that is pressed meanwhile waits for the plan.
         self._waiting, self._pressed = True, None
         self.ok.setEnabled(True)
-        self.session.jobs.start(title, work, done, self.fail, key=self)
+        self.session.jobs.start("Fitting a network", work, self._planned, self.fail, key=self)
 
     def fail(self, reason: str) -> None:
         self.plan, self._waiting, self._pressed = None, False, None
@@ -91,7 +88,7 @@ class DataDialog(Dialog):
         self.show_plan(None)
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
-        if self._waiting and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self._waiting and event.key() in ENTER_KEYS:
             # Which button is the default depends on the plan.
             self._pressed = lambda: (self.keep if self.keep.isDefault() else self.ok).click()
         else:

@@ -1,7 +1,7 @@
 """The commands that write the network's answers to a CSV file."""
 
 import codecs
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from ...core.errors import Progress
@@ -47,7 +47,7 @@ def predict_for_file(context: CommandContext) -> None:
         written = f"Wrote {counted(len(table.data), 'row')} with their answers to “{path.name}”."
         return " ".join([written, *table.warnings, *predictions.notes])
 
-    _start(context, path, work, context.session.tell)
+    context.session.jobs.start(f"Writing {path.name}", work, context.session.tell, kind=JobKind.WRITE)
 
 
 def export_with_predictions(context: CommandContext) -> None:
@@ -66,17 +66,11 @@ def export_with_predictions(context: CommandContext) -> None:
         )
         return f"Exported {path}"
 
-    _start(context, path, work, context.session.hint)
+    context.session.jobs.start(f"Writing {path.name}", work, context.session.hint, kind=JobKind.WRITE)
 
 
 def _choose_output(context: CommandContext, title: str, beside: Path) -> Path | None:
     return file_to_write(context.window, title, beside.with_name(f"{beside.stem} predictions.csv"), "CSV")
-
-
-def _start(
-    context: CommandContext, path: Path, work: Callable[[Progress], str], report: Callable[[str], object]
-) -> None:
-    context.session.jobs.start(f"Writing {path.name}", work, report, kind=JobKind.WRITE)
 
 
 def _write_csv(path: Path, parts: Iterable[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, get_args
 
-from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QEvent, QModelIndex, QObject, Qt
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -15,17 +15,16 @@ from ...core.data.dataset import Dataset
 from ...core.data.summary import describe_column
 from ...core.text import short
 from ..widgets.basics import tip
-from ..widgets.cell_editing import Index
+from ..widgets.tables import Index, TableModel
 from ..widgets.theme import TEXT_SIZE, font, theme
 
-_ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _TICKS: dict[int, Role] = {1: "input", 2: "target"}
 TYPE_PART = 3
 _TITLES = ("Column", "Input", "Target", "Type", "Holds")
 
 
-class ColumnsModel(QAbstractTableModel):
+class ColumnsModel(TableModel):
     """A line for each column. One with neither tick is ignored."""
 
     def __init__(self, parent: QObject, ticked: Callable[[str, Role], object]) -> None:
@@ -42,21 +41,12 @@ class ColumnsModel(QAbstractTableModel):
                 return "target" if name in choices.targets else "ignored"
             return "input" if name in choices.use or own == "target" else own
 
-        resized = len(data.columns) != len(self.roles)
-        if resized:
-            self.beginResetModel()
         self.shown, self._described = data, {}
         self.roles = [role(column.name, column.role) for column in data.columns]
-        if resized:
-            self.endResetModel()
+        if (len(self.roles), len(_TITLES)) != self.shape:
+            self.reset(len(self.roles), len(_TITLES))
         elif self.roles:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.roles) - 1, len(_TITLES) - 1))
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.roles)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(_TITLES)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         return _TITLES[section % len(_TITLES)] if role == _Role.DisplayRole else None
@@ -74,20 +64,11 @@ class ColumnsModel(QAbstractTableModel):
             return f"{column.name} as {_TICKS[part]}" if role == _Role.AccessibleTextRole else None
         if part == TYPE_PART:
             hint = "Click, or press Space, to read the column as another type"
-            return (
-                f"{column.type} ▾"
-                if role == _Role.DisplayRole
-                else hint
-                if role == _Role.ToolTipRole
-                else None
-            )
+            return {_Role.DisplayRole: f"{column.type} ▾", _Role.ToolTipRole: hint}.get(_Role(role))
         if role in (_Role.DisplayRole, _Role.ToolTipRole):
             if part and place not in self._described:
-                self._described[place] = (
-                    f"ignored: {column.reason}"
-                    if column.reason and use == "ignored"
-                    else "ignored: " * (use == "ignored") + describe_column(column)
-                )
+                holds = (use == "ignored" and column.reason) or describe_column(column)
+                self._described[place] = "ignored: " * (use == "ignored") + holds
             text = self._described[place] if part else column.name
             return text if role == _Role.DisplayRole else tip(column.problem or text)
         if role == _Role.ForegroundRole and (part or use == "ignored"):
@@ -112,9 +93,8 @@ class TypeMenu(QStyledItemDelegate):
         self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
     ) -> bool:
         space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
-        if not isinstance(model, ColumnsModel) or not (
-            space or event.type() == QEvent.Type.MouseButtonRelease
-        ):
+        chosen = space or event.type() == QEvent.Type.MouseButtonRelease
+        if not (chosen and isinstance(model, ColumnsModel)):
             return False
         column = model.shown.columns[index.row()]
         self.menu.clear()
@@ -126,22 +106,10 @@ class TypeMenu(QStyledItemDelegate):
         return True
 
 
-class RowsModel(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._data = Dataset(())
-        self._rows: Ints | range = range(0)
-
+class RowsModel(TableModel):
     def show(self, data: Dataset, rows: Ints | None = None) -> None:
-        self.beginResetModel()
         self._data, self._rows = data, range(len(data)) if rows is None else rows
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self._rows)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self._data.columns)
+        self.reset(len(self._rows), len(data.columns))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role != _Role.DisplayRole:

@@ -47,8 +47,7 @@ def between(old: Project, new: Project) -> Change:
             change |= Change.LAYOUT
     if old.data is not new.data or old.signed != new.signed:
         change |= Change.DATA
-    if (old.training, old.exercise, old.notes) != (new.training, new.exercise, new.notes):
-        change |= Change.SETTINGS
-    if old.learnt is not new.learnt:
+    same_settings = (old.training, old.exercise, old.notes) == (new.training, new.exercise, new.notes)
+    if not same_settings or old.learnt is not new.learnt:
         change |= Change.SETTINGS
     return change

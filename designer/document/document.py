@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.errors import NeurodraftError
+from ...core.errors import BadInput, NeurodraftError
 from ...core.files import Stamp, stamp_of
 from ...core.history import History
 from ...core.network import Network
@@ -20,15 +20,6 @@ _ENDS_A_RUN = Change.STRUCTURE | Change.WEIGHTS | Change.DATA
 
 def on_network(edit: Callable[[Network], Network]) -> Edit:
     return lambda project: project.with_network(edit(project.network))
-
-
-def _broken_rule(old: Project, new: Project) -> str | None:
-    """Say why the open exercise forbids an edit, if it does."""
-    if old.exercise is None:
-        return None
-    from ...core.teaching.handout import edit_refusal
-
-    return edit_refusal(old, new)
 
 
 class Document(QObject):
@@ -185,15 +176,16 @@ class Document(QObject):
         base = self._base()
         try:
             result = edit(base)
+            if base.exercise:
+                from ...core.teaching.handout import edit_refusal
+
+                if reason := edit_refusal(base, result):
+                    raise BadInput(reason)
         except NeurodraftError as error:
             self.refused.emit(str(error))
             return None
-        if reason := _broken_rule(base, result):
-            self.refused.emit(reason)
-            return None
-        if between(base, result) & _ENDS_A_RUN or base.training.but(epochs=None) != result.training.but(
-            epochs=None
-        ):
+        old, new = (project.training.but(epochs=None) for project in (base, result))
+        if between(base, result) & _ENDS_A_RUN or old != new:
             self.interrupt(by_edit=True)
         return result
 

@@ -1,7 +1,8 @@
 """The probe and the plot's axes, and the values that several views show, each worked out once."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,6 +32,13 @@ class Memo:
         if kept is None or any(old is not new for old, new in zip(kept[0], inputs, strict=True)):
             kept = self._kept[name] = inputs, compute()
         return kept[1]
+
+
+def _kept_with_wiring(compute: Callable[["Live"], _T]) -> _T:
+    """Make a property of `Live` that is computed again only when more than the weights has changed."""
+    return cast(
+        _T, property(lambda live: live._memo(compute.__name__, live._wiring(), partial(compute, live)))
+    )
 
 
 class Live:
@@ -78,17 +86,18 @@ class Live:
         if isinstance(samples := self.read(project), Samples) and len(samples):
             _ = samples.spans, samples.typical, samples.reading(network)
 
+    @_kept_with_wiring
     def _found(self) -> Samples | str:
-        return self._memo("samples", self._wiring(), lambda: self.read(self._document.project))
+        return self.read(self._document.project)
 
     @property
     def samples(self) -> Samples | None:
-        return found if isinstance(found := self._found(), Samples) else None
+        return found if isinstance(found := self._found, Samples) else None
 
     @property
     def data_problem(self) -> str | None:
         """Why there are no `samples`."""
-        return found if isinstance(found := self._found(), str) else None
+        return found if isinstance(found := self._found, str) else None
 
     def some(self, samples: Samples, most: int) -> Samples:
         """Pick at most `most` random rows, the same ones each time, in order."""
@@ -98,36 +107,27 @@ class Live:
 
         return samples if len(samples) <= most else self._memo(f"some {most}", (samples,), compute)
 
-    @property
+    @_kept_with_wiring
     def reading(self) -> Reading:
         network, loss, samples = self._document.network, self._document.project.training.loss, self.samples
-        return self._memo(
-            "reading",
-            self._wiring(),
-            lambda: samples.reading(network, loss) if samples else reading(network, None, loss),
-        )
+        return samples.reading(network, loss) if samples else reading(network, None, loss)
 
-    @property
+    @_kept_with_wiring
     def ranges(self) -> Floats:
         """Shape (inputs, 2): what a plot shows of each input at first."""
 
-        def compute() -> Floats:
-            network, samples = self._document.network, self.samples
-            if samples and not self.uses_truth_table:
-                return samples.spans
-            usual = span(np.array([self.off, 1.0]))
-            scalings = [network.nodes[index].scaling for index in network.inputs]
-            ranges = [(s.offset - 3 * s.scale, s.offset + 3 * s.scale) if s else usual for s in scalings]
-            return np.array([r if 0 < r[1] - r[0] < 1e300 else usual for r in ranges]).reshape(-1, 2)
+        network, samples = self._document.network, self.samples
+        if samples and not self.uses_truth_table:
+            return samples.spans
+        usual = span(np.array([self.off, 1.0]))
+        scalings = [network.nodes[index].scaling for index in network.inputs]
+        ranges = [(s.offset - 3 * s.scale, s.offset + 3 * s.scale) if s else usual for s in scalings]
+        return np.array([r if 0 < r[1] - r[0] < 1e300 else usual for r in ranges]).reshape(-1, 2)
 
-        return self._memo("ranges", self._wiring(), compute)
-
-    @property
+    @_kept_with_wiring
     def shading(self) -> Shading:
-        network, targets = self._document.network, self.samples.targets if self.samples else None
-        return self._memo(
-            "shading", self._wiring(), lambda: shading(network, self.reading, self.ranges, targets)
-        )
+        targets = self.samples.targets if self.samples else None
+        return shading(self._document.network, self.reading, self.ranges, targets)
 
     @property
     def probe(self) -> Floats:

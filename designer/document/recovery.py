@@ -1,15 +1,15 @@
 """Keeps a window's recovery copy up to date, and finds those that a crash has left."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Thread
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from ...core.errors import BadInput
-from ...core.files import Stamp
 from ...core.formats.recovery import SUFFIX, Copy
 from ...core.project import Project
 from .changes import Change
@@ -89,20 +89,15 @@ class Recovery(QObject):
             with suppress(OSError):
                 own.copy.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             own.take()
-            work = own.copy, unsaved, document.name, document.path, document.stamp
-            self._thread = Thread(target=self._write, args=work, name="recovery")
+            write = partial(
+                own.copy.write, unsaved[0], document.name, document.path, document.stamp, unsaved[1]
+            )
+            self._thread = Thread(target=self._write, args=(write, unsaved), name="recovery")
             self._thread.start()
 
-    def _write(
-        self,
-        copy: Copy,
-        unsaved: tuple[Project, dict[str, str]],
-        name: str,
-        path: Path | None,
-        stamp: Stamp | None,
-    ) -> None:
+    def _write(self, write: Callable[[], object], unsaved: tuple[Project, dict[str, str]]) -> None:
         try:
-            copy.write(unsaved[0], name, path, stamp, unsaved[1])
+            write()
             self._written, self._problem = unsaved, ""
         except BadInput as error:
             self._problem = str(error)

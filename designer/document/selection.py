@@ -22,11 +22,9 @@ class Selection:
 
     @property
     def edges(self) -> Ints:
-        return (
-            self._places("edges", self._document.network.structure.edge_keys, self._keys)
-            if len(self._keys)
-            else self._keys
-        )
+        if not len(self._keys):
+            return self._keys
+        return self._places("edges", self._document.network.structure.edge_keys, self._keys)
 
     def _places(self, name: str, among: Ints, chosen: Ints) -> Ints:
         def find() -> Ints:

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
+from ...core.errors import BadInput
 from ...core.network import Network
 from ...core.project import Project
 from ..tasks.jobs import Jobs
@@ -106,6 +107,16 @@ class Session(QObject):
     def alert(self, text: str, offers: Offers | None = None) -> None:
         """Warn of something that stays true whatever is edited next."""
         self.noticed.emit(Notice(text, offers or {}, warning=True, sticky=True))
+
+    def attempt(self, run: Callable[..., object], *arguments: object) -> None:
+        """Call `run`, and show any `BadInput` that it raises as a warning."""
+        try:
+            run(*arguments)
+        except BadInput as error:
+            self.warn(str(error))
+
+    def run(self, command: str) -> None:
+        self.commands[command].trigger()
 
     def drop_notice(self) -> None:
         """Take away the message on show, unless it is an alert."""

@@ -36,6 +36,11 @@ class View(QWidget):
         """Redraw from the session. `change` holds all that has happened since the last call."""
         self.update()
 
+    def invalidate(self) -> None:
+        """Refresh for a cause outside the document: now, or when the view is next shown."""
+        self._pending |= self.watches
+        self._catch_up()
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._catch_up()

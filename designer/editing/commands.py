@@ -14,7 +14,7 @@ from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..document.large_edits import read_ahead, rewire
 from ..document.shared_edits import grow, toggle_locks
-from ..widgets.basics import label
+from ..widgets.basics import label, named
 from ..widgets.dialogs import Dialog
 
 
@@ -79,7 +79,7 @@ def _paste(context: CommandContext) -> None:
         except BadInput as error:
             context.session.warn(f"Cannot paste. {error}")
     elif is_link(text.strip()):
-        open_link(context, text)
+        context.session.attempt(open_link, context, text)
     elif "\n" in text.strip():
         paste_table(context, text)
     else:
@@ -110,12 +110,8 @@ def _snap(context: CommandContext) -> None:
 def _edit_notes(context: CommandContext) -> None:
     """Put each key into the project at once, so that closing the dialog or a crash loses nothing."""
     document, undo_step = context.document, object()
-    dialog, text = (
-        Dialog(context.window, "Notes", "Done", cancel=False),
-        QPlainTextEdit(document.project.notes),
-    )
-    text.setAccessibleName("Notes")
-    text.setTabChangesFocus(True)
+    dialog = Dialog(context.window, "Notes", "Done", cancel=False)
+    text = named(QPlainTextEdit(document.project.notes, tabChangesFocus=True), "Notes")
     dialog.set_body(label("Saved with the project, and shown when nothing is selected.", "muted"), text)
 
     def keep() -> None:

@@ -54,12 +54,18 @@ def _edit_layer(edit: LayerEdit, context: CommandContext) -> None:
         context.selection.set(layers[min(layer, len(layers) - 2)][:1])
 
 
+def _on_canvas(
+    name: str, text: str, key: str, run: Callable[..., object], enabled: Callable[..., object]
+) -> Command:
+    return Command(name, text, run, (key,), enabled, on_canvas=True)
+
+
 def _layer_command(name: str, text: str, edit: LayerEdit, key: str) -> Command:
     def enabled(context: CommandContext) -> bool:
         has_hidden = len(context.session.network.structure.hidden) > 0
         return context.canvas.heads.has_layers if edit is layer_edits.insert_layer else has_hidden
 
-    return Command(name, text, partial(_edit_layer, edit), (key,), enabled, on_canvas=True)
+    return _on_canvas(name, text, key, partial(_edit_layer, edit), enabled)
 
 
 def _selects_outputs(context: CommandContext) -> bool:
@@ -77,11 +83,16 @@ def _tidy(context: CommandContext) -> None:
     context.canvas.fit()
 
 
-def _change_bias_form(change: Callable[[Network, ArrayLike], Network], context: CommandContext) -> None:
-    """For the selected nodes, or else for all."""
-    nodes = context.selection.nodes if has_nodes(context) else np.arange(len(context.session.network.nodes))
-    if rewire(context.session, "Change the form of biases", lambda network: change(network, nodes)):
-        context.canvas.reveal(context.session.network.structure.bias_nodes)
+def _bias_command(name: str, text: str, change: Callable[[Network, ArrayLike], Network]) -> Command:
+    """Make a command that changes the form of the selected nodes' biases, or else of all."""
+
+    def run(context: CommandContext) -> None:
+        session = context.session
+        nodes = session.selection.nodes if has_nodes(context) else np.arange(len(session.network.nodes))
+        if rewire(session, "Change the form of biases", lambda network: change(network, nodes)):
+            context.canvas.reveal(session.network.structure.bias_nodes)
+
+    return Command(name, text, run, enabled=has_network)
 
 
 def _reorder(by: int, context: CommandContext) -> None:
@@ -142,49 +153,16 @@ ENTRIES: list[Entry] = [
             ),
         ],
     ),
-    Command(
-        "connect",
-        "Connect &all to…",
-        lambda context: context.canvas.connector.start(),
-        ("C",),
-        has_nodes,
-        on_canvas=True,
+    _on_canvas(
+        "connect", "Connect &all to…", "C", lambda context: context.canvas.connector.start(), has_nodes
     ),
     None,
     ACTIVATION_MENU,
-    Command(
-        "change_kind",
-        "&Make an output hidden, or the reverse",
-        _change_kind,
-        ("M",),
-        _has_neurons,
-        on_canvas=True,
-    ),
-    Command(
-        "biases_to_nodes",
-        "Turn own biases into &nodes",
-        partial(_change_bias_form, bias_forms.to_node),
-        (),
-        has_network,
-    ),
-    Command(
-        "biases_to_numbers",
-        "Turn bias nodes into n&umbers",
-        partial(_change_bias_form, bias_forms.to_number),
-        (),
-        has_network,
-    ),
-    Command(
-        "earlier",
-        "Move &earlier among the columns",
-        partial(_reorder, -1),
-        ("[",),
-        has_one_node,
-        on_canvas=True,
-    ),
-    Command(
-        "later", "Move late&r among the columns", partial(_reorder, 1), ("]",), has_one_node, on_canvas=True
-    ),
+    _on_canvas("change_kind", "&Make an output hidden, or the reverse", "M", _change_kind, _has_neurons),
+    _bias_command("biases_to_nodes", "Turn own biases into &nodes", bias_forms.to_node),
+    _bias_command("biases_to_numbers", "Turn bias nodes into n&umbers", bias_forms.to_number),
+    _on_canvas("earlier", "Move &earlier among the columns", "[", partial(_reorder, -1), has_one_node),
+    _on_canvas("later", "Move late&r among the columns", "]", partial(_reorder, 1), has_one_node),
     None,
     Command("tidy", "&Tidy", _tidy, ("Ctrl+T",), has_network, short="Tidy"),
 ]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from ...core.errors import BadInput, quoted
+from ...core.errors import quoted
 from ...core.formats.convert import EXPORTS, Export, export, open_any
 from ...core.formats.playground import from_link, is_link
 from ...core.project import Project
@@ -34,27 +34,17 @@ def open_model(context: CommandContext, path: Path) -> None:
 
 def _choose_model(context: CommandContext) -> None:
     # Loading the library takes longer than the import, so it happens while the user chooses.
-    context.session.jobs.start(
-        "",
-        lambda _: import_module("...core.formats.onnx_import.model", __package__),
-        id,
-        kind=JobKind.DISPLAY,
-    )
+    load = partial(import_module, "...core.formats.onnx_import.model", __package__)
+    context.session.jobs.start("", lambda _: load(), id, kind=JobKind.DISPLAY)
     if path := file_to_open(context.window, "Import an ONNX model", folder(context), "ONNX models (*.onnx)"):
         open_model(context, path)
 
 
 def open_link(context: CommandContext, text: str) -> None:
-    try:
-        project = from_link(text.strip())
-    except BadInput as error:
-        context.session.warn(str(error))
-    else:
-        if replace_project(context, project, name="Playground"):
-            context.session.tell(
-                "The link's network, data and settings are ready.",
-                {"Train": context.session.commands["train"].trigger},
-            )
+    """Open a Playground link as a new project, or raise `BadInput`."""
+    if replace_project(context, from_link(text.strip()), name="Playground"):
+        offers = {"Train": context.session.commands["train"].trigger}
+        context.session.tell("The link's network, data and settings are ready.", offers)
 
 
 def _ask_for_link(context: CommandContext) -> None:
@@ -66,7 +56,7 @@ def _ask_for_link(context: CommandContext) -> None:
         label("Paste a TensorFlow Playground link. Nothing is fetched: the link holds it all.", "muted"),
         field,
     )
-    dialog.accepted.connect(lambda: open_link(context, field.text()))
+    dialog.accepted.connect(lambda: context.session.attempt(open_link, context, field.text()))
     dialog.open()
 
 
@@ -92,10 +82,7 @@ def _export_figure(context: CommandContext) -> None:
 def _copy_figure(context: CommandContext) -> None:
     from ..figures.dialog import copy_figure
 
-    try:
-        copy_figure(context.session, context.window, "network")
-    except BadInput as error:
-        context.session.warn(str(error))
+    context.session.attempt(copy_figure, context.session, context.window, "network")
 
 
 ENTRIES: list[Entry] = [

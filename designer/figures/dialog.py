@@ -43,12 +43,8 @@ class FigureDialog(Dialog):
         self.preview.setFixedSize(*_PREVIEW)
         self._copy = button("Copy", self._copy_it)
         self.buttons.addButton(self._copy, QDialogButtonBox.ButtonRole.ActionRole)
-        captioned = [
-            part
-            for each in (self.view, self.look, self.kind)
-            for part in (label(each.accessibleName(), "muted"), each)
-        ]
-        self.set_body(row(*captioned), self.preview)
+        pairs = ((label(each.accessibleName(), "muted"), each) for each in (self.view, self.look, self.kind))
+        self.set_body(row(*sum(pairs, ())), self.preview)
         self._show()
 
     def _make(self, write: Callable[[Figure], _T]) -> _T:

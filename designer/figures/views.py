@@ -55,9 +55,7 @@ def _plot_figure(session: Session, name: str, on_screen: QWidget | None) -> Gene
         if original := on_screen and on_screen.findChild(shape):
             view.copy_choices(original)
         if not view.plot.isVisible():
-            raise BadInput(
-                f"There is nothing in the {PLOTS[name].title} plot yet, so there is no figure of it."
-            )
+            raise BadInput(f"There is nothing in the {TITLES[name]} plot yet, so there is no figure of it.")
         view.finish()
         rect = view.plot.viewport().rect()
         yield Figure(rect.size(), lambda painter: view.plot.render(painter, QRectF(rect), rect))

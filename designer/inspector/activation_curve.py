@@ -2,13 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ...core.activations import softmax
 from ...core.arrays import Floats
 from ...core.network import Network
-from ..widgets.painting import draw_lines, smooth_painter
+from ..widgets.painting import draw_lines, set_style, smooth_painter
 from ..widgets.theme import pen, theme
 
 _STEPS = 60
@@ -40,8 +40,7 @@ class ActivationCurve(QWidget):
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         colors, width, height = theme.colors, self.width(), self.height()
         with smooth_painter(self) as painter:
-            painter.setPen(pen(colors.border))
-            painter.setBrush(QColor(colors.chrome))
+            set_style(painter, pen(colors.border), colors.chrome)
             painter.drawRoundedRect(QRectF(0.5, 0.5, width - 1, height - 1), 6, 6)
             if not len(self._points):
                 return
@@ -55,6 +54,5 @@ class ActivationCurve(QWidget):
             painter.setPen(stroke)
             # A jump at 0 is no part of the curve, and nor is a sum without a value.
             draw_lines(painter, lines[(lines[:, 2] - lines[:, 0] > 1e-3) & np.isfinite(lines).all(axis=1)])
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colors.accent))
+            set_style(painter, None, colors.accent)
             painter.drawEllipse(QPointF(*dot), 4, 4)

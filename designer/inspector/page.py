@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 
+import msgspec
 from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from ...core.arrays import Ints, indices
 from ...core.formulas.printing import as_text
-from ...core.network import Scaling, edits
+from ...core.network import edits
 from ..document.large_edits import rewire
 from ..document.own_activations import NEW_FORMULA, edit_activation, new_activation
 from ..document.session import Session
 from ..document.shared_edits import pick_activation
-from ..widgets.basics import Choice, ElidedLabel, label, link, menu_button, offer, row
+from ..widgets.basics import Choice, ElidedLabel, label, link, menu_button, offer, row, set_tab_order
 from ..widgets.fields import NumberField
 from . import rows
 from .rows import NAME_WIDTH, Number, NumberRow
@@ -44,10 +44,7 @@ class Page(QWidget):
 
     def order_controls(self) -> None:
         """Make Tab go from one number to the next, and only then through their locks."""
-        for first, second in pairwise(
-            [*(each.field for each in self.numbers), *(each.lock for each in self.numbers)]
-        ):
-            QWidget.setTabOrder(first, second)
+        set_tab_order([*(each.field for each in self.numbers), *(each.lock for each in self.numbers)])
 
     def number(self, number: Number) -> NumberRow:
         self.numbers.append(NumberRow(self.session, number))
@@ -60,6 +57,13 @@ class Page(QWidget):
 
     def change(self, step: str, nodes: Ints, **fields: object) -> None:
         rewire(self.session, step, lambda network: edits.change_nodes(network, nodes, **fields))
+
+    def field(self, name: str, value: float | None, entered: Callable[[float], object]) -> NumberField:
+        """Make a field for a value that stays the same while the page lasts."""
+        field = NumberField(name)
+        field.entered.connect(entered)
+        self._followers.append(partial(field.show_value, value))
+        return field
 
     def activation(self, neurons: Ints) -> QLayout:
         nodes = [self.session.network.nodes[index] for index in neurons]
@@ -112,28 +116,23 @@ class Page(QWidget):
         if scaling is None:
             return []
         nodes, parts = indices([node]), []
+
+        def set_part(name: str, value: float) -> None:
+            self.change("Set scaling", nodes, scaling=msgspec.structs.replace(scaling, **{name: value}))
+
         for name in ("offset", "scale"):
-            field = NumberField(name.title())
-            field.entered.connect(partial(self._set_scaling, nodes, scaling, name))
-            self._followers.append(partial(field.show_value, getattr(scaling, name)))
+            field = self.field(name.title(), getattr(scaling, name), partial(set_part, name))
             parts += [label(name, "muted"), field]
         remove = link("Remove", partial(self.change, "Remove scaling", nodes, scaling=None))
         return [self.named("Scaling", *parts, remove)]
-
-    def _set_scaling(self, nodes: Ints, old: Scaling, name: str, value: float) -> None:
-        self.change(
-            "Set scaling", nodes, scaling=Scaling(**{"offset": old.offset, "scale": old.scale, name: value})
-        )
 
     def fill(self, node: int) -> list[QLayout]:
         """Make the row that shows and sets the value that an input takes when its cell is missing."""
         fill, nodes = self.session.network.nodes[node].fill, indices([node])
         if fill is None and self.session.live.uses_truth_table:
             return []
-        field = NumberField("Fill")
+        field = self.field("Fill", fill, lambda value: self.change("Set fill", nodes, fill=value))
         field.setPlaceholderText("none: such rows are skipped")
-        field.entered.connect(lambda value: self.change("Set fill", nodes, fill=value))
-        self._followers.append(partial(field.show_value, fill))
         remove = link("No fill", partial(self.change, "Remove fill", nodes, fill=None))
         remove.setEnabled(fill is not None)
         return [self.named("If missing", field, remove)]

@@ -1,7 +1,6 @@
 """The inspector's pages: one for each kind of selection."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -11,7 +10,6 @@ from ...core.text import counted, short
 from ..canvas.gate_names import gate_text
 from ..document.session import Session
 from ..widgets.basics import ElidedLabel, column, label, row
-from ..widgets.fields import NumberField
 from . import rows
 from .activation_curve import ActivationCurve
 from .feature_rows import formula_field, value_text
@@ -50,9 +48,9 @@ class NeuronPage(Page):
         if node.bias is not None:
             left.append(self.number(rows.bias("own bias", neurons)))
         if network.structure.activation_table[node.activation].has_slope:
-            slope = NumberField("Slope")
-            slope.entered.connect(lambda value: self.change("Set slope", neurons, slope=value))
-            self._followers.append(partial(slope.show_value, node.slope))
+            slope = self.field(
+                "Slope", node.slope, lambda value: self.change("Set slope", neurons, slope=value)
+            )
             left.append(self.named("slope", slope))
         self.gate = ElidedLabel(role="muted")
         if network.structure.activation_table[node.activation].jumps and session.live.uses_truth_table:

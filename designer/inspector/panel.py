@@ -1,5 +1,7 @@
 """The inspector panel, which shows the page for what is selected."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
@@ -26,7 +28,7 @@ class Inspector(View):
         self._scroll = scrolling(self.page)
         self._footer = column(margins=(14, 0, 14, 3))
         self.setLayout(column(self._scroll, self._footer, spacing=2))
-        self._rename = link("Rename", lambda: session.commands["rename"].trigger())
+        self._rename = link("Rename", partial(session.run, "rename"))
         self.corner = holding(row(self._rename))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -43,13 +45,8 @@ class Inspector(View):
     def refresh(self, change: Change) -> None:
         session = self.session
         nodes, edges = session.selection.nodes, session.selection.edges
-        wanted = (
-            session.network.structure,
-            nodes.tobytes(),
-            edges.tobytes(),
-            session.project.notes,
-            session.live.uses_truth_table,
-        )
+        selected = nodes.tobytes(), edges.tobytes()
+        wanted = session.network.structure, selected, session.project.notes, session.live.uses_truth_table
         if wanted != self._built_for or (Change.DATA in change and not session.document.moving):
             self._built_for = wanted
             self._turn(self._first if Change.SELECTION not in change else 0)

@@ -81,11 +81,8 @@ class SliderRow(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.slider, self.field, self.title = (
-            SignedSlider(name),
-            NumberField(name),
-            ElidedLabel(name, "muted"),
-        )
+        self.slider, self.field = SignedSlider(name), NumberField(name)
+        self.title = ElidedLabel(name, "muted")
         self.title.setFixedWidth(NAME_WIDTH)
         self.field.setFixedWidth(80)
         self.field.setPlaceholderText("mixed")

@@ -10,7 +10,7 @@ from ...core.analysis.working.sums import rounded_sum, sum_in_numbers
 from ...core.compute.evaluation import Trace
 from ...core.network import Network
 from ...core.text import short
-from ..widgets.painting import elided, smooth_painter, text_width
+from ..widgets.painting import elided, set_style, smooth_painter, text_width
 from ..widgets.theme import font, theme
 
 _SIZE = 13
@@ -59,16 +59,12 @@ class SumCard(QWidget):
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         inner = self.rect().adjusted(_PAD, _TOP, -_PAD, -_TOP)
         with smooth_painter(self) as painter:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme.colors.chrome))
+            set_style(painter, None, theme.colors.chrome)
             painter.drawRoundedRect(QRectF(self.rect()), 8, 8)
             painter.setPen(QColor(theme.colors.ink))
             painter.setFont(font(_SIZE))
             painter.drawText(inner, _WRAPPED, self._wrappable())
             painter.setFont(font(_SIZE, True))
             side = Qt.AlignmentFlag.AlignLeft if self._stacked else Qt.AlignmentFlag.AlignRight
-            painter.drawText(
-                inner,
-                int(Qt.AlignmentFlag.AlignBottom | side),
-                elided(self.value, _SIZE, inner.width(), True),
-            )
+            value = elided(self.value, _SIZE, inner.width(), True)
+            painter.drawText(inner, int(Qt.AlignmentFlag.AlignBottom | side), value)

@@ -19,6 +19,7 @@ from ..document.session import Session
 from ..document.shared_edits import begin_new_work
 from ..widgets.basics import Choice, holding, link, menu_button, offer, row
 from ..widgets.fields import NumberField
+from ..widgets.painting import smooth_painter
 from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import pen, theme
 from .markers import ROUND, draw_markers, marker_size
@@ -32,10 +33,7 @@ _HINTS = {
     "Move": "Drag a point to move it.",
     "Erase": "Drag over points to erase them.",
 }
-_SHEETS = {f"{count} classes": (2, count) for count in range(2, 7)} | {
-    "A curve": (1, 0),
-    "A surface": (2, 0),
-}
+_SHEETS = {f"{n} classes": (2, n) for n in range(2, 7)} | {"A curve": (1, 0), "A surface": (2, 0)}
 
 
 class BrushLayer(PlotLayer):
@@ -59,10 +57,8 @@ class BrushLayer(PlotLayer):
         self.sheets = menu_button("New", self._fill_sheets)
         self.sheets.setToolTip("An empty sheet, with a network to learn it")
         done = link("Done", self._painting.stop)
-        self.bar = holding(
-            row(*self.tools.values(), self.classes, self.value, None, self.sheets, done, spacing=3)
-        )
-        self.bar.setContentsMargins(8, 0, 8, 0)
+        parts = *self.tools.values(), self.classes, self.value, None, self.sheets, done
+        self.bar = holding(row(*parts, spacing=3, margins=(8, 0, 8, 0)))
         self.bar.hide()
         self._later = QTimer(self.bar, singleShot=True)
         self._later.timeout.connect(lambda: self._arrange())
@@ -201,7 +197,6 @@ class BrushLayer(PlotLayer):
 
 def _icon(number: int) -> QIcon:
     pixmap = blank_pixmap(32, 32, 1)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(pixmap) as painter:
         draw_markers(painter, np.array([[16, 16]]), number, 22, theme.colors.of_class(number))
     return QIcon(pixmap)

@@ -68,8 +68,7 @@ class HiddenSpace(PlotView):
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         play = link("▶ Unfold", self._animation.start, "Move from the inputs to the hidden layer")
         way = row(label("Inputs", "muted"), self.slider, label("Hidden", "muted"), play)
-        controls = column(way, self._chooser, self.note, spacing=3)
-        controls.setContentsMargins(10, 0, 12, 0)
+        controls = column(way, self._chooser, self.note, spacing=3, margins=(10, 0, 12, 0))
         self._stage = holding(column(self.plot, controls, spacing=2))
         self.setLayout(column(self._empty, self._stage))
 
@@ -161,8 +160,7 @@ class HiddenSpace(PlotView):
         self._background.cancel()
         self.unfolding.scene = None
         self.lines.hide()
-        self._empty.setText(why)
-        self._empty.show()
+        show_or_hide(self._empty, why)
         self._stage.hide()
 
     def _outputs(self, plotted: PlottedOutput) -> Ints:

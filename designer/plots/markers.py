@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
+from PySide6.QtGui import QPainter, QPainterPath, QTransform
 
 from ...core.arrays import Floats
-from ..widgets.painting import draw_copies
+from ..widgets.painting import draw_copies, set_style
 from ..widgets.sprites import sprite
 from ..widgets.theme import pen, theme
 
@@ -25,8 +25,8 @@ def _path(shape: int, size: float) -> QPainterPath:
 
 def _draw(painter: QPainter, rect: QRectF, shape: int, size: float, fill: str, hollow: bool) -> None:
     paper = theme.colors.paper
-    painter.setPen(pen(fill, 1.6) if hollow else pen(paper, 1.5 if size > 10 else 0.8))
-    painter.setBrush(QColor(paper if hollow else fill))
+    rim = pen(fill, 1.6) if hollow else pen(paper, 1.5 if size > 10 else 0.8)
+    set_style(painter, rim, paper if hollow else fill)
     painter.drawPath(_path(shape, size - hollow).translated(rect.center()))
 
 

@@ -1,13 +1,11 @@
 """The Weights tab: a layer's weights as a matrix, and its part of the forward pass in vectors."""
 
-from PySide6.QtWidgets import QFrame
-
 from ...core.analysis.working.matrices import Layer, layer_of, why_no_matrices
 from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import Choice, ElidedLabel, column, empty_note, holding, show_or_hide
+from ..widgets.basics import Choice, ElidedLabel, card, column, empty_note, holding, show_or_hide
 from .matrix_grid import MatrixGrid
 
 
@@ -22,11 +20,8 @@ class Matrices(View):
         self._selected: tuple[bytes, bytes] | None = None
         self.layers, self.grid = Choice("Layer", [], self._turn_to), MatrixGrid(session)
         self.lines = [ElidedLabel(), ElidedLabel(), ElidedLabel(), ElidedLabel(role="strong")]
-        card = QFrame()
-        card.setProperty("role", "card")
-        card.setLayout(column(*self.lines, spacing=3))
-        card.setContentsMargins(12, 8, 8, 8)
-        self._body, self.note = holding(column(self.layers, self.grid, card)), empty_note()
+        forward = card("card", column(*self.lines, spacing=3, margins=(12, 8, 8, 8)))
+        self._body, self.note = holding(column(self.layers, self.grid, forward)), empty_note()
         self.setLayout(column(self.note, self._body))
         self.setContentsMargins(16, 10, 16, 10)
 

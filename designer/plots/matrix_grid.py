@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QWidget
 
 from ...core.analysis.working.matrices import OWN_BIAS, Layer, read_block
 from ...core.analysis.working.notation import in_full
@@ -13,25 +13,19 @@ from ...core.text import parse_number, short
 from ..document.large_edits import rewire
 from ..document.session import Session
 from ..widgets.basics import tip
-from ..widgets.cell_editing import EditableCells, Index
-from ..widgets.painting import draw_lock, draw_text
-from ..widgets.theme import TEXT_SIZE, font, pen, ramp, theme
+from ..widgets.fields import ENTER_KEYS
+from ..widgets.painting import draw_lock, draw_text, set_style
+from ..widgets.tables import EditableCells, Index, PlainTable, TableModel
+from ..widgets.theme import TEXT_SIZE, pen, ramp, theme
 
-_NOWHERE = QModelIndex()
 _Role = Qt.ItemDataRole
 _WIDTHS, _HEIGHTS = (66, 96), (26, 40)
 
 
-class _Numbers(QAbstractTableModel):
+class _Numbers(TableModel):
     def __init__(self, grid: "MatrixGrid") -> None:
         super().__init__(grid)
         self._grid = grid
-
-    def rowCount(self, parent: Index = _NOWHERE) -> int:
-        return self._grid.shape[0]
-
-    def columnCount(self, parent: Index = _NOWHERE) -> int:
-        return self._grid.shape[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
@@ -52,9 +46,7 @@ class _Numbers(QAbstractTableModel):
 
 
 class _Shading(EditableCells):
-    def __init__(self, grid: "MatrixGrid") -> None:
-        super().__init__(grid)
-        self._grid = grid
+    _grid: "MatrixGrid"
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         grid, colors, rect = self._grid, theme.colors, option.rect.adjusted(1, 1, -1, -1)
@@ -69,8 +61,7 @@ class _Shading(EditableCells):
             draw_lock(painter, rect.right() - 5, rect.top() + 6, 9, colors.muted)
         chosen, focused = grid.is_selected(index), grid.hasFocus() and index == grid.currentIndex()
         if chosen or focused:
-            painter.setPen(pen(colors.accent, 2 if chosen else 1))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            set_style(painter, pen(colors.accent, 2 if chosen else 1))
             painter.drawRect(rect)
 
     def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
@@ -78,11 +69,9 @@ class _Shading(EditableCells):
             self._grid.enter(index, editor.property("text"))
 
 
-class MatrixGrid(QTableView):
+class MatrixGrid(PlainTable):
     def __init__(self, session: Session) -> None:
-        super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
-        self.setTabKeyNavigation(False)
-        self.setAccessibleName("Weight matrix")
+        super().__init__("Weight matrix")
         self._session, self._numbers = session, _Numbers(self)
         self.layer: Layer | None = None
         self.shape, self.largest = (0, 0), 1.0
@@ -91,13 +80,10 @@ class MatrixGrid(QTableView):
         self._nodes: set[int] = set()
         self.setModel(self._numbers)
         self.setItemDelegate(_Shading(self))
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setMinimumSize(60, 60)
         self.setStyleSheet("QTableCornerButton::section { background: transparent; border: none; }")
         for header in (self.verticalHeader(), self.horizontalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            header.setFont(font(TEXT_SIZE, True))
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setMinimumSectionSize(20)
         self.verticalHeader().setMaximumWidth(110)
         self.verticalHeader().setStyleSheet("QHeaderView::section { border: none; padding: 0 6px; }")
@@ -109,14 +95,12 @@ class MatrixGrid(QTableView):
         network, shape = self._session.network, (len(layer.neurons), len(layer.columns)) if layer else (0, 0)
         # A reset would lose the place and the focus, as when typing into an empty cell has added an edge.
         reset = not (layer and self.layer and (layer.number, shape) == (self.layer.number, self.shape))
-        if reset:
-            self._numbers.beginResetModel()
         self.layer, self.shape = layer, shape
         if layer:
             columns = ["bias" if n == OWN_BIAS else network.nodes[n].name for n in layer.columns.tolist()]
             self.headings = network.names(layer.neurons), columns
         if reset:
-            self._numbers.endResetModel()
+            self._numbers.reset(*shape)
         else:
             for side, count in zip((Qt.Orientation.Vertical, Qt.Orientation.Horizontal), shape, strict=True):
                 self._numbers.headerDataChanged.emit(side, 0, count - 1)
@@ -131,11 +115,8 @@ class MatrixGrid(QTableView):
         selection, layer = self._session.selection, self.layer
         self._edges, self._nodes = set(selection.edges.tolist()), set(selection.nodes.tolist())
         if layer and not self.hasFocus() and len(self._edges) + len(self._nodes) == 1:
-            cells = (
-                layer.edges == selection.edges[0]
-                if self._edges
-                else layer.neurons[:, None] == selection.nodes
-            )
+            edges, nodes = selection.edges, selection.nodes
+            cells = layer.edges == edges[0] if len(edges) else layer.neurons[:, None] == nodes
             for row, column in np.argwhere(cells).tolist():
                 self.scrollTo(self._numbers.index(row, column))
 
@@ -192,7 +173,7 @@ class MatrixGrid(QTableView):
         before = self.currentIndex()
         if event.matches(QKeySequence.StandardKey.Paste):
             self._paste(before)
-        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
         elif self.state() != QAbstractItemView.State.EditingState and before.isValid():
             self.edit(before)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from ...core.analysis.regions.polygons import Polygons
 from ...core.arrays import Floats, Ints
-from ..widgets.painting import draw_lines
+from ..widgets.painting import draw_lines, set_style
 from ..widgets.theme import pen
 from .plot import Frame
 
@@ -23,13 +23,12 @@ def fill_polygons(painter: QPainter, frame: Frame, polygons: Polygons, colors: I
     joined[polygons.starts + polygons.counts - 1] = 0
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, frame.figure or len(polygons) <= MANY_POLYGONS)
-    painter.setPen(Qt.PenStyle.NoPen)
     painter.fillRect(frame.rect, QColor.fromRgba(commonest))
     for kind in others:  # one path for each colour, so that no seam shows within it
         chosen = (colors == kind).repeat(polygons.counts)
         path = arrayToQPath(points[chosen, 0], points[chosen, 1], joined[chosen], finiteCheck=False)  # pyright: ignore[reportArgumentType]
         path.setFillRule(Qt.FillRule.WindingFill)
-        painter.setBrush(QColor.fromRgba(kind))
+        set_style(painter, None, QColor.fromRgba(kind))
         painter.drawPath(path)
     painter.restore()
 

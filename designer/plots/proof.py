@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
 from ...core.arrays import Floats
@@ -67,17 +67,6 @@ class ProofLayer(PlotLayer):
             else:
                 painter.drawPolyline(corners)
 
-    def paint_meeting(self, painter: QPainter, frame: Frame) -> None:
-        if not (found := self.separation) or not (plane := self.plane) or found.point is None:
-            return
-        colors = theme.colors
-        spot = np.append(found.point[plane.axes], (frame.box.y0 + frame.box.y1) / 2)[:2]
-        x, y = frame.to_pixels(spot).tolist()
-        set_style(painter, pen(colors.ink, 2), colors.paper)
-        painter.drawEllipse(QPointF(x, y), 10, 10)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawLines([QLineF(x - 5, y - 5, x + 5, y + 5), QLineF(x - 5, y + 5, x + 5, y - 5)])
-
     def prepare(self, frame: Frame) -> None:
         if not (found := self.separation) or not (plane := self.plane) or found.weights is not None:
             return
@@ -106,4 +95,10 @@ class MeetingLayer(PlotLayer):
         self._proof = proof
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        self._proof.paint_meeting(painter, frame)
+        if not (found := self._proof.separation) or not (plane := self._proof.plane) or found.point is None:
+            return
+        spot = np.append(found.point[plane.axes], (frame.box.y0 + frame.box.y1) / 2)[:2]
+        x, y = frame.to_pixels(spot).tolist()
+        set_style(painter, pen(theme.colors.ink, 2), theme.colors.paper)
+        painter.drawEllipse(QPointF(x, y), 10, 10)
+        painter.drawLines([QLineF(x - 5, y - 5, x + 5, y + 5), QLineF(x - 5, y + 5, x + 5, y - 5)])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from ...core.analysis.regions.pieces import formula_text
@@ -15,7 +15,7 @@ from ...core.text import counted, short
 from ..document.large_edits import has_many_edges
 from ..tasks.background import Background
 from ..widgets.contours import above, fill_shades
-from ..widgets.painting import image_of
+from ..widgets.painting import image_of, set_style
 from ..widgets.theme import blend, theme, tint
 from .plot import Frame, PaintCache, Plot, PlotLayer
 from .plotted_output import PlottedOutput
@@ -172,7 +172,6 @@ def _fill_contours(painter: QPainter, frame: Frame, plotted: PlottedOutput, show
     if not (plotted.as_classes or plotted.shows_winner):
         fill_shades(painter, plotted.shading.levels(plotted.nodes, values)[0], rect)
         return
-    painter.setPen(Qt.PenStyle.NoPen)
     painter.fillRect(rect, QColor(colors.paper if plotted.shows_winner else colors.class_wash(0)))
     for kind, heights in class_margins(plotted, values).items():
         bands = [(0.0, 1.0)]
@@ -180,5 +179,5 @@ def _fill_contours(painter: QPainter, frame: Frame, plotted: PlottedOutput, show
             heights = np.sign(heights) * winning_margins(values)
             bands = [(band / _FADES, (band + 0.5) / _FADES) for band in range(_FADES)]
         for level, strength in bands:
-            painter.setBrush(QColor(blend(colors.paper, colors.class_wash(kind), strength)))
+            set_style(painter, None, blend(colors.paper, colors.class_wash(kind), strength))
             painter.drawPath(above(heights, level, rect))

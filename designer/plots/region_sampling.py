@@ -96,7 +96,7 @@ def attempt_map(
     except _OutOfTime:
         done = False
     searched = time.thread_time()
-    region_map = _make_map(plotted, plane, *size, exact, progress)
+    region_map = _make_map(plotted, plane, size, exact, progress)
     exact_seconds = searched - began if done else 2 * seconds
     return MapAttempt(region_map, time.thread_time() - searched, exact_seconds, done, limit)
 
@@ -104,22 +104,21 @@ def attempt_map(
 def _make_map(
     plotted: PlottedOutput,
     plane: Plane,
-    width: int,
-    height: int,
+    size: tuple[int, int],
     exact: ExactRegions | None,
     progress: Progress,
 ) -> RegionMap:
     """Make a map from `exact` alone where each polygon has one colour, and otherwise from a sample."""
     bounded = plotted.as_classes or plotted.reading.yes_or_no[plotted.places].all()
     solid = exact is not None and (plotted.as_classes or exact.is_flat)
-    values = exact.values if exact and solid else _sample(plotted, plane, width, height, progress)
+    values = exact.values if exact and solid else _sample(plotted, plane, *size, progress)
     with np.errstate(all="ignore"):
         # Where a typed formula has no value, the plot is blank.
         paper = np.uint32(QColor(theme.colors.paper).rgba())
         colors = np.where(np.isnan(values).any(axis=0), paper, _colors(plotted, values))
         found = [exact.boundary] if exact and bounded else []
         if bounded and not exact:
-            found = [segments(*plane.grid(width, height), m) for m in class_margins(plotted, values).values()]
+            found = [segments(*plane.grid(*size), m) for m in class_margins(plotted, values).values()]
         span = float(plotted.shading.fitted(plotted.nodes, values)[0])
     boundary = np.concatenate([np.empty((0, 2, 2)), *found])
     if solid:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from enum import Enum, auto
 from threading import Thread
 from typing import Any, TypeVar
@@ -27,23 +28,22 @@ class JobKind(Enum):
     """It computes something for a view to show. It is silent, and changes nothing in the project."""
 
 
+@dataclass(eq=False)
 class Job:
-    def __init__(
-        self,
-        kind: JobKind,
-        title: str,
-        work: Work[Any],
-        done: Callable[[Any], object],
-        failed: Callable[[str], object],
-        key: object,
-    ) -> None:
-        self.kind, self.title, self.done, self.failed, self.key = kind, title, done, failed, key
-        self.progress = 0.0
-        self.cancelled = False
+    kind: JobKind
+    title: str
+    work: Work[Any]
+    done: Callable[[Any], object]
+    failed: Callable[[str], object]
+    key: object
+    progress: float = 0.0
+    cancelled: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+    def __post_init__(self) -> None:
         self.began = time.monotonic()
-        self.result: Any = None
-        self.error: Exception | None = None
-        self.thread = Thread(target=self._work, args=(work,), name=f"job {title}", daemon=True)
+        self.thread = Thread(target=self._work, name=f"job {self.title}", daemon=True)
 
     @property
     def ended(self) -> bool:
@@ -58,9 +58,9 @@ class Job:
             raise Cancelled
         self.progress = progress
 
-    def _work(self, work: Work[Any]) -> None:
+    def _work(self) -> None:
         try:
-            self.result = work(self._report)
+            self.result = self.work(self._report)
         except Exception as error:
             self.error = error
 

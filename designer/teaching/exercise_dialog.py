@@ -40,17 +40,10 @@ class ExerciseDialog(Dialog):
         self.exercise = exercise
         """As it was last typed in a form that makes sense."""
         drafts = session.document.drafts
-        self.title, self.task = (
-            named(QLineEdit(drafts.get(_TITLE, exercise.title)), "Title"),
-            named(QPlainTextEdit(), "Task"),
-        )
-        self.title.setPlaceholderText("Title")
-        self.title.setMaxLength(200)
-        self.task.setPlainText(drafts.get(_TASK, exercise.task))
-        self.task.setPlaceholderText(
-            "What should the student build? Markdown works: **bold**, lists, tables."
-        )
-        self.task.setTabChangesFocus(True)
+        title, task = drafts.get(_TITLE, exercise.title), drafts.get(_TASK, exercise.task)
+        self.title = named(QLineEdit(title, placeholderText="Title", maxLength=200), "Title")
+        hint = "What should the student build? Markdown works: **bold**, lists, tables."
+        self.task = named(QPlainTextEdit(task, placeholderText=hint, tabChangesFocus=True), "Task")
         self.preview = MarkdownView("Preview")
         pages = named(QTabWidget(documentMode=True), "Task and preview")
         pages.addTab(self.task, "Task")
@@ -70,9 +63,7 @@ class ExerciseDialog(Dialog):
         rules = column(
             label("Rules", "strong"), self.form, label("Students start from", "strong"), self.start, None
         )
-        body = row(column(self.title, pages), rules, spacing=20)
-        body.setStretch(0, 1)
-        self.set_body(body, self.note)
+        self.set_body(row(column(self.title, pages), rules, spacing=20, stretch=True), self.note)
         self.resize(780, 480)
         self.title.setFocus()
         self.title.selectAll()

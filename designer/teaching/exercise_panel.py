@@ -6,7 +6,7 @@ from itertools import zip_longest
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from ...core.teaching.building_rules import Check
 from ...core.teaching.marking import Mark
@@ -14,7 +14,7 @@ from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import column, holding, label, link, row, scrolling, set_role, show_or_hide
+from ..widgets.basics import card, column, holding, label, link, row, scrolling, set_role, show_or_hide
 from ..widgets.markdown import MarkdownView
 from ..widgets.painting import elided
 from .marking import Marking
@@ -58,10 +58,8 @@ class ExercisePanel(View):
         self._more = label("…", "muted")
         self._wrong = holding(row(label("Wrong rows", "muted"), *self.wrong, self._more, None, spacing=2))
         self._wrong_rows: list[int] = []
-        self._card = QFrame()
-        set_role(self._card, "card")
-        self._card.setLayout(column(self.summary, self._rules, self._wrong, self._training, None))
-        self._card.setContentsMargins(12, 10, 12, 10)
+        parts = self.summary, self._rules, self._wrong, self._training
+        self._card = card("card", column(*parts, None, margins=(12, 10, 12, 10)))
         self._scroll = scrolling(self._card, "Rules")
         self.setLayout(column(self.heading, self.task, self._scroll))
         self.setContentsMargins(14, 12, 12, 12)

@@ -51,13 +51,8 @@ def _show_marks(
 ) -> None:
     task, grades = result
     title = task.exercise.title or exercise.stem
-    MarksDialog(
-        context.window,
-        title,
-        grades,
-        partial(_look_at, context, task, folder),
-        partial(_export, folder, grades),
-    ).show()
+    look_at, export = partial(_look_at, context, task, folder), partial(_export, folder, grades)
+    MarksDialog(context.window, title, grades, look_at, export).show()
 
 
 def _look_at(context: CommandContext, task: Task, folder: Path, name: str) -> None:

@@ -115,7 +115,7 @@ class LessonController(QObject):
         def arrive(attempt: Attempt) -> None:
             self._take("Show me", attempt)
             for _ in range(show.times if show.press else 0):
-                self._session.commands[str(show.press)].trigger()
+                self._session.run(str(show.press))
 
         if self._is_small() and (mended := position.mended(self._attempt())):
             arrive(mended)

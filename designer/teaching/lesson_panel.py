@@ -4,9 +4,8 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from ...core.errors import BadInput
 from ...core.teaching.lessons.goals import passes
 from ...core.teaching.lessons.play import LessonPosition
 from ..document.changes import Change
@@ -14,6 +13,7 @@ from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import (
     button,
+    card,
     column,
     holding,
     label,
@@ -35,11 +35,8 @@ from .lesson_progress import LessonFile, LessonProgress, lesson_files
 _MARGIN = 14
 
 
-def _card(role: str, *parts: QWidget | QLayout) -> QFrame:
-    card = QFrame()
-    card.setProperty("role", role)
-    card.setLayout(column(*parts, spacing=4, margins=(10, 8, 10, 8)))
-    return card
+def _card(role: str, *parts: QWidget) -> QFrame:
+    return card(role, column(*parts, spacing=4, margins=(10, 8, 10, 8)))
 
 
 class LessonPanel(View):
@@ -66,11 +63,8 @@ class LessonPanel(View):
             label("Another project is open, so the lesson is waiting.", wrap=True),
             button("Return to the lesson", lambda: self._move(0)),
         )
-        page = column(
-            self.heading, self.drawing, self.text, self._task_card, self.hints, self.result, self.away, None
-        )
-        page.setContentsMargins(_MARGIN, 0, _MARGIN, 6)
-        self.scroller = scrolling(holding(page))
+        parts = self.heading, self.drawing, self.text, self._task_card, self.hints, self.result, self.away
+        self.scroller = scrolling(holding(column(*parts, None, margins=(_MARGIN, 0, _MARGIN, 6))))
 
         self.hint, self.show_me = button("Hint", controller.hint), button("Show me", controller.show_me)
         self.restart = link("Restart step", controller.restart, "Put this step's network back as it began")
@@ -125,12 +119,9 @@ class LessonPanel(View):
             prose.show_markdown(text)
         self._reply.setVisible(step.goal.answer is not None)
         self.answer.revert()
-        try:
-            picture = file.path.with_name(step.picture) if step.picture else None
-            self.drawing.show_file(picture, step.picture_text)
-        except BadInput as error:
-            self.drawing.hide()
-            self.session.warn(str(error))
+        picture = file.path.with_name(step.picture) if step.picture else None
+        self.drawing.hide()  # and so it stays, if the file is no good
+        self.session.attempt(self.drawing.show_file, picture, step.picture_text)
         self.scroller.verticalScrollBar().setValue(0)
 
     def _show_new_step(self) -> None:

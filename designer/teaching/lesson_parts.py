@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import partial
 from math import ceil
 from pathlib import Path
 from string import Template
@@ -17,8 +16,8 @@ from ...core.files import about, read_bytes
 from ...core.text import decode
 from ..widgets.basics import row, tip
 from ..widgets.markdown import MarkdownView
-from ..widgets.painting import smooth_painter
-from ..widgets.theme import font, pen, theme, tint
+from ..widgets.painting import draw_text, set_style, smooth_painter
+from ..widgets.theme import pen, theme, tint
 
 
 class Prose(MarkdownView):
@@ -94,12 +93,11 @@ class _Dot(QAbstractButton):
         colors = theme.colors
         with smooth_painter(self) as painter:
             rim = colors.accent if self.hasFocus() else colors.positive if self._current else colors.border
-            painter.setPen(pen(rim, 2 if self._current or self.hasFocus() else 1))
-            painter.setBrush(tint(colors.wash, float(self._current)))
+            width = 2 if self._current or self.hasFocus() else 1
+            set_style(painter, pen(rim, width), tint(colors.wash, float(self._current)))
             painter.drawEllipse(QRectF(self.rect()).center(), 11, 11)
-            painter.setPen(pen(colors.good if self._done else colors.ink if self._current else colors.muted))
-            painter.setFont(font(12, self._current or self._done))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._mark)
+            ink = colors.good if self._done else colors.ink if self._current else colors.muted
+            draw_text(painter, QRectF(self.rect()), self._mark, 12, ink, self._current or self._done)
 
 
 class Dots(QWidget):
@@ -122,8 +120,5 @@ class Dots(QWidget):
             dot.deleteLater()
         self._dots = [_Dot(n, title, n in done, n == current) for n, title in enumerate(titles)]
         for number, dot in enumerate(self._dots):
-            dot.clicked.connect(partial(self._pick, number))
+            dot.clicked.connect(lambda _checked, number=number: self._go(number))
             self._row.insertWidget(number, dot)
-
-    def _pick(self, number: int, _checked: bool = False) -> None:
-        self._go(number)

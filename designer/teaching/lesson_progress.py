@@ -40,18 +40,9 @@ def lesson_files() -> list[LessonFile]:
 class LessonProgress:
     def __init__(self, preferences: Preferences, file: LessonFile) -> None:
         self._preferences, self._name = preferences, file.path.stem
-
-    @property
-    def _record(self) -> _Record:
-        return self._preferences.get(f"lesson {self._name}", _Record, _Record())
-
-    @property
-    def done(self) -> list[int]:
-        return self._record.done
-
-    @property
-    def finished(self) -> bool:
-        return self._record.finished
+        record = preferences.get(f"lesson {self._name}", _Record, _Record())
+        self.done, self.finished = record.done, record.finished
+        """As they were when this was made."""
 
     def mark(self, number: int, done: bool, steps: int) -> None:
         marked = {*self.done, number} if done else set(self.done) - {number}

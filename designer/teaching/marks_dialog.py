@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTableView, QWidget
 from ...core.errors import quoted
 from ...core.teaching.grading import Grade
 from ...core.text import counted
-from ..widgets.basics import button, column, label, named, row, tip
+from ..widgets.basics import LEFT, button, column, label, named, row, tip
 
 _TITLES = "File", "Passed", "Rows right", "Problem"
 _ORDER = Qt.ItemDataRole.UserRole
@@ -49,16 +49,15 @@ class MarksDialog(QDialog):
         for place, grade in enumerate(grades):
             self._model.appendRow(_cells(grade))
             self._model.item(place).setData(place)
-        table = self.table = named(QTableView(showGrid=False), "Marks")
+        table = self.table = named(QTableView(showGrid=False, wordWrap=False), "Marks")
         table.setModel(self._model)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         table.setTabKeyNavigation(False)
-        table.setWordWrap(False)
         table.setAlternatingRowColors(True)
         table.verticalHeader().hide()
         header = table.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setDefaultAlignment(LEFT)
         header.setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)

@@ -1,7 +1,6 @@
 """The fields for an exercise's rules."""
 
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QWidget
@@ -11,7 +10,7 @@ from ...core.exercise import Exercise
 from ...core.losses import LOSSES
 from ...core.network import Network
 from ...core.text import exact, parse_number, whole_number
-from ..widgets.basics import Choice, menu_button, menu_text, named, offer
+from ..widgets.basics import Choice, menu_button, menu_text, named, offer, set_tab_order
 
 _NUMBERS = {
     "least_right": "&Rows right, at least (%)",
@@ -19,6 +18,11 @@ _NUMBERS = {
     "most_hidden": "&Hidden neurons, at most",
     "most_layers": "Hidden la&yers, at most",
     "most_edges": "&Edges, at most",
+}
+_TICKS = {
+    "whole_weights": "&Whole-number weights and biases",
+    "features": "Students may add &features",
+    "training": "&Offer Train and Solve",
 }
 
 
@@ -36,12 +40,7 @@ class RulesForm(QWidget):
         self.loss.show_value(loss)
         self.activations = named(menu_button("", self._fill_activations), "Activations")
         self.activations.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.whole = QCheckBox("&Whole-number weights and biases")
-        self.training = QCheckBox("&Offer Train and Solve")
-        self.features = QCheckBox("Students may add &features")
-        self.features.setChecked(exercise.features)
-        self.whole.setChecked(exercise.whole_weights)
-        self.training.setChecked(exercise.training)
+        self.ticks = {name: QCheckBox(title) for name, title in _TICKS.items()}
 
         form = QFormLayout(self, verticalSpacing=8)
         form.setContentsMargins(0, 0, 0, 0)
@@ -57,15 +56,13 @@ class RulesForm(QWidget):
             if name == "most_loss":
                 form.addRow("Kind of loss", self.loss)
         form.addRow("Activations", self.activations)
-        form.addRow(self.whole)
-        form.addRow(self.features)
-        form.addRow(self.training)
-        order = [*self.fields.values(), self.activations, self.whole, self.features, self.training]
-        order.insert(2, self.loss)
-        for first, second in pairwise(order):
-            self.setTabOrder(first, second)
-        for signal in (self.whole.toggled, self.features.toggled, self.training.toggled, self.loss.activated):
-            signal.connect(self._changed)
+        for name, box in self.ticks.items():
+            box.setChecked(getattr(exercise, name))
+            box.toggled.connect(self._changed)
+            form.addRow(box)
+        fields = list(self.fields.values())
+        set_tab_order([*fields[:2], self.loss, *fields[2:], self.activations, *self.ticks.values()])
+        self.loss.activated.connect(self._changed)
         self._changed()
 
     def rules(self, exercise: Exercise) -> Exercise:
@@ -80,9 +77,7 @@ class RulesForm(QWidget):
             loss=None if typed["most_loss"] is None else self.loss.currentData(),
             activations=tuple(name for name in self._table if name in self._allowed) or None,
             products=self._products and bool(self._allowed),
-            whole_weights=self.whole.isChecked(),
-            features=self.features.isChecked(),
-            training=self.training.isChecked(),
+            **{name: box.isChecked() for name, box in self.ticks.items()},
         )
         result.check(self._table)
         return result

@@ -4,10 +4,9 @@ from functools import partial
 
 from ...core.network.starts import STARTS
 from ...core.project import Project
-from ..commands.command import Command, CommandContext, Entry, Stop, Submenu, has_network
+from ..commands.command import Command, CommandContext, Entry, Stop, Submenu, has_network, may_train
 from ..document.shared_edits import use_textbook_settings
 from .controller import RunController, StepUnit
-from .preflight import may_train
 from .training_thread import SPEEDS, Speed
 
 _UNITS: dict[StepUnit, str] = {"row": "A &row", "batch": "A &batch", "epoch": "An &epoch"}
@@ -34,12 +33,8 @@ def _textbook(context: CommandContext) -> None:
         context.session.hint("Training now uses plain SGD and half squared error, with no penalty.")
 
 
-def _offered(context: CommandContext) -> bool:
-    return may_train(context.session.project)
-
-
 def _can_train(context: CommandContext) -> bool:
-    return _offered(context) and has_network(context)
+    return may_train(context) and has_network(context)
 
 
 def _draw_weights(start: str | None, context: CommandContext) -> None:
@@ -82,7 +77,7 @@ def entries(run: RunController) -> list[Entry]:
             f"speed {name}", speed.title, lambda _: run.set_speed(speed), checked=lambda _: run.speed is speed
         )
 
-    button = partial(Command, enabled=_can_train, visible=_offered)
+    button = partial(Command, enabled=_can_train, visible=may_train)
     settings = [
         button(f"choose {name}", text, partial(_choose, name), (f"Ctrl+{number}",))
         for number, (name, text) in enumerate(_SETTINGS.items(), 1)

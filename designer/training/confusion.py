@@ -88,25 +88,16 @@ class ConfusionView(View):
         self._scroll = named(QScrollArea(widgetResizable=True), "Confusion matrix, scrolling")
         self._scroll.setWidget(self.matrices)
         self._scroll.setMinimumSize(100, 40)
-        self._targets: list[str] = []
-        self._target = Choice("Output", [], lambda _: self._show())
+        self._target = Choice("Output", [], lambda _: self.invalidate())
         self._target.setFixedWidth(110)
         side = column(self._target, None, margins=(0, 6, 0, 0))
         self.setLayout(row(self._scroll, self.note, side, spacing=0))
-        measures.changed.connect(self._show)
+        measures.changed.connect(self.invalidate)
 
     def refresh(self, change: Change) -> None:
-        self._show()
-
-    def _show(self) -> None:
-        if not self.isVisible():
-            self._pending |= Change.HISTORY
-            return
         parts = self._measures.parts
         targets = [confusion.name for confusion in parts["training"].confusions] if parts else []
-        if targets != self._targets:
-            self._targets = targets
-            self._target.set_options(enumerate(targets))
+        self._target.set_options(enumerate(targets))
         self._target.setVisible(len(targets) > 1)
         self.note.setVisible(not targets)
         self._scroll.setVisible(bool(targets))

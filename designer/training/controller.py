@@ -12,7 +12,7 @@ from ..document.changes import Change
 from ..document.run_log import same_task
 from ..document.session import Session
 from ..document.shared_edits import change_settings
-from .preflight import Preflight, RunMethod, may_train
+from .preflight import Preflight, RunMethod
 from .training_thread import AUTOMATIC, FLAT_OUT, Speed
 
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ class RunController(QObject):
 
     def solve(self) -> None:
         self._stop_now()
-        if may_train(self._session.project):
+        if self._session.project.may_train:
             self._preflight.start(self._solve, object())
 
     def pause(self) -> None:
@@ -222,7 +222,7 @@ class RunController(QObject):
 
     def _start(self) -> None:
         job = self._trainer
-        if not may_train(self._session.project):
+        if not self._session.project.may_train:
             self._steps_due = 0
         elif job and self.state is not RunState.IDLE and job.has_settings():
             self._advance(job)
@@ -290,7 +290,7 @@ class RunController(QObject):
     def _go_on(self) -> None:
         """Go on from the weights on show after an edit. One Undo takes back the edit and what follows it."""
         epochs = self._session.project.training.epochs
-        if not may_train(self._session.project):
+        if not self._session.project.may_train:
             self.pause()
         elif self._resuming and not self._document.moving:
             self._resuming, self._joined_step = False, self._document.join_last_step()

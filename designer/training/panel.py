@@ -13,18 +13,12 @@ from .controller import RunController
 from .curves import CurvesView
 from .live_measures import LiveMeasures
 from .loss_shapes import LossShapes
-from .preflight import may_train
 from .score_table import ScoreTable
 from .scores import Scores
 from .timeline import TimelineSlider
 
-LOSS, ACCURACY, SCORES, CONFUSION, SHAPES = VIEWS = (
-    "Loss",
-    "Accuracy",
-    "Scores",
-    "Confusion matrix",
-    "Loss shapes",
-)
+VIEWS = "Loss", "Accuracy", "Scores", "Confusion matrix", "Loss shapes"
+LOSS, ACCURACY, SCORES, CONFUSION, SHAPES = VIEWS
 
 
 class TrainingPanel(View):
@@ -46,8 +40,7 @@ class TrainingPanel(View):
 
         self.view = LOSS
         self.view_button = named(menu_button(LOSS, self._fill_views), "Training view")
-        self._controls = self.view_button
-        self.corner = holding(row(self._controls))
+        self.corner = holding(row(self.view_button))
         self._trainer.runs.changed.connect(self._show_run)
 
     def refresh(self, change: Change) -> None:
@@ -70,10 +63,10 @@ class TrainingPanel(View):
         if not self.isVisible():
             self._pending |= Change.HISTORY
             return
-        trainer, allowed = self._trainer, may_train(self.session.project)
+        trainer, allowed = self._trainer, self.session.project.may_train
         self._barred.setVisible(not allowed)
         self._stack.setVisible(allowed)
-        self._controls.setVisible(allowed)
+        self.view_button.setVisible(allowed)
         self.scores.setVisible(
             allowed and self.view != SHAPES and bool(trainer.runs.records or self.session.live.samples)
         )

@@ -14,11 +14,6 @@ if TYPE_CHECKING:
     from ...core.training.obstacles import Obstacle
 
 
-def may_train(project: Project) -> bool:
-    """Say whether Train and Solve are offered. An exercise may ask for weights that are set by hand."""
-    return not project.exercise or project.exercise.training
-
-
 @dataclass(frozen=True)
 class RunMethod:
     """A way to find weights: Train or Solve."""
@@ -116,7 +111,7 @@ class Preflight:
         self, method: RunMethod, project: Project, found: "list[Obstacle]", fixes: "list[Obstacle]"
     ) -> None:
         def unchanged() -> bool:
-            return same_task(project, self._session.project) and may_train(self._session.project)
+            return same_task(project, self._session.project) and self._session.project.may_train
 
         def waive() -> None:
             if unchanged():

@@ -7,7 +7,7 @@ from ...core.training.measures import MEANINGS, title_of
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import column, empty_note, named, tip
+from ..widgets.basics import LEFT, RIGHT, column, empty_note, named, tip
 from .live_measures import LiveMeasures
 
 
@@ -27,15 +27,9 @@ class ScoreTable(View):
         self.table.setMinimumSize(100, 40)
         self.note = empty_note("With targets in the data, this lists how well the network meets them.")
         self.setLayout(column(self.table, self.note, spacing=0))
-        measures.changed.connect(self._show)
+        measures.changed.connect(self.invalidate)
 
     def refresh(self, change: Change) -> None:
-        self._show()
-
-    def _show(self) -> None:
-        if not self.isVisible():
-            self._pending |= Change.HISTORY
-            return
         table, parts = self.table, self._measures.parts
         columns = [part.texts() for part in parts.values()]
         table.setVisible(bool(parts))
@@ -47,7 +41,6 @@ class ScoreTable(View):
             for place, text in enumerate([title_of(*key), *(texts[key] for texts in columns)]):
                 if not (item := table.item(line, place)):
                     table.setItem(line, place, item := QTableWidgetItem())
-                    side = Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
-                    item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+                    item.setTextAlignment(RIGHT if place else LEFT)
                 item.setText(text)
                 item.setToolTip(tip(MEANINGS[key[0]]))

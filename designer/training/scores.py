@@ -1,6 +1,5 @@
 """The numbers beside the curves: where the run has got to, and how well the weights on show do."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...core.text import counted
@@ -8,7 +7,7 @@ from ...core.training.defaults import l2_text
 from ...core.training.measures import MEANINGS
 from ..document.run_log import RunRecord
 from ..document.session import Session
-from ..widgets.basics import ElidedLabel, column, tip
+from ..widgets.basics import LEFT, RIGHT, ElidedLabel, column, show_or_hide, tip
 from .controller import RunController, RunState
 from .curves import recipe
 from .live_measures import LiveMeasures
@@ -23,15 +22,15 @@ class Scores(QWidget):
         self.place = ElidedLabel(role="strong")
         self.recipe, self.guard = ElidedLabel(role="muted"), ElidedLabel(role="muted")
         self.note = ElidedLabel(role="muted")
+        columns = range(1 + _MAX_MEASURES)
         self.cells = [
-            [ElidedLabel(role="" if r and c else "muted") for c in range(1 + _MAX_MEASURES)] for r in range(3)
+            [ElidedLabel(role="" if r and c else "muted", align=RIGHT if c else LEFT) for c in columns]
+            for r in range(3)
         ]
         grid = self._grid = QGridLayout()
         grid.setSpacing(1)
         for r, cells in enumerate(self.cells):
             for c, cell in enumerate(cells):
-                if c:
-                    cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 grid.addWidget(cell, r, c)
         grid.addWidget(self.note, 2, 0, 1, -1)
         self.setLayout(
@@ -43,14 +42,11 @@ class Scores(QWidget):
     def show_run(self) -> None:
         trainer, record = self._trainer, self._trainer.runs.latest
         epoch = 0 if record is None else trainer.epochs if trainer.run else record.epochs
-        self.place.setText(self._place(record, epoch))
-        self.recipe.setText(recipe(record) if record else "")
         choosing = record and record.chosen.l2_source == "open" and trainer.going
-        self.guard.setText(
-            "Choosing L2 by cross-validation…" if choosing else l2_text(record.chosen) if record else ""
-        )
-        for line in (self.place, self.recipe, self.guard):
-            line.setVisible(bool(line.text()))
+        guard = "Choosing L2 by cross-validation…" if choosing else l2_text(record.chosen) if record else ""
+        show_or_hide(self.place, self._place(record, epoch))
+        show_or_hide(self.recipe, recipe(record) if record else "")
+        show_or_hide(self.guard, guard)
         self._show_measures()
 
     def _show_measures(self) -> None:
@@ -58,15 +54,10 @@ class Scores(QWidget):
         if not self.isVisible():
             return
         parts = {title: part.texts() for title, part in self._measures.parts.items()}
-        names = [
-            name
-            for name, subject in parts.get("training", ())
-            if not subject and name not in ("precision", "recall")
-        ]
-        lines = [
-            ["", *names],
-            *([title, *(texts[name, ""] for name in names)] for title, texts in parts.items()),
-        ]
+        overall = (name for name, subject in parts.get("training", ()) if not subject)
+        names = [name for name in overall if name not in ("precision", "recall")]
+        lines = [["", *names]]
+        lines += [[title, *(texts[name, ""] for name in names)] for title, texts in parts.items()]
         for r, cells in enumerate(self.cells):
             for c, cell in enumerate(cells):
                 cell.setVisible(c <= len(names))
@@ -75,8 +66,7 @@ class Scores(QWidget):
         for cell, name in zip(self.cells[0][1:], names, strict=False):
             cell.setToolTip(tip(MEANINGS[name]))
         samples = self._session.live.samples
-        self.note.setText(samples.learnt_note if samples and len(parts) == 1 else "")
-        self.note.setVisible(bool(self.note.text()))
+        show_or_hide(self.note, samples.learnt_note if samples and len(parts) == 1 else "")
 
     def _place(self, record: RunRecord | None, epoch: float) -> str:
         trainer = self._trainer

@@ -1,12 +1,11 @@
 """The Settings tab: the training settings and the speed, which can all be changed during a run."""
 
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QMenu, QSizePolicy
 
 from ...core.losses import LOSSES
 from ...core.optimizers import OPTIMIZERS
@@ -18,10 +17,21 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..document.shared_edits import change_settings
 from ..document.view import View
-from ..widgets.basics import Choice, column, holding, label, link, live_menu, offer, row, scrolling, tip
+from ..widgets.basics import (
+    Choice,
+    column,
+    holding,
+    label,
+    link,
+    live_menu,
+    offer,
+    row,
+    scrolling,
+    set_tab_order,
+    tip,
+)
 from ..widgets.fields import TextField
 from .controller import RunController
-from .preflight import may_train
 from .training_thread import SPEEDS
 
 _TITLES = {
@@ -132,8 +142,7 @@ class SettingsPanel(View):
         )
         self._scroll = scrolling(self._form)
         self.setLayout(column(self._scroll))
-        for before, after in pairwise([*(self._controls[name] for name in names), *ticks, reset]):
-            QWidget.setTabOrder(before, after)
+        set_tab_order([*(self._controls[name] for name in names), *ticks, reset])
         self._more_link = self.corner = link("More…", self._toggle_more)
         session.commands_stale.connect(self._show_run_options)
 
@@ -165,7 +174,7 @@ class SettingsPanel(View):
         self._fields["momentum"].setEnabled(has_momentum)
         for name, box in self._ticks.items():
             box.setChecked(bool(getattr(saved, name)))
-        self._form.setEnabled(may_train(project))
+        self._form.setEnabled(project.may_train)
         self._show_run_options()
 
     def _show_run_options(self) -> None:

@@ -2,15 +2,15 @@
 
 from bisect import bisect_left
 
-from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider
 
 from ..document.gesture import Gesture
 from ..document.run_log import take_weights
 from ..document.session import Session
 from ..widgets.basics import tip
-from ..widgets.painting import smooth_painter
+from ..widgets.slider import paint_slider
 from ..widgets.theme import pen, theme
 from .controller import RunController
 from .curves import CurvesView
@@ -97,13 +97,6 @@ class TimelineSlider(QAbstractSlider):
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         if len(self._epochs) < 2 or not self._plot.isVisible():
             return
-        colors, y = theme.colors, self.height() / 2 - 1
-        start, here, end = (self.x_of(epoch) for epoch in (0, self._trainer.epochs, self._epochs[-1]))
-        with smooth_painter(self) as painter:
-            painter.setPen(pen(colors.border, 4))
-            painter.drawLine(QLineF(start, y, end, y))
-            painter.setPen(pen(colors.positive, 4))
-            painter.drawLine(QLineF(start, y, here, y))
-            painter.setPen(pen(colors.accent, 2.6) if self.hasFocus() else pen(colors.positive, 1.8))
-            painter.setBrush(QColor(colors.paper))
-            painter.drawEllipse(QPointF(here, y), _KNOB, _KNOB)
+        stops = map(self.x_of, (0, 0, self._trainer.epochs, self._epochs[-1]))
+        rim = pen(theme.colors.accent, 2.6) if self.hasFocus() else pen(theme.colors.positive, 1.8)
+        paint_slider(self, self.height() / 2 - 1, stops, theme.colors.positive, rim, _KNOB)

@@ -11,13 +11,13 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
 from ..teaching.marking import Marking
-from ..widgets.basics import ElidedLabel, row, set_role, tip
+from ..widgets.basics import RIGHT, ElidedLabel, row, set_role, tip
 from .live_measures import LiveMeasures
 
 _GAP = "    "
 
 
-class _Text(ElidedLabel):
+class _VerdictLabel(ElidedLabel):
     """Where room is short, the exercise's title gives way to the verdict."""
 
     def sizeHint(self) -> QSize:
@@ -42,8 +42,7 @@ class Verdict(View):
 
     def __init__(self, session: Session, marking: Marking, measures: LiveMeasures) -> None:
         super().__init__(session)
-        self.text = _Text(width=290)
-        self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.text = _VerdictLabel(width=290, align=RIGHT)
         self.setLayout(row(self.text))
         self._marking, self._measures = marking, measures
         measures.changed.connect(self._show_measures)

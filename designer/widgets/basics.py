@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
@@ -10,6 +11,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFrame,
     QLabel,
     QLayout,
     QMenu,
@@ -25,6 +27,8 @@ from PySide6.QtWidgets import (
 
 _W = TypeVar("_W", bound=QWidget)
 _BREAK = "\N{ZERO WIDTH SPACE}"
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def tip(text: str) -> str:
@@ -71,8 +75,10 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 class ElidedLabel(QLabel):
     """One line of text that is cut short instead of widening its panel, and changes without a new layout."""
 
-    def __init__(self, text: str = "", role: str = "", width: int = 60) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
+    def __init__(
+        self, text: str = "", role: str = "", width: int = 60, align: Qt.AlignmentFlag = LEFT
+    ) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, alignment=align)
         self.setProperty("role", role)
         self._text, self._width = "", width
         self.setText(text)
@@ -129,11 +135,8 @@ class Menu(QMenu):
             menu.installEventFilter(self)
 
     def eventFilter(self, _menu: QObject, event: QEvent, /) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and not event.modifiers()
-        ):
+        plain_key = isinstance(event, QKeyEvent) and not event.modifiers()
+        if plain_key and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
             return True
         return False
@@ -198,11 +201,8 @@ class Choice(QComboBox):
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         """Where the text is too long, show only the name before its colon, or else cut it with “…”."""
         self.initStyleOption(option := QStyleOptionComboBox())
-        metrics, room, text = (
-            self.fontMetrics(),
-            self.width() - 38,
-            self.currentText() or self.placeholderText(),
-        )
+        metrics, room = self.fontMetrics(), self.width() - 38
+        text = self.currentText() or self.placeholderText()
         if metrics.horizontalAdvance(text) > room:
             text = text.partition(": ")[0]
         option.currentText = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
@@ -222,8 +222,10 @@ Margins = tuple[int, int, int, int]
 """Left, top, right and bottom."""
 
 
-def row(*parts: QWidget | QLayout | None, spacing: int = 8, margins: Margins = (0, 0, 0, 0)) -> QBoxLayout:
-    """Lay `parts` out side by side. None is space that stretches."""
+def row(
+    *parts: QWidget | QLayout | None, spacing: int = 8, margins: Margins = (0, 0, 0, 0), stretch: bool = False
+) -> QBoxLayout:
+    """Lay `parts` out side by side. None is space that stretches. With `stretch`, the first part does."""
     box = QBoxLayout(QBoxLayout.Direction.LeftToRight)
     box.setContentsMargins(*margins)
     box.setSpacing(spacing)
@@ -234,6 +236,8 @@ def row(*parts: QWidget | QLayout | None, spacing: int = 8, margins: Margins = (
             box.addLayout(part)
         else:
             box.addWidget(part)
+    if stretch:
+        box.setStretch(0, 1)
     return box
 
 
@@ -258,10 +262,22 @@ def show_or_hide(widget: QLabel, text: str) -> None:
     widget.setVisible(bool(text))
 
 
+def set_tab_order(widgets: Iterable[QWidget]) -> None:
+    for first, second in pairwise(widgets):
+        QWidget.setTabOrder(first, second)
+
+
 def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def card(role: str, layout: QLayout) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
 
 
 def empty_note(text: str = "") -> QLabel:

@@ -9,7 +9,7 @@ from ...core.network.edits import nudged
 from ...core.text import MINUS, exact, parse_number, short
 from .basics import tip
 
-_ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
+ENTER_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter
 _UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 _ARROWS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 
@@ -35,7 +35,7 @@ class TextField(QLineEdit):
         super().__init__(parent)
         self.setAccessibleName(name)
         self._shown = ""
-        self.textEdited.connect(self._mark_valid)
+        self.textEdited.connect(lambda: self._set_invalid(False))
 
     def parse(self, text: str) -> object:
         """Return the value that `text` stands for, or raise `BadInput`."""
@@ -64,9 +64,6 @@ class TextField(QLineEdit):
 
     def revert(self) -> None:
         self.setText(self._shown)
-        self._mark_valid()
-
-    def _mark_valid(self) -> None:
         self._set_invalid(False)
 
     def _set_invalid(self, invalid: bool) -> None:
@@ -87,7 +84,7 @@ class TextField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         if event.key() == Qt.Key.Key_Escape and self.isModified():
             self.revert()
-        elif event.key() not in _ENTER or self.commit():
+        elif event.key() not in ENTER_KEYS or self.commit():
             super().keyPressEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent, /) -> None:

@@ -7,8 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QPolygonF, QStaticText
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPaintDevice,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QStaticText,
+)
 
 from ...core.arrays import Floats
 from .theme import font, ramp, theme, tint
@@ -17,9 +26,9 @@ _CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.Te
 _color = lru_cache(maxsize=256)(QColor)
 
 
-def smooth_painter(widget: QWidget) -> QPainter:
+def smooth_painter(device: QPaintDevice) -> QPainter:
     """Make an antialiased painter. Use it in a `with`, so that an error cannot leave it open."""
-    painter = QPainter(widget)
+    painter = QPainter(device)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     return painter
 
@@ -83,8 +92,7 @@ def draw_badge(painter: QPainter, rect: QRectF, text: str, size: int, bold: bool
 
 def draw_lock(painter: QPainter, x: float, y: float, size: float, color: str, shut: bool = True) -> None:
     """Draw a padlock of height `size`, centred on (x, y)."""
-    painter.setPen(QPen(QColor(color), size / 8))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    set_style(painter, QPen(QColor(color), size / 8))
     painter.drawArc(
         around(x + (0 if shut else size * 0.3), y - size * 0.05, size * 0.48, size * 0.8), 0, 180 * 16
     )

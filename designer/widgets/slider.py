@@ -1,12 +1,13 @@
 """A slider for a signed number, filled from zero in the colour of its sign."""
 
 import math
+from collections.abc import Iterable
 
 from PySide6.QtCore import QLineF, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from .painting import smooth_painter
+from .painting import set_style, smooth_painter
 from .theme import pen, theme
 
 _KNOB = 7.0
@@ -72,12 +73,22 @@ class SignedSlider(QWidget):
             self.released.emit()
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
-        colors, y, x = theme.colors, self.height() / 2, self.x_of(self.value)
-        with smooth_painter(self) as painter:
-            painter.setPen(pen(colors.border, 4))
-            painter.drawLine(QLineF(1, y, self.width() - 1, y))
-            painter.setPen(pen(colors.signed(self.value), 4))
-            painter.drawLine(QLineF(self.x_of(0), y, x, y))
-            painter.setPen(pen(colors.signed(self.value), 1.8))
-            painter.setBrush(QColor(colors.paper))
-            painter.drawEllipse(QPointF(x, y), _KNOB, _KNOB)
+        color, stops = (
+            theme.colors.signed(self.value),
+            (1, self.x_of(0), self.x_of(self.value), self.width() - 1),
+        )
+        paint_slider(self, self.height() / 2, stops, color, pen(color, 1.8), _KNOB)
+
+
+def paint_slider(
+    widget: QWidget, y: float, stops: Iterable[float], color: str, rim: QPen, radius: float
+) -> None:
+    """Paint a track and a knob. `stops` are the left end, the fill's start, the knob and the right end."""
+    left, start, knob, right = stops
+    with smooth_painter(widget) as painter:
+        painter.setPen(pen(theme.colors.border, 4))
+        painter.drawLine(QLineF(left, y, right, y))
+        painter.setPen(pen(color, 4))
+        painter.drawLine(QLineF(start, y, knob, y))
+        set_style(painter, rim, theme.colors.paper)
+        painter.drawEllipse(QPointF(knob, y), radius, radius)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
+from .painting import smooth_painter
 from .theme import Colors, theme
 
 Draw = Callable[..., None]
@@ -30,8 +31,7 @@ def sprite(
     """Return what `draw` paints into a rectangle of this size, centred, with a `margin` around it."""
     pixmap = blank_pixmap(width + 2 * margin, height + 2 * margin, ratio)
     left, top = (pixmap.width() / ratio - width) / 2, (pixmap.height() / ratio - height) / 2
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(pixmap) as painter:
         draw(painter, QRectF(left, top, width, height), *style)
     return pixmap
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
-from .basics import column, menu_text, named, row
+from .basics import column, menu_text, named, row, set_tab_order
 from .painting import elided, text_width
 from .theme import TEXT_SIZE
 
@@ -105,16 +104,13 @@ class Tabs(QWidget):
         """Make Tab lead from the bar into its own panel. Qt goes by age, and pages are made late."""
         # A page's proxy stays with the page: moved away, Tab would jump to it and go round in a circle.
         proxies = [page.focusProxy() for page in self.pages.values()]
-        controls = [
+        widgets = sorted(self.findChildren(QWidget), key=lambda widget: bool(widget.property("tabLast")))
+        set_tab_order(
             widget
-            for widget in sorted(
-                self.findChildren(QWidget), key=lambda widget: bool(widget.property("tabLast"))
-            )
+            for widget in widgets
             if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
             and widget.isVisible()
             and widget.window() is self.window()
             and not widget.focusProxy()
             and widget not in proxies
-        ]
-        for first, second in pairwise(controls):
-            QWidget.setTabOrder(first, second)
+        )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from ..document.changes import Change
 from ..document.session import Notice, Session
-from ..widgets.basics import button, label, link, menu_text, row, set_role
+from ..widgets.basics import button, label, link, menu_text, named, row, set_role
 
 
 class Banner(QFrame):
@@ -21,10 +21,8 @@ class Banner(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._offers, close = row(spacing=6), link("✕", self.dismiss)
-        close.setAccessibleName("Dismiss")
-        self._body = row(self.text, self._offers, spacing=6)
-        self._body.setStretch(0, 1)
+        self._offers, close = row(spacing=6), named(link("✕", self.dismiss), "Dismiss")
+        self._body = row(self.text, self._offers, spacing=6, stretch=True)
         self._body.setAlignment(self._offers, Qt.AlignmentFlag.AlignLeft)
         self._layout = row(self._body, close, margins=(14, 5, 8, 5))
         self.setLayout(self._layout)
@@ -65,9 +63,8 @@ class Banner(QFrame):
             self.text.setText(notice.text)
             set_role(self, "alert" if notice.warning else "message")
             for title in notice.offers:
-                self._offers.addWidget(
-                    offered := button(menu_text(title), partial(self._take, notice, title))
-                )
+                offered = button(menu_text(title), partial(self._take, notice, title))
+                self._offers.addWidget(offered)
                 offered.show()
             self._place()
         self.setVisible(notice is not None)

@@ -2,14 +2,13 @@
 
 import time
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar
 
 from ...core.network.layers import describe
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import ElidedLabel, holding, label, link, named, row
+from ..widgets.basics import RIGHT, ElidedLabel, holding, label, link, named, row
 
 
 class StatusBar(View):
@@ -17,16 +16,13 @@ class StatusBar(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.hint, self.summary = ElidedLabel(role="muted"), ElidedLabel(role="muted", width=400)
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.hint, self.summary = ElidedLabel(role="muted"), ElidedLabel(role="muted", width=400, align=RIGHT)
         self._said = self._shape = self._added = ""
         self._title, self._bar = label(), named(QProgressBar(textVisible=False, maximum=1000), "Progress")
         self._bar.setFixedWidth(140)
         self.job = holding(row(self._title, self._bar, link("Cancel", self._cancel)))
         self.job.hide()
-        layout = row(self.hint, self.job, self.summary, spacing=16)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self.hint, self.job, self.summary, spacing=16, stretch=True))
         self.setContentsMargins(12, 0, 12, 0)
         self.setFixedHeight(22)
         session.hinted.connect(self._say)

@@ -145,8 +145,8 @@ class WorkingPanel(View):
             if control.hasFocus() and not enabled:
                 self.page.setFocus()
             control.setEnabled(enabled)
-        self.apply.setVisible(self.stepping.may_apply)
-        obstacle = sheet.obstacle if sheet.kind(place) == "stop" and self.stepping.may_apply else None
+        self.apply.setVisible(session.project.may_train)
+        obstacle = sheet.obstacle if sheet.kind(place) == "stop" and session.project.may_train else None
         self._fix.setText(obstacle.fix_title if obstacle else "")
         self._fix.setVisible(bool(obstacle and obstacle.fix) and not self._sheet.busy)
 
@@ -173,14 +173,11 @@ class WorkingPanel(View):
         if self.session.live.samples:
             offer(menu, "Next row", stepping.next_row)
             offer(menu, "Previous row", partial(stepping.next_row, -1))
-            if self.apply.isEnabled() and stepping.may_apply:
+            if self.apply.isEnabled() and self.session.project.may_train:
                 offer(menu, "Apply, then take the next row", lambda: self._apply() and stepping.next_row())
         menu.addSeparator()
-        offer(
-            menu,
-            "Use textbook settings: SGD, half squared error",
-            partial(use_textbook_settings, self.session),
-        )
+        textbook = partial(use_textbook_settings, self.session)
+        offer(menu, "Use textbook settings: SGD, half squared error", textbook)
         places = menu.addMenu("Decimal places")
         for digits in range(MAX_DIGITS + 1):
             offer(places, str(digits), partial(stepping.set_digits, digits), digits == stepping.digits)

@@ -53,11 +53,6 @@ class Stepping(QObject):
         """That of the step in hand: one of `PHASES`."""
         return self.sheet.kind(self.place) if self.sheet else None
 
-    @property
-    def may_apply(self) -> bool:
-        exercise = self._session.project.exercise
-        return exercise is None or exercise.training
-
     def data_row(self) -> int | None:
         """Find the place among the samples of a row that equals the probe."""
         samples, probe = self._session.live.samples, self._session.live.probe
@@ -144,7 +139,7 @@ class Stepping(QObject):
             self._session.live.read(learnt)
             return sheet.update, learnt.with_network(after), _optimizer_key(after, sheet.chosen)
 
-        made = self.may_apply and compute_waiting(self._session, "Updating", self._session.project, work)
+        made = project.may_train and compute_waiting(self._session, "Updating", project, work)
         if not made:
             return False
         update, after, moment = made

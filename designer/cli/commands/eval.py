@@ -8,8 +8,7 @@ from ....core.data.binding import expected_types
 from ....core.errors import no_progress
 from ....core.predicting import Predictions
 from ..data_options import add_data_options, chosen, open_data
-from ..progress import progress_bar
-from ..project_data import print_notes
+from ..progress import print_notes, progress_bar
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,7 +27,7 @@ def run(args: Namespace) -> None:
     predictions = Predictions(project, data, keep=keep, classes=args.classes, every_node=args.all)
     if args.classes and not predictions.class_columns:
         raise BadInput("This network predicts numbers, so it has no classes. Leave out --classes.")
-    print_notes([*table.warnings, *predictions.notes])
+    print_notes(*table.warnings, *predictions.notes)
     with progress_bar("Evaluating") as progress:
         # On a terminal, the bar would land among the rows.
         sys.stdout.writelines(predictions.csv(no_progress if sys.stdout.isatty() else progress))

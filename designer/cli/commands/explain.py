@@ -1,6 +1,5 @@
 """Work one update in numbers: a row's forward pass, loss and gradients, and then the new weights."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ....core import latex, load
@@ -9,6 +8,7 @@ from ....core.analysis.working.sheet import sheet_for_row
 from ....core.analysis.working.writing import MAX_STEPS, STYLES, written
 from ....core.errors import BadInput, Unsuccessful
 from ..data_options import add_data_options
+from ..progress import print_notes
 from ..project_data import with_data
 from ..training_options import add_training_options, with_training_options
 
@@ -31,7 +31,7 @@ def run(args: Namespace) -> None:
     project = with_data(project, args)
     sheet = sheet_for_row(project, args.row, args.digits)
     if args.epochs not in (None, 1):
-        print("neurodraft: The working is for one update, so --epochs has no effect.", file=sys.stderr)
+        print_notes("The working is for one update, so --epochs has no effect.")
     if args.format == "latex":
         print(f"\\documentclass{{article}}\n{latex.PACKAGES}\n\\begin{{document}}")
     for paragraph in written(sheet, args.format, unabridged=args.all):

@@ -29,12 +29,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--output-activation", metavar="A", help="of the outputs (default: sigmoid)")
     add = parser.add_argument_group("to fit a data file").add_argument
     add("--data", metavar="FILE", help="a table, which is saved inside the network's file")
-    add(
-        "--test-share",
-        metavar="F",
-        type=number,
-        help="the share of rows to hold out (default: 0.2 from 50 rows up)",
-    )
+    text = "the share of rows to hold out (default: 0.2 from 50 rows up)"
+    add("--test-share", metavar="F", type=number, help=text)
     add_data_options(parser)
 
 

@@ -16,20 +16,12 @@ _MOST_PIECES = 200_000
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NET", help="a .ndraft file")
-    parser.add_argument(
-        "--box",
-        nargs=4,
-        type=number,
-        required=True,
-        metavar=("X0", "X1", "Y0", "Y1"),
-        help="the part of the plane to tile",
-    )
-    parser.add_argument("--axes", nargs=2, metavar=("X", "Y"), help="the two inputs, when there are more")
-    parser.add_argument(
-        "--hold", action="append", default=[], metavar="NAME=VALUE", help="another input's value (default 0)"
-    )
-    parser.add_argument("--json", action="store_true", help="print JSON, at full precision")
+    add, corners = parser.add_argument, ("X0", "X1", "Y0", "Y1")
+    add("network", metavar="NET", help="a .ndraft file")
+    add("--box", nargs=4, type=number, required=True, metavar=corners, help="the part of the plane to tile")
+    add("--axes", nargs=2, metavar=("X", "Y"), help="the two inputs, when there are more")
+    add("--hold", action="append", default=[], metavar="NAME=VALUE", help="another input's value (default 0)")
+    add("--json", action="store_true", help="print JSON, at full precision")
 
 
 def run(args: Namespace) -> None:

@@ -1,6 +1,7 @@
 """Draw a network, its regions, its hidden space or the whole window, the same every time."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from pathlib import Path
 
 from ....core import BadInput, Project, load
@@ -38,18 +39,12 @@ def _draw(project: Project, view: str, suffix: str, grey: bool) -> bytes:
     if view == "window":
         from ...window import SIZE, Window
 
-        window = Window(Preferences(None))
-        try:
+        with closing(Window(Preferences(None))) as window:
             window.resize(*SIZE)
             window.session.document.open(project)
             views.lay_out(window)
             window.finish()
             return output.FORMATS[suffix](views.widget_figure(window))
-        finally:
-            window.close()
-    session = Session(Preferences(None))
-    try:
+    with closing(Session(Preferences(None))) as session:
         session.document.open(project)
         return views.make(session, view, output.FORMATS[suffix], grey)
-    finally:
-        session.close()

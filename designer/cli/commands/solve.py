@@ -1,14 +1,13 @@
 """Find a network's weights for a data file, with no settings to choose. The best ones are always saved."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ....core import Unsuccessful, load, save
 from ....core.training.solving import Solution, solve
 from ..data_options import add_data_options
 from ..options import add_output, check_output
-from ..progress import progress_bar
+from ..progress import print_notes, progress_bar
 from ..project_data import note_gaps, with_data
 from ..training_options import add_l2_option, report, summary, with_training_options
 
@@ -35,7 +34,7 @@ def run(args: Namespace) -> None:
     except KeyboardInterrupt:
         if best:
             save(best["latest"].project, args.output)
-            print(f"neurodraft: The best weights so far are in “{args.output}”.", file=sys.stderr)
+            print_notes(f"The best weights so far are in “{args.output}”.")
         raise
     save(solution.project, args.output)
     if args.json:

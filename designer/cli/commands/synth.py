@@ -15,13 +15,8 @@ from ..progress import progress_bar
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="FORMULA|DATA", help="such as 'a and not b', or a truth table's file")
     add_output(parser, "NET")
-    parser.add_argument(
-        "--seconds",
-        type=number,
-        default=SECONDS,
-        metavar="S",
-        help="how long to search for fewer hidden neurons",
-    )
+    text = "how long to search for fewer hidden neurons"
+    parser.add_argument("--seconds", type=number, default=SECONDS, metavar="S", help=text)
     add_data_options(parser)
 
 

@@ -1,7 +1,6 @@
 """Train a network on a data file, and save it with that data."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ....core import load, save
@@ -11,7 +10,7 @@ from ....core.training.obstacles import refuse_blocked
 from ....core.training.run import train
 from ..data_options import add_data_options
 from ..options import add_output, check_output
-from ..progress import progress_bar
+from ..progress import print_notes, progress_bar
 from ..project_data import note_gaps, with_data
 from ..training_options import add_training_options, report, summary, with_training_options
 
@@ -30,11 +29,9 @@ def run(args: Namespace) -> None:
     project = with_data(with_training_options(load(args.network), args), args)
     samples = project.samples()
     chosen = resolve(project, samples)
-    notes = [obstacle.message for obstacle in refuse_blocked(project, samples)]
+    print_notes(*(obstacle.message for obstacle in refuse_blocked(project, samples)))
     if args.momentum and not chosen.momentum:
-        notes.append(f"--momentum has no effect on {chosen.optimizer}. Try --optimizer sgd.")
-    for note in notes:
-        print(f"neurodraft: {note}", file=sys.stderr)
+        print_notes(f"--momentum has no effect on {chosen.optimizer}. Try --optimizer sgd.")
     note_gaps(project, samples)
 
     with progress_bar("Training") as progress:

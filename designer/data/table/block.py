@@ -3,13 +3,11 @@
 Qt's own selection asks the model about every marked cell, which takes seconds for a long column.
 """
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
-from ....core.errors import BadInput
 from ...document.session import Session
 from ...widgets.basics import offer
 from .data_sheet import DataSheet
@@ -17,9 +15,9 @@ from .data_sheet import DataSheet
 _Key = QKeySequence.StandardKey
 
 
-class Block:
+class MarkedCells:
     def __init__(self, session: Session) -> None:
-        self._session = session
+        self._attempt = session.attempt
         self._anchor = 0, 0
         self.rows = self.columns = range(0)
 
@@ -41,43 +39,31 @@ class Block:
     def take_key(self, sheet: DataSheet, event: QKeyEvent) -> bool:
         """Act on a key, and return whether it was one of the block's."""
         if event.matches(_Key.Paste):
-            self.attempt(partial(self._paste, sheet, not self.rows))
+            self._attempt(self._paste, sheet, not self.rows)
         elif not self.rows:
             return False
         elif event.matches(_Key.SelectAll):
             self.mark(0, 0, False)
             self.mark(len(sheet) - 1, len(sheet.headings) - 1, True)
         elif event.matches(_Key.Copy):
-            self.attempt(partial(self._copy, sheet))
+            self._attempt(self._copy, sheet)
         elif event.matches(_Key.Delete) or event.text() == "\b":
-            whole = 0 in self.columns
-            self.attempt(partial(sheet.delete, self.rows) if whole else partial(self._clear, sheet))
+            if 0 in self.columns:
+                self._attempt(sheet.delete, self.rows)
+            else:
+                self._attempt(sheet.clear, self.rows, self.columns)
         else:
             return False
         return True
 
     def fill_menu(self, sheet: DataSheet, menu: QMenu) -> None:
-        entries: dict[str, Callable[[], object]] = {}
         if self.rows:
-            entries["Copy"] = partial(self._copy, sheet)
-            entries["Paste here"] = partial(self._paste, sheet, False)
-        entries["Paste below the data"] = partial(self._paste, sheet, True)
-        if self.rows:
-            rows = (
-                f"{len(self.rows):,} rows" if len(self.rows) > 1 else f"row {sheet.place(self.rows[0]) + 1:,}"
-            )
-            entries[f"Delete {rows}"] = partial(sheet.delete, self.rows)
-        for text, run in entries.items():
-            offer(menu, text, partial(self.attempt, run))
-
-    def attempt(self, run: Callable[[], object]) -> None:
-        try:
-            run()
-        except BadInput as error:
-            self._session.warn(str(error))
-
-    def _clear(self, sheet: DataSheet) -> None:
-        sheet.clear(self.rows, self.columns)
+            offer(menu, "Copy", partial(self._attempt, self._copy, sheet))
+            offer(menu, "Paste here", partial(self._attempt, self._paste, sheet, False))
+        offer(menu, "Paste below the data", partial(self._attempt, self._paste, sheet, True))
+        if rows := self.rows:
+            which = f"{len(rows):,} rows" if len(rows) > 1 else f"row {sheet.place(rows[0]) + 1:,}"
+            offer(menu, f"Delete {which}", partial(self._attempt, sheet.delete, rows))
 
     def _copy(self, sheet: DataSheet) -> None:
         QApplication.clipboard().setText(sheet.copy(self.rows, self.columns))

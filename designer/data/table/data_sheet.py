@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Literal
 
 import numpy as np
@@ -40,8 +40,7 @@ class DataSheet:
         # Kept, because Qt lays a hidden table out again before it has caught up with the document.
         self._network, self._reading = session.network, session.live.reading
         self._rows = self._chosen(shown)
-        self._inputs: dict[int, Floats] = {}
-        self._answers: dict[int, tuple[Floats, list[Column], list[str]]] = {}
+        self._page_inputs, self._page = lru_cache(9)(self._read_inputs), lru_cache(9)(self._answer)
         self._fills = _fill_texts(self._network)
         self._picked: int | None = None
         cells = [
@@ -119,41 +118,34 @@ class DataSheet:
 
     def forget_values(self) -> None:
         self._network = self._session.network
-        self._answers.clear()
+        self._page.cache_clear()
 
     def _page_rows(self, number: int) -> range:
         return range(number * _PAGE, min((number + 1) * _PAGE, len(self)))
 
-    def _page_inputs(self, number: int) -> Floats:
+    def _read_inputs(self, number: int) -> Floats:
         """Read a page's inputs. A row that lacks only its target is no sample, but still gets an answer."""
-        if number not in self._inputs:
-            network, rows = self._network, self._page_rows(number)
-            found = [self._sample(row) for row in rows]
-            if self._samples and None not in found:
-                inputs = self._samples.inputs[np.array(found)]
-            else:
-                inputs = matrix(network, network.inputs, self.data.only(np.array([*map(self.place, rows)])))
-                inputs = network.structure.filled(inputs)
-            self._inputs = dict(list(self._inputs.items())[-8:]) | {number: inputs}
-        return self._inputs[number]
+        network, rows = self._network, self._page_rows(number)
+        found = [self._sample(row) for row in rows]
+        if self._samples and None not in found:
+            return self._samples.inputs[np.array(found)]
+        data = self.data.only(np.array([*map(self.place, rows)]))
+        return network.structure.filled(matrix(network, network.inputs, data))
 
     def _row_inputs(self, row: int) -> Floats:
         return self._page_inputs(row // _PAGE)[row % _PAGE]
 
-    def _page(self, number: int) -> tuple[Floats, list[Column], list[str]]:
-        if number not in self._answers:
-            assert self._samples
-            network, rule, inputs = self._network, self._reading, self._page_inputs(number)
-            found = [self._sample(row) for row in self._page_rows(number)]
-            values = evaluate(network, inputs, ties=True)
-            right = rule.right(values, self._samples.targets[[sample or 0 for sample in found]])
-            marks = [
-                "" if sample is None or right is None else RIGHT if right[at] else WRONG
-                for at, sample in enumerate(found)
-            ]
-            answers = values, predicted_classes(network, inputs, rule, values), marks
-            self._answers = dict(list(self._answers.items())[-8:]) | {number: answers}
-        return self._answers[number]
+    def _answer(self, number: int) -> tuple[Floats, list[Column], list[str]]:
+        assert self._samples
+        network, rule, inputs = self._network, self._reading, self._page_inputs(number)
+        found = [self._sample(row) for row in self._page_rows(number)]
+        values = evaluate(network, inputs, ties=True)
+        right = rule.right(values, self._samples.targets[[sample or 0 for sample in found]])
+        marks = [
+            "" if sample is None or right is None else RIGHT if right[at] else WRONG
+            for at, sample in enumerate(found)
+        ]
+        return values, predicted_classes(network, inputs, rule, values), marks
 
     def text(self, row: int, column: int) -> str:
         heading = self.headings[column]
@@ -248,13 +240,11 @@ class DataSheet:
             else:
                 session.warn("The data changed while the cells were being read. Paste them again.")
 
-        def work(_progress: object) -> Dataset:
-            return edits.paste(self.data, text, row, at)
-
+        work = partial(edits.paste, self.data, text, row, at)
         if len(text) < _LONG_PASTE:
-            done(work(None))
+            done(work())
         else:
-            session.jobs.start("Pasting", work, done)
+            session.jobs.start("Pasting", lambda _: work(), done)
 
     def _places(self, rows: range) -> Ints:
         return np.arange(rows.start, rows.stop) if self._rows is None else self._rows[rows.start : rows.stop]

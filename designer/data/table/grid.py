@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QRect, Qt
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -14,35 +14,28 @@ from PySide6.QtGui import (
     QRegion,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QWidget
 
-from ....core.errors import BadInput
 from ...document.session import Session
 from ...widgets.basics import live_menu, tip
-from ...widgets.cell_editing import EditableCells, Index
-from ...widgets.painting import draw_text, text_width
-from ...widgets.theme import TEXT_SIZE, font, pen, theme, tint
-from .block import Block
+from ...widgets.fields import ENTER_KEYS
+from ...widgets.painting import draw_text, set_style, text_width
+from ...widgets.tables import EditableCells, Index, PlainTable, TableModel
+from ...widgets.theme import TEXT_SIZE, pen, theme, tint
+from .block import MarkedCells
 from .data_sheet import DataSheet
 from .fitting import fitted_text
 from .truth_sheet import RIGHT, TruthSheet
 
-_ROOT = QModelIndex()
 _ROW, _DATA_ROW = 29, 24
 _MAX_MEASURED = 40
 _Role = Qt.ItemDataRole
 
 
-class _SheetModel(QAbstractTableModel):
+class _SheetModel(TableModel):
     def __init__(self, grid: "Grid") -> None:
         super().__init__(grid)
         self._grid = grid
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self._grid.sheet) if self._grid.sheet else 0
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if self._grid.sheet is None else len(self._grid.sheet.headings)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if self._grid.sheet and role in (_Role.DisplayRole, _Role.EditRole, _Role.AccessibleTextRole):
@@ -70,9 +63,7 @@ class _SheetModel(QAbstractTableModel):
 class _CellDelegate(EditableCells):
     """Paints a cell in one call into Python, where the usual delegate makes seven."""
 
-    def __init__(self, grid: "Grid") -> None:
-        super().__init__(grid)
-        self._grid = grid
+    _grid: "Grid"
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         grid, colors, rect = self._grid, theme.colors, option.rect
@@ -99,8 +90,7 @@ class _CellDelegate(EditableCells):
         text = fitted_text(text, rect.width() - 6, bold, grid.sheet.holds_numbers(column))
         draw_text(painter, rect.toRectF(), text, TEXT_SIZE, color, bold)
         if (row, column) == grid.focused:
-            painter.setPen(pen(colors.accent))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            set_style(painter, pen(colors.accent))
             painter.drawRect(rect.adjusted(0, 0, -1, -1))
 
     def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
@@ -109,27 +99,20 @@ class _CellDelegate(EditableCells):
             super().setModelData(editor, model, index)
 
 
-class Grid(QTableView):
+class Grid(PlainTable):
     def __init__(self, session: Session) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setAccessibleName("Table")
-        self.setTabKeyNavigation(False)
+        super().__init__("Table")
         self._session = session
         self.sheet: TruthSheet | DataSheet | None = None
-        self.block, self._extending = Block(session), False
+        self.block, self._extending = MarkedCells(session), False
         self.probed: int | None = None
         self.focused: tuple[int, int] | None = None
         self._model = _SheetModel(self)
         self.setModel(self._model)
         self.setItemDelegate(_CellDelegate(self))
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(_ROW)
         self.horizontalHeader().setSectionsClickable(False)
-        self.horizontalHeader().setFont(font(TEXT_SIZE, True))  # as it is drawn, or it is cut too long
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.pressed.connect(self._probe)
 
     def show_sheet(self, sheet: TruthSheet | DataSheet | None) -> None:
@@ -139,11 +122,10 @@ class Grid(QTableView):
             return
         row, column = self.currentIndex().row(), self.currentIndex().column()
         bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
-        self._model.beginResetModel()
         self.sheet, self.focused = sheet, None
         self.block.unmark()
         self.verticalHeader().setDefaultSectionSize(_DATA_ROW if isinstance(sheet, DataSheet) else _ROW)
-        self._model.endResetModel()
+        self._model.reset(len(sheet or ()), 0 if sheet is None else len(sheet.headings))
         self._spread()
         if alike and sheet and row >= 0:  # rows were added or deleted, and the user stays where they were
             self.setCurrentIndex(self._model.index(min(row, len(sheet) - 1), column))
@@ -174,11 +156,8 @@ class Grid(QTableView):
             self.horizontalScrollBar().setValue(across)
 
     def enter(self, index: Index, text: str) -> None:
-        try:
-            if self.sheet:
-                self.sheet.enter(index.row(), index.column(), text)
-        except BadInput as error:
-            self._session.warn(str(error))
+        if self.sheet:
+            self._session.attempt(self.sheet.enter, index.row(), index.column(), text)
 
     def _spread(self) -> None:
         """Make each column as wide as its title and its first cells, and together fill the grid."""
@@ -246,11 +225,8 @@ class Grid(QTableView):
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
         super().mouseMoveEvent(event)
         index = self.indexAt(event.position().toPoint())
-        if (
-            isinstance(self.sheet, DataSheet)
-            and index.isValid()
-            and event.buttons() & Qt.MouseButton.LeftButton
-        ):
+        dragging = event.buttons() & Qt.MouseButton.LeftButton
+        if dragging and index.isValid() and isinstance(self.sheet, DataSheet):
             self._extending = True
             self.setCurrentIndex(index)
             self._extending = False
@@ -276,10 +252,7 @@ class Grid(QTableView):
         editable = self.sheet and index.isValid() and self.sheet.editable(index.column())
         if editable and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.enter(index, "")
-        elif (
-            key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-            and self.state() != QAbstractItemView.State.EditingState
-        ):
+        elif key in ENTER_KEYS and self.state() != QAbstractItemView.State.EditingState:
             self.edit(index) if editable else self._probe(index)
         elif editable or not event.text().isprintable() or not event.text():
             super().keyPressEvent(event)  # given any other letter, Qt would search every row for it

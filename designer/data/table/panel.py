@@ -23,13 +23,18 @@ from ...widgets.basics import (
     label,
     menu_button,
     menu_text,
+    named,
     offer,
     row,
+    show_or_hide,
     tip,
 )
 from .data_sheet import DataSheet, Shown
 from .grid import Grid
 from .truth_sheet import TruthSheet, why_no_truth_table
+
+_WAYS_OUT = {"New network": "network_for_data", "Columns…": "columns", "Remove the data": "remove_data"}
+"""The commands that are offered when the data does not fit the network."""
 
 
 class TablePanel(View):
@@ -40,27 +45,17 @@ class TablePanel(View):
         super().__init__(session)
         self.grid, self._empty = Grid(session), empty_note()
         self.targets = menu_button("Targets", self._fill_targets)
-        self.levels = menu_button("", self._fill_levels)
-        self.levels.setAccessibleName("Values of the inputs")
-        self.rows = menu_button("", self._fill_rows)
-        self.rows.setAccessibleName("Rows of the data")
+        self.levels = named(menu_button("", self._fill_levels), "Values of the inputs")
+        self.rows = named(menu_button("", self._fill_rows), "Rows of the data")
         self._shown: Shown = "all"
         self.corner = holding(row(self.targets, self.levels, self.rows))
         self.problem = label(role="warning", wrap=True)
         self.problem.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.problem.setMinimumWidth(80)
-        ways_out = {
-            "New network": "network_for_data",
-            "Columns…": "columns",
-            "Remove the data": "remove_data",
-        }
-        layout = row(
-            self.problem, *(button(text, partial(self._run, name)) for text, name in ways_out.items())
-        )
-        layout.setStretch(0, 1)
-        self._misfit = holding(layout)
+        ways_out = [button(text, partial(session.run, name)) for text, name in _WAYS_OUT.items()]
+        self._misfit = holding(row(self.problem, *ways_out, stretch=True))
         self.gaps = ElidedLabel(role="muted")
-        self._gap_notes = Background(session.jobs, self._show_gaps)
+        self._gap_notes = Background(session.jobs, partial(show_or_hide, self.gaps))
         self.setLayout(column(self._misfit, self.gaps, self._empty, self.grid, spacing=2))
         self.setContentsMargins(16, 4, 16, 2)
 
@@ -99,37 +94,25 @@ class TablePanel(View):
         self.problem.setText(misfit if len(misfit) < 110 else misfit[:109] + "…")
         self.problem.setToolTip(tip(misfit))
         self._misfit.setVisible(bool(misfit))
-        self._empty.setText(empty or "")
-        self._empty.setVisible(bool(empty))
+        show_or_hide(self._empty, empty or "")
         self.grid.setVisible(not empty)
         self._count_gaps()
 
     def _count_gaps(self) -> None:
         project, samples = self.session.project, self.session.live.samples
 
-        def work(_progress: Progress) -> list[str]:
+        def work(_progress: Progress) -> str:
             if project.data is None or project.data.truth_table or not samples:
-                return []
-            return describe_gaps(project.network, project.data, samples)
+                return ""
+            return " ".join(describe_gaps(project.network, project.data, samples))
 
         self._gap_notes.request(work, quick=not is_large(project))
-
-    def _show_gaps(self, notes: list[str]) -> None:
-        self.gaps.setText(" ".join(notes))
-        self.gaps.setVisible(bool(notes))
 
     def _counts(self) -> dict[Shown, int]:
         rows, samples = len(self.session.project.data or ()), self.session.live.samples
         used, test = (0, 0) if samples is None else (len(samples), int(samples.test.sum()))
-        return {
-            "all": rows,
-            "training": used - test,
-            "test": test,
-            "skipped": (rows - used) * (samples is not None),
-        }
-
-    def _run(self, command: str) -> None:
-        self.session.commands[command].trigger()
+        skipped = 0 if samples is None else rows - used
+        return {"all": rows, "training": used - test, "test": test, "skipped": skipped}
 
     def _fill_rows(self, menu: QMenu) -> None:
         for shown, count in self._counts().items():
@@ -141,7 +124,7 @@ class TablePanel(View):
         if isinstance(self.grid.sheet, DataSheet):
             self.grid.block.fill_menu(self.grid.sheet, menu)
         menu.addSeparator()
-        offer(menu, "Columns and split…", partial(self._run, "columns"))
+        offer(menu, "Columns and split…", partial(self.session.run, "columns"))
 
     def _show_rows(self, shown: Shown) -> None:
         self._shown = shown
@@ -151,7 +134,7 @@ class TablePanel(View):
     def _add_row(self) -> None:
         self._shown = "all"
         if isinstance(sheet := self.grid.sheet, DataSheet):
-            self.grid.block.attempt(sheet.add_row)
+            self.session.attempt(sheet.add_row)
         if sheet := self.grid.sheet:
             first = next(filter(sheet.editable, range(len(sheet.headings))))
             self.grid.setFocus()
@@ -168,11 +151,8 @@ class TablePanel(View):
             for title, gate in gates.items():
                 offer(part, title, partial(self._fill, place, gate))
         menu.addSeparator()
-        offer(
-            menu,
-            "Clear the targets",
-            partial(self.session.document.edit, "Clear targets", lambda p: p.but(data=None)),
-        )
+        clear = partial(self.session.document.edit, "Clear targets", lambda p: p.but(data=None))
+        offer(menu, "Clear the targets", clear)
 
     def _fill(self, place: int, gate: str) -> None:
         project = self.session.project

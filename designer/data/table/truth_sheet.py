@@ -1,6 +1,7 @@
 """A truth table's cells. Values are worked out a page of rows at a time, as they are needed."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -50,23 +51,20 @@ class TruthSheet:
             for place, name in enumerate(names)
         ]
         self.headings += [Heading("", "mark")] * bool(names)
-        self._pages: dict[int, tuple[Floats, Bools | None]] = {}
+        self._page = lru_cache(9)(self._answer)
 
     def __len__(self) -> int:
         return len(self.inputs)
 
     def forget_values(self) -> None:
-        self._pages.clear()
+        self._page.cache_clear()
 
-    def _page(self, number: int) -> tuple[Floats, Bools | None]:
-        if number not in self._pages:
-            network, rows = self._session.network, slice(number * _PAGE, (number + 1) * _PAGE)
-            values = evaluate(network, self.inputs[rows], np.arange(len(network.nodes)))
-            right = None
-            if not np.isnan(self.targets[rows]).all():
-                right = right_rows(network, self.inputs[rows], self.targets[rows], self._session.live.reading)
-            self._pages = dict(list(self._pages.items())[-8:]) | {number: (values, right)}
-        return self._pages[number]
+    def _answer(self, number: int) -> tuple[Floats, Bools | None]:
+        network, rows = self._session.network, slice(number * _PAGE, (number + 1) * _PAGE)
+        values = evaluate(network, self.inputs[rows], np.arange(len(network.nodes)))
+        if np.isnan(self.targets[rows]).all():
+            return values, None
+        return values, right_rows(network, self.inputs[rows], self.targets[rows], self._session.live.reading)
 
     def text(self, row: int, column: int) -> str:
         heading = self.headings[column]

@@ -32,4 +32,4 @@ def test_a_message_is_whole_and_leaves_the_drawing_alone(ui, size):
 def test_the_first_start_offers_the_lessons(ui):
     ui.push("Lessons")
     ui.settle()
-    assert ui.window.lessons.controller.present
+    assert ui.window.lessons.controller.is_open

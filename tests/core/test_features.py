@@ -28,6 +28,7 @@ from neurodraft.core.features import degree_of, with_degree, with_features
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.formulas.typed import Formula
 from neurodraft.core.network import Scaling, edits
+from neurodraft.core.switching import with_generated_data
 from neurodraft.core.teaching.handout import hand_out
 from neurodraft.core.teaching.marking import mark
 from neurodraft.core.teaching.task import task_of
@@ -210,3 +211,12 @@ def test_a_name_reads_rightly_after_a_weight_and_is_not_worked_out_twice():
     project = added(Project(xor()), "x1 + x2", "x1^2").with_targets([0, 1, 1, 0])
     assert project.network.names([5, 6]) == ["(x1 + x2)", "x1²"]
     assert "x1² = 3² = 9" in " ".join("".join(written(Sheet(project, [3, 1], [1]))).split())
+
+
+def test_other_data_keeps_the_features_and_rescales_them_with_the_inputs():
+    text = "x1,x2,y\n" + "".join(f"{p},{q},{int(p > q)}\n" for p, q in 1000 * ROWS)
+    project = with_generated_data(added(project_for_data(read_text(text), [3]), "x1^2"), generate("circle"))
+    samples = project.samples()
+    assert project.network.nodes[6].scaling.scale == pytest.approx(
+        (samples.inputs[~samples.test, 0] ** 2).std()
+    )

@@ -21,7 +21,7 @@ from ..widgets.painting import text_width
 from ..widgets.tables import PlainTable
 from ..widgets.theme import TEXT_SIZE
 from .dialog import DataDialog, Use
-from .plan import Plan
+from .plan import DataPlan
 from .preview_models import TYPE_PART, ColumnsModel, RowsModel, TypeMenu
 from .reading_bar import ReadingBar
 
@@ -111,7 +111,7 @@ class ColumnsDialog(DataDialog):
 
         return make
 
-    def show_plan(self, plan: Plan | None) -> None:
+    def show_plan(self, plan: DataPlan | None) -> None:
         self._show_draft()
         skipped, text = len(plan.summary.skipped) if plan else 0, ""
         self.skipped.setText(f"Show the {counted(skipped, 'row')} skipped for lack of a target or of inputs")

@@ -18,7 +18,7 @@ from . import data_sets
 from .predict import choose_table, export_with_predictions, patterns, predict_for_file
 
 if TYPE_CHECKING:
-    from .plan import Plan
+    from .plan import DataPlan
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".ppm", ".pgm")
 
@@ -74,7 +74,7 @@ def open_picture(context: CommandContext, path: Path | None = None) -> None:
     )
 
 
-def _use(context: CommandContext, name: str | None, plan: "Plan", new: Project | None) -> None:
+def _use(context: CommandContext, name: str | None, plan: "DataPlan", new: Project | None) -> None:
     """Take on a dialog's data. `name` is that of a new project, or None for the project's own data."""
     session = context.session
     if new:

@@ -14,9 +14,9 @@ from ..document.session import Session
 from ..widgets.basics import ElidedLabel, label, named, row, set_role, tip
 from ..widgets.dialogs import Dialog
 from ..widgets.fields import ENTER_KEYS
-from .plan import NO_TARGET, Plan, make_plan
+from .plan import NO_TARGET, DataPlan, make_plan
 
-Use = Callable[[Plan, Project | None], object]
+Use = Callable[[DataPlan, Project | None], object]
 """Is given the plan and its new project, or None to keep the drawn network."""
 
 
@@ -33,7 +33,7 @@ class DataDialog(Dialog):
         """Build the frame. With `own`, the data is the project's already, so keeping the network is usual."""
         super().__init__(parent, title, "New network")
         self.session, self._use, self._own = session, use, own
-        self.plan: Plan | None = None
+        self.plan: DataPlan | None = None
         self._waiting = False
         self._pressed: Callable[[], None] | None = None
         keep = "Apply" if own else "Use the drawn network" if session.network.nodes else "Draw my own"
@@ -54,7 +54,7 @@ class DataDialog(Dialog):
         """Read the controls, and return what makes the data in a job. Either may raise `BadInput`."""
         raise NotImplementedError
 
-    def show_plan(self, plan: Plan | None) -> None:
+    def show_plan(self, plan: DataPlan | None) -> None:
         """Show the plan's data, or nothing for None."""
 
     def finish_layout(self, *parts: QWidget | QLayout) -> None:
@@ -74,7 +74,7 @@ class DataDialog(Dialog):
             self.fail(str(error))
             return
 
-        def work(progress: Progress) -> Plan:
+        def work(progress: Progress) -> DataPlan:
             return make_plan(basis, make(progress), share, hidden, before, own, progress)
 
         # A button that is pressed meanwhile waits for the plan.
@@ -119,7 +119,7 @@ class DataDialog(Dialog):
             raise BadInput("Hold out from 0 to 99 percent of the rows. 20 is usual.")
         return percent / 100
 
-    def _planned(self, plan: Plan) -> None:
+    def _planned(self, plan: DataPlan) -> None:
         self.plan, self._waiting = plan, False
         self.share.setPlaceholderText(exact(round(100 * (plan.share or 0), 10)))
         text = plan.new

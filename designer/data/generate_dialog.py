@@ -21,7 +21,7 @@ from ..widgets.formula_field import FormulaField
 from ..widgets.theme import TEXT_SIZE, font
 from .data_sets import current_recipe, remember, remembered
 from .dialog import DataDialog, Use, small_field
-from .plan import Plan
+from .plan import DataPlan
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -96,7 +96,7 @@ class GenerateDialog(DataDialog):
         self.session.preferences.set("generator", self.name)
         remember(self.session, self._recipes[self.name])
 
-    def show_plan(self, plan: Plan | None) -> None:
+    def show_plan(self, plan: DataPlan | None) -> None:
         self.points.points, self.curve.curve = None, true_curve(plan.data) if plan else None
         if plan:
             data = plan.data

@@ -18,7 +18,7 @@ from ..document.session import Session
 from ..plots.picture import rgb_image
 from ..widgets.basics import Choice, label, named, row
 from .dialog import DataDialog, Use
-from .plan import Plan
+from .plan import DataPlan
 
 _SIDES = (16, 32, 48, USUAL_SIDE, 96, 128, 256)
 _PREVIEW = 288
@@ -62,7 +62,7 @@ class PictureDialog(DataDialog):
         colour, side = self.colour.currentData(), self.side.currentData()
         return partial(picture_data, self._pixels, colour, side, self._name)
 
-    def show_plan(self, plan: Plan | None) -> None:
+    def show_plan(self, plan: DataPlan | None) -> None:
         if plan:
             image = rgb_image(picture_of(plan.data))
             self.preview.setPixmap(

@@ -20,7 +20,7 @@ NO_TARGET = "Choose a target: the column that a new network is to predict."
 
 
 @dataclass(frozen=True)
-class Plan:
+class DataPlan:
     """What each button would do, worked out ahead in a job. Text is the reason that it cannot."""
 
     data: Dataset
@@ -60,7 +60,7 @@ def make_plan(
     before: Samples | None,
     own: bool,
     progress: Progress,
-) -> Plan:
+) -> DataPlan:
     """Work out what each button would do. `share` and `hidden` are None for the usual.
 
     `before` are the samples of `basis`. With `own`, `data` is its data already.
@@ -80,7 +80,7 @@ def make_plan(
     note = (
         _attempt(lambda: drawn.samples().learnt_note) if isinstance(drawn, Project) and drawn.learnt else ""
     )
-    return Plan(data, summary, share, basis, new, drawn, test_rows, resplit, note, doubt(data))
+    return DataPlan(data, summary, share, basis, new, drawn, test_rows, resplit, note, doubt(data))
 
 
 def _attempt(make: Callable[[], _T]) -> _T | str:

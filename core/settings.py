@@ -80,3 +80,5 @@ class ResolvedSettings:
     """The rate falls along a cosine over this many updates, and then starts again. 0 is a constant rate."""
     l2_source: Literal["given", "open", "chosen"] = "given"
     """While it is open, the guard against overfitting has yet to choose, and `l2` is a middling value."""
+    dropout: float = 0.0
+    """The chance that a hidden neuron is dropped for a row, in training only."""

@@ -97,15 +97,19 @@ def _compiled(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Floa
     return values
 
 
-def trace(network: Network, rows: ArrayLike) -> Trace:
-    """Work out every node's sum and value, from rows in the user's units. An input's sum is its value."""
+def trace(network: Network, rows: ArrayLike, masks: Floats | None = None) -> Trace:
+    """Work out every node's sum and value, from rows in the user's units. An input's sum is its value.
+
+    For dropout, each neuron's value is multiplied by its factor in `masks`, of shape (rows, nodes).
+    """
     inputs, forward = _as_rows(network, rows), _forward_for(network, network.structure.has_ties)
     sums, values = np.empty((2, len(network.nodes), len(inputs)))
     tile = max(_BUFFER_NUMBERS // max(forward.plan.max_terms, 1), 1)
     with np.errstate(all="ignore"):
         for start in range(0, len(inputs), tile):
             part = slice(start, start + tile)
-            forward.run(inputs[part], sums[:, part], values[:, part])
+            factors = None if masks is None else masks[part].T[forward.plan.nodes]
+            forward.run(inputs[part], sums[:, part], values[:, part], factors)
     given = inputs.shape[1] + len(network.structure.bias_nodes)
     sums[:given] = values[:given]
     return Trace(sums[forward.plan.slots].T, values[forward.plan.slots].T)
@@ -141,7 +145,7 @@ class _Forward:
         blocks = (block for level in self.plan.levels for block in level.blocks)
         self._matrices = {block: block.matrix(network.weights) for block in blocks if block.reads is not None}
 
-    def run(self, inputs: Floats, sums: Floats, values: Floats) -> None:
+    def run(self, inputs: Floats, sums: Floats, values: Floats, masks: Floats | None = None) -> None:
         """Fill `sums` and `values`, of shape (slots, rows). They may be one array."""
         count = inputs.shape[1]
         values[:count] = self._structure.input_values(inputs)
@@ -152,6 +156,8 @@ class _Forward:
             for slots, activation, slopes in level.runs:
                 s = sums[slots]
                 values[slots] = softmax(s) if activation.name == "softmax" else activation.value(s, slopes)
+                if masks is not None:
+                    values[slots] *= masks[slots]
 
     def _combine(self, block: Block, values: Floats, sums: Floats) -> None:
         sizes = None

@@ -28,13 +28,18 @@ class Backward(NamedTuple):
     """Per edge, the product of the other terms of a product neuron. Otherwise 1."""
 
 
-def backward(network: Network, traced: Trace, targets: Floats, loss: str) -> Backward:
-    """Differentiate each row's loss, for `targets` of shape (rows, outputs) as the loss reads them."""
+def backward(
+    network: Network, traced: Trace, targets: Floats, loss: str, masks: Floats | None = None
+) -> Backward:
+    """Differentiate each row's loss, for `targets` of shape (rows, outputs) as the loss reads them.
+
+    `masks` are those that `traced` was made with, if any.
+    """
     sums, values, direct = traced.sums.T, traced.values.T, np.zeros(traced.values.T.shape)
     with np.errstate(all="ignore"):
         direct[network.outputs] = own = output_derivatives(network, traced, targets, loss).T
         seeds = (np.zeros_like(own), own) if LOSSES[loss].by_sum else (own, np.zeros_like(own))
-        by_value, deltas, others = _propagate(network, sums, values, *seeds)
+        by_value, deltas, others = _propagate(network, sums, values, *seeds, masks)
     slots = plan_for(network.structure).slots
     return Backward(direct, by_value[slots], deltas[slots], others)
 
@@ -79,7 +84,12 @@ def parameter_gradients(network: Network, values: Floats, deltas: Floats, others
 
 
 def _propagate(
-    network: Network, sums: Floats, values: Floats, by_output: Floats, by_output_sum: Floats
+    network: Network,
+    sums: Floats,
+    values: Floats,
+    by_output: Floats,
+    by_output_sum: Floats,
+    masks: Floats | None = None,
 ) -> tuple[Floats, Floats, Floats]:
     """Go through the levels from last to first. Returns ∂L/∂y and ∂L/∂s by slot, and `Backward.others`."""
     plan = plan_for(network.structure)
@@ -93,8 +103,11 @@ def _propagate(
             y = values[slots]
             if activation.name == "softmax":
                 deltas[slots] += y * (by_value[slots] - (by_value[slots] * y).sum(axis=0))
-            else:
+            elif masks is None:
                 deltas[slots] += by_value[slots] * activation.derivative(sums[slots], y, slopes)
+            else:
+                slope = activation.derivative(sums[slots], activation.value(sums[slots], slopes), slopes)
+                deltas[slots] += by_value[slots] * masks.T[plan.nodes[slots]] * slope
         for block in level.blocks:
             if block.reads is not None:
                 by_value[block.reads] += block.matrix(network.weights).T @ deltas[block.slots]

@@ -10,7 +10,7 @@ from ..settings import ResolvedSettings
 from .backward import backward, parameter_gradients, perceptron_errors
 from .loss import Examples, output_losses
 from .parameters import parameters_of, to_vector
-from .schedule import STREAM_STEP, rate_at, shuffle_seed, swap_partner
+from .schedule import dropout_masks, rate_at, shuffle_seed, swap_partner
 from .trainer import FIRST, GRADIENT, VALUE, Trainer
 
 _TILE_NUMBERS = 2_000_000
@@ -40,7 +40,7 @@ class NumpyTrainer(Trainer):
                 if (seen := epoch * self.rows + end) > stop:
                     return None
                 share = 1.0 if self._settings and self._settings.sum else 1 / (last - first)
-                self._add_gradient(self._order_in(epoch)[start:end], share)
+                self._add_gradient(self._order_in(epoch)[start:end], share, epoch * self.rows + start)
                 number = epoch * -(-self.rows // self.batch) + first // self.batch + 1
                 if end == last and self._settings and not self._update(self._settings, number):
                     return epoch * self.rows + first
@@ -49,26 +49,26 @@ class NumpyTrainer(Trainer):
         """Shuffle the rows for an epoch, by Fisher and Yates's method."""
         if self._seed is not None and epoch != self._order_epoch:
             places, order = np.arange(self.rows, dtype=np.uint64), self._rows.tolist()
-            states = (places + (epoch * self.rows + 1)) * STREAM_STEP + self._seed
-            for place, other in enumerate(swap_partner(states, places).tolist()):
+            partners = swap_partner(self._seed, places + epoch * self.rows, places)
+            for place, other in enumerate(partners.tolist()):
                 order[place], order[other] = order[other], order[place]
             self._order, self._order_epoch = np.array(order), epoch
         return self._order
 
-    def _add_gradient(self, rows: Ints, share: float) -> None:
+    def _add_gradient(self, rows: Ints, share: float, seen: int) -> None:
         network, targets, loss = self.network(), self._examples.targets[rows], self._examples.loss
-        traced = trace(network, self._examples.inputs[rows])
-        perceptron = self._settings is not None and self._settings.optimizer == "perceptron"
-        back = (
-            perceptron_errors(network, traced, targets)
-            if perceptron
-            else backward(network, traced, targets, loss)
-        )
+        settings = self._settings
+        masks = dropout_masks(network, settings, seen, len(rows)) if settings and settings.dropout else None
+        traced = trace(network, self._examples.inputs[rows], masks)
+        if perceptron := settings and settings.optimizer == "perceptron":
+            back = perceptron_errors(network, traced, targets)
+        else:
+            back = backward(network, traced, targets, loss, masks)
         gradients = share * parameter_gradients(network, traced.values.T, back.deltas, back.others)
         self._state[GRADIENT] += gradients.sum(axis=1)
         if perceptron:
             self._state[FIRST] += abs(gradients).sum(axis=1)  # for the tie rule
-        if self._settings is None:
+        if settings is None:
             self._loss += share * output_losses(network, traced, targets, loss).sum()
 
     def _update(self, settings: ResolvedSettings, number: int) -> bool:

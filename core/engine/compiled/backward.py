@@ -17,7 +17,7 @@ from .compiler import Compiler
 from .forward import ForwardProgram, max_width
 from .layout import WeightMatrix
 from .memory import FIRST_CELL, Register, padded
-from .routines import copy_number, lower_rate, move_number, shuffle_rows, transpose
+from .routines import copy_number, draw_mask, lower_rate, move_number, shuffle_rows, transpose
 from .tape import Tape
 
 ROLE = GRADIENT + 1
@@ -38,6 +38,7 @@ class Method(NamedTuple):
     summed: bool = False
     shuffled: bool = False
     falling_rate: bool = False
+    dropout: bool = False
 
 
 class TrainingProgram(ForwardProgram):
@@ -51,6 +52,8 @@ class TrainingProgram(ForwardProgram):
         self._outputs = self._plan.slots[network.outputs]
         self._soft = np.isin(network.outputs, structure.softmax)
         self._deltas = self._rows(structure.size)
+        self._masks, self._whole_values = (self._rows(structure.size * method.dropout) for _ in range(2))
+        self._droppable = self._plan.slots[structure.hidden if method.dropout else structure.hidden[:0]]
         self._lanes, self._shares, self._rivals = self._rows(3).tolist()
         self._transposed = [self._rows(structure.size + compiler.lanes)[0] for _ in range(2)]
 
@@ -112,6 +115,16 @@ class TrainingProgram(ForwardProgram):
         if halved:
             self._tape.add(move_number, overflows[1], overflows[0])
 
+    def _dropping(self, level: Level) -> Ints:
+        """Give the slots of the level's neurons that may be dropped."""
+        return self._droppable[(self._droppable >= level.slots.start) & (self._droppable < level.slots.stop)]
+
+    def _level(self, level: Level) -> None:
+        super()._level(level)
+        if len(slots := self._dropping(level)):
+            self._tape.add(draw_mask, self._plan.nodes[slots], self._masks[slots])
+            self._sweep(op.drop, self._whole_values[slots], self._values[slots], self._masks[slots])
+
     def _softmax(self, slots: slice) -> None:
         super()._softmax(slots)
         if self._method.optimizer is None:
@@ -147,6 +160,9 @@ class TrainingProgram(ForwardProgram):
         has_delta[self._edge_sources] = True
         has_delta[self._outputs] |= not loss.by_sum
         for level in reversed(self._plan.levels):
+            if len(slots := self._dropping(level)):
+                kinds = self._deltas, self._values, self._whole_values, self._masks
+                self._sweep(op.drop_back, *(rows[slots] for rows in kinds))
             for activation, start, count, slope in self._runs(level):
                 if activation.name == "linear" or not has_delta[start : start + count].any():
                     continue

@@ -6,10 +6,14 @@ from itertools import count
 
 
 class Code:
-    """The text of a function that is being written, for a processor with `lanes` numbers to a vector."""
+    """The text of a function that is being written.
 
-    def __init__(self, lanes: int) -> None:
-        self.lanes = lanes
+    A vector holds `lanes` data rows of one run, or else one data row of each of several `runs`.
+    """
+
+    def __init__(self, lanes: int, runs: int) -> None:
+        self.lanes, self.runs = lanes, runs
+        self.tape, self.memory = Address(self, "%tape"), Address(self, "%memory", runs)
         self.declarations: dict[str, str] = {}
         """The outside functions that it calls, by name."""
         self._variables: list[str] = []
@@ -52,7 +56,7 @@ class Code:
         self.do(f"br label %{test}\n{after}:")
 
     @contextmanager
-    def loop(self, stop: "Whole", step: int = 1, start: "Whole | int" = 0) -> Generator["Whole"]:
+    def loop(self, stop: "Whole | int", step: int = 1, start: "Whole | int" = 0) -> Generator["Whole"]:
         """Run what is written inside for each number of `range(start, stop, step)`."""
         counter = self.variable()
         counter[0] = start
@@ -62,7 +66,11 @@ class Code:
 
 
 def _arithmetic(instruction: str) -> Callable[["Whole", "Whole | int"], "Whole"]:
-    return lambda self, other: Whole(self.code, self.code.result(f"{instruction} i64 {self}, {other}"))
+    def method(self: "Whole", other: "Whole | int") -> "Whole":
+        right = f"splat (i64 {other})" if self.kind != "i64" and isinstance(other, int) else other
+        return Whole(self.code, self.code.result(f"{instruction} {self.kind} {self}, {right}"), self.kind)
+
+    return method
 
 
 def _comparison(test: str) -> Callable[["Whole", "Whole | int"], str]:
@@ -70,10 +78,17 @@ def _comparison(test: str) -> Callable[["Whole", "Whole | int"], str]:
 
 
 class Whole:
-    """A stand-in for a 64-bit whole number. A comparison gives a condition for `Code.when`."""
+    """A stand-in for a 64-bit whole number, or a vector of them. A comparison is a condition for `when`."""
 
-    def __init__(self, code: Code, name: str) -> None:
-        self.code, self._name = code, name
+    def __init__(self, code: Code, name: str, kind: str = "i64") -> None:
+        self.code, self._name, self.kind = code, name, kind
+
+    @staticmethod
+    def vector(parts: "list[Whole]") -> "Whole":
+        code, name, kind = parts[0].code, "poison", f"<{len(parts)} x i64>"
+        for lane, part in enumerate(parts):
+            name = code.result(f"insertelement {kind} {name}, i64 {part}, i32 {lane}")
+        return Whole(code, name, kind)
 
     def __str__(self) -> str:
         return self._name
@@ -83,21 +98,29 @@ class Whole:
 
     __add__, __sub__, __mul__ = _arithmetic("add"), _arithmetic("sub"), _arithmetic("mul")
     __floordiv__, __mod__ = _arithmetic("udiv"), _arithmetic("urem")
-    __rshift__, __xor__ = _arithmetic("lshr"), _arithmetic("xor")
+    __lshift__, __rshift__, __xor__ = _arithmetic("shl"), _arithmetic("lshr"), _arithmetic("xor")
     __lt__, __le__, __gt__, equals, differs = map(_comparison, ("slt", "sle", "sgt", "eq", "ne"))
 
 
 class Address:
     """A stand-in for a place among 8-byte items. Adding moves it, and indexing reads a whole number."""
 
-    def __init__(self, code: Code, name: str) -> None:
-        self.code, self._name = code, name
+    def __init__(self, code: Code, name: str, runs: int = 1) -> None:
+        """With several `runs`, each place holds an item for each. Indexing then reads the first run's."""
+        self.code, self._name, self._runs = code, name, runs
 
     def __str__(self) -> str:
         return self._name
 
     def __add__(self, items: Whole | int) -> "Address":
-        return Address(self.code, self.code.result(f"getelementptr i64, ptr {self}, i64 {items}"))
+        return self._moved(f"[{self._runs} x i64]", items)
+
+    def of_run(self, run: Whole | int) -> "Address":
+        return self._moved("i64", run)
+
+    def _moved(self, unit: str, count: Whole | int) -> "Address":
+        moved = self.code.result(f"getelementptr {unit}, ptr {self}, i64 {count}")
+        return Address(self.code, moved, self._runs)
 
     def __getitem__(self, place: Whole | int) -> Whole:
         return Whole(self.code, self.code.result(f"load i64, ptr {self + place}"))

@@ -18,8 +18,11 @@ _lock, _first_use = threading.Lock(), threading.Lock()
 class Compiler:
     """Raises `OSError` where the system cannot run the code. Any thread may use it."""
 
-    def __init__(self, lanes: int | None = None) -> None:
-        """`lanes` is the numbers to a vector. By default it is as many as this processor takes at once."""
+    def __init__(self, lanes: int | None = None, side_by_side: bool = False) -> None:
+        """`lanes` is the numbers to a vector. By default it is as many as this processor takes at once.
+
+        With `side_by_side`, they belong to as many `runs`, and not to the data rows of one.
+        """
         binding.check_jit_execution()
         binding.initialize_native_target()
         binding.initialize_native_asmprinter()
@@ -29,7 +32,8 @@ class Compiler:
         except RuntimeError:  # LLVM cannot tell, so it may use only what every processor of the kind has
             features, processor, flags = {}, "", ""
         triple, wide = binding.get_process_triple(), features.get("avx512f")
-        self.lanes = lanes or (8 if wide else 4 if features.get("avx") else 2)
+        lanes = lanes or (8 if wide else 4 if features.get("avx") else 2)
+        self.lanes, self.runs = (1, lanes) if side_by_side else (lanes, 1)
         self.max_vectors = 4 if wide or triple.startswith(("aarch64", "arm64")) else 3
         """The width of a piece of a matrix product. Four rows of it must fit in the vector registers."""
         target = binding.Target.from_triple(triple)
@@ -37,7 +41,7 @@ class Compiler:
         self._context = binding.create_context()
         self._engine = binding.create_mcjit_compiler(binding.parse_assembly("", self._context), self._machine)
         self._addresses: dict[TapeOperation, int] = {}
-        write_player(code := Code(self.lanes))
+        write_player(code := Code(self.lanes, self.runs))
         player = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(self._compile({"player": code})[0])
         self.play: Callable[[int], None] = lambda memory: player(None, memory)
         """Runs the player on the memory at an address. Other Python threads go on meanwhile."""
@@ -49,8 +53,9 @@ class Compiler:
             return self._addresses
         with _lock:
             if new := [each for each in needed if each not in self._addresses]:
-                functions = {f"routine{len(self._addresses) + n}": Code(self.lanes) for n in range(len(new))}
-                for code, operation in zip(functions.values(), new, strict=True):
+                functions = {}
+                for number, operation in enumerate(new, len(self._addresses)):
+                    functions[f"routine{number}"] = code = Code(self.lanes, self.runs)
                     write_routine(code, operation)
                 self._addresses.update(zip(new, self._compile(functions), strict=True))
             return self._addresses
@@ -76,7 +81,7 @@ class Compiler:
 _new_compiler = cache(Compiler)
 
 
-def host_compiler() -> Compiler:
-    """Give the process's one compiler."""
+def host_compiler(side_by_side: bool = False) -> Compiler:
+    """Give the process's compiler for single runs, or its compiler for runs side by side."""
     with _first_use:
-        return _new_compiler()
+        return _new_compiler(None, side_by_side)

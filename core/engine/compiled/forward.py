@@ -28,7 +28,7 @@ _WORK_TO_HALVE = 1_000_000
 
 def max_width(compiler: Compiler) -> int:
     """Give the most data rows in a tile: few enough for the processor's cache, in whole matrix pieces."""
-    return 64 if compiler.max_vectors == 4 else 48
+    return (16 if compiler.max_vectors == 4 else 12) * (1 if compiler.runs > 1 else 4)
 
 
 class ForwardProgram:
@@ -122,17 +122,20 @@ class ForwardProgram:
         if self._ties:
             self._sweep(op.fill_size, biases[first:], self._sizes[first:])
         for level in self._plan.levels:
-            for block in level.blocks:
-                self._combine(block)
-            if self._ties:
-                start, stop = level.slots.start, level.slots.stop
-                self._sweep(op.settle_ties, self._sums[start], self._sizes[start], rows=stop - start)
-            for activation, start, count, slope in self._runs(level):
-                if activation.name == "softmax":
-                    self._softmax(slice(start, start + count))
-                else:
-                    rows = self._values[start], self._sums[start]
-                    self._sweep(op.activate(activation), slope, *rows, rows=count)
+            self._level(level)
+
+    def _level(self, level: Level) -> None:
+        for block in level.blocks:
+            self._combine(block)
+        if self._ties:
+            start, stop = level.slots.start, level.slots.stop
+            self._sweep(op.settle_ties, self._sums[start], self._sizes[start], rows=stop - start)
+        for activation, start, count, slope in self._runs(level):
+            if activation.name == "softmax":
+                self._softmax(slice(start, start + count))
+            else:
+                rows = self._values[start], self._sums[start]
+                self._sweep(op.activate(activation), slope, *rows, rows=count)
 
     def _runs(self, level: Level) -> Iterator[tuple[Activation, int, int, int]]:
         """Group neighbours that act alike. Yields their activation, first slot, count, and slope's place."""

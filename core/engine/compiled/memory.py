@@ -24,6 +24,7 @@ class Register(IntEnum):
     ROW_LIST = auto()
     ORDER = auto()
     SEED = auto()
+    DROPOUT_SEED = auto()
     DECAY_UPDATES = auto()
     RESULT = auto()
     RESULT_STRIDE = auto()
@@ -40,6 +41,7 @@ class Register(IntEnum):
     MOMENTUM = auto()
     L1 = auto()
     L2 = auto()
+    DROPOUT = auto()
     # Floats that the player and the operations keep.
     USED_LANES = auto()
     ROW_SHARE = auto()

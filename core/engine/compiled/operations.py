@@ -34,6 +34,9 @@ softmax_back = sweep()(lambda delta, y, mean: (y * (delta - mean),))
 
 share_rows = sweep(numbers=2)(lambda used, share, shares, lane: (np.where(lane < used, share, 0.0),))
 """Gives each data row its part in the batch's loss, and the spare lanes none."""
+drop = sweep()(lambda whole_y, y, mask: (y, y * mask))
+drop_back = sweep()(lambda delta, y, whole_y, mask: (delta * mask, whole_y))
+"""Also puts back the value from before dropping, which the activation's derivative needs."""
 bias_back = sweep(totals=1)(lambda delta: (delta,))
 term_back = sweep(numbers=1, totals=1)(
     lambda w, source_delta, delta, y: (source_delta + w * delta, delta * y)

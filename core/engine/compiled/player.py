@@ -11,7 +11,7 @@ def write_routine(code: Code, operation: TapeOperation) -> None:
 
     An instruction is that function's address, a count, and that many sets of operands.
     """
-    tape, memory = Address(code, "%tape"), Address(code, "%memory")
+    tape, memory = code.tape, code.memory
     with code.loop(count := tape[1]) as number:
         operands = tape + 2 + number * operation.operands
         operation.write(memory, *(operands[n] for n in range(operation.operands)))
@@ -23,7 +23,7 @@ def write_player(code: Code) -> None:
 
     A tile is worked on once its last row is due. An update that overflows ends the work at its batch.
     """
-    memory = Address(code, "%memory")
+    memory = code.memory
     rows, batch, width = memory[Register.ROWS], memory[Register.BATCH], memory[Register.WIDTH]
     epoch, place = memory[Register.SEEN] // rows, memory[Register.SEEN] % rows
     memory[Register.EPOCH], memory[Register.BATCH_START] = epoch, place - place % batch
@@ -46,8 +46,9 @@ def write_player(code: Code) -> None:
         with code.when(end.equals(batch_end)):
             Vector.of_whole(number := memory[Register.UPDATES] + 1).store(memory + Register.UPDATE_NUMBER)
             play(memory, memory[Register.UPDATE_TAPE])
-            with code.when(Vector.load(memory + Register.OVERFLOW, 1).is_not_zero()):
-                code.do("ret ptr null")
+            if code.runs == 1:  # otherwise the other runs go on
+                with code.when(Vector.load(memory + Register.OVERFLOW, 1).is_not_zero()):
+                    code.do("ret ptr null")
             memory[Register.UPDATES], memory[Register.BATCH_START] = number, end
             with code.when(end.equals(rows)):
                 memory[Register.EPOCH] += 1

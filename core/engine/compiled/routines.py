@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from ..schedule import STREAM_STEP, falling_rate, swap_partner
+from ..schedule import dropout_factor, dropout_ticket, falling_rate, swap_partner
 from .code import Address, Whole
 from .memory import Register
 from .vector import Vector
@@ -122,15 +122,16 @@ def read_rows(memory: Address, columns: Whole, into: Whole) -> None:
 
     Spare lanes repeat the last row, so that they bring no NaN of their own.
     """
-    code, table, order = memory.code, memory.follow(Register.TABLE), memory.follow(Register.ORDER)
+    code, table = memory.code, memory.follow(Register.TABLE)
+    orders = [memory.of_run(run).follow(Register.ORDER) for run in range(code.runs)]
     start, last, width = memory[Register.START], memory[Register.END] - 1, memory[Register.WIDTH]
     down, along = memory[Register.ROW_STRIDE], memory[Register.COLUMN_STRIDE]
     with code.loop(width, code.lanes) as lane:
-        rows = [table + order[(start + lane + n).at_most(last)] * down for n in range(code.lanes)]
+        places = [(start + lane + n).at_most(last) for n in range(code.lanes)]
+        rows = [table + order[place] * down for order in orders for place in places]
         with code.loop(columns) as column:
-            Vector.gathered([row + column * along for row in rows]).store(
-                memory + (into + lane) + column * width
-            )
+            numbers = Vector.gathered([row + column * along for row in rows])
+            numbers.store(memory + (into + lane) + column * width)
 
 
 @operation
@@ -144,14 +145,28 @@ def write_row(memory: Address, source: Whole, number: Whole) -> None:
 @operation
 def shuffle_rows(memory: Address) -> None:
     """Put the list of rows in the order for this epoch, unless that is done. See `swap_partner`."""
-    epoch, rows, seed = memory[Register.EPOCH], memory[Register.ROWS], memory[Register.SEED]
-    listed, order = memory.follow(Register.ROW_LIST), memory.follow(Register.ORDER)
-    with memory.code.when(memory[Register.SHUFFLED_EPOCHS].differs(epoch + 1)):
-        with memory.code.loop(rows) as place:
-            other = swap_partner((epoch * rows + place + 1) * STREAM_STEP + seed, place)
+    code, epoch, rows = memory.code, memory[Register.EPOCH], memory[Register.ROWS]
+    with code.when(memory[Register.SHUFFLED_EPOCHS].differs(epoch + 1)), code.loop(code.runs) as run:
+        own = memory.of_run(run)
+        listed, order, seed = own.follow(Register.ROW_LIST), own.follow(Register.ORDER), own[Register.SEED]
+        with code.loop(rows) as place:
+            other = swap_partner(seed, epoch * rows + place, place)
             order[place] = order[other]
             order[other] = listed[place]
-        memory[Register.SHUFFLED_EPOCHS] = epoch + 1
+    memory[Register.SHUFFLED_EPOCHS] = epoch + 1
+
+
+@operation
+def draw_mask(memory: Address, node: Whole, into: Whole) -> None:
+    """Fill a row with a node's factors for dropout. See `dropout_masks`."""
+    code, first = memory.code, memory[Register.EPOCH] * memory[Register.ROWS] + memory[Register.START]
+    seeds = [memory.of_run(run)[Register.DROPOUT_SEED] for run in range(code.runs)] * code.lanes
+    dropout = Vector.repeated(memory + Register.DROPOUT, code.lanes)
+    starts = Whole.vector([first + n for n in range(code.lanes)] * code.runs)
+    with code.loop(memory[Register.WIDTH], code.lanes) as lane:
+        seen = starts + Whole.vector([lane] * len(seeds))
+        tickets = dropout_ticket(Whole.vector(seeds), seen, Whole.vector([node] * len(seeds)))
+        dropout_factor(Vector.of_whole(tickets, code.lanes), dropout).store(memory + into + lane)
 
 
 @operation
@@ -163,11 +178,11 @@ def lower_rate(memory: Address) -> None:
 
 @operation
 def copy_number(memory: Address, source: Whole, into: Whole) -> None:
-    memory[into] = memory[source]
+    Vector.load(memory + source, 1).store(memory + into)
 
 
 @operation
 def move_number(memory: Address, source: Whole, into: Whole) -> None:
     """Add one number to another, and leave 0 in its place."""
-    Vector.load(memory + source, 1).add_to(memory + into)
-    memory[source] = 0
+    (number := Vector.load(memory + source, 1)).add_to(memory + into)
+    number.like(0).store(memory + source)

@@ -12,7 +12,7 @@ from ...network import Network
 from ...network.structure import Structure
 from ...settings import ResolvedSettings
 from ..loss import Examples
-from ..schedule import shuffle_seed
+from ..schedule import dropout_seed, shuffle_seed
 from ..trainer import Trainer
 from .backward import Method, TrainingProgram
 from .compiler import host_compiler
@@ -37,6 +37,7 @@ class CompiledTrainer(Trainer):
                 summed=settings.sum,
                 shuffled=seed is not None,
                 falling_rate=settings.decay_updates > 0,
+                dropout=settings.dropout > 0,
             )
         known, key = _programs.setdefault(examples, {}), (network.structure, method)
         self._program = known[key] = known.get(key) or TrainingProgram(host_compiler(), network, method)
@@ -62,6 +63,9 @@ class CompiledTrainer(Trainer):
         if settings:
             places = [Register.FIRST_RATE, Register.RATE, Register.MOMENTUM, Register.L1, Register.L2]
             self._memory[places] = settings.rate, settings.rate, settings.momentum, settings.l1, settings.l2
+            if settings.dropout:
+                self._memory[Register.DROPOUT] = settings.dropout
+                self._registers[Register.DROPOUT_SEED] = dropout_seed(settings)
 
     def _work(self, seen: int, stop: int) -> int | None:
         program, registers = self._program, self._registers

@@ -26,36 +26,41 @@ def _comparison(test: str) -> Callable[["Vector", Any], "Vector"]:
 
 
 class Vector:
-    """A comparison gives 1 or 0 in each lane. A vector of one lane is a single number."""
+    """A comparison gives 1 or 0 in each lane. A vector of one lane is a single number for each run."""
 
     def __init__(self, code: Code, name: str, lanes: int) -> None:
-        self.code, self.name, self.lanes, self.kind = code, name, lanes, f"<{lanes} x double>"
+        self.code, self.name, self.lanes, self._size = code, name, lanes, lanes * code.runs
+        self.kind, self._whole_kind = f"<{self._size} x double>", f"<{self._size} x i64>"
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
 
     @staticmethod
     def load(place: Address, lanes: int) -> "Vector":
-        return Vector(place.code, place.code.result(f"load <{lanes} x double>, ptr {place}, align 8"), lanes)
+        blank = Vector(place.code, "poison", lanes)
+        return blank._made(f"load {blank.kind}, ptr {place}, align 8")
 
     @staticmethod
     def repeated(place: Address, lanes: int) -> "Vector":
         """Read one number into every lane."""
         number = Vector.load(place, 1)
-        return number.shuffle(number, [0] * lanes)
+        return number if lanes == 1 else number.shuffle(number, [0] * lanes)
 
     @staticmethod
-    def of_whole(whole: Whole) -> "Vector":
-        number = whole.code.result(f"sitofp i64 {whole} to double")
-        return Vector(whole.code, whole.code.result(f"bitcast double {number} to <1 x double>"), 1)
+    def of_whole(whole: Whole, lanes: int = 1) -> "Vector":
+        """Convert one whole number, or a vector of them that are from 0 to 2⁵²."""
+        blank = Vector(whole.code, "poison", lanes)
+        if whole.kind == "i64":
+            return blank._of_numbers([whole.code.result(f"sitofp i64 {whole} to double")] * blank._size)
+        # These are the bits of 2⁵², to which the lowest bits add a whole number.
+        return blank._of_bits(whole ^ (0x433 << 52)) - 2.0**52
 
     @staticmethod
     def gathered(places: Sequence[Address]) -> "Vector":
-        """Read a number from each place."""
-        result = Vector(places[0].code, "poison", len(places))
-        for lane, place in enumerate(places):
-            result = result._with_lane(lane, place.code.result(f"load double, ptr {place}"))
-        return result
+        """Read a whole vector, with a number from each place."""
+        code = places[0].code
+        numbers = [code.result(f"load double, ptr {place}") for place in places]
+        return Vector(code, "poison", code.lanes)._of_numbers(numbers)
 
     def store(self, place: Address) -> None:
         self.code.do(f"store {self}, ptr {place}, align 8")
@@ -88,8 +93,8 @@ class Vector:
 
     def is_not_zero(self) -> str:
         """Write the condition that any lane is other than 0, or is NaN."""
-        bits = self.code.result(f"bitcast {self._test('une', 0)} to i{self.lanes}")
-        return self.code.result(f"icmp ne i{self.lanes} {bits}, 0")
+        bits = self.code.result(f"bitcast {self._test('une', 0)} to i{self._size}")
+        return self.code.result(f"icmp ne i{self._size} {bits}, 0")
 
     def is_nan(self) -> "Vector":
         return self._select(self._test("uno", 0), 1, 0)
@@ -100,7 +105,7 @@ class Vector:
     def built_in(self, name: str, *others: Any) -> "Vector":
         """Call one of LLVM's own functions."""
         operands = [str(self.like(operand)) for operand in (self, *others)]
-        return Vector(self.code, self._call(f"llvm.{name}.v{self.lanes}f64", self.kind, operands), self.lanes)
+        return Vector(self.code, self._call(f"llvm.{name}.v{self._size}f64", self.kind, operands), self.lanes)
 
     def times_plus(self, factor: Any, term: Any) -> "Vector":
         """Multiply and add, with a single rounding where the processor can."""
@@ -108,11 +113,11 @@ class Vector:
 
     def lane_by_lane(self, name: str, *others: "Vector") -> "Vector":
         """Call the C library's function of this name on each lane."""
-        result = self
-        for lane in range(self.lanes):
+        results = []
+        for lane in range(self._size):
             numbers = [self.code.result(f"extractelement {each}, i32 {lane}") for each in (self, *others)]
-            result = result._with_lane(lane, self._call(name, "double", [f"double {x}" for x in numbers]))
-        return result
+            results.append(self._call(name, "double", [f"double {number}" for number in numbers]))
+        return self._of_numbers(results)
 
     def with_exceptions(self, usual: "Vector", name: str, result: "Vector") -> "Vector":
         """Give `result` where `usual` is 1. The rare other lanes get `lane_by_lane(name)`."""
@@ -123,27 +128,29 @@ class Vector:
 
     def power_of_two(self) -> "Vector":
         """Give 2ᵏ, for the whole number k in each lane's lowest bits."""
-        wholes, result = f"<{self.lanes} x i64>", self.code.result
-        exponent = result(f"add {wholes} {result(f'bitcast {self} to {wholes}')}, splat (i64 1023)")
-        bits = result(f"shl {wholes} {exponent}, splat (i64 52)")
-        return self._made(f"bitcast {wholes} {bits} to {self.kind}")
+        return self._of_bits((self._bits() + 1023) << 52)
 
     def exponent(self) -> "Vector":
         """Give the whole number k for which a positive number lies between 2ᵏ and 2ᵏ⁺¹."""
-        wholes, result = f"<{self.lanes} x i64>", self.code.result
-        field = result(f"lshr {wholes} {result(f'bitcast {self} to {wholes}')}, splat (i64 52)")
-        # These are the bits of 2⁵², to which the lowest bits add a whole number.
-        bits = result(f"or {wholes} {field}, splat (i64 {0x433 << 52})")
-        return self._made(f"bitcast {wholes} {bits} to {self.kind}") - (2**52 + 1023)
+        return Vector.of_whole(self._bits() >> 52, self.lanes) - 1023
+
+    def _bits(self) -> Whole:
+        return Whole(self.code, self.code.result(f"bitcast {self} to {self._whole_kind}"), self._whole_kind)
+
+    def _of_bits(self, bits: Whole) -> "Vector":
+        return self._made(f"bitcast {bits.kind} {bits} to {self.kind}")
 
     def _made(self, instruction: str) -> "Vector":
         return Vector(self.code, self.code.result(instruction), self.lanes)
 
-    def _with_lane(self, lane: int, number: str) -> "Vector":
-        return self._made(f"insertelement {self}, double {number}, i32 {lane}")
+    def _of_numbers(self, numbers: list[str]) -> "Vector":
+        result = self
+        for lane, number in enumerate(numbers):
+            result = self._made(f"insertelement {result}, double {number}, i32 {lane}")
+        return result
 
     def _test(self, test: str, other: Any) -> str:
-        return f"<{self.lanes} x i1> " + self.code.result(f"fcmp {test} {self}, {self.like(other).name}")
+        return f"<{self._size} x i1> " + self.code.result(f"fcmp {test} {self}, {self.like(other).name}")
 
     def _select(self, test: str, then: Any, otherwise: Any) -> "Vector":
         return self._made(f"select {test}, {self.like(then)}, {self.like(otherwise)}")

@@ -16,6 +16,7 @@ from neurodraft.core.engine.compiled import trainer as compiled
 from neurodraft.core.engine.compiled.compiler import Compiler
 from neurodraft.core.engine.numpy_trainer import NumpyTrainer
 from neurodraft.core.engine.parameters import to_vector, with_vector
+from neurodraft.core.engine.schedule import dropout_masks
 from neurodraft.core.engine.training import trainer_for
 from neurodraft.core.network.layers import layered
 from neurodraft.core.optimizers import OPTIMIZERS
@@ -97,6 +98,39 @@ def test_an_overflow_in_either_half_is_noticed(column):
 @pytest.mark.parametrize("text", ["s * tanh(ln(1 + exp(s)))", "ln(1 + s^2) + atan(s)", "if(s > 0, s, s / 9)"])
 def test_the_trainers_agree_on_typed_activations(text):
     trained_both_ways(examples_for(layered([2, 5, 1], "f", own_activations=[own_activation("f", text)])), SGD)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_trainers_agree_on_dropout(seed):
+    tangled = random_network(seed, hidden=12, activations=["tanh", "sigmoid", "elu", "linear"])
+    examples = examples_for(tangled if seed % 2 else layered([3, 9, 5, 2], "tanh", "softmax"))
+    settings = replace(SGD, dropout=0.3, seed=seed, batch=(3, 16, 70, 999)[seed // 2])
+    dropped, whole = (trained_both_ways(examples, each) for each in (settings, replace(settings, dropout=0)))
+    assert not np.allclose(to_vector(dropped), to_vector(whole))
+
+
+def test_dropout_drops_its_share_of_hidden_neurons_independently():
+    network, settings = layered([2, 6, 1]), replace(SGD, dropout=0.25)
+    masks, hidden = dropout_masks(network, settings, 0, 40_000), network.structure.hidden
+    assert set(np.delete(masks, hidden, axis=1).ravel()) == {1}
+    assert set(masks[:, hidden].ravel()) == {0, 1 / 0.75}
+    assert masks.mean(axis=0) == pytest.approx(1, abs=0.015)
+    assert np.corrcoef(np.c_[masks[1:, hidden], masks[:-1, hidden]].T) == pytest.approx(np.eye(12), abs=0.025)
+    assert np.array_equal(dropout_masks(network, settings, 77, 5), masks[77:82])
+    assert not np.array_equal(dropout_masks(network, replace(settings, seed=1), 77, 5), masks[77:82])
+
+
+def test_a_dropout_update_worked_by_hand():
+    nodes = ["x", Node("h", "hidden", "tanh"), Node("y", "output")]
+    project = project_for(build(nodes, [("x", "h", 0.5), ("h", "y", 2)]), [[1]] * 6, [[0.3]] * 6)
+    settings = replace(SGD, dropout=0.5, rate=1.0, sum=True)
+    run = Run(project, settings=replace(settings, batch=6))
+    run.step("batch")
+    kept, h = (dropout_masks(project.network, settings, 0, 6)[:, 1] > 0).sum(), math.tanh(0.5)
+    error = 2 * (2 * 2 * h - 0.3)
+    assert 0 < kept < 6
+    wanted = [0.5 - kept * error * 2 * 2 * (1 - h * h), 2 - kept * error * 2 * h]
+    assert run.network().weights == pytest.approx(wanted)
 
 
 @pytest.mark.parametrize("batch", [1, 6])

@@ -65,6 +65,13 @@ def choosing(title, setting, value):
     return 2, choose, lambda ui: getattr(ui.session.project.training, setting) == value
 
 
+def on_the_shelf(control, **recipe):
+    def worked(ui):
+        return all(getattr(ui.session.project.data.recipe, key) == value for key, value in recipe.items())
+
+    return 1, lambda ui: (ui.click(widget=control(ui.window.data_shelf)), ui.settle()), worked
+
+
 ACTIONS = {  # name: the clicks in Playground, the action, and how to see that it worked
     "add a neuron": (1, lambda ui: ui.click_head("plus", 1), lambda ui: shape(ui) == [2, 5, 2, 1]),
     "remove a neuron": (1, lambda ui: ui.click_head("minus", 1), lambda ui: shape(ui) == [2, 3, 2, 1]),
@@ -76,6 +83,14 @@ ACTIONS = {  # name: the clicks in Playground, the action, and how to see that i
     "add a feature": (1, tick_a_feature, lambda ui: shape(ui) == [3, 4, 2, 1]),
     "change the rate": choosing("Rate", "rate", 0.3),
     "change the batch": choosing("Batch", "batch", 10),
+    "choose a data set": on_the_shelf(lambda shelf: shelf.tiles["moons"], name="moons"),
+    "add noise": on_the_shelf(lambda shelf: shelf.noise, noise=0.25),
+    "draw new points": on_the_shelf(lambda shelf: shelf.new_points, seed=1),
+    "hold out rows": (
+        1,
+        lambda ui: ui.click(widget=ui.window.data_shelf.share),
+        lambda ui: ui.session.live.samples.test.any(),
+    ),
     "regularize": choosing("L2", "l2", 0.003),
 }
 OF_THE_RUN = {

@@ -39,6 +39,10 @@ class Project:
         """Whether Train and Solve are offered. An exercise may ask for weights that are set by hand."""
         return not self.exercise or self.exercise.training
 
+    def with_settings(self, **settings: Any) -> "Project":
+        """Change some of the training settings."""
+        return self.but(training=self.training.but(**settings))
+
     def with_network(self, network: Network) -> "Project":
         """Take an edited network. The data stays with the nodes that it belongs to."""
         if network is self.network:
@@ -68,8 +72,9 @@ class Project:
         network = self.network.with_parameters(other.network.weights, other.network.biases)
         return self.but(network=network, learnt=other.learnt)
 
-    def with_fresh_weights(self, seed: int, start: str | None = None) -> "Project":
+    def with_fresh_weights(self, seed: int | None = None, start: str | None = None) -> "Project":
         """Draw the unlocked weights afresh. The learnt rows are forgotten, unless a lock keeps a weight."""
+        seed = (self.training.seed or 0) if seed is None else seed
         kept = self.network.locked.any() or self.network.structure.bias_locked.any()
         return self.but(network=randomize(self.network, seed, start), learnt=self.learnt if kept else ())
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -56,7 +57,16 @@ def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle
     try:
         loss_targets(network, samples, chosen.loss)
     except BadInput as error:
-        found.append(Obstacle("loss", str(error), (), True, "Use a loss that fits", _default_loss))
+        found.append(
+            Obstacle(
+                "loss",
+                str(error),
+                (),
+                True,
+                "Use a loss that fits",
+                partial(Project.with_settings, loss=None),
+            )
+        )
     if chosen.optimizer != "perceptron":
         found += _equal_weights(network)
     found += _missing_biases(network)
@@ -179,7 +189,13 @@ def _equal_weights(network: Network) -> Iterator[Obstacle]:
             "The weights of {} are equal, so training cannot tell them apart. Start from random weights."
         )
         yield _about(
-            network, np.sort(twins), "equal_weights", message, False, "Randomize weights", _randomize
+            network,
+            np.sort(twins),
+            "equal_weights",
+            message,
+            False,
+            "Randomize weights",
+            Project.with_fresh_weights,
         )
 
 
@@ -193,14 +209,6 @@ def _missing_biases(network: Network) -> Iterator[Obstacle]:
         yield _about(
             network, nodes, "missing_biases", message, False, "Add biases", _changing(nodes, bias=0.0)
         )
-
-
-def _default_loss(project: Project) -> Project:
-    return project.but(training=project.training.but(loss=None))
-
-
-def _randomize(project: Project) -> Project:
-    return project.with_fresh_weights(project.training.seed or 0)
 
 
 def _unlock(project: Project) -> Project:
@@ -223,5 +231,5 @@ def _smooth(project: Project) -> Project:
         nodes = np.flatnonzero([entry.is_flat and (entry.low < 0) == signed for entry in entries])
         project = _changing(nodes, activation=smooth)(project)
     if project.training.optimizer == "perceptron":
-        return project.but(training=project.training.but(optimizer=None, rate=None, batch=None))
+        return project.with_settings(optimizer=None, rate=None, batch=None)
     return project

@@ -1,11 +1,11 @@
-"""How well a network does on its data: loss, accuracy and the confusion matrix."""
+"""The loss and the accuracy of a network, quickly enough for every point of a curve."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..compute.answers import right_rows
 from ..compute.evaluation import trace
 from ..data.samples import Samples
@@ -40,33 +40,32 @@ def tiles(network: Network, rows: int, progress: Progress) -> Iterator[slice]:
         yield slice(start, start + size)
 
 
+def some_rows(samples: Samples, max_rows: int) -> Ints:
+    """Pick up to `max_rows` training rows and as many test rows: the same ones each time, in order."""
+    rng = np.random.default_rng(0)
+    parts = (rng.permutation(np.flatnonzero(part))[:max_rows] for part in (~samples.test, samples.test))
+    return np.sort(np.concatenate(list(parts)))
+
+
 class Scorer:
     """Scores any weights of one network on the same rows: all of them, or up to `max_rows` of each part."""
 
     def __init__(self, network: Network, samples: Samples, loss: str, max_rows: int | None = None) -> None:
-        self._loss, self._samples, self._rule = loss, samples, samples.reading(network, loss)
-        self._targets = loss_targets(network, samples, loss)
-        self._parts = [np.flatnonzero(~samples.test), np.flatnonzero(samples.test)]
+        self._loss, self._rule = loss, samples.reading(network, loss)
+        self._samples, self._targets = samples, loss_targets(network, samples, loss)
         if max_rows is not None:
-            rng = np.random.default_rng(0)
-            self._parts = [
-                rng.choice(rows, max_rows, replace=False) if len(rows) > max_rows else rows
-                for rows in self._parts
-            ]
+            rows = some_rows(samples, max_rows)
+            self._samples, self._targets = samples.only(rows), self._targets[rows]
 
     def __call__(self, network: Network, progress: Progress = no_progress) -> Score:
-        order = np.concatenate(self._parts)
-        losses, right = np.empty(len(order)), np.zeros(len(order), bool)
-        for tile in tiles(network, len(order), progress):
-            rows = order[tile]
-            inputs = self._samples.inputs[rows]
-            losses[tile] = row_losses(network, inputs, self._targets[rows], self._loss)
-            right[tile] = right_rows(network, inputs, self._samples.targets[rows], self._rule)
-        figures: list[float | None] = []
-        for part in np.split(np.arange(len(order)), [len(self._parts[0])]):
-            with np.errstate(all="ignore"):
-                figures.append(float((losses[part] / len(part)).sum()) if len(part) else None)
-            figures.append(float(right[part].mean()) if len(part) and self._rule.yes_or_no.all() else None)
+        samples, figures = self._samples, []
+        losses, right = np.empty(len(samples)), np.zeros(len(samples), bool)
+        for rows in tiles(network, len(samples), progress):
+            losses[rows] = row_losses(network, samples.inputs[rows], self._targets[rows], self._loss)
+            right[rows] = right_rows(network, samples.inputs[rows], samples.targets[rows], self._rule)
+        for part in (~samples.test, samples.test):
+            accuracy = float(right[part].mean()) if part.any() and self._rule.yes_or_no.all() else None
+            figures += [float((losses[part] / part.sum()).sum()) if part.any() else None, accuracy]
         return Score(figures[0] or 0.0, *figures[1:])
 
 
@@ -76,5 +75,5 @@ def blank_network(network: Network) -> Network:
 
 
 def score(network: Network, samples: Samples, loss: str, progress: Progress = no_progress) -> Score:
-    """Loss and accuracy on the training rows, and on the test rows when there are some."""
+    """Score the network on the training rows, and on the test rows when there are some."""
     return Scorer(network, samples, loss)(network, progress)

@@ -1,11 +1,14 @@
 """Choosing random weights that a tiny network can learn from, where many starts get stuck."""
 
+import math
+
 from ..errors import Progress, no_progress
 from ..network import Network
 from ..network.starts import randomize
 from ..project import Project
 from .defaults import resolve
-from .run import Diverged, train
+from .many_runs import RunPlan, train_many
+from .scores import Score, score
 
 _TRIES = 40
 _WORK = 4e7
@@ -15,18 +18,11 @@ _WORK = 4e7
 def promising_start(project: Project, progress: Progress = no_progress) -> Network:
     """Try seeds from the project's on, and return the start that trains best. Large jobs try one."""
     network, samples = project.network, project.samples()
-    chosen = resolve(project, samples)
-    tries = min(int(_WORK / max(chosen.epochs * len(samples) * len(network.weights), 1)), _TRIES)
-    best, least = randomize(network, chosen.seed), (float("inf"), 0.0)
-    for attempt in range(tries if tries > 1 else 0):
-        progress(attempt / tries)
-        start = randomize(network, chosen.seed + attempt)
-        try:
-            score = train(project.with_network(start)).score
-        except Diverged:
-            continue
-        if (shortfall := (1 - (score.accuracy or 0), score.loss)) < least:
-            best, least = start, shortfall
-        if score.accuracy == 1:
-            break
-    return best
+    settings = resolve(project, samples)
+    tries = min(int(_WORK / max(settings.epochs * len(samples) * len(network.weights), 1)), _TRIES)
+    starts = [randomize(network, settings.seed + attempt) for attempt in range(max(tries, 1))]
+    if tries < 2:
+        return starts[0]
+    trained = train_many(samples, [RunPlan(start, settings) for start in starts], progress)
+    scores = [score(end, samples, settings.loss) if end else Score(math.inf, None) for end in trained]
+    return starts[min(range(tries), key=lambda n: (-(scores[n].accuracy or 0), scores[n].loss))]

@@ -61,7 +61,7 @@ def with_training_options(project: Project, args: Namespace) -> Project:
     settings.check()
     project = project.but(training=settings)
     if getattr(args, "start", None):
-        return project.with_fresh_weights(settings.seed or 0, args.start)
+        return project.with_fresh_weights(start=args.start)
     return project
 
 

@@ -1,14 +1,13 @@
 """How high each neuron's sum can rise while the inputs stay within a range, by interval arithmetic."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ...arrays import Floats, grouped
+from ...errors import Progress
 from ...network import Network
 
 
-def highest_sums(network: Network, reach: float, tick: Callable[[], None]) -> Floats:
+def highest_sums(network: Network, reach: float, progress: Progress) -> Floats:
     """Bound each neuron's sum from above, for scaled inputs that are all within `reach` of 0."""
     structure, size = network.structure, network.structure.size
     low, high = (
@@ -21,7 +20,7 @@ def highest_sums(network: Network, reach: float, tick: Callable[[], None]) -> Fl
     activations, highest = np.array(structure.activations), np.full(size, np.inf)
     live = np.flatnonzero((network.weights != 0) & ~structure.is_product[network.targets])
     for edges in grouped(live, structure.depths[network.targets]).values():
-        tick()
+        progress(0)
         sources, targets = network.sources[edges], network.targets[edges]
         ends = network.weights[edges] * [low[sources], high[sources]]
         least = network.biases + np.bincount(targets, ends.min(axis=0), size)

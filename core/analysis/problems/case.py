@@ -11,19 +11,20 @@ from ...arrays import Bools, Floats, indices
 from ...compute.answers import Reading, right_rows
 from ...compute.evaluation import Trace, trace
 from ...data.samples import Samples
-from ...errors import BadInput, listed
+from ...errors import BadInput, Progress, listed, no_progress
 from ...network import Network
 from ...project import Project
 from ...settings import ResolvedSettings
 from ...text import counted
 from ...training.defaults import resolve
 from ...training.obstacles import Fix
+from ...training.scores import some_rows
 from ...training.targets import has_targets, loss_targets, scaled_targets
 
-MOST_ROWS = 2_000
+_MAX_ROWS = 2_000
 REACH = 3
 """Made-up inputs lie within this distance of 0, after scaling."""
-_CELLS = 2_000_000
+_MAX_VALUES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -47,25 +48,16 @@ def on_network(edit: Callable[[Network], Network]) -> Fix:
     return lambda project: project.with_network(edit(project.network))
 
 
-def with_settings(project: Project, **settings: object) -> Project:
-    return project.but(training=project.training.but(**settings))
-
-
-def afresh(project: Project, seed: int | None = None) -> Project:
-    """Draw fresh weights, with the project's own seed unless another is given."""
-    return project.with_fresh_weights((project.training.seed or 0) if seed is None else seed)
-
-
 class Case:
     """The facts about one project that the checks share. Each is worked out when it is first needed."""
 
     def __init__(self, project: Project) -> None:
         self.project, self.network, self.structure = project, project.network, project.network.structure
-        self.tick: Callable[[], None] = lambda: None
+        self.progress: Progress = no_progress
         """Call this often in a long check. It may raise `Cancelled`."""
         self.activations = np.array(self.structure.activations, str)
         self.is_hidden = self.marking(self.structure.hidden)
-        self._most = min(MOST_ROWS, _CELLS // max(self.structure.size, 1))
+        self._max_rows = min(_MAX_ROWS, _MAX_VALUES // max(self.structure.size, 1))
         self.data: Samples | None = None
         self._no_data = "There is no data"
         try:
@@ -73,9 +65,10 @@ class Case:
         except BadInput as error:
             if project.data is not None:
                 self._no_data = f"{error} The data cannot be used as it is"
-        self.rows = self.part(test=False) if self.data else self._made_up()
-        """A sample of the training rows or, without data, made-up rows."""
-        self.aimed: Bools = has_targets(self.rows) & bool(self.data)
+        self.sample = self.data.only(some_rows(self.data, self._max_rows)) if self.data else self._made_up()
+        """Some training rows and some test rows or, without data, made-up rows."""
+        self.rows = self.sample.only(np.flatnonzero(~self.sample.test))
+        self.has_targets: Bools = has_targets(self.rows) & bool(self.data)
         """Per output, whether it has targets."""
 
     @property
@@ -86,16 +79,9 @@ class Case:
         sample = f"a sample of {len(self.rows):,} of " * (len(self.rows) < count)
         return f"Checked on {sample}{counted(count, 'training row')}."
 
-    def part(self, test: bool) -> Samples:
-        assert self.data
-        rows = np.flatnonzero(self.data.test == test)
-        if len(rows) > self._most:
-            rows = np.sort(np.random.default_rng(0).choice(rows, self._most, replace=False))
-        return self.data.only(rows)
-
     def _made_up(self) -> Samples:
         """Make up rows of many sizes and centres, since nothing says what real ones look like."""
-        rng, inputs, count = np.random.default_rng(0), self.network.inputs, self._most
+        rng, inputs, count = np.random.default_rng(0), self.network.inputs, self._max_rows
         centres, spreads = rng.uniform(-1, 1, (count, 1)), 10 ** rng.uniform(-1, 1, (count, 1))
         rows = np.clip(centres + spreads * rng.normal(size=(count, len(inputs))), -REACH, REACH)
         with np.errstate(all="ignore"):
@@ -124,18 +110,6 @@ class Case:
         return resolve(self.project, self.data)
 
     @cached_property
-    def usual_rate(self) -> float:
-        return resolve(with_settings(self.project, rate=None), self.data).rate
-
-    @cached_property
-    def sample(self) -> Samples:
-        """`rows`, and a sample of the test rows. It needs data."""
-        assert self.data
-        return self.data.only(
-            self.data.rows.searchsorted(np.append(self.rows.rows, self.part(test=True).rows))
-        )
-
-    @cached_property
     def rule(self) -> Reading:
         return (self.data or self.rows).reading(self.network, self.project.training.loss)
 
@@ -143,7 +117,9 @@ class Case:
     def targets(self) -> Floats | None:
         """The `loss_targets` of `rows`, or None where there is no loss."""
         try:
-            return loss_targets(self.network, self.rows, self.settings.loss) if self.aimed.any() else None
+            return (
+                loss_targets(self.network, self.rows, self.settings.loss) if self.has_targets.any() else None
+            )
         except BadInput:
             return None
 
@@ -152,19 +128,19 @@ class Case:
         """The network's errors, as a share of those of the best constant answer. It needs targets."""
         right = right_rows(self.network, self.rows.inputs, self.rows.targets, self.rule)
         if right is not None:
-            on = self.rule.wanted(self.rows.targets)[:, self.aimed]
+            on = self.rule.wanted(self.rows.targets)[:, self.has_targets]
             commonest = np.unique(on, axis=0, return_counts=True)[1].max()
             return float((~right).sum() / max(len(right) - commonest, 1))
-        targets = scaled_targets(self.network, self.rows)[:, self.aimed]
-        errors = self.traced.values[:, self.network.outputs[self.aimed]] - targets
+        targets = scaled_targets(self.network, self.rows)[:, self.has_targets]
+        errors = self.traced.values[:, self.network.outputs[self.has_targets]] - targets
         return float(((errors**2).mean(axis=0) / (targets.var(axis=0) + 1e-12)).max())
 
     @property
     def works(self) -> bool:
         """Whether the network does its task already, so that nothing which only hinders learning matters."""
-        return bool(self.aimed.any()) and self.shortfall <= (0 if self.rule.yes_or_no.all() else 0.01)
+        return bool(self.has_targets.any()) and self.shortfall <= (0 if self.rule.yes_or_no.all() else 0.01)
 
     @property
     def learning(self) -> bool:
         """Whether there is a task that the network has yet to learn."""
-        return bool(self.aimed.any()) and not self.works
+        return bool(self.has_targets.any()) and not self.works

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...compute.evaluation import trace
+from ...data.scaling import standardizing
 from ...engine.backward import backward
 from ...engine.parameters import learners, to_vector
 from ...losses import MARGIN_LOSSES
@@ -15,12 +16,11 @@ from ...network import Network, Scaling, edits
 from ...network.paths import reached
 from ...network.starts import is_untrained
 from ...project import Project
-from ...text import exact, short
+from ...text import short
 from ...training.obstacles import Fix, obstacles
 from ...training.scores import score
 from ...training.targets import scaled_targets
-from .case import Case, Problem, afresh, on_network, with_settings
-from .trial import better_rate
+from .case import Case, Problem, on_network
 
 _OBSTACLES = {
     "missing_biases": "A missing bias",
@@ -28,7 +28,7 @@ _OBSTACLES = {
     "locked": "Nothing to learn",
     "loss": "The loss does not fit",
 }
-_BACKWARD_CELLS = 500_000
+_BACKWARD_VALUES = 500_000
 _VANISHED = 1e-3
 _ROWS_PER_PARAMETER = 5
 """With more training rows than this for each parameter, a network has no room to learn them by heart."""
@@ -51,7 +51,7 @@ def out_of_range(case: Case) -> Iterator[Problem]:
     if not case.data or not case.learning or case.settings.loss in (*MARGIN_LOSSES, "multiclass_hinge"):
         return
     network, scaled, found = case.network, scaled_targets(case.network, case.data), {}
-    for place in np.flatnonzero(case.aimed).tolist():
+    for place in np.flatnonzero(case.has_targets).tolist():
         node, targets = int(network.outputs[place]), scaled[:, place]
         activation = network.structure.activation_table[network.nodes[node].activation]
         low, high = activation.low, activation.high
@@ -86,7 +86,7 @@ def out_of_range(case: Case) -> Iterator[Problem]:
 
 def _linear(project: Project, nodes: list[int]) -> Project:
     project = project.with_network(edits.change_nodes(project.network, nodes, activation="linear"))
-    return with_settings(project, loss=None) if project.training.loss == "cross_entropy" else project
+    return project.with_settings(loss=None) if project.training.loss == "cross_entropy" else project
 
 
 def _stretched(network: Network, ranges: dict[int, tuple[float, float]]) -> Network:
@@ -113,41 +113,16 @@ def unscaled(case: Case) -> Iterator[Problem]:
             f"The values of {{}} are far from 1 in size (about {short(worst, 2)}). Large inputs saturate "
             "neurons and small ones go unheard, and no one rate suits all the weights."
         )
-        columns = case.rows.inputs[:, places]
-        scale = partial(
-            _scaled, inputs=inputs[places], means=columns.mean(axis=0), spreads=columns.std(axis=0)
-        )
+        scale = partial(_scaled, inputs=inputs[places], columns=case.rows.inputs[:, places])
         fixes = {"Scale the inputs": on_network(scale)}
         yield case.problem("unscaled", "Unscaled inputs", why, inputs[places], fixes)
 
 
-def _scaled(network: Network, inputs: Ints, means: Floats, spreads: Floats) -> Network:
+def _scaled(network: Network, inputs: Ints, columns: Floats) -> Network:
     nodes = list(network.nodes)
-    for index, mean, spread in zip(inputs.tolist(), means.tolist(), spreads.tolist(), strict=True):
-        nodes[index] = nodes[index].but(scaling=Scaling(mean, spread if spread > 1e-12 * abs(mean) else 1.0))
+    for index, values in zip(inputs.tolist(), columns.T, strict=True):
+        nodes[index] = nodes[index].but(scaling=standardizing(values))
     return network.with_nodes(nodes)
-
-
-def rate_too_high(case: Case) -> Iterator[Problem]:
-    if case.project.training.rate is None or not case.learning or case.settings.optimizer == "perceptron":
-        return
-    if any(obstacle.blocks for obstacle in obstacles(case.project, case.rows)):
-        return
-    found = better_rate(case, case.network)
-    # Too high a rate can wreck the weights so that no rate helps them. Fresh ones still show the cause.
-    wrecked = not found and not case.shortfall < 0.5
-    if found := better_rate(case, afresh(case.project).network) if wrecked else found:
-        now, rate, then = found
-        outcome = f"stayed near {short(now)}" if now < 1e6 else "blew up"
-        why = (
-            f"Each step overshoots. In a short trial{' from fresh weights' * wrecked}, the loss {outcome} at "
-            f"the rate of {exact(case.settings.rate)}, and came to {short(then)} at {exact(rate)}."
-        )
-        fixes: dict[str, Fix] = (
-            {f"Use a rate of {exact(rate)}": partial(with_settings, rate=rate)} if not wrecked else {}
-        )
-        fixes[f"Start afresh at {exact(rate)}"] = lambda project: afresh(with_settings(project, rate=rate))
-        yield case.problem("rate", "The rate is too high", why, np.flatnonzero(learners(case.network)), fixes)
 
 
 def vanishing(case: Case) -> Iterator[Problem]:
@@ -162,7 +137,7 @@ def vanishing(case: Case) -> Iterator[Problem]:
     hidden = np.flatnonzero(case.is_hidden & learners(network) & reached(network, network.outputs, True))
     if not len(hidden):
         return
-    rows = slice(None, None, len(case.rows) * len(network.weights) // _BACKWARD_CELLS + 1)
+    rows = slice(None, None, len(case.rows) * len(network.weights) // _BACKWARD_VALUES + 1)
     inputs, targets = case.rows.inputs[rows], case.targets[rows]
 
     def arriving(network: Network) -> Floats:
@@ -175,7 +150,10 @@ def vanishing(case: Case) -> Iterator[Problem]:
 
     shares = arriving(network)
     # The gradient is also small wherever training has come to rest. That is an effect, and no cause.
-    if not is_untrained(network) and not (arriving(afresh(case.project).network) < _VANISHED).any():
+    if (
+        not is_untrained(network)
+        and not (arriving(case.project.with_fresh_weights().network) < _VANISHED).any()
+    ):
         return
     if len(nodes := hidden[shares < _VANISHED]):
         least = shares[shares < _VANISHED].min()
@@ -188,7 +166,7 @@ def vanishing(case: Case) -> Iterator[Problem]:
         to_tanh = on_network(partial(edits.change_nodes, nodes=sigmoids, activation="tanh"))
         title = "Use tanh, with fresh weights" if len(sigmoids) else "Draw fresh weights"
         yield case.problem(
-            "vanishing", "Vanishing gradients", why, nodes, {title: lambda p: afresh(to_tanh(p))}
+            "vanishing", "Vanishing gradients", why, nodes, {title: lambda p: to_tanh(p).with_fresh_weights()}
         )
 
 
@@ -198,7 +176,7 @@ def overfitting(case: Case) -> Iterator[Problem]:
     if (~case.data.test).sum() > _ROWS_PER_PARAMETER * len(to_vector(case.network)):
         return
     both = case.sample
-    loss, right, test_loss, test_right = score(case.network, both, "squared", lambda _: case.tick())
+    loss, right, test_loss, test_right = score(case.network, both, "squared", case.progress)
     if right is not None and test_right is not None:
         # The gap must be more than the luck of the split explains.
         mean = (right + test_right) / 2
@@ -207,7 +185,7 @@ def overfitting(case: Case) -> Iterator[Problem]:
         gap = f"It gets {right:.0%} of the training rows right, and only {test_right:.0%} of the test rows."
     else:
         spread, test_loss = (
-            scaled_targets(case.network, both)[:, case.aimed].var(axis=0).sum(),
+            scaled_targets(case.network, both)[:, case.has_targets].var(axis=0).sum(),
             test_loss or 0,
         )
         found = loss < 0.5 * spread and test_loss > 3 * loss + 0.05 * spread
@@ -216,8 +194,8 @@ def overfitting(case: Case) -> Iterator[Problem]:
         why = gap + " It has learned its rows by heart, noise and all. More rows or fewer neurons help too."
         fixes: dict[str, Fix] = {}
         if case.settings.l2_source == "given":
-            fixes["Start afresh with automatic L2"] = lambda project: afresh(
-                with_settings(project, l2="auto")
-            )
+            fixes["Start afresh with automatic L2"] = lambda p: p.with_settings(
+                l2="auto"
+            ).with_fresh_weights()
         nodes = case.structure.hidden if len(case.structure.hidden) else case.network.outputs
         yield case.problem("overfitting", "Overfitting", why, nodes, fixes)

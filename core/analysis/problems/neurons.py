@@ -78,7 +78,7 @@ def _dead_without_data(case: Case, suspects: Ints, stuck: str) -> Iterator[Probl
     if not len(suspects):
         return
     inputs, structure = case.network.inputs, case.structure
-    bounded = highest_sums(case.network, REACH, case.tick)[suspects] <= 0
+    bounded = highest_sums(case.network, REACH, case.progress)[suspects] <= 0
     within = f"from −{REACH} to {REACH}" + " after scaling" * structure.scales_inputs
     if len(nodes := suspects[bounded]):
         why = f"While every input is {within}, the sum of {{}} cannot rise above 0. " + stuck
@@ -114,7 +114,7 @@ def _never_on(case: Case, suspects: Bools) -> Bools:
     raising = np.flatnonzero(~constant & (weights != 0) & ~((weights < 0) & unsigned[sources]))
     proved = suspects & ~structure.is_product & (biases <= 0)
     while (doubted := proved & case.marking(network.targets[raising[~proved[sources[raising]]]])).any():
-        case.tick()
+        case.progress(0)
         proved &= ~doubted
     return proved
 
@@ -123,7 +123,7 @@ def _off_throughout(case: Case, nodes: Ints, inputs: Floats) -> Ints:
     """Keep the nodes that are off on every row. One that is off on a sample may serve a rare row."""
     tile = min(max(_TILE_WORK // len(case.network.weights), 1), 20_000)
     for start in range(0, len(inputs), tile):
-        case.tick()
+        case.progress(0)
         if len(nodes):
             values = evaluate(case.network, inputs[start : start + tile], nodes)
             nodes = nodes[(values == case.structure.offsets[nodes]).all(axis=0)]  # an output may be scaled

@@ -15,7 +15,7 @@ from ..regions.separability import separate
 from .case import Case, Problem, on_network
 from .pruning import removable, without_constants
 
-_LINE_CELLS = 40_000
+_LINE_VALUES = 40_000
 _NEW_NEURONS = 4
 
 
@@ -96,7 +96,7 @@ def lone_neuron(case: Case) -> Iterator[Problem]:
     direct = ~case.marking(network.targets[structure.is_neuron[network.sources]]) & ~structure.is_product
     for group in [structure.softmax, *(network.outputs[group] for group in case.rule.groups)]:
         direct[group] = direct[group].all()
-    for place in np.flatnonzero(case.aimed & case.rule.yes_or_no & direct[network.outputs]).tolist():
+    for place in np.flatnonzero(case.has_targets & case.rule.yes_or_no & direct[network.outputs]).tolist():
         node = network.outputs[place]
         reads = np.isin(structure.input_layer, network.sources[network.targets == node])
         if (
@@ -105,9 +105,9 @@ def lone_neuron(case: Case) -> Iterator[Problem]:
             or not structure.activation_table[structure.activations[node]].monotonic
         ):
             continue
-        case.tick()
+        case.progress(0)
         # Rows that no line separates stay so among more rows, so a sample cannot raise a false alarm.
-        rows = slice(None, None, len(case.rows) * len(reads) // _LINE_CELLS + 1)
+        rows = slice(None, None, len(case.rows) * len(reads) // _LINE_VALUES + 1)
         on = case.rule.wanted(case.rows.targets[rows])[:, place]
         points = np.nan_to_num(structure.with_features(case.rows.inputs[rows]))
         if structure.slopes[node] >= 0 and not _separable(points.tobytes(), on.tobytes()):

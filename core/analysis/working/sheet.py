@@ -90,7 +90,7 @@ class Sheet:
                 rows = replace(rows, targets=np.vstack([self.targets, known]))
         if self._samples and self.row is not None:
             rows = replace(rows, rows=self._samples.rows[[self.row]])
-        settled = project.but(training=project.training.but(loss=chosen.loss))
+        settled = project.with_settings(loss=chosen.loss)
         if blocking := [obstacle for obstacle in obstacles(settled, rows) if obstacle.blocks]:
             return blocking[0]
         if chosen.l2_source == "open":
@@ -263,7 +263,7 @@ def choices(
     batch: int | Literal["all"] = 1,
 ) -> ResolvedSettings:
     """Resolve the settings that training would use, in batches of this size."""
-    batched = project.but(training=project.training.but(batch=batch))
+    batched = project.with_settings(batch=batch)
     return resolve(batched, samples or _one_row(inputs, targets, None))
 
 

@@ -37,7 +37,7 @@ def prepare(recipe: Recipe, attempt: Attempt) -> Attempt:
     """Apply everything in `recipe` but its `like` and its `press`."""
     project, data = attempt.project, _data(recipe)
     if recipe.training:
-        project = project.but(training=project.training.but(**given(recipe.training)))
+        project = project.with_settings(**given(recipe.training))
         project.training.check()
     if recipe.layers is not None:
         data = data or project.data

@@ -111,7 +111,9 @@ class Marquardt:
         return np.where(objective.on, np.maximum(objective.aims, values), np.minimum(objective.aims, values))
 
     def _wrong(self, point: _Point) -> int:
-        return self._objective.wrong_among(point.traced.values[:, point.network.outputs])
+        structure, outputs = point.network.structure, point.network.outputs
+        values = point.traced.values[:, outputs] * structure.scales[outputs] + structure.offsets[outputs]
+        return self._objective.count_wrong(values) if self._objective.counts_rows else 0
 
     def _fitted(self, point: _Point) -> Floats:
         """Return what a step treats as linear: the outputs' values, or for cross-entropy their log-odds."""

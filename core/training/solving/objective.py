@@ -7,15 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats
-from ...compute.answers import right_rows
 from ...data.samples import Samples
 from ...engine.parameters import free_biases
-from ...errors import Progress
 from ...network import Network
 from ..defaults import default_loss
 from ..targets import has_targets, scaled_targets
 
-_TILE_VALUES = 4_000_000
 _SAMPLE = 256
 _OUTPUT_EASE = 15.0
 """How much further than the others an output's weights may go in a step. The outputs are nearly linear in
@@ -94,21 +91,7 @@ class Objective:
         ends = offsets + scales * np.where(self.on, 1.0, off)
         return np.where(astray & rule.yes_or_no, ends, self._targets)
 
-    def wrong_among(self, values: Floats) -> int:
-        """Count the wrong rows, from the outputs' values inside the network."""
-        if not self.counts_rows:
-            return 0
-        structure, outputs = self.network.structure, self.network.outputs
-        right = self.rule.right(
-            values * structure.scales[outputs] + structure.offsets[outputs], self._targets
-        )
+    def count_wrong(self, values: Floats) -> int:
+        """Count the wrong rows, from the outputs' values in the user's units."""
+        right = self.rule.right(values, self._targets)
         return 0 if right is None else len(right) - int(right.sum())
-
-    def wrong(self, network: Network, progress: Progress) -> int:
-        wrong, tile = 0, _TILE_VALUES // len(network.nodes)
-        for start in range(0, len(self.inputs), tile):
-            progress(0)
-            rows = slice(start, start + tile)
-            right = right_rows(network, self.inputs[rows], self._targets[rows], self.rule)
-            wrong += 0 if right is None else len(right) - int(right.sum())
-        return wrong

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
+from ...compute.evaluation import evaluate
 from ...engine.parameters import with_vector
 from ...engine.training import trainer_for
 from ...errors import Progress
+from ..scores import tiles
 from ..targets import examples_of
 from .convergence import Convergence
 from .objective import Objective
@@ -42,9 +44,14 @@ class QuasiNewton:
         return loss + float(pull @ vector) / 2, gradient + pull
 
     def _wrong(self, vector: Floats) -> int:
-        if not self._objective.counts_rows:
+        objective = self._objective
+        if not objective.counts_rows:
             return 0
-        return self._objective.wrong(with_vector(self._objective.network, vector), self._progress)
+        network, inputs = with_vector(objective.network, vector), objective.inputs
+        parts = [
+            evaluate(network, inputs[rows], ties=True) for rows in tiles(network, len(inputs), self._progress)
+        ]
+        return objective.count_wrong(np.concatenate(parts))
 
     def descend(self, vector: Floats, convergence: Convergence) -> None:
         from scipy.optimize import minimize

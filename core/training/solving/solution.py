@@ -45,7 +45,7 @@ class Solution:
 
 def solve_obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle]:
     """List what is in the way of Solve, which needs a gradient whatever the project's optimizer is."""
-    return obstacles(project.but(training=project.training.but(optimizer="adam")), samples)
+    return obstacles(project.with_settings(optimizer="adam"), samples)
 
 
 def solve_settings(project: Project, samples: Samples) -> ResolvedSettings:
@@ -103,7 +103,7 @@ class _Solver:
         progress: Progress,
         on_better: Callable[[Solution], None] | None,
     ) -> None:
-        self._settings = solve_settings(project.but(training=project.training.but(seed=seed)), samples)
+        self._settings = solve_settings(project.with_settings(seed=seed), samples)
         self._project, self._samples, self._progress, self._on_better = project, samples, progress, on_better
         self._scorer = Scorer(project.network, samples, self._settings.loss)
         self._rng, self._linear = np.random.default_rng(seed), not len(project.network.structure.hidden)

@@ -210,7 +210,7 @@ def test_no_sum_passes_its_bound(seed):
     network = network.with_parameters(None, rng.normal(size=len(network.nodes)))
     sums = trace(network, np.clip(rng.normal(0, 4, (2000, 3)), -3, 3)).sums.max(axis=0)
     with np.errstate(all="ignore"):
-        bounds = highest_sums(network, 3, lambda: None)
+        bounds = highest_sums(network, 3, lambda _: None)
     assert (sums[3:] <= bounds[3:] + 1e-9).all()
     assert sums[3:9] == pytest.approx(bounds[3:9])
 

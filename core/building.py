@@ -14,7 +14,7 @@ from .data.binding import bind
 from .data.column import key
 from .data.column_nodes import check_size, input_nodes, output_nodes
 from .data.dataset import Dataset
-from .data.learnt import Rows
+from .data.learnt import RowMatcher
 from .data.roles import choose
 from .data.samples import Samples
 from .data.scaling import fitted, refitted, with_refitted_fills
@@ -144,7 +144,9 @@ def with_edited_data(project: Project, data: Dataset) -> Project:
         old_rows = np.searchsorted(before.row_ids, data.row_ids)
         old_rows[old_rows == len(before)] = -1
         with suppress(BadInput):
-            learnt = Rows(edited.network, data).after_edit(project.learnt, Rows(network, before), old_rows)
+            learnt = RowMatcher(edited.network, data).after_edit(
+                project.learnt, RowMatcher(network, before), old_rows
+            )
             edited = edited.but(learnt=learnt)
     # Deleting rows can turn a test row into a training row, to keep the share right.
     split_changed = bool(project.training.test_share) and len(data) < len(before)

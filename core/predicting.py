@@ -14,7 +14,7 @@ from .data.column import Column, key
 from .data.dataset import Dataset
 from .data.gaps import describe_gaps
 from .data.predictions import csv_lines, predicted_classes
-from .data.samples import matrix, node_values
+from .data.samples import node_matrix, node_values
 from .data.tables import Table
 from .errors import BadInput, Progress, no_progress
 from .network import Node
@@ -70,7 +70,7 @@ class Predictions:
         )
         for start in range(0, rows, step):
             part = np.arange(start, min(start + step, rows))
-            inputs = matrix(self._network, self._network.inputs, self._data.only(part))
+            inputs = node_matrix(self._network, self._network.inputs, self._data.only(part))
             check_defined(self._network, inputs, part)
             answers = [Column("", values) for values in evaluate(self._network, inputs, self._nodes).T]
             for lines in csv_lines(answers + self._classes(inputs), typed=typed):

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .data import truth
 from .data.adoption import adopt
 from .data.dataset import Dataset
-from .data.learnt import Learnt, Rows
+from .data.learnt import Learnt, RowMatcher
 from .data.samples import Samples, samples, wiring
 from .errors import BadInput
 from .exercise import Exercise
@@ -54,14 +54,16 @@ class Project:
         network, learnt = adopt(network, self.data), self.learnt
         if learnt and wiring(network, self.data) != wiring(self.network, self.data):
             with suppress(BadInput):  # a network that cannot read its data learns nothing new
-                learnt = Rows(network, self.data).after_rewiring(learnt, Rows(self.network, self.data))
+                learnt = RowMatcher(network, self.data).after_rewiring(
+                    learnt, RowMatcher(self.network, self.data)
+                )
         return self.but(network=network, learnt=learnt)
 
     def with_learnt_rows(self, used: Samples | None = None) -> "Project":
         """Mark the training rows as learnt, for a run that is starting. Pass the samples if you have them."""
         if self.data is None:
             return self
-        used, rows = self.samples() if used is None else used, Rows(self.network, self.data)
+        used, rows = self.samples() if used is None else used, RowMatcher(self.network, self.data)
         marked = rows.find(self.learnt)
         marked[used.rows[~used.test]] = True
         learnt = rows.remember(self.learnt, marked)
@@ -96,7 +98,7 @@ class Project:
         if self.data is None:
             raise BadInput("There is no data yet. Type targets into the table, or open a data file.")
         share, seed, split_copies = self._split
-        learnt = Rows(self.network, self.data).find(self.learnt) if share and self.learnt else None
+        learnt = RowMatcher(self.network, self.data).find(self.learnt) if share and self.learnt else None
         return samples(self.network, self.data, share, seed, learnt, split_copies)
 
     @property

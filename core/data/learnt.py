@@ -43,7 +43,7 @@ class LearntRows(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
 Learnt = tuple[LearntRows, ...]
 
 
-class Rows:
+class RowMatcher:
     """The rows of a data set as one network reads them, to compare with those that it has learnt."""
 
     def __init__(self, network: Network, data: Dataset) -> None:
@@ -84,7 +84,7 @@ class Rows:
         record = LearntRows(self.inputs, _pack(known), _pack(copies))
         return learnt if record in learnt else (*(r for r in learnt if r.inputs != self.inputs), record)
 
-    def after_edit(self, learnt: Learnt, before: "Rows", old_rows: Ints) -> Learnt:
+    def after_edit(self, learnt: Learnt, before: "RowMatcher", old_rows: Ints) -> Learnt:
         """Keep learnt rows learnt when their cells change. `old_rows` has each one's place before, or −1."""
         kept = np.flatnonzero(old_rows >= 0)
         rows = self.find(learnt)
@@ -92,7 +92,7 @@ class Rows:
         rows[kept] |= before.find(learnt)[old_rows[kept]]
         return self.remember(learnt, rows)
 
-    def after_rewiring(self, learnt: Learnt, before: "Rows") -> Learnt:
+    def after_rewiring(self, learnt: Learnt, before: "RowMatcher") -> Learnt:
         """Keep learnt rows learnt when the network reads the same data through other inputs."""
         # A record is still needed only if it has rows that this data lacks.
         needed = tuple(

@@ -15,7 +15,7 @@ from ..network.edits import Namer
 from ..text import csv_rows, csv_text, exact, exact_each
 from .column import Column
 from .dataset import Dataset
-from .samples import Samples, matrix, off_level
+from .samples import Samples, node_matrix, off_level
 
 _CELLS_AT_ONCE = 50_000
 
@@ -58,7 +58,7 @@ def with_predictions(
     network: Network, data: Dataset, used: Samples, loss: str | None = None, progress: Progress = no_progress
 ) -> str:
     """Write CSV of the data, then each output, the predicted classes, and which rows are held out."""
-    inputs, namer = matrix(network, network.inputs, data), Namer()
+    inputs, namer = node_matrix(network, network.inputs, data), Namer()
     added = [
         Column(f"{name} output", values)
         for name, values in zip(network.names(network.outputs), evaluate(network, inputs).T, strict=True)

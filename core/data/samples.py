@@ -97,7 +97,7 @@ def wiring(network: Network, data: Dataset) -> list[object]:
     return [(n.kind, column_of(n, data), n.category, n.other, n.rare, n.fill, off_level(n)) for n in nodes]
 
 
-def matrix(network: Network, nodes: Ints, data: Dataset) -> Floats:
+def node_matrix(network: Network, nodes: Ints, data: Dataset) -> Floats:
     """Read the data's values for `nodes`, in shape (all rows, nodes). A gap is NaN."""
     limits.CELLS.check(len(data) * len(nodes))
     # Column by column in memory, as it is filled here and scanned for ranges: several times quicker.
@@ -201,7 +201,7 @@ def samples(
                 f"The input {quoted(network.nodes[index].name)} has no column in the data. "
                 "Give it one, or delete it."
             )
-    inputs, targets = matrix(network, network.inputs, data), matrix(network, network.outputs, data)
+    inputs, targets = node_matrix(network, network.inputs, data), node_matrix(network, network.outputs, data)
     columns = [column_of(network.nodes[index], data) for index in network.outputs.tolist()]
     gaps, fills = np.isnan(inputs), network.structure.fills
     skipped = np.isnan(targets[:, [column is not None for column in columns]]).any(axis=1)

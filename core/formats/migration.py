@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..data.learnt import Rows
+from ..data.learnt import RowMatcher
 from ..errors import BadInput
 from ..network.starts import is_untrained
 from ..project import Project
@@ -25,7 +25,7 @@ def from_version_1(project: Project, split: SavedSplit | None) -> Project:
     with suppress(BadInput):  # data that the network cannot read has no test rows to keep
         if split and (split.share, split.seed) == (training.test_share, training.split_seed or 0):
             rows = (data.row_ids < split.rows) & ~np.isin(data.row_ids, split.unseen)
-            project = project.but(learnt=Rows(project.network, data).remember((), rows))
+            project = project.but(learnt=RowMatcher(project.network, data).remember((), rows))
         if not is_untrained(project.network):
             project = project.with_learnt_rows()
     return project

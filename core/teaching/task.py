@@ -10,7 +10,7 @@ from ..data.binding import bind
 from ..data.column import Column, key
 from ..data.dataset import Dataset
 from ..data.roles import as_target, choose
-from ..data.samples import Samples, matrix
+from ..data.samples import Samples, node_matrix
 from ..errors import BadInput, listed, quoted
 from ..exercise import Exercise, Terminal
 from ..limits import NODES
@@ -89,7 +89,7 @@ class Task:
             bound = bound.with_nodes(new.but(scaling=old.scaling) for new, old in pairs)
         # Every network is marked on the same rows. A gap that it cannot fill makes that row wrong.
         inputs, targets = (
-            matrix(bound, side, self.data)[self.rows] for side in (bound.inputs, bound.outputs)
+            node_matrix(bound, side, self.data)[self.rows] for side in (bound.inputs, bound.outputs)
         )
         numbers = [
             self.data.by_name[str(bound.nodes[node].column)].task == "numbers" for node in bound.outputs

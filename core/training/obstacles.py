@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..compute.undefined import check_defined
-from ..data.samples import Samples, matrix
+from ..data.samples import Samples, node_matrix
 from ..engine.parameters import learners
 from ..errors import BadInput, listed
 from ..network import Network, edits
@@ -123,7 +123,7 @@ def _targets(project: Project, samples: Samples) -> Iterator[Obstacle]:
         yield Obstacle("no_targets", "The network has no output to train. Add one, and give it targets.")
         return
     if not len(samples) and project.data is not None:
-        given = ~np.isnan(matrix(network, network.outputs, project.data)).all(axis=0)
+        given = ~np.isnan(node_matrix(network, network.outputs, project.data)).all(axis=0)
     bare = network.outputs[~given]
     message = "There are no targets for {}. Type them into the table, or choose a column of the data."
     if not given.any():

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from ....core import load
 from ....core.compute.undefined import check_defined
-from ....core.data.learnt import Rows
+from ....core.data.learnt import RowMatcher
 from ....core.training.defaults import resolve
 from ....core.training.measures import as_table, measure
 from ....core.training.obstacles import require_targets
@@ -29,7 +29,7 @@ def run(args: Namespace) -> None:
     check_defined(project.network, samples.inputs, samples.rows)
     note_gaps(project, samples, split=False)
     if project.data and (
-        learnt := Rows(project.network, project.data).find(project.learnt)[samples.rows].sum()
+        learnt := RowMatcher(project.network, project.data).find(project.learnt)[samples.rows].sum()
     ):
         note = f"The network has learnt {learnt:,} of these {len(samples):,} rows. Expect less on new rows."
         print(f"neurodraft: {note}", file=sys.stderr)

@@ -15,7 +15,7 @@ from ....core.data import edits
 from ....core.data.column import Column
 from ....core.data.dataset import Dataset
 from ....core.data.predictions import predicted_classes
-from ....core.data.samples import matrix
+from ....core.data.samples import node_matrix
 from ....core.errors import BadInput
 from ....core.network import Network
 from ....core.text import MINUS, exact, inert, short
@@ -130,7 +130,7 @@ class DataSheet:
         if self._samples and None not in found:
             return self._samples.inputs[np.array(found)]
         data = self.data.only(np.array([*map(self.place, rows)]))
-        return network.structure.filled(matrix(network, network.inputs, data))
+        return network.structure.filled(node_matrix(network, network.inputs, data))
 
     def _row_inputs(self, row: int) -> Floats:
         return self._page_inputs(row // _PAGE)[row % _PAGE]

@@ -5,7 +5,7 @@ from neurodraft.core import BadInput, Project
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.binding import bind, describe_pairing
 from neurodraft.core.data.roles import choose
-from neurodraft.core.data.samples import matrix, samples
+from neurodraft.core.data.samples import node_matrix, samples
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.network.edits import add_node
 from neurodraft.core.network.layers import layered
@@ -80,7 +80,7 @@ def test_true_and_false_are_on_and_off():
 )
 def test_a_built_network_finds_its_columns_again(text):
     network, data = bind(project_for_data(read_text(SITES)).network, read_text(text), outputs=False)
-    assert matrix(network, network.inputs, data).tolist() == [[7, 0, 1]]
+    assert node_matrix(network, network.inputs, data).tolist() == [[7, 0, 1]]
 
 
 def test_a_headerless_file_without_the_ignored_column_goes_by_position():

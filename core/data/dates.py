@@ -22,6 +22,7 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?", re.ASCII)
 _TIME = re.compile(r"(.+?),?[ T](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])m|Z|UTC|GMT)?", re.I | re.A)
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 _YEAR_FIRST = re.compile(r"([12]\d{3})(?:([-/.])(\d\d?)\2(\d\d?)|[-/](\d\d))", re.ASCII)
+_DIGITS_ONLY = re.compile(r"([12]\d{3})(\d\d)(\d\d)", re.ASCII)
 _QUARTER = re.compile(r"([12]\d{3})[- ]?q([1-4])", re.ASCII)
 _MONTH_AND_YEAR = re.compile(r"(\d\d)/([12]\d{3})", re.ASCII)
 _ANY_ORDER = re.compile(r"(\d\d?)([-/]|\. ?)(\d\d?)\2(\d\d|[12]\d{3})", re.ASCII)
@@ -111,6 +112,8 @@ def _day(text: str, order: DateOrder) -> float | None:
 def _year_month_day(text: str, order: DateOrder) -> tuple[str, str, str] | None:
     if found := _YEAR_FIRST.fullmatch(text):
         return found[1], found[3] or found[5], found[4] or "1"
+    if found := _DIGITS_ONLY.fullmatch(text):
+        return found[1], found[2], found[3]
     if found := _QUARTER.fullmatch(text):
         return found[1], str(3 * int(found[2]) - 2), "1"
     if found := _MONTH_AND_YEAR.fullmatch(text):

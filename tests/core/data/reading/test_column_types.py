@@ -104,6 +104,11 @@ def test_numbers_as_categories_go_by_value():
     assert choose(read_text("x,y\n1,01\n2,02\n"), task="numbers").columns[1].values.tolist() == [1, 2]
 
 
+def test_a_date_of_digits_only_is_a_number_unless_the_user_says_otherwise():
+    assert column("19580329|19580405").type == "number"
+    assert column("19580329|19580405", types={"c": "date"}).cell(1) == "1958-04-05"
+
+
 def test_dates_agree_with_the_standard_library():
     rng, start = random.Random(0), datetime(1970, 1, 1)
     moments = [start + timedelta(seconds=rng.randrange(2**31)) for _ in range(200)]

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QToolBar, QWidget
 
 from ..commands.command import Command, CommandContext, Entry
-from ..widgets.basics import label, set_role
+from ..widgets.basics import set_role
 from ..widgets.theme import theme
 
 SCALE = 1.6
@@ -33,12 +33,11 @@ class _Lecture(QObject):
         window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
         context.canvas.setFocus()
         context.canvas.fit()
-
-        self._reminder = label("Esc or F11 leaves lecture mode", "muted")
-        self._reminder.setParent(context.canvas)
-        self._reminder.move(16, 4)
-        self._reminder.show()
-        QTimer.singleShot(_REMINDER_MS, self._reminder, self._reminder.hide)
+        session.tell("Esc or F11 leaves lecture mode.")
+        reminder = QTimer(self, singleShot=True, interval=_REMINDER_MS)
+        reminder.timeout.connect(session.notice_dropped)
+        session.noticed.connect(reminder.stop)  # a later message must stay
+        reminder.start()
         session.escaped_at_rest.connect(self.leave)
         session.closing.connect(self._close)
 
@@ -58,7 +57,7 @@ class _Lecture(QObject):
         context.workspace.set_lecture_layout(False)
         context.workspace.turn_to(self._tab)
         self._set_look("")
-        self._reminder.deleteLater()
+        context.session.drop_notice()
         self._end()
         context.canvas.fit()
         context.session.commands_stale.emit()

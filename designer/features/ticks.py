@@ -1,7 +1,10 @@
 """A tick for each input of the plot and each usual feature, and the bar that holds them under the canvas."""
 
+import math
 from functools import partial
+from itertools import accumulate
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy
 
 from ...core.features import USUAL_FEATURES
@@ -22,6 +25,8 @@ class Ticks(View):
         super().__init__(canvas.session)
         self._canvas, self._inputs = canvas, [QCheckBox(), QCheckBox()]
         self._features = {key: QCheckBox() for key in USUAL_FEATURES}
+        self.room = math.inf
+        """Pixels. The last ticks are left out when they do not fit."""
         grid = QGridLayout(self)
         grid.setSpacing(10)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -45,6 +50,9 @@ class Ticks(View):
                     f"{feature[1].text} (Alt+Shift+{number})",
                     edits.has_feature(session, key),
                 )
+        boxes = [box for box in (*self._inputs, *self._features.values()) if not box.isHidden()]
+        for box, end in zip(boxes, accumulate(box.sizeHint().width() + 10 for box in boxes), strict=True):
+            box.setHidden(end > self.room)
 
     def _toggle(self, place: int, _checked: bool = False) -> None:
         if place < len(self._inputs):
@@ -76,6 +84,10 @@ class FeatureBar(View):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.session.document.changed.connect(self._appear)
         self._appear(Change.DATA)
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        self.ticks.room = self.width() - self.fontMetrics().horizontalAdvance("Features More…") - 46
+        self.ticks.refresh(Change.STRUCTURE)
 
     def _appear(self, change: Change) -> None:
         if change & (Change.STRUCTURE | Change.DATA | Change.SETTINGS):

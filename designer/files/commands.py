@@ -16,6 +16,8 @@ from ..widgets.basics import offer
 from ..widgets.dialogs import ask, confirm, file_to_write
 
 _MAX_RECENT = 10
+_LEARNER = "Learn a circle"
+"""The example that “Watch one learn” opens."""
 _QUICK_BYTES = 1_000_000
 """A file up to this size is read before the window shows."""
 
@@ -154,6 +156,11 @@ def _new(context: CommandContext) -> None:
     replace_project(context, Project())
 
 
+def _watch_one_learn(context: CommandContext) -> None:
+    if replace_project(context, load(examples()[_LEARNER]), name=_LEARNER):
+        context.session.commands["train"].trigger()
+
+
 def start(context: CommandContext) -> None:
     """Open the last file again, or else XOR."""
     session = context.session
@@ -169,6 +176,7 @@ def start(context: CommandContext) -> None:
     session.live.set_probe([1, 0])
     session.selection.set([session.network.index("AND")])
     offers = {
+        "Watch one learn": partial(_watch_one_learn, context),
         "Lessons": session.commands["lessons"].trigger,
         "Examples": partial(_pop_up_examples, context),
         "Blank canvas": partial(_new, context),

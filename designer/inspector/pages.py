@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...core.arrays import Ints, indices
 from ...core.text import counted, short
 from ..canvas.gate_names import gate_text
 from ..document.session import Session
-from ..widgets.basics import ElidedLabel, column, label, row
+from ..widgets.basics import ElidedLabel, column, label, row, stack_if
 from . import rows
 from .activation_curve import ActivationCurve
 from .feature_rows import formula_field, value_text
@@ -56,7 +56,7 @@ class NeuronPage(Page):
         if network.structure.activation_table[node.activation].jumps and session.live.uses_truth_table:
             left.append(self.gate)
         right = column(self.curve, *self.neuron_options(neurons), None, spacing=0)
-        self._top = row(column(*left, None, spacing=2), right, spacing=10)
+        self._top = row(column(*left, None, spacing=1), right, spacing=10)
         self.setLayout(column(self._top, *self.scaling(neuron), *self.data_column(neuron), None))
 
     @property
@@ -65,8 +65,7 @@ class NeuronPage(Page):
 
     def fit_width(self, width: int) -> None:
         """Put the curve under the weights when there is no room beside them."""
-        ways = QBoxLayout.Direction
-        self._top.setDirection(ways.LeftToRight if width >= 400 else ways.TopToBottom)
+        stack_if(self._top, width < 400)
 
     def _source(self, edge: int) -> str:
         network = self.session.network

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtGui import QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QMenu, QSizePolicy
 
 from ...core.losses import LOSSES
@@ -41,8 +41,8 @@ _TITLES = {
     "l2": ("L2", "Keeps weights small. With “auto”, its strength is chosen from the training rows."),
     "speed": ("Speed", "How fast the run is shown. It does not change the result."),
     "l1": ("L1", "Pulls weights to exactly 0."),
-    "loss": ("Loss", "How wrong an output is. Training makes it smaller."),
     "momentum": ("Momentum", "For SGD only: the share of the last update that is kept. From 0 to below 1."),
+    "loss": ("Loss", "How wrong an output is. Training makes it smaller."),
     "epochs": ("Stop after", "Epochs, or passes over the training rows. Train again adds as many more."),
     "seed": ("Seed", "For shuffling, new weights and Solve."),
 }
@@ -75,7 +75,7 @@ class _SettingField(TextField):
         super().__init__(_TITLES[name][0])
         self._name = name
         self.menu = live_menu(self, self._fill_menu)
-        arrow = QIcon(str(FOLDER / "icons" / "chevron.svg"))
+        arrow = QIcon(QIcon(str(FOLDER / "icons" / "chevron.svg")).pixmap(12))  # as large as a list's
         self.addAction(arrow, QLineEdit.ActionPosition.TrailingPosition).triggered.connect(self.showPopup)
 
     def parse(self, text: str) -> object:
@@ -115,7 +115,7 @@ class SettingsPanel(View):
         self._choices = {
             name: Choice(
                 _TITLES[name][0],
-                [(None, ""), *((k, v.title) for k, v in table.items())],
+                [(None, ""), *((name, entry.short_title or entry.title) for name, entry in table.items())],
                 partial(self._set, name),
             )
             for name, table in (("optimizer", OPTIMIZERS), ("loss", LOSSES))
@@ -166,7 +166,9 @@ class SettingsPanel(View):
         for name, field in self._fields.items():
             field.show_text(_text(getattr(saved, name)))
             field.setPlaceholderText(
-                f"{short(automatic(name))} (auto)" if getattr(saved, name) is None else ""
+                short(automatic(name)) + " (auto)" * (self.width() >= 420)
+                if getattr(saved, name) is None
+                else ""
             )
         if resolve(project, samples).l2_source == "open":
             self._fields["l2"].setPlaceholderText("auto")
@@ -176,6 +178,9 @@ class SettingsPanel(View):
             box.setChecked(bool(getattr(saved, name)))
         self._form.setEnabled(project.may_train)
         self._show_run_options()
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        self.refresh(Change.SETTINGS)
 
     def _show_run_options(self) -> None:
         self._speed.setCurrentIndex(list(SPEEDS.values()).index(self._run.speed))

@@ -199,12 +199,12 @@ class Choice(QComboBox):
         self.setCurrentIndex(self.findData(value))
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
-        """Where the text is too long, show only the name before its colon, or else cut it with “…”."""
+        """Shorten a text that is too long: to the name before its colon or bracket, and then with “…”."""
         self.initStyleOption(option := QStyleOptionComboBox())
         metrics, room = self.fontMetrics(), self.width() - 38
         text = self.currentText() or self.placeholderText()
         if metrics.horizontalAdvance(text) > room:
-            text = text.partition(": ")[0]
+            text = re.split(r": | \(", text)[0]
         option.currentText = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
         with QStylePainter(self) as painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
@@ -245,6 +245,11 @@ def column(*parts: QWidget | QLayout | None, spacing: int = 8, margins: Margins 
     box = row(*parts, spacing=spacing, margins=margins)
     box.setDirection(QBoxLayout.Direction.TopToBottom)
     return box
+
+
+def stack_if(box: QBoxLayout, narrow: bool) -> None:
+    """Put the parts of `box` under one another when room is `narrow`, and otherwise side by side."""
+    box.setDirection(QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight)
 
 
 def scrolling(content: QWidget, name: str = "") -> QScrollArea:

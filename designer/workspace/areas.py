@@ -13,11 +13,11 @@ _SMALLEST = QSize(940, 420)
 _GUIDE_WIDTH = 290
 _TABLE_HEIGHT = 228
 """What a message and a table of four rows need."""
-_PLOT_SIZE = QSize(445, 456)
+_PLOT_SIZE = QSize(445, 454)
 """What a plot of 360 × 360 needs, with its tab bar and its axes."""
 _INSPECTOR_HEIGHT = 186
 """What a neuron with three weights needs."""
-_LECTURE_SHARES = {"across": [600, 400], "left": [670, 330]}
+_LECTURE_SHARES = {"across": [600, 400], "left": [650, 350]}
 
 
 def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:

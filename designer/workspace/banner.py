@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from ..document.changes import Change
 from ..document.session import Notice, Session
-from ..widgets.basics import button, label, link, menu_text, named, row, set_role
+from ..widgets.basics import button, label, link, menu_text, named, row, set_role, stack_if
 
 
 class Banner(QFrame):
@@ -76,15 +76,13 @@ class Banner(QFrame):
     def _place(self) -> None:
         """Put the offers beside the text or under it, whichever takes less height."""
 
-        def height(direction: QBoxLayout.Direction) -> int:
-            self._body.setDirection(direction)
+        def height(stacked: bool) -> int:
+            stack_if(self._body, stacked)
             self._layout.invalidate()
             return self._layout.totalHeightForWidth(self._canvas.width())
 
-        ways = [QBoxLayout.Direction.TopToBottom]
-        if self._canvas.width() > self._offers.sizeHint().width() + 200:
-            ways.insert(0, QBoxLayout.Direction.LeftToRight)
-        self.setFixedHeight(max(height(min(ways, key=height)), 38))
+        crowded = self._canvas.width() < self._offers.sizeHint().width() + 200
+        self.setFixedHeight(max(height(crowded or height(True) < height(False)), 38))
 
     def resizeEvent(self, _event: QResizeEvent, /) -> None:
         self._place()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from ....core.analysis.working.notation import MAX_DIGITS, Step
@@ -71,6 +71,12 @@ class WorkingPanel(View):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._show_step()
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        """Leave the tabs room for their names."""
+        roomy = self.width() > 620
+        self.back.setText("‹ Back" if roomy else " ‹ ")
+        self.next.setText("Next ›" if roomy else " › ")
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

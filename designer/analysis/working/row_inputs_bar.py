@@ -4,8 +4,8 @@ import math
 import re
 from functools import partial
 
-from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QFocusEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ....core.analysis.working.notation import in_full
 from ....core.analysis.working.sheet import Sheet
@@ -16,7 +16,7 @@ from ....core.optimizers import OPTIMIZERS
 from ....core.text import counted, parse_number, short
 from ...document.session import Session
 from ...document.shared_edits import change_settings
-from ...widgets.basics import Choice, label, row, tip
+from ...widgets.basics import Choice, label, row, stack_if, tip
 from ...widgets.fields import NumberField, TextField
 from .stepping import Stepping
 
@@ -88,24 +88,23 @@ class RowInputsBar(QWidget):
         for widget in (self.loss, self.optimizer, self.momentum):
             widget.setToolTip(widget.accessibleName())
         self._mu.setToolTip("Momentum")
-        layout = row(spacing=5)
-        for widget, share in (
-            (label("Inputs", "muted"), 0),
-            (self.inputs, 12),
-            (label("Targets", "muted"), 0),
-            (self.targets, 12),
-            (self.loss, 17),
-            (self.optimizer, 14),
-            (self._mu, 0),
-            (self.momentum, 0),
-            # Last, so that it stays put when the momentum comes and goes.
-            (label("Rate", "muted"), 0),
-            (self.rate, 0),
-        ):
-            layout.addWidget(widget, share)
-        for choice in (self.loss, self.optimizer):
-            choice.setMinimumWidth(56)
-        self.setLayout(layout)
+        example = row(
+            label("Inputs", "muted"), self.inputs, label("Targets", "muted"), self.targets, spacing=5
+        )
+        # The rate is last, so that it stays put when the momentum comes and goes.
+        method = row(
+            self.loss, self.optimizer, self._mu, self.momentum, label("Rate", "muted"), self.rate, spacing=5
+        )
+        method.setStretch(0, 3)
+        method.setStretch(1, 2)
+        self._halves = row(spacing=5)
+        for half, share in ((example, 2), (method, 3)):
+            self._halves.addLayout(half, share)
+        self.setLayout(self._halves)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        stack_if(self._halves, self.width() < 640)
 
     def show_sheet(self, sheet: Sheet) -> None:
         network, chosen = sheet.network, sheet.chosen

@@ -1,7 +1,7 @@
 """The window's areas fit small screens, and their sizes are remembered."""
 
 import pytest
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QAbstractButton, QApplication, QTableView
 
 from neurodraft.core.network import edits
 from neurodraft.designer.widgets.fields import NumberField
@@ -74,3 +74,18 @@ def test_the_window_fits_half_of_a_full_hd_screen(ui, command):
             ui.page(name)
             assert ui.window.size().toTuple() == (960, 540)
             assert ui.window.rect().contains(tabs.mapTo(ui.window, tabs.rect().bottomRight()))
+
+
+@pytest.mark.parametrize("lesson", [6, 9, 10])
+def test_no_button_or_tab_is_cut_short_beside_a_lesson(ui, lesson):
+    ui.window.resize(1366, 740)
+    ui.command(f"lesson {lesson}")
+    ui.settle()
+    for tabs in ui.window.workspace.groups:
+        for name in tabs.offered:
+            ui.page(name)
+            assert tabs.bar.width() >= tabs.bar.tabRect(len(tabs.offered) - 1).right(), name
+            buttons = [each for each in ui.window.findChildren(QAbstractButton) if each.isVisible()]
+            assert [
+                each.text() for each in buttons if each.text() and each.width() < each.sizeHint().width()
+            ] == []

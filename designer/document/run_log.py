@@ -52,6 +52,7 @@ class RunLog(QObject):
         """The epoch on show, while that is an earlier one of the latest run."""
         self._before_runs: Project | None = None
         self._last_shown: Project | None = None
+        self._data_source: str | None = None
         document.changed.connect(self._follow)
 
     @property
@@ -102,6 +103,9 @@ class RunLog(QObject):
         )
 
     def _follow(self, change: Change) -> None:
-        if Change.REPLACED in change:
+        data = self._document.project.data
+        source_before, self._data_source = self._data_source, None if data is None else data.source
+        # Losses on another data set cannot be compared with the next run's.
+        if Change.REPLACED in change or self._data_source != source_before:
             self.records, self.rewound_to, self._before_runs, self._last_shown = [], None, None, None
             self.changed.emit()

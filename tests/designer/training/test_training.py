@@ -366,6 +366,14 @@ def test_learnt_rows_are_never_tested_until_the_weights_are_put_back(ui, finish,
     assert ui.session.live.samples.test.sum() == 60
 
 
+def test_other_data_for_the_same_network_starts_the_curves_afresh(ui, trainer, running, until):
+    first = trainer.runs.latest
+    ui.document.edit("Other data", lambda project: project.but(data=generate("circle", 100)))
+    assert trainer.runs.records == []
+    until(lambda: trainer.runs.records and trainer.epochs > 1)
+    assert first not in trainer.runs.records and trainer.run.project.data is ui.session.project.data
+
+
 def test_closing_during_a_run_stops_its_thread(ui, running):
     ui.answer("Don't save")
     assert ui.window.close()

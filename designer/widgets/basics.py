@@ -206,7 +206,7 @@ class Choice(QComboBox):
         if metrics.horizontalAdvance(text) > room:
             text = re.split(r": | \(", text)[0]
         option.currentText = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
-        with QStylePainter(self) as painter:
+        with (painter := QStylePainter(self)):
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 

@@ -15,6 +15,8 @@ from .parameters import with_vector
 
 VALUE, FIRST, SECOND, GRADIENT = range(4)
 """The planes of a trainer's state: each parameter's value, its optimizer's two numbers, and its gradient."""
+Member = tuple[Network, ResolvedSettings | None, Ints]
+"""One of several runs: its start, its settings and its rows."""
 _SLICE_SECONDS = 0.02
 
 
@@ -34,7 +36,7 @@ class Trainer(ABC):
     _cells: Ints
     """Per parameter, its place in a plane."""
     _loss: Floats
-    """One number, in which a trainer without settings adds up the loss."""
+    """One number for each run, in which a trainer without settings adds up the loss."""
 
     def __init__(self, network: Network, settings: ResolvedSettings | None, rows: Ints) -> None:
         self._start, self._settings, self.rows = network, settings, len(rows)
@@ -92,6 +94,19 @@ class Trainer(ABC):
 
     def loss_and_gradient(self, vector: Floats, progress: Progress = no_progress) -> tuple[float, Floats]:
         """Work out the mean loss and its gradient, without L1 or L2, for a vector like `to_vector`'s."""
-        self._state[VALUE][self._cells], self._state[GRADIENT], self._loss[0], self.seen = vector, 0, 0, 0
+        return float(self.losses(vector, progress)[0]), np.take(self._state[GRADIENT], self._cells)
+
+    def losses(self, vectors: Floats, progress: Progress = no_progress) -> Floats:
+        """Work out each run's mean loss, for parameters like those of `vectors`."""
+        self._state[VALUE][self._cells] = vectors.reshape(len(self._cells), *self._state.shape[2:])
+        self._state[GRADIENT], self._loss[:], self.seen = 0, 0, 0
         self.advance(self.rows, progress=progress)
-        return float(self._loss[0]), np.take(self._state[GRADIENT], self._cells)
+        return self._loss.copy()
+
+    def vectors(self) -> Floats:
+        """Copy the parameters, in shape (parameters, runs). Only runs side by side are more than one."""
+        return self._state[VALUE][self._cells].reshape(len(self._cells), len(self._loss))
+
+    def overflows(self) -> list[bool]:
+        """Tell for each run whether it has overflowed."""
+        return [self.overflowed]

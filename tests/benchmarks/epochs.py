@@ -39,7 +39,8 @@ def layers_of(network, sizes):
     return [(w.reshape(len(b), -1).T.copy(), b.copy()) for w, b in zip(weights, biases, strict=True)]
 
 
-def with_jax(layers, x, t, batch):
+def jax_fit(x, t, batch):
+    """Give the function that trains, and the batches for it."""
     import jax
     import jax.numpy as jnp
 
@@ -53,12 +54,17 @@ def with_jax(layers, x, t, batch):
     def step(layers, rows):
         return jax.tree.map(lambda p, g: p - RATE * g, layers, jax.grad(loss)(layers, *rows)), None
 
-    @jax.jit
     def fit(layers, batches, epochs):
         return jax.lax.fori_loop(0, epochs, lambda _, now: jax.lax.scan(step, now, batches)[0], layers)
 
-    start = jax.tree.map(jnp.asarray, layers)
-    batches = tuple(jnp.asarray(table.reshape(-1, batch, table.shape[1])) for table in (x, t))
+    return fit, tuple(jnp.asarray(table.reshape(-1, batch, table.shape[1])) for table in (x, t))
+
+
+def with_jax(layers, x, t, batch):
+    import jax
+
+    fit, batches = jax_fit(x, t, batch)
+    fit, start = jax.jit(fit), jax.tree.map(jax.numpy.asarray, layers)
     return lambda epochs: jax.block_until_ready(fit(start, batches, epochs))
 
 

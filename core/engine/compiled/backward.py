@@ -84,12 +84,16 @@ class TrainingProgram(ForwardProgram):
             self._update(OPTIMIZERS[method.optimizer])
         self._tapes = tile_tape, self._tape.compiled(compiler)
 
-    def start(self, network: Network) -> tuple[Floats, Floats]:
-        """Make a memory for a run from `network`. Returns it, and the trainer's planes within it."""
+    def start(self, network: Network) -> Floats:
+        """Make a memory for a run from `network`."""
         memory = self.new_memory(network, *self._tapes)
-        planes = memory[FIRST_CELL : self._in(ROLE + 1, FIRST_CELL)].reshape(ROLE + 1, -1)
-        planes[ROLE], memory[self._lanes : self._lanes + self.width] = self._roles, np.arange(self.width)
-        return memory, planes[:ROLE]
+        memory[self._in(ROLE, FIRST_CELL) :][: self.layout.count] = self._roles
+        memory[self._lanes : self._lanes + self.width] = np.arange(self.width)
+        return memory
+
+    def planes(self, memory: Floats) -> Floats:
+        """Give the part of a memory that is a trainer's state."""
+        return memory[FIRST_CELL : self._in(ROLE, FIRST_CELL)].reshape(ROLE, -1, *memory.shape[1:])
 
     def _in(self, plane: int, places: Any) -> Any:
         """Turn the places of cells' values into their places in another plane."""

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Hashable
 from contextlib import nullcontext
 from weakref import WeakKeyDictionary
 
@@ -9,23 +10,27 @@ import numpy as np
 
 from ...arrays import Ints
 from ...network import Network
-from ...network.structure import Structure
 from ...settings import ResolvedSettings
 from ..loss import Examples
 from ..schedule import dropout_seed, shuffle_seed
 from ..trainer import Trainer
 from .backward import Method, TrainingProgram
-from .compiler import host_compiler
+from .compiler import Compiler, host_compiler
 from .halves import second_thread
 from .memory import Register
 
-_programs: WeakKeyDictionary[Examples, dict[tuple[Structure, Method], TrainingProgram]] = WeakKeyDictionary()
+_programs: WeakKeyDictionary[Examples, dict[Hashable, TrainingProgram]] = WeakKeyDictionary()
 """The many runs that learn from the same examples share their tapes."""
 
 
 class CompiledTrainer(Trainer):
     def __init__(
-        self, network: Network, examples: Examples, settings: ResolvedSettings | None, rows: Ints
+        self,
+        network: Network,
+        examples: Examples,
+        settings: ResolvedSettings | None,
+        rows: Ints,
+        compiler: Compiler | None = None,
     ) -> None:
         super().__init__(network, settings, rows)
         method, seed = Method(examples.loss, tuple(examples.has_targets.tolist()), self.batch), None
@@ -39,12 +44,14 @@ class CompiledTrainer(Trainer):
                 falling_rate=settings.decay_updates > 0,
                 dropout=settings.dropout > 0,
             )
-        known, key = _programs.setdefault(examples, {}), (network.structure, method)
-        self._program = known[key] = known.get(key) or TrainingProgram(host_compiler(), network, method)
+        compiler = compiler or host_compiler()
+        known, key = _programs.setdefault(examples, {}), (compiler, network.structure, method)
+        self.program = known[key] = known.get(key) or TrainingProgram(compiler, network, method)
         self._speeds, self._plays = {False: math.inf, True: math.inf}, 0
-        self._memory, self._state = self._program.start(network)
-        self._cells, self._loss = self._program.cells, self._memory[Register.LOSS : Register.LOSS + 1]
-        self._registers, self._address = self._memory.view(np.int64), self._memory.ctypes.data
+        self.memory = self.program.start(network)
+        self._state = self.program.planes(self.memory)
+        self._cells, self._loss = self.program.cells, self.memory[Register.LOSS : Register.LOSS + 1]
+        self._registers, self._address = self.memory.view(np.int64), self.memory.ctypes.data
         # The memory holds only their addresses, so these arrays are kept alive here.
         self._table = examples.table
         self._rows, self._order = np.array([rows, rows], np.int64)
@@ -62,25 +69,25 @@ class CompiledTrainer(Trainer):
         self._registers[list(wholes)] = list(wholes.values())
         if settings:
             places = [Register.FIRST_RATE, Register.RATE, Register.MOMENTUM, Register.L1, Register.L2]
-            self._memory[places] = settings.rate, settings.rate, settings.momentum, settings.l1, settings.l2
+            self.memory[places] = settings.rate, settings.rate, settings.momentum, settings.l1, settings.l2
             if settings.dropout:
-                self._memory[Register.DROPOUT] = settings.dropout
+                self.memory[Register.DROPOUT] = settings.dropout
                 self._registers[Register.DROPOUT_SEED] = dropout_seed(settings)
 
     def _work(self, seen: int, stop: int) -> int | None:
-        program, registers = self._program, self._registers
+        program, registers = self.program, self._registers
         registers[Register.SEEN], registers[Register.STOP] = seen, stop
         if program.layout.halved and self.may_use_two_cores and stop - seen > 16 * program.width:
             self._play_the_quicker_way(stop - seen)
         else:
             program.compiler.play(self._address)
-        if self._memory[Register.OVERFLOW] == 0:
+        if self.memory[Register.OVERFLOW] == 0:
             return None
         return int(registers[Register.EPOCH]) * self.rows + int(registers[Register.BATCH_START])
 
     def _play_the_quicker_way(self, rows: int) -> None:
         """Use a second thread while that helps: on a busy machine it does harm. Now and then, try again."""
-        program, began, self._plays = self._program, time.perf_counter(), self._plays + 1
+        program, began, self._plays = self.program, time.perf_counter(), self._plays + 1
         two = (self._speeds[True] >= self._speeds[False]) != (self._plays % 10 == 0)
         with second_thread(program.compiler, self._registers, program.mailbox) if two else nullcontext():
             program.compiler.play(self._address)

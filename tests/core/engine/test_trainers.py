@@ -78,7 +78,7 @@ def test_a_second_thread_changes_no_bit(sizes):
     found = []
     for two_cores in (False, True):
         trainer = compiled.CompiledTrainer(examples.network, examples, settings, np.arange(150))
-        assert trainer._program.layout.halved
+        assert trainer.program.layout.halved
         trainer.may_use_two_cores = two_cores
         trainer._work(0, 3000)
         found.append(trainer.snapshot())

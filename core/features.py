@@ -167,5 +167,5 @@ def _joined(network: Network, nodes: Ints) -> Network:
     sources, targets = np.tile(nodes, len(readers)), np.repeat(readers, len(nodes))
     weights = np.random.default_rng(len(network.weights)).uniform(-_NEW_WEIGHT, _NEW_WEIGHT, len(sources))
     # Threshold neurons are mostly set by hand, and a weight of 0 leaves their answers as they were.
-    jumps = np.array([structure.activation_table[name].jumps for name in structure.activations])
+    jumps = np.array([each.jumps for each in structure.functions])
     return edits.connect(network, sources, targets, np.where(jumps[targets], 0.0, weights))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools
 from ..compute.evaluation import evaluate
 from ..compute.ties import settle
 from ..data.truth import GATES, truth_rows
@@ -38,7 +38,7 @@ def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
     ends[network.inputs] = -1.0 * signed, 1.0
     ends = (ends - structure.offsets[:, None]) / structure.scales[:, None]
     neurons = _threshold_neurons(network)
-    ends[neurons] = [(structure.activation_table[structure.activations[neuron]].low, 1) for neuron in neurons]
+    ends[neurons] = [(structure.functions[neuron].low, 1) for neuron in neurons]
     ends[structure.bias_nodes] = network.biases[structure.bias_nodes, None]
     order = np.lexsort((network.sources, network.targets))
     starts = np.searchsorted(network.targets[order], np.arange(structure.size + 1))
@@ -54,7 +54,7 @@ def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
         with np.errstate(all="ignore"):
             terms = ends[sources, states] * network.weights[edges]
             sums = settle(combine(terms, axis=1) + bias, combine(abs(terms), axis=1) + abs(bias))
-        fires = structure.activation_table[structure.activations[neuron]].value(sums, 0.0) > 0
+        fires = structure.functions[neuron].value(sums, 0.0) > 0
         if gate := name_gate(fires, network.names(sources[free])):
             found[neuron] = gate
     return found
@@ -72,13 +72,10 @@ def overall_gates(network: Network, signed: bool = False) -> dict[int, Gate]:
 
 
 def _threshold_neurons(network: Network) -> list[int]:
-    structure = network.structure
-    return [node for node, name in enumerate(structure.activations) if structure.activation_table[name].jumps]
+    return [node for node, function in enumerate(network.structure.functions) if function.jumps]
 
 
-@cache
-def _rows(count: int) -> Floats:
-    return truth_rows(count)
+_rows = cache(truth_rows)
 
 
 def name_gate(fires: Bools, names: list[str]) -> Gate | None:

@@ -41,8 +41,8 @@ class Shading:
 def shading(network: Network, rule: Reading, ranges: Floats, targets: Floats | None) -> Shading:
     """Choose the shading. `ranges` has each input's lowest and highest, and `targets` is (rows, outputs)."""
     structure = network.structure
-    low = np.array([structure.activation_table[name].low for name in structure.activations])
-    high = np.array([structure.activation_table[name].high for name in structure.activations])
+    low = np.array([each.low for each in structure.functions])
+    high = np.array([each.high for each in structure.functions])
     bounded = np.isfinite(low) & np.isfinite(high)
     centres = np.where(bounded, low, 0.0) / 2 + np.where(bounded, high, 0.0) / 2
     spans = np.where(bounded, high - centres, np.nan) * structure.scales

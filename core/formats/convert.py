@@ -1,9 +1,10 @@
 """Every way in and out, as tables that the command line and the File menu share."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from ..errors import BadInput, Progress, listed, no_progress
 from ..files import FilePath, about, write_bytes
@@ -26,23 +27,12 @@ class Export(NamedTuple):
     content: Callable[[Project], bytes]
 
 
-# These keep `onnx`, and the worksheet's notation, unloaded until they are needed.
-def read_onnx(path: FilePath, progress: Progress, outputs: Sequence[str] = ()) -> Project:
-    from .onnx_import.model import load_onnx
-
-    return load_onnx(path, progress, outputs)
+def _lazy(name: str) -> Callable[..., Any]:
+    """Keep a format's module, and a library such as `onnx`, unloaded until its function is called."""
+    return lambda *arguments: resolve_name(f"{__package__}.{name}")(*arguments)
 
 
-def _onnx_content(project: Project) -> bytes:
-    from .onnx_export import onnx_model
-
-    return onnx_model(project)
-
-
-def _tikz_content(project: Project) -> bytes:
-    from .tikz import tikz
-
-    return tikz(project)
+read_onnx = _lazy("onnx_import.model:load_onnx")
 
 
 IMPORTS = {
@@ -51,10 +41,10 @@ IMPORTS = {
 }
 EXPORTS = {
     "project": Export("Neurodraft project", project_file.SUFFIX, project_file.dumps),
-    "onnx": Export("ONNX model", ".onnx", _onnx_content),
+    "onnx": Export("ONNX model", ".onnx", _lazy("onnx_export:onnx_model")),
     "numpy": Export("NumPy code", ".py", numpy_code),
     "torch": Export("PyTorch code", ".py", torch_code),
-    "tikz": Export("TikZ figure with equations", ".tex", _tikz_content),
+    "tikz": Export("TikZ figure with equations", ".tex", _lazy("tikz:tikz")),
 }
 """Where two share a suffix, the suffix alone means the first."""
 

@@ -44,7 +44,7 @@ def _beside_boundaries(network: Network, start: Floats) -> Floats:
     Rounding decides the answer where a neuron jumps, or where its terms cancel a large bias.
     """
     structure, biases = network.structure, summed_biases(network)[1]
-    jumps = np.array([structure.activation_table[name].has_ties for name in structure.activations])
+    jumps = np.array([each.has_ties for each in structure.functions])
     sharp = np.flatnonzero(structure.is_neuron & (jumps | (biases > _LARGE_BIAS)))
     if not len(sharp):
         return np.empty((0, len(start)))

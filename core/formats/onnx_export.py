@@ -124,6 +124,9 @@ class _GraphWriter:
         self.constants.append(numpy_helper.from_array(array, name))
         return name
 
+    def columns(self, values: str, places: list[int] | None) -> str:
+        return values if places is None else self("Gather", values, np.array(places, np.int64), axis=1)
+
     def value_info(self, name: str, width: int) -> ValueInfoProto:
         kind = helper.np_dtype_to_tensor_dtype(np.dtype(self.dtype))
         return helper.make_tensor_value_info(name, kind, ["rows", width])
@@ -133,7 +136,7 @@ def _with_features(op: _GraphWriter, network: Network, inputs: str) -> str:
     formulas = network.structure.formulas
     read = {name for formula in formulas for name in formula.variables}
     columns = {
-        name: op("Gather", inputs, np.array([place], np.int64), axis=1)
+        name: op.columns(inputs, [place])
         for place, name in enumerate(network.names(network.inputs))
         if name in read or not place  # a constant takes its number of rows from the first
     }
@@ -143,12 +146,7 @@ def _with_features(op: _GraphWriter, network: Network, inputs: str) -> str:
 
 
 def _gathered(op: _GraphWriter, parts: list[LayerColumns], results: list[str]) -> str:
-    names = [
-        results[source]
-        if columns is None
-        else op("Gather", results[source], np.array(columns, np.int64), axis=1)
-        for source, columns in parts
-    ]
+    names = [op.columns(results[source], columns) for source, columns in parts]
     return names[0] if len(names) == 1 else op("Concat", *names, axis=1)
 
 

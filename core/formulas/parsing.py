@@ -81,7 +81,7 @@ class _Parser:
     def _mistake(self, token: Token, reason: str) -> FormulaError:
         """Point to `token`, which goes in place of the `{}` in `reason`."""
         typed = quoted(self._text[token.start : token.stop])
-        return FormulaError(self._text, token.start, token.stop, reason.replace("{}", typed, 1))
+        return token.mistake(self._text, reason.replace("{}", typed, 1))
 
     def whole(self) -> Expression:
         if self._next.kind == "end":
@@ -175,16 +175,14 @@ class _Parser:
                 return self._call(token, function)
             # One letter before a bracket is a factor, as in x(1 − x). A longer word is a misspelt function.
             if not is_known and not (self._names is None and re.fullmatch(r"[^\W\d]\d*", name)):
-                raise FormulaError(self._text, token.start, token.stop, unknown("function", name, FUNCTIONS))
+                raise token.mistake(self._text, unknown("function", name, FUNCTIONS))
         elif function in FUNCTIONS and function.isascii() and not is_known:
             raise self._mistake(token, f"{{}} is a function, so it needs brackets, as in {function}(…).")
         return self._variable(token)
 
     def _variable(self, token: Token) -> Expression:
         if self._names is not None and token.text not in self._names:
-            raise FormulaError(
-                self._text, token.start, token.stop, unknown("variable", token.text, self._names)
-            )
+            raise token.mistake(self._text, unknown("variable", token.text, self._names))
         self._after_variable = True
         self.variable_tokens.append(token)
         return variable(token.text)

@@ -65,6 +65,9 @@ class Token(NamedTuple):
     stop: int
     value: float = 0.0
 
+    def mistake(self, formula: str, reason: str) -> FormulaError:
+        return FormulaError(formula, self.start, self.stop, reason)
+
 
 def tokens(formula: str) -> Iterator[Token]:
     for found in _TOKEN.finditer(formula):

@@ -32,9 +32,7 @@ def randomize(network: Network, seed: int, start: str | None = None) -> Network:
     )
     bound = STARTS[start or "xavier"][1](fan_in, fan_out)
     if start is None:
-        rectified = np.array(
-            [structure.activation_table[name].rectifies for name in structure.activations], bool
-        )
+        rectified = np.array([each.rectifies for each in structure.functions], bool)
         bound = np.where(rectified[network.targets], STARTS["he"][1](fan_in, fan_out), bound)
     bias_bound = 0.5 if start == "uniform" else 0.0
     weights = rng.uniform(-1, 1, len(real)) * np.where(structure.is_bias_edge, bias_bound, bound) + 0.0

@@ -43,6 +43,8 @@ class Structure:
         self.activations = [node.activation for node in nodes]
         self.activation_table = activation_table
         """Each activation that a neuron of this network can name."""
+        self.functions = [activation_table[name] for name in self.activations]
+        """Each node's activation."""
         self.slopes: Floats = np.array([node.slope for node in nodes], float)
         self.softmax = np.flatnonzero([name == "softmax" for name in self.activations])
         self.offsets: Floats = np.array([n.scaling.offset if n.scaling else 0 for n in nodes], float)
@@ -177,12 +179,17 @@ class Structure:
         return [self.input_layer, *grouped(self.hidden, self.depths).values(), self.outputs]
 
     @cached_property
+    def layer_numbers(self) -> Ints:
+        """Each node's place in `layers`, or 0 for a bias node."""
+        numbers = np.zeros(self.size, np.intp)
+        for number, nodes in enumerate(self.layers):
+            numbers[nodes] = number
+        return numbers
+
+    @cached_property
     def is_layered(self) -> bool:
         """Whether every neuron sums, and reads only the layer before its own and bias nodes."""
-        layer = np.zeros(self.size, int)
-        for number, nodes in enumerate(self.layers):
-            layer[nodes] = number
-        steps = layer[self.targets] - layer[self.sources]
+        steps = self.layer_numbers[self.targets] - self.layer_numbers[self.sources]
         return not self.is_product.any() and bool((self.is_bias_edge | (steps == 1)).all())
 
 

@@ -82,10 +82,7 @@ def l2_text(settings: ResolvedSettings) -> str:
 
 def default_optimizer(network: Network, momentum: bool = False) -> str:
     """Choose the perceptron rule where only threshold outputs can learn, and otherwise Adam."""
-    jumps = [
-        network.structure.activation_table[network.nodes[index].activation].jumps
-        for index in network.outputs.tolist()
-    ]
+    jumps = [network.structure.functions[index].jumps for index in network.outputs.tolist()]
     if jumps and all(jumps) and not learners(network)[network.structure.hidden].any():
         return "perceptron"
     return "sgd" if momentum else "adam"
@@ -112,10 +109,7 @@ def _rate(network: Network, optimizer: str, loss: str, rows: int) -> float:
         return rate
     if optimizer in ("sgd", "sgd_pruning") and loss != "cross_entropy":
         # Nothing bounds the gradient of an unbounded output, so plain descent needs more care there.
-        ranges = [
-            network.structure.activation_table[network.nodes[index].activation].high
-            for index in network.outputs.tolist()
-        ]
+        ranges = [network.structure.functions[index].high for index in network.outputs.tolist()]
         rate *= 1 if math.isfinite(max(ranges, default=0)) else 0.2
     # A sum moves by about the rate times its number of terms. Few rows make few updates, and quiet ones.
     fan_in = np.bincount(network.targets).max(initial=1)

@@ -1,6 +1,6 @@
 """The Weights tab: a layer's weights as a matrix, and its part of the forward pass in vectors."""
 
-from ...core.analysis.working.matrices import Layer, layer_of, why_no_matrices
+from ...core.analysis.working.matrices import Layer, why_no_matrices
 from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session
@@ -59,7 +59,7 @@ class Matrices(View):
         if (selected := (nodes.tobytes(), edges.tobytes())) == self._selected:
             return
         self._selected, ends = selected, [*nodes[:1], *network.targets[edges[:1]]]
-        number = layer_of(network, ends[0]) if ends else 0
+        number = int(network.structure.layer_numbers[ends[0]]) if ends else 0
         if number not in (0, self._number) and not self.grid.hasFocus():
             self._turn_to(number)
         self.grid.show_selection()

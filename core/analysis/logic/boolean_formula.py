@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -12,7 +13,7 @@ from ... import limits
 from ...arrays import Bools
 from ...data.dataset import key
 from ...errors import quoted
-from ...formulas.tokens import FormulaError
+from ...formulas.tokens import FormulaError, Token
 from ...limits import Limit
 
 LENGTH = Limit(10_000, "characters in a formula")
@@ -50,17 +51,10 @@ _NAME = re.compile(r"[^\W\d]")
 _TOKEN = re.compile("|".join([r"\w+", *map(re.escape, _SYMBOLS), r"\S"]))
 
 
-class _Token(NamedTuple):
-    text: str
-    start: int
-    stop: int
-    is_name: bool
-
-
-def _token(match: re.Match[str]) -> _Token:
+def _token(match: re.Match[str]) -> Token:
     word = match[0].casefold()
-    is_name = word not in _OPERATORS and word not in _CONSTANTS and bool(_NAME.match(word))
-    return _Token(match[0], match.start(), match.end(), is_name)
+    is_name = word not in _OPERATORS and word not in _CONSTANTS and _NAME.match(word)
+    return Token("name" if is_name else "sign", match[0], *match.span())
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,33 +69,28 @@ class BooleanFormula:
 def parse_boolean_formula(text: str) -> BooleanFormula:
     """Read `a and not b`, or several outputs such as `sum = a xor b; carry = a and b`."""
     LENGTH.check(len(text))
-    statements: list[list[_Token]] = [[]]
-    for match in _TOKEN.finditer(text):
-        if match[0] == ";":
-            statements.append([])
-        else:
-            statements[-1].append(_token(match))
-    statements = [tokens for tokens in statements if tokens]
+    runs = groupby(map(_token, _TOKEN.finditer(text)), lambda token: token.text == ";")
+    statements = [list(tokens) for is_separator, tokens in runs if not is_separator]
     if not statements:
         raise FormulaError(text, 0, 0, "It is empty. Try: a and not b")
     OUTPUTS.check(len(statements))
-    heads = [first if first.is_name and rest and rest[0].text == "=" else None for first, *rest in statements]
+    heads = [s[0] if s[0].kind == "name" and s[1:] and s[1].text == "=" else None for s in statements]
     bodies = [tokens[2:] if head else tokens for head, tokens in zip(heads, statements, strict=True)]
     programs = [
         list(_postfix(text, body, tokens[-1].stop)) for body, tokens in zip(bodies, statements, strict=True)
     ]
 
     names: dict[str, str] = {}
-    for token in (token for body in bodies for token in body if token.is_name):
+    for token in (token for body in bodies for token in body if token.kind == "name"):
         if (first := names.setdefault(key(token.text), token.text)) != token.text:
             reason = f"{quoted(token.text)} and {quoted(first)} differ only in case. Spell them alike."
-            raise FormulaError(text, token.start, token.stop, reason)
+            raise token.mistake(text, reason)
     inputs = [names[name] for name in sorted(names, key=lambda name: normalize("NFKD", name))]
     limits.TRUTH_TABLE_INPUTS.check(len(inputs))
     for head in filter(None, heads):
         if key(head.text) in names:
             reason = f"{quoted(head.text)} cannot name an output: the name is taken. To compare, write ==."
-            raise FormulaError(text, head.start, head.stop, reason)
+            raise head.mistake(text, reason)
         names[key(head.text)] = head.text
     numbered = [f"y{number}" for number in range(1, len(names) + len(heads) + 1)]
     spare = (name for name in (["y", "out"] * (len(heads) == 1) + numbered) if name not in names)
@@ -113,13 +102,10 @@ def parse_boolean_formula(text: str) -> BooleanFormula:
     return BooleanFormula(inputs, outputs, np.array([_work_out(program, columns) for program in programs]).T)
 
 
-def _postfix(text: str, tokens: list[_Token], end: int) -> Iterator[str | _Operator]:
+def _postfix(text: str, tokens: list[Token], end: int) -> Iterator[str | _Operator]:
     """Yield the values and operators in the order of work, by the shunting-yard method."""
-    waiting: list[_Operator | _Token] = []
+    waiting: list[_Operator | Token] = []
     wants_value, depth = True, 0
-
-    def mistake(token: _Token, reason: str) -> FormulaError:
-        return FormulaError(text, token.start, token.stop, reason)
 
     def release(rank: int) -> Iterator[_Operator]:
         while waiting and isinstance(top := waiting[-1], _Operator) and top.rank >= rank:
@@ -128,23 +114,23 @@ def _postfix(text: str, tokens: list[_Token], end: int) -> Iterator[str | _Opera
 
     for token in tokens:
         word = token.text.casefold()
-        operator, is_value = _OPERATORS.get(word), token.is_name or word in _CONSTANTS
+        operator, is_value = _OPERATORS.get(word), token.kind == "name" or word in _CONSTANTS
         if not (operator or is_value or word in (*_BRACKETS, *_BRACKETS.values(), *_PRIMES)):
             advice = (
                 "To compare, write ==." if word == "=" else "Use names, brackets, and, or, not, xor or ->."
             )
-            raise mistake(token, f"{quoted(token.text)} means nothing here. {advice}")
+            raise token.mistake(text, f"{quoted(token.text)} means nothing here. {advice}")
         if wants_value != (is_value or operator is _NOT or word in _BRACKETS):
             missing = "A variable" if wants_value else "An operator, such as “and” or “or”,"
-            raise mistake(token, f"{missing} is missing before {quoted(token.text)}.")
+            raise token.mistake(text, f"{missing} is missing before {quoted(token.text)}.")
         if is_value:
-            yield token.text if token.is_name else word
+            yield token.text if token.kind == "name" else word
         elif word in _PRIMES:
             yield _NOT
         elif word in _BRACKETS:
             waiting.append(token)
             if (depth := depth + 1) > DEEPEST:
-                raise mistake(token, f"Brackets go at most {DEEPEST} deep.")
+                raise token.mistake(text, f"Brackets go at most {DEEPEST} deep.")
         elif operator:
             if operator is not _NOT:
                 yield from release(operator.rank + (operator is _IMPLIES))  # implication groups to the right
@@ -152,14 +138,14 @@ def _postfix(text: str, tokens: list[_Token], end: int) -> Iterator[str | _Opera
         else:
             yield from release(0)
             opening, depth = waiting.pop() if waiting else None, depth - 1
-            if not isinstance(opening, _Token) or _BRACKETS[opening.text] != word:
-                raise mistake(token, f"The bracket {quoted(token.text)} has no opening one to match.")
+            if not isinstance(opening, Token) or _BRACKETS[opening.text] != word:
+                raise token.mistake(text, f"The bracket {quoted(token.text)} has no opening one to match.")
         wants_value = bool(operator) or word in _BRACKETS
     if wants_value:
         raise FormulaError(text, end, end, "It ends where a variable should come.")
     yield from release(0)
-    if waiting and isinstance(opening := waiting[-1], _Token):
-        raise mistake(opening, "This bracket is never closed.")
+    if waiting and isinstance(opening := waiting[-1], Token):
+        raise opening.mistake(text, "This bracket is never closed.")
 
 
 def _work_out(program: list[str | _Operator], columns: dict[str, Bools]) -> Bools:

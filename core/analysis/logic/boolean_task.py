@@ -42,16 +42,10 @@ def task_of_project(project: Project) -> BooleanTask:
         raise BadInput("There is no truth table yet. Type targets into the table, or give a formula.")
     if not data.truth_table:
         return task_of_data(data)
-    targets = truth_targets(network, data).T
-    names = network.names(network.outputs)
-    read = [
-        _bits(Column(name, values), "output", project.signed)
-        for name, values in zip(names, targets, strict=True)
-    ]
+    columns = map(Column, network.names(network.outputs), truth_targets(network, data).T)
+    outputs, bits = zip(*(_bits(column, "output", project.signed) for column in columns), strict=True)
     inputs = [Node(name, "input") for name in network.names(network.inputs)]
-    return BooleanTask(
-        inputs, [node for node, _ in read], np.column_stack([bits for _, bits in read]), project.signed
-    )
+    return BooleanTask(inputs, list(outputs), np.column_stack(bits), project.signed)
 
 
 def task_of_data(data: Dataset) -> BooleanTask:

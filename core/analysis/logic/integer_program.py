@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...arrays import Floats
 from .circuit import Circuit
@@ -46,7 +47,7 @@ def hidden_layer(bits: Floats, table: Floats, size: int, seconds: float) -> Circ
     terms = unknowns((rows, outputs, size), -outer, outer)
     matrix, floors = [], []
 
-    def at_least(floor: float, places: list, factors: list) -> None:
+    def at_least(floor: float, places: list, factors: ArrayLike) -> None:
         line = np.zeros(len(low))
         line[places] = factors
         matrix.append(line)
@@ -60,11 +61,7 @@ def hidden_layer(bits: Floats, table: Floats, size: int, seconds: float) -> Circ
         cared = np.flatnonzero(~np.isnan(wanted))
         signs = 2 * wanted - 1
         for output in cared:
-            at_least(
-                0.5,
-                [*direct[output], *terms[row, output]],
-                list(signs[output] * np.append(reads, [1] * size)),
-            )
+            at_least(0.5, [*direct[output], *terms[row, output]], signs[output] * np.r_[reads, [1] * size])
         # A term stands for weight × fired. It is held only on the side that could flatter the output.
         for output, neuron in product(cared, range(size)):
             term, sign, flag = terms[row, output, neuron], signs[output], fired[row, neuron]

@@ -77,18 +77,12 @@ def exact_regions(
 
 def ranked_by_sums(network: Network, nodes: Ints) -> bool:
     """Say whether the one of `nodes` with the largest sum is sure to have the largest value."""
-    structure, first = network.structure, network.nodes[nodes[0]]
-    activation = structure.activation_table[first.activation]
-    rises = first.activation in ("softmax", "linear") or (
-        activation.monotonic and not activation.piecewise_linear and not activation.is_own
-    )
-    alike = all(
-        (network.nodes[n].activation, network.nodes[n].scaling) == (first.activation, first.scaling)
-        for n in nodes
-    )
-    return bool(
-        rises and alike and structure.scales[nodes[0]] > 0 and not np.isin(network.sources, nodes).any()
-    )
+    structure, first = network.structure, nodes[0]
+    activation = structure.functions[first]
+    curves_up = activation.monotonic and not activation.piecewise_linear and not activation.is_own
+    rises = (curves_up or activation.name in ("softmax", "linear")) and structure.scales[first] > 0
+    kinds = {(network.nodes[node].activation, network.nodes[node].scaling) for node in nodes}
+    return bool(rises and len(kinds) == 1 and not np.isin(network.sources, nodes).any())
 
 
 def divided(found: Pieces, level: float, progress: Progress = no_progress) -> tuple[Polygons, Ints]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...compute.evaluation import evaluate
+from ...compute.plan import summed_biases
 from ...compute.plane import Box, Plane, evaluate_on, span
 from ...errors import Progress, no_progress
 from ...network import Network
@@ -77,14 +78,12 @@ def output_weights(network: Network, nodes: Ints, outputs: Ints) -> tuple[Floats
     structure = network.structure
     rows, columns = np.full((2, structure.size), -1)
     rows[outputs], columns[nodes] = np.arange(len(outputs)), np.arange(len(nodes))
-    edges = np.flatnonzero(rows[network.targets] >= 0)
-    constant, edges = edges[structure.is_bias_edge[edges]], edges[~structure.is_bias_edge[edges]]
+    edges = np.flatnonzero((rows[network.targets] >= 0) & ~structure.is_bias_edge)
     if not len(outputs) or structure.is_product[outputs].any() or (columns[network.sources[edges]] < 0).any():
         return None
     matrix = np.zeros((len(outputs), len(nodes)))
     matrix[rows[network.targets[edges]], columns[network.sources[edges]]] = network.weights[edges]
-    terms = network.weights[constant] * network.biases[network.sources[constant]]
-    return matrix, network.biases[outputs] + np.bincount(rows[network.targets[constant]], terms, len(outputs))
+    return matrix, summed_biases(network)[0][outputs]
 
 
 _LEVEL_LINES = np.stack(np.meshgrid(np.linspace(0, 1, GRID_STEPS + 1), np.linspace(0, 1, GRID_LINES)), axis=2)
@@ -140,7 +139,7 @@ def project_layer(
     `probed` says that the last row is the probe, which is placed but has no say in the axes.
     """
     structure, grid = network.structure, input_grid(plane)
-    jumps = np.array([structure.activation_table[name].has_ties for name in structure.activations])
+    jumps = np.array([each.has_ties for each in structure.functions])
     jumps[np.setdiff1d(network.outputs, nodes)] = False
     wanted = np.append(nodes, np.flatnonzero(jumps & (structure.depths <= structure.depths[nodes].max())))
     on_grid = evaluate_on(network, plane, grid.reshape(-1, 2)[:, np.argsort(plane.axes)], wanted)

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
-from ...arrays import Bools, Ints
+from ...arrays import Bools, Ints, grouped, indices
 from ...network.structure import Structure
 
 
@@ -45,9 +44,8 @@ class PiecePlan:
 def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, ...], sums: bool) -> PiecePlan:
     """Plan the pieces of `wanted` while the nodes `axes` vary. With `sums`, skip the last activations."""
     sources, targets, depths = structure.sources, structure.targets, structure.depths
-    order = np.argsort(depths[targets], kind="stable")
-    bounds = np.searchsorted(depths[targets[order]], np.arange(1, depths.max(initial=0) + 2))
-    edges_by_depth = [order[start:stop] for start, stop in pairwise(bounds.tolist())]
+    by_depth = grouped(np.arange(len(targets)), depths[targets])
+    edges_by_depth = [by_depth.get(depth, indices([])) for depth in range(1, depths.max(initial=0) + 1)]
 
     needed, last_read = np.zeros(structure.size, bool), np.zeros(structure.size, np.intp)
     needed[list(wanted)] = True

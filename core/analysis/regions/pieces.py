@@ -206,15 +206,12 @@ def _sums(network: Network, level: PieceLevel, matrix: Floats, held: Floats) -> 
 
 def _values(network: Network, level: PieceLevel, sums: Floats, slack: Floats, centres: Floats) -> Floats:
     """Return the values' formulas on the polygons round `centres`, which no neuron's line crosses now."""
-    x, y = centres.T
+    structure, (x, y) = network.structure, centres.T
     middle = sums[..., 0] * x + sums[..., 1] * y + sums[..., 2]
     # The middle of a piece is nearer to a line than its farthest corner is, so it gets less slack.
     sides = np.sign(middle) * (abs(middle) > slack / 16)
     for name, rows in level.runs:
-        activation, slopes = (
-            network.structure.activation_table[name],
-            network.structure.slopes[level.nodes[rows], None],
-        )
+        activation, slopes = structure.activation_table[name], structure.slopes[level.nodes[rows], None]
         if activation.piecewise_linear and not activation.jumps:
             sums[rows] *= activation.derivative(sides[rows], sides[rows], slopes)[..., None]
         else:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ... import limits
 from ...arrays import Ints
+from ...compute.plan import summed_biases
 from ...data.dataset import Dataset, key
 from ...errors import BadInput, Progress, listed, no_progress, quoted, unknown
 from ...network import Network, edits
@@ -59,11 +60,9 @@ def separate_data(
     if high is None:
         raise BadInput(unknown("class", label or "", present))
 
-    names = [
-        name
-        for column in inputs
-        for name in ([f"{column.name}={text}" for text in column.labels or ()] or [column.name])
-    ]
+    names = []
+    for column in inputs:
+        names += [f"{column.name}={text}" for text in column.labels or ()] or [column.name]
     limits.NODES.check(len(names))
     limits.CELLS.check(len(names) * len(rows))
     blocks = [
@@ -90,25 +89,20 @@ def apply_line(network: Network, neuron: int, separation: Separation) -> Network
     bias = separation.bias + float(separation.weights @ structure.offsets[network.inputs])
 
     incoming = structure.incoming(neuron)
-    constant, edges = (incoming[structure.is_bias_edge[incoming] == kind] for kind in (True, False))
+    edges = incoming[~structure.is_bias_edge[incoming]]
     clash = edges[network.locked[edges] & (network.weights[edges] != wanted[network.sources[edges]])]
     if len(clash):
         names = listed(network.names(network.sources[clash]))
         raise BadInput(f"The weights from {names} to {quoted(node.name)} are locked. Unlock them first.")
     network = edits.set_weights(network, edges, wanted[network.sources[edges]])
 
-    def bias_now() -> float:
-        return float(
-            network.weights[constant] @ network.biases[network.sources[constant]] + network.biases[neuron]
-        )
-
     if free := free_bias(network, neuron):
         edge, _, factor = free
         network = with_bias(network, neuron, edge, 0.0)  # or the old number would round the new one
-        network = with_bias(network, neuron, edge, (bias - bias_now()) / factor)
-    elif bias != bias_now():
+        network = with_bias(network, neuron, edge, (bias - summed_biases(network)[0].item(neuron)) / factor)
+    elif lacking := bias - summed_biases(network)[0].item(neuron):
         if node.bias_locked:
             raise BadInput(f"The bias of {quoted(node.name)} is locked. Unlock it first.")
-        network = edits.change_nodes(network, [neuron], bias=bias - bias_now())
+        network = edits.change_nodes(network, [neuron], bias=lacking)
     absent = np.setdiff1d(np.flatnonzero(wanted), network.sources[edges])
     return edits.connect(network, absent, np.full(len(absent), neuron), wanted[absent])

@@ -69,18 +69,14 @@ class BackwardSteps:
         return self._named(f"L[{node}]", self._losses[node])
 
     def loss(self, node: int) -> Step:
-        form = form_of(self._loss, self._network.nodes[node].activation)
+        form = form_of(self._loss, activation := self._network.nodes[node].activation)
         title = f"Loss of ⟨{node}⟩ ({form.title})"
         if self._is_true_class(node):
             note = "This is the true class. Only the wrong classes add to the loss."
             return Step(title, [defining(self._loss_of(node), None)], [node], note=note)
         # A sigmoid that has rounded to 0 or 1 would print ln(0) beside a finite loss.
-        from_sum = (
-            form.by_sum
-            and self._network.nodes[node].activation == "sigmoid"
-            and self._forward.values[node] in (0, 1)
-        )
-        formula = form.text_by_sum if from_sum else form.formula
+        rounded = activation == "sigmoid" and self._forward.values[node] in (0, 1)
+        formula = form.text_by_sum if form.by_sum and rounded else form.formula
         line = defining(self._loss_of(node), filled(formula, self._variables(node)))
         return Step(title, [*self._target(node), line], [node])
 
@@ -98,7 +94,7 @@ class BackwardSteps:
             return Quantity(apply("sum", term.symbols), apply("brackets", total))
         return Quantity(apply("mean", term.symbols), apply("/", total, number(count)))
 
-    def batch_loss(self, _subject: int) -> Step:
+    def batch(self, _subject: int) -> Step:
         batch = self._update.batch
         assert batch
         terms = self.over_batch(self._named("L", 0), batch.first.losses.sum(axis=0))
@@ -123,9 +119,7 @@ class BackwardSteps:
         return self._named(f"δ[{node}]", self._back.deltas[node])
 
     def _others_of(self, edge: int) -> Quantity:
-        return self._named(
-            f"P[{self._network.sources[edge]},{self._network.targets[edge]}]", self._back.others[edge]
-        )
+        return self._named(f"P{self._forward.subscript_of(edge)}", self._back.others[edge])
 
     def other_terms(self, edge: int) -> list[Line]:
         """For an edge into a product neuron, work out the product P of that neuron's other terms."""
@@ -160,7 +154,7 @@ class BackwardSteps:
 
     def delta(self, node: int) -> Step:
         network, structure = self._network, self._network.structure
-        activation = structure.activation_table[structure.activations[node]]
+        activation = structure.functions[node]
         is_softmax = activation.name == "softmax"
         group = structure.softmax.tolist() if is_softmax else [node]
         cancels = LOSSES[self._loss].by_sum and (is_softmax or node in self._targets)

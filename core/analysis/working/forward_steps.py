@@ -32,9 +32,11 @@ class ForwardSteps:
     def sum_of(self, node: int) -> Quantity:
         return self.named(f"s[{node}]", self.sums[node])
 
+    def subscript_of(self, edge: int) -> str:
+        return f"[{self.network.sources[edge]},{self.network.targets[edge]}]"
+
     def weight_of(self, edge: int) -> Quantity:
-        network = self.network
-        return self.named(f"w[{network.sources[edge]},{network.targets[edge]}]", network.weights[edge])
+        return self.named(f"w{self.subscript_of(edge)}", self.network.weights[edge])
 
     def term(self, edge: int) -> Quantity:
         return filled(
@@ -76,9 +78,8 @@ class ForwardSteps:
 
     def deciding_sum(self, node: int, value: float) -> Quantity:
         """Give a sum of `node` with enough digits to show which branch its activation takes."""
-        structure = self.network.structure
         variables = self.variables(node) | {"s": self.named(f"s[{node}]", value)}
-        activation = structure.activation_table[structure.activations[node]]
+        activation = self.network.structure.functions[node]
         return precise_enough(activation.formula, variables, activation.arithmetic)["s"]
 
     def sum(self, node: int) -> Step:
@@ -95,7 +96,7 @@ class ForwardSteps:
 
     def value(self, node: int) -> Step:
         structure = self.network.structure
-        activation, nodes = structure.activation_table[structure.activations[node]], [node]
+        activation, nodes = structure.functions[node], [node]
         formula, variables = activation.formula, self.variables(node)
         if activation.name == "softmax":
             formula, nodes = "exp(s) / total", structure.softmax.tolist()

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...compute.evaluation import Trace
 from ...errors import BadInput, quoted
 from ...network import Network, edits
@@ -24,25 +24,13 @@ def why_no_matrices(network: Network) -> str | None:
         return (
             f"{name} multiplies its terms, and a matrix can only add them. Make it sum to see the matrices."
         )
-    layer = _layer_numbers(network)
+    layer = structure.layer_numbers
     edge = int(((layer[network.targets] - layer[network.sources] != 1) & ~structure.is_bias_edge).argmax())
     source, target = map(quoted, network.names([network.sources[edge], network.targets[edge]]))
     return (
         f"The edge from {source} to {target} does not run from one layer to the next, so the weights do not "
         "form one matrix for each layer. Select a neuron to see its weights in the inspector."
     )
-
-
-def _layer_numbers(network: Network) -> Ints:
-    numbers = np.zeros(len(network.nodes), np.intp)
-    for number, nodes in enumerate(network.structure.layers):
-        numbers[nodes] = number
-    return numbers
-
-
-def layer_of(network: Network, node: int) -> int:
-    """Find the number of a node's layer, which is 0 for inputs and bias nodes."""
-    return int(_layer_numbers(network)[node])
 
 
 def read_block(text: str) -> Floats:

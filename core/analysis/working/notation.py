@@ -90,14 +90,11 @@ def precise_enough(
     formula: Expression, variables: Mapping[str, Quantity], arithmetic: Arithmetic | None = None
 ) -> dict[str, Quantity]:
     """Give more digits to the variables whose rounding would change a branch of `formula`."""
-    longer = more_digits(
-        formula, {name: (each.value, each.numbers.text) for name, each in variables.items()}, arithmetic
-    )
-    changed = {
-        name: quantity(variables[name].symbols.text, variables[name].value, text)
-        for name, text in longer.items()
-    }
-    return {**variables, **changed}
+    numbers = {name: (each.value, each.numbers.text) for name, each in variables.items()}
+    result = dict(variables)
+    for name, text in more_digits(formula, numbers, arithmetic).items():
+        result[name] = quantity(variables[name].symbols.text, variables[name].value, text)
+    return result
 
 
 def filled(

@@ -37,14 +37,8 @@ def perceptron_table(
     sources, own = network.sources[edges], network.nodes[node].bias is not None
     parameters = np.append(edges, np.array([len(network.weights) + node] * own, np.intp))
     symbols = [forward.weight_of(edge).symbols.text for edge in edges.tolist()] + [f"b[{node}]"] * own
-    headings = [
-        "Row",
-        *(forward.value_of(source).symbols.text for source in sources.tolist()),
-        "t",
-        "s",
-        "y",
-        "t − y",
-    ]
+    values = [forward.value_of(source).symbols.text for source in sources.tolist()]
+    headings = ["Row", *values, "t", "s", "y", "t − y"]
     table = [
         [*headings, *("Δ" + symbol for symbol in symbols), *symbols],
         ["Start", *[""] * (len(headings) + len(symbols) - 1), *map(show, first.before[parameters])],

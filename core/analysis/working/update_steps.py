@@ -73,14 +73,10 @@ class UpdateSteps:
         w, g = update.before[parameter], update.full_gradients[parameter]
         l1 = chosen.l1 if update.penalized[parameter] else 0.0
         new = optimizer.work(w, g, first, second, chosen.rate, chosen.momentum, count, l1)
-        variables |= {
-            "g": self._named("g", g),
-            "n": self._named("n", count),
-            "l1": quantity("λ₁", l1, in_full(l1)),
-        }
-        variables |= {
-            name: self._small(name, x) for name, x in zip(optimizer.state, (first, second), strict=False)
-        }
+        variables |= {"g": self._named("g", g), "n": self._named("n", count)}
+        variables["l1"] = quantity("λ₁", l1, in_full(l1))
+        for name, value in zip(optimizer.state, (first, second), strict=False):
+            variables[name] = self._small(name, value)
         lines = []
         for name, formula in optimizer.formulas.items():
             result = after if name == "w" else self._small(name, float(new[name]))

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -19,18 +20,8 @@ from .patterns import with_patterns_joined
 from .steps import PASS_THROUGH, OnnxStep
 
 _MEASURES = ("Shape", "Size")
-KNOWN = {
-    *ELEMENTWISE,
-    *MIXING,
-    *PASS_THROUGH,
-    *_MEASURES,
-    "CastLike",
-    "IsNaN",
-    "Imputer",
-    "Constant",
-    "ConstantOfShape",
-    "ReduceMax",
-}
+_WITHOUT_A_RULE = "CastLike", "IsNaN", "Imputer", "Constant", "ConstantOfShape", "ReduceMax"
+KNOWN = {*ELEMENTWISE, *MIXING, *PASS_THROUGH, *_MEASURES, *_WITHOUT_A_RULE}
 _RESCALINGS = ("Scaler", "BatchNormalization", "Add", "Sub", "Mul", "Div")
 _RELABELLINGS = (*PASS_THROUGH, "Cast", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Concat")
 _NUMBERS = limits.Limit(100_000_000, "numbers inside the model")
@@ -66,17 +57,16 @@ def layouts(graph: Graph) -> list[InputLayout]:
         widths = next((list(array.shape) for array in used if array.ndim == 2), widths)
     axes = [first.index(0)] if 0 in first else [0, len(first) - 1, None] if len(first) > 1 else [None]
     found = []
-    for axis in axes:
-        for width in widths:
-            shapes = [
-                tuple(
-                    1 if place == axis else size or (width if place == len(sizes) - 1 else 1)
-                    for place, size in enumerate(sizes)
-                )
-                for sizes in declared
-            ]
-            found.append(InputLayout(shapes, axis, 1 if axis is None else first[axis] or None))
+    for axis, width in product(axes, widths):
+        shapes = [_row_shape(sizes, axis, width) for sizes in declared]
+        found.append(InputLayout(shapes, axis, 1 if axis is None else first[axis] or None))
     return found
+
+
+def _row_shape(sizes: list[int], axis: int | None, width: int) -> tuple[int, ...]:
+    """Fill in an input's open sizes: `width` for the last, and 1 for the others and along `axis`."""
+    last = len(sizes) - 1
+    return tuple(1 if at == axis else size or (width if at == last else 1) for at, size in enumerate(sizes))
 
 
 def follow(graph: Graph, layout: InputLayout, progress: Progress) -> tuple[Neurons, list[Tensor]]:

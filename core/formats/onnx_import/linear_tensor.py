@@ -101,11 +101,8 @@ class Sums:
         rows, nodes, weights = self.entries()
         real = nodes != ONE
         only, weight, constant = np.full(len(self), ONE), np.zeros(len(self)), np.zeros(len(self))
-        only[rows[real]], weight[rows[real]], constant[rows[~real]] = (
-            nodes[real],
-            weights[real],
-            weights[~real],
-        )
+        only[rows[real]], weight[rows[real]] = nodes[real], weights[real]
+        constant[rows[~real]] = weights[~real]
         only[np.bincount(rows[real], minlength=len(self)) > 1] = -1
         return only, weight, constant
 

@@ -77,11 +77,8 @@ def _read(graph: Graph, layout: InputLayout, progress: Progress) -> Project:
     neurons, outputs = follow(graph, layout, lambda share: progress(share / 2))
     values = Sums.stacked([output.terms for output in outputs])
     layer = np.repeat([output.layer for output in outputs], [output.size for output in outputs])
-    pair = (
-        len(values) == 2
-        and len(set(values.single_terms()[0].tolist())) == 1
-        and neurons.add_up_to_one(values)
-    )
+    nodes = values.single_terms()[0]
+    pair = len(nodes) == 2 and bool(nodes[0] == nodes[1]) and neurons.add_up_to_one(values)
     network = neurons.network(values[[1]], layer[1:]) if pair else neurons.network(values, layer)
     check(network, graph, layout, pair, lambda share: progress(0.5 + share / 2))
     network, loss = with_classes(network, graph, layout, pair)

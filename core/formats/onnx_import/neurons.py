@@ -53,6 +53,9 @@ class Neurons:
         self._sums.append(sums)
         return Sums.of(np.arange(first, len(self._kinds)))
 
+    def _linear(self, sums: Sums, product: bool = False) -> Ints:
+        return self.add("linear", sums, product=product).single_terms()[0]
+
     def multiply(self, factors: Sequence[Sums]) -> Sums:
         """Make a product neuron for each row of `factors`, and return their values."""
         count = len(factors[0])
@@ -63,15 +66,12 @@ class Neurons:
             # A factor is one edge, so a longer sum or a node met before needs a neuron of its own.
             apart = (node != ONE) & ((node < 0) | (constant != 0) | (nodes == node).any(axis=0))
             if apart.any():
-                node[apart], weight[apart] = (
-                    self.add("linear", factor[np.flatnonzero(apart)]).single_terms()[0],
-                    1,
-                )
+                node[apart], weight[apart] = self._linear(factor[apart]), 1
             nodes = np.vstack([nodes, node])
             weights.append(weight)
         real = nodes != ONE
         edges = Sums.listing(count, np.nonzero(real)[1], nodes[real], np.array(weights)[real])
-        made = self.add("linear", edges, product=True).single_terms()[0]
+        made = self._linear(edges, product=True)
         return Sums.of(np.where(real.any(axis=0), made, ONE), gains)
 
     def rescale(self, terms: Sums) -> Sums | None:
@@ -130,14 +130,9 @@ class Neurons:
         hidden = np.flatnonzero(live)
         self._check_softmax(hidden, outputs)
 
+        scalings |= {n: _scaling(self._offsets[n], self._scales[n]) for n in self.inputs.tolist()}
         nodes = [
-            Node(
-                str(node),
-                "input",
-                scaling=_scaling(self._offsets[node], self._scales[node]),
-                fill=self._fills.get(node),
-            )
-            for node in self.inputs.tolist()
+            Node(str(n), "input", scaling=scalings[n], fill=self._fills.get(n)) for n in self.inputs.tolist()
         ]
         for node in [*hidden.tolist(), *outputs.tolist()]:
             made, kind = self._kinds[node], "hidden" if live[node] else "output"
@@ -158,7 +153,7 @@ class Neurons:
         own &= ~layer
         scalings = {int(nodes[at]): _scaling(constants[at], weights[at]) for at in np.flatnonzero(own)}
         if not own.all():
-            nodes[~own] = self.add("linear", values[np.flatnonzero(~own)]).single_terms()[0]
+            nodes[~own] = self._linear(values[~own])
         return nodes, scalings
 
     def _live(self, outputs: Ints, sources: Ints, targets: Ints) -> Bools:

@@ -1,6 +1,6 @@
 """Painting, moving and erasing a project's points, given as the network sees them: a value for each node."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -78,33 +78,29 @@ def off_and_on_targets(network: Network, rule: Reading) -> tuple[Floats, Floats]
 
 def with_points(project: Project, inputs: Floats, targets: Floats) -> Project:
     """Add points, with `inputs` of shape (points, inputs) and `targets` of shape (points, outputs)."""
-    ready = ready_to_paint(project)
-    return _with_data(
-        project, ready, edits.add_points(_points(ready), _columns(ready.network, inputs, targets))
-    )
+    return _edited(project, lambda network, data: edits.add_points(data, _columns(network, inputs, targets)))
 
 
 def with_point_moved(project: Project, row: int, values: Mapping[int, float]) -> Project:
     """Change one row. `values` maps a node's index to the new value in that node's column."""
-    ready = ready_to_paint(project)
-    nodes = {ready.network.nodes[index]: value for index, value in values.items()}
-    if any(node.category is not None for node in nodes):
-        raise BadInput("An axis shows a category, so points cannot move along it. Choose other axes.")
-    by_column = {node.column: value for node, value in nodes.items() if node.column}
-    return _with_data(project, ready, edits.set_cells(_points(ready), [row], by_column))
+
+    def move(network: Network, data: Dataset) -> Dataset:
+        nodes = {network.nodes[index]: value for index, value in values.items()}
+        if any(node.category is not None for node in nodes):
+            raise BadInput("An axis shows a category, so points cannot move along it. Choose other axes.")
+        return edits.set_cells(data, [row], {n.column: value for n, value in nodes.items() if n.column})
+
+    return _edited(project, move)
 
 
 def without_points(project: Project, rows: ArrayLike) -> Project:
+    return _edited(project, lambda _, data: edits.erase_points(data, rows))
+
+
+def _edited(project: Project, edit: Callable[[Network, Dataset], Dataset]) -> Project:
     ready = ready_to_paint(project)
-    return _with_data(project, ready, edits.erase_points(_points(ready), rows))
-
-
-def _points(ready: Project) -> Dataset:
     assert ready.data is not None
-    return ready.data
-
-
-def _with_data(project: Project, ready: Project, data: Dataset) -> Project:
+    data = edit(ready.network, ready.data)
     if ready is not project:  # a truth table's rows without targets are no points
         blank = np.all([np.isnan(column.values) for column in data.having("target")], axis=0)
         data = edits.erase_points(data, np.flatnonzero(blank))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -40,6 +40,9 @@ SUFFIX = ".ndraft"
 _T = TypeVar("_T")
 _AT_ONCE = 20_000
 _END = b"\n}\n"
+_COLUMN_KEYS = [key for key in ColumnEntry.__struct_fields__ if key != "values"]
+_DATA_KEYS = [key for key in DataEntry.__struct_fields__ if key not in ("columns", "sides")]
+"""The keys that are saved just as a `Column` and a `Dataset` hold them."""
 _PLAIN_OPENINGS = {
     "Object contains unknown field": "Unknown key",
     "Object missing required field": "Missing key",
@@ -203,21 +206,13 @@ def _cells(listed: object) -> ColumnValues:
     return ColumnValues(np.concatenate([np.array(cells[part], float) for part in _parts(len(cells) or 1)]))
 
 
+def _fields(holder: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(holder, name) for name in names}
+
+
 def _dataset(entry: DataEntry) -> Dataset:
-    columns = [
-        Column(c.name, c.values.values, c.values.labels, c.role, c.task, c.problem, c.dated, c.reason)
-        for c in entry.columns
-    ]
-    data = Dataset(
-        tuple(columns),
-        entry.source,
-        entry.named,
-        None,
-        entry.truth_table,
-        entry.picture,
-        entry.erased,
-        entry.recipe,
-    )
+    columns = (Column(**vars(c.values), **_fields(c, _COLUMN_KEYS)) for c in entry.columns)
+    data = Dataset(tuple(columns), **_fields(entry, _DATA_KEYS))
     if entry.picture and entry.picture[0] * entry.picture[1] != len(data):
         raise BadInput(f"The picture is {entry.picture[0]} × {entry.picture[1]}, but has {len(data):,} rows.")
     return data
@@ -241,14 +236,9 @@ def dumps(project: Project, progress: Progress = no_progress) -> bytes:
         parts["activations"] = _line({each.name: each.text for each in network.own_activations})
     parts["nodes"] = _lines([[_node_entry(node) for node in network.nodes]], b"name")
     parts["edges"] = _lines(edge_entries(), b"from")
-    if project.signed:
-        parts["signed"] = _line(True)
-    if project.training != Settings():
-        parts["training"] = _line(project.training)
-    if project.exercise is not None:
-        parts["exercise"] = _line(project.exercise)
-    if project.learnt:
-        parts["learnt"] = _line(project.learnt)
+    for key, usual in (("signed", False), ("training", Settings()), ("exercise", None), ("learnt", ())):
+        if (value := getattr(project, key)) != usual:
+            parts[key] = _line(value)
     if data is not None:
         parts["data"] = data_part(data, lambda share: progress(0.1 + 0.9 * share))
     pieces = [piece for key, part in parts.items() for piece in (b",\n", b'  "%s": ' % key.encode(), part)]
@@ -256,26 +246,10 @@ def dumps(project: Project, progress: Progress = no_progress) -> bytes:
 
 
 def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
-    head = DataEntry(
-        source=data.source,
-        named=data.named,
-        truth_table=data.truth_table,
-        picture=data.picture,
-        erased=data.erased,
-        recipe=data.recipe,
-        columns=[],
-    )
+    head = DataEntry(**_fields(data, _DATA_KEYS), columns=[])
     pieces = [_line(head).removesuffix(b"]}")]
     for done, column in enumerate(data.columns):
-        entry = ColumnEntry(
-            name=column.name,
-            role=column.role,
-            task=column.task,
-            problem=column.problem,
-            dated=column.dated,
-            reason=column.reason,
-            values=cast(ColumnValues, []),
-        )
+        entry = ColumnEntry(**_fields(column, _COLUMN_KEYS), values=cast(ColumnValues, []))
         pieces += [b",\n    " if done else b"\n    ", _line(entry).removesuffix(b"]}")]
         labels = None if column.labels is None else np.array([*column.labels, None], object)
         for part in _parts(len(column.values)):

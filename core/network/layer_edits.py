@@ -42,10 +42,8 @@ def default_activation(network: Network, kind: Kind) -> str:
 def layer_activation(network: Network) -> str:
     """Choose the activation of a new layer. A smooth output only suits its targets, so it has no say."""
     name = default_activation(network, "hidden")
-    keep = len(network.structure.hidden) or (
-        len(network.outputs) and network.structure.activation_table[name].jumps
-    )
-    return name if keep else "tanh"
+    jumps = len(network.outputs) and network.structure.activation_table[name].jumps
+    return name if len(network.structure.hidden) or jumps else "tanh"
 
 
 def add_matching_node(network: Network, kind: Kind, position: tuple[float, float]) -> Network:

@@ -53,12 +53,10 @@ def layered(
     check_sizes(sizes)
     namer, bias = Namer(), 0.0 if biases else None
     nodes = [Node(namer.for_kind("input"), "input") for _ in range(sizes[0])]
-    nodes += [
-        Node(namer.for_kind("hidden"), "hidden", activation, bias=bias) for _ in range(sum(sizes[1:-1]))
-    ]
-    for _ in range(sizes[-1]):
-        name = "y" if sizes[-1] == 1 else namer.for_kind("output")
-        nodes.append(Node(name, "output", output_activation, bias=bias))
+    hidden = [namer.for_kind("hidden") for _ in range(sum(sizes[1:-1]))]
+    outputs = ["y"] if sizes[-1] == 1 else [namer.for_kind("output") for _ in range(sizes[-1])]
+    nodes += [Node(name, "hidden", activation, bias=bias) for name in hidden]
+    nodes += [Node(name, "output", output_activation, bias=bias) for name in outputs]
     layers = np.split(np.arange(len(nodes)), np.cumsum(sizes[:-1]))
     sources = np.concatenate([np.tile(before, len(after)) for before, after in pairwise(layers)])
     targets = np.concatenate([np.repeat(after, len(before)) for before, after in pairwise(layers)])

@@ -125,11 +125,7 @@ def default_spot(network: Network, kind: Kind) -> tuple[float, float]:
     """Choose where a new node goes when nobody points: below the last of its kind, or in a new column."""
     same_kind = [node.position for node in network.nodes if node.kind == kind]
     if same_kind:
-        wanted = (
-            (same_kind[-1][0] + COLUMN, same_kind[-1][1])
-            if kind == "bias"
-            else (same_kind[-1][0], same_kind[-1][1] + _ROOMY_ROW)
-        )
+        wanted = np.add(same_kind[-1], (COLUMN, 0) if kind == "bias" else (0, _ROOMY_ROW))
     else:
         corner = network.positions.min(axis=0) if network.nodes else np.array([0, -_ROOMY_ROW / 2])
         column, row = {"input": (0, 0), "hidden": (1, 0), "output": (2, 0.5), "bias": (0.3, 1.75)}[kind]

@@ -32,10 +32,8 @@ def with_teachers_setup(project: Project, exercise: Exercise) -> Exercise:
     loss = exercise.loss or project.training.loss
     if loss is None and exercise.most_loss is not None and data:
         loss = default_loss(network, project.samples())
-    slopes = {
-        node.slope for node in network.nodes if network.structure.activation_table[node.activation].has_slope
-    }
-    slopes.discard(DEFAULT_SLOPE)
+    pairs = zip(network.nodes, network.structure.functions, strict=True)
+    slopes = {node.slope for node, function in pairs if function.has_slope} - {DEFAULT_SLOPE}
     own = {each.name: each.text for each in network.own_activations}
     formulas = dict(exercise.formulas) | own
     return exercise.but(

@@ -153,13 +153,13 @@ class BrushLayer(PlotLayer):
             return Gesture()
         if self.tool == "Erase":
             every_point = partial(points_for, session, self._plotted_output(), plane, None)
-            return EraseStroke(self._plot, self._points, points, at, every_point)
+            return EraseStroke(self._plot, self._points, at, every_point)
         if (place := self._points.nearest(at, frame)) is None:
             return None  # the plot pans
         nodes = session.network.inputs[plane.axes].tolist()
         if plane.y is None and self._numbers:
             nodes += session.network.outputs[points.places].tolist()
-        return MovePoint(self._plot, self._points, points, place, nodes)
+        return MovePoint(self._plot, self._points, place, nodes)
 
     def _add(self, spots: Floats) -> None:
         session, plane, plotted = self._session, self._session.live.plane, self._plotted_output()

@@ -16,7 +16,6 @@ from ...core.compute.plane import Box
 from ...core.errors import quoted
 from ..document.document import on_network
 from ..document.gesture import ClickOrDrag, Gesture
-from ..document.session import Session
 from ..widgets.painting import around, distances, draw_arrowhead, draw_text, elided, set_style, text_width
 from ..widgets.theme import pen, theme, tint
 from .plot import Frame, Plot, PlotLayer
@@ -51,6 +50,10 @@ class ScreenLine:
         return self.at(0.5) + np.outer((_REACH + 2, _ARROW), self.normal)
 
 
+_Hit = tuple[str, int, ScreenLine]
+"""A part (a handle, the arrow or the line itself), its neuron, and that one's line."""
+
+
 def _distance(point: Floats, ends: Floats) -> float:
     """Measure from a point to a segment."""
     return float(distances(point[0], point[1], ends.reshape(4)))
@@ -80,17 +83,11 @@ class _LineGesture(ClickOrDrag):
     """Moves a neuron's line, or turns it by a handle."""
 
     def __init__(
-        self,
-        session: Session,
-        drag: LineDrag,
-        line: ScreenLine,
-        frame: Frame,
-        start: QPointF,
-        turning: bool,
-        clicked: Callable[[], object],
+        self, plot: Plot, drag: LineDrag, hit: _Hit, start: QPointF, clicked: Callable[[], object]
     ) -> None:
         super().__init__(start, clicked)
-        self._session, self._drag, self._frame, self._turning = session, drag, frame, turning
+        (part, _, line), frame = hit, plot.frame
+        self._session, self._drag, self._frame, self._turning = plot.session, drag, frame, part == "handle"
         # The pointer keeps its offset from the line, so that nothing jumps.
         self._offset = QPointF(*(line.normal * ((start.toTuple() - line.ends[0]) @ line.normal)).tolist())
         self._pivot = frame.to_values(QPointF(*line.at(0.5).tolist()))
@@ -109,7 +106,7 @@ class _LineGesture(ClickOrDrag):
 
 class LinesLayer(PlotLayer):
     def __init__(self, plot: Plot) -> None:
-        self._session, self._clicked = plot.session, plot.clicked.emit
+        self._session, self._plot = plot.session, plot
         self.visible = True
         self.point_at: Callable[[QPointF, Frame], int | None] = lambda point, frame: None
         """Finds the data point under the pointer, which a click means before it means a line."""
@@ -184,8 +181,7 @@ class LinesLayer(PlotLayer):
         (x, y), (dx, dy) = line.arrow[1].tolist(), line.normal.tolist()
         draw_arrowhead(painter, x, y, dx, dy, 12)
 
-    def _hit(self, point: QPointF, frame: Frame) -> tuple[str, int, ScreenLine] | None:
-        """Find the part under the pointer: a handle, the arrow or a line."""
+    def _hit(self, point: QPointF, frame: Frame) -> _Hit | None:
         lines, chosen, at = self.on_screen, self._chosen, np.array(point.toTuple())
         if chosen in lines:
             line = lines[chosen]
@@ -202,9 +198,8 @@ class LinesLayer(PlotLayer):
         return ("line", nearest, lines[nearest]) if nearest is not None and gaps[nearest] <= _REACH else None
 
     def hover(self, point: QPointF, frame: Frame) -> str | None:
-        if not (hit := self._hit(point, frame)) or (
-            hit[0] == "line" and self.point_at(point, frame) is not None
-        ):
+        hit = self._hit(point, frame)
+        if not hit or (hit[0] == "line" and self.point_at(point, frame) is not None):
             return None
         name = quoted(self._network.nodes[hit[1]].name)
         if hit[0] == "line" and hit[2].outside:
@@ -225,15 +220,15 @@ class LinesLayer(PlotLayer):
         hit = self._hit(start, frame)
         if event.button() != Qt.MouseButton.LeftButton or not hit or not self.cut:
             return None
-        part, neuron, line = hit
+        part, neuron, _ = hit
         click = partial(session.selection.set, [neuron])
         if part == "arrow":
             edit = partial(flipped, neuron=neuron, level=self.cut.level)
             click = partial(session.document.edit_network, "Flip line", edit)
         elif part == "line" and self.point_at(start, frame) is not None:
-            click = partial(self._clicked, start)
+            click = partial(self._plot.clicked.emit, start)
         drag = LineDrag(session.network, neuron, self.cut, frame.box)
-        return _LineGesture(session, drag, line, frame, start, part == "handle", click)
+        return _LineGesture(self._plot, drag, hit, start, click)
 
 
 def _room_for(name: str, line: ScreenLine, frame: Frame, taken: list[QRectF]) -> QRectF | None:

@@ -17,6 +17,7 @@ from ..widgets.basics import ElidedLabel, column, holding, menu_text, offer, sho
 from .brush import BrushLayer
 from .caption import Caption
 from .curve import CurveLayer, curve_heights
+from .plot import PlotLayer
 from .plot_view import MAX_IN_MENU, NEW_POINTS, PlotView
 from .plotted_output import PlottedOutput, choose_output
 from .points import PointsLayer, points_for
@@ -249,15 +250,12 @@ class Regions(PlotView):
             offer(menu, "As classes", partial(self.show_as_classes, True), plotted.as_classes)
             offer(menu, "As shades", partial(self.show_as_classes, False), not plotted.as_classes)
             menu.addSeparator()
-        offer(menu, "First-layer lines", self._toggle_lines, self.lines.visible)
+        offer(menu, "First-layer lines", partial(self._toggle, self.lines, "visible"), self.lines.visible)
         if self.region_map.shown and self.region_map.shown.exact:
-            offer(menu, "Outlines of regions", self._toggle_outlines, self.region_map.outlined)
+            toggle = partial(self._toggle, self.region_map, "outlined")
+            offer(menu, "Outlines of regions", toggle, self.region_map.outlined)
         offer(menu, "Reset zoom", self.reset_zoom)
 
-    def _toggle_outlines(self) -> None:
-        self.region_map.outlined = not self.region_map.outlined
-        self.plot.redraw()
-
-    def _toggle_lines(self) -> None:
-        self.lines.visible = not self.lines.visible
+    def _toggle(self, layer: PlotLayer, option: str) -> None:
+        setattr(layer, option, not getattr(layer, option))
         self.plot.redraw()

@@ -48,8 +48,9 @@ class PaintStroke(Gesture):
 class _OnPoints(Gesture):
     """It shows changed points in the layer's place while it lasts."""
 
-    def __init__(self, plot: Plot, layer: PointsLayer, points: Points) -> None:
-        self._plot, self._layer, self._points = plot, layer, points
+    def __init__(self, plot: Plot, layer: PointsLayer) -> None:
+        assert layer.points
+        self._plot, self._layer, self._points = plot, layer, layer.points
 
     def _show(self, spots: Floats) -> None:
         self._layer.points = replace(self._points, spots=spots)
@@ -62,15 +63,10 @@ class _OnPoints(Gesture):
 
 class EraseStroke(_OnPoints):
     def __init__(
-        self,
-        plot: Plot,
-        layer: PointsLayer,
-        points: Points,
-        start: QPointF,
-        every: Callable[[], Points | None],
+        self, plot: Plot, layer: PointsLayer, start: QPointF, every: Callable[[], Points | None]
     ) -> None:
-        """`every` gives all the points, for when only some of them are shown."""
-        super().__init__(plot, layer, points)
+        """Start rubbing. `every` gives all the points, for when only some of them are shown."""
+        super().__init__(plot, layer)
         self._every, self.at = every, start
         far = plot.frame.rect.bottomRight().toPoint()
         self._rubbed = np.zeros((far.x() + 2 * ERASER, far.y() + 2 * ERASER), bool)
@@ -104,10 +100,10 @@ class EraseStroke(_OnPoints):
 
 
 class MovePoint(_OnPoints):
-    def __init__(self, plot: Plot, layer: PointsLayer, points: Points, place: int, nodes: list[int]) -> None:
-        """`nodes` are those on the axes along which the point may move."""
-        super().__init__(plot, layer, points)
-        self._place, self._nodes, self._spots = place, nodes, points.spots
+    def __init__(self, plot: Plot, layer: PointsLayer, place: int, nodes: list[int]) -> None:
+        """Take hold of a point. `nodes` are those on the axes along which it may move."""
+        super().__init__(plot, layer)
+        self._place, self._nodes, self._spots = place, nodes, self._points.spots
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         free, self._spots = len(self._nodes), self._points.spots.copy()

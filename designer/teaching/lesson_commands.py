@@ -1,6 +1,5 @@
 """Lessons in the Learn menu."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -15,10 +14,6 @@ if TYPE_CHECKING:
 
 def _progress(context: CommandContext, file: LessonFile) -> LessonProgress:
     return LessonProgress(context.session.preferences, file)
-
-
-def _title(file: LessonFile, context: CommandContext) -> str:
-    return menu_text(file.title) + "  ✓" * _progress(context, file).finished
 
 
 def _go_on_title(context: CommandContext) -> str:
@@ -47,10 +42,13 @@ class LessonCommands:
         return self._controller is not None and self._controller.keep_work()
 
     def entries(self) -> list[Entry]:
-        lessons: list[Entry] = [
-            Command(f"lesson {number}", each.title, partial(self._begin, each), title=partial(_title, each))
-            for number, each in enumerate(lesson_files(), 1)
-        ]
+        def command(number: int, file: LessonFile) -> Command:
+            def title(context: CommandContext) -> str:
+                return menu_text(file.title) + "  ✓" * _progress(context, file).finished
+
+            return Command(f"lesson {number}", file.title, lambda _: self.controller.begin(file), title=title)
+
+        lessons: list[Entry] = [command(*each) for each in enumerate(lesson_files(), 1)]
         go_on = Command("lessons", "&Start the lessons", self._go_on, title=_go_on_title)
         return [go_on, Submenu("&Lessons", lessons)]
 
@@ -59,9 +57,6 @@ class LessonCommands:
         for tab in ["Lesson", *(position.step.tabs if position else [])]:
             self._context.workspace.turn_to(tab)
         QTimer.singleShot(0, canvas, canvas.fit)  # once the panel has taken its room
-
-    def _begin(self, file: LessonFile, _context: CommandContext) -> None:
-        self.controller.begin(file)
 
     def _go_on(self, context: CommandContext) -> None:
         """Open the last lesson that was begun, or the next one if that is finished."""

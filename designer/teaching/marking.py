@@ -1,11 +1,11 @@
 """The open exercise's mark, worked out once for the views that show it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.errors import BadInput, Progress
+from ...core.errors import Progress
 from ...core.project import Project
 from ..document.changes import Change, between
 from ..document.session import Session
@@ -31,7 +31,7 @@ class Marking(QObject):
         self.problem = ""
         """Why the exercise cannot be marked at all."""
         self._marked: Project | None = None
-        self._result = Background(session.jobs, self._take)
+        self._result = Background[Any](session.jobs, self._take, failed=self._take)
 
     def update(self) -> None:
         """Mark the project if it has changed. Views call this, so nothing is marked unless it is shown."""
@@ -64,12 +64,9 @@ class Marking(QObject):
         self.changed.emit()
 
 
-def _judge(project: Project, task: "Task | None", progress: Progress) -> "tuple[Task, Mark] | str":
+def _judge(project: Project, task: "Task | None", progress: Progress) -> "tuple[Task, Mark]":
     from ...core.teaching.marking import mark
     from ...core.teaching.task import task_of
 
-    try:
-        task = task or task_of(project)
-    except BadInput as error:
-        return str(error)
+    task = task or task_of(project)
     return task, mark(task, project.network, progress)

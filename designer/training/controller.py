@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 from functools import partial
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -34,17 +35,9 @@ class RunState(Enum):
     """The weights on show are earlier ones of a run. Train goes on from there."""
 
 
-# These run in a thread, and load the training code there the first time.
-def _set_up_train(session: Session, project: Project) -> "TrainJob":
-    from .train_job import TrainJob
-
-    return TrainJob(session, project)
-
-
-def _set_up_solve(session: Session, project: Project) -> "SolveJob":
-    from .solve_job import SolveJob
-
-    return SolveJob(session, project)
+def _set_up(job: str, session: Session, project: Project) -> object:
+    """Make a `TrainJob` or a `SolveJob`. This runs in a thread, and loads the training code there."""
+    return resolve_name(f"{__package__}.{job}")(session, project)
 
 
 class RunController(QObject):
@@ -59,8 +52,11 @@ class RunController(QObject):
         self.unit: StepUnit = "batch"
         self.endless = False
         """Whether to go on past the chosen number of epochs."""
-        self._train = RunMethod("Train", partial(_set_up_train, session), self._begin_training)
-        self._solve = RunMethod("Solve", partial(_set_up_solve, session), self._begin_solving, solves=True)
+        train, solve = (
+            partial(_set_up, job, session) for job in ("train_job:TrainJob", "solve_job:SolveJob")
+        )
+        self._train = RunMethod("Train", train, self._begin_training)
+        self._solve = RunMethod("Solve", solve, self._begin_solving, solves=True)
         self._preflight = Preflight(session, self._announce)
         self._trainer: TrainJob | None = None
         self._solver: SolveJob | None = None

@@ -1,8 +1,7 @@
 """The worksheet: which steps one row takes, in which order. A step is written only when it is asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import groupby
 from typing import Literal
 
@@ -72,7 +71,11 @@ class Sheet:
         self.update: Update | None = None
         """None when the working stops after the forward pass, for the reason in `obstacle`."""
         self.obstacle = self._work(project, memory, progress)
-        self._writers = self._writers_by_kind()
+        self._writers: list[object] = [self.forward]
+        """Each kind of step is written by the method of its name in one of these."""
+        if self.update:
+            backward = BackwardSteps(self.forward, self.update, self.targets)
+            self._writers += [backward, UpdateSteps(self.forward, backward, self.update)]
         parts = [*self._forward_pass(), *(self._learning(self.update) if self.update else [("stop", [0])])]
         self._kinds = np.repeat([_KINDS.index(kind) for kind, _ in parts], [len(part) for _, part in parts])
         self._subjects = np.concatenate([indices(part) for _, part in parts])
@@ -121,33 +124,6 @@ class Sheet:
         rows = training[start : start + size]
         return Batch(self.network, samples, rows, self.chosen) if len(rows) > 1 else None
 
-    def _writers_by_kind(self) -> dict[str, Callable[[int], Step]]:
-        forward, update = self.forward, self.update
-        writers = {
-            "feature": forward.feature,
-            "scale": forward.scale,
-            "sum": forward.sum,
-            "value": forward.value,
-            "unscale": forward.unscale,
-        }
-        if not update:
-            assert self.obstacle
-            return {**writers, "stop": partial(_stop, self.obstacle)}
-        backward = BackwardSteps(forward, update, self.targets)
-        updates = UpdateSteps(forward, backward, update)
-        return {
-            **writers,
-            "loss": backward.loss,
-            "total": backward.total,
-            "batch": backward.batch_loss,
-            "error": backward.error,
-            "value_gradient": backward.value_gradient,
-            "delta": backward.delta,
-            "gradient": updates.gradient,
-            "update": updates.update,
-            "table": partial(perceptron_table, forward, update, self._samples, self.row),
-        }
-
     def _groups(self) -> list[list[int]]:
         """List the neurons in order of computing: each alone, except that the softmax outputs go together."""
         structure = self.network.structure
@@ -156,22 +132,17 @@ class Sheet:
         return [list(nodes) for _, nodes in groupby(neurons, group.__getitem__)]
 
     def _forward_pass(self) -> Iterator[tuple[str, list[int]]]:
-        network = self.network
-        yield "feature", network.structure.features.tolist()
-        yield (
-            "scale",
-            [node for node in network.structure.input_layer.tolist() if network.nodes[node].scaling],
-        )
+        nodes, structure = self.network.nodes, self.network.structure
+        yield "feature", structure.features.tolist()
+        yield "scale", [node for node in structure.input_layer.tolist() if nodes[node].scaling]
         for group in self._groups():
             yield from (("sum", group), ("value", group))
-        yield "unscale", [node for node in network.outputs.tolist() if network.nodes[node].scaling]
+        yield "unscale", [node for node in structure.outputs.tolist() if nodes[node].scaling]
 
     def _learning(self, update: Update) -> Iterator[tuple[str, list[int] | Ints]]:
         network, structure = self.network, self.network.structure
         owners = np.concatenate([network.targets, np.arange(structure.size)])
-        present = np.flatnonzero(
-            np.concatenate([np.ones(len(network.weights), bool), structure.has_own_bias])
-        )
+        present = np.flatnonzero(np.append(np.ones(len(network.weights), bool), structure.has_own_bias))
         present = present[np.argsort(owners[present], kind="stable")]
         parameters = np.split(present, np.searchsorted(owners[present], np.arange(1, structure.size)))
         with_targets = network.outputs[~np.isnan(update.targets)].tolist()
@@ -181,11 +152,9 @@ class Sheet:
             if not update.batch:
                 yield "table", [node for node in with_targets if 0 < len(parameters[node]) <= MAX_WEIGHTS]
             return
-        yield from (
-            ("loss", with_targets),
-            ("total", [0] * (len(with_targets) > 1)),
-            ("batch", [0] * bool(update.batch)),
-        )
+        yield "loss", with_targets
+        yield "total", [0] * (len(with_targets) > 1)
+        yield "batch", [0] * bool(update.batch)
         # With cross-entropy, an output that feeds nothing goes straight to its delta.
         chained = np.ones(structure.size, bool)
         if LOSSES[self.chosen.loss].by_sum:
@@ -205,8 +174,13 @@ class Sheet:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, place: int) -> Step:
+        kind, subject = self.kind(place), int(self._subjects[place])
+        if kind == "stop" and self.obstacle:
+            return Step("The working stops here", nodes=self.obstacle.nodes, message=self.obstacle.message)
         with np.errstate(all="ignore"):
-            return self._writers[self.kind(place)](int(self._subjects[place]))
+            if kind == "table" and self.update:
+                return perceptron_table(self.forward, self.update, self._samples, self.row, subject)
+            return next(getattr(writer, kind) for writer in self._writers if hasattr(writer, kind))(subject)
 
     def kind(self, place: int) -> str:
         return _KINDS[self._kinds[place]]
@@ -265,10 +239,6 @@ def choices(
     """Resolve the settings that training would use, in batches of this size."""
     batched = project.with_settings(batch=batch)
     return resolve(batched, samples or _one_row(inputs, targets, None))
-
-
-def _stop(obstacle: Obstacle, _subject: int) -> Step:
-    return Step("The working stops here", nodes=obstacle.nodes, message=obstacle.message)
 
 
 def sheet_for_row(project: Project, number: int, digits: int = USUAL_DIGITS) -> Sheet:

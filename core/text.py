@@ -111,7 +111,7 @@ def decode_as(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def with_newlines(text: str) -> str:
-    """With every kind of line break as a newline. It goes in runs, so that other threads get their turn."""
+    """Turn every kind of line break into a newline, in runs so that other threads get their turn."""
     translate, run = io.IncrementalNewlineDecoder(None, True).decode, 1_000_000
     return "".join(translate(text[at : at + run], at + run >= len(text)) for at in range(0, len(text), run))
 

@@ -23,7 +23,7 @@ SYSTEM_PACKAGES = (
 
 
 def application(display: bool = True) -> "QApplication":
-    """The one application. Without `display` it draws to memory, the same on every machine's screen."""
+    """Return the one application. Without `display` it draws to memory, the same on every machine."""
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     if not display:
         os.environ["QT_HASH_SEED"] = "0"  # a PDF lists its fonts in the order of a hash table
@@ -58,7 +58,7 @@ def _print_unless_about_the_screen(_kind: object, _context: object, message: str
 
 
 def _check_display() -> None:
-    """Qt aborts where it cannot reach a display, so the usual causes are looked for first."""
+    """Look for the usual reasons why no display can be reached, since Qt would abort."""
     from PySide6.QtCore import QLibraryInfo
 
     if (
@@ -79,7 +79,7 @@ def _collect_garbage() -> None:
 
 
 def open_window(file: str | None) -> "Window":
-    """The first window, shown, with `file` or what was open last."""
+    """Show the first window, with `file` or what was open last."""
     from PySide6.QtCore import QTimer
 
     from . import opening

@@ -22,7 +22,7 @@ def picture_data(
     source: str = "Picture",
     progress: Progress = no_progress,
 ) -> Dataset:
-    """`pixels` holds 0 to 255, top row first, in shape (height, width) or (height, width, 3 or 4).
+    """Make data of `pixels`: 0 to 255, top row first, of shape (height, width) or (height, width, 3 or 4).
 
     A larger picture shrinks until its longer side is `side`. Along that side x or y runs from −1 to 1,
     with y growing upwards. The targets run from 0 to 1, and what is transparent is white.
@@ -50,7 +50,7 @@ def picture_data(
 
 
 def _shrunk(image: NDArray[np.generic], height: int, width: int, progress: Progress) -> Floats:
-    """Each new pixel is the mean of those that it covers."""
+    """Shrink a picture, so that each new pixel is the mean of those that it covers."""
     tops, lefts = (
         np.arange(new + 1) * old // new for new, old in zip((height, width), image.shape, strict=False)
     )
@@ -83,7 +83,7 @@ def levels_of(values: Floats) -> NDArray[np.uint8]:
 
 
 def sample_picture(side: int = 256) -> NDArray[np.uint8]:
-    """A sailing boat under the sun, in RGB: smooth sky, straight edges, a circle and ripples."""
+    """Draw a sailing boat under the sun, in RGB: smooth sky, straight edges, a circle and ripples."""
     y, x = np.meshgrid(np.linspace(1, -1, side), np.linspace(-1, 1, side), indexing="ij")
     image = np.array([250.0, 215, 170]) + ((y + 1) / 2)[..., None] * np.array([-170, -75, 60])
     sea = y < -0.42 + 0.035 * np.sin(11 * x)

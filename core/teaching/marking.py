@@ -16,7 +16,7 @@ from ..errors import BadInput, Progress, no_progress
 from ..losses import LOSSES
 from ..network import Network
 from ..text import exact, short
-from ..training.targets import loss_targets
+from ..training.targets import UnsuitableLoss, loss_targets
 from .building_rules import Check, building_checks
 from .task import Task
 
@@ -79,9 +79,8 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
     if exercise.most_loss is not None:
         try:
             in_units, targets = _in_teachers_units(task, network, samples)
-        except BadInput as error:
-            # The advice to choose another loss is not for a student.
-            checks.append(Check(_loss_rule(task), str(error).rpartition(". ")[0] + "."))
+        except UnsuitableLoss as error:
+            checks.append(Check(_loss_rule(task), error.reason))  # its advice is not for a student
         else:
             loss = 0.0
             for rows in tiles:

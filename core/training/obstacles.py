@@ -11,11 +11,11 @@ from ..compute.undefined import check_defined
 from ..data.samples import Samples, node_matrix
 from ..engine.parameters import learners
 from ..errors import BadInput, listed
-from ..network import Network, edits
+from ..network import Network, edits, layer_edits
 from ..network.paths import reached
 from ..project import Project
 from .defaults import resolve
-from .targets import has_targets, loss_targets
+from .targets import UnsuitableLoss, has_targets, loss_targets
 
 Fix = Callable[[Project], Project]
 
@@ -24,7 +24,7 @@ Fix = Callable[[Project], Project]
 class Obstacle:
     kind: str
     """One of no_data, no_targets, undefined, locked, no_gradient, loss, equal_weights and missing_biases."""
-    message: str
+    reason: str
     nodes: tuple[int, ...] = ()
     blocks: bool = True
     """Whether training refuses to start. Otherwise it runs, and will probably not get far."""
@@ -32,10 +32,12 @@ class Obstacle:
     fix: Fix | None = None
     """None only where the user has to supply something, such as data."""
 
+    advice: str = ""
+    """What to do by hand, which is left unsaid where `fix` is offered."""
+
     @property
-    def reason(self) -> str:
-        """Return the message without the advice in its last sentence."""
-        return self.message.rpartition(". ")[0] + "." if ". " in self.message else self.message
+    def message(self) -> str:
+        return f"{self.reason} {self.advice}".strip()
 
 
 def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle]:
@@ -56,17 +58,9 @@ def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle
     found += _gradient(network, network.outputs[has_targets(samples)], chosen.optimizer == "perceptron")
     try:
         loss_targets(network, samples, chosen.loss)
-    except BadInput as error:
-        found.append(
-            Obstacle(
-                "loss",
-                str(error),
-                (),
-                True,
-                "Use a loss that fits",
-                partial(Project.with_settings, loss=None),
-            )
-        )
+    except UnsuitableLoss as error:
+        fix = partial(Project.with_settings, loss=None)
+        found.append(Obstacle("loss", error.reason, (), True, "Use a loss that fits", fix, error.advice))
     if chosen.optimizer != "perceptron":
         found += _equal_weights(network)
     found += _missing_biases(network)
@@ -107,10 +101,12 @@ def remedied(project: Project, taken: list[Obstacle]) -> Project:
 
 
 def _about(
-    network: Network, nodes: Ints, kind: str, message: str, blocks: bool, fix_title: str, fix: Fix
+    network: Network, nodes: Ints, kind: str, blocks: bool, fix: Fix, texts: tuple[str, ...]
 ) -> Obstacle:
-    text = message.replace("{}", listed(network.names(nodes), 6))
-    return Obstacle(kind, text, tuple(nodes.tolist()), blocks, fix_title, fix)
+    """Make an obstacle. `texts` are the reason, with `{}` for the nodes, the advice and the fix's title."""
+    reason, advice, fix_title = texts
+    reason = reason.replace("{}", listed(network.names(nodes), 6))
+    return Obstacle(kind, reason, tuple(nodes.tolist()), blocks, fix_title, fix, advice)
 
 
 def _changing(nodes: Ints, **fields: object) -> Fix:
@@ -125,48 +121,52 @@ def _targets(project: Project, samples: Samples) -> Iterator[Obstacle]:
     if not len(samples) and project.data is not None:
         given = ~np.isnan(node_matrix(network, network.outputs, project.data)).all(axis=0)
     bare = network.outputs[~given]
-    message = "There are no targets for {}. Type them into the table, or choose a column of the data."
+    reason, advice = (
+        "There are no targets for {}.",
+        "Type them into the table, or choose a column of the data.",
+    )
     if not given.any():
-        yield Obstacle("no_targets", message.replace("{}", listed(network.names(bare))), tuple(bare.tolist()))
+        yield Obstacle(
+            "no_targets", reason.format(listed(network.names(bare))), (*bare.tolist(),), advice=advice
+        )
     elif len(bare):
 
         def hide(project: Project) -> Project:
-            soft = np.intersect1d(bare, network.structure.softmax)
-            project = _changing(soft, activation="sigmoid")(project)
-            return _changing(bare, kind="hidden", scaling=None, column=None, category=None, other=None)(
-                project
-            )
+            return project.with_network(layer_edits.change_kind(project.network, bare, "hidden"))
 
-        yield _about(network, bare, "no_targets", message, not len(samples), "Make them hidden", hide)
+        yield _about(
+            network, bare, "no_targets", not len(samples), hide, (reason, advice, "Make them hidden")
+        )
     elif not len(samples):
         yield Obstacle("no_data", "Every row has a missing value. Fill some in, or ignore that column.")
 
 
 def _gradient(network: Network, outputs: Ints, perceptron: bool) -> Iterator[Obstacle]:
     structure = network.structure
-    flat = np.array([structure.activation_table[name].is_flat for name in structure.activations], bool)
+    flat = np.array([each.is_flat for each in structure.functions], bool)
     feeding = reached(network, outputs, backwards=True)
     able = learners(network) & feeding
     if not able.any():
         if feeding[network.targets].any() or (feeding & structure.has_own_bias).any():
-            message = "Every weight and bias that affects {} is locked. Unlock some."
-            yield _about(network, outputs, "locked", message, True, "Unlock everything", _unlock)
+            texts = "Every weight and bias that affects {} is locked.", "Unlock some.", "Unlock everything"
+            yield _about(network, outputs, "locked", True, _unlock, texts)
         else:
-            message = "No edge leads into {}, so there is no weight to learn. Connect the inputs to it."
-            yield _about(network, outputs, "locked", message, True, "Connect the inputs", _connect)
+            reason = "No edge leads into {}, so there is no weight to learn."
+            texts = reason, "Connect the inputs to it.", "Connect the inputs"
+            yield _about(network, outputs, "locked", True, _connect, texts)
     elif perceptron:
         if len(stuck := np.setdiff1d(np.flatnonzero(able), network.outputs)):
-            message = "The perceptron rule changes only edges into outputs, so {} will not learn."
+            reason = "The perceptron rule changes only edges into outputs, so {} will not learn."
             blocks = not able[outputs].any()
-            yield _about(network, stuck, "no_gradient", message, blocks, "Use backpropagation", _smooth)
+            yield _about(network, stuck, "no_gradient", blocks, _smooth, (reason, "", "Use backpropagation"))
     elif (able & ~reached(network, outputs, backwards=True, passable=~flat)).any():
-        message = (
-            "A step or other flat activation has no gradient, so nothing can be learned through {}. Change "
-            "to sigmoid or tanh, lock the weights that lead there, or train the outputs alone with the "
-            "perceptron rule."
+        texts = (
+            "A step or other flat activation has no gradient, so nothing can be learned through {}.",
+            "Change to sigmoid or tanh, lock the weights that lead there, or train the outputs alone with "
+            "the perceptron rule.",
+            "Use smooth activations",
         )
-        steps = np.flatnonzero(flat & feeding)
-        yield _about(network, steps, "no_gradient", message, True, "Use smooth activations", _smooth)
+        yield _about(network, np.flatnonzero(flat & feeding), "no_gradient", True, _smooth, texts)
 
 
 def _equal_weights(network: Network) -> Iterator[Obstacle]:
@@ -185,18 +185,9 @@ def _equal_weights(network: Network) -> Iterator[Obstacle]:
         alike.setdefault((marks[index], node.activation, node.combine, node.bias), []).append(index)
     twins = [index for group in alike.values() for index in group if len(group) > 1 or not sizes[index]]
     if twins:
-        message = (
-            "The weights of {} are equal, so training cannot tell them apart. Start from random weights."
-        )
-        yield _about(
-            network,
-            np.sort(twins),
-            "equal_weights",
-            message,
-            False,
-            "Randomize weights",
-            Project.with_fresh_weights,
-        )
+        reason = "The weights of {} are equal, so training cannot tell them apart."
+        texts = reason, "Start from random weights.", "Randomize weights"
+        yield _about(network, np.sort(twins), "equal_weights", False, Project.with_fresh_weights, texts)
 
 
 def _missing_biases(network: Network) -> Iterator[Obstacle]:
@@ -205,17 +196,14 @@ def _missing_biases(network: Network) -> Iterator[Obstacle]:
     # What a linear hidden neuron lacks, the biases of the neurons that it feeds make up for.
     lacking[structure.hidden] &= np.array(structure.activations)[structure.hidden] != "linear"
     if len(nodes := np.flatnonzero(lacking)):
-        message = "Without a bias, the sum of {} is 0 whenever its sources are. Most tasks need one."
-        yield _about(
-            network, nodes, "missing_biases", message, False, "Add biases", _changing(nodes, bias=0.0)
-        )
+        reason = "Without a bias, the sum of {} is 0 whenever its sources are."
+        texts = reason, "Most tasks need one.", "Add biases"
+        yield _about(network, nodes, "missing_biases", False, _changing(nodes, bias=0.0), texts)
 
 
 def _unlock(project: Project) -> Project:
     network = edits.lock_edges(project.network, np.arange(len(project.network.weights)), False)
-    return _changing(np.flatnonzero(network.structure.bias_locked), bias_locked=False)(
-        project.with_network(network)
-    )
+    return project.with_network(edits.change_nodes(network, network.structure.bias_locked, bias_locked=False))
 
 
 def _connect(project: Project) -> Project:
@@ -225,8 +213,7 @@ def _connect(project: Project) -> Project:
 
 def _smooth(project: Project) -> Project:
     """Replace each activation without a gradient by a smooth one: tanh if it goes below 0, else sigmoid."""
-    structure = project.network.structure
-    entries = [structure.activation_table[name] for name in structure.activations]
+    entries = project.network.structure.functions
     for signed, smooth in ((False, "sigmoid"), (True, "tanh")):
         nodes = np.flatnonzero([entry.is_flat and (entry.low < 0) == signed for entry in entries])
         project = _changing(nodes, activation=smooth)(project)

@@ -28,8 +28,14 @@ def examples_of(network: Network, samples: Samples, loss: str) -> Examples:
     return Examples(network, samples.inputs, loss_targets(network, samples, loss), loss)
 
 
+class UnsuitableLoss(BadInput):
+    def __init__(self, reason: str, advice: str) -> None:
+        super().__init__(f"{reason} {advice}")
+        self.reason, self.advice = reason, advice
+
+
 def loss_targets(network: Network, samples: Samples, loss: str) -> Floats:
-    """Return the `t` of `loss`, of shape (rows, outputs). Raise `BadInput` if the loss does not suit.
+    """Return the `t` of `loss`, of shape (rows, outputs). It may raise `UnsuitableLoss`.
 
     They are scaled; ±1 for a margin loss; 1 for the true class and 0 for the rest for the multiclass hinge;
     and NaN for an output without targets.
@@ -39,7 +45,7 @@ def loss_targets(network: Network, samples: Samples, loss: str) -> Floats:
     def refuse(wrong: Bools, need: str, advice: str = "Choose another loss, such as squared.") -> None:
         if (wrong & given).any():
             names = listed(network.names(network.outputs[wrong & given]))
-            raise BadInput(f"The loss {loss} needs {need}, unlike {names}. {advice}")
+            raise UnsuitableLoss(f"The loss {loss} needs {need}, unlike {names}.", advice)
 
     if loss in (*MARGIN_LOSSES, "multiclass_hinge"):
         rule = samples.reading(network, loss)
@@ -56,8 +62,6 @@ def loss_targets(network: Network, samples: Samples, loss: str) -> Floats:
     if loss == "cross_entropy":
         activations = [network.nodes[index].activation for index in network.outputs.tolist()]
         refuse(~np.isin(activations, ("sigmoid", "softmax")), "sigmoid or softmax outputs")
-        refuse(
-            np.count_nonzero((targets < 0) | (targets > 1), axis=0) > 0,
-            "outputs whose targets lie between 0 and 1",
-        )
+        outside = np.count_nonzero((targets < 0) | (targets > 1), axis=0) > 0
+        refuse(outside, "outputs whose targets lie between 0 and 1")
     return targets

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...core.analysis.problems import Problem, Report, find_problems
 from ...core.project import Project
@@ -30,13 +30,11 @@ from ..widgets.basics import (
 
 
 class _ProblemRow(QWidget):
-    def __init__(self, problem: Problem, show: Callable[[], object], fix: Callable[[str], object]) -> None:
+    def __init__(self, problem: Problem, show: Callable[[], object], fix: Callable[[int], object]) -> None:
         super().__init__()
         self.why = label(problem.why, wrap=True)
         self.why.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.fixes: list[QPushButton] = [
-            button(menu_text(title), partial(fix, title)) for title in problem.fixes
-        ]
+        self.fixes = [button(menu_text(title), partial(fix, at)) for at, title in enumerate(problem.fixes)]
         self.point = named(link("Show", show, "Select its nodes on the canvas"), f"Show: {problem.title}")
         heading = row(label(problem.title, "strong"), self.point, None, *self.fixes, spacing=6)
         self.setLayout(column(heading, self.why, spacing=2))
@@ -118,7 +116,7 @@ class ProblemsPanel(View):
         self._enable()
 
     def _enable(self) -> None:
-        """A fix suits only the project that was checked."""
+        """Enable the buttons that apply. A fix suits only the project that was checked."""
         moving = self.session.document.moving
         ready = self._is_current and not moving
         alike = (
@@ -133,11 +131,12 @@ class ProblemsPanel(View):
     def _point_at(self, place: int) -> None:
         self.session.selection.set(self.problems[place].nodes)
 
-    def _fix(self, place: int, title: str) -> None:
+    def _fix(self, place: int, choice: int) -> None:
         problem = self.problems[place]
+        title, fix = list(problem.fixes.items())[choice]
         self.setFocus()  # the button is about to go, and the list may go too
         before = len(self.session.network.nodes)
-        if self._is_current and edit_large(self.session, title, problem.fixes[title]):
+        if self._is_current and edit_large(self.session, title, fix):
             gone = before - len(self.session.network.nodes)
             done = f"Removed {counted(gone, 'node')}" if gone > 0 else f"{problem.title}: {title}"
             self.session.hint(f"{done}. Undo takes it back.")

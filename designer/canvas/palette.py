@@ -81,7 +81,7 @@ class _Tile(QAbstractButton):
             self._session.begin(_Carry(self._palette, self._kind, event.globalPosition()))
 
     def mouseDoubleClickEvent(self, _event: QMouseEvent, /) -> None:
-        """Its first click has added the node."""
+        """Do nothing, since the first click has added the node."""
 
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
         if isinstance(self._session.gesture, _Carry):

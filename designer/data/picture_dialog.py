@@ -25,7 +25,7 @@ _PREVIEW = 288
 
 
 def read_picture(path: Path) -> NDArray[np.uint8]:
-    """RGBA, the right way up. It uses no QObject that outlives it, so a job may call it."""
+    """Read a picture as RGBA, the right way up. It uses no QObject that outlives it, so a job may call it."""
     with about(path, "read"):
         path.open("rb").close()
         reader = QImageReader(str(path))

@@ -18,7 +18,7 @@ from ..widgets.dialogs import Dialog, file_to_open, file_to_write
 
 
 def open_model(context: CommandContext, path: Path) -> None:
-    """It opens as a new project, so that Save never writes over the model."""
+    """Open a model as a new project, so that Save never writes over the model."""
     context.session.last_opened = path.absolute()
 
     def opened(project: Project) -> None:

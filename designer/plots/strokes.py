@@ -25,7 +25,7 @@ def _along(start: QPointF, end: QPointF, spacing: float) -> list[QPointF]:
 
 class PaintStroke(Gesture):
     def __init__(self, plot: Plot, start: QPointF, add: Callable[[Floats], object]) -> None:
-        """`add` is given the spots, in the plot's values."""
+        """Start a stroke. `add` is given the spots, in the plot's values."""
         self._plot, self._add, self._last = plot, add, start
         self.spots = [plot.frame.rounded(start)]
         plot.redraw()

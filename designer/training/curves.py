@@ -35,14 +35,14 @@ def recipe(record: RunRecord) -> str:
 
 
 def _rounded_up(value: float) -> float:
-    """The axes then move now and then, instead of in every frame."""
+    """Round an axis's end up, so that it moves now and then instead of in every frame."""
     value = min(max(value, 1e-100), 1e100)
     unit = 10.0 ** math.floor(math.log10(value))
     return next(step * unit for step in _ROUND if step * unit >= value * (1 - 1e-9))
 
 
 def _heights(record: RunRecord, measure: Measure) -> tuple[Floats, Floats, Floats]:
-    """Epochs, and the figures for training and test rows."""
+    """Return the epochs, and the figures for training and test rows."""
     assert record.curves
     epochs, loss, accuracy, test_loss, test_accuracy = record.curves
     return (epochs, loss, test_loss) if measure == "loss" else (epochs, 100 * accuracy, 100 * test_accuracy)
@@ -102,7 +102,7 @@ class CurvesView(View):
         self.show_measure(other.measure)
 
     def place_of(self, epochs: ArrayLike) -> Floats:
-        """Along the plot's axis."""
+        """Convert epochs to places along the plot's axis."""
         return np.log1p(epochs) if self.logarithmic else np.asarray(epochs, float)
 
     def finish(self) -> None:

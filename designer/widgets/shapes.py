@@ -7,7 +7,7 @@ from ...core.network import Kind
 
 
 def face(kind: Kind, body: QRectF) -> QRectF:
-    """The part of a node that its map fills: for an output, the inner ring."""
+    """Find the part of a node that its map fills: for an output, the inner ring."""
     inset = body.width() / 18 if kind == "output" else 0
     return body.adjusted(inset, inset, -inset, -inset)
 
@@ -24,7 +24,7 @@ def draw_outline(painter: QPainter, kind: Kind, body: QRectF) -> None:
 
 
 def draw_shape(painter: QPainter, kind: Kind, body: QRectF, ring: float = 0.0) -> None:
-    """`ring` is the gap between an output's two circles, where the usual one would be too fine."""
+    """Draw a node. `ring` is the gap between an output's circles, where the usual one is too fine."""
     draw_outline(painter, kind, body)
     if kind == "output":
         painter.drawEllipse(body.adjusted(ring, ring, -ring, -ring) if ring else face(kind, body))

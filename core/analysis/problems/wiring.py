@@ -59,7 +59,7 @@ def unconnected(case: Case) -> Iterator[Problem]:
             values = case.traced.values[0, spare]
             fixes["Remove"] = on_network(partial(without_constants, nodes=spare, values=values))
         why = "No path leads from an input to {}, so the value there is the same for every row."
-        why += " Removing moves that value into the biases that follow." * ("Remove" in fixes)
+        why += " Removing moves that value into the biases that follow." * bool(len(spare))
         yield case.problem("unconnected", "Reads no input", why, constant, fixes)
 
 

@@ -122,7 +122,7 @@ class BackwardSteps:
         return self._named(f"P{self._forward.subscript_of(edge)}", self._back.others[edge])
 
     def other_terms(self, edge: int) -> list[Line]:
-        """For an edge into a product neuron, work out the product P of that neuron's other terms."""
+        """Work out the product P of a product neuron's terms other than this edge's."""
         network, target = self._network, self._network.targets[edge]
         if not network.structure.is_product[target]:
             return []

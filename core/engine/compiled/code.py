@@ -106,7 +106,7 @@ class Address:
     """A stand-in for a place among 8-byte items. Adding moves it, and indexing reads a whole number."""
 
     def __init__(self, code: Code, name: str, runs: int = 1) -> None:
-        """With several `runs`, each place holds an item for each. Indexing then reads the first run's."""
+        """Hold an item for each of the `runs` in every place. Indexing reads the first run's."""
         self.code, self._name, self._runs = code, name, runs
 
     def __str__(self) -> str:

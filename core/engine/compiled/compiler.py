@@ -19,7 +19,7 @@ class Compiler:
     """Raises `OSError` where the system cannot run the code. Any thread may use it."""
 
     def __init__(self, lanes: int | None = None, side_by_side: bool = False) -> None:
-        """`lanes` is the numbers to a vector. By default it is as many as this processor takes at once.
+        """Compile for vectors of `lanes` numbers: by default, as many as this processor takes at once.
 
         With `side_by_side`, they belong to as many `runs`, and not to the data rows of one.
         """

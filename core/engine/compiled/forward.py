@@ -40,7 +40,7 @@ class ForwardProgram:
     def __init__(
         self, compiler: Compiler, structure: Structure, width: int, ties: bool, planes: int = 1
     ) -> None:
-        """The memory has room for `planes` numbers per cell. Training needs more than one."""
+        """Make room for `planes` numbers per cell. Training needs more than one."""
         targets = len(structure.outputs) if planes > 1 else 0
         self.compiler, self.width, self._plan, self._ties = compiler, width, plan_for(structure), ties
         min_to_halve = _WORK_TO_HALVE / width if planes > 1 and not ties else math.inf

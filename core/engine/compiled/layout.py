@@ -29,7 +29,7 @@ class ParameterLayout:
     """A cell is a place for one weight or bias. There are `count`, from `FIRST_CELL` on."""
 
     def __init__(self, structure: Structure, lanes: int, min_to_halve: float) -> None:
-        """A block of at least `min_to_halve` edges gets two matrices, each for half of its sources."""
+        """Give a block of at least `min_to_halve` edges two matrices, each for half of its sources."""
         plan, self._lanes, self.count = plan_for(structure), lanes, 0
         self.weights: Ints = np.full(len(structure.sources), -1)
         """Per edge, its place in the memory."""

@@ -19,7 +19,7 @@ class SideBySideTrainer(Trainer):
     """Its state has one more axis, for the runs. One that overflows does not stop, but is marked."""
 
     def __init__(self, examples: Examples, members: Sequence[Member]) -> None:
-        """The members must have one wiring, as many rows, and settings that give the same tapes."""
+        """Join members that have one wiring, as many rows, and settings that give the same tapes."""
         super().__init__(*members[0])
         self._compiler = compiler = host_compiler(side_by_side=True)
         # Each sets its memory up as usual, and keeps alive the arrays that it points to.

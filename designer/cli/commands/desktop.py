@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def _quoted(word: str) -> str:
-    """For an Exec line, which is unescaped twice: as a value, and then as a command."""
+    """Quote a word for an Exec line, which is unescaped twice: as a value, and then as a command."""
     return '"' + re.sub(r'["`$\\]', r"\\\g<0>", word).replace("\\", "\\\\").replace("%", "%%") + '"'
 
 

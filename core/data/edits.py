@@ -26,12 +26,6 @@ CellsByColumn = Mapping[str, Cell | Sequence[Cell] | np.ndarray]
 """A column's name → a cell for each row, or one cell for them all."""
 
 
-def blank(inputs: Sequence[str] = ("x1", "x2"), target: str = "y") -> Dataset:
-    """Make a data set with no rows yet, for painting classes into."""
-    columns = [Column(name, np.empty(0)) for name in inputs]
-    return Dataset((*columns, Column(target, np.empty(0), role="target", task="classes")), "Painted")
-
-
 def add_points(data: Dataset, cells: CellsByColumn) -> Dataset:
     """Add rows at the end. A column that `cells` leaves out has missing values in them."""
     count = max((len(_listed(given)) for given in cells.values()), default=1)

@@ -64,12 +64,11 @@ def _shrunk(image: NDArray[np.generic], height: int, width: int, progress: Progr
     return result
 
 
-def picture_of(data: Dataset, values: Floats | None = None) -> NDArray[np.uint8]:
-    """RGB of shape (height, width, 3): the data's picture, or that of `values` of shape (rows, 1 or 3)."""
+def picture_of(data: Dataset) -> NDArray[np.uint8]:
+    """Turn the data back into its picture, as RGB of shape (height, width, 3)."""
     if data.picture is None:
         raise BadInput("The data is not a picture.")
-    if values is None:
-        values = np.array([column.values for column in data.having("target")]).T
+    values = np.array([column.values for column in data.having("target")]).T
     if values.shape not in ((len(data), 1), (len(data), 3)):
         raise BadInput("A picture needs one output for brightness, or three for red, green and blue.")
     width, height = data.picture
@@ -77,7 +76,7 @@ def picture_of(data: Dataset, values: Floats | None = None) -> NDArray[np.uint8]
 
 
 def levels_of(values: Floats) -> NDArray[np.uint8]:
-    """RGB from 0 to 255, for values of shape (height, width, 1 or 3)."""
+    """Convert values of shape (height, width, 1 or 3) to RGB from 0 to 255."""
     levels = (255 * np.nan_to_num(values).clip(0, 1)).round().astype(np.uint8)
     return np.broadcast_to(levels, (*values.shape[:2], 3)).copy()
 

@@ -30,16 +30,12 @@ def offer_to_save(context: CommandContext) -> bool:
 
 
 def replace_project(
-    context: CommandContext,
-    project: Project,
-    path: Path | None = None,
-    name: str = "Untitled",
-    kept: bool = True,
+    context: CommandContext, project: Project, path: Path | None = None, name: str = "Untitled"
 ) -> bool:
     """Open `project` in place of the present one, unless the user would lose work by it."""
     if not context.session.user.may_drop_work():
         return False
-    context.document.open(project, path, name, kept)
+    context.document.open(project, path, name)
     context.canvas.setFocus()
     if path:
         _remember(context, path)

@@ -11,7 +11,7 @@ from ...compute.lines import threshold_sum
 from ...compute.plane import Box, Plane, evaluate_on
 from ...errors import Progress, no_progress
 from ...network import Network
-from .pieces import MOST_PIECES, NotPiecewiseLinear, Pieces, pieces
+from .pieces import NotPiecewiseLinear, Pieces, pieces
 from .polygons import ROUNDING, Polygons
 
 _GRID = 1 << 20
@@ -46,11 +46,10 @@ def exact_regions(
     nodes: Ints,
     threshold: float,
     classes_of: Callable[[Floats], Ints],
-    most: int = MOST_PIECES,
     progress: Progress = no_progress,
 ) -> ExactRegions:
     """Find one neuron's regions by its `threshold`, or the winner's among `nodes`. May raise `NoPieces`."""
-    cut = partial(pieces, network, plane.box, nodes, axes=plane.axes, probe=plane.probe, most=most)
+    cut = partial(pieces, network, plane.box, nodes, axes=plane.axes, probe=plane.probe)
     try:
         found, of_sums, level = cut(progress=progress), False, threshold
     except NotPiecewiseLinear:

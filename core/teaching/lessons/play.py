@@ -8,7 +8,7 @@ from ...project import Project
 from ..handout import same_values
 from .goals import Finding, judge, passes
 from .recipes import Attempt, prepare, press
-from .schema import Lesson, LessonStep, Recipe
+from .schema import Lesson, LessonRecipe, LessonStep
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class LessonPosition:
             attempt = Attempt(self._follow(before.step.show, before._start(progress), progress).project)
         return self._follow(self.step.setup, attempt, progress)
 
-    def _follow(self, recipe: Recipe, attempt: Attempt, progress: Progress | None) -> Attempt:
+    def _follow(self, recipe: LessonRecipe, attempt: Attempt, progress: Progress | None) -> Attempt:
         """Apply a recipe. Without `progress`, no button is pressed."""
         if recipe.like:
             attempt = self._follow(self.lesson.setups[recipe.like], attempt, progress)

@@ -14,7 +14,7 @@ from ...errors import BadInput, Progress, no_progress
 from ...network import Kind, Network, Node, bias_forms, edits, layout
 from ...project import Project
 from ...settings import Settings
-from .schema import Button, Neuron, Recipe
+from .schema import Button, LessonRecipe, Neuron
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ def given(settings: Settings) -> dict[str, object]:
     return {name: value for name, value in msgspec.structs.asdict(settings).items() if value is not None}
 
 
-def prepare(recipe: Recipe, attempt: Attempt) -> Attempt:
+def prepare(recipe: LessonRecipe, attempt: Attempt) -> Attempt:
     """Apply everything in `recipe` but its `like` and its `press`."""
     project, data = attempt.project, _data(recipe)
     if recipe.training:
@@ -75,7 +75,7 @@ def press(button: Button, times: int, attempt: Attempt, progress: Progress = no_
     return replace(attempt, project=result.project)
 
 
-def _data(recipe: Recipe) -> Dataset | None:
+def _data(recipe: LessonRecipe) -> Dataset | None:
     if made := recipe.generate:
         return generate(made.name, made.rows, made.noise, made.seed, **made.options)
     if recipe.columns:
@@ -90,7 +90,7 @@ def _data(recipe: Recipe) -> Dataset | None:
     return None
 
 
-def _edited(recipe: Recipe, network: Network) -> Network:
+def _edited(recipe: LessonRecipe, network: Network) -> Network:
     kinds: list[tuple[Kind, list[str]]] = [
         ("input", recipe.inputs),
         ("bias", recipe.bias_nodes),

@@ -43,7 +43,7 @@ class Generated(_LessonTable, frozen=True):
     options: dict[str, int] = {}
 
 
-class Recipe(_LessonTable, frozen=True):
+class LessonRecipe(_LessonTable, frozen=True):
     """Changes to a project, made in the order of these fields. It serves as a set-up and as "Show me"."""
 
     like: str | None = None
@@ -103,8 +103,8 @@ class LessonStep(_LessonTable, frozen=True):
     after: str
     """What there is to notice, shown once the step is done."""
     goal: Goal
-    show: Recipe
-    setup: Recipe = Recipe()
+    show: LessonRecipe
+    setup: LessonRecipe = LessonRecipe()
     carry: bool = False
     """Whether it goes on from where the step before ended, or from an empty project."""
     tabs: list[Tab] = []
@@ -115,4 +115,4 @@ class LessonStep(_LessonTable, frozen=True):
 
 class Lesson(_LessonTable, frozen=True):
     steps: Annotated[list[LessonStep], msgspec.Meta(min_length=1)]
-    setups: dict[str, Recipe] = {}
+    setups: dict[str, LessonRecipe] = {}

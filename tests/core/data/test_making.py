@@ -7,6 +7,8 @@ import pytest
 
 from neurodraft.core import BadInput
 from neurodraft.core.data import edits
+from neurodraft.core.data.column import Column
+from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import GENERATORS, generate
 from neurodraft.core.data.picture import picture_data, picture_of
 from neurodraft.core.data.roles import choose
@@ -84,7 +86,9 @@ def test_painting_moving_and_erasing(data):
     assert rows(erased) == [[1, 2.5, "m"], [5, 7, "a"], [6, 8.5, "a"]]
     assert erased.by_name["kind"].labels == ("a", "m")
     assert rows(data) == [[1, 2, "m"], [3, 4, "z"]]
-    assert rows(edits.add_points(edits.blank(), {"x1": 1, "x2": 2, "y": "0"})) == [[1, 2, 0]]
+    target = Column("y", np.empty(0), role="target", task="classes")
+    empty = Dataset((Column("x1", np.empty(0)), Column("x2", np.empty(0)), target))
+    assert rows(edits.add_points(empty, {"x1": 1, "x2": 2, "y": "0"})) == [[1, 2, 0]]
 
 
 def test_a_lone_point_of_a_new_class_leaves_the_target_classes():

@@ -14,7 +14,7 @@ from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.network.layers import parameter_counts, pyramid_size
 from neurodraft.core.teaching.lessons.goals import passes, typical_miss
 from neurodraft.core.teaching.lessons.recipes import Attempt, prepare, press
-from neurodraft.core.teaching.lessons.schema import Neuron, Recipe
+from neurodraft.core.teaching.lessons.schema import LessonRecipe, Neuron
 from neurodraft.core.training.defaults import resolve
 from neurodraft.core.training.obstacles import obstacles
 from neurodraft.core.training.run import Run
@@ -84,7 +84,7 @@ def size(attempt):
 def test_a_neuron():
     assert out(start(1, 1), CORNERS).tolist() == [0, 0, 0, 1]
     for weight, enough in ((1.49, False), (1.5, True)):
-        attempt = prepare(Recipe(outputs={"y": Neuron(sources={"x1": weight})}), start(1, 2))
+        attempt = prepare(LessonRecipe(outputs={"y": Neuron(sources={"x1": weight})}), start(1, 2))
         assert passes(stage(1, 2).judge(attempt)) == enough
     assert sums(start(1, 3), [start(1, 3).probe]) == asked(1, 3) == 2 * 3 - 0.5 * 4
     assert net(start(1, 4)).weights.tolist() == [2, 1]
@@ -199,7 +199,7 @@ def test_folds_multiply_the_bends(folds, bends):
     for fold in range(folds):
         hidden |= {f"a{fold}": Neuron("relu", sources, 0), f"b{fold}": Neuron("relu", sources, -0.5)}
         sources = {f"a{fold}": 2.0, f"b{fold}": -4.0}
-    recipe = Recipe(inputs=["x"], hidden=hidden, outputs={"y": Neuron("linear", sources)})
+    recipe = LessonRecipe(inputs=["x"], hidden=hidden, outputs={"y": Neuron("linear", sources)})
     grid = np.linspace(0, 1, 4097)[:, None]
     heights = out(prepare(recipe, Attempt(Project())), grid)
     assert np.count_nonzero(np.diff(heights, 2)) == bends and says((12, 3), f"{bends:,}")

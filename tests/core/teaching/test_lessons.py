@@ -18,7 +18,7 @@ from neurodraft.core.teaching.lessons.goals import passes
 from neurodraft.core.teaching.lessons.library import parse_lesson
 from neurodraft.core.teaching.lessons.play import LessonPosition
 from neurodraft.core.teaching.lessons.recipes import Attempt, prepare, press
-from neurodraft.core.teaching.lessons.schema import Recipe
+from neurodraft.core.teaching.lessons.schema import LessonRecipe
 
 EXAMPLE = re.findall(
     r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs/lessons.md").read_text("utf-8"), re.S
@@ -30,7 +30,7 @@ def done(place, attempt):
 
 
 def changed(attempt, **recipe):
-    return prepare(msgspec.convert(recipe, Recipe), attempt)
+    return prepare(msgspec.convert(recipe, LessonRecipe), attempt)
 
 
 @pytest.mark.parametrize("place", PLACES, ids=str)

@@ -29,7 +29,7 @@ class QuasiNewton:
     @staticmethod
     def cost(objective: Objective) -> float:
         """Estimate the effort of one step, in the units of `EFFORT`."""
-        per_row = len(objective.network.weights) / 2 + 8 * len(objective.network.nodes)
+        per_row = len(objective.network.weights) / 10 + len(objective.network.nodes)
         return (_STRIDE + 1) * (len(objective.inputs) * per_row + 200 * len(objective.units) + 2e5)
 
     def measure(self, vector: Floats) -> tuple[float, int]:

@@ -41,7 +41,10 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
         return sizes
     if inputs <= 3 and len(data) >= MIN_ROWS_TO_SPLIT:
         return [max(12, min(outputs, 32))] * 2
-    smallest = 16 if len(data) >= MIN_ROWS_TO_SPLIT else min(max(2 * inputs, 8), 16)
+    # Many rows can teach more neurons without overfitting: 16 below 6,000 rows, and 64 from 16,000.
+    smallest = (
+        max(len(data) // 2_000 * 8, 16) if len(data) >= MIN_ROWS_TO_SPLIT else min(max(2 * inputs, 8), 16)
+    )
     wanted = min(max(smallest, 2 * outputs, round(2 * math.sqrt(inputs * outputs))), 64)
     return [4 if inputs <= 2 and len(data) <= 4 and outputs == 1 else wanted]
 

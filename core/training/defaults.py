@@ -32,9 +32,12 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
     momentum = (saved.momentum or 0.0) if OPTIMIZERS[optimizer].has_momentum else 0.0
     batch = rows if saved.batch == "all" else min(saved.batch or _batch(optimizer, rows), rows)
     loss = saved.loss or ("half_squared" if optimizer == "perceptron" else default_loss(network, samples))
-    rate = saved.rate
+    guarded = samples is not None and optimizer != "perceptron" and wants_guard(saved, samples)
+    # A falling rate lets the weights settle. A named optimizer stays exactly that optimizer.
+    falling, rate = guarded and not saved.optimizer, saved.rate
     if rate is None:
-        rate = _rate(network, optimizer, loss, rows)
+        # A falling rate starts twice as high, so that its mean is the usual rate.
+        rate = _rate(network, optimizer, loss, rows) * (2 if falling and optimizer == "adam" else 1)
         if optimizer in ("sgd", "sgd_pruning"):
             rate *= min(2 * (1 - momentum), 1) / (batch if saved.sum else 1)
         rate = float(f"{rate:.1g}")
@@ -52,10 +55,9 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
         in_order=bool(saved.in_order),
         seed=saved.seed or 0,
     )
-    if samples is None or optimizer == "perceptron" or not wants_guard(saved, samples):
+    if not guarded:
         return settings
-    # A falling rate lets the weights settle. A named optimizer stays exactly that optimizer.
-    decay = 0 if saved.optimizer else epochs * math.ceil(rows / batch)
+    decay = epochs * math.ceil(rows / batch) if falling else 0
     return replace(
         settings, l2=l2_for(_MIDDLING_STRENGTH, rows, settings), l2_source="open", decay_updates=decay
     )

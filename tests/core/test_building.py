@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from neurodraft.core import BadInput, Project, limits, load, save
-from neurodraft.core.building import attach, project_for_data, with_new_network
+from neurodraft.core.building import attach, default_hidden, project_for_data, with_new_network
+from neurodraft.core.data.column import Column
+from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.picture import picture_data
 from neurodraft.core.data.predictions import with_predictions
@@ -50,6 +52,12 @@ def test_awkward_columns_still_make_a_network():
     project = project_for_data(read_text("h1,same,huge,y\n1,0.1,1e308,h1\n2,0.1,-1e308,b\n3,0.1,0,same\n"))
     assert [node.scaling.scale for node in project.network.nodes[1:3]] == pytest.approx([1, 8.16497e307])
     assert project.samples().targets.argmax(axis=1).tolist() == [1, 0, 2]
+
+
+@pytest.mark.parametrize("rows, width", [(100, 16), (5_000, 16), (8_000, 32), (50_000, 64)])
+def test_many_rows_get_more_neurons(rows, width):
+    data = Dataset(tuple(Column(name, np.arange(rows) + 0.5) for name in "abcdy"))
+    assert default_hidden(data, 4, 1) == [width]
 
 
 def test_the_default_test_share():

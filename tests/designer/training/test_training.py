@@ -237,10 +237,10 @@ def test_moving_a_node_and_saving_leave_it_going(ui, trainer, running, until, tm
 
 def test_another_rate_goes_on_at_once_and_reset_goes_back_before_both(ui, trainer, running, until):
     field = ui.find("Rate")
-    assert field.placeholderText() == "0.01 (auto)"
+    assert field.placeholderText() == "0.02 (auto)"
     type_into(field, "0,002")
     until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
-    assert [record.chosen.rate for record in trainer.runs.records] == [0.01, 0.002]
+    assert [record.chosen.rate for record in trainer.runs.records] == [0.02, 0.002]
     ui.push("Reset")
     assert not trainer.going
     assert same(ui.network, running.network)

@@ -97,9 +97,9 @@ class Project:
         """Read the data as the network sees it, with the project's split."""
         if self.data is None:
             raise BadInput("There is no data yet. Type targets into the table, or open a data file.")
-        share, seed, split_copies = self._split
+        share, seed, split_copies, validation_share = self._split
         learnt = RowMatcher(self.network, self.data).find(self.learnt) if share and self.learnt else None
-        return samples(self.network, self.data, share, seed, learnt, split_copies)
+        return samples(self.network, self.data, share, seed, learnt, split_copies, validation_share)
 
     @property
     def samples_key(self) -> object:
@@ -110,5 +110,11 @@ class Project:
         return self.data, self._split, learnt, wiring(self.network, self.data)
 
     @property
-    def _split(self) -> tuple[float, int, bool]:
-        return self.training.test_share or 0, self.training.split_seed or 0, bool(self.training.split_copies)
+    def _split(self) -> tuple[float, int, bool, float]:
+        saved = self.training
+        return (
+            saved.test_share or 0,
+            saved.split_seed or 0,
+            bool(saved.split_copies),
+            saved.validation_share or 0,
+        )

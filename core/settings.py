@@ -34,6 +34,15 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """Kept apart from `seed`, so that the test rows stay the ones that scaling never saw."""
     split_copies: bool | None = None
     """Whether rows with equal inputs may fall on both sides of the split, as in files of version 1."""
+    validation_share: float | None = None
+    """The share of the training rows to set aside. They are scored as the run goes on, and never learnt."""
+    patience: int | None = None
+    """End after this many epochs without a lower validation loss, and keep the best epoch. 0 never ends."""
+    keep_best: bool | None = None
+    """Keep the weights of the epoch with the least validation loss, even without a patience."""
+    dropout: float | None = None
+    falling_rate: bool | None = None
+    """Whether the rate falls to 0 over the run. By default it does only under the guard."""
 
     def check(self) -> None:
         """Raise `BadInput` for a setting that is unknown or out of range."""
@@ -44,11 +53,17 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
         for title, value in (("rate", self.rate), ("L1 strength", self.l1), ("L2 strength", l2)):
             if value is not None and (isinstance(value, str) or not 0 <= value < math.inf):
                 raise BadInput(f"The {title} must be a finite number, 0 or more, not {value}.")
-        for title, value in (("momentum", self.momentum), ("test share", self.test_share)):
+        for title, value in (
+            ("momentum", self.momentum),
+            ("test share", self.test_share),
+            ("validation share", self.validation_share),
+            ("dropout", self.dropout),
+        ):
             if value is not None and not 0 <= value < 1:
                 raise BadInput(f"The {title} must be at least 0 and below 1, not {value}.")
         for title, value, least, most in (
             ("number of epochs", self.epochs, 0, MOST_EPOCHS),
+            ("patience", self.patience, 0, MOST_EPOCHS),
             ("batch size", None if self.batch == "all" else self.batch, 1, 2**63 - 1),
             ("seed", self.seed, 0, 2**63 - 1),
             ("split seed", self.split_seed, 0, 2**63 - 1),
@@ -82,3 +97,6 @@ class ResolvedSettings:
     """While it is open, the guard against overfitting has yet to choose, and `l2` is a middling value."""
     dropout: float = 0.0
     """The chance that a hidden neuron is dropped for a row, in training only."""
+    patience: int = 0
+    keep_best: bool = False
+    """Whether the run ends with the weights of its best epoch. It always does with a patience."""

@@ -33,6 +33,8 @@ class Samples:
     """Each row's place in the data set."""
     test: Bools
     """Which rows are held out from training."""
+    validation: Bools
+    """Which rows are set aside from the training rows, to choose settings and the best epoch by."""
     numbers: Bools
     """Per output, whether the user has said that its column holds numbers."""
     learnt_note: str = ""
@@ -40,6 +42,19 @@ class Samples:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def training(self) -> Bools:
+        """Which rows the network learns from."""
+        return ~(self.test | self.validation)
+
+    @property
+    def parts(self) -> dict[str, Bools]:
+        """The rows of each part, by its name. A part may have none."""
+        return {"training": self.training, "validation": self.validation, "test": self.test}
+
+    def part_of(self, place: int) -> str:
+        return next(name for name, rows in self.parts.items() if rows[place])
 
     def some_inputs(self, cells: int) -> Floats:
         """Take evenly spaced rows, of about this many cells at most."""
@@ -68,7 +83,8 @@ class Samples:
         return int(found[0]) if len(found) else None
 
     def only(self, rows: Ints) -> "Samples":
-        return Samples(self.inputs[rows], self.targets[rows], self.rows[rows], self.test[rows], self.numbers)
+        arrays = self.inputs, self.targets, self.rows, self.test, self.validation
+        return Samples(*(array[rows] for array in arrays), numbers=self.numbers)
 
     @cached_property
     def _telling_targets(self) -> Floats:
@@ -190,6 +206,7 @@ def samples(
     seed: int = 0,
     learnt: Bools | None = None,
     split_copies: bool = False,
+    validation_share: float = 0.0,
 ) -> Samples:
     """Read the data, fill its gaps and split it. `learnt` marks the data's rows that must not be held out.
 
@@ -208,18 +225,22 @@ def samples(
     skipped |= gaps[:, np.isnan(fills)].any(axis=1) | (gaps.all(axis=1) & bool(len(fills)))
     rows = np.flatnonzero(~skipped)
 
-    test, note = np.zeros(len(rows), bool), ""
+    test, validation, note = np.zeros(len(rows), bool), np.zeros(len(rows), bool), ""
+    target = next(filter(None, columns), None)
     if test_share and len(rows) and not data.truth_table:
         prints = None if split_copies else fingerprints(enumerate(inputs.T), len(data))[rows]
         barred = test if learnt is None else learnt[rows]
-        test = held_out(data, rows, next(filter(None, columns), None), test_share, seed, barred, prints)
+        test = held_out(data, rows, target, test_share, seed, barred, prints)
         if barred.any() and test.sum() < int(0.9 * test_share * len(rows)):
             note = _learnt_note(int(test.sum()))
+    if validation_share and len(rest := rows[~test]) and not data.truth_table:
+        prints = fingerprints(enumerate(inputs.T), len(data))[rest]
+        validation[~test] = held_out(data, rest, target, validation_share, seed, None, prints)
     np.copyto(inputs, fills, where=gaps)
     if len(rows) < len(data):
         inputs, targets = inputs.T.take(rows, axis=1).T, targets.T.take(rows, axis=1).T
     numbers = np.array([column is not None and column.task == "numbers" for column in columns], bool)
-    return Samples(inputs, targets, rows, test, numbers, note)
+    return Samples(inputs, targets, rows, test, validation, numbers, note)
 
 
 def _learnt_note(test_rows: int) -> str:

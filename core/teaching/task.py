@@ -95,7 +95,9 @@ class Task:
             self.data.by_name[str(bound.nodes[node].column)].task == "numbers" for node in bound.outputs
         ]
         no_test = np.zeros(len(self.rows), bool)
-        return bound, Samples(bound.structure.filled(inputs), targets, self.rows, no_test, np.array(numbers))
+        return bound, Samples(
+            bound.structure.filled(inputs), targets, self.rows, no_test, no_test, np.array(numbers)
+        )
 
     @cached_property
     def _input_names(self) -> dict[str, Terminal]:

@@ -27,17 +27,20 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
     saved.check()
     if samples is None and project.data is not None:
         samples = project.samples()
-    rows = max(int((~samples.test).sum()), 1) if samples is not None else 1
+    rows = max(int(samples.training.sum()), 1) if samples is not None else 1
     optimizer = saved.optimizer or default_optimizer(network, bool(saved.momentum))
     momentum = (saved.momentum or 0.0) if OPTIMIZERS[optimizer].has_momentum else 0.0
     batch = rows if saved.batch == "all" else min(saved.batch or _batch(optimizer, rows), rows)
     loss = saved.loss or ("half_squared" if optimizer == "perceptron" else default_loss(network, samples))
     guarded = samples is not None and optimizer != "perceptron" and wants_guard(saved, samples)
     # A falling rate lets the weights settle. A named optimizer stays exactly that optimizer.
-    falling, rate = guarded and not saved.optimizer, saved.rate
+    settling, rate = guarded and not saved.optimizer, saved.rate
+    falling = settling if saved.falling_rate is None else saved.falling_rate
     if rate is None:
-        # A falling rate starts twice as high, so that its mean is the usual rate.
-        rate = _rate(network, optimizer, loss, rows) * (2 if falling and optimizer == "adam" else 1)
+        # The guard's falling rate starts twice as high, so that its mean is the usual rate.
+        rate = _rate(network, optimizer, loss, rows) * (
+            2 if falling and settling and optimizer == "adam" else 1
+        )
         if optimizer in ("sgd", "sgd_pruning"):
             rate *= min(2 * (1 - momentum), 1) / (batch if saved.sum else 1)
         rate = float(f"{rate:.1g}")
@@ -54,13 +57,14 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
         sum=bool(saved.sum),
         in_order=bool(saved.in_order),
         seed=saved.seed or 0,
+        decay_updates=epochs * math.ceil(rows / batch) if falling else 0,
+        dropout=saved.dropout or 0.0,
+        patience=saved.patience or 0,
+        keep_best=bool(saved.patience or saved.keep_best),
     )
     if not guarded:
         return settings
-    decay = epochs * math.ceil(rows / batch) if falling else 0
-    return replace(
-        settings, l2=l2_for(_MIDDLING_STRENGTH, rows, settings), l2_source="open", decay_updates=decay
-    )
+    return replace(settings, l2=l2_for(_MIDDLING_STRENGTH, rows, settings), l2_source="open")
 
 
 def wants_guard(saved: Settings, samples: Samples) -> bool:

@@ -45,7 +45,7 @@ def with_best_l2(
     """
     if settings.l2_source != "open":
         return settings
-    training, start = samples.only(np.flatnonzero(~samples.test)), randomize(network, settings.seed)
+    training, start = samples.only(np.flatnonzero(samples.training)), randomize(network, settings.seed)
     digest = hashlib.sha256()
     for array in (training.inputs, training.targets, start.weights, start.biases, start.locked):
         digest.update(array.tobytes())

@@ -12,10 +12,10 @@ from ..engine.trainer import usable_cores
 from ..engine.training import runs_at_once
 from ..errors import Cancelled, Progress, no_progress
 from ..network import Network
-from .run_group import RunGroup, RunPlan, RunResult
+from .run_group import RunGroup, RunPlan, RunResult, plan_like_train
 from .targets import examples_of
 
-__all__ = ["RunPlan", "RunResult", "finished_runs", "train_many"]
+__all__ = ["RunPlan", "RunResult", "finished_runs", "plan_like_train", "train_many"]
 
 _REPORT_SECONDS = 0.02
 _MANY_PLANS = 48
@@ -37,7 +37,7 @@ def finished_runs(
 
     `progress` is called from this thread. Raising in it, or closing the iterator, stops the other runs.
     """
-    training_rows, stopping = np.flatnonzero(~samples.test), threading.Event()
+    training_rows, stopping = np.flatnonzero(samples.training), threading.Event()
     rows = [training_rows if plan.rows is None else plan.rows for plan in plans]
     shares, examples = np.zeros(len(plans)), {}
 

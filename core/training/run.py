@@ -103,7 +103,7 @@ class Run:
             self._restart(with_best_l2(self.project.network, self.samples, self.chosen, progress))
 
     def _restart(self, settings: ResolvedSettings) -> None:
-        self.chosen, rows = settings, np.flatnonzero(~self.samples.test)
+        self.chosen, rows = settings, np.flatnonzero(self.samples.training)
         self._trainer = trainer_for(self.project.network, self._examples, settings, rows)
         self.rows = len(rows)
         self.diverged: Diverged | None = None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..data.samples import Samples
 from ..engine.loss import Examples
 from ..engine.parameters import with_vector
 from ..engine.trainer import Trainer
@@ -25,6 +26,13 @@ class RunPlan(NamedTuple):
     validation_rows: Ints | None = None
     patience: int = 0
     """End after this many epochs without a lower validation loss, and keep the best epoch. 0 never ends."""
+
+
+def plan_like_train(start: Network, settings: ResolvedSettings, samples: Samples) -> RunPlan:
+    """Plan the run that Train would make: on the same rows, with the same patience and best epoch."""
+    validation = np.flatnonzero(samples.validation) if samples.validation.any() else None
+    patience = settings.patience or (settings.epochs + 1) * settings.keep_best
+    return RunPlan(start, settings, np.flatnonzero(samples.training), None, validation, patience)
 
 
 class RunResult(NamedTuple):

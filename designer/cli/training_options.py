@@ -1,6 +1,6 @@
 """The options of `train` and `explain`, and the report that `train` and `solve` print."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace, _ActionsContainer
 from typing import Any
 
 from ...core.losses import LOSSES
@@ -41,6 +41,7 @@ def add_training_options(parser: ArgumentParser) -> None:
     add("--momentum", type=number, metavar="M", help=text)
     add("--l1", type=number, metavar="λ", help="add λ × sign(w) to each weight's gradient")
     add_l2_option(group)
+    add("--dropout", type=number, metavar="P", help="the chance that a hidden neuron is dropped for a row")
     add("--epochs", type=int, metavar="N", help="how many passes to make over the training rows")
     add("--batch", type=_batch, metavar="N|all", help="rows to an update")
     for on, off, name, on_text, off_text in (
@@ -50,6 +51,14 @@ def add_training_options(parser: ArgumentParser) -> None:
         add(on, dest=name, action="store_const", const=True, help=on_text)
         add(off, dest=name, action="store_const", const=False, help=f"{off_text} (the default)")
     add("--test-share", type=number, metavar="F", help="the share of rows to hold out, such as 0.2")
+    text = "the share of the training rows to set aside for validation"
+    add("--validation-share", type=number, metavar="F", help=text)
+    text = "end after N epochs without a lower validation loss, and keep the best epoch"
+    add("--patience", type=int, metavar="N", help=text)
+    text = "keep the epoch with the least validation loss, even without a patience"
+    add("--keep-best", action=BooleanOptionalAction, help=text)
+    text = "lower the rate to 0 over the run, along a cosine"
+    add("--falling-rate", action=BooleanOptionalAction, help=text)
     add("--seed", type=int, metavar="N", help="for shuffling and --start")
     add("--start", choices=list(STARTS), help="draw the unlocked weights afresh before training")
 

@@ -67,7 +67,7 @@ class Case:
                 self._no_data = f"{error} The data cannot be used as it is"
         self.sample = self.data.only(some_rows(self.data, self._max_rows)) if self.data else self._made_up()
         """Some training rows and some test rows or, without data, made-up rows."""
-        self.rows = self.sample.only(np.flatnonzero(~self.sample.test))
+        self.rows = self.sample.only(np.flatnonzero(self.sample.training))
         self.has_targets: Bools = has_targets(self.rows) & bool(self.data)
         """Per output, whether it has targets."""
 
@@ -75,7 +75,7 @@ class Case:
     def basis(self) -> str:
         if not self.data:
             return f"{self._no_data}, so only the wiring and the weights were checked."
-        count = int((~self.data.test).sum())
+        count = int(self.data.training.sum())
         sample = f"a sample of {len(self.rows):,} of " * (len(self.rows) < count)
         return f"Checked on {sample}{counted(count, 'training row')}."
 
@@ -87,9 +87,8 @@ class Case:
         with np.errstate(all="ignore"):
             rows = self.structure.offsets[inputs] + self.structure.scales[inputs] * rows
         targets = np.tile(self.structure.offsets[self.network.outputs], (count, 1))
-        return Samples(
-            rows, targets, np.arange(count), np.zeros(count, bool), np.ones(targets.shape[1], bool)
-        )
+        none = np.zeros(count, bool)
+        return Samples(rows, targets, np.arange(count), none, none, np.ones(targets.shape[1], bool))
 
     def marking(self, nodes: ArrayLike) -> Bools:
         marks = np.zeros(self.structure.size, bool)

@@ -226,7 +226,7 @@ class Sheet:
 
 def _one_row(inputs: Floats, targets: Floats, samples: Samples | None) -> Samples:
     numbers = samples.numbers if samples else np.zeros(len(targets), bool)
-    return Samples(inputs[None], targets[None], indices([0]), np.zeros(1, bool), numbers)
+    return Samples(inputs[None], targets[None], indices([0]), np.zeros(1, bool), np.zeros(1, bool), numbers)
 
 
 def choices(

@@ -22,7 +22,7 @@ them, so long steps there are safe, and they leave the hidden neurons unsaturate
 class Objective:
     def __init__(self, network: Network, samples: Samples, judged_by: str) -> None:
         """Prepare the training rows. `judged_by` is the project's loss, which can move the thresholds."""
-        train, structure = ~samples.test, network.structure
+        train, structure = samples.training, network.structure
         self.network, self.rule = network, samples.reading(network, judged_by)
         self.classes = bool(self.rule.yes_or_no.all())
         self.counts_rows = self.classes
@@ -40,6 +40,7 @@ class Objective:
             targets=self._aims(),
             rows=samples.rows[train],
             test=samples.test[train],
+            validation=samples.validation[train],
         )
         self.aims = scaled_targets(network, self.samples)
         """Shape (rows, outputs), inside the network."""

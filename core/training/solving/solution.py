@@ -175,7 +175,7 @@ class _Solver:
         if best.vector is None:
             message = "Not solved: the sums overflow from every start. Try scaling the data."
             return replace(solution, message=message)
-        accuracy, rows = solution.score.accuracy, int((~samples.test).sum())
+        accuracy, rows = solution.score.accuracy, int(samples.training.sum())
         fit = headline(measure_split(solution.project.network, samples, self._settings.loss))
         if accuracy is None or l2 or (samples.test.any() and accuracy < 1):
             steps, penalty = counted(solution.steps, "step"), f", with {l2_text(self._settings)}" * bool(l2)

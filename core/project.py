@@ -65,9 +65,22 @@ class Project:
             return self
         used, rows = self.samples() if used is None else used, RowMatcher(self.network, self.data)
         marked = rows.find(self.learnt)
+        validated = rows.find_validated(self.learnt)
+        validated[used.rows[used.validation & ~marked[used.rows]]] = True
+        validated[used.rows[used.training]] = False
+        # Validation rows choose the best epoch, so they are no fair test either.
         marked[used.rows[~used.test]] = True
-        learnt = rows.remember(self.learnt, marked)
+        learnt = rows.remember(self.learnt, marked, validated)
         return self if learnt is self.learnt else self.but(learnt=learnt)
+
+    def count_learnt_validation_rows(self, used: Samples) -> int:
+        """Count the validation rows that an earlier run has trained on."""
+        if self.data is None or not (self.learnt and used.validation.any()):
+            return 0
+        rows = RowMatcher(self.network, self.data)
+        return int(
+            (rows.find(self.learnt) & ~rows.find_validated(self.learnt))[used.rows[used.validation]].sum()
+        )
 
     def with_weights_of(self, other: "Project") -> "Project":
         """Take the weights and biases of a project with the same wiring, and its learnt rows."""

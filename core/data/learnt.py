@@ -34,9 +34,11 @@ class LearntRows(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
     rows: bytes
     unseen_copies: bytes = b""
     """Rows that were held out although a learnt row has the same inputs. They may stay test rows."""
+    validated: bytes = b""
+    """Those of `rows` that were only validation rows. They helped to choose, but no update used them."""
 
     def __post_init__(self) -> None:
-        if len(self.rows) % 8 or len(self.unseen_copies) % 8:
+        if len(self.rows) % 8 or len(self.unseen_copies) % 8 or len(self.validated) % 8:
             raise ValueError("A fingerprint is cut short")
 
 
@@ -73,15 +75,26 @@ class RowMatcher:
                 found |= same
         return found
 
-    def remember(self, learnt: Learnt, rows: Bools) -> Learnt:
-        """Add to `learnt`. `rows` marks every learnt row of this data, whether learnt now or earlier."""
+    def find_validated(self, learnt: Learnt) -> Bools:
+        """Say which rows have only ever been validation rows."""
+        packed = b"".join(record.validated for record in learnt if record.inputs == self.inputs)
+        return is_among(self.prints, _unpack(packed))
+
+    def remember(self, learnt: Learnt, rows: Bools, validated: Bools | None = None) -> Learnt:
+        """Add to `learnt`. `rows` marks every learnt row of this data, whether learnt now or earlier.
+
+        `validated` marks those of them that were only validation rows. By default they stay the same.
+        """
+        validated = self.find_validated(learnt) if validated is None else validated
         if not rows.any():
             return learnt
         earlier = [_unpack(record.rows) for record in learnt if record.inputs == self.inputs]
         known = sorted_set(np.concatenate([*earlier, self.prints[rows]]))
         twins = np.flatnonzero(~rows)[is_among(self.prints[~rows], known)]
         copies = np.sort(self._copies(self.prints)[twins]) if len(twins) else known[:0]
-        record = LearntRows(self.inputs, _pack(known), _pack(copies))
+        record = LearntRows(
+            self.inputs, _pack(known), _pack(copies), _pack(sorted_set(self.prints[validated]))
+        )
         return learnt if record in learnt else (*(r for r in learnt if r.inputs != self.inputs), record)
 
     def after_edit(self, learnt: Learnt, before: "RowMatcher", old_rows: Ints) -> Learnt:
@@ -100,7 +113,11 @@ class RowMatcher:
             for record in learnt
             if not any(is_among(_unpack(record.rows), np.sort(p)).all() for p in before._readings(record))
         )
-        return self.remember(needed, before.find(learnt)) if self.inputs else learnt
+        return (
+            self.remember(needed, before.find(learnt), before.find_validated(learnt))
+            if self.inputs
+            else learnt
+        )
 
     def _readings(self, record: LearntRows) -> list[Fingerprints]:
         """Read the rows in each way that can match `record`: by its columns, and by the present inputs."""

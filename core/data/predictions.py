@@ -65,10 +65,10 @@ def with_predictions(
     ]
     for column in predicted_classes(network, inputs, used.reading(network, loss)):
         added.append(Column(f"predicted {column.name}", column.values, column.labels))
-    if used.test.any():
+    if not used.training.all():
         sets = np.full(len(data), np.nan)
-        sets[used.rows] = ~used.test
-        added.append(Column("set", sets, ("test", "train")))
+        sets[used.rows] = used.training + 2 * used.validation
+        added.append(Column("set", sets, ("test", "train", "validation")))
     columns = [*data.columns, *added]
     header = csv_text([[namer.like(column.name) for column in columns]])
     return header + "".join(csv_lines(columns, progress))

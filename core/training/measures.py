@@ -117,11 +117,9 @@ def measure(network: Network, samples: Samples, loss: str, progress: Progress = 
 def measure_split(
     network: Network, samples: Samples, loss: str, progress: Progress = no_progress
 ) -> dict[str, Measures]:
-    """Measure the `training` rows and the `test` rows apart. A part without rows is left out."""
-    parts = {"training": np.flatnonzero(~samples.test), "test": np.flatnonzero(samples.test)}
-    return _measure(
-        network, samples, loss, {name: rows for name, rows in parts.items() if len(rows)}, progress
-    )
+    """Measure the `training`, `validation` and `test` rows apart. A part without rows is left out."""
+    parts = {name: np.flatnonzero(rows) for name, rows in samples.parts.items() if rows.any()}
+    return _measure(network, samples, loss, parts, progress)
 
 
 def as_table(parts: Mapping[str, Measures]) -> str:
@@ -137,8 +135,9 @@ def as_table(parts: Mapping[str, Measures]) -> str:
 
 
 def headline(parts: Mapping[str, Measures]) -> str:
-    """Say in a few words how well the network does: on the test rows, if there are any."""
-    part = parts.get("test") or parts["training"]
+    """Say in a few words how well the network does: on the test or validation rows, if there are any."""
+    name = next(name for name in ("test", "validation", "training") if name in parts)
+    part = parts[name]
     if part.accuracy is not None:
         text = f"accuracy {percent(part.accuracy)}, baseline {percent(part.baseline)}"
     elif len(part.errors) == 1 and not part.confusions:
@@ -148,7 +147,7 @@ def headline(parts: Mapping[str, Measures]) -> str:
         # Several targets have no unit in common.
         r2 = None if part.confusions else part.as_json().get("r2")
         text = f"loss {_number(part.loss)}" if r2 is None else f"mean R² {_number(r2)}"
-    return f"Test {text}" if "test" in parts else text[0].upper() + text[1:]
+    return text[0].upper() + text[1:] if name == "training" else f"{name.title()} {text}"
 
 
 def title_of(name: str, subject: str) -> str:

@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, indices
 from ..compute.undefined import check_defined
 from ..data.samples import Samples, node_matrix
+from ..data.split import USUAL_TEST_SHARE
 from ..engine.parameters import learners
 from ..errors import BadInput, listed
 from ..network import Network, edits, layer_edits
@@ -23,7 +24,8 @@ Fix = Callable[[Project], Project]
 @dataclass(frozen=True)
 class Obstacle:
     kind: str
-    """One of no_data, no_targets, undefined, locked, no_gradient, loss, equal_weights and missing_biases."""
+    """One of no_data, no_targets, undefined, locked, no_gradient, loss, equal_weights, missing_biases,
+    no_validation and learnt_validation."""
     reason: str
     nodes: tuple[int, ...] = ()
     blocks: bool = True
@@ -64,6 +66,7 @@ def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle
     if chosen.optimizer != "perceptron":
         found += _equal_weights(network)
     found += _missing_biases(network)
+    found += _validation(project, samples, chosen.keep_best)
     return sorted(found, key=lambda obstacle: not obstacle.blocks)
 
 
@@ -199,6 +202,25 @@ def _missing_biases(network: Network) -> Iterator[Obstacle]:
         reason = "Without a bias, the sum of {} is 0 whenever its sources are."
         texts = reason, "Most tasks need one.", "Add biases"
         yield _about(network, nodes, "missing_biases", False, _changing(nodes, bias=0.0), texts)
+
+
+def _validation(project: Project, samples: Samples, needed: bool) -> Iterator[Obstacle]:
+    about = partial(_about, project.network, indices([]))
+    if needed and not samples.validation.any():
+        reason = "A patience, or keeping the best epoch, needs validation rows."
+        if project.training.validation_share or (project.data and project.data.truth_table):
+            fix = partial(Project.with_settings, patience=None, keep_best=None)
+            texts = f"{reason} This data has none to spare.", "Train without that.", "Keep the last epoch"
+        else:
+            fix = partial(Project.with_settings, validation_share=USUAL_TEST_SHARE)
+            texts = reason, f"Set a validation share, such as {USUAL_TEST_SHARE}.", "Set some rows aside"
+        yield about("no_validation", True, fix, texts)
+    if count := project.count_learnt_validation_rows(samples):
+        reason = (
+            f"The network has already learnt {count:,} of the {samples.validation.sum():,} validation rows"
+        )
+        texts = f"{reason}, so they cannot show overfitting.", "Start from fresh weights.", "Draw new weights"
+        yield about("learnt_validation", False, Project.with_fresh_weights, texts)
 
 
 def _unlock(project: Project) -> Project:

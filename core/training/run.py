@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -15,7 +14,9 @@ from ..network import Network
 from ..project import Project
 from ..settings import ResolvedSettings
 from ..text import exact, short
+from .curves import CURVE_ROWS, Curves
 from .defaults import resolve
+from .early_stopping import BestEpoch
 from .guard import CHOOSING_SHARE, with_best_l2
 from .obstacles import Obstacle, refuse_blocked
 from .scores import Score, Scorer, blank_network, score
@@ -26,7 +27,6 @@ Unit = Literal["row", "batch", "epoch"]
 
 _POINTS = 256
 _TIMELINE_BYTES = 64_000_000
-_CURVE_ROWS = 2_000
 _EXPLOSION = 1_000
 """A loss has exploded when it ends this many times above the start, and above a network of zeros."""
 
@@ -41,19 +41,11 @@ class Diverged(Unsuccessful):
         )
 
 
-class Curves(NamedTuple):
-    """One element per recorded epoch, with NaN where there is no figure."""
+class _Best(NamedTuple):
+    """The best epoch so far, and the trainer's state at its end."""
 
-    epochs: Floats
-    loss: Floats
-    accuracy: Floats
-    test_loss: Floats
-    test_accuracy: Floats
-
-    @classmethod
-    def of(cls, scores: Iterable[tuple[float, Score]]) -> "Curves":
-        points = np.array([(epoch, *entry) for epoch, entry in scores], float)
-        return cls(*np.where(np.isfinite(points), points, np.nan).reshape(-1, len(cls._fields)).T)
+    found: BestEpoch
+    snapshot: Floats
 
 
 @dataclass(eq=False)
@@ -62,7 +54,13 @@ class Moment:
 
     seen: int
     snapshot: Floats
+    best: _Best | None = None
     score: Score | None = None
+
+    @property
+    def best_epoch(self) -> int | None:
+        """The epoch with the least validation loss up to here, in a run that keeps its best."""
+        return self.best and int(self.best.found.epoch[0])
 
 
 class Run:
@@ -90,7 +88,7 @@ class Run:
         settings = settings or resolve(project, self.samples)
         self.warnings: list[Obstacle] = refuse_blocked(project, self.samples)
         self._examples = examples_of(project.network, self.samples, settings.loss)
-        self._scorer = Scorer(project.network, self.samples, settings.loss, _CURVE_ROWS) if record else None
+        self._scorer = Scorer(project.network, self.samples, settings.loss, CURVE_ROWS) if record else None
         self.spacing = 1
         """The least epochs between moments. A run that goes faster than the eye can follow needs fewer."""
         self._restart(settings)
@@ -107,11 +105,29 @@ class Run:
         self._trainer = trainer_for(self.project.network, self._examples, settings, rows)
         self.rows = len(rows)
         self.diverged: Diverged | None = None
-        room = _TIMELINE_BYTES // max((first := self.now()).snapshot.nbytes, 1)
+        self._best: _Best | None = None
+        if settings.keep_best:
+            validation = np.flatnonzero(self.samples.validation)
+            self._validator = trainer_for(self.project.network, self._examples, None, validation)
+            self._validate()
+        room = _TIMELINE_BYTES // max((first := self.now()).snapshot.nbytes * (1 + settings.keep_best), 1)
         states: Timeline[Moment] = Timeline(min(max(room, 4), _POINTS))
         if self._scorer:
             states.add(0, first)
         self._states = states
+
+    def _validate(self) -> None:
+        """Measure the validation loss at the end of an epoch, and remember the epoch if it is the best."""
+        losses = self._validator.losses(self._trainer.vectors())
+        found = (self._best.found if self._best else BestEpoch.at_start()).after(self.epoch, losses)
+        if found.epoch[0] == self.epoch:
+            self._best = _Best(found, self._trainer.snapshot())
+
+    @property
+    def out_of_patience(self) -> bool:
+        """Whether the patience has run out just here."""
+        best, patience = self._best, self.chosen.patience
+        return bool(best and patience and best.found.ends_patience(self.seen / self.rows, patience)[0])
 
     @property
     def seen(self) -> int:
@@ -142,12 +158,15 @@ class Run:
     def advance(self, stop: int, seconds: float = math.inf, progress: Progress = no_progress) -> bool:
         """Go on until `seen` is `stop`, or for about `seconds`. Returns whether to call again for the rest.
 
-        Divergence ends the run at its last finite weights and sets `diverged`.
+        Divergence ends the run at its last finite weights and sets `diverged`. The end of the patience ends
+        it too, until the next call.
         """
         began, deadline = self.seen, time.perf_counter() + seconds
         while self.seen < stop and not self.diverged:
             due = max(self._states.due(self.spacing), self.epoch + 1) if self._scorer else None
             pause = stop if due is None else min(stop, due * self.rows)
+            if self._best:
+                pause = min(pause, self.after("epoch"))
             left = max(deadline - time.perf_counter(), 0)
             self._trainer.advance(pause, left, lambda _: progress((self.seen - began) / (stop - began)))
             if self._trainer.overflowed:
@@ -156,8 +175,12 @@ class Run:
                     if own.can_be_undefined and own.name in self.network().structure.activations:
                         what += f", or a sum came to where {quoted(own.text)} has no finite value"
                 self.diverged = Diverged(self.network(), self.chosen, what)
+            elif self._best and self.seen % self.rows == 0:
+                self._validate()
             if due is not None and self.seen == due * self.rows:
                 self._states.add(due, self.now())
+            if self.out_of_patience:
+                return False
             if time.perf_counter() >= deadline:
                 break
         return self.seen < stop and not self.diverged
@@ -167,9 +190,9 @@ class Run:
         if self.diverged or not self.seen:
             return
         start = self.project.network
-        scorer = self._scorer or Scorer(start, self.samples, self.chosen.loss, _CURVE_ROWS)
+        scorer = self._scorer or Scorer(start, self.samples, self.chosen.loss, CURVE_ROWS)
         first, blank, last = (
-            scorer(network).loss for network in (start, blank_network(start), self.network())
+            scorer(network).loss for network in (start, blank_network(start), self.network_of(self.kept()))
         )
         # Next to a perfect start, or to tiny targets, any jitter would count.
         if not last < _EXPLOSION * max(1, first, blank):
@@ -177,19 +200,26 @@ class Run:
             self.diverged = Diverged(self.network(), self.chosen, what)
 
     def now(self) -> Moment:
-        return Moment(self.seen, self._trainer.snapshot())
+        return Moment(self.seen, self._trainer.snapshot(), self._best)
+
+    def kept(self, until: Moment | None = None) -> Moment:
+        """Give the moment whose weights are kept if the run ends now, or at `until`: the best or the last."""
+        last = until or self.now()
+        if last.best is None or last.best_epoch is None:
+            return last
+        return Moment(last.best_epoch * self.rows, last.best.snapshot, last.best)
 
     def network(self) -> Network:
         """The network as it is now. Its weights are always finite."""
         return self._trainer.network()
 
     def score(self, progress: Progress = no_progress) -> Score:
-        """On every row, as the network is now."""
-        return score(self.network(), self.samples, self.chosen.loss, progress)
+        """On every row, with the weights that are kept."""
+        return score(self.network_of(self.kept()), self.samples, self.chosen.loss, progress)
 
     def curves(self, until: Moment | None = None, progress: Progress = no_progress) -> Curves:
-        """At each moment, or at those up to `until`. Over 2,000 training or test rows are sampled."""
-        moments = list(self._states.entries.values())
+        """At each moment, or at those up to `until`. A part with over 2,000 rows is sampled."""
+        moments = list(self._moments(until and until.best).values())
         if until:
             moments = [*(moment for moment in moments if moment.seen < until.seen), until]
         for moment in moments:
@@ -199,12 +229,20 @@ class Run:
 
     def moments(self) -> list[int]:
         """The epochs that the run can show and go back to, from 0."""
-        return list(self._states.entries)
+        return list(self._moments())
 
     def moment_at(self, epoch: float) -> Moment:
         """The last moment up to `epoch`."""
-        entries = self._states.entries
+        entries = self._moments()
         return entries[max(moment for moment in entries if moment <= max(epoch, 0))]
+
+    def _moments(self, best: _Best | None = None) -> dict[int, Moment]:
+        """List the moments by epoch. The best epoch is always one of them."""
+        entries, best = self._states.entries, best or self._best
+        if not (entries and best):
+            return entries
+        epoch = int(best.found.epoch[0])
+        return dict(sorted(({epoch: Moment(epoch * self.rows, best.snapshot, best)} | entries).items()))
 
     def network_of(self, moment: Moment) -> Network:
         return self._trainer.network(moment.snapshot)
@@ -213,7 +251,7 @@ class Run:
         """Go back to the last moment up to `epoch`, optimizer and all, and forget what came after it."""
         moment = self.moment_at(epoch)
         self._trainer.restore(moment.snapshot, moment.seen)
-        self.diverged = None
+        self.diverged, self._best = None, moment.best
         self._states.cut_after(self.epoch)
 
 
@@ -224,10 +262,14 @@ class Trained:
     chosen: ResolvedSettings
     score: Score
     warnings: list[Obstacle]
+    epochs: int
+    """How many were run. A patience can make them fewer than the chosen number."""
+    best_epoch: int | None
+    """The epoch that the weights are from, in a run that keeps its best."""
 
 
 def train(project: Project, progress: Progress = no_progress) -> Trained:
-    """Train for the project's number of epochs. Raises `BadInput`, or `Diverged`."""
+    """Train for the project's epochs, or until its patience ends. Raises `BadInput`, or `Diverged`."""
     run = Run(project, record=False, preview=True)
     first = CHOOSING_SHARE if run.chosen.l2_source == "open" else 0
     # Scoring costs about as much as one more epoch.
@@ -240,4 +282,6 @@ def train(project: Project, progress: Progress = no_progress) -> Trained:
     result = run.score(part_of(progress, last, 1))
     if not math.isfinite(result.loss):
         raise Diverged(run.network(), run.chosen, "on some rows: their loss grew too large to hold")
-    return Trained(run.project.with_network(run.network()), run.chosen, result, run.warnings)
+    kept = run.kept()
+    project = run.project.with_network(run.network_of(kept))
+    return Trained(project, run.chosen, result, run.warnings, run.epoch, kept.best_epoch)

@@ -14,6 +14,7 @@ from ..engine.training import trainer_for_all
 from ..errors import Progress
 from ..network import Network
 from ..settings import ResolvedSettings
+from .early_stopping import BestEpoch
 
 
 class RunPlan(NamedTuple):
@@ -61,7 +62,7 @@ class RunGroup:
         self._patience = first.patience if validation else 0
         self._going, self._failed = np.ones(count, bool), np.zeros(count, bool)
         self._kept, self._kept_epoch = trainer.vectors(), np.zeros(count)
-        self._least_loss = np.full(count, np.inf)
+        self._best = BestEpoch.at_start(count)
 
     def train(self, curve_points: int, progress: Progress) -> list[RunResult]:
         trainer, end, points = self.trainer, self._end, []
@@ -102,10 +103,9 @@ class RunGroup:
         """Keep each run's weights, or with patience only if they are its best so far."""
         better = self._going.copy()
         if self._patience:
-            losses = self._losses("validation", progress)
-            better &= losses < self._least_loss
-            self._least_loss[better] = losses[better]
-            self._going &= better | (self._epoch - self._kept_epoch < self._patience)
+            self._best = self._best.after(self._epoch, self._losses("validation", progress))
+            better &= self._best.epoch == self._epoch
+            self._going &= ~self._best.ends_patience(self._epoch, self._patience)
         self._kept[:, better], self._kept_epoch[better] = self.trainer.vectors()[:, better], self._epoch
 
     def _losses(self, part: str, progress: Progress) -> Floats:

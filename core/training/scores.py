@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..compute.answers import right_rows
 from ..compute.evaluation import trace
 from ..data.samples import Samples
@@ -24,6 +24,8 @@ class Score(NamedTuple):
     accuracy: float | None
     test_loss: float | None = None
     test_accuracy: float | None = None
+    validation_loss: float | None = None
+    validation_accuracy: float | None = None
 
 
 def row_losses(network: Network, inputs: Floats, targets: Floats, loss: str) -> Floats:
@@ -40,10 +42,15 @@ def tiles(network: Network, rows: int, progress: Progress) -> Iterator[slice]:
         yield slice(start, start + size)
 
 
+def _parts(samples: Samples) -> tuple[Bools, ...]:
+    """Give the parts in the order of a `Score`."""
+    return samples.training, samples.test, samples.validation
+
+
 def some_rows(samples: Samples, max_rows: int) -> Ints:
-    """Pick up to `max_rows` training rows and as many test rows: the same ones each time, in order."""
+    """Pick up to `max_rows` rows of each part: the same ones each time, in order."""
     rng = np.random.default_rng(0)
-    parts = (rng.permutation(np.flatnonzero(part))[:max_rows] for part in (~samples.test, samples.test))
+    parts = (rng.permutation(np.flatnonzero(part))[:max_rows] for part in _parts(samples))
     return np.sort(np.concatenate(list(parts)))
 
 
@@ -63,7 +70,7 @@ class Scorer:
         for rows in tiles(network, len(samples), progress):
             losses[rows] = row_losses(network, samples.inputs[rows], self._targets[rows], self._loss)
             right[rows] = right_rows(network, samples.inputs[rows], samples.targets[rows], self._rule)
-        for part in (~samples.test, samples.test):
+        for part in _parts(samples):
             accuracy = float(right[part].mean()) if part.any() and self._rule.yes_or_no.all() else None
             figures += [float((losses[part] / part.sum()).sum()) if part.any() else None, accuracy]
         return Score(figures[0] or 0.0, *figures[1:])
@@ -75,5 +82,5 @@ def blank_network(network: Network) -> Network:
 
 
 def score(network: Network, samples: Samples, loss: str, progress: Progress = no_progress) -> Score:
-    """Score the network on the training rows, and on the test rows when there are some."""
+    """Score the network on the training rows, and on the test and validation rows when there are some."""
     return Scorer(network, samples, loss)(network, progress)

@@ -7,7 +7,7 @@ from ..network import Network
 from ..network.starts import randomize
 from ..project import Project
 from .defaults import resolve
-from .many_runs import RunPlan, train_many
+from .many_runs import plan_like_train, train_many
 from .scores import Score, score
 
 _TRIES = 40
@@ -23,6 +23,6 @@ def promising_start(project: Project, progress: Progress = no_progress) -> Netwo
     starts = [randomize(network, settings.seed + attempt) for attempt in range(max(tries, 1))]
     if tries < 2:
         return starts[0]
-    trained = train_many(samples, [RunPlan(start, settings) for start in starts], progress)
+    trained = train_many(samples, [plan_like_train(start, settings, samples) for start in starts], progress)
     scores = [score(end, samples, settings.loss) if end else Score(math.inf, None) for end in trained]
     return starts[min(range(tries), key=lambda n: (-(scores[n].accuracy or 0), scores[n].loss))]

@@ -54,6 +54,7 @@ class Scene:
     """For export: names in full, and no editing handles."""
     cacheable: bool = False
     """Whether most weights will be the same in the next frame."""
+    dropped_nodes: Ints = field(default_factory=lambda: indices([]))
 
     @property
     def zoom(self) -> float:

@@ -51,6 +51,7 @@ class Viewport(View):
                 self.every_number,
                 has_heads=self._top > 0,
                 cacheable=session.document.moving and not session.document.streaming,
+                dropped_nodes=np.flatnonzero(np.isin(structure.ids, session.dropped)),
             )
         return self._scene
 

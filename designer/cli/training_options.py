@@ -75,12 +75,13 @@ def with_training_options(project: Project, args: Namespace) -> Project:
 
 
 def report(score: Score, epochs: int, settings: ResolvedSettings) -> dict[str, Any]:
-    """Collect the figures for JSON. The test figures appear only with test rows, and L2 if chosen."""
-    names = score._fields if score.test_loss is not None else ("loss", "accuracy")
+    """Collect the figures for JSON. A part's figures appear only if it has rows, and L2 if chosen."""
+    parts = [part for part in ("", "test_", "validation_") if getattr(score, f"{part}loss") is not None]
+    names = [part + measure for part in parts for measure in ("loss", "accuracy")]
     found = {"epochs": epochs} | {name: finite_or_none(getattr(score, name)) for name in names}
     return found | {"l2": settings.l2} if settings.l2_source == "chosen" else found
 
 
 def summary(project: Project, loss: str) -> str:
-    """Write the table of every measure, for the training rows and the test rows."""
+    """Write the table of every measure, for the training, validation and test rows."""
     return as_table(measure_split(project.network, project.samples(), loss))

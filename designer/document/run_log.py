@@ -12,7 +12,7 @@ from .changes import Change
 from .document import Document, Edit
 
 if TYPE_CHECKING:
-    from ...core.training.run import Curves
+    from ...core.training.curves import Curves
 
 _MAX_RECORDS = 100
 

@@ -78,6 +78,7 @@ class Session(QObject):
         self.last_opened: Path | None = None
         """A table, a picture or a model. File dialogs start beside it."""
         self.spotlight: tuple[list[int], list[int]] = [], []
+        self.dropped: list[int] = []
         """Ids of nodes and keys of edges that a panel is talking about."""
         self.document.refused.connect(self.warn)
         self.jobs.failed.connect(self.warn)
@@ -128,6 +129,12 @@ class Session(QObject):
         spotlight = structure.ids[nodes].tolist(), structure.edge_keys[edges].tolist()
         if spotlight != self.spotlight:
             self.spotlight = spotlight
+            self.document.announce(Change.SELECTION)
+
+    def show_dropped(self, nodes: list[int]) -> None:
+        """Cross out on the canvas the neurons, by index, that dropout leaves out for the row in hand."""
+        if (dropped := self.network.structure.ids[nodes].tolist()) != self.dropped:
+            self.dropped = dropped
             self.document.announce(Change.SELECTION)
 
     def begin(self, gesture: Gesture) -> None:

@@ -33,7 +33,7 @@ def change_settings(session: Session, label: str, **fields: object) -> bool:
 
 
 def use_textbook_settings(session: Session) -> bool:
-    plain = dict.fromkeys(("momentum", "l1", "l2"))
+    plain = dict.fromkeys(("momentum", "l1", "l2", "dropout", "falling_rate"))
     return change_settings(session, "Use textbook settings", optimizer="sgd", loss="half_squared", **plain)
 
 

@@ -44,7 +44,7 @@ def _rounded_up(value: float) -> float:
 def _heights(record: RunRecord, measure: Measure) -> tuple[Floats, Floats, Floats]:
     """Return the epochs, and the figures for training and test rows."""
     assert record.curves
-    epochs, loss, accuracy, test_loss, test_accuracy = record.curves
+    epochs, loss, accuracy, test_loss, test_accuracy, *_ = record.curves
     return (epochs, loss, test_loss) if measure == "loss" else (epochs, 100 * accuracy, 100 * test_accuracy)
 
 

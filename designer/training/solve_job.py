@@ -2,8 +2,6 @@
 
 from ...core.errors import Progress
 from ...core.project import Project
-from ...core.training.run import Curves
-from ...core.training.scores import Score
 from ...core.training.solving import Solution, solve, solve_settings
 from ..document.session import Session
 
@@ -14,9 +12,8 @@ class SolveJob:
         self._session, self._project = session, project.with_learnt_rows()
         session.live.read(self._project)  # so that no view has to wait for its samples
         self._settings = solve_settings(self._project, self._project.samples())
-        self._scores: list[tuple[int, Score]] = []
         self._best: Solution | None = None
-        """The thread writes this and the scores."""
+        """The thread writes this."""
         self._shown: Solution | None = None
 
     def begin(self, undo_step: object) -> None:
@@ -28,12 +25,11 @@ class SolveJob:
             self._shown, runs = best, self._session.runs
             runs.show("Solve", best.project, self._undo_step)
             self._record.epochs, self._record.chosen = best.steps, best.settings
-            self._record.curves = Curves.of(entry for entry in self._scores[:] if entry[0] <= best.steps)
+            self._record.curves = best.curves
             runs.changed.emit()
 
     def _work(self, progress: Progress) -> Solution:
         def publish(solution: Solution) -> None:
-            self._scores.append((solution.steps, solution.score))
             self._best = solution
 
         return solve(self._project, None, progress, publish)

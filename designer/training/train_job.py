@@ -3,8 +3,9 @@
 from functools import partial
 
 from ...core.project import Project
+from ...core.training.curves import Curves
 from ...core.training.defaults import resolve
-from ...core.training.run import Curves, Moment, Run
+from ...core.training.run import Moment, Run
 from ..document.session import Session
 from ..tasks.background import Background
 from .training_thread import Speed, TrainingThread

@@ -173,7 +173,7 @@ def vanishing(case: Case) -> Iterator[Problem]:
 def overfitting(case: Case) -> Iterator[Problem]:
     if not case.data or case.targets is None or case.data.test.sum() < 8:
         return
-    if (~case.data.test).sum() > _ROWS_PER_PARAMETER * len(to_vector(case.network)):
+    if case.data.training.sum() > _ROWS_PER_PARAMETER * len(to_vector(case.network)):
         return
     both = case.sample
     loss, right, test_loss, test_right = score(case.network, both, "squared", case.progress)

@@ -113,7 +113,7 @@ class BackwardSteps:
         return filled(formula, self._variables(node))
 
     def _by_value(self, node: int) -> Quantity:
-        return self._named(f"∂L/∂{self._forward.value_of(node).symbols.text}", self._back.by_value[node])
+        return self._named(f"∂L/∂{self._forward.passed_on(node).symbols.text}", self._back.by_value[node])
 
     def delta_of(self, node: int) -> Quantity:
         return self._named(f"δ[{node}]", self._back.deltas[node])
@@ -168,8 +168,12 @@ class BackwardSteps:
                 mean = combined(group, lambda each: filled("y × g", with_gradient(each)))
                 parts.append(filled("y × (g − mean)", with_gradient(node) | {"mean": mean}))
             else:
-                formula = apply("*", variable("g"), activation.derivative_formula)
-                parts.append(filled(formula, with_gradient(node), activation.arithmetic))
+                by_value = variable("g")
+                if self._forward.may_drop(node):
+                    by_value = apply("*", by_value, variable("k"))
+                formula = apply("*", by_value, activation.derivative_formula)
+                variables = with_gradient(node) | {"k": self._forward.factor_of(node)}
+                parts.append(filled(formula, variables, activation.arithmetic))
         line = defining(self.delta_of(node), _added(parts))
         note = f"The slopes of cross-entropy and {activation.name} cancel to this." if cancels else ""
         return Step(f"Delta of ⟨{node}⟩: how the loss changes with its sum", [line], group, note=note)

@@ -2,6 +2,8 @@
 
 from functools import cache
 
+import numpy as np
+
 from ...arrays import Floats
 from ...compute.evaluation import trace
 from ...formulas.typed import with_safe_decisions
@@ -12,12 +14,25 @@ from .sums import written_sum
 
 
 class ForwardSteps:
-    def __init__(self, network: Network, inputs: Floats, digits: int) -> None:
-        self.network, self.digits = network, digits
+    def __init__(self, network: Network, inputs: Floats, digits: int, mask: Floats | None = None) -> None:
+        """Work the row forward. With dropout, `mask` has the factor on each node's value."""
+        self.network, self.digits, self._mask = network, digits, mask
         structure = network.structure
         given = structure.with_features(structure.filled(inputs[None]))[0]
         self._inputs = dict(zip(structure.input_layer.tolist(), given.tolist(), strict=True))
-        self.sums, self.values = (part[0] for part in trace(network, inputs[None]))
+        traced = trace(network, inputs[None], None if mask is None else mask[None])
+        self.sums, self.values = (part[0] for part in traced)
+        """The values are those that the nodes pass on, after any dropout."""
+
+    def may_drop(self, node: int) -> bool:
+        return self._mask is not None and self.network.nodes[node].kind == "hidden"
+
+    def factor_of(self, node: int) -> Quantity:
+        return self.named(f"k[{node}]", 1 if self._mask is None else self._mask[node])
+
+    def passed_on(self, node: int) -> Quantity:
+        """Give what a node's edges carry: its value, or d when dropout has had its turn."""
+        return self.named(f"d[{node}]", self.values[node]) if self.may_drop(node) else self.value_of(node)
 
     def show(self, value: float) -> str:
         return places(float(value), self.digits)
@@ -27,7 +42,11 @@ class ForwardSteps:
 
     def value_of(self, node: int) -> Quantity:
         """Give a node's value as it is inside the network. A prime marks one that is scaled."""
-        return self.named(f"⟨{node}⟩" + "′" * bool(self.network.nodes[node].scaling), self.values[node])
+        own, value = self.network.nodes[node], self.values[node]
+        if self.may_drop(node):
+            with np.errstate(all="ignore"):
+                value = self.network.structure.functions[node].value(self.sums[[node]], own.slope)[0]
+        return self.named(f"⟨{node}⟩" + "′" * bool(own.scaling), value)
 
     def sum_of(self, node: int) -> Quantity:
         return self.named(f"s[{node}]", self.sums[node])
@@ -40,7 +59,7 @@ class ForwardSteps:
 
     def term(self, edge: int) -> Quantity:
         return filled(
-            "w × x", {"w": self.weight_of(edge), "x": self.value_of(int(self.network.sources[edge]))}
+            "w × x", {"w": self.weight_of(edge), "x": self.passed_on(int(self.network.sources[edge]))}
         )
 
     def variables(self, node: int) -> dict[str, Quantity]:
@@ -104,3 +123,10 @@ class ForwardSteps:
         line = defining(self.value_of(node), filled(formula, variables, activation.arithmetic))
         title = activation.title.replace("⟨", "‹")  # a user's title must not be read as notation
         return Step(f"Value of ⟨{node}⟩ ({title})", [line], nodes)
+
+    def dropout(self, node: int) -> Step:
+        factor = self.factor_of(node)
+        line = defining(self.passed_on(node), filled("k × y", {"k": factor, "y": self.value_of(node)}))
+        fate = "kept" if factor.value else "dropped"
+        note = "By chance, k is 0 for a dropped neuron, and 1 / (1 − dropout) for one that is kept."
+        return Step(f"Dropout: ⟨{node}⟩ is {fate} for this row", [line], [node], note=note)

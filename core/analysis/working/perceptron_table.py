@@ -20,7 +20,7 @@ def _rows_from(
     """List the number, inputs and targets of the training rows from this one on, and say if that is all."""
     if samples is None or row is None:
         return [("1", first.inputs, first.targets)], False
-    later = np.flatnonzero(~samples.test)
+    later = np.flatnonzero(samples.training)
     later = np.concatenate([[row], later[later > row], later[later < row]])
     targets = loss_targets(first.network, samples, first.chosen.loss)
     rows = [(str(samples.rows[r] + 1), samples.inputs[r], targets[r]) for r in later[:MAX_LINES]]

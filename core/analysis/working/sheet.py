@@ -1,5 +1,6 @@
 """The worksheet: which steps one row takes, in which order. A step is written only when it is asked for."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Bools, Floats, Ints, indices, order_of
 from ...data.samples import Samples
+from ...engine.schedule import dropout_masks
 from ...errors import BadInput, Progress, no_progress
 from ...losses import LOSSES, MARGIN_LOSSES
 from ...project import Project
@@ -27,17 +29,17 @@ from .update import Batch, OptimizerState, Update
 from .update_steps import UpdateSteps
 
 PHASES = {
-    **dict.fromkeys(("feature", "scale", "sum", "value", "unscale"), "Forward pass"),
+    **dict.fromkeys(("feature", "scale", "sum", "value", "dropout", "unscale"), "Forward pass"),
     **dict.fromkeys(("loss", "total", "batch"), "Loss"),
     "error": "Error",
     **dict.fromkeys(("value_gradient", "delta", "gradient"), "Backward pass"),
-    "update": "Updates",
+    **dict.fromkeys(("rate", "update"), "Updates"),
     "table": "Table",
     "stop": "End",
 }
 """Each kind of step, and the part of the working that it belongs to."""
 _KINDS = list(PHASES)
-_OF_PARAMETER, _OF_ROW = ("gradient", "update"), ("total", "batch", "stop")
+_OF_PARAMETER, _OF_ROW = ("gradient", "update"), ("total", "batch", "rate", "stop")
 """Every other kind is about a node."""
 
 Key = tuple[str, int]
@@ -67,7 +69,12 @@ class Sheet:
         self.inputs, self.targets = np.asarray(inputs, float), np.asarray(targets, float)
         self._samples, self.row = samples if samples else None, row
         self.chosen = choices(project, samples, self.inputs, self.targets, batch)
-        self.forward = ForwardSteps(network, self.inputs, digits)
+        self._seen = self._rows_before(memory)
+        drops = self.chosen.dropout and not np.isnan(self.targets).all()  # a prediction drops nothing
+        mask = dropout_masks(network, self.chosen, self._seen, 1)[0] if drops else None
+        self.dropped: Ints = indices([]) if mask is None else np.flatnonzero(mask == 0)
+        """The neurons that dropout leaves out for this row."""
+        self.forward = ForwardSteps(network, self.inputs, digits, mask)
         self.update: Update | None = None
         """None when the working stops after the forward pass, for the reason in `obstacle`."""
         self.obstacle = self._work(project, memory, progress)
@@ -79,6 +86,14 @@ class Sheet:
         parts = [*self._forward_pass(), *(self._learning(self.update) if self.update else [("stop", [0])])]
         self._kinds = np.repeat([_KINDS.index(kind) for kind, _ in parts], [len(part) for _, part in parts])
         self._subjects = np.concatenate([indices(part) for _, part in parts])
+
+    def _rows_before(self, memory: OptimizerState | None) -> int:
+        """Count the rows that a run which keeps them in order sees before this one."""
+        updates, samples = memory.count if memory else 0, self._samples
+        if samples is None or self.row is None:
+            return updates
+        rows = int(samples.training.sum())
+        return updates // math.ceil(rows / self.chosen.batch) * rows + int(samples.training[: self.row].sum())
 
     def _work(self, project: Project, memory: OptimizerState | None, progress: Progress) -> Obstacle | None:
         network, chosen, rows = self.network, self.chosen, _one_row(self.inputs, self.targets, self._samples)
@@ -93,7 +108,7 @@ class Sheet:
                 rows = replace(rows, targets=np.vstack([self.targets, known]))
         if self._samples and self.row is not None:
             rows = replace(rows, rows=self._samples.rows[[self.row]])
-        settled = project.with_settings(loss=chosen.loss)
+        settled = project.with_settings(loss=chosen.loss, patience=None, keep_best=None)
         if blocking := [obstacle for obstacle in obstacles(settled, rows) if obstacle.blocks]:
             return blocking[0]
         if chosen.l2_source == "open":
@@ -102,7 +117,7 @@ class Sheet:
             l2 = with_best_l2(network, data, resolve(project, data), progress).l2
             chosen = self.chosen = replace(chosen, l2=l2, l2_source="chosen")
         targets = loss_targets(network, rows, chosen.loss)[0]
-        update = Update(network, self.inputs, targets, chosen, memory, self._batch())
+        update = Update(network, self.inputs, targets, chosen, memory, self._batch(), self._seen)
         if not update.finite:
             return Obstacle(
                 "overflow", "The numbers grow too large to hold. Lower the rate, or scale the data."
@@ -114,15 +129,16 @@ class Sheet:
         samples, row, size = self._samples, self.row, self.chosen.batch
         if samples is None or row is None or size == 1:
             return None
-        if samples.test[row]:
+        if not samples.training[row]:
             raise BadInput(
-                f"Row {samples.rows[row] + 1:,} is a test row, so it is in no batch. "
+                f"Row {samples.rows[row] + 1:,} is a {samples.part_of(row)} row, so it is in no batch. "
                 "Choose another row, or a batch of 1."
             )
-        training = np.flatnonzero(~samples.test)
+        training = np.flatnonzero(samples.training)
         start = training.searchsorted(row) // size * size
         rows = training[start : start + size]
-        return Batch(self.network, samples, rows, self.chosen) if len(rows) > 1 else None
+        seen = self._seen - int(rows.searchsorted(row))
+        return Batch(self.network, samples, rows, self.chosen, seen) if len(rows) > 1 else None
 
     def _groups(self) -> list[list[int]]:
         """List the neurons in order of computing: each alone, except that the softmax outputs go together."""
@@ -137,6 +153,7 @@ class Sheet:
         yield "scale", [node for node in structure.input_layer.tolist() if nodes[node].scaling]
         for group in self._groups():
             yield from (("sum", group), ("value", group))
+            yield "dropout", [node for node in group if self.forward.may_drop(node)]
         yield "unscale", [node for node in structure.outputs.tolist() if nodes[node].scaling]
 
     def _learning(self, update: Update) -> Iterator[tuple[str, list[int] | Ints]]:
@@ -146,10 +163,11 @@ class Sheet:
         present = present[np.argsort(owners[present], kind="stable")]
         parameters = np.split(present, np.searchsorted(owners[present], np.arange(1, structure.size)))
         with_targets = network.outputs[~np.isnan(update.targets)].tolist()
+        rate = "rate", [0] * bool(self.chosen.decay_updates)
         if self.chosen.optimizer == "perceptron":
-            yield "error", with_targets
+            yield from (("error", with_targets), rate)
             yield from (("update", parameters[node]) for node in with_targets)
-            if not update.batch:
+            if not (update.batch or self.chosen.decay_updates or self.chosen.dropout):
                 yield "table", [node for node in with_targets if 0 < len(parameters[node]) <= MAX_WEIGHTS]
             return
         yield "loss", with_targets
@@ -165,6 +183,7 @@ class Sheet:
             yield "value_gradient", group * bool(chained[group].any())
             for node in group:
                 yield from (("delta", [node]), ("gradient", parameters[node][update.free[parameters[node]]]))
+        yield rate
         yield from (("update", parameters[node]) for group in groups for node in group)
 
     def __len__(self) -> int:

@@ -10,6 +10,7 @@ from ...data.samples import Samples
 from ...engine.backward import Backward, backward, perceptron_errors
 from ...engine.loss import output_losses
 from ...engine.parameters import free_biases
+from ...engine.schedule import dropout_masks, rate_at
 from ...errors import BadInput
 from ...network import Network
 from ...optimizers import OPTIMIZERS, penalized
@@ -35,15 +36,18 @@ class OptimizerState:
 class _Passes:
     """The forward and backward passes of some rows. The last axis of each array runs over the rows."""
 
-    def __init__(self, network: Network, inputs: Floats, targets: Floats, chosen: ResolvedSettings) -> None:
-        traced = trace(network, inputs)
+    def __init__(
+        self, network: Network, inputs: Floats, targets: Floats, chosen: ResolvedSettings, seen: int
+    ) -> None:
+        masks = dropout_masks(network, chosen, seen, len(inputs)) if chosen.dropout else None
+        traced = trace(network, inputs, masks)
         self.sums, self.values = traced.sums.T, traced.values.T
         self.losses = output_losses(network, traced, targets, chosen.loss).T
         with np.errstate(all="ignore"):
             if chosen.optimizer == "perceptron":
                 self.back = perceptron_errors(network, traced, targets)
             else:
-                self.back = backward(network, traced, targets, chosen.loss)
+                self.back = backward(network, traced, targets, chosen.loss, masks)
             by_weight = self.back.deltas[network.targets] * self.back.others * self.values[network.sources]
         self.gradients = np.concatenate([by_weight, self.back.deltas])
 
@@ -51,8 +55,10 @@ class _Passes:
 class Batch:
     """The loss and the gradients of the rows of one update: their mean, or with `chosen.sum` their sum."""
 
-    def __init__(self, network: Network, samples: Samples, rows: Ints, chosen: ResolvedSettings) -> None:
-        """Work out the rows at these places among `samples`."""
+    def __init__(
+        self, network: Network, samples: Samples, rows: Ints, chosen: ResolvedSettings, seen: int
+    ) -> None:
+        """Work out the rows at these places among `samples`, which a run comes to after `seen` others."""
         count = len(network.weights) + len(network.nodes)
         if len(rows) * count > MAX_GRADIENTS:
             raise BadInput(
@@ -63,16 +69,17 @@ class Batch:
         """The rows, as the user counts them."""
         targets, share = loss_targets(network, samples, chosen.loss), 1 if chosen.sum else 1 / len(rows)
 
-        def passes(part: Ints) -> _Passes:
-            return _Passes(network, samples.inputs[part], targets[part], chosen)
+        def passes(start: int, size: int) -> _Passes:
+            part = rows[start : start + size]
+            return _Passes(network, samples.inputs[part], targets[part], chosen, seen + start)
 
-        self.first = passes(rows[:MAX_TERMS])
+        self.first = passes(0, MAX_TERMS)
         """The rows whose terms are shown."""
         self.loss, self.gradients, self.sizes = 0.0, np.zeros(count), np.zeros(count)
         tile = max(_TILE_CELLS // count, 1)
         with np.errstate(all="ignore"):
             for start in range(0, len(rows), tile):
-                found = passes(rows[start : start + tile])
+                found = passes(start, tile)
                 self.loss += share * float(found.losses.sum())
                 self.gradients += share * found.gradients.sum(axis=1)
                 self.sizes += share * abs(found.gradients).sum(axis=1)
@@ -89,11 +96,15 @@ class Update:
         chosen: ResolvedSettings,
         memory: OptimizerState | None = None,
         batch: Batch | None = None,
+        seen: int = 0,
     ) -> None:
-        """Work out the update for `batch`, or else for this row. `targets` is a row of `loss_targets`."""
+        """Work out the update for `batch`, or else for this row. `targets` is a row of `loss_targets`.
+
+        `seen` counts the rows that a run sees before this one. It decides which neurons are dropped.
+        """
         self.network, self.inputs, self.targets = network, inputs, targets
         self.chosen, self.batch = chosen, batch
-        row, structure = _Passes(network, inputs[None], targets[None], chosen), network.structure
+        row, structure = _Passes(network, inputs[None], targets[None], chosen, seen), network.structure
         self.sums, self.values, self.losses = row.sums[:, 0], row.values[:, 0], row.losses[:, 0]
         self.back = Backward(*(part[:, 0] for part in row.back))
         self.gradients = row.gradients[:, 0]
@@ -105,6 +116,7 @@ class Update:
             [~structure.is_bias[network.sources], np.zeros(structure.size, bool)]
         )
         plain, count = batch.gradients if batch else self.gradients, self.memory.count + 1
+        self.rate = rate_at(chosen, count)
         first, second = self.memory.state
         if batch and chosen.optimizer == "perceptron":
             first = batch.sizes  # for the tie rule
@@ -113,7 +125,7 @@ class Update:
             full = penalized(plain, self.before, chosen.l1, chosen.l2)
             self.full_gradients = np.where(self.free, np.where(self.penalized, full, plain), 0.0)
             after, *state = OPTIMIZERS[chosen.optimizer].step(
-                self.before, self.full_gradients, first, second, chosen.rate, chosen.momentum, count, l1
+                self.before, self.full_gradients, first, second, self.rate, chosen.momentum, count, l1
             )
         self.after: Floats = np.where(self.free, after, self.before)
         self.next = OptimizerState(count, np.array(state))

@@ -38,6 +38,7 @@ class UpdateSteps:
         symbols, is_plain = {"l1": "λ₁", "l2": "λ₂"}, not (update.batch or self._penalties(parameter))
         return {
             **{name: quantity(symbols.get(name, name), x, in_full(x)) for name, x in settings.items()},
+            **({"rate": self._small("rate", update.rate)} if update.rate != chosen.rate else {}),
             "w": self._named(symbol, update.before[parameter]),
             "g": self._named(f"∂L/∂{symbol}" if is_plain else "g", update.full_gradients[parameter]),
         }
@@ -47,7 +48,7 @@ class UpdateSteps:
         if parameter >= self._edges:
             lines = [defining(gradient, self._backward.delta_of(parameter - self._edges))]
         else:
-            source = self._forward.value_of(int(self._network.sources[parameter]))
+            source = self._forward.passed_on(int(self._network.sources[parameter]))
             lines = self._backward.other_terms(parameter)
             lines.append(defining(gradient, self._backward.through(parameter, source)))
         batch, penalties = self._update.batch, self._penalties(parameter)
@@ -58,6 +59,17 @@ class UpdateSteps:
             formula = " + ".join(["g", *penalties])
             lines.append(defining(variables["g"], filled(formula, variables | {"g": gradient})))
         return self._step("Gradient", parameter, lines)
+
+    def rate(self, _subject: int) -> Step:
+        update, period = self._update, self._update.chosen.decay_updates
+        variables = {
+            "first": quantity("first rate", update.chosen.rate, in_full(update.chosen.rate)),
+            "n": self._named("n", (update.next.count - 1) % period),
+            "N": self._named("N", period),
+        }
+        worked = filled("first × (1 + cos(pi × n / N)) / 2", variables)
+        note = "The rate falls to 0 over N updates, of which n are done."
+        return Step("The falling rate", [defining(self._variables(0)["rate"], worked)], note=note)
 
     def update(self, parameter: int) -> Step:
         update, chosen, variables = self._update, self._update.chosen, self._variables(parameter)
@@ -72,7 +84,7 @@ class UpdateSteps:
         first, second = update.memory.state[:, parameter]
         w, g = update.before[parameter], update.full_gradients[parameter]
         l1 = chosen.l1 if update.penalized[parameter] else 0.0
-        new = optimizer.work(w, g, first, second, chosen.rate, chosen.momentum, count, l1)
+        new = optimizer.work(w, g, first, second, update.rate, chosen.momentum, count, l1)
         variables |= {"g": self._named("g", g), "n": self._named("n", count)}
         variables["l1"] = quantity("λ₁", l1, in_full(l1))
         for name, value in zip(optimizer.state, (first, second), strict=False):
@@ -94,7 +106,7 @@ class UpdateSteps:
         network, node = self._network, parameter - self._edges
         change = self._backward.error_of(node if node >= 0 else int(network.targets[parameter]))
         if node < 0:
-            source = self._forward.value_of(int(network.sources[parameter]))
+            source = self._forward.passed_on(int(network.sources[parameter]))
             change = filled("error × source", {"error": change, "source": source})
         if batch := self._update.batch:
             change = self._backward.over_batch(change, -batch.first.gradients[parameter])

@@ -78,7 +78,7 @@ def _settings(goal: Goal, project: Project) -> Iterator[Finding]:
         table = {"optimizer": OPTIMIZERS, "loss": LOSSES}.get(name, {})
         shown = short(wanted) if isinstance(wanted, float) else wanted
         text = table[wanted].title if isinstance(wanted, str) and wanted in table else shown
-        wanted = int((~samples.test).sum()) if wanted == "all" else wanted
+        wanted = int(samples.training.sum()) if wanted == "all" else wanted
         yield Finding(getattr(chosen, name, None) == wanted, f"{name.capitalize()} set to {text}")
 
 
@@ -112,7 +112,7 @@ def _fit(goal: Goal, network: Network, reference: Project) -> Iterator[Finding]:
         yield _hidden_finding(evaluate(network, samples.inputs, network.structure.hidden), wanted)
     if goal.right:
         right = right_rows(network, samples.inputs, samples.targets, samples.reading(network, loss))
-        count, total = 0 if right is None else int(right[~samples.test].sum()), int((~samples.test).sum())
+        count, total = 0 if right is None else int(right[samples.training].sum()), int(samples.training.sum())
         needed = math.ceil(max(goal.right.least, 0) * total - 1e-9)
         aim = f" (aim: {needed:,})" if needed < total else ""
         yield Finding(count / total in goal.right, f"{count:,} of {counted(total, 'row')} right{aim}")

@@ -23,7 +23,7 @@ class QuasiNewton:
         self._objective, self._progress = objective, progress
         examples = examples_of(objective.network, objective.samples, objective.loss)
         self._trainer = trainer_for(
-            objective.network, examples, None, np.flatnonzero(~objective.samples.test)
+            objective.network, examples, None, np.flatnonzero(objective.samples.training)
         )
 
     @staticmethod

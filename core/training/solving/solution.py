@@ -12,9 +12,11 @@ from ...arrays import Floats
 from ...data.samples import Samples
 from ...engine.parameters import to_vector, with_vector
 from ...errors import BadInput, Progress, no_progress, part_of
+from ...network import Network
 from ...project import Project
 from ...settings import ResolvedSettings, Settings
 from ...text import counted, short
+from ..curves import CURVE_ROWS, Curves
 from ..defaults import l2_text, resolve
 from ..guard import CHOOSING_SHARE, with_best_l2
 from ..measures import headline, measure_split
@@ -27,6 +29,8 @@ from .search import search
 
 _PAUSE = 0.05
 _FIRST_STEPS = 10
+_CURVE_GROWTH = 1.03
+"""The points of the curve are at least this factor of steps apart, so that scoring them takes little time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +45,13 @@ class Solution:
     message: str
     settings: ResolvedSettings
     """Only the loss, the L2 and the seed apply to Solve."""
+    curves: Curves
+    """The best weights' scores after each step that bettered them. It is empty without `on_better`."""
 
 
 def solve_obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle]:
     """List what is in the way of Solve, which needs a gradient whatever the project's optimizer is."""
-    return obstacles(project.with_settings(optimizer="adam"), samples)
+    return obstacles(project.with_settings(optimizer="adam", patience=None, keep_best=None), samples)
 
 
 def solve_settings(project: Project, samples: Samples) -> ResolvedSettings:
@@ -111,6 +117,8 @@ class _Solver:
         """What is searched. `_vector` holds its best parameters so far."""
         self._vector: Floats | None = None
         self._steps, self._earlier_steps, self._unpublished, self._due = 0, 0, False, 0.0
+        self._curve_scorer = Scorer(project.network, samples, self._settings.loss, CURVE_ROWS)
+        self._points = {0: self._curve_scorer(project.network)} if on_better else {}
 
     def run(self, hints: str) -> Solution:
         if self._linear:
@@ -151,6 +159,8 @@ class _Solver:
 
     def _keep(self, vector: Floats, steps: int) -> None:
         self._vector, self._steps, self._unpublished = vector, self._earlier_steps + steps, True
+        if self._points and self._steps > _CURVE_GROWTH * max(self._points):
+            self._points[self._steps] = self._curve_scorer(self._best_network())
 
     def _tick(self, share: float) -> None:
         self.publish()
@@ -163,12 +173,20 @@ class _Solver:
             self._on_better(self._best())
             self._due = time.monotonic() + max(_PAUSE, 5 * (time.monotonic() - began))
 
+    def _best_network(self) -> Network:
+        given = self._project.network
+        return (
+            given
+            if self._vector is None
+            else with_outputs_of(given, with_vector(self._network, self._vector))
+        )
+
     def _best(self) -> Solution:
-        network = self._project.network
-        if self._vector is not None:
-            network = with_outputs_of(network, with_vector(self._network, self._vector))
+        network = self._best_network()
+        points = self._points and self._points | {self._steps: self._curve_scorer(network)}
+        curves = Curves.of(point for point in points.items() if point[0] <= self._steps)
         project, score = self._project.with_network(network), self._scorer(network)
-        return Solution(project, score, False, self._steps, "The best so far.", self._settings)
+        return Solution(project, score, False, self._steps, "The best so far.", self._settings, curves)
 
     def _verdict(self, best: Convergence, hints: str) -> Solution:
         solution, samples, l2 = self._best(), self._samples, self._settings.l2

@@ -87,8 +87,10 @@ class WorkingPanel(View):
         sheet, step = self.stepping.sheet, self._lit
         if step and sheet and sheet.network.structure is self.session.network.structure:
             self.session.light(list(step.nodes), list(step.edges))
+            self.session.show_dropped(sheet.dropped.tolist())
         else:
             self.session.light([], [])
+            self.session.show_dropped([])
 
     def refresh(self, change: Change) -> None:
         session, stepping = self.session, self.stepping
@@ -137,7 +139,7 @@ class WorkingPanel(View):
         step, samples, where = sheet[place], session.live.samples, f"step {place + 1:,} of {len(sheet):,}"
         if samples and sheet.row is not None and sheet.row < len(samples):
             where += f" · row {samples.rows[sheet.row] + 1:,}"
-            where += ", a test row" * bool(samples.test[sheet.row])
+            where += f", a {samples.part_of(sheet.row)} row" * (not samples.training[sheet.row])
         where += f" · {counted(self.stepping.digits, 'decimal')} (+ or −)"
         self.page.show_step(step, Html(sheet.network), where)
         self._lit = step

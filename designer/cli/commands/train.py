@@ -39,9 +39,15 @@ def run(args: Namespace) -> None:
     save(trained.project, args.output)
     chosen = trained.chosen
     if args.json:
-        print(json.dumps(report(trained.score, chosen.epochs, chosen)))
+        best = {"best_epoch": trained.best_epoch} if chosen.keep_best else {}
+        print(json.dumps(report(trained.score, trained.epochs, chosen) | best))
     else:
         rate = exact(chosen.rate) + " falling to 0" * bool(chosen.decay_updates)
-        method = f"{counted(chosen.epochs, 'epoch')} of {chosen.optimizer} on {chosen.loss}"
-        print(", ".join(filter(None, (method, f"rate {rate}", f"batch {chosen.batch:,}", l2_text(chosen)))))
+        method = f"{counted(trained.epochs, 'epoch')} of {chosen.optimizer} on {chosen.loss}"
+        guards = l2_text(chosen), f"dropout {exact(chosen.dropout)}" * bool(chosen.dropout)
+        print(", ".join(filter(None, (method, f"rate {rate}", f"batch {chosen.batch:,}", *guards))))
+        if trained.best_epoch is not None:
+            print(
+                f"The weights are those of epoch {trained.best_epoch:,}, which had the least validation loss."
+            )
         print(summary(trained.project, chosen.loss))

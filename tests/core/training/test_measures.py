@@ -60,11 +60,14 @@ def test_a_loss_that_does_not_fit_spoils_no_other_measure():
 
 def test_the_parts_agree_with_the_curves_score():
     inputs = np.random.default_rng(0).normal(size=(50, 2))
-    project = project_for(layered([2, 3, 1]), inputs, inputs[:, :1] > 0.5, test_share=0.2)
+    project = project_for(
+        layered([2, 3, 1]), inputs, inputs[:, :1] > 0.5, test_share=0.2, validation_share=0.3
+    )
     parts = measure_split(project.network, project.samples(), "cross_entropy")
-    figures = [figure for part in parts.values() for figure in (part.loss, part.accuracy)]
+    in_order = (parts[name] for name in ("training", "test", "validation"))
+    figures = [figure for part in in_order for figure in (part.loss, part.accuracy)]
     assert figures == pytest.approx(score(project.network, project.samples(), "cross_entropy"))
     assert [line.split() for line in as_table(parts).splitlines()[:2]] == [
-        ["training", "test"],
-        ["rows", "40", "10"],
+        ["training", "validation", "test"],
+        ["rows", "28", "12", "10"],
     ]

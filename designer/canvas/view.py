@@ -27,6 +27,7 @@ from ..widgets.painting import set_style
 from ..widgets.theme import pen, theme
 from . import overlays
 from .backdrop import Backdrop
+from .dropout import cross_out_dropped, fade_dropped_edges
 from .edge_layer import EdgeLayer
 from .edges import paint_weights
 from .editor import InlineEditor
@@ -243,7 +244,9 @@ class Canvas(Viewport):
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
+            fade_dropped_edges(painter, scene)
             paint_nodes(painter, scene, self._maps.draw)
+            cross_out_dropped(painter, scene)
             paint_weights(painter, scene)
             if self.edge_layer.note:
                 overlays.paint_note(painter, scene, self.edge_layer.note, QPointF(0, scene.height))

@@ -31,7 +31,7 @@ def stalled(case: Case) -> Iterator[Problem]:
     if not case.learning or case.settings.optimizer == "perceptron" or (exercise and not exercise.training):
         return
     if not (trained or case.project.training.rate) or any(
-        o.blocks for o in obstacles(case.project, case.rows)
+        o.blocks for o in obstacles(case.project, case.sample)
     ):
         return
     trials = Trials(case)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, Ints
 from .building import with_edited_data
-from .compute.answers import Reading
+from .compute.answers import AnswerRule
 from .data import edits
 from .data.column import Column
 from .data.dataset import Dataset
@@ -69,7 +69,7 @@ def _empty_column(network: Network, node: Node) -> Column:
     return Column(str(node.column), np.empty(0), role="target", task="numbers" if numbers else "classes")
 
 
-def off_and_on_targets(network: Network, rule: Reading) -> tuple[Floats, Floats]:
+def off_and_on_targets(network: Network, rule: AnswerRule) -> tuple[Floats, Floats]:
     """Find the target that means off and the one that means on, for each output."""
     usual = [off_level(network.nodes[index]) for index in network.outputs.tolist()]
     off = np.where(np.isnan(rule.low), usual, rule.low)

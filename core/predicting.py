@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from .arrays import Floats
-from .compute.answers import Reading, reading
+from .compute.answers import AnswerRule, reading
 from .compute.evaluation import evaluate
 from .compute.undefined import check_defined
 from .data.binding import bind, describe_pairing
@@ -90,7 +90,7 @@ class Predictions:
         return [namer.like(f"predicted {name}" if key(name) in taken else name) for name in nodes + classes]
 
 
-def _reading(project: Project) -> Reading:
+def _reading(project: Project) -> AnswerRule:
     """Take thresholds and class numbers from the project's own data, never from the rows asked about."""
     with suppress(BadInput):
         return project.samples().reading(project.network, project.training.loss)

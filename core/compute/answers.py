@@ -13,7 +13,7 @@ from .ties import reaches
 
 
 @dataclass(frozen=True)
-class Reading:
+class AnswerRule:
     """How to read a network's outputs. Arrays are per output, in the user's units."""
 
     thresholds: Floats
@@ -60,7 +60,7 @@ def neuron_threshold(activation: str, loss: str | None = None, midway: float | N
 
 def reading(
     network: Network, targets: Floats | None = None, loss: str | None = None, numbers: Bools | None = None
-) -> Reading:
+) -> AnswerRule:
     """Decide how to read the outputs. `targets` has shape (rows, outputs); `numbers` marks amounts."""
     count = len(network.outputs)
     thresholds, low, high = np.full((3, count), np.nan)
@@ -86,7 +86,7 @@ def reading(
     ]
     if len(scores) > 1 and not groups:
         groups = [np.array(scores)]
-    return Reading(thresholds, low, high, yes_or_no, groups)
+    return AnswerRule(thresholds, low, high, yes_or_no, groups)
 
 
 def _is_score(node: Node) -> bool:
@@ -105,7 +105,7 @@ def _threshold(node: Node, loss: str | None, low: float, high: float) -> float:
     return scaled if np.isnan(low) and np.isnan(high) else neuron_threshold(node.activation, loss)
 
 
-def right_rows(network: Network, inputs: Floats, targets: Floats, rule: Reading) -> Bools | None:
+def right_rows(network: Network, inputs: Floats, targets: Floats, rule: AnswerRule) -> Bools | None:
     """Mark the rows that the network answers rightly. Returns None when the targets are numbers."""
     if not rule.yes_or_no.all():
         return None

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..network import Network
-from .answers import Reading
+from .answers import AnswerRule
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Shading:
         return np.clip(levels, -1, 1, out=levels)
 
 
-def shading(network: Network, rule: Reading, ranges: Floats, targets: Floats | None) -> Shading:
+def shading(network: Network, rule: AnswerRule, ranges: Floats, targets: Floats | None) -> Shading:
     """Choose the shading. `ranges` has each input's lowest and highest, and `targets` is (rows, outputs)."""
     structure = network.structure
     low = np.array([each.low for each in structure.functions])

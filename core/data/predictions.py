@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
-from ..compute.answers import Reading
+from ..compute.answers import AnswerRule
 from ..compute.evaluation import evaluate
 from ..errors import Progress, no_progress
 from ..network import Network
@@ -21,7 +21,7 @@ _CELLS_AT_ONCE = 50_000
 
 
 def predicted_classes(
-    network: Network, inputs: Floats, rule: Reading, values: Floats | None = None
+    network: Network, inputs: Floats, rule: AnswerRule, values: Floats | None = None
 ) -> list[Column]:
     """Make a text column for each group of rivals and each yes-or-no output, named after what it predicts.
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Bools, Floats, Ints
-from ..compute.answers import Reading, reading
+from ..compute.answers import AnswerRule, reading
 from ..compute.plane import span
 from ..errors import BadInput, listed, quoted
 from ..network import Network, Node
@@ -93,7 +93,7 @@ class Samples:
         inner = (self.targets > least) & (self.targets < most)
         return np.array([least, most, np.fmin.reduce(self.targets, initial=np.nan, where=inner)])
 
-    def reading(self, network: Network, loss: str | None = None) -> Reading:
+    def reading(self, network: Network, loss: str | None = None) -> AnswerRule:
         return reading(network, self._telling_targets, loss, self.numbers)
 
 

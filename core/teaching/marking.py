@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..compute.answers import Reading
+from ..compute.answers import AnswerRule
 from ..compute.evaluation import evaluate, trace
 from ..compute.ties import reaches
 from ..compute.undefined import check_defined
@@ -154,7 +154,7 @@ def _summed_loss(task: Task, network: Network, in_units: Network, inputs: Floats
         return float(output_losses(in_units, traced, targets, _loss_name(task)).sum())
 
 
-def _hidden_outputs(task: Task, network: Network, rule: Reading, values: Floats) -> int:
+def _hidden_outputs(task: Task, network: Network, rule: AnswerRule, values: Floats) -> int:
     """Count the spare outputs that work as hidden neurons. Two classes may have an output each."""
     spare = len(network.outputs) - task.output_count
     if spare <= 0:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..compute.answers import Reading
+from ..compute.answers import AnswerRule
 from ..compute.evaluation import evaluate
 from ..data.fingerprints import fingerprints
 from ..data.samples import Samples
@@ -189,14 +189,14 @@ def _measure(
     return found
 
 
-def _baseline(rule: Reading, targets: Floats) -> float:
+def _baseline(rule: AnswerRule, targets: Floats) -> float:
     """Return the accuracy of always giving the commonest answer."""
     patterns = fingerprints(enumerate(1.0 * rule.wanted(targets).T), len(targets))
     counts = np.unique(patterns, return_counts=True)[1]
     return float(counts.max() / len(targets))
 
 
-def _class_targets(rule: Reading, given: Bools) -> list[Ints]:
+def _class_targets(rule: AnswerRule, given: Bools) -> list[Ints]:
     """List the places of the outputs for each target with classes: a group of rivals, or a lone output."""
     rivals = {int(place) for group in rule.groups for place in group}
     groups = rule.groups + [np.array([place]) for place in range(len(given)) if place not in rivals]
@@ -204,7 +204,7 @@ def _class_targets(rule: Reading, given: Bools) -> list[Ints]:
     return sorted(groups, key=lambda group: group[0])
 
 
-def _confusion(network: Network, rule: Reading, group: Ints, values: Floats, targets: Floats) -> Confusion:
+def _confusion(network: Network, rule: AnswerRule, group: Ints, values: Floats, targets: Floats) -> Confusion:
     true, predicted = rule.wanted(targets)[:, group], rule.on(values)[:, group]
     nodes = [network.nodes[index] for index in network.outputs[group].tolist()]
     if len(group) > 1:

@@ -96,7 +96,7 @@ class Run:
             self.choose()
 
     def choose(self, progress: Progress = no_progress) -> None:
-        """If L2 is open, let the guard choose it, and go back to the start. `progress` may call `advance`."""
+        """Let the guard choose an open L2, and go back to the start. `progress` may call `advance`."""
         if self.chosen.l2_source == "open":
             self._restart(with_best_l2(self.project.network, self.samples, self.chosen, progress))
 
@@ -145,7 +145,7 @@ class Run:
         return self.chosen.epochs * self.rows
 
     def after(self, unit: Unit, count: int = 1) -> int:
-        """`seen` at the end of the `count`th next row, batch or epoch."""
+        """Return what `seen` is at the end of the `count`th next row, batch or epoch."""
         if unit == "row":
             return self.seen + count
         size = self.rows if unit == "epoch" else self.chosen.batch
@@ -210,7 +210,7 @@ class Run:
         return Moment(last.best_epoch * self.rows, last.best.snapshot, last.best)
 
     def network(self) -> Network:
-        """The network as it is now. Its weights are always finite."""
+        """Return the network as it is now. Its weights are always finite."""
         return self._trainer.network()
 
     def score(self, progress: Progress = no_progress) -> Score:
@@ -218,7 +218,7 @@ class Run:
         return score(self.network_of(self.kept()), self.samples, self.chosen.loss, progress)
 
     def curves(self, until: Moment | None = None, progress: Progress = no_progress) -> Curves:
-        """At each moment, or at those up to `until`. A part with over 2,000 rows is sampled."""
+        """Score each moment, or those up to `until`. A part with over 2,000 rows is sampled."""
         moments = list(self._moments(until and until.best).values())
         if until:
             moments = [*(moment for moment in moments if moment.seen < until.seen), until]
@@ -228,11 +228,11 @@ class Run:
         return Curves.of((moment.seen / self.rows, moment.score) for moment in moments if moment.score)
 
     def moments(self) -> list[int]:
-        """The epochs that the run can show and go back to, from 0."""
+        """List the epochs that the run can show and go back to, from 0."""
         return list(self._moments())
 
     def moment_at(self, epoch: float) -> Moment:
-        """The last moment up to `epoch`."""
+        """Find the last moment up to `epoch`."""
         entries = self._moments()
         return entries[max(moment for moment in entries if moment <= max(epoch, 0))]
 

@@ -49,7 +49,7 @@ class RunGroup:
     """The runs advance together. The last axis of each array goes through them."""
 
     def __init__(self, examples: Examples, plans: Sequence[RunPlan], rows: Sequence[Ints]) -> None:
-        """`rows` has each plan's rows, with the default filled in."""
+        """Take the plans, and each one's `rows` with the default filled in."""
         self._examples, self._plans, first, count = examples, plans, plans[0], len(plans)
         self.trainer = trainer = trainer_for_all(
             examples, [(plan.start, plan.settings, own) for plan, own in zip(plans, rows, strict=True)]

@@ -64,7 +64,7 @@ def add_training_options(parser: ArgumentParser) -> None:
 
 
 def with_training_options(project: Project, args: Namespace) -> Project:
-    """The project with the options that were given in place of its saved settings, and any fresh start."""
+    """Put the options that were given in place of the saved settings, and make any fresh start."""
     options = {name: getattr(args, name, None) for name in Settings.__struct_fields__}
     settings = project.training.but(**{name: value for name, value in options.items() if value is not None})
     settings.check()

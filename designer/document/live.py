@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats, indices
-from ...core.compute.answers import Reading, reading
+from ...core.compute.answers import AnswerRule, reading
 from ...core.compute.evaluation import Trace, trace
 from ...core.compute.plane import Box, Plane, span
 from ...core.compute.shading import Shading, shading
@@ -108,7 +108,7 @@ class Live:
         return samples if len(samples) <= most else self._memo(f"some {most}", (samples,), compute)
 
     @_kept_with_wiring
-    def reading(self) -> Reading:
+    def reading(self) -> AnswerRule:
         network, loss, samples = self._document.network, self._document.project.training.loss, self.samples
         return samples.reading(network, loss) if samples else reading(network, None, loss)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.analysis.regions.exact import ranked_by_sums
 from ...core.arrays import Floats, Ints, indices
-from ...core.compute.answers import Reading
+from ...core.compute.answers import AnswerRule
 from ...core.compute.lines import threshold_sum
 from ...core.compute.shading import Shading
 from ...core.compute.ties import reaches
@@ -23,7 +23,7 @@ class PlottedOutput:
     places: Ints
     """The outputs whose targets colour the points."""
     as_classes: bool
-    reading: Reading
+    reading: AnswerRule
     shading: Shading
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Bools, Floats, indices
-from ...compute.answers import Reading, right_rows
+from ...compute.answers import AnswerRule, right_rows
 from ...compute.evaluation import Trace, trace
 from ...data.samples import Samples
 from ...errors import BadInput, Progress, listed, no_progress
@@ -109,7 +109,7 @@ class Case:
         return resolve(self.project, self.data)
 
     @cached_property
-    def rule(self) -> Reading:
+    def rule(self) -> AnswerRule:
         return (self.data or self.rows).reading(self.network, self.project.training.loss)
 
     @cached_property

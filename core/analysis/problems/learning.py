@@ -176,7 +176,7 @@ def overfitting(case: Case) -> Iterator[Problem]:
     if case.data.training.sum() > _ROWS_PER_PARAMETER * len(to_vector(case.network)):
         return
     both = case.sample
-    loss, right, test_loss, test_right = score(case.network, both, "squared", case.progress)
+    loss, right, test_loss, test_right, *_ = score(case.network, both, "squared", case.progress)
     if right is not None and test_right is not None:
         # The gap must be more than the luck of the split explains.
         mean = (right + test_right) / 2

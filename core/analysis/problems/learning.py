@@ -191,9 +191,11 @@ def overfitting(case: Case) -> Iterator[Problem]:
         found = loss < 0.5 * spread and test_loss > 3 * loss + 0.05 * spread
         gap = f"Its squared error is {short(loss)} on training rows, and {short(test_loss)} on test rows."
     if found:
-        why = gap + " It has learned its rows by heart, noise and all. More rows or fewer neurons help too."
+        why = gap + " It has learned its rows by heart, noise and all. More rows or fewer neurons can help."
         fixes: dict[str, Fix] = {}
-        if case.settings.l2_source == "given":
+        if case.settings.l2_source != "given":
+            why += " Train and Solve already choose the L2 that predicts best."
+        else:
             fixes["Start afresh with automatic L2"] = lambda p: p.with_settings(
                 l2="auto"
             ).with_fresh_weights()

@@ -17,6 +17,7 @@ from .case import REACH, Case, Problem, on_network
 from .pruning import removable, without_constants
 
 _TILE_WORK = 100_000_000
+_SWITCHED_OFF = 0.5
 _FLAT = 0.98
 """Beyond this share of the way to either end, a sigmoid or tanh has under 4% of its steepest slope."""
 
@@ -137,6 +138,9 @@ def saturated(case: Case) -> Iterator[Problem]:
     lean = np.where(case.activations == "sigmoid", 2 * values - 1, values)
     flat = (abs(lean) > _FLAT).mean(axis=0) >= 0.9
     flat &= np.isin(case.activations, ("sigmoid", "tanh")) & learners(network)
+    if case.settings.l2:
+        # L2 switches off the neurons that are not needed, and leaves their biases where they were.
+        flat &= ~case.is_hidden | (case.traced.sums.std(axis=0) > _SWITCHED_OFF)
     # A sure output is stuck only if it is also wrong. Cross-entropy cancels the flat slope.
     wrong = (abs(values[:, network.outputs] - scaled_targets(network, case.rows)) > 0.5).mean(axis=0) > 0.1
     flat[network.outputs] &= wrong & (case.settings.loss != "cross_entropy")

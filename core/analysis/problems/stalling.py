@@ -133,6 +133,8 @@ def _too_small(case: Case, trials: Trials) -> Problem | None:
     losses = trials.fresh(wider, l2=l2)
     if trials.better(losses).mean() < 0.5:
         return None
+    if usual_loss(losses) > CLEARLY_BETTER * usual_loss(trials.fresh(case.network, l2=l2)):
+        return None  # it was not the neurons that helped
     why = (
         f"This is underfitting. No trial from other weights got the loss far below {short(trials.now.loss)}. "
         f"With {len(wider.structure.hidden):,} hidden neurons in place of {len(hidden):,}, "

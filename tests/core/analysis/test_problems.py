@@ -14,6 +14,7 @@ from neurodraft.core.data.generators import generate
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.training.run import train
+from neurodraft.core.training.solving import solve
 from neurodraft.resources import FOLDER
 
 POINTS = np.random.default_rng(0).normal(size=(120, 2))
@@ -137,6 +138,16 @@ def test_three_neurons_at_a_high_rate_do_not_overfit_a_circle():
 def test_noise_that_the_guard_refuses_to_learn_is_no_fault_of_the_network():
     noise = np.random.default_rng(2).integers(2, size=(120, 1))
     assert kinds(train(task(targets=noise, test_share=0.25)).project) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("fit", [train, solve])
+def test_a_guarded_fit_of_a_noisy_line_has_no_problems(fit, seed):
+    rng = np.random.default_rng(seed)
+    inputs = rng.normal(size=(300, 6))
+    targets = inputs[:, :1] + rng.normal(size=(300, 1))
+    project = task(layered([6, 16, 1], "tanh", "linear", seed), inputs, targets, test_share=0.2)
+    assert kinds(fit(project).project) == []
 
 
 def test_a_usual_network_has_none_before_or_after_training():

@@ -78,7 +78,8 @@ def _use(context: CommandContext, name: str | None, plan: "DataPlan", new: Proje
     """Take on a dialog's data. `name` is that of a new project, or None for the project's own data."""
     session = context.session
     if new:
-        used = _start(context, new, None if name is None else name or plan.data.source)
+        goes_on = name is None or (plan.data.recipe and data_sets.current_recipe(session))
+        used = _start(context, new, None if goes_on else name or plan.data.source)
     elif used := edit_large(session, "Change columns" if name is None else "Load data", plan.on_drawn):
         _choose_axes(context)
         session.document.announce(Change.PLANE)
@@ -127,6 +128,7 @@ def _columns(context: CommandContext) -> None:
 
 def _new_network(context: CommandContext) -> None:
     from ...core.building import with_new_network
+    from ...core.training.sizing import hidden_for_formula
 
     session, before = context.session, context.session.project
 
@@ -138,7 +140,12 @@ def _new_network(context: CommandContext) -> None:
             session.warn("The data changed while its network was being built. Ask for a new network again.")
 
     if (data := before.data) is not None:
-        session.jobs.start("Building a network", lambda _: with_new_network(before, data), done, key="open")
+
+        def build(progress: Progress) -> Project:
+            recipe = data.recipe if data.recipe and data.recipe.formula else None
+            return with_new_network(before, data, hidden_for_formula(recipe, progress) if recipe else None)
+
+        session.jobs.start("Building a network", build, done, key="open")
 
 
 def _paint(context: CommandContext) -> None:

@@ -84,7 +84,10 @@ class GenerateDialog(DataDialog):
         )
         if not self.name:
             if self.formula.formula is None:
-                raise BadInput("Type a formula. Its variables become the inputs.")
+                typed = self.formula.edit.text().strip()
+                raise BadInput(
+                    "Correct the formula." if typed else "Type a formula. Its variables become the inputs."
+                )
             low, high = (parse_number(field.text().strip() or "0") for field in (self.low, self.high))
             recipe = recipe.but(formula=self.formula.formula.text, span=(low, high))
         elif (option := GENERATORS[self.name].option) and self.option.currentData() != option.default:
@@ -112,6 +115,8 @@ class GenerateDialog(DataDialog):
             self.plot.show_box(Box(*span(spots[:, 0]), *span(spots[:, 1])))
             if not self.count.text():
                 self.count.setPlaceholderText(str(len(data)))
+        else:
+            self.plot.set_titles("", "")
         self.plot.redraw()
 
     def _list_sets(self, chosen: str) -> None:

@@ -11,9 +11,10 @@ from ...core.data.hints import doubt
 from ...core.data.samples import Samples
 from ...core.data.split import default_test_share
 from ...core.data.summary import Summary, summarize
-from ...core.errors import BadInput, Progress, listed
+from ...core.errors import BadInput, Progress, listed, part_of
 from ...core.project import Project
 from ...core.switching import with_generated_data
+from ...core.training.sizing import hidden_for_formula
 
 _T = TypeVar("_T")
 NO_TARGET = "Choose a target: the column that a new network is to predict."
@@ -69,9 +70,13 @@ def make_plan(
     if share is None and aimed:
         share = default_test_share(data) or None
     split = with_test_share(basis, share)
-    start = split if own else with_test_share(Project(), share)
+    # One generated set follows another as on a thumbnail: the user's settings and activations stay.
+    goes_on = own or (data.recipe and basis.data and basis.data.recipe)
+    start = split if goes_on else with_test_share(Project(), share)
     progress(0.4)
     sizes = [] if hidden == [0] else hidden
+    if sizes is None and data.recipe and data.recipe.formula:
+        sizes = hidden_for_formula(data.recipe, part_of(progress, 0.4, 0.7))
     new = _attempt(lambda: with_new_network(start, data, sizes)) if aimed else NO_TARGET
     progress(0.7)
     test_rows = int(new.samples().test.sum()) if isinstance(new, Project) else 0

@@ -17,11 +17,11 @@ def _fits(network: Network, fitted: Network) -> bool:
     return plain and (len(network.inputs), len(network.outputs)) == (len(fitted.inputs), len(fitted.outputs))
 
 
-def with_generated_data(project: Project, data: Dataset, rebuild: bool = True) -> Project:
+def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, keep: bool = True) -> Project:
     """Give the project `data`. Its network keeps its weights, unless it has other inputs or outputs.
 
     Between classes and numbers, the outputs change their activation. Without `rebuild`, a network that does
-    not fit is an error.
+    not fit is an error. Without `keep`, even one that fits is replaced.
     """
     old, saved = project.network, project.training
     usual = default_test_share(data) or None
@@ -32,7 +32,7 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True) -
     if not (rebuild or _fits(old, fitted)):
         sizes = f"{counted(len(fitted.inputs), 'input')} and {counted(len(fitted.outputs), 'output')}"
         raise BadInput(f"This data needs {sizes}.")
-    if not _fits(old, fitted):
+    if not (keep and _fits(old, fitted)):
         return with_new_network(project, data)
 
     nodes, classes = list(old.nodes), data.having("target")[0].holds_classes

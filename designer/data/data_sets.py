@@ -93,10 +93,20 @@ def _switch(session: Session, label: str, recipe: Recipe, merge: object = None) 
     except BadInput as error:
         session.warn(str(error))
         return False
-    done = _edit(session, label, partial(with_generated_data, data=data), merge)
+    done = _edit(
+        session, label, partial(with_generated_data, data=data, keep=not _shows_gates(session)), merge
+    )
     if done and merge is None:
         remember(session, recipe)
     return done
+
+
+def _shows_gates(session: Session) -> bool:
+    """Tell whether the project is an untouched example of logic gates, which could not learn a data set."""
+    document, structure = session.document, session.network.structure
+    if document.path or document.modified or not session.live.uses_truth_table:
+        return False
+    return any(structure.activation_table[structure.activations[n]].is_flat for n in structure.hidden)
 
 
 def _edit(session: Session, label: str, edit: Callable[[Project], Project], merge: object) -> bool:

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from neurodraft.core import Project
+from neurodraft.core import Project, load
 from neurodraft.core.data.recipe import Recipe
 from neurodraft.core.network.layers import layered
 from neurodraft.designer.data.data_sets import THUMBNAILS
+from neurodraft.resources import FOLDER
 
 
 @pytest.fixture
@@ -121,3 +122,30 @@ def test_a_run_goes_on_with_the_other_set(ui, shelf, qtbot, name):
     )
     ui.press("Ctrl+Z", "Ctrl+Z")
     assert ui.session.project.data.recipe.name == "circle"
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_the_xor_example_gives_way_to_a_network_that_can_learn_unless_it_was_edited(ui, shelf, edited):
+    ui.open(load(FOLDER / "examples" / "05_XOR_with_steps.ndraft"))
+    if edited:
+        ui.document.edit_network("Edit", lambda network: network.with_parameters(network.weights * 2))
+    network = one_click(ui, shelf.tiles["circle"]).network
+    assert [network.nodes[n].activation for n in network.structure.hidden] == (
+        ["step"] * 2 if edited else ["tanh"] * 3
+    )
+
+
+def test_a_formula_follows_a_set_with_no_question_and_with_a_small_network(ui, shelf):
+    ui.click(widget=shelf.tiles["circle"])
+    ui.document.edit("Edit", lambda project: project.but(training=project.training.but(rate=0.02)))
+    before = ui.session.project
+    ui.command("formula_data")
+    ui.type("x^2\n")
+    ui.settle()
+    assert not QApplication.activeModalWidget() and ui.session.project.training.rate == 0.02
+    assert len(ui.network.structure.hidden) == 2
+    ui.command("network_for_data")
+    ui.settle()
+    assert len(ui.network.structure.hidden) == 2
+    ui.press("Ctrl+Z", "Ctrl+Z")
+    assert ui.session.project is before

@@ -1,6 +1,7 @@
 """A network being built for a truth table: shown at once, and replaced whenever the search does better."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -64,7 +65,8 @@ class SynthesisSearch(QObject):
         built, job = result.project, self._job
 
         def edit(project: Project) -> Project:
-            return project.but(network=built.network, data=built.data, signed=built.signed)
+            network = replace(built.network, own_activations=project.network.own_activations)
+            return project.but(network=network, data=built.data, signed=built.signed)
 
         if not self._session.document.edit("Build network", edit, merge=job):
             self._session.jobs.cancel(self)

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Node, Project, evaluate
 from neurodraft.core.data.truth import truth_rows
+from neurodraft.core.network.activation_edits import define_activation
 
 XOR = [[0], [1], [1], [0]]
 
@@ -49,3 +50,11 @@ def test_an_edit_ends_the_search_and_is_kept(ui, qtbot):
     qtbot.waitUntil(lambda: not ui.session.jobs.shown)
     ui.settle()
     assert ui.session.project is edited
+
+
+def test_building_keeps_the_own_activations(ui):
+    ui.open(define_activation(perceptron(), "band", "abs(s) < 1"))
+    ui.command("synth")
+    ui.type("a xor b\n")
+    ui.settle()
+    assert answers(ui) == [0, 1, 1, 0] and [own.name for own in ui.network.own_activations] == ["band"]

@@ -29,7 +29,7 @@ _FEW_EDGES, _FEW_EDGES_ZOOM = 20, 0.38
 _CLOSE_ZOOM = 0.9
 _MAX_LABELS, _MAX_CLOSE_LABELS = 60, 130
 """The most edges whose weights are all printed. With more, only the selection's are."""
-_MAX_EDGES_WITH_NUMBERS = 12
+_MAX_EDGES_WITH_NUMBERS = 10
 """Under the layer heads, a network with more shows its maps alone, until it is seen from close up."""
 
 

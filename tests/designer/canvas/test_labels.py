@@ -15,6 +15,8 @@ from neurodraft.designer.widgets.painting import distances
 @pytest.mark.parametrize("tidied", [False, True])
 def test_every_weight_of_an_example_is_printed_clear_of_all_else(ui, title, tidied):
     open_example(ui.context, title)
+    if title.startswith("Learn"):  # these open with their maps alone
+        ui.command("every_number")
     if tidied:
         ui.press("Ctrl+T")
     scene, nodes = ui.canvas.scene, range(len(ui.network.nodes))

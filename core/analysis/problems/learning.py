@@ -102,7 +102,7 @@ def _stretched(network: Network, ranges: dict[int, tuple[float, float]]) -> Netw
 def unscaled(case: Case) -> Iterator[Problem]:
     if not case.data or not case.learning:
         return
-    inputs = case.network.inputs
+    inputs = case.structure.input_layer
     values = abs(case.traced.values[:, inputs])
     usual, peak = values.mean(axis=0), values.max(axis=0)
     # One faint column among ordinary ones, such as a pixel at a picture's edge, is best left faint.
@@ -113,7 +113,8 @@ def unscaled(case: Case) -> Iterator[Problem]:
             f"The values of {{}} are far from 1 in size (about {short(worst, 2)}). Large inputs saturate "
             "neurons and small ones go unheard, and no one rate suits all the weights."
         )
-        scale = partial(_scaled, inputs=inputs[places], columns=case.rows.inputs[:, places])
+        columns = case.structure.with_features(case.rows.inputs)[:, places]
+        scale = partial(_scaled, inputs=inputs[places], columns=columns)
         fixes = {"Scale the inputs": on_network(scale)}
         yield case.problem("unscaled", "Unscaled inputs", why, inputs[places], fixes)
 

@@ -11,6 +11,8 @@ from neurodraft.core.analysis.problems.bounds import highest_sums
 from neurodraft.core.building import project_for_data
 from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.data.generators import generate
+from neurodraft.core.features import with_features
+from neurodraft.core.formulas.typed import Formula
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.training.run import train
@@ -25,6 +27,12 @@ USUAL = layered([2, 4, 1])
 
 def task(network=USUAL, inputs=POINTS, targets=CROSS, **settings):
     return project_for(network, inputs, targets, **settings)
+
+
+def with_feature(formula):
+    project = with_features(task(), [Formula.parse(formula)])
+    network = project.network
+    return project.with_network(edits.change_nodes(network, network.structure.features, scaling=None))
 
 
 def relus(bias):
@@ -73,6 +81,8 @@ CASES = {
         lambda: task(targets=CROSS, loss="hinge"),
     ),
     "large": ("unscaled", lambda: task(inputs=POINTS * [1, 900]), task),
+    "small feature": ("unscaled", lambda: with_feature("x1 / 1000"), lambda: with_feature("x1 * x2")),
+    "large feature": ("unscaled", lambda: with_feature("900 x1"), lambda: with_feature("sin(x1)")),
     "small": ("unscaled", lambda: task(inputs=POINTS / 1000), task),
     "rate": ("rate", lambda: task(optimizer="sgd", rate=100), lambda: task(optimizer="sgd", rate=0.5)),
     "adam's rate": ("rate", lambda: task(rate=10), lambda: task(rate=1e-5)),

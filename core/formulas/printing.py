@@ -8,10 +8,11 @@ from ..latex import symbol, with_powers_of_ten
 from ..text import MINUS
 from .parsing import COMPARISONS, RANKS, written_name
 from .tokens import RAISED
-from .tree import Expression, parts
+from .tree import Expression
 
 _CHOICE, _ATOM = -1, max(RANKS.values()) + 1
 """The ranks of “a when test, else b”, and of what never needs brackets."""
+_REMEMBERED_PARTS = 5_000
 _RAISED = str.maketrans("0123456789n", RAISED + "ⁿ")
 
 
@@ -24,7 +25,7 @@ class _Printed(NamedTuple):
         return self.text if self.rank >= rank else f"({self.text})"
 
 
-class _Text:
+class TextPrinter:
     minus = MINUS
     signs = (("-", MINUS), ("*", "×"), ("<=", "≤"), (">=", "≥"), ("!=", "≠"))
 
@@ -33,9 +34,16 @@ class _Text:
         self._done: dict[Expression, _Printed] = {}
 
     def whole(self, tree: Expression) -> str:
-        for part in parts(tree):
-            self._done[part] = self._part(part, [self._done[operand] for operand in part.operands])
-        return self._done[tree].text
+        """Print `tree`. Parts that it shares with the trees before it are not printed again."""
+        if len(done := self._done) > _REMEMBERED_PARTS:
+            done.clear()
+        waiting = [tree]
+        while waiting:
+            if missing := [operand for operand in waiting[-1].operands if operand not in done]:
+                waiting += missing
+            elif (part := waiting.pop()) not in done:
+                done[part] = self._part(part, [done[operand] for operand in part.operands])
+        return done[tree].text
 
     def number(self, text: str) -> str:
         return text
@@ -105,7 +113,7 @@ class _Text:
         return self._signs.get(name, name)
 
 
-class _Latex(_Text):
+class LatexPrinter(TextPrinter):
     minus = "-"
     signs = (("*", r"\times"), ("<=", r"\leq"), (">=", r"\geq"), ("!=", r"\neq"))
 
@@ -140,9 +148,9 @@ def _shared_side(left: Expression, right: Expression) -> Expression | None:
 
 def as_text(tree: Expression, name: Callable[[str], str] = written_name) -> str:
     """Print `tree`, with `name(variable)` for each variable."""
-    return _Text(name).whole(tree)
+    return TextPrinter(name).whole(tree)
 
 
 def as_latex(tree: Expression, name: Callable[[str], str] = symbol) -> str:
     """Print `tree` for LaTeX's math mode, with `name(variable)` for each variable."""
-    return _Latex(name).whole(tree)
+    return LatexPrinter(name).whole(tree)

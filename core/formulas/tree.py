@@ -89,13 +89,13 @@ def rewrite(tree: Expression, change: Callable[[Expression], Expression]) -> Exp
 
 def substitute(tree: Expression, values: Mapping[str, Expression]) -> Expression:
     """Put expressions in place of variables."""
-
-    def filled(part: Expression, operands: list[Expression]) -> Expression:
-        if part.operation == "variable":
-            return values.get(part.text, part)
-        return expression(part.operation, tuple(operands)) if operands else part
-
-    return fold(tree, filled)
+    new: dict[Expression, Expression] = {}
+    for part in parts(tree):
+        if part.operands:
+            new[part] = expression(part.operation, tuple(map(new.__getitem__, part.operands)))
+        else:
+            new[part] = values.get(part.text, part) if part.operation == "variable" else part
+    return new[tree]
 
 
 def match(pattern: Expression, tree: Expression) -> dict[str, Expression] | None:

@@ -80,6 +80,7 @@ def in_full(value: float) -> str:
     return exact(value).replace("-", MINUS)
 
 
+@lru_cache(maxsize=4096)
 def quantity(symbol: str, value: float, text: str) -> Quantity:
     """Make the quantity for a `value` that is shown as `text`."""
     rounded = shown_value(text) if math.isfinite(value) else value

@@ -8,7 +8,7 @@ import numpy as np
 
 from ... import latex
 from ...errors import Progress, no_progress
-from ...formulas.printing import as_latex, as_text
+from ...formulas.printing import LatexPrinter, TextPrinter
 from ...formulas.tree import Expression, variable
 from ...losses import LOSSES
 from ...network import Network
@@ -29,7 +29,7 @@ class Plain:
     """The style for plain text. The others differ from it in how they escape text and lay a step out."""
 
     def __init__(self, network: Network) -> None:
-        self._nodes = network.nodes
+        self._nodes, self._printer = network.nodes, TextPrinter(str)
 
     def escape(self, text: str) -> str:
         return text
@@ -53,7 +53,7 @@ class Plain:
         )
 
     def formula(self, tree: Expression) -> str:
-        return self.math(as_text(tree, str))
+        return self.math(self._printer.whole(tree))
 
     def sides(self, line: Line) -> list[str]:
         """Write what the left side equals, in turn, without repeats."""
@@ -134,6 +134,10 @@ _LATEX_SIGNS = str.maketrans(_COMMANDS | {MINUS: "-", "′": "'", "₁": "_1", "
 
 
 class Latex(Plain):
+    def __init__(self, network: Network) -> None:
+        super().__init__(network)
+        self._printer = LatexPrinter(self.math)
+
     def escape(self, text: str) -> str:
         return latex.escape(text)
 
@@ -147,7 +151,7 @@ class Latex(Plain):
         return latex.with_powers_of_ten(re.sub(_WORDS, r"\\text{\g<0>}", notation).translate(_LATEX_SIGNS))
 
     def formula(self, tree: Expression) -> str:
-        return as_latex(tree, self.math)
+        return self._printer.whole(tree)
 
     def heading(self, text: str, level: int) -> str:
         return rf"\{'sub' * (level - 1)}section*{{{text}}}"

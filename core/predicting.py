@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Ints
 from .compute.answers import AnswerRule, reading
 from .compute.evaluation import evaluate
 from .compute.undefined import check_defined
@@ -63,19 +63,24 @@ class Predictions:
             own, typed = table.header or [column.name for column in table.data.columns], table.typed_rows()
             if table.sheets:  # a workbook marks its text as text, and in CSV only an apostrophe can
                 own, typed = list(map(inert, own)), (map(inert, row) for row in typed)
-        header = own + [inert(name) for name in self._added_names(own)]
-        yield from csv_rows([header])
-        step = max(
-            _VALUES_AT_ONCE // max(len(self._nodes), len(self._network.inputs), len(self._data.columns)), 20
-        )
-        for start in range(0, rows, step):
-            part = np.arange(start, min(start + step, rows))
-            inputs = node_matrix(self._network, self._network.inputs, self._data.only(part))
-            check_defined(self._network, inputs, part)
+        if self._network.structure.formulas or self._network.own_activations:
+            for part, inputs in self._parts():  # a row with no answer is refused before any line is written
+                progress(0)
+                check_defined(self._network, inputs, part)
+        yield from csv_rows([own + [inert(name) for name in self._added_names(own)]])
+        for part, inputs in self._parts():
             answers = [Column("", values) for values in evaluate(self._network, inputs, self._nodes).T]
             for lines in csv_lines(answers + self._classes(inputs), typed=typed):
-                progress(start / rows)
+                progress(int(part[0]) / rows)
                 yield lines
+
+    def _parts(self) -> Iterator[tuple[Ints, Floats]]:
+        """Yield the rows' places and their inputs, as many at a time as are comfortable in memory."""
+        network, data = self._network, self._data
+        step = max(_VALUES_AT_ONCE // max(len(self._nodes), len(network.inputs), len(data.columns)), 20)
+        for start in range(0, len(data), step):
+            part = np.arange(start, min(start + step, len(data)))
+            yield part, node_matrix(network, network.inputs, data.only(part))
 
     def _classes(self, inputs: Floats) -> list[Column]:
         return predicted_classes(self._network, inputs, self._reading) if self._reading else []

@@ -5,6 +5,8 @@ from networks import build
 from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Node, Project
+from neurodraft.core.building import project_for_data, with_test_share
+from neurodraft.core.data.generators import generate
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
@@ -55,6 +57,19 @@ def test_a_textbook_exercise_is_typed_stepped_and_applied(ui):
     assert ui.network.weights.tolist() == [0.2, -0.4]
     ui.page("Table")
     assert ui.session.spotlight == ([], [])
+
+
+def test_rows_that_apply_has_taught_never_become_test_rows(ui):
+    def test_rows():
+        return with_test_share(ui.session.project, 0.9).samples().test
+
+    project = project_for_data(generate("moons", 60), [2], test_share=0.2)
+    opened(ui, project.but(training=project.training.but(optimizer="sgd", batch="all")))
+    assert test_rows().sum() == 54
+    ui.push("Apply")
+    assert ui.network is not project.network and test_rows().tolist() == project.samples().test.tolist()
+    ui.press("Ctrl+Z")
+    assert test_rows().sum() == 54
 
 
 def test_apply_takes_what_is_still_being_typed(ui):

@@ -10,6 +10,8 @@ from ..arrays import Bools, Floats
 Fingerprints = NDArray[np.uint64]
 
 _ODD = 0x9E3779B97F4A7C15
+_ROWS_AT_ONCE = 32_768
+"""Few enough to stay in the processor's cache through all the steps."""
 
 
 def fingerprints(columns: Iterable[tuple[int, Floats]], rows: int) -> Fingerprints:
@@ -20,12 +22,14 @@ def fingerprints(columns: Iterable[tuple[int, Floats]], rows: int) -> Fingerprin
     """
     total = np.zeros(rows, np.uint64)
     for place, values in columns:
-        bits = (values + 0.0).view(np.uint64)  # adding 0 turns −0 into 0
-        bits += 1 << 11
-        bits >>= 12
-        bits[np.isnan(values)] = 1 << 52
-        bits += (place + 1) * _ODD % 2**64
-        total += _scramble(bits)
+        for start in range(0, rows, _ROWS_AT_ONCE):
+            part = slice(start, start + _ROWS_AT_ONCE)
+            bits = (values[part] + 0.0).view(np.uint64)  # adding 0 turns −0 into 0
+            bits += 1 << 11
+            bits >>= 12
+            bits[np.isnan(values[part])] = 1 << 52
+            bits += (place + 1) * _ODD % 2**64
+            total[part] += _scramble(bits)
     return total
 
 

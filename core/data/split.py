@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Ints
 from .column import Column
 from .dataset import Dataset
 from .fingerprints import Fingerprints, sorted_set
@@ -54,32 +54,35 @@ def held_out(
     # Each row keeps its lot when others are added or deleted, so that editing does not reshuffle the split.
     # The lots have a stream of their own, or data drawn with the same seed would be split by its values.
     lots = np.random.default_rng([seed, 1]).random(data.row_ids[-1] + 1)[data.row_ids[rows]]
-    classes, (firsts, group_of) = _classes(target, rows), _groups(prints, len(rows))
-    counts, sizes, group_classes = np.bincount(classes), np.bincount(group_of), classes[firsts]
+    classes = _classes(target, rows)
+    counts, ranks = np.bincount(classes), classes + lots / 2
     # Rounding the running total keeps the whole share right. Every class keeps a training row.
     quotas = np.minimum(np.diff(np.round(np.cumsum(counts) * share), prepend=0), counts - 1.0)
-    order = np.argsort(group_classes + lots[firsts] / 2)
-    if learnt is not None:
-        order = order[np.bincount(group_of, learnt)[order] == 0]
-    chosen = np.zeros(len(firsts), bool)
+    chosen = np.zeros(len(rows), bool)
+    free = ~chosen if learnt is None else ~learnt
+    if groups := _groups(prints, len(rows)):  # rows with copies give their share first
+        firsts, group_of = groups
+        sizes, group_classes = np.bincount(group_of), classes[firsts]
+        room = np.minimum(
+            np.round(np.bincount(group_classes, sizes * (sizes > 1), len(counts)) * share), quotas
+        )
+        queue = np.flatnonzero(
+            (sizes > 1) & (sizes <= room[group_classes]) & (np.bincount(group_of, free) == sizes)
+        )
+        queue = queue[np.argsort(ranks[firsts[queue]])]
+        # Take from the front of each class's part of the queue, while there is room for that class.
+        totals = np.bincount(group_classes[queue], sizes[queue], len(counts))
+        fits = np.cumsum(sizes[queue]) <= (np.cumsum(totals) - totals + room)[group_classes[queue]]
+        chosen, free = np.isin(group_of, queue[fits]), free & (sizes == 1)[group_of]
+        quotas -= np.bincount(classes, chosen)
+    # Single rows with the lowest lots make each class's count exact.
+    ordered = np.append(np.sort(ranks[free]), np.inf)
+    first_kept = ordered.take(ordered.searchsorted(range(len(counts))) + quotas.astype(np.intp), mode="clip")
+    return chosen | (free & (ranks < first_kept[classes]))
 
-    def rows_by_class(groups: Ints) -> Floats:
-        return np.bincount(group_classes[groups], sizes[groups], len(counts)).astype(float)
 
-    def take(queue: Ints, room: Floats) -> None:
-        """Choose from the front of each class's part of the queue, while there is room for that class."""
-        totals = rows_by_class(queue)
-        chosen[queue] = np.cumsum(sizes[queue]) <= (np.cumsum(totals) - totals + room)[group_classes[queue]]
-
-    # Rows with copies give their share first. Single rows then make each class's count exact.
-    room = np.minimum(np.round(rows_by_class(np.flatnonzero(sizes > 1)) * share), quotas)
-    take(order[((sizes > 1) & (sizes <= room[group_classes]))[order]], room)
-    take(order[sizes[order] == 1], quotas - np.bincount(classes, chosen[group_of]).astype(float))
-    return chosen[group_of]
-
-
-def _groups(prints: Fingerprints | None, count: int) -> tuple[Ints, Ints]:
-    """Group equal rows. Return each group's first row, and each row's group.
+def _groups(prints: Fingerprints | None, count: int) -> tuple[Ints, Ints] | None:
+    """Group equal rows. Return each group's first row and each row's group, or None if all rows stand alone.
 
     Where a few patterns repeat all through a table, each row is an observation of its own. Holding out
     every row of a pattern would hide a large part of the task.
@@ -87,7 +90,7 @@ def _groups(prints: Fingerprints | None, count: int) -> tuple[Ints, Ints]:
     if prints is not None and min(MIN_ROWS_TO_SPLIT, count / 2) <= len(sorted_set(prints)) < count:
         _, firsts, group_of = np.unique(prints, return_index=True, return_inverse=True)
         return firsts, group_of
-    return np.arange(count), np.arange(count)
+    return None
 
 
 def _classes(target: Column | None, rows: Ints) -> Ints:

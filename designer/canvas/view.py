@@ -259,5 +259,5 @@ class Canvas(Viewport):
                 self.session.gesture.paint(painter)
             if self.hasFocus() and self._by_keyboard:
                 set_style(painter, pen(theme.colors.accent, 2))
-                painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
+                painter.drawRect(self.rect().adjusted(1, self._top + 1, -1, -1))
         self._paint_seconds = time.perf_counter() - began

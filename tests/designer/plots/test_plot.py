@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtGui import QRegion
 
 from neurodraft.core.compute.plane import Box
 
@@ -8,7 +9,12 @@ def test_the_inside_of_a_plot_is_painted_alone_as_it_is_with_its_axes(ui):
     regions = ui.page("Regions")
     regions.finish()
     viewport, inside = regions.plot.viewport(), regions.plot._inside()
-    assert viewport.grab(inside).toImage() == viewport.grab().copy(inside).toImage()
+    whole = viewport.grab().toImage()
+    alone = whole.copy()
+    alone.fill(0)
+    # In its own place, as on the screen: a shifted painter rounds the edges of lines differently.
+    viewport.render(alone, inside.topLeft(), QRegion(inside))
+    assert alone.copy(inside) == whole.copy(inside)
 
 
 def test_ticks_are_never_rescaled(ui):

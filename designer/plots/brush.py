@@ -28,10 +28,10 @@ from .plotted_output import PlottedOutput, choose_output
 from .points import PointsLayer, points_for
 from .strokes import ERASER, EraseStroke, MovePoint, PaintStroke
 
-_HINTS = {
-    "Paint": "Click or drag to paint points. Esc cancels a stroke, or ends painting.",
-    "Move": "Drag a point to move it.",
-    "Erase": "Drag over points to erase them.",
+_TOOLS = {
+    "paint": ("Paint", "Click or drag to paint points. Esc cancels a stroke, or ends painting."),
+    "move": ("Move", "Drag a point to move it."),
+    "erase": ("Erase", "Drag over points to erase them."),
 }
 _SHEETS = {f"{n} classes": (2, n) for n in range(2, 7)} | {"A curve": (1, 0), "A surface": (2, 0)}
 
@@ -41,14 +41,14 @@ class BrushLayer(PlotLayer):
         self._session, self._plot, self._points = session, plot, points
         self._painting = session.paint_mode
         self._numbers = False
-        self.tools = {name: QToolButton() for name in _HINTS}
-        for name, tool in self.tools.items():
-            tool.setText(name)
-            tool.setToolTip(_HINTS[name])
+        self.tools = {key: QToolButton() for key in _TOOLS}
+        for tool, (title, hint) in zip(self.tools.values(), _TOOLS.values(), strict=True):
+            tool.setText(title)
+            tool.setToolTip(hint)
             tool.setCheckable(True)
             tool.setAutoExclusive(True)
-        self.tools["Paint"].setChecked(True)
-        self.classes = Choice("Class to paint", [], lambda _: self.tools["Paint"].click())
+        self.tools["paint"].setChecked(True)
+        self.classes = Choice("Class to paint", [], lambda _: self.tools["paint"].click())
         self.value = NumberField("Value to paint")
         self.value.setToolTip("The target of new points")
         self.value.show_value(1.0)
@@ -119,7 +119,7 @@ class BrushLayer(PlotLayer):
         ]
 
     def cursor(self, point: QPointF, frame: Frame) -> Qt.CursorShape:
-        return Qt.CursorShape.OpenHandCursor if self.tool == "Move" else Qt.CursorShape.CrossCursor
+        return Qt.CursorShape.OpenHandCursor if self.tool == "move" else Qt.CursorShape.CrossCursor
 
     def _fill_sheets(self, menu: QMenu) -> None:
         if self._session.project.data is not None:
@@ -137,21 +137,21 @@ class BrushLayer(PlotLayer):
         sheet = painting.empty_sheet(inputs, classes)
         if begin_new_work(self._session, "New sheet", sheet, "Painted points"):
             self._painting.turn(True)
-            self.tools["Paint"].click()
+            self.tools["paint"].click()
 
     def hover(self, point: QPointF, frame: Frame) -> str | None:
-        return _HINTS[self.tool] if self._painting.on else None
+        return self.tools[self.tool].toolTip() if self._painting.on else None
 
     def press(self, event: QMouseEvent, frame: Frame) -> Gesture | None:
         if not self._painting.on or event.button() != Qt.MouseButton.LeftButton:
             return None
         session, points, at = self._session, self._points.points, event.position()
         plane = session.live.plane
-        if self.tool == "Paint":
+        if self.tool == "paint":
             return PaintStroke(self._plot, at, self._add)
         if points is None or plane is None or session.project.data is None:
             return Gesture()
-        if self.tool == "Erase":
+        if self.tool == "erase":
             every_point = partial(points_for, session, self._plotted_output(), plane, None)
             return EraseStroke(self._plot, self._points, at, every_point)
         if (place := self._points.nearest(at, frame)) is None:

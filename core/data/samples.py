@@ -83,8 +83,8 @@ class Samples:
         return int(found[0]) if len(found) else None
 
     def only(self, rows: Ints) -> "Samples":
-        arrays = self.inputs, self.targets, self.rows, self.test, self.validation
-        return Samples(*(array[rows] for array in arrays), numbers=self.numbers)
+        test, validation = self.test[rows], self.validation[rows]
+        return Samples(self.inputs[rows], self.targets[rows], self.rows[rows], test, validation, self.numbers)
 
     @cached_property
     def _telling_targets(self) -> Floats:

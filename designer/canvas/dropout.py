@@ -14,7 +14,7 @@ def fade_dropped_edges(painter: QPainter, scene: Scene) -> None:
     if len(scene.dropped_nodes) and len(edges := scene.visible_edges) <= MAX_ARROWS:
         ends = np.array([scene.network.sources[edges], scene.network.targets[edges]])
         lines = scene.centre_lines(edges[np.isin(ends, scene.dropped_nodes).any(axis=0)])
-        painter.setPen(pen(tint(theme.colors.paper, 0.8), max(12 * scene.zoom, 4)))
+        painter.setPen(pen(tint(theme.colors.paper, 0.8), max(8 * scene.zoom, 2.5)))
         draw_lines(painter, clipped(lines, scene.width, scene.height))
 
 

@@ -43,7 +43,7 @@ def predict_for_file(context: CommandContext) -> None:
         options = ReadOptions(expected=expected_types(project.network))
         table = open_table(source, options, lambda done: progress(done / 2))
         predictions = Predictions(project, table.data, keep=table, classes=True)
-        _write_csv(path, predictions.csv(lambda done: progress(0.5 + done / 2)))
+        write_csv(path, predictions.csv(lambda done: progress(0.5 + done / 2)))
         written = f"Wrote {counted(len(table.data), 'row')} with their answers to “{path.name}”."
         return " ".join([written, *table.warnings, *predictions.notes])
 
@@ -61,7 +61,7 @@ def export_with_predictions(context: CommandContext) -> None:
     def work(progress: Progress) -> str:
         used = project.samples()
         assert project.data is not None
-        _write_csv(
+        write_csv(
             path, [with_predictions(project.network, project.data, used, project.training.loss, progress)]
         )
         return f"Exported {path}"
@@ -73,7 +73,7 @@ def _choose_output(context: CommandContext, title: str, beside: Path) -> Path | 
     return file_to_write(context.window, title, beside.with_name(f"{beside.stem} predictions.csv"), "CSV")
 
 
-def _write_csv(path: Path, parts: Iterable[str]) -> None:
+def write_csv(path: Path, parts: Iterable[str]) -> None:
     encoded = [part.encode() for part in parts]
     # Without the mark, Excel takes UTF-8 for Windows-1252.
     mark = b"" if all(part.isascii() for part in encoded) else codecs.BOM_UTF8

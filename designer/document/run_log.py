@@ -1,31 +1,15 @@
 """The runs of the open project, for the curves and for Reset."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from ...core.project import Project
 from ...core.settings import ResolvedSettings
+from ...core.training.run_records import RunRecord, describe_run
 from .changes import Change
 from .document import Document, Edit
 
-if TYPE_CHECKING:
-    from ...core.training.curves import Curves
-
 _MAX_RECORDS = 100
-
-
-@dataclass(eq=False)
-class RunRecord:
-    number: int
-    chosen: ResolvedSettings
-    solve: bool = False
-    """Whether it was Solve. Then `epochs` counts steps, and only the loss and L2 in `chosen` apply."""
-    epochs: float = 0
-    curves: "Curves | None" = None
-    diverged: bool = False
 
 
 def take_weights(source: Project) -> Edit:
@@ -60,10 +44,11 @@ class RunLog(QObject):
         return self.records[-1] if self.records else None
 
     def add(self, chosen: ResolvedSettings, solve: bool = False) -> RunRecord:
+        project, last = self._document.project, self.latest.number if self.latest else 0
+        texts = describe_run(project, chosen, solve, last if self.untouched else None)
         if not self.untouched:
-            self._before_runs = self._document.project
-        self._last_shown = self._document.project
-        record = RunRecord(self.latest.number + 1 if self.latest else 1, chosen, solve)
+            self._before_runs = project
+        self._last_shown, record = project, RunRecord(last + 1, chosen, texts, solve)
         self.records = [*self.records[1 - _MAX_RECORDS :], record]
         return record
 
@@ -89,8 +74,9 @@ class RunLog(QObject):
             self._last_shown = None
             self._document.edit("Reset weights", take_weights(self._before_runs))
 
-    def forget_earlier(self) -> None:
-        self.records = self.records[-1:]
+    def remove(self, unwanted: list[RunRecord]) -> None:
+        """Forget some of the earlier runs."""
+        self.records = [record for record in self.records if record not in unwanted]
         self.changed.emit()
 
     def _has_weights_of(self, other: Project | None) -> bool:

@@ -48,7 +48,7 @@ def draw_groups(painter: QPainter, points: Points, pixels: Floats, groups: list[
         for place, kind in enumerate(kinds):
             at = np.array([[x + (place - (len(kinds) - 1) / 2) * _STEP, y]])
             shape, fill = class_style(kind)
-            draw_markers(painter, at, shape, _SIZE, fill, kind < 0 or bool(points.test[group].all()))
+            draw_markers(painter, at, shape, _SIZE, fill, kind < 0 or bool(points.held_out[group].all()))
         if lines and frame.rect.contains(x, y):
             _label(painter, lines, x, y, frame, taken)
 

@@ -34,11 +34,13 @@ class Points:
     """−1 for no target. None when the targets are numbers."""
     levels: Floats
     """For numbers, from −1 to 1."""
-    test: Bools
+    held_out: Bools
     total: int
     """How many there would be without the limit."""
     places: Ints = field(default_factory=lambda: indices([]))
     """The outputs whose targets they show."""
+    held_out_title: str = ""
+    """What the legend calls the rows that are held out, when there are some."""
 
 
 def no_points(inputs: int) -> Points:
@@ -75,7 +77,7 @@ def points_for(
         inputs, targets, test = inputs[rows], targets[rows], np.zeros(len(rows), bool)
     elif samples and data and not data.truth_table and (whole_table or not data.picture):
         total, some = len(samples), live.some(samples, limit) if limit else samples
-        inputs, targets, rows, test = some.inputs, some.targets, some.rows, some.test
+        inputs, targets, rows, test = some.inputs, some.targets, some.rows, ~some.training
     else:
         return None
     places = plotted.places if plotted else indices([])
@@ -87,7 +89,8 @@ def points_for(
     elif plotted and plotted.shows_winner:
         heights = np.ones((1, len(rows)))
     spots = np.column_stack([inputs[:, plane.x], heights[0] if plane.y is None else inputs[:, plane.y]])
-    return Points(spots, inputs, rows, classes, levels, test, total, places)
+    title = "held out" if samples and samples.validation.any() else "test"
+    return Points(spots, inputs, rows, classes, levels, test, total, places, title * bool(test.any()))
 
 
 def nearest_pixel(pixels: Floats, point: QPointF, reach: float = _REACH) -> int | None:
@@ -118,7 +121,7 @@ def draw_points(painter: QPainter, points: Points, pixels: Floats, frame: Frame)
         else:
             shape, fill = class_style(kind)
         for test in (False, True):
-            chosen = seen & (kinds == kind) & (points.test == test)
+            chosen = seen & (kinds == kind) & (points.held_out == test)
             hollow = test or (points.classes is not None and kind < 0)
             draw_markers(painter, pixels[chosen], shape, size, fill, hollow, frame.figure)
 

@@ -4,8 +4,12 @@ from functools import partial
 
 from ...core.network.starts import STARTS
 from ...core.project import Project
+from ...core.training.run_records import curves_as_csv
 from ..commands.command import Command, CommandContext, Entry, Stop, Submenu, has_network, may_train
+from ..data.predict import write_csv
 from ..document.shared_edits import use_textbook_settings
+from ..files import commands as files
+from ..widgets.dialogs import file_to_write
 from .controller import RunController, StepUnit
 from .training_thread import SPEEDS, Speed
 
@@ -16,7 +20,11 @@ _SETTINGS = {
     "batch": "&Batch size…",
     "l2": "&L2 regularization (weight decay)…",
     "speed": "&Speed…",
+    "dropout": "&Dropout…",
+    "validation_share": "&Validation share…",
+    "patience": "&Patience (early stopping)…",
 }
+_SETTINGS_WITH_KEYS = 5
 
 
 def _choose(name: str, context: CommandContext) -> None:
@@ -31,6 +39,13 @@ def _choose(name: str, context: CommandContext) -> None:
 def _textbook(context: CommandContext) -> None:
     if use_textbook_settings(context.session):
         context.session.hint("Training now uses plain SGD and half squared error, with no penalty.")
+
+
+def _export_curves(context: CommandContext) -> None:
+    suggested = files.suggested(context, " curves.csv")
+    if path := file_to_write(context.window, "Export the curves", suggested, "CSV"):
+        write_csv(path, [curves_as_csv(context.session.runs.records)])
+        context.session.hint(f"Exported {path}")
 
 
 def _can_train(context: CommandContext) -> bool:
@@ -79,7 +94,12 @@ def entries(run: RunController) -> list[Entry]:
 
     button = partial(Command, enabled=_can_train, visible=may_train)
     settings = [
-        button(f"choose {name}", text, partial(_choose, name), (f"Ctrl+{number}",))
+        button(
+            f"choose {name}",
+            text,
+            partial(_choose, name),
+            (f"Ctrl+{number}",) * (number <= _SETTINGS_WITH_KEYS),
+        )
         for number, (name, text) in enumerate(_SETTINGS.items(), 1)
     ]
     starts: list[Entry] = [
@@ -117,4 +137,11 @@ def entries(run: RunController) -> list[Entry]:
         Submenu("Step b&y", [unit_command(unit) for unit in _UNITS]),
         Submenu("Sp&eed", [speed_command(name, speed) for name, speed in SPEEDS.items()]),
         Submenu("New weights &from", starts),
+        None,
+        button(
+            "export curves",
+            "E&xport the curves as CSV…",
+            _export_curves,
+            enabled=lambda _: bool(run.runs.records),
+        ),
     ]

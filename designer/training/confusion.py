@@ -1,4 +1,4 @@
-"""The confusion matrix, for the training rows and the test rows."""
+"""The confusion matrix, for the training, validation and test rows."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent

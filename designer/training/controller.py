@@ -67,6 +67,8 @@ class RunController(QObject):
         self._resuming = False
         """Whether an edit has stopped Train, which goes on when the edit is complete."""
         self._epochs_wanted: int | None = None
+        self._dropped_at: object = None
+        """The moment after a step, while the canvas shows which neurons it dropped."""
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll_training)
         session.jobs.ticked.connect(self._poll_solver)
@@ -192,8 +194,20 @@ class RunController(QObject):
         if not self.going:
             self._steps_due = 0
         self.runs.rewound_to = self.epochs if self.state is RunState.REWOUND else None
+        self._uncross_dropped()
         self.runs.changed.emit()
         self._session.commands_stale.emit()
+
+    def _uncross_dropped(self) -> None:
+        """Stop showing a step's dropped neurons, once other weights or settings are on show."""
+        job = self._trainer
+        stands = (
+            job and job.shown is self._dropped_at and self.state is RunState.PAUSED and job.has_settings()
+        )
+        if self._dropped_at and not stands:
+            self._dropped_at = None
+            self._session.show_dropped([])
+            self._session.hint("")
 
     def _begin_solving(self, solver: "SolveJob", undo_step: object) -> None:
         self._solver = solver
@@ -230,9 +244,12 @@ class RunController(QObject):
         self._trainer = job
         job.begin(undo_step)
         self._advance(job, by_user=undo_step is not self._joined_step)
+        for obstacle in job.run.warnings if undo_step is self._joined_step else ():
+            if obstacle.kind == "learnt_validation":  # no question came before this run
+                self._session.warn(obstacle.message)
 
     def _advance(self, job: "TrainJob", by_user: bool = True) -> None:
-        job.forget_later_epochs()
+        job.forget_later_epochs(stepping=bool(self._steps_due))
         if self._steps_due:
             job.advance(job.run.after(self.unit), FLAT_OUT, stepping=True)
         else:
@@ -257,6 +274,8 @@ class RunController(QObject):
         steps_due = self._steps_due
         self._timer.stop()
         job.end()
+        if thread.completed and job.run.chosen.keep_best and not steps_due:
+            self._session.tell(job.show_best())
         self._announce()
         self._document.end_stream()
         if thread.error:
@@ -265,7 +284,11 @@ class RunController(QObject):
             offers = {f"Start again at {exact(diverged.rate)}": partial(self._retry, diverged.rate)}
             self._session.warn(f"{diverged} The last finite weights are kept.", offers)
         elif steps_due:
-            self._session.hint(job.describe_place())
+            self._dropped_at = job.shown if job.run.chosen.dropout else None
+            if self._dropped_at:
+                self._session.show_dropped(job.dropped())
+            crossed = " The crossed neurons were dropped for the last row." * bool(job.dropped())
+            self._session.hint(job.describe_place() + crossed)
             self._steps_due = steps_due - 1
             if self._steps_due:
                 self._advance(job)
@@ -280,6 +303,8 @@ class RunController(QObject):
         if Change.REPLACED in change:
             self._abandon(self.training)
             self._trainer = None
+        if self._dropped_at:
+            QTimer.singleShot(0, self, self._uncross_dropped)
         if self._resuming or (Change.SETTINGS in change and self.going):
             QTimer.singleShot(0, self, self._go_on)  # not while the document is still announcing
 

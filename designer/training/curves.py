@@ -1,37 +1,31 @@
-"""The curves of loss or accuracy over a run, with earlier runs faint behind them."""
+"""The curves of loss or accuracy over a run, with earlier runs thinner behind them."""
 
 import math
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QPainter
 
 from ...core.arrays import Floats
 from ...core.compute.plane import Box
-from ...core.optimizers import OPTIMIZERS
-from ...core.text import counted, exact, short
+from ...core.text import short
+from ...core.training.run_records import RunRecord, run_names
 from ..document.changes import Change
-from ..document.run_log import RunRecord
 from ..document.session import Session
 from ..document.view import View
-from ..plots.plot import Frame, PlotLayer
-from ..plots.traces import Series, TracePlot
+from ..plots.traces import Series, TracePlot, Traces
 from ..widgets.basics import column, empty_note
-from ..widgets.theme import pen, theme
+from ..widgets.painting import elided
+from ..widgets.theme import blend, theme
+from .curve_marks import CurveMarks, DrawnCurve
 
 Measure = Literal["loss", "accuracy"]
 _EARLIER = 5
+_HEIGHT_PER_NAME = 45
 _ROUND = (1, 2, 3, 4, 6, 8, 10)
-
-
-def recipe(record: RunRecord) -> str:
-    chosen = record.chosen
-    if record.solve:
-        return "Solve"
-    rate = exact(chosen.rate) + " falling" * bool(chosen.decay_updates)
-    return f"{OPTIMIZERS[chosen.optimizer].title}, rate {rate}, batch {chosen.batch:,}"
+_DASHES = {"training": None, "validation": (2, 2), "test": (5, 3)}
+_MAX_POWERS = 12
+"""A log scale of the loss spans at most this many powers of ten."""
 
 
 def _rounded_up(value: float) -> float:
@@ -41,37 +35,9 @@ def _rounded_up(value: float) -> float:
     return next(step * unit for step in _ROUND if step * unit >= value * (1 - 1e-9))
 
 
-def _heights(record: RunRecord, measure: Measure) -> tuple[Floats, Floats, Floats]:
-    """Return the epochs, and the figures for training and test rows."""
-    assert record.curves
-    epochs, loss, accuracy, test_loss, test_accuracy, *_ = record.curves
-    return (epochs, loss, test_loss) if measure == "loss" else (epochs, 100 * accuracy, 100 * test_accuracy)
-
-
-class _Marks(PlotLayer):
-    """The place in the run that is on show, and which run is under the pointer."""
-
-    def __init__(self) -> None:
-        self.place: float | None = None
-        self.runs: list[tuple[RunRecord, Floats, Floats, Floats]] = []
-        """Each with its places along the axis, its heights and its epochs."""
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        if self.place is not None and not frame.figure:
-            x = float(frame.to_pixels([self.place, 0])[0])
-            painter.setPen(pen(theme.colors.accent, 1.5))
-            painter.drawLine(QLineF(x, frame.rect.top(), x, frame.rect.bottom()))
-
-    def hover(self, point: QPointF, frame: Frame) -> str | None:
-        nearest: list[tuple[float, str]] = []
-        for record, places, heights, epochs in self.runs:
-            gaps = np.hypot(*(frame.to_pixels(np.column_stack([places, heights])) - (point.x(), point.y())).T)
-            at = int(np.nan_to_num(gaps, nan=np.inf).argmin())
-            when = f"{'step' if record.solve else 'epoch'} {epochs[at]:,.0f}"
-            nearest.append(
-                (gaps[at], f"Run {record.number} ({recipe(record)}): {short(heights[at])} at {when}")
-            )
-        return min(nearest)[1] if nearest else None
+def color_of(record: RunRecord) -> str:
+    """Give an earlier run its colour, which stays the same as other runs come and go."""
+    return blend(theme.colors.paper, theme.colors.more_classes[(record.number - 1) % _EARLIER], 0.7)
 
 
 class CurvesView(View):
@@ -80,12 +46,13 @@ class CurvesView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.measure: Measure = "loss"
-        self.logarithmic = True
-        """For the epochs. On an even scale, all that happens in most runs is squeezed against the axis."""
+        self.log_epochs = True
+        """On an even scale, all that happens in most runs is squeezed against the axis."""
+        self.log_loss = False
         self.plot, self.note = TracePlot(session, "Training curves"), empty_note()
-        self._marks = _Marks()
-        self.plot.layers.append(self._marks)
-        self._box: Box | None = None
+        self.earlier, self.marks = Traces(), CurveMarks()
+        self.plot.layers = [self.earlier, *self.plot.layers, self.marks]
+        self._axes: object = None
         self.setLayout(column(self.plot, self.note, spacing=0))
         session.runs.changed.connect(self._follow_runs)
 
@@ -98,12 +65,12 @@ class CurvesView(View):
         self.finish()
 
     def copy_choices(self, other: "CurvesView") -> None:
-        self.logarithmic = other.logarithmic
+        self.log_epochs, self.log_loss = other.log_epochs, other.log_loss
         self.show_measure(other.measure)
 
     def place_of(self, epochs: ArrayLike) -> Floats:
-        """Convert epochs to places along the plot's axis."""
-        return np.log1p(epochs) if self.logarithmic else np.asarray(epochs, float)
+        """Find where epochs lie along the plot's axis."""
+        return np.log1p(epochs) if self.log_epochs else np.asarray(epochs, float)
 
     def finish(self) -> None:
         """Draw the runs as they are now."""
@@ -111,51 +78,87 @@ class CurvesView(View):
         if not records:
             self._say("Press Train, and the loss is drawn here as the network learns.")
             return
-        latest, colors = records[-1], theme.colors
-        epochs, training, test = _heights(latest, self.measure)
-        if self.measure == "accuracy" and not np.isfinite(training).any():
+        latest, colors, names = records[-1], theme.colors, run_names(records)
+        own_colors = {"training": colors.positive, "validation": colors.negative, "test": colors.ink}
+        drawn = self._curves_of(latest, names[latest], own_colors)
+        if self.measure == "accuracy" and not drawn:
             self._say(
                 "These outputs are numbers, so there is no accuracy. The loss shows how close they are."
             )
             return
         self._say("")
+        self.marks.curves, self.earlier.traces = list(drawn), []
         earlier = [record for record in records[:-1] if record.solve == latest.solve][-_EARLIER:]
-        self._marks.runs = []
-        for record in (*earlier, latest):
-            when, heights, _ = _heights(record, self.measure)
-            self._marks.runs.append((record, self.place_of(when), heights, when))
-        traces = [Series("", x, y, colors.faint, 1.2) for _, x, y, _ in self._marks.runs[:-1]]
-        if traces:
-            traces[-1] = traces[-1]._replace(name=counted(len(traces), "earlier run"))
-        if np.isfinite(test).any():
-            traces.append(Series("test", self.place_of(epochs), test, colors.ink, 1.5, (5, 3)))
-        traces.append(Series("training", self.place_of(epochs), training, colors.positive))
-
-        rewound_to = self.session.runs.rewound_to
-        self._marks.place = None if rewound_to is None else float(self.place_of(rewound_to))
-        self.plot.show_traces(traces)
+        # A longer key would hide the curves of a low plot. The menu of earlier runs names them all.
+        in_key = earlier[-max(self.plot.height() // _HEIGHT_PER_NAME - 1, 1) :]
+        for record in earlier:
+            color = color_of(record)
+            for curve in self._curves_of(record, names[record], dict.fromkeys(_DASHES, color)):
+                name = self._fitted(names[record]) * (curve.series.name == "training" and record in in_key)
+                self.earlier.traces.append(curve.series._replace(name=name, width=1.2))
+                self.marks.curves.append(curve)
+        if self.earlier.traces:  # the latest run joins the key, but its own layer draws it
+            name, nothing = self._fitted(names[latest]), np.empty(0)
+            self.earlier.traces.append(Series(name, nothing, nothing, colors.positive))
+        # Losses on a log scale leave the lower left free, and accuracies the lower right.
+        self.earlier.key_at = (1, 1) if self.measure == "accuracy" else (0, 1) if self.log_loss else (1, 0)
+        self._mark(latest)
+        self.plot.show_traces([curve.series for curve in reversed(drawn)])
         x_title = ("step" if latest.solve else "epoch") if self.plot.figure else ""
         self.plot.set_titles(x_title, "loss" if self.measure == "loss" else "accuracy, %")
-        last = _rounded_up(max(latest.epochs, 10))
-        right = float(self.place_of(last))
-        box = Box(0, right, -3, 103) if self.measure == "accuracy" else self._loss_box(right, training, test)
-        if box != self._box:
-            self._box = box
-            self.plot.show_box(box)
-            self.plot.axes["bottom"].setTicks([self._ticks(last)] if self.logarithmic else None)
+        self._fit_axes(latest, drawn)
 
-    def _ticks(self, last: float) -> list[tuple[float, str]]:
+    def _fitted(self, name: str) -> str:
+        return elided(name, 11, 400 if self.plot.figure else max(self.width() // 2, 60))
+
+    def _curves_of(self, record: RunRecord, name: str, colors: dict[str, str]) -> list[DrawnCurve]:
+        assert record.curves
+        epochs, unit, drawn = record.curves.epochs, "step" if record.solve else "epoch", []
+        for part, figures in record.curves.by_part(self.measure).items():
+            heights = figures = figures * (100 if self.measure == "accuracy" else 1)
+            if self.measure == "loss" and self.log_loss:
+                heights = np.log10(np.maximum(figures, 1e-300))
+            width = 1.5 if _DASHES[part] else 2.0
+            series = Series(part, self.place_of(epochs), heights, colors[part], width, _DASHES[part])
+            drawn.append(DrawnCurve(series, f"{name}, {part} {self.measure}", unit, epochs, figures))
+        return drawn
+
+    def _mark(self, latest: RunRecord) -> None:
+        rewound_to, best = self.session.runs.rewound_to, latest.best_epoch
+        self.marks.place = None if rewound_to is None else float(self.place_of(rewound_to))
+        self.marks.best = None
+        if best is not None:
+            start, end = self.place_of([best, min(best + latest.chosen.patience, latest.epochs)]).tolist()
+            self.marks.best = f"best: {best:,}", start, end
+
+    def _fit_axes(self, latest: RunRecord, drawn: list[DrawnCurve]) -> None:
+        # A log scale has room for a longer, earlier run too.
+        earlier = [curve.epochs[-1] for curve in self.marks.curves if self.log_epochs]
+        last = _rounded_up(max([latest.epochs, 10, *earlier]))
+        low, high, ticks = -3.0, 103.0, None
+        if self.measure == "loss":
+            losses = _positive(drawn)
+            # A loss that explodes leaves the plot, so that its start can still be read.
+            top = _rounded_up(min(losses.max(), 5 * losses[0]))
+            low, high = -0.03 * top, 1.03 * top
+            if self.log_loss:
+                high = math.ceil(math.log10(min(losses.max(), 1000 * losses[0])))
+                least = math.floor(math.log10(_positive(self.marks.curves).min()))
+                low = min(max(least, high - _MAX_POWERS), high - 1)
+                powers = range(high, low - 1, -math.ceil((high - low) / max(self.plot.height() // 40, 2)))
+                ticks = [[(power, short(10.0 ** min(power, 308))) for power in powers]]
+                low, high = low - 0.08 * (high - low), high + 0.08 * (high - low)
+        box = Box(0, float(self.place_of(last)), low, high)
+        if (box, ticks) != self._axes:
+            self._axes = box, ticks
+            self.plot.show_box(box)
+            self.plot.axes["left"].setTicks(ticks)
+            self.plot.axes["bottom"].setTicks([self._epoch_ticks(last)] if self.log_epochs else None)
+
+    def _epoch_ticks(self, last: float) -> list[tuple[float, str]]:
         steps = (1, 2, 5) if last <= 100 else (1, 3) if last <= 2000 else (1,)
         epochs = [0, *(step * 10**power for power in range(19) for step in steps if step * 10**power <= last)]
         return [(float(self.place_of(e)), short(e)) for e in epochs]
-
-    @staticmethod
-    def _loss_box(right: float, training: Floats, test: Floats) -> Box:
-        losses = np.append(training, test)
-        losses = losses[np.isfinite(losses) & (losses > 0)]
-        # A loss that explodes leaves the plot, so that its start can still be read.
-        top = _rounded_up(min(losses.max(), 5 * losses[0])) if len(losses) else 1
-        return Box(0, right, -0.03 * top, 1.03 * top)
 
     def _say(self, text: str) -> None:
         self.note.setText(text)
@@ -167,3 +170,9 @@ class CurvesView(View):
             self.finish()
         else:
             self._pending |= Change.LOOK
+
+
+def _positive(curves: list[DrawnCurve]) -> Floats:
+    """Join the figures that a log scale can show. Without any, give 1."""
+    figures = np.concatenate([[], *(curve.figures for curve in curves)])
+    return figures[figures > 0] if (figures > 0).any() else np.ones(1)

@@ -24,7 +24,7 @@ class LiveMeasures(QObject):
         super().__init__(session)
         self._session = session
         self.parts: dict[str, Measures] = {}
-        """For the `training` rows and any `test` rows. It is empty when no row has a target."""
+        """By the name of each part that has rows. It is empty when no row has a target."""
         self._asked: Project | None = None
         self._value = Background(session.jobs, self._take)
 

@@ -2,15 +2,17 @@
 
 from functools import partial
 
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from ...core.training.run_records import run_names
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import column, empty_note, holding, menu_button, named, offer, row
 from .confusion import ConfusionView
 from .controller import RunController
-from .curves import CurvesView
+from .curves import CurvesView, color_of
 from .live_measures import LiveMeasures
 from .loss_shapes import LossShapes
 from .score_table import ScoreTable
@@ -19,6 +21,7 @@ from .timeline import TimelineSlider
 
 VIEWS = "Loss", "Accuracy", "Scores", "Confusion matrix", "Loss shapes"
 LOSS, ACCURACY, SCORES, CONFUSION, SHAPES = VIEWS
+_MAX_LISTED = 20
 
 
 class TrainingPanel(View):
@@ -40,7 +43,8 @@ class TrainingPanel(View):
 
         self.view = LOSS
         self.view_button = named(menu_button(LOSS, self._fill_views), "Training view")
-        self.corner = holding(row(self.view_button))
+        self.runs_button = menu_button("Earlier runs", self._fill_runs)
+        self.corner = holding(row(self.runs_button, self.view_button))
         self._trainer.runs.changed.connect(self._show_run)
 
     def refresh(self, change: Change) -> None:
@@ -67,6 +71,7 @@ class TrainingPanel(View):
         self._barred.setVisible(not allowed)
         self._stack.setVisible(allowed)
         self.view_button.setVisible(allowed)
+        self.runs_button.setVisible(allowed and len(trainer.runs.records) > 1 and self.width() > 640)
         self.scores.setVisible(
             allowed and self.view != SHAPES and bool(trainer.runs.records or self.session.live.samples)
         )
@@ -77,10 +82,24 @@ class TrainingPanel(View):
         for view in VIEWS:
             offer(menu, view, partial(self.turn_to, view), view == self.view)
         menu.addSeparator()
-        offer(menu, "Epochs on a log scale", self._switch_scale, self.curves.logarithmic)
+        for title, scale in (("Epochs", "log_epochs"), ("Loss", "log_loss")):
+            offer(menu, f"{title} on a log scale", partial(self._switch, scale), getattr(self.curves, scale))
+        if self._trainer.runs.records:
+            offer(menu, "Export the curves as CSV…", partial(self.session.run, "export curves"))
         if len(self._trainer.runs.records) > 1:
-            offer(menu, "Forget earlier runs", self._trainer.runs.forget_earlier)
+            self._fill_runs(menu.addMenu("Earlier runs"))
 
-    def _switch_scale(self) -> None:
-        self.curves.logarithmic = not self.curves.logarithmic
+    def _fill_runs(self, menu: QMenu) -> None:
+        runs = self._trainer.runs
+        names, earlier = run_names(runs.records), runs.records[:-1]
+        for record in earlier[: -_MAX_LISTED - 1 : -1]:
+            offer(menu, f"Remove {names[record]}", partial(runs.remove, [record]))
+            swatch = QPixmap(14, 4)
+            swatch.fill(color_of(record))
+            menu.actions()[-1].setIcon(swatch)
+        menu.addSeparator()
+        offer(menu, "Remove all earlier runs", partial(runs.remove, earlier))
+
+    def _switch(self, scale: str) -> None:
+        setattr(self.curves, scale, not getattr(self.curves, scale))
         self.curves.finish()

@@ -5,14 +5,18 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from ...core.text import counted
 from ...core.training.defaults import l2_text
 from ...core.training.measures import MEANINGS
-from ..document.run_log import RunRecord
+from ...core.training.run_records import RunRecord
 from ..document.session import Session
 from ..widgets.basics import LEFT, RIGHT, ElidedLabel, column, show_or_hide, tip
 from .controller import RunController, RunState
-from .curves import recipe
 from .live_measures import LiveMeasures
 
 _MAX_MEASURES = 4
+
+
+def _recipe(record: RunRecord) -> str:
+    keys = "optimizer", "rate", "batch", *["dropout"] * bool(record.chosen.dropout)
+    return "Solve" if record.solve else ", ".join(record.setting_texts[key] for key in keys)
 
 
 class Scores(QWidget):
@@ -25,16 +29,16 @@ class Scores(QWidget):
         columns = range(1 + _MAX_MEASURES)
         self.cells = [
             [ElidedLabel(role="" if r and c else "muted", align=RIGHT if c else LEFT) for c in columns]
-            for r in range(3)
+            for r in range(4)
         ]
         grid = self._grid = QGridLayout()
         grid.setSpacing(1)
         for r, cells in enumerate(self.cells):
             for c, cell in enumerate(cells):
                 grid.addWidget(cell, r, c)
-        grid.addWidget(self.note, 2, 0, 1, -1)
+        grid.addWidget(self.note, 3, 0, 1, -1)
         self.setLayout(
-            column(self.place, self.recipe, self.guard, grid, None, spacing=1, margins=(6, 6, 12, 0))
+            column(self.place, self.recipe, self.guard, grid, None, spacing=1, margins=(6, 3, 12, 0))
         )
         self.setFixedWidth(300)
         measures.changed.connect(self._show_measures)
@@ -45,7 +49,7 @@ class Scores(QWidget):
         choosing = record and record.chosen.l2_source == "open" and trainer.going
         guard = "Choosing L2 by cross-validation…" if choosing else l2_text(record.chosen) if record else ""
         show_or_hide(self.place, self._place(record, epoch))
-        show_or_hide(self.recipe, recipe(record) if record else "")
+        show_or_hide(self.recipe, _recipe(record) if record else "")
         show_or_hide(self.guard, guard)
         self._show_measures()
 
@@ -60,13 +64,15 @@ class Scores(QWidget):
         lines += [[title, *(texts[name, ""] for name in names)] for title, texts in parts.items()]
         for r, cells in enumerate(self.cells):
             for c, cell in enumerate(cells):
-                cell.setVisible(c <= len(names))
-                self._grid.setColumnStretch(c, c <= len(names))
+                cell.setVisible(c <= len(names) and r < len(lines))
+                self._grid.setColumnStretch(c, 0 < c <= len(names))
                 cell.setText(lines[r][c] if r < len(lines) and c <= len(names) else "")
+        widest = max(map(self.fontMetrics().horizontalAdvance, ["", *parts]))
+        self._grid.setColumnMinimumWidth(0, widest + 2)
         for cell, name in zip(self.cells[0][1:], names, strict=False):
             cell.setToolTip(tip(MEANINGS[name]))
         samples = self._session.live.samples
-        show_or_hide(self.note, samples.learnt_note if samples and len(parts) == 1 else "")
+        show_or_hide(self.note, samples.learnt_note if samples and "test" not in parts else "")
 
     def _place(self, record: RunRecord | None, epoch: float) -> str:
         trainer = self._trainer
@@ -78,7 +84,9 @@ class Scores(QWidget):
             return f"Last run: {counted(int(record.epochs), 'step' if record.solve else 'epoch')}"
         if record.solve:
             return f"Step {epoch:,.0f}"
-        text = f"Epoch {int(epoch):,}"
+        text = (
+            f"{'Best epoch' if epoch == record.best_epoch and not trainer.going else 'Epoch'} {int(epoch):,}"
+        )
         if epoch < record.epochs:
             return f"{text} of {int(record.epochs):,}"
         if record.diverged:

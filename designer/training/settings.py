@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QMenu, QSizePolicy
+from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QLineEdit, QMenu, QSizePolicy
 
 from ...core.losses import LOSSES
 from ...core.optimizers import OPTIMIZERS
@@ -43,6 +43,9 @@ _TITLES = {
     "l1": ("L1", "Pulls weights to exactly 0."),
     "momentum": ("Momentum", "For SGD only: the share of the last update that is kept. From 0 to below 1."),
     "loss": ("Loss", "How wrong an output is. Training makes it smaller."),
+    "dropout": ("Dropout", "The chance that a hidden neuron is left out for a row, in training only."),
+    "validation_share": ("Validation", "The share of the training rows that is set aside, such as 0.2."),
+    "patience": ("Patience", "End after this many epochs with no lower validation loss, and keep the best."),
     "epochs": ("Stop after", "Epochs, or passes over the training rows. Train again adds as many more."),
     "seed": ("Seed", "For shuffling, new weights and Solve."),
 }
@@ -54,11 +57,16 @@ _USUAL_VALUES: dict[str, tuple[object, ...]] = {
     "l2": ("auto", *_STRENGTHS),
     "l1": _STRENGTHS,
     "momentum": (0, 0.5, 0.9, 0.99),
+    "dropout": (0, 0.1, 0.2, 0.3, 0.5),
+    "validation_share": (0, 0.1, 0.2, 0.3, 0.5),
+    "patience": (0, 5, 10, 20, 50, 100),
     "epochs": (1, 10, 100, 1000, 10000),
     "seed": (0, 1, 2, 3),
 }
 _WORD_TITLES = {"all": "All the rows", "auto": "Chosen from the training rows"}
 _TICKS = {
+    "keep_best": ("Keep the best epoch", "End with the weights that had the least validation loss."),
+    "falling_rate": ("Falling rate", "Lower the rate along a cosine, to 0 at the last epoch."),
     "sum": ("Sum over a batch", "Add up the rows' gradients, instead of taking their mean."),
     "in_order": ("Keep the rows in order", "Otherwise they are shuffled in each epoch."),
 }
@@ -82,7 +90,11 @@ class _SettingField(TextField):
         word = text.strip().lower()
         if not word or word in _USUAL_VALUES[self._name]:
             return word or None
-        value = whole_number(text) if self._name in ("batch", "epochs", "seed") else parse_number(text)
+        value = (
+            whole_number(text)
+            if self._name in ("batch", "epochs", "patience", "seed")
+            else parse_number(text)
+        )
         Settings().but(**{self._name: value}).check()
         return value
 
@@ -149,6 +161,8 @@ class SettingsPanel(View):
     def choose(self, name: str) -> None:
         """Put the keyboard in one setting, and open its list."""
         control = self._controls[name]
+        if not control.isVisibleTo(self):
+            self._toggle_more()
         self._scroll.ensureWidgetVisible(control)
         control.setFocus(Qt.FocusReason.ShortcutFocusReason)
         control.showPopup()
@@ -158,7 +172,7 @@ class SettingsPanel(View):
         project = self.session.project if samples else self.session.project.but(data=None)
 
         def automatic(name: str) -> Any:
-            return getattr(resolve(project.but(training=saved.but(**{name: None})), samples), name)
+            return getattr(resolve(project.with_settings(**{name: None}), samples), name, 0)
 
         for name, choice in self._choices.items():
             choice.setItemText(0, f"{choice.itemText(choice.findData(automatic(name)))} (auto)")
@@ -170,12 +184,13 @@ class SettingsPanel(View):
                 if getattr(saved, name) is None
                 else ""
             )
-        if resolve(project, samples).l2_source == "open":
+        if (chosen := resolve(project, samples)).l2_source == "open":
             self._fields["l2"].setPlaceholderText("auto")
         has_momentum = saved.optimizer is None or OPTIMIZERS[saved.optimizer].has_momentum
         self._fields["momentum"].setEnabled(has_momentum)
         for name, box in self._ticks.items():
-            box.setChecked(bool(getattr(saved, name)))
+            box.setChecked(bool(getattr(chosen, "decay_updates" if name == "falling_rate" else name)))
+        self._ticks["keep_best"].setEnabled(not chosen.patience)
         self._form.setEnabled(project.may_train)
         self._show_run_options()
 
@@ -202,14 +217,17 @@ class SettingsPanel(View):
     def _toggle_more(self) -> None:
         self._more.setVisible(self._more.isHidden())
         self._more_link.setText("More…" if self._more.isHidden() else "Fewer")
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # so that there is room to scroll
+        self._scroll.verticalScrollBar().setValue(0 if self._more.isHidden() else self._more.y() - 6)
 
     def _make_automatic(self) -> None:
         """Clear every setting but the split and the seed."""
-        cleared = dict.fromkeys({*_TITLES, *_TICKS} - {"seed", "speed"})
+        cleared = dict.fromkeys({*_TITLES, *_TICKS} - {"seed", "speed", "validation_share"})
         change_settings(self.session, "Automatic settings", **cleared)
 
     def _tick(self, name: str, _on: bool = False) -> None:
-        self._set(name, self._ticks[name].isChecked() or None)
+        # Left open, the rate falls under the guard, so there a cleared tick must be saved.
+        self._set(name, self._ticks[name].isChecked() or (False if name == "falling_rate" else None))
 
     def _set(self, name: str, value: object) -> None:
         change_settings(self.session, "Change a training setting", **{name: value})

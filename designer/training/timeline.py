@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider
 
@@ -10,6 +10,7 @@ from ..document.gesture import Gesture
 from ..document.run_log import take_weights
 from ..document.session import Session
 from ..widgets.basics import tip
+from ..widgets.painting import smooth_painter
 from ..widgets.slider import paint_slider
 from ..widgets.theme import pen, theme
 from .controller import RunController
@@ -97,6 +98,11 @@ class TimelineSlider(QAbstractSlider):
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         if len(self._epochs) < 2 or not self._plot.isVisible():
             return
+        if (record := self._trainer.runs.latest) and record.best_epoch is not None:
+            with smooth_painter(self) as painter:
+                painter.setPen(pen(theme.colors.good, 2.5))
+                x = self.x_of(record.best_epoch)
+                painter.drawLine(QLineF(x, 0, x, self.height() - 2))
         stops = map(self.x_of, (0, 0, self._trainer.epochs, self._epochs[-1]))
         rim = pen(theme.colors.accent, 2.6) if self.hasFocus() else pen(theme.colors.positive, 1.8)
         paint_slider(self, self.height() / 2 - 1, stops, theme.colors.positive, rim, _KNOB)

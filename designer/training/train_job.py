@@ -2,6 +2,9 @@
 
 from functools import partial
 
+import numpy as np
+
+from ...core.engine.schedule import dropout_masks
 from ...core.project import Project
 from ...core.training.curves import Curves
 from ...core.training.defaults import resolve
@@ -23,6 +26,8 @@ class TrainJob:
         self.thread: TrainingThread | None = None
         self._curves = Background(session.jobs, self._take_curves)
         self._frames = 0
+        self._shows_best = False
+        """Whether the run went back to its best epoch by itself. Train then goes on from the last one."""
 
     def begin(self, undo_step: object) -> None:
         self._undo_step, self.record = undo_step, self._session.runs.add(self.run.chosen)
@@ -46,17 +51,21 @@ class TrainJob:
         length = _FOREVER if endless else resolve(self._session.project, run.samples).epochs * run.rows
         return (run.seen // length + 1) * length if length else run.seen
 
-    def forget_later_epochs(self) -> None:
-        if self.rewound:
+    def forget_later_epochs(self, stepping: bool) -> None:
+        if self._shows_best and not stepping:
+            self._show(self.run.now())
+        elif self.rewound:
             self.run.rewind(self.shown.seen // self.run.rows)
 
     def advance(self, stop: int, speed: Speed, stepping: bool = False) -> None:
         self.thread = TrainingThread(self.run, stop, speed, stepping)
         self.record.epochs, self.record.diverged = self.epochs, False
+        self.record.best_epoch = self.shown.best_epoch
 
     def show_latest(self) -> None:
         if self.thread and (moment := self.thread.latest) is not self.shown:
             self.record.epochs, self.record.chosen = moment.seen / self.run.rows, self.run.chosen
+            self.record.best_epoch = moment.best_epoch
             self._show(moment)
         self._frames += 1
         if self._frames % _FRAMES_TO_A_CURVE == 0 and not self._curves.busy:
@@ -73,6 +82,21 @@ class TrainJob:
         self.thread, self.record.diverged = None, self.run.diverged is not None
         self._curves.request(partial(self.run.curves, self.shown))
 
+    def show_best(self) -> str:
+        """Go back to the best epoch of a run that has ended, and say so."""
+        run = self.run
+        self._show(run.kept())
+        self._shows_best = True
+        kept = f"Epoch {self.epochs:,.0f} had the least validation loss, so its weights are kept."
+        return f"The patience ended at epoch {run.epoch:,}. {kept}" if run.out_of_patience else kept
+
+    def dropped(self) -> list[int]:
+        """List the neurons that dropout left out for the last row seen."""
+        if not (self.run.chosen.dropout and self.shown.seen):
+            return []
+        mask = dropout_masks(self.run.project.network, self.run.chosen, self.shown.seen - 1, 1)[0]
+        return np.flatnonzero(mask == 0).tolist()
+
     def describe_place(self) -> str:
         """Say where a step has got to."""
         run = self.run
@@ -86,6 +110,7 @@ class TrainJob:
         return text
 
     def _show(self, moment: Moment) -> None:
+        self._shows_best = False
         self.shown, trained = moment, self.run.project.with_network(self.run.network_of(moment))
         self._session.runs.show("Train", trained, self._undo_step)
 

@@ -54,7 +54,9 @@ class TrainingThread:
         self.latest: Moment = run.now()
         self.error: Exception | None = None
         self._run, self._halted = run, Event()
-        self._mark = time.perf_counter(), run.seen
+        self._mark, self._began = (time.perf_counter(), run.seen), run.seen
+        self.completed = False
+        """Whether the run came to its stop or to the end of its patience, and was not halted."""
         run.spacing = 1
         self._thread = Thread(target=self._work, name="job training", daemon=True)
         self._thread.start()
@@ -83,12 +85,18 @@ class TrainingThread:
         run.choose(lambda _: self._beat(_BEAT))
         run.advance(self.latest.seen, progress=self._check_halted)
         self.latest = run.now()
-        while run.seen < self.stop and not run.diverged:
+        while run.seen < self.stop and not (run.diverged or self._out_of_patience):
             self._beat(0.25)
             if self.speed is not FLAT_OUT:
                 self._halted.wait(max(_BEAT - (time.perf_counter() - self._last_beat), 0))
         if not self._stepping:
             run.check_loss()
+        self.completed = not run.diverged
+
+    @property
+    def _out_of_patience(self) -> bool:
+        """A run that begins where its patience ended was asked to go on."""
+        return self._run.out_of_patience and self._run.seen != self._began
 
     def _beat(self, seconds: float) -> None:
         """Make the updates that are due, for at most about `seconds`."""
@@ -96,7 +104,7 @@ class TrainingThread:
         # Time that the run could not keep up with is not made up for later.
         elapsed, self._last_beat = min(max(now - self._last_beat, 1e-9), 0.1), now
         count, self._owed = divmod(min(self._owed + updates_a_second(self.speed, run) * elapsed, 1e12), 1)
-        if count:
+        if count and not self._out_of_patience:
             run.advance(min(run.after("batch", int(count)), self.stop), seconds, self._publish)
         self._publish(1)
 

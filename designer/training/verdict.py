@@ -89,7 +89,7 @@ class Verdict(View):
             return
         training, bare = parts["training"], network.names(network.outputs[~has_targets(samples)])
         text = headline(parts)
-        if training.accuracy is not None and "test" not in parts:
+        if training.accuracy is not None and len(parts) == 1:
             text = f"{round(training.accuracy * training.rows):,} of {training.rows:,} rows right"
         perfect = not bare and all(part.accuracy == 1 for part in parts.values())
         if bare:

@@ -79,7 +79,8 @@ def _settings(goal: Goal, project: Project) -> Iterator[Finding]:
         shown = short(wanted) if isinstance(wanted, float) else wanted
         text = table[wanted].title if isinstance(wanted, str) and wanted in table else shown
         wanted = int(samples.training.sum()) if wanted == "all" else wanted
-        yield Finding(getattr(chosen, name, None) == wanted, f"{name.capitalize()} set to {text}")
+        found = getattr(chosen, name, getattr(project.training, name))
+        yield Finding(found == wanted, f"{name.capitalize().replace('_', ' ')} set to {text}")
 
 
 def _behaviour(goal: Goal, attempt: Attempt, reference: Project) -> Iterator[Finding]:
@@ -131,7 +132,7 @@ def _hidden_finding(values: Floats, wanted: list[float]) -> Finding:
 
 def typical_miss(network: Network, samples: Samples, test: bool = False) -> float:
     """Compute the RMSE, in the data's own units."""
-    rows = samples.test == test
+    rows = samples.test if test else samples.training
     if not rows.any():
         return math.nan
     with np.errstate(all="ignore"):

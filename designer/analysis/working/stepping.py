@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -136,6 +137,11 @@ class Stepping(QObject):
                 return None
             after = sheet.update.applied()
             learnt = project.with_learnt_rows(samples) if samples else project
+            if samples and sheet.row is not None and not samples.training[sheet.row]:
+                no = np.zeros(1, bool)  # a row that has made an update is held out no longer
+                learnt = learnt.with_learnt_rows(
+                    replace(samples.only(np.array([sheet.row])), test=no, validation=no)
+                )
             self._session.live.read(learnt)
             return sheet.update, learnt.with_network(after), _optimizer_key(after, sheet.chosen)
 

@@ -23,7 +23,7 @@ from ...document.large_edits import edit_large
 from ...document.session import Session
 from .truth_sheet import RIGHT, WRONG, Heading
 
-Shown = Literal["all", "training", "test", "skipped"]
+Shown = Literal["all", "training", "validation", "test", "skipped"]
 
 _PAGE = 32
 _FEW_COLUMNS = 4
@@ -67,7 +67,7 @@ class DataSheet:
             return None
         if shown == "skipped":
             return np.delete(np.arange(len(self.data)), samples.rows)
-        return samples.rows[samples.test == (shown == "test")]
+        return samples.rows[samples.parts[shown]]
 
     def _answer_headings(self) -> tuple[list[Heading], list[Heading], list[Heading]]:
         network = self._network
@@ -106,11 +106,11 @@ class DataSheet:
         return None if self._samples is None else _find(self._samples.rows, self.place(row))
 
     def use_of(self, row: int) -> str:
-        """Return `test`, `skipped`, or nothing for a training row."""
+        """Return `validation`, `test`, `skipped`, or nothing for a training row."""
         if self._samples is None:
             return ""
         sample = self._sample(row)
-        return "skipped" if sample is None else "test" if self._samples.test[sample] else ""
+        return "skipped" if sample is None else self._samples.part_of(sample).replace("training", "")
 
     def gap_text(self, column: int) -> str:
         """Return what an empty cell shows: its fill in brackets, or nothing when its column has none."""

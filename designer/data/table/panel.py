@@ -110,9 +110,11 @@ class TablePanel(View):
 
     def _counts(self) -> dict[Shown, int]:
         rows, samples = len(self.session.project.data or ()), self.session.live.samples
-        used, test = (0, 0) if samples is None else (len(samples), int(samples.test.sum()))
-        skipped = 0 if samples is None else rows - used
-        return {"all": rows, "training": used - test, "test": test, "skipped": skipped}
+        counts: dict[Shown, int] = {"all": rows}
+        for part in ("training", "validation", "test"):
+            counts[part] = 0 if samples is None else int(samples.parts[part].sum())
+        counts["skipped"] = 0 if samples is None else rows - len(samples)
+        return counts
 
     def _fill_rows(self, menu: QMenu) -> None:
         for shown, count in self._counts().items():

@@ -35,6 +35,9 @@ def random_project(seed, optimizer, loss):
         np.eye(3)[[0, 1, 2, *rng.integers(3, size=4)]],
         **{"optimizer": optimizer, "loss": loss, "rate": 0.05, "batch": 1, "in_order": True},
         momentum=0.5 * (seed % 3 == 0),
+        dropout=0.3 * (seed % 4 == 1),
+        falling_rate=seed % 5 < 2,
+        epochs=2,
         **penalties,
     )
 
@@ -54,6 +57,7 @@ def test_applying_row_after_row_is_training(optimizer, seed, loss):
 
 
 FUNCTIONS = {name: getattr(math, name) for name in ("exp", "tanh", "sin", "cos", "sqrt")} | {
+    "π": math.pi,
     "ln": math.log,
     "sign": np.sign,
     "sigmoid": lambda s: 1 / (1 + math.exp(-s)),

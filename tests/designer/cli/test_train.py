@@ -55,3 +55,16 @@ def test_the_guard_says_what_it_chose(cli, command):
     assert f"L2 = {l2:g} (chosen by cross-validation)" in cli(*words, "--l2", "auto").out
     assert "L2" not in cli(*words, "--l2", 0).out
     assert "auto" in cli(*words, "--l2", "strong", status=2).err
+
+
+def test_a_patience_reports_the_best_epoch_and_the_validation_rows(cli):
+    Path("xor.csv").write_text(
+        "x1,x2,y\n" + "".join(f"{n % 7},{n % 11},{n * n % 13 / 2}\n" for n in range(50))
+    )
+    options = "--rate", 0.05, "--validation-share", 0.3, "--patience", 5, "--dropout", 0.1, "--falling-rate"
+    printed = json.loads(cli(*TRAIN, *options, "--json").out)
+    assert printed["epochs"] == printed["best_epoch"] + 5
+    assert printed["validation_loss"] > 0 and "test_loss" not in printed
+    assert f"those of epoch {printed['best_epoch']}," in cli(*TRAIN, *options).out
+    assert "needs validation rows" in cli(*TRAIN, "--patience", 5, status=2).err
+    assert "dropout must be at least 0 and below 1" in cli(*TRAIN, "--dropout", 1, status=2).err

@@ -318,7 +318,7 @@ def test_typed_settings(ui, name, setting, text, value):
 
 
 def test_ticked_and_chosen_settings(ui, trainer, until):
-    ui.open(moons(epochs=1))
+    ui.open(moons(epochs=1, validation_share=0.2))
     page = ui.page("Settings")
     ui.push("More…")
     for box in page.findChildren(QCheckBox):
@@ -326,10 +326,11 @@ def test_ticked_and_chosen_settings(ui, trainer, until):
     QTest.keyClick(ui.find("Optimizer", within=page), "s")
     settings = ui.session.project.training
     assert (settings.sum, settings.in_order, settings.optimizer) == (True, True, "sgd")
+    assert (settings.keep_best, settings.falling_rate) == (True, False)
     ui.push(TRAIN)
     until(lambda: trainer.epochs > 2)
     ui.push("All automatic", page)
-    assert ui.session.project.training == moons().training
+    assert ui.session.project.training == moons(validation_share=0.2).training
 
 
 def test_opening_during_a_run_drops_it(ui, trainer, running, qtbot):
@@ -471,7 +472,8 @@ def test_the_views_of_a_run(ui, trainer, finish):
         finish()
     page, score = ui.page("Training"), scored(ui)
     traces = {trace.name: trace for trace in page.curves.plot.lines.traces}
-    assert set(traces) == {"1 earlier run", "test", "training"}
+    assert set(traces) == {"test", "training"}
+    assert [trace.name for trace in page.curves.earlier.traces] == ["Run 1: seed 1", "", "Run 2: seed 2"]
     assert traces["test"].y[-1] == score.test_loss
     assert page.scores.place.text() == "Epoch 50"
     page.curves.plot.restyle()

@@ -12,6 +12,7 @@ from .editing import network_commands as network
 from .exchange import commands as exchange
 from .features import commands as features
 from .files import commands as files
+from .surface import commands as surface
 from .teaching.exercise_commands import ExerciseCommands
 from .teaching.lesson_commands import LessonCommands
 from .training import commands as train
@@ -27,7 +28,7 @@ def menu_bar(
         "&Edit": edit.ENTRIES,
         "&Network": [*network.ENTRIES, features.MENU, None, *analysis.entries(synthesis)],
         "&Data": data.ENTRIES,
-        "&Train": [*train.entries(training), None, *analysis.PANELS],
+        "&Train": [*train.entries(training), None, *analysis.PANELS, surface.MENU],
         "&View": [*view.ENTRIES, None, *lecture.ENTRIES],
         "&Learn": [*lessons.entries(), None, *exercises.entries()],
         "&Help": view.HELP,

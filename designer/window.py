@@ -25,6 +25,7 @@ from .files.commands import offer_to_save
 from .files.safety import watch_file
 from .menus import menu_bar
 from .opening import open_path
+from .surface import commands as surface_commands
 from .teaching.exercise_commands import ExerciseCommands
 from .teaching.lesson_commands import LessonCommands
 from .teaching.marking import Marking
@@ -94,6 +95,7 @@ class Window(QMainWindow, User):
         self._show_title()
         watch_file(self.context)
         data_commands.attach(self.context)
+        surface_commands.attach(self.context)
         Window.all.append(self)
 
     def finish(self) -> None:
@@ -127,6 +129,7 @@ class Window(QMainWindow, User):
         plots.add("Regions", page("plots.regions:Regions"))
         plots.add("Hidden space", page("plots.hidden_space:HiddenSpace"))
         plots.add("Weights", page("plots.matrices:Matrices"))
+        plots.add("Loss surface", page("surface.view:SurfaceView", self.training), offered=False)
         plots.add("Picture", page("plots.picture:Picture"), offered=False)
         side.add("Inspector", page("inspector.panel:Inspector"))
         side.add("Settings", page("training.settings:SettingsPanel", self.training))

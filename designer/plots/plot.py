@@ -167,11 +167,14 @@ class Plot(pg.PlotWidget):
         scale, title = self._scale, text_width(self.axes["bottom"].label.toPlainText(), TEXT_SIZE)
         room = (self.width() / scale - LEFT_AXIS) / 2 + 6
         self.legend.arrange(room, title, self.figure)
-        top, below = round(self.top_margin * scale), round(self.legend.rows * ROW_HEIGHT * scale)
+        top, below = round(self.top_margin * scale), round(self.legend_rows() * ROW_HEIGHT * scale)
         spare = self.width() - 18 - (self.height() - top - below) - (LEFT_AXIS - BOTTOM_AXIS) * scale
         across, up = (round(max(side, 0) / 2) * self._square for side in (spare, -spare))
         across += self.side_margin
         self.item.layout.setContentsMargins(across, top + up, 18 + across, up + below)
+
+    def legend_rows(self) -> int:
+        return self.legend.rows
 
     def show_ticks(self, shown: bool) -> None:
         for axis in self.axes.values():

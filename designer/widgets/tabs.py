@@ -73,6 +73,13 @@ class Tabs(QWidget):
         self._turn(index)
         return self.pages[name]
 
+    def offer(self, name: str) -> None:
+        """Show a tab in the bar, without turning to it."""
+        if name not in self.offered:
+            with QSignalBlocker(self.bar):
+                self.bar.setTabVisible(self.names.index(name), True)
+            self.bar.updateGeometry()
+
     def withdraw(self, name: str) -> None:
         """Hide a tab until something turns to it again."""
         if name in self.offered:

@@ -9,7 +9,17 @@ from ...settings import Settings
 
 Button = Literal["train", "step", "solve", "separable"]
 """The commands that "Show me" can press, by their names in the window."""
-Tab = Literal["Table", "Training", "Working", "Problems", "Regions", "Hidden space", "Weights", "Picture"]
+Tab = Literal[
+    "Table",
+    "Training",
+    "Working",
+    "Problems",
+    "Regions",
+    "Hidden space",
+    "Weights",
+    "Loss surface",
+    "Picture",
+]
 
 _Number = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]
 _Count = Annotated[int, msgspec.Meta(ge=0)]

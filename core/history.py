@@ -67,4 +67,6 @@ def _added_bytes(old: Project, new: Project) -> int:
         size += _NODE_BYTES * len(new.network.nodes)
     if new.network.structure is not old.network.structure:
         size += 8 * new.network.weights.nbytes  # what is worked out from the wiring stays with it
+    if new.experiment and new.experiment is not old.experiment:
+        size += sum(len(run.weights) + len(run.curve) + _NODE_BYTES for run in new.experiment.runs)
     return size

@@ -17,6 +17,7 @@ from .exercise import Exercise
 from .network import Network
 from .network.starts import randomize
 from .settings import Settings
+from .sweep import Experiment
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Project:
     """Whether the truth table runs over ±1 instead of 0 and 1."""
     learnt: Learnt = ()
     """The rows that these weights have learnt, from this data or any other. None is ever a test row."""
+    experiment: Experiment | None = None
+    """The last sweep, and its results."""
 
     def but(self, **fields: Any) -> "Project":
         return replace(self, **fields)

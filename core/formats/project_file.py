@@ -15,12 +15,14 @@ from ..data.column import Column
 from ..data.dataset import Dataset
 from ..errors import BadInput, Progress, no_progress, quoted, unknown
 from ..exercise import Exercise
+from ..experiments.variables import check_sweep
 from ..files import FilePath, about, read_bytes, write_bytes
 from ..network import Network, Node
 from ..network.layout import free_spot, tidy
 from ..own_activations import own_activation
 from ..project import Project
 from ..settings import Settings
+from ..sweep import Experiment, SweepRun
 from ..text import decode
 from .migration import from_version_1
 from .project_schema import (
@@ -30,6 +32,7 @@ from .project_schema import (
     ColumnValues,
     DataEntry,
     EdgeEntry,
+    ExperimentEntry,
     File,
     Header,
     NodeEntry,
@@ -111,6 +114,7 @@ def loads(text: str, progress: Progress = no_progress) -> Project:
     if file.exercise:
         file.exercise.check(file.activations)
     project = Project(network, data, training, file.exercise, file.notes, file.signed, file.learnt)
+    project = project.but(experiment=_experiment(file.experiment)) if file.experiment else project
     split = file.data.sides if file.data else None
     if split and file.version > 1:
         raise BadInput('The key "sides" belongs to version 1 of the format, at data.')
@@ -150,7 +154,39 @@ def _decode(raw: str | bytes, shape: type[_T], read_cells: Callable[..., ColumnV
         raise BadInput("Its brackets are nested too deeply. A project needs five levels at most.") from None
 
 
-def _network(file: File) -> Network:
+def _experiment(entry: ExperimentEntry) -> Experiment:
+    try:
+        check_sweep(entry.sweep)
+        entry.training.check()
+        limits.SWEEP_RUNS.check(len(entry.runs))
+        if max((run.combination for run in entry.runs), default=0) >= len(entry.sweep.combinations):
+            raise BadInput("A run belongs to a combination that the sweep does not have.")
+        kept = entry.training, entry.data_checksum, entry.learnt, entry.method, entry.notes
+        return Experiment(entry.sweep, _network(entry), *kept, tuple(entry.runs))
+    except BadInput as error:
+        raise BadInput(f"In the saved experiment: {error}") from None
+
+
+def _experiment_part(experiment: Experiment) -> bytes:
+    """Write the experiment on one line, and then each of its runs on its own."""
+    network = experiment.network
+    ends = network.names(network.sources), network.names(network.targets)
+    entry = ExperimentEntry(
+        sweep=experiment.sweep,
+        training=experiment.training,
+        data_checksum=experiment.data_checksum,
+        learnt=experiment.learnt,
+        method=experiment.method,
+        notes=experiment.notes,
+        activations={each.name: each.text for each in network.own_activations},
+        nodes=[_node_entry(node) for node in network.nodes],
+        edges=list(map(EdgeEntry, *ends, network.weights.tolist(), network.locked.tolist())),
+    )
+    runs = _lines(([run] for run in experiment.runs), b"combination")
+    return b"".join([_line(entry).removesuffix(b"}"), b', "runs": ', runs, b"}"])
+
+
+def _network(file: File | ExperimentEntry) -> Network:
     limits.NODES.check(len(file.nodes))
     limits.EDGES.check(len(file.edges))
     nodes = [_node(entry) for entry in file.nodes]
@@ -239,6 +275,8 @@ def dumps(project: Project, progress: Progress = no_progress) -> bytes:
     for key, usual in (("signed", False), ("training", Settings()), ("exercise", None), ("learnt", ())):
         if (value := getattr(project, key)) != usual:
             parts[key] = _line(value)
+    if project.experiment:
+        parts["experiment"] = _experiment_part(project.experiment)
     if data is not None:
         parts["data"] = data_part(data, lambda share: progress(0.1 + 0.9 * share))
     pieces = [piece for key, part in parts.items() for piece in (b",\n", b'  "%s": ' % key.encode(), part)]
@@ -275,7 +313,7 @@ def _parts(count: int) -> Iterator[slice]:
     return (slice(start, start + _AT_ONCE) for start in range(0, count, _AT_ONCE))
 
 
-def _lines(runs: Iterable[list[NodeEntry] | list[EdgeEntry]], first_key: bytes) -> bytes:
+def _lines(runs: Iterable[list[NodeEntry] | list[EdgeEntry] | list[SweepRun]], first_key: bytes) -> bytes:
     # A quote inside a name is escaped, so this pattern occurs only between entries.
     between = b', {"%s"' % first_key
     body = b",\n    ".join(_line(run)[1:-1].replace(between, b",\n   " + between[1:]) for run in runs)

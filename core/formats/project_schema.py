@@ -11,6 +11,7 @@ from ..data.recipe import Recipe
 from ..exercise import Exercise
 from ..network.node import Combine, Kind, Scaling
 from ..settings import Settings
+from ..sweep import Sweep, SweepRun
 
 FORMAT = "neurodraft"
 VERSION = 2
@@ -98,6 +99,19 @@ class DataEntry(_Entry, kw_only=True):
     columns: list[ColumnEntry]
 
 
+class ExperimentEntry(_Entry, kw_only=True):
+    sweep: Sweep
+    training: Settings = Settings()
+    data_checksum: int
+    learnt: Learnt = ()
+    method: str = ""
+    notes: tuple[str, ...] = ()
+    activations: dict[str, str] = {}
+    nodes: list[NodeEntry]
+    edges: list[EdgeEntry]
+    runs: list[SweepRun] = []
+
+
 class File(_Entry, kw_only=True):
     format: str
     version: _Positive
@@ -109,4 +123,5 @@ class File(_Entry, kw_only=True):
     training: Settings | None = None
     exercise: Exercise | None = None
     learnt: Learnt = ()
+    experiment: ExperimentEntry | None = None
     data: DataEntry | None = None

@@ -85,14 +85,16 @@ def hand_out(project: Project, exercise: Exercise, start: str = "ends") -> Proje
         if data and node.kind in ("input", "output") and column_of(node, data) is None:
             raise BadInput(f"The data has nothing for {quoted(node.name)}. Give it some, or delete the node.")
     exercise = with_teachers_setup(project, exercise).but(answer=False)
-    # Notes may well explain the solution.
+    # Notes and an experiment's runs may well explain the solution.
     notes, learnt = (project.notes, project.learnt) if start == "same" else ("", ())
     settings = project.training.but(loss=exercise.loss)
     if data and not data.truth_table:
         # A column that the task does not use may hold what students must not see, such as names.
         used = {end.column for end in exercise.inputs + exercise.outputs}
         data = replace(data, columns=tuple(column for column in data.columns if column.name in used))
-    result = project.but(data=data, exercise=exercise, notes=notes, training=settings, learnt=learnt)
+    result = project.but(
+        data=data, exercise=exercise, notes=notes, training=settings, learnt=learnt, experiment=None
+    )
     started = STARTS[start][1](network, exercise)
     if started.own_activations != network.own_activations:
         started = replace(started, own_activations=network.own_activations)

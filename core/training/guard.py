@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Ints
-from ..data.fingerprints import fingerprints
 from ..data.samples import Samples
 from ..errors import Progress, no_progress
 from ..network import Network
 from ..network.starts import randomize
 from ..settings import ResolvedSettings
 from .defaults import l2_for
+from .folds import deal_folds
 from .many_runs import RunPlan, train_many
 from .scores import row_losses
 from .targets import loss_targets
@@ -24,8 +24,6 @@ _STRENGTHS = (0.01, 0.3, 1, 2.5, 5, 10, 20, 60)
 """The candidates, as L2 times the number of rows: more rows need less of a guard."""
 _FEW_STRENGTHS = (0.01, 1, 5, 20)
 _FOLDS = 5
-_MIN_ORIGINALS = 50
-"""With fewer different rows than this, new rows will be copies too, so copies may be in any fold."""
 _VALIDATION_ROWS = 2_000
 """This many rows tell the candidates apart, so a large table needs fewer folds."""
 _UPDATES, _MIN_UPDATES = 4_000, 500
@@ -101,17 +99,8 @@ def _affordable(updates: int, work_per_update: int) -> tuple[tuple[float, ...], 
 
 
 def _folds(rows: Samples, seed: int) -> list[Ints]:
-    """Deal the rows out in the order of their targets, so that each fold has its share of every class.
-
-    Copies of a row go to one fold. Otherwise a trial would be rewarded for learning rows by heart.
-    """
-    prints = fingerprints(enumerate(np.hstack([rows.inputs, rows.targets]).T), len(rows))
-    _, originals, original_of = np.unique(prints, return_index=True, return_inverse=True)
-    if len(originals) < _MIN_ORIGINALS:
-        originals = original_of = np.arange(len(rows))
-    rng = np.random.default_rng([seed, 2])
-    order = np.lexsort([rng.random(len(originals)), *np.nan_to_num(rows.targets[originals]).T])
-    count = min(_FOLDS, len(originals))
-    fold_of = (np.argsort(order) % count)[original_of]
+    """List the rows of as many folds as it takes to tell the candidates apart."""
+    rng, count = np.random.default_rng([seed, 2]), min(_FOLDS, len(rows))
+    fold_of = deal_folds(rows, count, rng)
     needed = min(math.ceil(_VALIDATION_ROWS * count / len(rows)), count)
     return [rng.permutation(np.flatnonzero(fold_of == fold)) for fold in range(needed)]

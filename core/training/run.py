@@ -19,7 +19,7 @@ from .defaults import resolve
 from .early_stopping import BestEpoch
 from .guard import CHOOSING_SHARE, with_best_l2
 from .obstacles import Obstacle, refuse_blocked
-from .scores import Score, Scorer, blank_network, score
+from .scores import Score, Scorer, score
 from .targets import examples_of
 from .timeline import Timeline
 
@@ -27,8 +27,6 @@ Unit = Literal["row", "batch", "epoch"]
 
 _POINTS = 256
 _TIMELINE_BYTES = 64_000_000
-_EXPLOSION = 1_000
-"""A loss has exploded when it ends this many times above the start, and above a network of zeros."""
 
 
 class Diverged(Unsuccessful):
@@ -191,11 +189,8 @@ class Run:
             return
         start = self.project.network
         scorer = self._scorer or Scorer(start, self.samples, self.chosen.loss, CURVE_ROWS)
-        first, blank, last = (
-            scorer(network).loss for network in (start, blank_network(start), self.network_of(self.kept()))
-        )
-        # Next to a perfect start, or to tiny targets, any jitter would count.
-        if not last < _EXPLOSION * max(1, first, blank):
+        if scorer.has_exploded(start, last := scorer(self.network()).loss):
+            first = scorer(start).loss
             what = f"by epoch {max(self.epoch, 1):,}: the loss grew from {short(first)} to {short(last)}"
             self.diverged = Diverged(self.network(), self.chosen, what)
 

@@ -15,6 +15,8 @@ from ..network import Network
 from .targets import loss_targets
 
 _TILE_VALUES = 2_000_000
+_EXPLOSION = 1_000
+"""A loss has exploded when it ends this many times above the start, and above a network of zeros."""
 
 
 class Score(NamedTuple):
@@ -74,6 +76,12 @@ class Scorer:
             accuracy = float(right[part].mean()) if part.any() and self._rule.yes_or_no.all() else None
             figures += [float((losses[part] / part.sum()).sum()) if part.any() else None, accuracy]
         return Score(figures[0] or 0.0, *figures[1:])
+
+    def has_exploded(self, start: Network, loss: float) -> bool:
+        """Tell whether a run from `start` that ended at this `loss` has diverged."""
+        # Next to a perfect start, or to tiny targets, any jitter would count. So the yardstick is at least 1.
+        yardsticks = (self(network).loss for network in (start, blank_network(start)))
+        return not (loss < _EXPLOSION or loss < _EXPLOSION * max(1, *yardsticks))
 
 
 def blank_network(network: Network) -> Network:

@@ -20,6 +20,7 @@ COMMANDS = {
     "generate": "write rows from a generator or a formula",
     "new": "make a fully connected network",
     "train": "train a network on a data file",
+    "sweep": "train with many settings and seeds, and compare the runs",
     "solve": "find weights, with no settings to choose",
     "explain": "work one update in numbers",
     "regions": "print the exact pieces of a piecewise-linear network",

@@ -1,0 +1,1 @@
+"""Experiments: training many runs with different settings, and comparing them."""

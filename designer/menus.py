@@ -10,6 +10,7 @@ from .data import commands as data
 from .editing import commands as edit
 from .editing import network_commands as network
 from .exchange import commands as exchange
+from .experiments import commands as experiments
 from .features import commands as features
 from .files import commands as files
 from .surface import commands as surface
@@ -28,7 +29,14 @@ def menu_bar(
         "&Edit": edit.ENTRIES,
         "&Network": [*network.ENTRIES, features.MENU, None, *analysis.entries(synthesis)],
         "&Data": data.ENTRIES,
-        "&Train": [*train.entries(training), None, *analysis.PANELS, surface.MENU],
+        "&Train": [
+            *train.entries(training),
+            None,
+            *experiments.ENTRIES,
+            None,
+            *analysis.PANELS,
+            surface.MENU,
+        ],
         "&View": [*view.ENTRIES, None, *lecture.ENTRIES],
         "&Learn": [*lessons.entries(), None, *exercises.entries()],
         "&Help": view.HELP,

@@ -20,6 +20,8 @@ from .document.changes import Change
 from .document.preferences import Preferences
 from .document.session import Session
 from .document.user import User
+from .experiments import commands as experiment_commands
+from .experiments.controller import ExperimentController
 from .features.ticks import FeatureBar
 from .files.commands import offer_to_save
 from .files.safety import watch_file
@@ -55,6 +57,7 @@ class Window(QMainWindow, User):
         session = self.session = Session(preferences, self, self)
         self.training, self.marking = RunController(session), Marking(session)
         self.measures = LiveMeasures(session)
+        self.experiments = ExperimentController(session)
         self._selected: object = None
         self.synthesis = SynthesisSearch(session)
         self.canvas, self.node_palette = Canvas(session), Palette(session)
@@ -96,6 +99,7 @@ class Window(QMainWindow, User):
         watch_file(self.context)
         data_commands.attach(self.context)
         surface_commands.attach(self.context)
+        experiment_commands.attach(self.context, self.experiments)
         Window.all.append(self)
 
     def finish(self) -> None:
@@ -133,6 +137,13 @@ class Window(QMainWindow, User):
         plots.add("Picture", page("plots.picture:Picture"), offered=False)
         side.add("Inspector", page("inspector.panel:Inspector"))
         side.add("Settings", page("training.settings:SettingsPanel", self.training))
+        runs, export_csv = self.experiments, partial(experiment_commands.export_csv, self.context)
+        self.workspace.main.add(
+            "Experiment", page("experiments.panel:ExperimentPanel", runs, export_csv), offered=False
+        )
+        below.add("Results", page("experiments.results_table:ResultsTable", runs), offered=False)
+        plots.add("Run", page("experiments.run_views:RunPlot", runs), offered=False)
+        side.add("Run details", page("experiments.run_views:RunDetails", runs), offered=False)
         guide = self.workspace.guide
         guide.add("Lesson", page("teaching.lesson_panel:LessonPanel", self.lessons), offered=False)
         guide.add("Exercise", page("teaching.exercise_panel:ExercisePanel", self.marking), offered=False)

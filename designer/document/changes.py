@@ -15,7 +15,7 @@ class Change(Flag):
     LAYOUT = auto()
     DATA = auto()
     SETTINGS = auto()
-    """Training settings, the exercise, the notes or the learnt rows."""
+    """Training settings, the exercise, the notes, the learnt rows or the experiment."""
     OPENED = auto()
     """Another project. It comes with every other kind."""
     REPLACED = auto()
@@ -48,6 +48,6 @@ def between(old: Project, new: Project) -> Change:
     if old.data is not new.data or old.signed != new.signed:
         change |= Change.DATA
     same_settings = (old.training, old.exercise, old.notes) == (new.training, new.exercise, new.notes)
-    if not same_settings or old.learnt is not new.learnt:
+    if not same_settings or old.learnt is not new.learnt or old.experiment is not new.experiment:
         change |= Change.SETTINGS
     return change

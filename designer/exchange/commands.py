@@ -76,7 +76,8 @@ def _export(form: Export, context: CommandContext) -> None:
 def _export_figure(context: CommandContext) -> None:
     from ..figures.dialog import FigureDialog
 
-    FigureDialog(context.session, context.window, partial(suggested, context)).open()
+    in_front = context.workspace.main.current.lower()
+    FigureDialog(context.session, context.window, partial(suggested, context), in_front).open()
 
 
 def _copy_figure(context: CommandContext) -> None:

@@ -32,10 +32,13 @@ def copy_figure(session: Session, window: QWidget, name: str, grey: bool = False
 
 
 class FigureDialog(Dialog):
-    def __init__(self, session: Session, window: QWidget, suggested: Callable[[str], Path]) -> None:
+    def __init__(
+        self, session: Session, window: QWidget, suggested: Callable[[str], Path], first: str = "network"
+    ) -> None:
         super().__init__(window, "Export a figure", "Save…")
         self._session, self._window, self._suggested = session, window, suggested
         self.view = Choice("Figure", views.TITLES.items(), self._show)
+        self.view.show_value(first)
         self.look = Choice("Style", [(False, "Colour"), (True, "Grey, for print")], self._show)
         self.kind = Choice("Format", [(suffix, suffix[1:].upper()) for suffix in output.FORMATS])
         self.preview = empty_note()

@@ -30,7 +30,9 @@ PLOTS = {
     "surface": _PlotView("Loss surface", "surface.view:SurfaceView", (600, 600)),
     "curves": _PlotView("Training curves", "training.curves:CurvesView", (640, 380)),
 }
-TITLES = {"network": "Network"} | {name: view.title for name, view in PLOTS.items()}
+TITLES = (
+    {"network": "Network"} | {name: view.title for name, view in PLOTS.items()} | {"experiment": "Experiment"}
+)
 
 
 def lay_out(widget: QWidget) -> None:
@@ -77,5 +79,9 @@ def make(
     with theme.using(PRINT if grey else LIGHT):
         if name == "network":
             return write(network_figure(session))
+        if name == "experiment":
+            from ..experiments.figure import experiment_figure
+
+            return write(Figure(*experiment_figure(session, on_screen)))
         with _plot_figure(session, name, on_screen) as figure:
             return write(figure)

@@ -34,8 +34,11 @@ class _Bar(QTabBar):
 class Tabs(QWidget):
     """A page's window title renames its tab, and its `corner` widget goes at the end of the bar."""
 
-    def __init__(self, name: str) -> None:
+    turned = Signal()
+
+    def __init__(self, name: str, hides_lone_tab: bool = False) -> None:
         super().__init__(autoFillBackground=True)
+        self._hides_lone_tab = hides_lone_tab
         self.bar = named(_Bar(expanding=False, usesScrollButtons=False), name)
         self.names: list[str] = []
         self.pages: dict[str, QWidget] = {}
@@ -69,7 +72,7 @@ class Tabs(QWidget):
         with QSignalBlocker(self.bar):
             self.bar.setTabVisible(index, True)
             self.bar.setCurrentIndex(index)
-        self.bar.updateGeometry()
+        self._fit_header()
         self._turn(index)
         return self.pages[name]
 
@@ -78,7 +81,7 @@ class Tabs(QWidget):
         if name not in self.offered:
             with QSignalBlocker(self.bar):
                 self.bar.setTabVisible(self.names.index(name), True)
-            self.bar.updateGeometry()
+            self._fit_header()
 
     def withdraw(self, name: str) -> None:
         """Hide a tab until something turns to it again."""
@@ -86,8 +89,14 @@ class Tabs(QWidget):
             was_current = name == self.current
             with QSignalBlocker(self.bar):
                 self.bar.setTabVisible(self.names.index(name), False)
+            self._fit_header()
             if was_current and self.offered:
                 self.turn_to(self.offered[0])
+
+    def _fit_header(self) -> None:
+        self.bar.updateGeometry()
+        if self._hides_lone_tab:
+            self.header.setVisible(len(self.offered) > 1)
 
     def _retitle(self, index: int, title: str) -> None:
         self.bar.setTabText(index, menu_text(elided(title, TEXT_SIZE, _WIDEST_TITLE, bold=True)))
@@ -106,6 +115,7 @@ class Tabs(QWidget):
                 corner.setVisible(other == name)
         if self.bar.hasFocus():
             self._order_controls()
+        self.turned.emit()
 
     def _order_controls(self) -> None:
         """Make Tab lead from the bar into its own panel. Qt goes by age, and pages are made late."""

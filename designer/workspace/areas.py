@@ -13,6 +13,8 @@ _SMALLEST = QSize(940, 420)
 _GUIDE_WIDTH = 290
 _TABLE_HEIGHT = 228
 """What a message and a table of four rows need."""
+_RESULTS_HEIGHT = 166
+"""What the results of four combinations need."""
 _PLOT_SIZE = QSize(445, 454)
 """What a plot of 360 × 360 needs, with its tab bar and its axes."""
 _INSPECTOR_HEIGHT = 186
@@ -32,12 +34,15 @@ class Workspace(QWidget):
         super().__init__()
         self.sidebar, self.canvas = Sidebar(), canvas
         self.below, self.plots, self.side = Tabs("Panels"), Tabs("Plots"), Tabs("Inspector")
+        self.main = Tabs("Main view", hides_lone_tab=True)
+        self.main.add("Network", lambda: canvas)
+        self.main.turn_to("Network")
         # A message takes its room from the panels below the canvas, so the drawing stays as it is.
         lower = holding(column(banner, self.below, spacing=0))
         self.below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        for area in (canvas, lower, self.plots, self.side):
+        for area in (self.main, lower, self.plots, self.side):
             area.setMinimumSize(260, 110)
-        left = _splitter(Qt.Orientation.Vertical, canvas, lower)
+        left = _splitter(Qt.Orientation.Vertical, self.main, lower)
         right = _splitter(Qt.Orientation.Vertical, self.plots, self.side)
         self.splitters = {
             "across": _splitter(Qt.Orientation.Horizontal, left, right),
@@ -50,6 +55,9 @@ class Workspace(QWidget):
         self.guide.hide()
         self._sizes: dict[str, list[int]] | None = None
         """During a lecture: the splitters' sizes from before."""
+        self._lent = 0
+        """The pixels that the panels below have given to the Experiment tab."""
+        self.main.turned.connect(self._lend_room)
         self.setLayout(row(self.guide, self.sidebar, self.splitters["across"], spacing=0))
         self._make_room()
 
@@ -93,22 +101,31 @@ class Workspace(QWidget):
         self._make_room()
 
     def _holding(self, name: str) -> Tabs:
-        return next(tabs for tabs in (*self.groups, self.guide) if name in tabs.names)
+        return next(tabs for tabs in (self.main, *self.groups, self.guide) if name in tabs.names)
 
     def _make_room(self) -> None:
         self.guide.setVisible(bool(self.guide.offered) and not self.lecture_layout)
         self.sidebar.set_narrow(bool(self.guide.offered))
         self.splitters["right"].setMinimumWidth(min(_PLOT_SIZE.width(), self.width() // 3))
 
+    def _lend_room(self) -> None:
+        """Give the Experiment tab's charts more height while it is in front, and take it back after."""
+        upper, lower = self.splitters["left"].sizes()
+        upper, lower = upper - self._lent, lower + self._lent
+        self._lent = max(lower - _RESULTS_HEIGHT, 0) if self.main.current == "Experiment" else 0
+        self.splitters["left"].setSizes([upper + self._lent, lower - self._lent])
+
     def focus_next(self) -> None:
         """Move the keyboard's focus to the next area."""
-        areas = [area for area in (self.canvas, *self.groups, self.guide) if area.isVisible()]
+        first = self.canvas if self.canvas.isVisible() else self.main
+        areas = [area for area in (first, *self.groups, self.guide) if area.isVisible()]
         focus = QApplication.focusWidget() or self
         here = next((n for n, area in enumerate(areas) if area is focus or area.isAncestorOf(focus)), -1)
         area = areas[(here + 1) % len(areas)]
         (area.bar if isinstance(area, Tabs) else area).setFocus(Qt.FocusReason.TabFocusReason)
 
     def reset(self) -> None:
+        self.turn_to("Network")
         height = self.height()
         below = max(height * 0.265, min(_TABLE_HEIGHT, height * 0.43))
         side = min(height * 0.36, max(height - _PLOT_SIZE.height(), _INSPECTOR_HEIGHT))
@@ -128,5 +145,6 @@ class Workspace(QWidget):
                 tabs.turn_to(name)
 
     def remember(self, preferences: Preferences) -> None:
+        self.turn_to("Network")
         preferences.set("areas", self._splitter_sizes())
         preferences.set("tabs", [tabs.current for tabs in self.groups])

@@ -14,7 +14,9 @@ _SUFFIXES = (".png", ".svg", ".pdf")
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("network", metavar="NET", help="a .ndraft file")
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .png, .svg or .pdf file")
-    parser.add_argument("--view", choices=("network", "regions", "hidden", "window"), default="network")
+    parser.add_argument(
+        "--view", choices=("network", "regions", "hidden", "experiment", "window"), default="network"
+    )
     parser.add_argument("--grey", action="store_true", help="the print style, which needs no colour")
 
 

@@ -1,0 +1,1 @@
+"""The Experiment tab: setting up a sweep, watching it, and looking into its runs."""

@@ -1,0 +1,1 @@
+"""The charts of an experiment. They only paint, so the window and figures share them."""

@@ -1,0 +1,86 @@
+"""The menu's way to the Experiment tab, its CSV, and the tabs that come and go with it."""
+
+from functools import partial
+
+from ...core.files import write_bytes
+from ..commands.command import Command, CommandContext, Entry, has_network, may_train
+from ..document.changes import Change
+from ..files.commands import suggested
+from ..tasks.jobs import JobKind
+from ..widgets.dialogs import file_to_write
+from .controller import ExperimentController
+
+
+def _show(context: CommandContext) -> None:
+    context.workspace.turn_to("Experiment").setFocus()
+
+
+def _run(context: CommandContext) -> None:
+    from .panel import ExperimentPanel
+
+    if isinstance(panel := context.workspace.turn_to("Experiment"), ExperimentPanel):
+        panel.run()
+
+
+_command = partial(
+    Command, enabled=lambda context: may_train(context) and has_network(context), visible=may_train
+)
+ENTRIES: list[Entry] = [
+    _command("experiment", "Experiment: &compare many runs", _show, ("F9",)),
+    _command("run_experiment", "Run t&he experiment", _run),
+]
+
+
+def export_csv(context: CommandContext, experiments: ExperimentController) -> None:
+    from ...core.experiments.results import runs_csv
+
+    experiment, session = experiments.experiment, context.session
+    if experiment and (
+        path := file_to_write(context.window, "Export the runs", suggested(context, " runs.csv"), "CSV")
+    ):
+        session.jobs.start(
+            f"Writing {path.name}",
+            lambda _: write_bytes(path, runs_csv(experiment).encode()),
+            lambda _: session.hint(f"Saved {path}"),
+            kind=JobKind.WRITE,
+        )
+
+
+def attach(context: CommandContext, experiments: ExperimentController) -> None:
+    """Offer the Experiment tab where it applies, and its companions while it is in front."""
+    workspace, session = context.workspace, context.session
+
+    def follow_project(change: Change) -> None:
+        project, main = session.project, workspace.main
+        if change & (Change.OPENED | Change.REPLACED):
+            if Change.OPENED in change or not project.may_train:
+                workspace.turn_to("Network")
+            applies = project.may_train and (project.experiment or not session.live.uses_truth_table)
+            if applies:
+                main.offer("Experiment")
+            elif main.current != "Experiment":
+                main.withdraw("Experiment")
+
+    def follow_front() -> None:
+        in_front = workspace.main.current == "Experiment"
+        if not (in_front and experiments.experiment and experiments.experiment.runs):
+            workspace.withdraw("Results")
+        elif "Results" not in workspace.below.offered:
+            workspace.turn_to("Results")
+
+    def follow_choice() -> None:
+        for name in ("Run", "Run details"):
+            shown = workspace.main.current == "Experiment" and experiments.chosen
+            workspace.turn_to(name) if shown else workspace.withdraw(name)
+
+    def show_network() -> None:
+        workspace.turn_to("Network")
+        context.canvas.fit()
+        context.canvas.setFocus()
+
+    session.document.changed.connect(follow_project)
+    for signal in (workspace.main.turned, experiments.changed):
+        signal.connect(follow_front)
+    for signal in (workspace.main.turned, experiments.picked):
+        signal.connect(follow_choice)
+    experiments.opened.connect(show_network)

@@ -12,6 +12,8 @@ from ...compute.answers import right_rows
 from ...compute.evaluation import evaluate
 from ...data.samples import Samples
 from ...errors import BadInput
+from ...experiments.variables import key_of, title_of
+from ...experiments.variants import fits
 from ...losses import LOSSES
 from ...network import Network
 from ...network.layers import parameter_counts
@@ -37,6 +39,7 @@ def judge(goal: Goal, attempt: Attempt, reference: Project) -> list[Finding]:
             *_form(goal, attempt.project.network),
             *_settings(goal, attempt.project),
             *_behaviour(goal, attempt, reference),
+            *_experiment(goal, attempt.project, reference),
             *_replies(goal, attempt),
         ]
     except BadInput as error:
@@ -137,6 +140,14 @@ def typical_miss(network: Network, samples: Samples, test: bool = False) -> floa
         return math.nan
     with np.errstate(all="ignore"):
         return float(np.sqrt(np.mean((evaluate(network, samples.inputs[rows]) - samples.targets[rows]) ** 2)))
+
+
+def _experiment(goal: Goal, project: Project, reference: Project) -> Iterator[Finding]:
+    if goal.varies:
+        found, names = project.experiment, " and ".join(title_of(name).lower() for name in goal.varies)
+        whole = found and len(found.runs) == found.sweep.run_count and fits(found, reference)
+        varied = {key_of(each.name) for each in found.sweep.varied} if found and whole else set()
+        yield Finding(varied >= set(map(key_of, goal.varies)), f"A finished experiment that varies {names}")
 
 
 def _replies(goal: Goal, attempt: Attempt) -> Iterator[Finding]:

@@ -11,9 +11,12 @@ from ...data.dataset import Column, Dataset
 from ...data.generators import generate
 from ...data.picture import picture_data
 from ...errors import BadInput, Progress, no_progress
+from ...experiments.variables import check_sweep, vary
+from ...experiments.variants import data_checksum
 from ...network import Kind, Network, Node, bias_forms, edits, layout
 from ...project import Project
 from ...settings import Settings
+from ...sweep import Experiment, Sweep
 from .schema import Button, LessonRecipe, Neuron
 
 
@@ -52,6 +55,14 @@ def prepare(recipe: LessonRecipe, attempt: Attempt) -> Attempt:
         project = attach(project, data)
     if recipe.targets is not None:
         project = project.with_targets(recipe.targets)
+    if plan := recipe.sweep:
+        if project.data is None:
+            raise BadInput("“sweep” needs data: give “generate”, “columns” or “targets” too.")
+        sweep = Sweep(tuple(vary(name, text) for name, text in plan.vary.items()), plan.seeds, plan.folds)
+        check_sweep(sweep)
+        project = project.but(
+            experiment=Experiment(sweep, project.network, project.training, data_checksum(project.data))
+        )
     probe = recipe.probe or attempt.probe
     if probe and len(probe) != len(project.network.inputs):
         raise BadInput("“probe” needs one number for each input.")
@@ -61,12 +72,19 @@ def prepare(recipe: LessonRecipe, attempt: Attempt) -> Attempt:
 def press(button: Button, times: int, attempt: Attempt, progress: Progress = no_progress) -> Attempt:
     """Do what the window's command of this name does."""
     # Training loads the compiler, which most steps never need.
+    from ...experiments.running import run_sweep
     from ...training.run import Run, train
     from ...training.solving import solve
 
     project = attempt.project
     if button == "separable":
         return replace(attempt, proof=not separate_output(project).separable)
+    if button == "run_experiment":
+        if project.experiment is None:
+            raise BadInput("“run_experiment” needs a “sweep”.")
+        return replace(
+            attempt, project=project.but(experiment=run_sweep(project, project.experiment.sweep, progress))
+        )
     if button == "step":
         run = Run(project, record=False)
         run.step("batch", times)

@@ -7,9 +7,10 @@ import msgspec
 
 from ...settings import Settings
 
-Button = Literal["train", "step", "solve", "separable"]
+Button = Literal["train", "step", "solve", "separable", "run_experiment"]
 """The commands that "Show me" can press, by their names in the window."""
 Tab = Literal[
+    "Experiment",
     "Table",
     "Training",
     "Working",
@@ -53,6 +54,14 @@ class Generated(_LessonTable, frozen=True):
     options: dict[str, int] = {}
 
 
+class PlannedSweep(_LessonTable, frozen=True):
+    """What the Experiment tab is filled in with. `vary` has each thing's values as they would be typed."""
+
+    vary: dict[str, str] = {}
+    seeds: int = 1
+    folds: int = 0
+
+
 class LessonRecipe(_LessonTable, frozen=True):
     """Changes to a project, made in the order of these fields. It serves as a set-up and as "Show me"."""
 
@@ -73,6 +82,7 @@ class LessonRecipe(_LessonTable, frozen=True):
     activation: str | None = None
     fold_biases: bool = False
     targets: list[_Number] | None = None
+    sweep: PlannedSweep | None = None
     probe: list[_Number] | None = None
     answer: _Number | None = None
     press: Button | None = None
@@ -103,6 +113,7 @@ class Goal(_LessonTable, frozen=True):
     at_probe: Range | None = None
     answer: _Number | None = None
     proof: bool = False
+    varies: list[str] = []
 
 
 class LessonStep(_LessonTable, frozen=True):

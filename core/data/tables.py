@@ -33,7 +33,9 @@ def open_table(path: FilePath, options: ReadOptions = GUESS_ALL, progress: Progr
         table = open_text(text, Path(path).name, progress, options)
     if encoding.startswith("utf") or options.encoding:
         return table
-    return table._replace(notes=(*table.notes, f"not UTF-8, so read as {encoding}"))
+    return table._replace(
+        notes=(*table.notes, f"not UTF-8, so read as {encoding}"), guessed_encoding=encoding
+    )
 
 
 def open_text(

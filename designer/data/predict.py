@@ -1,10 +1,12 @@
 """The commands that write the network's answers to a CSV file."""
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from ...core.errors import Progress
+from ...core.errors import BadInput, Progress, part_of
 from ...core.files import write_bytes
 from ...core.text import counted
 from ..commands.command import CommandContext
@@ -26,10 +28,6 @@ def choose_table(context: CommandContext, title: str) -> Path | None:
 
 def predict_for_file(context: CommandContext) -> None:
     """Write another table's rows with the network's answers. The project stays as it is."""
-    from ...core.data.binding import expected_types
-    from ...core.data.tables import ReadOptions, open_table
-    from ...core.predicting import Predictions
-
     if not (source := choose_table(context, "Predict for a file")):
         return
     if not (path := _choose_output(context, "Save the predictions", source)):
@@ -37,17 +35,55 @@ def predict_for_file(context: CommandContext) -> None:
     if path.exists() and source.exists() and path.samefile(source):
         context.session.warn("The predictions would be written over their table. Choose another name.")
         return
-    project = context.session.project
+    _predict(context, source, path)
 
-    def work(progress: Progress) -> str:
-        options = ReadOptions(expected=expected_types(project.network))
-        table = open_table(source, options, lambda done: progress(done / 2))
-        predictions = Predictions(project, table.data, keep=table, classes=True)
-        write_csv(path, predictions.csv(lambda done: progress(0.5 + done / 2)))
-        written = f"Wrote {counted(len(table.data), 'row')} with their answers to “{path.name}”."
-        return " ".join([written, *table.warnings, *predictions.notes])
 
-    context.session.jobs.start(f"Writing {path.name}", work, context.session.tell, kind=JobKind.WRITE)
+def _predict(context: CommandContext, source: Path, path: Path) -> None:
+    """Write the answers, and ask how to read the table if that is unclear."""
+    from ...core.data.binding import expected_types
+    from ...core.data.reading.options import Unclear
+    from ...core.data.tables import ReadOptions, Table, open_table
+    from ...core.predicting import Predictions
+    from .reading_dialog import ReadingDialog
+
+    session, project = context.session, context.session.project
+
+    def read(options: ReadOptions, progress: Progress) -> Table:
+        return open_table(source, replace(options, expected=expected_types(project.network)), progress)
+
+    def ask() -> None:
+        ReadingDialog(
+            context.window, session.jobs, read, lambda t: Predictions(project, t.data).notes, start
+        ).open()
+
+    offers = {"Read it another way…": ask}
+
+    def write(options: ReadOptions, progress: Progress) -> Callable[[], None]:
+        """Return what the window is to do next."""
+        table = None
+        try:
+            table = read(options, part_of(progress, 0, 0.5))
+            predictions = Predictions(project, table.data, keep=table, classes=True)
+        except BadInput as error:
+            if table is None:
+                return ask if isinstance(error, Unclear) else partial(session.warn, str(error))
+            unclear = any(column.problem == str(error) for column in table.data.columns)
+            return ask if unclear else partial(session.warn, str(error), offers)
+        write_csv(path, predictions.csv(part_of(progress, 0.5, 1)))
+        notes = [f"Wrote {counted(len(table.data), 'row')} with their answers to “{path.name}”."]
+        if table.guessed_encoding:
+            notes.append(f"The table is not UTF-8, so it was read as {table.guessed_encoding}.")
+        guessed = table.guessed_encoding or len(table.sheets) > 1
+        return partial(
+            session.tell, " ".join([*notes, *table.warnings, *predictions.notes]), offers if guessed else None
+        )
+
+    def start(options: ReadOptions) -> None:
+        session.jobs.start(
+            f"Writing {path.name}", partial(write, options), lambda step: step(), kind=JobKind.WRITE
+        )
+
+    start(ReadOptions())
 
 
 def export_with_predictions(context: CommandContext) -> None:

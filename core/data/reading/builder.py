@@ -40,6 +40,8 @@ class Table(NamedTuple):
     """The columns' names as they were typed."""
     texts: Sequence[Sequence[Callable[[], str]]] = ()
     """For each column, the text of each of its pieces."""
+    guessed_encoding: str = ""
+    """What the text was read as, when it is not Unicode and the user named no encoding."""
 
     def typed_rows(self) -> Iterator[tuple[str, ...]]:
         """Yield the cells of each row of `data` as they were typed."""

@@ -3,11 +3,17 @@
 import csv
 
 import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
 
-from neurodraft.core import evaluate, save
+from neurodraft.core import Project, evaluate, save
 from neurodraft.core.building import project_for_data, with_test_share
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.tables import read_text
+from neurodraft.core.network.activation_edits import define_activation
+from neurodraft.core.network.edits import change_nodes
+from neurodraft.core.network.layers import layered
 
 KNOWN = "size,colour,kind\n" + "".join(
     f"{n}.5,{['red', 'blue'][n % 2]},{'ab'[n % 3 > 0]}\n" for n in range(12)
@@ -35,6 +41,92 @@ def test_new_rows_come_back_as_typed_and_as_the_command_prints_them(ui, tmp_path
     assert ui.session.project is project and "3 rows" in ui.notice and "“green”" in ui.notice
     save(project, "net.ndraft")
     assert cli("eval", "net.ndraft", source, "--keep", "--classes").out == text
+
+
+def answers(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def settle_with(ui, choice, value):
+    """Pick a value in the preview's reading bar with the keyboard, and predict."""
+    ui.settle()
+    control = ui.find(choice)
+    control.setFocus()
+    for _ in range(control.findData(value)):
+        ui.press("Down")
+    ui.settle()
+    ui.push("Predict")
+    ui.settle()
+    assert not QApplication.activeModalWidget()
+
+
+@pytest.mark.parametrize(("mark", "size"), [(".", 1.25), (",", 1250)])
+def test_an_unclear_decimal_mark_is_settled_in_a_preview(ui, tmp_path, mark, size):
+    ui.open(project_for_data(read_text(KNOWN)))
+    (tmp_path / "new.csv").write_text("size;colour\n1.250;red\n2.500;blue\n")
+    predict(ui, tmp_path / "new.csv", tmp_path / "out.csv")
+    ui.settle()
+    dialog = QApplication.activeModalWidget()
+    assert "ambiguous" in dialog.outcome.text() and not dialog.ok.isEnabled()
+    assert not (tmp_path / "out.csv").exists()
+    settle_with(ui, "Decimal mark", mark)
+    first = list(answers(tmp_path / "out.csv")[0].values())
+    assert first[0] == "1.250"
+    assert float(first[2]) == pytest.approx(evaluate(ui.network, [[size, 0, 1]])[0, 0])
+
+
+@pytest.mark.parametrize(("order", "day"), [("dmy", 31), ("mdy", 1)])
+def test_an_unclear_date_order_is_settled_in_a_preview(ui, tmp_path, order, day):
+    ui.open(
+        project_for_data(read_text("when,y\n" + "".join(f"1970-01-{n:02},{n % 7}.5\n" for n in range(1, 29))))
+    )
+    (tmp_path / "new.csv").write_text("when,note\n01/02/1970,a\n03/04/1970,b\n")
+    predict(ui, tmp_path / "new.csv", tmp_path / "out.csv")
+    settle_with(ui, "Dates", order)
+    assert float(answers(tmp_path / "out.csv")[0]["y"]) == pytest.approx(evaluate(ui.network, [[day]])[0, 0])
+
+
+def test_a_guessed_encoding_is_named_and_can_be_changed(ui, tmp_path):
+    ui.open(project_for_data(read_text(KNOWN)))
+    (tmp_path / "new.csv").write_text("size,colour,name\n1.5,red,Иван\n2.5,blue,Ольга\n", "cp1251")
+    predict(ui, tmp_path / "new.csv", tmp_path / "out.csv")
+    assert "not UTF-8" in ui.notice
+    ui.push("Read it another way…")
+    settle_with(ui, "Encoding", "cp1251")
+    assert [row["name"] for row in answers(tmp_path / "out.csv")] == ["Иван", "Ольга"]
+
+
+def test_a_dropped_table_is_trained_on_and_predicts(ui, qtbot, tmp_path):
+    rows = [
+        f"{n},{n % 40 / 4},{['red', 'blue'][n % 2]},{'big' if n % 40 > 19 else 'small'}" for n in range(120)
+    ]
+    (tmp_path / "known.csv").write_text("\n".join(["id,size,colour,kind", *rows, "120,,red,big"]))
+    (tmp_path / "new.csv").write_text("colour,size\nred,0.6\nblue,9.1\n")
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(str(tmp_path / "known.csv"))])
+    rest = Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    for event in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(ui.window, event(QPointF(300, 300), *rest))
+    qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None)
+    ui.settle()
+    ui.push("New network")
+    ui.settle()
+    assert "id" not in ui.network.names(ui.network.inputs) and ui.session.live.samples.test.any()
+    ui.push("▶  Train")
+    qtbot.waitUntil(lambda: ui.window.training.epochs > 0 and not ui.window.training.going, timeout=60_000)
+    ui.settle()
+    predict(ui, tmp_path / "new.csv", tmp_path / "out.csv")
+    assert [row["class"] for row in answers(tmp_path / "out.csv")] == ["small", "big"]
+
+
+def test_a_row_with_no_answer_stops_eval_before_it_prints(cli, tmp_path):
+    network = define_activation(layered([1, 1], output_activation="linear"), "root", "sqrt(s)")
+    save(
+        Project(change_nodes(network.with_parameters([1.0]), network.outputs, activation="root")), "n.ndraft"
+    )
+    (tmp_path / "rows.csv").write_text("x1\n4\n-1\n")
+    result = cli("eval", "n.ndraft", tmp_path / "rows.csv", status=2)
+    assert result.out == "" and "row 2" in result.err
 
 
 def test_a_table_that_does_not_fit_writes_nothing(ui, tmp_path):

@@ -181,7 +181,7 @@ class Scene:
         return text, self.pill(body.center().x(), body.bottom() - 2, text, node.bias_locked, 13)
 
     @cached_property
-    def _obstacles(self) -> Floats:
+    def obstacles(self) -> Floats:
         """What a weight must not cover, as centres and sizes: the nodes, and their names and biases."""
         nodes, tag = self.visible_nodes, self.pill(0, 0, _USUAL_NUMBER, False, 13)
         found = np.column_stack([self.points[nodes], *[2 * self.radii[nodes] + 4] * 2]).tolist()
@@ -205,7 +205,7 @@ class Scene:
         usual = 0 if self.zoom < WEIGHT_ZOOM else self.pill(0, 0, _USUAL_NUMBER, False, 15).width()
         sizes = np.array([(max(rect.width(), usual) + 1, rect.height() + 1) for rect in rects])
         lines = self.centre_lines(edges)
-        shares = place_labels(lines - (self.camera.x, self.camera.y) * 2, sizes, self._obstacles)
+        shares = place_labels(lines - (self.camera.x, self.camera.y) * 2, sizes, self.obstacles)
         labels = {}
         for edge, text, rect, share, (x0, y0, x1, y1) in zip(
             edges.tolist(), texts, rects, shares, lines.tolist(), strict=True

@@ -32,6 +32,7 @@ from .edge_layer import EdgeLayer
 from .edges import paint_weights
 from .editor import InlineEditor
 from .gestures import Drag
+from .gradients import paint_gradients
 from .hits import Hit, hit_at
 from .keys import Keys
 from .layer_heads import HEIGHT, LayerHeads
@@ -248,6 +249,7 @@ class Canvas(Viewport):
             paint_nodes(painter, scene, self._maps.draw)
             cross_out_dropped(painter, scene)
             paint_weights(painter, scene)
+            paint_gradients(painter, scene, self.session.gradients)
             if self.edge_layer.note:
                 overlays.paint_note(painter, scene, self.edge_layer.note, QPointF(0, scene.height))
             if self._ghost:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from ...core.errors import BadInput
 from ...core.network import Network
+from ...core.network.structure import Structure
 from ...core.project import Project
 from ..tasks.jobs import Jobs
 from .changes import Change
@@ -36,6 +38,13 @@ class Notice:
     warning: bool = False
     sticky: bool = False
     """It outlasts the next edit, because it is not about the network as it stands."""
+
+
+class FoundGradients(NamedTuple):
+    """The deltas and gradients that the working has reached, for the canvas to draw."""
+
+    structure: Structure
+    labels: list[tuple[int, str]]
 
 
 class Session(QObject):
@@ -80,6 +89,7 @@ class Session(QObject):
         self.spotlight: tuple[list[int], list[int]] = [], []
         self.dropped: list[int] = []
         """Ids of nodes and keys of edges that a panel is talking about."""
+        self.gradients: FoundGradients | None = None
         self.document.refused.connect(self.warn)
         self.jobs.failed.connect(self.warn)
         self.recovery.failed.connect(self.alert)
@@ -129,6 +139,12 @@ class Session(QObject):
         spotlight = structure.ids[nodes].tolist(), structure.edge_keys[edges].tolist()
         if spotlight != self.spotlight:
             self.spotlight = spotlight
+            self.document.announce(Change.SELECTION)
+
+    def show_gradients(self, labels: list[tuple[int, str]]) -> None:
+        """Draw the labels of `Sheet.found` on the canvas."""
+        if (found := FoundGradients(self.network.structure, labels) if labels else None) != self.gradients:
+            self.gradients = found
             self.document.announce(Change.SELECTION)
 
     def show_dropped(self, nodes: list[int]) -> None:

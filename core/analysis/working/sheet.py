@@ -16,10 +16,11 @@ from ...errors import BadInput, Progress, no_progress
 from ...losses import LOSSES, MARGIN_LOSSES
 from ...project import Project
 from ...settings import ResolvedSettings
-from ...text import counted
+from ...text import counted, short
 from ...training.defaults import resolve
 from ...training.guard import with_best_l2
 from ...training.obstacles import Obstacle, obstacles
+from ...training.plain_descent import plain_descent
 from ...training.targets import loss_targets
 from .backward_steps import BackwardSteps
 from .forward_steps import ForwardSteps
@@ -216,6 +217,21 @@ class Sheet:
         found = np.where(of_parameter, np.isin(self._subjects, parameters), np.isin(self._subjects, nodes))
         return np.flatnonzero(found & ~self._of_kind(_OF_ROW)).tolist()
 
+    def found(self, place: int, most: int) -> list[tuple[int, str]]:
+        """Write the last `most` deltas and gradients of this row that are known at a step, in order.
+
+        Each comes with its edge, or with its node counted on from the last edge.
+        """
+        if not (update := self.update):
+            return []
+        edges, labels = len(self.network.weights), []
+        for step in np.flatnonzero(self._of_kind(("delta", "gradient"))[: place + 1])[-most:].tolist():
+            is_delta = self.kind(step) == "delta"
+            entry = int(self._subjects[step]) + edges * is_delta
+            name = "δ" if is_delta else "∂L/∂w" if entry < edges else "∂L/∂b"
+            labels.append((entry, f"{name} {short(float(update.gradients[entry]))}"))
+        return labels
+
     def abridged(self, weights: int) -> list[int]:
         """Find all steps but those of a neuron's weights after its first `weights`."""
         order = order_of(self.network.targets)
@@ -255,8 +271,8 @@ def choices(
     targets: Floats,
     batch: int | Literal["all"] = 1,
 ) -> ResolvedSettings:
-    """Resolve the settings that training would use, in batches of this size."""
-    batched = project.with_settings(batch=batch)
+    """Resolve the settings for batches of this size: plain descent, unless an optimizer is named."""
+    batched = plain_descent(project).with_settings(batch=batch)
     return resolve(batched, samples or _one_row(inputs, targets, None))
 
 

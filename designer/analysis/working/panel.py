@@ -11,7 +11,6 @@ from ....core.analysis.working.sheet import Sheet
 from ....core.analysis.working.writing import MAX_STEPS, Html, Plain, written
 from ....core.errors import Progress
 from ....core.text import counted
-from ....core.training.defaults import wants_guard
 from ...document.changes import Change
 from ...document.large_edits import edit_large, is_large
 from ...document.session import Session
@@ -25,6 +24,7 @@ from .row_inputs_bar import RowInputsBar
 from .stepping import Stepping
 
 _STYLES = {"markdown": "Markdown", "latex": "LaTeX", "text": "text"}
+_MAX_ON_CANVAS = 40
 
 
 class WorkingPanel(View):
@@ -88,17 +88,18 @@ class WorkingPanel(View):
         if step and sheet and sheet.network.structure is self.session.network.structure:
             self.session.light(list(step.nodes), list(step.edges))
             self.session.show_dropped(sheet.dropped.tolist())
+            self.session.show_gradients(sheet.found(self.stepping.place, _MAX_ON_CANVAS))
         else:
             self.session.light([], [])
             self.session.show_dropped([])
+            self.session.show_gradients([])
 
     def refresh(self, change: Change) -> None:
         session, stepping = self.session, self.stepping
         if stepping.sheet is None and not session.live.probe_is_chosen:  # then start at the first row
             QTimer.singleShot(0, self, partial(stepping.go_to_row, 0))
         make = stepping.prepare()
-        samples = session.live.samples
-        if slow := is_large(session.project) or (samples and wants_guard(session.project.training, samples)):
+        if slow := is_large(session.project) or session.project.training.l2 == "auto":
             self.apply.setEnabled(False)
             self._fix.hide()
         self._sheet.request(make, quick=not slow)

@@ -108,7 +108,7 @@ def test_a_preview_changes_nothing_and_can_be_cancelled():
 
 
 def test_the_working_makes_the_update_that_train_makes():
-    project = noisy(batch=8, in_order=True, epochs=30)
+    project = noisy(batch=8, in_order=True, epochs=30, optimizer="adam", l2="auto")
     run, first = Run(project), int(project.samples().test.argmin())
     run.step("batch")
     assert to_vector(sheet_for_row(project, first + 1).update.applied()) == pytest.approx(

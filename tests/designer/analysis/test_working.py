@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from driver import pixels
 from learning import project_for
 from networks import build
 from PySide6.QtWidgets import QApplication
@@ -12,6 +13,7 @@ from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.settings import Settings
 from neurodraft.core.training.run import Run
+from neurodraft.designer.canvas.gradients import gradient_labels
 
 
 def textbook():
@@ -103,7 +105,7 @@ def test_applying_row_after_row_carries_the_optimizer_on_even_through_undo(ui):
     rng = np.random.default_rng(0)
     project = project_for(
         layered([2, 3, 1]), rng.normal(size=(4, 2)), [[0], [1], [1], [0]], batch=1, in_order=True, rate=0.1
-    )
+    ).with_settings(optimizer="adam")
     working, run = opened(ui, project), Run(project)
     assert "row 1" in shown(working)
     for _ in range(6):
@@ -218,3 +220,26 @@ def test_textbook_settings_and_decimals_are_at_hand_and_the_rate_stays_put(ui):
     assert working.row_inputs.momentum.isVisible() and working.row_inputs.rate.geometry() == place
     ui.type("+" * 6 + "-")
     assert "9 decimals" in shown(working)
+
+
+def test_deltas_and_gradients_are_drawn_as_they_are_found(ui):
+    def drawn():
+        ui.settle()
+        return [text for text, _ in gradient_labels(ui.canvas.scene, ui.session.gradients)]
+
+    working = opened(ui, textbook().with_settings(optimizer=None))
+    for name, text in (("Targets", "1"), ("Inputs", "2,3")):
+        enter(ui, name, text)
+    ui.click(widget=working.page.viewport())
+    ui.press("Home")
+    seen, bare = [drawn()], pixels(ui.canvas)
+    for _ in range(len(working.stepping.sheet) - 1):
+        ui.press("Right")
+        seen += [drawn()] * (drawn() != seen[-1])
+    labels = ["δ −1.3", "∂L/∂w −2.6", "∂L/∂w −3.9", "∂L/∂b −1.3"]
+    assert seen == [labels[:count] for count in range(5)]
+    assert "0.5 − 0.06 × (−1.3)" in shown(working)  # plain descent, since no optimizer is named
+    x, y = gradient_labels(ui.canvas.scene, ui.session.gradients)[1][1].center().toPoint().toTuple()
+    assert (pixels(ui.canvas)[y, x - 20 : x + 20] != bare[y, x - 20 : x + 20]).any()
+    ui.page("Table")
+    assert drawn() == []

@@ -47,7 +47,7 @@ class _Best(NamedTuple):
 
 
 @dataclass(eq=False)
-class Moment:
+class Checkpoint:
     """A run as it was after `seen` rows. Taking one is cheap, and its score is worked out on demand."""
 
     seen: int
@@ -64,7 +64,7 @@ class Moment:
 class Run:
     """The result depends on the project and on `seen` alone, never on the pieces that it was reached in.
 
-    One thread at a time may call its methods. `curves`, `moments` and those that end in `_at` or `_of` are
+    One thread at a time may call its methods. `curves`, `checkpoints` and those ending in `_at` or `_of` are
     safe from any other.
     """
 
@@ -88,7 +88,7 @@ class Run:
         self._examples = examples_of(project.network, self.samples, settings.loss)
         self._scorer = Scorer(project.network, self.samples, settings.loss, CURVE_ROWS) if record else None
         self.spacing = 1
-        """The least epochs between moments. A run that goes faster than the eye can follow needs fewer."""
+        """The least epochs between checkpoints. A run too fast for the eye to follow needs fewer."""
         self._restart(settings)
         if not preview:
             self.choose()
@@ -109,7 +109,7 @@ class Run:
             self._validator = trainer_for(self.project.network, self._examples, None, validation)
             self._validate()
         room = _TIMELINE_BYTES // max((first := self.now()).snapshot.nbytes * (1 + settings.keep_best), 1)
-        states: Timeline[Moment] = Timeline(min(max(room, 4), _POINTS))
+        states: Timeline[Checkpoint] = Timeline(min(max(room, 4), _POINTS))
         if self._scorer:
             states.add(0, first)
         self._states = states
@@ -194,15 +194,15 @@ class Run:
             what = f"by epoch {max(self.epoch, 1):,}: the loss grew from {short(first)} to {short(last)}"
             self.diverged = Diverged(self.network(), self.chosen, what)
 
-    def now(self) -> Moment:
-        return Moment(self.seen, self._trainer.snapshot(), self._best)
+    def now(self) -> Checkpoint:
+        return Checkpoint(self.seen, self._trainer.snapshot(), self._best)
 
-    def kept(self, until: Moment | None = None) -> Moment:
-        """Give the moment whose weights are kept if the run ends now, or at `until`: the best or the last."""
+    def kept(self, until: Checkpoint | None = None) -> Checkpoint:
+        """Give the checkpoint that is kept if the run ends now, or at `until`: the best or the last."""
         last = until or self.now()
         if last.best is None or last.best_epoch is None:
             return last
-        return Moment(last.best_epoch * self.rows, last.best.snapshot, last.best)
+        return Checkpoint(last.best_epoch * self.rows, last.best.snapshot, last.best)
 
     def network(self) -> Network:
         """Return the network as it is now. Its weights are always finite."""
@@ -212,41 +212,43 @@ class Run:
         """On every row, with the weights that are kept."""
         return score(self.network_of(self.kept()), self.samples, self.chosen.loss, progress)
 
-    def curves(self, until: Moment | None = None, progress: Progress = no_progress) -> Curves:
-        """Score each moment, or those up to `until`. A part with over 2,000 rows is sampled."""
-        moments = list(self._moments(until and until.best).values())
+    def curves(self, until: Checkpoint | None = None, progress: Progress = no_progress) -> Curves:
+        """Score each checkpoint, or those up to `until`. A part with over 2,000 rows is sampled."""
+        checkpoints = list(self._checkpoints(until and until.best).values())
         if until:
-            moments = [*(moment for moment in moments if moment.seen < until.seen), until]
-        for moment in moments:
-            if moment.score is None and self._scorer:
-                moment.score = self._scorer(self.network_of(moment), progress)
-        return Curves.of((moment.seen / self.rows, moment.score) for moment in moments if moment.score)
+            checkpoints = [*(checkpoint for checkpoint in checkpoints if checkpoint.seen < until.seen), until]
+        for checkpoint in checkpoints:
+            if checkpoint.score is None and self._scorer:
+                checkpoint.score = self._scorer(self.network_of(checkpoint), progress)
+        return Curves.of(
+            (checkpoint.seen / self.rows, checkpoint.score) for checkpoint in checkpoints if checkpoint.score
+        )
 
-    def moments(self) -> list[int]:
+    def checkpoints(self) -> list[int]:
         """List the epochs that the run can show and go back to, from 0."""
-        return list(self._moments())
+        return list(self._checkpoints())
 
-    def moment_at(self, epoch: float) -> Moment:
-        """Find the last moment up to `epoch`."""
-        entries = self._moments()
-        return entries[max(moment for moment in entries if moment <= max(epoch, 0))]
+    def checkpoint_at(self, epoch: float) -> Checkpoint:
+        """Find the last checkpoint up to `epoch`."""
+        entries = self._checkpoints()
+        return entries[max(checkpoint for checkpoint in entries if checkpoint <= max(epoch, 0))]
 
-    def _moments(self, best: _Best | None = None) -> dict[int, Moment]:
-        """List the moments by epoch. The best epoch is always one of them."""
+    def _checkpoints(self, best: _Best | None = None) -> dict[int, Checkpoint]:
+        """List the checkpoints by epoch. The best epoch is always one of them."""
         entries, best = self._states.entries, best or self._best
         if not (entries and best):
             return entries
         epoch = int(best.found.epoch[0])
-        return dict(sorted(({epoch: Moment(epoch * self.rows, best.snapshot, best)} | entries).items()))
+        return dict(sorted(({epoch: Checkpoint(epoch * self.rows, best.snapshot, best)} | entries).items()))
 
-    def network_of(self, moment: Moment) -> Network:
-        return self._trainer.network(moment.snapshot)
+    def network_of(self, checkpoint: Checkpoint) -> Network:
+        return self._trainer.network(checkpoint.snapshot)
 
     def rewind(self, epoch: int) -> None:
-        """Go back to the last moment up to `epoch`, optimizer and all, and forget what came after it."""
-        moment = self.moment_at(epoch)
-        self._trainer.restore(moment.snapshot, moment.seen)
-        self.diverged, self._best = None, moment.best
+        """Go back to the last checkpoint up to `epoch`, optimizer and all, and forget what came after it."""
+        checkpoint = self.checkpoint_at(epoch)
+        self._trainer.restore(checkpoint.snapshot, checkpoint.seen)
+        self.diverged, self._best = None, checkpoint.best
         self._states.cut_after(self.epoch)
 
 

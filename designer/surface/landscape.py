@@ -87,7 +87,7 @@ def _surface(request: Request, old: Landscape | None) -> Surface:
         return WeightSurface(project, request.entries, request.samples)
     if kept and old and (request.latest is None or request.latest is old.request.latest):
         return kept
-    networks = [run.network_of(run.moment_at(epoch)) for epoch in run.moments()]
+    networks = [run.network_of(run.checkpoint_at(epoch)) for epoch in run.checkpoints()]
     if request.latest and not np.array_equal(to_vector(request.latest), to_vector(networks[-1])):
         networks.append(request.latest)
     return RunSurface(run.project, networks, run.samples)

@@ -36,7 +36,7 @@ class _Scrub(Gesture):
 
 
 class TimelineSlider(QAbstractSlider):
-    """Its value is a place among the run's moments, and it is drawn to the scale of the curves."""
+    """Its value is a place among the run's checkpoints, and it is drawn to the scale of the curves."""
 
     def __init__(self, session: Session, trainer: RunController, curves: CurvesView) -> None:
         super().__init__()
@@ -57,7 +57,7 @@ class TimelineSlider(QAbstractSlider):
         run, record = self._trainer.run, self._trainer.runs.latest
         self._epochs = []
         if run and record:
-            self._epochs = [*(epoch for epoch in run.moments() if epoch < record.epochs), record.epochs]
+            self._epochs = [*(epoch for epoch in run.checkpoints() if epoch < record.epochs), record.epochs]
         self.setEnabled(len(self._epochs) > 1)
         self.setRange(0, max(len(self._epochs) - 1, 0))
         self.setValue(bisect_left(self._epochs, self._trainer.epochs))

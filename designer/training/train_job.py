@@ -8,7 +8,7 @@ from ...core.engine.schedule import dropout_masks
 from ...core.project import Project
 from ...core.training.curves import Curves
 from ...core.training.defaults import resolve
-from ...core.training.run import Moment, Run
+from ...core.training.run import Checkpoint, Run
 from ..document.session import Session
 from ..tasks.background import Background
 from .training_thread import Speed, TrainingThread
@@ -63,17 +63,17 @@ class TrainJob:
         self.record.best_epoch = self.shown.best_epoch
 
     def show_latest(self) -> None:
-        if self.thread and (moment := self.thread.latest) is not self.shown:
-            self.record.epochs, self.record.chosen = moment.seen / self.run.rows, self.run.chosen
-            self.record.best_epoch = moment.best_epoch
-            self._show(moment)
+        if self.thread and (checkpoint := self.thread.latest) is not self.shown:
+            self.record.epochs, self.record.chosen = checkpoint.seen / self.run.rows, self.run.chosen
+            self.record.best_epoch = checkpoint.best_epoch
+            self._show(checkpoint)
         self._frames += 1
         if self._frames % _FRAMES_TO_A_CURVE == 0 and not self._curves.busy:
             self._curves.request(partial(self.run.curves, self.shown))
 
     def show_epoch(self, epoch: float) -> None:
         run = self.run
-        self._show(run.now() if epoch >= run.seen / run.rows else run.moment_at(epoch))
+        self._show(run.now() if epoch >= run.seen / run.rows else run.checkpoint_at(epoch))
 
     def end(self) -> None:
         """Stop the thread, and draw the curves up to the weights on show."""
@@ -109,9 +109,9 @@ class TrainJob:
             text += f" The weights change at the end of the batch, after row {last:,}."
         return text
 
-    def _show(self, moment: Moment) -> None:
+    def _show(self, checkpoint: Checkpoint) -> None:
         self._shows_best = False
-        self.shown, trained = moment, self.run.project.with_network(self.run.network_of(moment))
+        self.shown, trained = checkpoint, self.run.project.with_network(self.run.network_of(checkpoint))
         self._session.runs.show("Train", trained, self._undo_step)
 
     def _take_curves(self, curves: Curves) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...core.errors import Cancelled
 
 if TYPE_CHECKING:
-    from ...core.training.run import Moment, Run
+    from ...core.training.run import Checkpoint, Run
 
 
 class Speed(NamedTuple):
@@ -31,7 +31,7 @@ _GROWTH = 0.6
 _TABLE_GROWTH = 4
 """No plot shows a model of many columns whole, so there is less to watch, and its score is what is wanted."""
 _BEAT = 0.012
-_MOMENT_SECONDS = 0.04
+_CHECKPOINT_SECONDS = 0.04
 
 
 def updates_a_second(speed: Speed, run: "Run") -> float:
@@ -51,7 +51,7 @@ class TrainingThread:
         """Start advancing. Someone who is `stepping` may watch the loss grow as far as they like."""
         self.stop, self.speed, self._stepping = stop, speed, stepping
         self._owed, self._last_beat = 1.0, time.perf_counter()
-        self.latest: Moment = run.now()
+        self.latest: Checkpoint = run.now()
         self.error: Exception | None = None
         self._run, self._halted = run, Event()
         self._mark, self._began = (time.perf_counter(), run.seen), run.seen
@@ -118,6 +118,6 @@ class TrainingThread:
         if run.seen != self.latest.seen:
             self.latest = run.now()
             then, seen = self._mark
-            run.spacing = int((run.seen - seen) / run.rows * _MOMENT_SECONDS / max(now - then, 1e-9))
+            run.spacing = int((run.seen - seen) / run.rows * _CHECKPOINT_SECONDS / max(now - then, 1e-9))
             if now - then > 1:
                 self._mark = now, run.seen

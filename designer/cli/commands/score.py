@@ -16,7 +16,7 @@ from ..project_data import note_gaps, with_data
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NET", help="a .ndraft file or an ONNX model")
+    parser.add_argument("network", metavar="NET", help="a .ndraft file")
     parser.add_argument("data", metavar="DATA", help="a data file with targets")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_data_options(parser)

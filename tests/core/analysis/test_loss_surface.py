@@ -119,7 +119,7 @@ def test_too_high_a_rate_is_reported_and_spoils_no_other_racer(steps):
 def test_a_runs_plane_is_that_of_its_principal_components():
     run = Run(project_for_data(generate("circle", 60), [3]).with_settings(epochs=40))
     run.advance(run.end)
-    networks = [run.network_of(run.moment_at(epoch)) for epoch in run.moments()]
+    networks = [run.network_of(run.checkpoint_at(epoch)) for epoch in run.checkpoints()]
     surface, vectors = RunSurface(run.project, networks), np.array([to_vector(each) for each in networks])
     _, sizes, axes = np.linalg.svd(vectors - vectors.mean(axis=0))
     axes = axes[:2] * -np.sign(axes[:2] @ (vectors[0] - vectors[-1]))[:, None]

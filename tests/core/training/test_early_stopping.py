@@ -75,7 +75,7 @@ def test_the_best_epoch_stays_on_a_thinned_timeline():
     run.spacing = 500
     run.advance(run.end)
     curves = run.curves()
-    assert curves.epochs[curves.validation_loss.argmin()] == run.kept().best_epoch in run.moments()
+    assert curves.epochs[curves.validation_loss.argmin()] == run.kept().best_epoch in run.checkpoints()
 
 
 @pytest.mark.parametrize("changes", [{"patience": 5}, {"keep_best": True}])

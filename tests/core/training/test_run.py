@@ -125,16 +125,16 @@ def test_steps_end_on_batches_and_epochs():
 def test_the_timeline_is_bounded_and_resumes_exactly():
     run = Run(project_for(layered([2, 3, 1], "tanh", "linear"), X, WAVE, test_share=0.2))
     run.step("epoch", 600)
-    final, curves, moments = to_vector(run.network()), run.curves(run.now()), run.moments()
-    assert sorted({*moments, 600}) == curves.epochs.tolist()
-    assert len(moments) <= 256
-    assert moments[:50] == list(range(50))
+    final, curves, checkpoints = to_vector(run.network()), run.curves(run.now()), run.checkpoints()
+    assert sorted({*checkpoints, 600}) == curves.epochs.tolist()
+    assert len(checkpoints) <= 256
+    assert checkpoints[:50] == list(range(50))
     assert np.diff(curves.epochs).max() <= 20
     assert (curves.loss[-1], curves.test_loss[-1]) == (run.score().loss, run.score().test_loss)
-    shown = run.network_of(run.moment_at(42))
+    shown = run.network_of(run.checkpoint_at(42))
     run.step("row", 5)
     run.rewind(42)
-    assert run.epoch == run.moments()[-1] == 42
+    assert run.epoch == run.checkpoints()[-1] == 42
     assert np.array_equal(to_vector(run.network()), to_vector(shown))
     run.step("epoch", 558)
     assert np.array_equal(to_vector(run.network()), final)

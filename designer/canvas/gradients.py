@@ -39,7 +39,7 @@ def gradient_labels(scene: Scene, found: FoundGradients | None) -> list[tuple[st
     for number, (entry, text) in enumerate(found.labels, 1):
         extent = text_width(text, size, True) + size, size * 1.45
         spots = np.array(_spots(scene, entry, *extent))
-        free = ~(abs(spots[:, None] - taken[:, :2]) < (taken[:, 2:] + extent) / 2).all(axis=2).any(axis=1)
+        free = np.all(np.any(abs(spots[:, None] - taken[:, :2]) >= (taken[:, 2:] + extent) / 2, -1), -1)
         if free.any() or number == len(found.labels):
             x, y = spots[free.argmax()].tolist()
             labels.append((text, around(x, y, *extent)))

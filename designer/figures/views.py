@@ -27,7 +27,7 @@ class _PlotView(NamedTuple):
 PLOTS = {
     "regions": _PlotView("Regions", "plots.regions:Regions", (504, 480)),
     "hidden": _PlotView("Hidden space", "plots.hidden_space:HiddenSpace", (504, 480)),
-    "surface": _PlotView("Loss surface", "surface.view:SurfaceView", (600, 600)),
+    "surface": _PlotView("Loss surface", "surface.view:SurfaceView", (520, 530)),
     "curves": _PlotView("Training curves", "training.curves:CurvesView", (640, 380)),
 }
 TITLES = (

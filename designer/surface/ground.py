@@ -29,15 +29,22 @@ def pixels_near(frame: Frame, points: Floats) -> Floats:
 class Ground(PlotLayer):
     def __init__(self) -> None:
         self.grid: LossGrid | None = None
+        self.paths: tuple[Floats, ...] = ()
+        """What the contours' labels keep clear of."""
         self._cache = PaintCache()
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if grid := self.grid:
-            draw = _paint_curve if len(grid.losses) == 1 else _paint_contours
-            if frame.figure:
-                draw(painter, frame, grid)
-            else:
-                self._cache.paint(painter, frame, grid, lambda inner: draw(inner, frame, grid))
+        if frame.figure:
+            self._draw(painter, frame)
+        else:
+            key = self.grid, [path.tobytes() for path in self.paths]
+            self._cache.paint(painter, frame, key, lambda inner: self._draw(inner, frame))
+
+    def _draw(self, painter: QPainter, frame: Frame) -> None:
+        if self.grid and len(self.grid.losses) == 1:
+            _paint_curve(painter, frame, self.grid)
+        elif self.grid:
+            _paint_contours(painter, frame, self.grid, self.paths)
 
 
 def _paint_curve(painter: QPainter, frame: Frame, grid: LossGrid) -> None:
@@ -48,7 +55,7 @@ def _paint_curve(painter: QPainter, frame: Frame, grid: LossGrid) -> None:
         painter.drawPolyline(polygon(frame.to_pixels(piece[np.isfinite(piece[:, 1])])))
 
 
-def _paint_contours(painter: QPainter, frame: Frame, grid: LossGrid) -> None:
+def _paint_contours(painter: QPainter, frame: Frame, grid: LossGrid, paths: tuple[Floats, ...]) -> None:
     """Paint each band on the one below. The ground is grey, so that the paths have the colours."""
     colors, levels, rect = theme.colors, grid.levels(), frame.rect_of(grid.box)
     finite = np.isfinite(grid.losses)
@@ -59,7 +66,11 @@ def _paint_contours(painter: QPainter, frame: Frame, grid: LossGrid) -> None:
         outline = pen(blend(colors.paper, colors.muted, shade + 0.25))
         set_style(painter, outline, blend(colors.paper, colors.muted, shade))
         painter.drawPath(shape)
-    room, taken = frame.rect.intersected(rect).adjusted(24, 14, -24, -14), []
+    room = frame.rect.intersected(rect).adjusted(24, 14, -24, -14)
+    along = [pixels_near(frame, path) for path in paths]
+    spots = [part for pixels in along for part in (pixels, (pixels[1:] + pixels[:-1]) / 2)]
+    cells = np.unique(np.vstack([*spots, np.empty((0, 2))]) // 12, axis=0)[:150] * 12 + 6
+    taken = [around(x, y, 16, 16) for x, y in cells.tolist()]
     digits = next((n for n in range(3, 15) if len({short(level, n) for level in levels}) == len(levels)), 15)
     for level, shape in zip(levels, shapes, strict=True):
         text = short(level, digits)
@@ -69,13 +80,13 @@ def _paint_contours(painter: QPainter, frame: Frame, grid: LossGrid) -> None:
 
 
 def _label_place(shape: QPainterPath, width: float, room: QRectF, taken: list[QRectF]) -> QRectF | None:
-    """Find a free place on a contour, towards the top right, and so out of the way of most paths."""
+    """Find a free place on a contour, as far to the top right as it goes."""
     rings = [ndarray_from_qpolygonf(ring).copy() for ring in shape.toSubpathPolygons()]
     x, y = np.concatenate([*rings, np.empty((0, 2))]).T
     free = (x > room.left()) & (x < room.right()) & (y > room.top()) & (y < room.bottom())
-    for other in taken:
-        centre = other.center()
-        free &= (abs(x - centre.x()) > (width + other.width()) / 2 + 4) | (abs(y - centre.y()) > 22)
+    if taken:
+        others = np.array([(*other.center().toTuple(), other.width()) for other in taken]).T[..., None]
+        free &= ((abs(x - others[0]) > (width + others[2]) / 2 + 4) | (abs(y - others[1]) > 20)).all(axis=0)
     if not free.any():
         return None
     best = np.where(free, x - y, -np.inf).argmax()

@@ -1,11 +1,11 @@
 """What the tab asks for, and working it out in a thread. Whatever still holds is kept from the last time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.analysis.surface.descents import Descent, descend, race
+from ...core.analysis.surface.descents import Descent, box_of_paths, descend, race
 from ...core.analysis.surface.surfaces import LossGrid, RunSurface, Surface, WeightSurface
 from ...core.compute.plane import Box
 from ...core.data.samples import Samples
@@ -52,7 +52,7 @@ class Landscape:
     request: Request
     surface: Surface
     grid: LossGrid
-    descents: list[Descent] = field(default_factory=list)
+    descents: list[Descent]
 
     @property
     def is_curve(self) -> bool:
@@ -102,13 +102,14 @@ def survey(request: Request, old: Landscape | None, progress: Progress) -> Lands
         box = request.box or surface.box_of_path()
     else:
         assert isinstance(surface, WeightSurface)
-        box = request.box or surface.box_around(surface.point_of(project.network))
         if old and old.request.start == start:
             descents = old.descents
         elif start and start.racers:
             descents = race(project, surface, *start, progress)
         elif start:
             descents = [descend(project, surface, start.point, start.steps, progress)]
+        point = surface.point_of(project.network)
+        box = request.box or box_of_paths(descents, point) or surface.box_around(point)
     if old and old.grid.box == box and (request.rough or not old.is_rough):
         return Landscape(request, surface, old.grid, descents)
     side = min(_ROUGH_SIDE, surface.usual_side // 2 + 1) if request.rough else surface.usual_side

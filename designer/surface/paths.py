@@ -14,7 +14,16 @@ from ..document.session import Session
 from ..plots.legend import ROW_HEIGHT
 from ..plots.markers import ROUND, draw_markers
 from ..plots.plot import BOTTOM_AXIS, Frame, PaintCache, Plot, PlotLayer
-from ..widgets.painting import around, draw_badge, draw_lines, draw_text, polygon, set_style, text_width
+from ..widgets.painting import (
+    around,
+    draw_badge,
+    draw_lines,
+    draw_text,
+    elided,
+    polygon,
+    set_style,
+    text_width,
+)
 from ..widgets.theme import pen, theme
 from .ground import pixels_near
 from .landscape import Landscape
@@ -35,12 +44,13 @@ class Trail:
 def trails_of(landscape: Landscape) -> list[Trail]:
     if isinstance(surface := landscape.surface, RunSurface):
         return [Trail("The run's path: a projection onto this plane", surface.path, 0)]
-    trails = []
+    trails, rates = [], {descent.settings.rate for descent in landscape.descents}
     for descent in landscape.descents:
         points = np.column_stack([descent.points, descent.losses])[:, :2]
         end = "diverged" if descent.diverged else f"loss {short(descent.losses[-1], 2)}"
         style = list(RACERS).index(descent.racer) if descent.racer in RACERS else 0
-        trails.append(Trail(f"{descent.title}: {end}", points, style))
+        rate = f", rate {short(descent.settings.rate)}" * (len(rates) > 1)
+        trails.append(Trail(f"{descent.title}{rate}: {end}", points, style))
     return trails
 
 
@@ -92,6 +102,8 @@ class Trails(PlotLayer):
 class SurfacePlot(Plot):
     """Under its axes stand the key to the paths, and a line that says what the ground shows."""
 
+    side_margin = 4
+
     def __init__(self, session: Session) -> None:
         self.paths, self.remark = Trails(), ""
         super().__init__(session, "Loss surface")
@@ -106,24 +118,29 @@ class SurfacePlot(Plot):
     def _texts(self) -> list[str]:
         return [trail.text for trail in self.paths.trails]
 
-    def _key_layout(self) -> tuple[int, float]:
-        """Give the key's number of columns, and their width."""
-        width = max((text_width(text, _SIZE) for text in self._texts()), default=0) + _SAMPLE + 14
-        return max(min(int(self.width() / self._scale // width), len(self._texts())), 1), width
+    def _column_widths(self) -> list[float]:
+        """Give the widths of the key's columns: as many as fit."""
+        widths = [text_width(text, _SIZE) + _SAMPLE + 12 for text in self._texts()]
+        layouts = [
+            [max(widths[n::count]) for n in range(count)] for count in (4, 3, 2, 1) if count <= len(widths)
+        ]
+        fitting = (columns for columns in layouts if sum(columns) <= self.width() / self._scale)
+        return next(fitting, [max(widths, default=0)])
 
     def legend_rows(self) -> int:
-        return -(-len(self._texts()) // self._key_layout()[0]) + 1
+        return -(-len(self._texts()) // len(self._column_widths())) + 1
 
     def paint_legend(self, painter: QPainter, frame: Frame) -> None:
-        (columns, width), middle = self._key_layout(), self.width() / frame.scale / 2
+        widths, middle = self._column_widths(), self.width() / frame.scale / 2
         top = frame.rect.bottom() + BOTTOM_AXIS - 11 + ROW_HEIGHT
         for number, trail in enumerate(self.paths.trails):
-            color, dashes, marker = _look(trail.style)
-            x, y = middle + (number % columns - columns / 2) * width + 4, top + number // columns * ROW_HEIGHT
+            (color, dashes, marker), (row, column) = _look(trail.style), divmod(number, len(widths))
+            x, y = middle - sum(widths) / 2 + sum(widths[:column]) + 4, top + row * ROW_HEIGHT
             painter.setPen(pen(color, 1.8, dashes))
             painter.drawLine(QLineF(QPointF(x, y), QPointF(x + _SAMPLE - 4, y)))
             draw_markers(painter, np.array([[x + _SAMPLE - 6, y]]), marker, 9, color)
             centre = x + _SAMPLE + 3 + text_width(trail.text, _SIZE) / 2
             draw_text(painter, around(centre, y, 0, 0), trail.text, _SIZE, theme.colors.ink)
         y = top + (self.legend_rows() - 1) * ROW_HEIGHT
-        draw_text(painter, around(middle, y, 0, 0), self.remark, _SIZE, theme.colors.muted)
+        remark = elided(self.remark, _SIZE, int(2 * middle) - 4)
+        draw_text(painter, around(middle, y, 0, 0), remark, _SIZE, theme.colors.muted)

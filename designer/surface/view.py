@@ -12,7 +12,7 @@ from ...core.analysis.surface.surfaces import RunSurface
 from ...core.compute.plane import Box
 from ...core.errors import BadInput, no_progress
 from ...core.losses import LOSSES
-from ...core.text import counted
+from ...core.text import counted, short
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
@@ -191,7 +191,7 @@ class SurfaceView(View):
         if request.project.network.structure is not self.session.network.structure:
             return
         self.landscape, self._ground.grid, plot = landscape, landscape.grid, self.plot
-        if not (self._box or request.run):
+        if not (request.box or request.run or self._zoomed):
             self._box = landscape.grid.box
         self.note.hide()
         plot.show()
@@ -200,6 +200,7 @@ class SurfaceView(View):
         plot.set_titles(*[*surface.titles, "loss"][:2])
         if not before or before.surface is not surface or before.descents is not landscape.descents:
             plot.show_key(trails_of(landscape), _remark(landscape))
+            self._ground.paths = tuple(trail.points for trail in plot.paths.trails)
         if landscape.descents and not (plot.figure or (before and before.request.start == request.start)):
             self._playing.stop()
             self._playing.start()
@@ -256,6 +257,8 @@ class SurfaceView(View):
             self._choose(self.entries)
         if (start := Start(tuple(point), racers, self.steps)) == self._start:
             self._playing.start()
+        elif racers and not self._zoomed:
+            self._box = None  # so that it closes in on the paths
         self._start = start
         self._ask()
 
@@ -303,6 +306,7 @@ class SurfaceView(View):
         self._surveying.cancel()
         old, self.landscape = self.landscape, None
         self._take(survey(self._request(rough=False), old, no_progress))
+        self.plot.item.layout.activate()  # the key needs its room before the figure is painted
 
 
 def _remark(landscape: Landscape) -> str:
@@ -312,5 +316,6 @@ def _remark(landscape: Landscape) -> str:
     rows = rows if len(surface.samples) == surface.training_rows else f"{len(surface.samples):,} of {rows}"
     text = f"{'Curve' if landscape.is_curve else 'Contours'}: {LOSSES[surface.loss].title.lower()} on {rows}."
     if not isinstance(surface, RunSurface) and start:
-        text += f" Paths: {counted(start.steps, 'step')}."
+        rates = {short(descent.settings.rate) for descent in landscape.descents}
+        text += f" {counted(start.steps, 'step')}{f' at rate {min(rates)}' * (len(rates) == 1)}."
     return text

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats
+from ...compute.plane import Box
 from ...errors import BadInput, Progress, no_progress, part_of, unknown
 from ...optimizers import OPTIMIZERS
 from ...project import Project
@@ -40,9 +41,8 @@ class Descent:
 
     @property
     def title(self) -> str:
-        settings = self.settings
-        name = f"Momentum {short(settings.momentum)}" if settings.momentum else None
-        return f"{name or OPTIMIZERS[settings.optimizer].title}, rate {short(settings.rate)}"
+        momentum = self.settings.momentum
+        return f"Momentum {short(momentum)}" if momentum else OPTIMIZERS[self.settings.optimizer].title
 
 
 def descend(
@@ -92,3 +92,13 @@ def race(
         share = part_of(progress, number / len(racers), (number + 1) / len(racers))
         descents.append(descend(own, surface, start, steps, share))
     return descents
+
+
+def box_of_paths(descents: Sequence[Descent], point: Floats) -> Box | None:
+    """Choose a square that holds `point` and the paths that did not diverge, if they went anywhere."""
+    points = np.vstack([point, *(descent.points for descent in descents if not descent.diverged)])
+    low, high = points.min(axis=0), points.max(axis=0)
+    centre, reach = ((low + high) / 2).tolist(), 0.66 * float((high - low).max())
+    if not reach > 1e-3 * max(float(abs(points).max()), 1):
+        return None
+    return Box(centre[0] - reach, centre[0] + reach, centre[-1] - reach, centre[-1] + reach)

@@ -10,6 +10,7 @@ from ...settings import Settings
 Button = Literal["train", "step", "solve", "separable", "run_experiment"]
 """The commands that "Show me" can press, by their names in the window."""
 Tab = Literal[
+    "Network",
     "Experiment",
     "Table",
     "Training",

@@ -92,11 +92,7 @@ def test_the_racers_take_the_steps_of_the_textbook_formulas():
     for descent, wanted in zip(descents, (plain, heavy, adam), strict=True):
         assert descent.points == pytest.approx(np.array(wanted))
         assert descent.losses == pytest.approx([np.mean((w * XS + b - YS) ** 2) / 2 for w, b in wanted])
-    assert [each.title for each in descents] == [
-        "SGD, rate 0.05",
-        "Momentum 0.8, rate 0.05",
-        "Adam, rate 0.05",
-    ]
+    assert [each.title for each in descents] == ["SGD", "Momentum 0.8", "Adam"]
 
 
 def test_a_descent_is_plain_by_default_and_frees_only_its_own_weights():

@@ -10,6 +10,8 @@ from pytest import approx
 from neurodraft.core import Project, evaluate
 from neurodraft.core.activations import ACTIVATIONS
 from neurodraft.core.analysis.regions.separability import separate
+from neurodraft.core.analysis.surface.descents import descend, race
+from neurodraft.core.analysis.surface.surfaces import WeightSurface
 from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.network.layers import parameter_counts, pyramid_size
 from neurodraft.core.teaching.lessons.goals import passes, typical_miss
@@ -225,3 +227,19 @@ def test_storage():
     misses = [typical_miss(net(end(13, step)), end(13, step).project.samples()) for step in (1, 2, 3)]
     assert misses[0] > misses[1] and misses[2] / misses[1] == approx(0.5, abs=0.15)
     assert scored(press("solve", 1, end(13, 4))).loss < scored(end(13, 4)).loss / 2
+
+
+def test_the_chains_valley_is_where_the_product_is_seven_and_a_dead_relu_is_level():
+    project = start(9, 6).project
+    surface = WeightSurface(project, [0, 1])
+    assert surface.measure([(1, 7), (2, 3.5), (3.5, 2)])[0] == approx(0)
+    assert (descend(project, surface, (-1, 3)).points == (-1, 3)).all()
+
+
+def test_momentum_wins_the_race_down_the_valley_where_plain_descent_zigzags():
+    project = start(10, 7).project
+    surface = WeightSurface(project, [0, 2])
+    sgd, momentum, *others = race(project, surface, surface.point_of(project.network))
+    assert (np.diff(np.sign(np.diff(sgd.points[:10, 0]))) != 0).all()
+    assert momentum.losses[-1] == min(each.losses[-1] for each in (sgd, momentum, *others))
+    assert momentum.losses[-1] < 0.0001 < sgd.losses[-1]

@@ -140,9 +140,19 @@ def test_the_figure_has_its_labels_and_needs_targets(ui):
     ui.command("race")
     ui.settle()
     text = views.make(ui.session, "surface", output.svg, True, ui.window).decode()
-    for words in ("weight x → y", "bias of y", "Momentum 0.9, rate 0.1", "half squared error on 5 rows"):
+    for words in (
+        "weight x → y",
+        "bias of y",
+        "Momentum 0.9: loss",
+        "rate 0.1",
+        "half squared error on 5 rows",
+    ):
         assert words in text
     assert "<image" not in text
+    picture = views.make(ui.session, "surface", output.image, on_screen=ui.window)
+    assert all(
+        picture.pixelColor(x, picture.height() - 1).name() == "#ffffff" for x in range(picture.width())
+    )
     ui.open(ui.network)
     with pytest.raises(BadInput):
         views.make(ui.session, "surface", output.svg)

@@ -84,8 +84,10 @@ def value_badge(scene: Scene, index: int) -> tuple[str, int, QRectF]:
     """Write a node's value with as many digits as fit inside it. Return the text, its size and its place."""
     value, body, roomy = float(scene.values[index]), scene.body(index), scene.shows_weights
     text, size, width = "", 0, 0.0
-    for text in _shorter_forms(value, roomy):
+    for place, text in enumerate(_shorter_forms(value, roomy), not roomy):
         size = scene.size(19 if len(text) <= 3 else 15, 9)
+        if place >= 2:  # a lecture's larger text gives way before the number does
+            size = round(size / theme.scale**0.5)
         width = max(text_width(text, size, True) + size * 0.5, size * 1.75)
         if width - size * 0.25 <= body.width() - 2 * PORT * scene.zoom or len(text) <= 2:
             break

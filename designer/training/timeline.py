@@ -64,7 +64,8 @@ class TimelineSlider(QAbstractSlider):
         self.update()
 
     def x_of(self, epoch: float) -> float:
-        return float(self._plot.frame.to_pixels([float(self._curves.place_of(epoch)), 0])[0])
+        frame = self._plot.frame
+        return float(frame.to_pixels([float(self._curves.place_of(epoch)), 0])[0]) * frame.scale
 
     def _repaint(self, *_: object) -> None:
         self.update()
@@ -86,7 +87,8 @@ class TimelineSlider(QAbstractSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
         if self._scrub and self._scrub is self._session.gesture and self._epochs:
-            wanted = self._plot.frame.to_values(event.position())[0]
+            frame = self._plot.frame
+            wanted = frame.to_values(event.position() / frame.scale)[0]
             epoch = min(self._epochs, key=lambda epoch: abs(float(self._curves.place_of(epoch)) - wanted))
             if epoch != self._trainer.epochs:
                 self._trainer.rewind(epoch)

@@ -12,6 +12,7 @@ from ..document.session import Session
 from ..document.view import View
 from ..teaching.marking import Marking
 from ..widgets.basics import RIGHT, ElidedLabel, row, set_role, tip
+from ..widgets.theme import theme
 from .live_measures import LiveMeasures
 
 _GAP = "    "
@@ -21,7 +22,8 @@ class _VerdictLabel(ElidedLabel):
     """Where room is short, the exercise's title gives way to the verdict."""
 
     def sizeHint(self) -> QSize:
-        return super().sizeHint() + QSize(110 * (_GAP in self.text()), 0)
+        size = super().sizeHint()
+        return QSize(round(size.width() * theme.scale) + 110 * (_GAP in self.text()), size.height())
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         title, _, verdict = self.text().rpartition(_GAP)
@@ -37,7 +39,7 @@ class _VerdictLabel(ElidedLabel):
 class Verdict(View):
     """How well the network does on its data, or whether it passes the open exercise."""
 
-    watches = Change.VALUES | Change.HISTORY
+    watches = Change.VALUES | Change.HISTORY | Change.LOOK
     pace = 100
 
     def __init__(self, session: Session, marking: Marking, measures: LiveMeasures) -> None:
@@ -55,7 +57,7 @@ class Verdict(View):
         else:
             self._measures.update()
             self._show_measures()
-        if Change.SETTINGS in change:
+        if change & (Change.SETTINGS | Change.LOOK):
             self.text.updateGeometry()
 
     def _show_mark(self) -> None:

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+import pytest
 from networks import xor
+from PySide6.QtCore import QPointF
 
 from neurodraft.core import Project, save
 from neurodraft.core.building import project_for_data
@@ -82,3 +84,18 @@ def test_a_lecture_shows_the_working_train_the_epoch_and_the_score(ui, qtbot):
     assert ui.window.verdict.isVisible() and ui.window.verdict.text.text()
     ui.press("Escape")
     assert not ui.window.epoch.isVisible() and ui.window.workspace.below.current == "Table"
+
+
+def test_the_timeline_lies_under_its_curves(ui, qtbot):
+    project = project_for_data(generate("moons", 40), [3])
+    ui.open(project.but(training=project.training.but(epochs=10)))
+    ui.press("F11")
+    ui.command("train")
+    qtbot.waitUntil(lambda: ui.window.training.epochs == 10 and not ui.document.moving, timeout=30_000)
+    panel = ui.page("Training")
+    box = panel.curves.plot.view_box
+    left, right = (box.mapViewToScene(QPointF(panel.curves.place_of(epoch), 0)).x() for epoch in (0, 10))
+    assert [panel.timeline.x_of(0), panel.timeline.x_of(10)] == pytest.approx([left, right], abs=2)
+    ui.click((left, 8), panel.timeline)
+    assert ui.window.training.epochs == 0
+    ui.press("F11")

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -37,10 +38,11 @@ _LARGE_VALUE = 50
 _MAX_POWERS = limits.Limit(500, "powers")
 
 
-def usual_feature(key: str, inputs: Sequence[str]) -> tuple[str, Formula] | None:
+@lru_cache(64)
+def usual_feature(key: str, inputs: tuple[str, ...]) -> tuple[str, Formula] | None:
     """Return the name and formula of one of `USUAL_FEATURES`, or None when it needs more `inputs`."""
     names = dict(zip("xy", map(written_name, inputs), strict=False))
-    with suppress(KeyError):
+    with suppress(KeyError, BadInput):  # very long names make a formula too long
         formula = Formula.parse(USUAL_FEATURES[key].format_map(names), inputs)
         return key if key in _NAMED_BY_KEY else name_for(formula), formula
     return None

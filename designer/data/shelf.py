@@ -6,18 +6,21 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QEnterEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu, QSlider, QStyle
 
+from ...core import evaluate
 from ...core.data.dataset import Dataset
 from ...core.data.generators import GENERATORS, make_data
 from ...core.data.recipe import Recipe
-from ...core.errors import BadInput
+from ...core.errors import BadInput, Progress
+from ...core.network.layers import layered
 from ...core.text import short
 from ..document.changes import Change
 from ..document.large_edits import is_large
 from ..document.session import Session
 from ..document.view import View
+from ..tasks.background import Background
 from ..widgets.basics import column, holding, label, link, menu_button, named, row, tip
 from ..widgets.theme import pen, theme
 from . import data_sets
@@ -26,12 +29,17 @@ from .data_sets import MAX_NOISE, THUMBNAILS
 _THUMBNAIL_ROWS = 120
 
 
+def _evaluate_many_rows(_progress: Progress) -> None:
+    for output in ("sigmoid", "linear"):
+        evaluate(layered([2, 4, 1], "tanh", output), np.zeros((50_000, 2)), ties=True)
+
+
 class DataShelf(View):
     watches = Change.DATA | Change.SETTINGS | Change.OPENED | Change.LOOK
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._narrow = False
+        self._narrow = self._compiler_loaded = False
         self.tiles = {name: _Thumbnail(name) for name in THUMBNAILS}
         grid = QGridLayout()
         grid.setSpacing(4)
@@ -59,6 +67,12 @@ class DataShelf(View):
         self._parts = holding(column(label("Data", "muted"), grid, self.more, self._settings, spacing=6))
         self.setLayout(column(self._parts))
         self._parts.setFixedWidth(108)
+
+    def enterEvent(self, _event: QEnterEvent, /) -> None:
+        """Load the compiler before the click, which would otherwise wait 80 ms for its first map."""
+        if not self._compiler_loaded:
+            self._compiler_loaded = True
+            Background(self.session.jobs, id).request(_evaluate_many_rows)
 
     def set_narrow(self, narrow: bool) -> None:
         """Make room for a lesson or an exercise, which brings its own data."""
@@ -109,12 +123,13 @@ class _Thumbnail(QAbstractButton):
     def show_set(self, recipe: Recipe, chosen: bool, faint: bool) -> None:
         """Show the set without its noise. It is `faint` while no generated set is in use."""
         sketch = Recipe(recipe.name, rows=_THUMBNAIL_ROWS, setting=recipe.setting)
+        if (sketch, chosen, faint) != (self._recipe, self.chosen, self._faint):
+            self.update()
         if sketch != self._recipe:
             self._recipe = sketch
             with suppress(BadInput):  # from damaged preferences
                 self._data = make_data(sketch)
         self.chosen, self._faint = chosen, faint
-        self.update()
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         colors, box = theme.colors, QRectF(self.rect()).adjusted(1, 1, -1, -1)

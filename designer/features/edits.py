@@ -20,7 +20,7 @@ def axes(session: Session) -> list[int]:
 
 
 def usual(session: Session, key: str) -> tuple[str, Formula] | None:
-    return features.usual_feature(key, session.network.names(axes(session)))
+    return features.usual_feature(key, tuple(session.network.names(axes(session))))
 
 
 def has_feature(session: Session, key: str) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from ...core.arrays import indices
 from ...core.compute.lines import Slice, first_layer
@@ -60,6 +60,10 @@ class Regions(PlotView):
         self._chooser.setContentsMargins(10, 0, 10, 0)
         self._stage = holding(column(self.plot))
         self.setLayout(column(self._empty, self.brush.bar, self._stage, self._chooser, self.note, spacing=2))
+        self.shades = QCheckBox("Shades", self.plot)
+        self.shades.hide()
+        self.shades.setToolTip("Show how sure the network is, instead of only its classes")
+        self.shades.clicked.connect(lambda on: self.show_as_classes(not on))
         self.plot.setMinimumSize(160, 140)
         self.plot.clicked.connect(self._probe_at)
         session.node_pointed.connect(self._show_pointed)
@@ -96,6 +100,8 @@ class Regions(PlotView):
             if not (self._zoomed or session.gesture) and (change & NEW_POINTS or not flat):
                 self._fit_axes(plane)
             self._write_note(plane)
+        if change & NEW_POINTS:
+            self._place_shades()
         self.plot.redraw()
 
     def finish(self) -> None:
@@ -150,7 +156,9 @@ class Regions(PlotView):
 
     def _follow_frame(self, by_hand: bool) -> None:
         super()._follow_frame(by_hand)
-        self._resample(rough=by_hand)
+        self._place_shades()
+        # New data can change the axes' widths, and a second full sample would double the wait for it.
+        self._resample(rough=by_hand or bool(self.region_map.shown and not self.region_map.shown.exact))
 
     def _fit_axes(self, plane: Plane) -> None:
         box = plane.box
@@ -184,6 +192,16 @@ class Regions(PlotView):
         else:
             self.note.hide()
         self.plot.keep_square(bool(plane and plane.y is not None))
+
+    def _place_shades(self) -> None:
+        """Offer the tick for generated classes, whose short names leave the corner under the axes free."""
+        data, plotted = self.session.project.data, self.plotted
+        classes = data and data.recipe and all(each.holds_classes for each in data.having("target"))
+        flat = self.plane and self.plane.y is not None
+        self.shades.setVisible(bool(classes and flat and plotted and not self.plot.figure))
+        self.shades.setChecked(bool(plotted and not plotted.as_classes))
+        self.shades.adjustSize()
+        self.shades.move(12, self.plot.height() - self.shades.height() - 5)
 
     def _fill_legend(self) -> None:
         plotted, points = self.plotted, self.points.points

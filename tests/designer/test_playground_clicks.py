@@ -1,7 +1,7 @@
 """Each of TensorFlow Playground's actions takes no more clicks here than it does there."""
 
 import pytest
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from neurodraft.core.building import project_for_data
@@ -31,8 +31,8 @@ def hidden_activations(ui):
     return {ui.network.nodes[index].activation for index in ui.network.structure.hidden}
 
 
-def plotted(ui):
-    return ui.window.workspace.plots.pages["Regions"].plotted.title
+def regions(ui):
+    return ui.window.workspace.plots.pages["Regions"]
 
 
 def pick_relu(ui):
@@ -51,9 +51,24 @@ def point_at_a_neuron(ui):
     ui.move(ui.body("h2"))
 
 
-def tick_a_feature(ui):
-    box = next(box for box in ui.window.feature_bar.findChildren(QCheckBox) if box.text() == "x1²")
-    ui.click((8, box.height() / 2), box)
+def ticking(text):
+    def tick(ui):
+        box = next(b for b in ui.window.findChildren(QCheckBox) if b.isVisible() and b.text() == text)
+        ui.click((8, box.height() / 2), box)
+
+    return tick
+
+
+def type_a_bias(ui):
+    point_at_a_neuron(ui)
+    ui.click(ui.canvas.scene.bias_tag(ui.network.index("h2"))[1].center())
+    ui.type("3\n")
+
+
+def pick_a_surface(ui):
+    QTimer.singleShot(0, lambda: ui.choose("Hill data"))  # the button waits for its menu
+    ui.click(widget=ui.window.data_shelf.more)
+    ui.settle()
 
 
 def choosing(title, setting, value):
@@ -78,9 +93,14 @@ ACTIONS = {  # name: the clicks in Playground, the action, and how to see that i
     "add a layer": (1, lambda ui: ui.click_head("insert", 2), lambda ui: shape(ui) == [2, 4, 2, 2, 1]),
     "remove a layer": (1, lambda ui: ui.click_head("remove", 2), lambda ui: shape(ui) == [2, 4, 1]),
     "change the activation": (2, pick_relu, lambda ui: hidden_activations(ui) == {"relu"}),
-    "see a neuron": (0, point_at_a_neuron, lambda ui: plotted(ui) == "h2"),
+    "see a neuron": (0, point_at_a_neuron, lambda ui: regions(ui).plotted.title == "h2"),
     "set a weight": (1, type_a_weight, lambda ui: ui.weight("h5", "y") == 3),
-    "add a feature": (1, tick_a_feature, lambda ui: shape(ui) == [3, 4, 2, 1]),
+    "set a bias": (1, type_a_bias, lambda ui: ui.network.nodes[ui.network.index("h2")].bias == 3),
+    "add a feature": (1, ticking("x1²"), lambda ui: shape(ui) == [3, 4, 2, 1]),
+    "leave out an input": (1, ticking("x2"), lambda ui: ui.network.index("x2") not in ui.network.sources),
+    "discretize or not": (1, ticking("Shades"), lambda ui: not regions(ui).plotted.as_classes),
+    # Playground takes two clicks for the problem type, and shows its first data set.
+    "change to regression": (2, pick_a_surface, lambda ui: ui.session.project.data.source == "Hill"),
     "change the rate": choosing("Rate", "rate", 0.3),
     "change the batch": choosing("Batch", "batch", 10),
     "choose a data set": on_the_shelf(lambda shelf: shelf.tiles["moons"], name="moons"),
@@ -89,9 +109,10 @@ ACTIONS = {  # name: the clicks in Playground, the action, and how to see that i
     "hold out rows": (
         1,
         lambda ui: ui.click(widget=ui.window.data_shelf.share),
-        lambda ui: ui.session.live.samples.test.any(),
+        lambda ui: regions(ui).points.points.test.any(),  # Playground takes another click to show them
     ),
-    "regularize": choosing("L2", "l2", 0.003),
+    "regularize with L2": choosing("L2", "l2", 0.003),
+    "regularize with L1": choosing("L1", "l1", 0.003),
 }
 OF_THE_RUN = {
     "play": (1, lambda ui: ui.push("▶  Train"), lambda ui: ui.window.training.going),
@@ -122,7 +143,7 @@ def test_no_more_clicks_than_in_playground(circle, qtbot, name):
     assert min(limit, 1) <= clicks.count <= limit
 
 
-@pytest.mark.parametrize("name", [name for name in ACTIONS if name != "set a weight"])
+@pytest.mark.parametrize("name", [name for name in ACTIONS if name not in ("set a weight", "set a bias")])
 def test_the_run_goes_on(circle, qtbot, name):
     ui, (_, act, worked) = circle, ACTIONS[name]
     ui.push("▶  Train")
@@ -132,3 +153,10 @@ def test_the_run_goes_on(circle, qtbot, name):
     weights = ui.network.weights.tolist()
     qtbot.waitUntil(lambda: ui.network.weights.tolist() != weights, timeout=30_000)
     assert ui.window.training.going and worked(ui)
+
+
+def test_pause_is_one_click(circle, qtbot):
+    circle.push("▶  Train")
+    qtbot.waitUntil(lambda: circle.document.streaming, timeout=30_000)
+    circle.push(circle.session.commands["train"].iconText())
+    assert not circle.window.training.going

@@ -9,6 +9,7 @@ from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from .analysis.problem_count import ProblemCount
 from .analysis.synthesis_search import SynthesisSearch
 from .bars import Bars
 from .canvas.palette import Palette
@@ -56,8 +57,8 @@ class Window(QMainWindow, User):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         session = self.session = Session(preferences, self, self)
         self.training, self.marking = RunController(session), Marking(session)
-        self.measures = LiveMeasures(session)
         self.experiments = ExperimentController(session)
+        self.measures, self.problem_count = LiveMeasures(session), ProblemCount(session)
         self._selected: object = None
         self.synthesis = SynthesisSearch(session)
         self.canvas, self.node_palette = Canvas(session), Palette(session)
@@ -107,6 +108,7 @@ class Window(QMainWindow, User):
         self.grab()
         self.canvas.edge_layer.finish()
         self.workspace.plots.pages["Regions"].finish()  # pyright: ignore[reportAttributeAccessIssue]
+        self.problem_count.check()
         self.session.jobs.finish()
 
     def open_path(self, path: Path) -> None:
@@ -129,7 +131,8 @@ class Window(QMainWindow, User):
         below.add("Table", page("data.table.panel:TablePanel"))
         below.add("Training", page("training.panel:TrainingPanel", self.training, self.measures))
         below.add("Working", page("analysis.working.panel:WorkingPanel"))
-        below.add("Problems", page("analysis.problems_panel:ProblemsPanel"))
+        self.problem_count.titled.connect(partial(below.retitle, "Problems"))
+        below.add("Problems", page("analysis.problems_panel:ProblemsPanel", self.problem_count))
         plots.add("Regions", page("plots.regions:Regions"))
         plots.add("Hidden space", page("plots.hidden_space:HiddenSpace"))
         plots.add("Weights", page("plots.matrices:Matrices"))

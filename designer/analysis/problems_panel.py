@@ -27,6 +27,7 @@ from ..widgets.basics import (
     row,
     scrolling,
 )
+from .problem_count import ProblemCount
 
 
 class _ProblemRow(QWidget):
@@ -45,8 +46,9 @@ class ProblemsPanel(View):
     watches = Change.VALUES | Change.HISTORY
     pace = 700
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, count: ProblemCount) -> None:
         super().__init__(session)
+        self._count = count
         self.problems: list[Problem] = []
         self._checked: Project | None = None
         self._entries: list[_ProblemRow] = []
@@ -88,6 +90,7 @@ class ProblemsPanel(View):
 
     def _take(self, result: tuple[Project, Report]) -> None:
         self._checked, report = result
+        self._count.take(self._checked, len(report.problems))
         empty = "Draw a network. Whatever keeps it from working or learning will be listed here."
         self._show(report, f"No problems found. {report.basis}" if self._checked.network.nodes else empty)
 

@@ -98,14 +98,16 @@ class Tabs(QWidget):
         if self._hides_lone_tab:
             self.header.setVisible(len(self.offered) > 1)
 
-    def _retitle(self, index: int, title: str) -> None:
-        self.bar.setTabText(index, menu_text(elided(title, TEXT_SIZE, _WIDEST_TITLE, bold=True)))
+    def retitle(self, name: str, title: str) -> None:
+        self.bar.setTabText(
+            self.names.index(name), menu_text(elided(title, TEXT_SIZE, _WIDEST_TITLE, bold=True))
+        )
 
     def _turn(self, index: int) -> None:
         name = self.names[index]
         if name not in self.pages:
             page = self.pages[name] = self._makers[name]()
-            page.windowTitleChanged.connect(partial(self._retitle, index))
+            page.windowTitleChanged.connect(partial(self.retitle, name))
             self._stack.addWidget(page)
             if corner := getattr(page, "corner", None):
                 self._corners.addWidget(corner)

@@ -202,6 +202,25 @@ def test_a_problem_points_at_its_nodes_and_its_fix_is_undone(ui):
     assert [problem.kind for problem in page.problems] == ["dead"]
 
 
+def test_the_tab_counts_the_problems_while_it_is_out_of_sight(ui, qtbot):
+    tabs = ui.window.workspace.below
+
+    def title():
+        return tabs.bar.tabText(tabs.names.index("Problems"))
+
+    ui.open(edits.set_biases(layered([2, 3, 1], "relu"), [3], -40))
+    qtbot.waitUntil(lambda: title() == "Problems (1)", timeout=30_000)
+    assert "Problems" not in tabs.pages
+    ui.push("Remove", ui.page("Problems"))
+    ui.settle()
+    assert title() == "Problems"
+    ui.page("Table")
+    ui.press("Ctrl+Z")
+    qtbot.waitUntil(lambda: title() == "Problems (1)", timeout=30_000)
+    ui.open(Project())
+    assert title() == "Problems"
+
+
 def test_a_fix_waits_for_the_check_of_an_edited_network(ui):
     ui.open(edits.set_biases(layered([2, 3, 1], "relu"), [3], -40))
     page = ui.page("Problems")

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QLineEdit, QMenu, QSizePolicy
+from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QLineEdit, QMenu, QSizePolicy, QWidget
 
 from ...core.losses import LOSSES
 from ...core.optimizers import OPTIMIZERS
@@ -50,6 +50,7 @@ _TITLES = {
     "seed": ("Seed", "For shuffling, new weights and Solve."),
 }
 _ALWAYS_SHOWN = 8
+_NARROW = 420
 _STRENGTHS = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 _USUAL_VALUES: dict[str, tuple[object, ...]] = {
     "rate": (0.00001, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10),
@@ -118,6 +119,31 @@ class _SettingField(TextField):
         self.entered.emit(self.parse(text))
 
 
+class _SettingsGrid(QGridLayout):
+    """Two settings to a line. In a narrow panel a list has a line of its own, so that its text fits."""
+
+    def __init__(self, controls: dict[str, QWidget]) -> None:
+        super().__init__()
+        self.setSpacing(7)
+        self._pairs = [(label(_TITLES[name][0], "muted"), control) for name, control in controls.items()]
+        for name, control in controls.items():
+            control.setToolTip(tip(_TITLES[name][1]))
+            control.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        for control_column in (1, 3):
+            self.setColumnStretch(control_column, 1)
+        self.arrange(narrow=False)
+
+    def arrange(self, narrow: bool) -> None:
+        place = 0
+        for title, control in self._pairs:
+            alone = narrow and isinstance(control, Choice)
+            place += alone and place % 2
+            line, side = divmod(place, 2)
+            self.addWidget(title, line, 2 * side)
+            self.addWidget(control, line, 2 * side + 1, 1, 3 if alone else 1)
+            place += 1 + alone
+
+
 class SettingsPanel(View):
     watches = Change.STRUCTURE | Change.DATA | Change.SETTINGS
 
@@ -147,11 +173,13 @@ class SettingsPanel(View):
 
         names, ticks = list(_TITLES), [self._endless, *self._ticks.values()]
         reset = link("All automatic", self._make_automatic)
-        self._more = holding(column(self._grid(names[_ALWAYS_SHOWN:]), *ticks, row(reset, None), spacing=6))
-        self._more.hide()
-        self._form = holding(
-            column(self._grid(names[:_ALWAYS_SHOWN]), self._more, None, margins=(14, 10, 14, 8))
+        self._usual, rest = (
+            _SettingsGrid({name: self._controls[name] for name in part})
+            for part in (names[:_ALWAYS_SHOWN], names[_ALWAYS_SHOWN:])
         )
+        self._more = holding(column(rest, *ticks, row(reset, None), spacing=6))
+        self._more.hide()
+        self._form = holding(column(self._usual, self._more, None, margins=(14, 10, 14, 8)))
         self._scroll = scrolling(self._form)
         self.setLayout(column(self._scroll))
         set_tab_order([*(self._controls[name] for name in names), *ticks, reset])
@@ -180,7 +208,7 @@ class SettingsPanel(View):
         for name, field in self._fields.items():
             field.show_text(_text(getattr(saved, name)))
             field.setPlaceholderText(
-                short(automatic(name)) + " (auto)" * (self.width() >= 420)
+                short(automatic(name)) + " (auto)" * (self.width() >= _NARROW)
                 if getattr(saved, name) is None
                 else ""
             )
@@ -195,24 +223,13 @@ class SettingsPanel(View):
         self._show_run_options()
 
     def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        self._usual.arrange(self.width() < _NARROW)
         self.refresh(Change.SETTINGS)
 
     def _show_run_options(self) -> None:
         self._speed.setCurrentIndex(list(SPEEDS.values()).index(self._run.speed))
         self._endless.setChecked(self._run.endless)
         self._fields["epochs"].setEnabled(not self._run.endless)
-
-    def _grid(self, names: list[str]) -> QGridLayout:
-        grid = QGridLayout()
-        grid.setSpacing(7)
-        for place, name in enumerate(names):
-            (title, hint), (line, side) = _TITLES[name], divmod(place, 2)
-            self._controls[name].setToolTip(tip(hint))
-            self._controls[name].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            grid.addWidget(label(title, "muted"), line, 2 * side)
-            grid.addWidget(self._controls[name], line, 2 * side + 1)
-            grid.setColumnStretch(2 * side + 1, 1)
-        return grid
 
     def _toggle_more(self) -> None:
         self._more.setVisible(self._more.isHidden())

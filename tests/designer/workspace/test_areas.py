@@ -89,3 +89,13 @@ def test_no_button_or_tab_is_cut_short_beside_a_lesson(ui, lesson):
             assert [
                 each.text() for each in buttons if each.text() and each.width() < each.sizeHint().width()
             ] == []
+
+
+def test_every_entry_of_the_settings_lists_fits_half_of_a_full_hd_screen(ui):
+    ui.window.resize(960, 540)
+    ui.settle()
+    settings = ui.page("Settings")
+    for name in ("Optimizer", "Speed", "Loss"):
+        choice = ui.find(name, within=settings)
+        texts = (choice.itemText(n).split(" (")[0] for n in range(choice.count()))
+        assert max(map(choice.fontMetrics().horizontalAdvance, texts)) <= choice.width() - 38

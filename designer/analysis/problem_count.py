@@ -22,7 +22,9 @@ class ProblemCount(QObject):
         super().__init__(session)
         self._session = session
         self._counted: Project | None = None
-        self._count = Background(session.jobs, lambda found: self.take(*found), lambda _: self._show(0))
+        self._count: Background[tuple[Project, int]] = Background(
+            session.jobs, lambda found: self.take(*found), lambda _: self._show(0)
+        )
         self._rest = QTimer(self, singleShot=True, interval=_REST)
         self._rest.timeout.connect(self.check)
         session.document.changed.connect(self._follow)

@@ -8,7 +8,7 @@ from ..latex import symbol, with_powers_of_ten
 from ..text import MINUS
 from .parsing import COMPARISONS, RANKS, written_name
 from .tokens import RAISED
-from .tree import Expression
+from .tree import Expression, fill_in
 
 _CHOICE, _ATOM = -1, max(RANKS.values()) + 1
 """The ranks of “a when test, else b”, and of what never needs brackets."""
@@ -35,15 +35,9 @@ class TextPrinter:
 
     def whole(self, tree: Expression) -> str:
         """Print `tree`. Parts that it shares with the trees before it are not printed again."""
-        if len(done := self._done) > _REMEMBERED_PARTS:
-            done.clear()
-        waiting = [tree]
-        while waiting:
-            if missing := [operand for operand in waiting[-1].operands if operand not in done]:
-                waiting += missing
-            elif (part := waiting.pop()) not in done:
-                done[part] = self._part(part, [done[operand] for operand in part.operands])
-        return done[tree].text
+        if len(self._done) > _REMEMBERED_PARTS:
+            self._done.clear()
+        return fill_in(self._done, tree, self._part).text
 
     def number(self, text: str) -> str:
         return text

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from ..text import MINUS, exact
 
 Result = TypeVar("Result")
+Visit = Callable[["Expression", list[Result]], Result]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,20 +62,26 @@ def joined(operation: str, operands: Iterable[Expression]) -> Expression:
 def parts(tree: Expression) -> tuple[Expression, ...]:
     """List each different part of `tree` once, after its operands. The last part is `tree` itself."""
     found: dict[Expression, None] = {}
+    fill_in(found, tree, lambda *_: None)
+    return tuple(found)
+
+
+def fill_in(results: dict[Expression, Result], tree: Expression, visit: Visit[Result]) -> Result:
+    """Do as `fold` does, for the parts that are not yet in `results`, and add them to it."""
     waiting = [tree]
     while waiting:
-        if missing := [operand for operand in waiting[-1].operands if operand not in found]:
+        if missing := [operand for operand in waiting[-1].operands if operand not in results]:
             waiting += reversed(missing)
-        else:
-            found[waiting.pop()] = None
-    return tuple(found)
+        elif (part := waiting.pop()) not in results:
+            results[part] = visit(part, [results[operand] for operand in part.operands])
+    return results[tree]
 
 
 def variables(tree: Expression) -> set[str]:
     return {part.text for part in parts(tree) if part.operation == "variable"}
 
 
-def fold(tree: Expression, visit: Callable[[Expression, list[Result]], Result]) -> Result:
+def fold(tree: Expression, visit: Visit[Result]) -> Result:
     """Work from the leaves up: call `visit` with each part and with the results for its operands."""
     results: dict[Expression, Result] = {}
     for part in parts(tree):
@@ -89,13 +96,13 @@ def rewrite(tree: Expression, change: Callable[[Expression], Expression]) -> Exp
 
 def substitute(tree: Expression, values: Mapping[str, Expression]) -> Expression:
     """Put expressions in place of variables."""
-    new: dict[Expression, Expression] = {}
-    for part in parts(tree):
-        if part.operands:
-            new[part] = expression(part.operation, tuple(map(new.__getitem__, part.operands)))
-        else:
-            new[part] = values.get(part.text, part) if part.operation == "variable" else part
-    return new[tree]
+
+    def filled(part: Expression, operands: list[Expression]) -> Expression:
+        if part.operation == "variable":
+            return values.get(part.text, part)
+        return expression(part.operation, tuple(operands)) if operands else part
+
+    return fold(tree, filled)
 
 
 def match(pattern: Expression, tree: Expression) -> dict[str, Expression] | None:

@@ -63,7 +63,7 @@ class RunPlot(View):
         self._curve.plotted, self._curve.plane = self.plotted if plane.y is None else None, plane
         self._points.points, self._true_curve.curve = scene.points, scene.true_curve
         self.plot.legend.classes = like.class_names if like.as_classes else []
-        self.plot.legend.test = scene.points.held_out_title if scene.points else ""
+        self.plot.legend.held_out = scene.points.held_out_title if scene.points else ""
         self.plot.restyle()
         self.plot.set_titles(*scene.titles)
         self.plot.keep_square(plane.y is not None)

@@ -179,7 +179,7 @@ class HiddenSpace(PlotView):
         self._points = points = points or no_points(len(network.inputs))
         named_classes = points.classes is not None and len(plotted.places)
         self.legend.classes = plotted.class_names if named_classes else []
-        self.legend.test = points.held_out_title
+        self.legend.held_out = points.held_out_title
         self._menu.setText(f"Layer {self.layer + 1}")
         self._chooser.setVisible(self.angle == "neurons" and len(self._nodes) > 2)
         for choice, place in zip(self._axes, self._pair, strict=True):

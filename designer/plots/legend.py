@@ -22,7 +22,7 @@ class Legend:
 
     def __init__(self) -> None:
         self.classes: list[str] = []
-        self.test = ""
+        self.held_out = ""
         """What to call the hollow points, when there are some."""
         self.ends: tuple[str, str] | None = None
         """The values at the ends of the bar, when there are shades."""
@@ -37,7 +37,7 @@ class Legend:
         colors, names = theme.colors, self.classes[:_MAX_CLASSES]
         names = names if full_names else [elided(name, _SIZE, 100) for name in names]
         entries = [(name, number, colors.of_class(number), False) for number, name in enumerate(names)]
-        entries += [(self.test, ROUND, colors.muted, True)] * bool(self.test)
+        entries += [(self.held_out, ROUND, colors.muted, True)] * bool(self.held_out)
         widths = [text_width(entry[0], _SIZE) + 26 for entry in entries]
         bar = sum(text_width(end, _SIZE) for end in self.ends) + _BAR + 10 if self.ends else 0
         free = room - title / 2 - _GAP

@@ -218,7 +218,7 @@ class Plot(pg.PlotWidget):
 
     def repaint_layers(self) -> None:
         legend = self.legend
-        state = legend.classes, legend.test, legend.ends, self.axes["bottom"].labelText
+        state = legend.classes, legend.held_out, legend.ends, self.axes["bottom"].labelText
         if state != self._legend_state:
             self._legend_state = state
             self._set_margins()

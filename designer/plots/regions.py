@@ -208,7 +208,7 @@ class Regions(PlotView):
         marked = bool(points and points.classes is not None and (points.classes >= 0).any())
         named = plotted and (marked or plotted.as_classes or plotted.shows_winner)
         self.legend.classes = plotted.class_names if plotted and named else []
-        self.legend.test = points.held_out_title if points else ""
+        self.legend.held_out = points.held_out_title if points else ""
 
     def _follow_map(self) -> None:
         plotted, shown, self.legend.ends = self.plotted, self.region_map.shown, None

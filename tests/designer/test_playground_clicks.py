@@ -109,7 +109,7 @@ ACTIONS = {  # name: the clicks in Playground, the action, and how to see that i
     "hold out rows": (
         1,
         lambda ui: ui.click(widget=ui.window.data_shelf.share),
-        lambda ui: regions(ui).legend.test == "test",  # Playground takes another click to show them
+        lambda ui: regions(ui).legend.held_out == "test",  # Playground takes another click to show them
     ),
     "regularize with L2": choosing("L2", "l2", 0.003),
     "regularize with L1": choosing("L1", "l1", 0.003),

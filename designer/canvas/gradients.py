@@ -36,11 +36,15 @@ def gradient_labels(scene: Scene, found: FoundGradients | None) -> list[tuple[st
     size, labels = scene.size(14, 11), []
     weights = [[*rect.center().toTuple(), *rect.size().toTuple()] for _, rect in scene.weight_labels.values()]
     taken = np.vstack([scene.obstacles + np.array([scene.camera.x, scene.camera.y, 0, 0]), *weights])
-    for number, (entry, text) in enumerate(found.labels, 1):
+    deltas = [number for number, (_, _, is_delta) in enumerate(found.labels) if is_delta]
+    # A network that hides its weights has no room for all its gradients either, only for the last neuron's.
+    first, latest = max(deltas, default=0) * scene.is_overview, len(found.labels) - 1
+    for number in dict.fromkeys([*deltas, *range(first, latest + 1)]):
+        entry, text, _ = found.labels[number]
         extent = text_width(text, size, True) + size, size * 1.45
         spots = np.array(_spots(scene, entry, *extent))
         free = np.all(np.any(abs(spots[:, None] - taken[:, :2]) >= (taken[:, 2:] + extent) / 2, -1), -1)
-        if free.any() or number == len(found.labels):
+        if free.any() or number == latest:
             x, y = spots[free.argmax()].tolist()
             labels.append((text, around(x, y, *extent)))
             taken = np.vstack([taken, (x, y, *extent)])

@@ -44,7 +44,7 @@ class FoundGradients(NamedTuple):
     """The deltas and gradients that the working has reached, for the canvas to draw."""
 
     structure: Structure
-    labels: list[tuple[int, str]]
+    labels: list[tuple[int, str, bool]]
 
 
 class Session(QObject):
@@ -141,7 +141,7 @@ class Session(QObject):
             self.spotlight = spotlight
             self.document.announce(Change.SELECTION)
 
-    def show_gradients(self, labels: list[tuple[int, str]]) -> None:
+    def show_gradients(self, labels: list[tuple[int, str, bool]]) -> None:
         """Draw the labels of `Sheet.found` on the canvas."""
         if (found := FoundGradients(self.network.structure, labels) if labels else None) != self.gradients:
             self.gradients = found

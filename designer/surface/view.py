@@ -145,7 +145,7 @@ class SurfaceView(View):
         self.axes[0].show_value(_RUN if self.shows_run else next(iter(self.entries), None))
         self.axes[1].show_value([*self.entries, _NOTHING, _NOTHING][1])
         for control in (self.axes[1], self._race):
-            control.setEnabled(not self.shows_run)
+            control.setVisible(not self.shows_run)
         if self._box and not (self._zoomed or self.session.gesture or self._holds_point(self._box)):
             self._box = None
         try:

@@ -217,10 +217,10 @@ class Sheet:
         found = np.where(of_parameter, np.isin(self._subjects, parameters), np.isin(self._subjects, nodes))
         return np.flatnonzero(found & ~self._of_kind(_OF_ROW)).tolist()
 
-    def found(self, place: int, most: int) -> list[tuple[int, str]]:
+    def found(self, place: int, most: int) -> list[tuple[int, str, bool]]:
         """Write the last `most` deltas and gradients of this row that are known at a step, in order.
 
-        Each comes with its edge, or with its node counted on from the last edge.
+        Each comes with its edge, or with its node counted on from the last edge, and whether it is a delta.
         """
         if not (update := self.update):
             return []
@@ -229,7 +229,7 @@ class Sheet:
             is_delta = self.kind(step) == "delta"
             entry = int(self._subjects[step]) + edges * is_delta
             name = "δ" if is_delta else "∂L/∂w" if entry < edges else "∂L/∂b"
-            labels.append((entry, f"{name} {short(float(update.gradients[entry]))}"))
+            labels.append((entry, f"{name} {short(float(update.gradients[entry]))}", is_delta))
         return labels
 
     def abridged(self, weights: int) -> list[int]:

@@ -162,6 +162,8 @@ def summary_table(experiment: Experiment) -> list[list[str]]:
     """Write a row of headings, and then a row for each combination."""
     sweep, groups = experiment.sweep, experiment.runs_by_combination
     columns = {title_of(v.name): [c[n] for c in sweep.combinations] for n, v in enumerate(sweep.varied)}
+    if places := {combination: str(place) for place, combination in enumerate(ranking(experiment), 1)}:
+        columns["Rank"] = [places.get(combination, "") for combination in range(len(groups))]
     columns["Runs"] = [f"{len(runs):,}" for runs in groups]
     if any(run.diverged for run in experiment.runs):
         columns["Diverged"] = [f"{sum(run.diverged for run in runs):,}" for runs in groups]
@@ -172,8 +174,6 @@ def summary_table(experiment: Experiment) -> list[list[str]]:
         if measure != "accuracy" or "Solved" not in columns:
             title = MEASURES[measure] if sweep.folds else MEASURES[measure].replace("Training", "Median")
             columns[title] = [figure_text(typical(runs, measure), measure) for runs in groups]
-    if places := {combination: str(place) for place, combination in enumerate(ranking(experiment), 1)}:
-        columns["Rank"] = [places.get(combination, "") for combination in range(len(groups))]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from ...core.compute.plane import Box
@@ -38,7 +39,10 @@ class RunPlot(View):
         self.plot.setMinimumSize(160, 140)
         self.plot.frame_changed.connect(self._resample)
         self.plot.double_clicked.connect(self.invalidate)
-        self.setLayout(column(self._note, self.plot, margins=(4, 6, 0, 4)))
+        self._held = ElidedLabel(
+            "The other inputs are held at the probe.", "muted", align=Qt.AlignmentFlag.AlignCenter
+        )
+        self.setLayout(column(self._note, self.plot, self._held, spacing=2, margins=(4, 6, 0, 4)))
         experiments.picked.connect(self.invalidate)
 
     def refresh(self, change: Change) -> None:
@@ -49,6 +53,7 @@ class RunPlot(View):
             self._note.setText(str(error))
         self._note.setVisible(not self.plotted)
         self.plot.setVisible(bool(self.plotted))
+        self._held.setVisible(bool(self.plotted) and len(self.session.network.inputs) > 2)
 
     def _show_run(self) -> None:
         session, experiment, run = self.session, self._experiments.experiment, self._experiments.chosen

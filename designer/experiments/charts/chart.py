@@ -119,7 +119,7 @@ def draw_frame(
 ) -> None:
     """Draw the outline, and the ticks of each scale that is given."""
     rect, colors = frame.rect, theme.colors
-    for place, text in up.ticks(max(int(rect.height() / 30), 2)) if up else ():
+    for place, text in up.ticks(max(int(rect.height() / 26), 3)) if up else ():
         y = frame.to_pixels((0, place))[1]
         write(painter, rect.left() - 6, y, text, SMALL_TEXT, colors.muted, -1)
         if grid:

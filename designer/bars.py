@@ -105,6 +105,8 @@ class Bars(QObject):
             if command.name == "undo":  # taking back the drag is the undo
                 return
         if not command.enabled or command.enabled(context):
+            if command.name in menus.ON_THE_DRAWING:
+                context.workspace.turn_to("Network")
             with context.session.jobs.holding():
                 command.run(context)
         self.refresh()

@@ -51,3 +51,5 @@ _ADD = ["add_input", "add_hidden", "add_bias", "add_output", "add_layers"]
 ON_NOTHING = [*_ADD, None, "paste", "select_all", "tidy", "fit"]
 _CLIPBOARD = ["cut", "copy", "duplicate", "delete"]
 ON_SELECTION = ["rename", "connect", "lock", "change_kind", "select_edges", None, *_CLIPBOARD]
+ON_THE_DRAWING = {*ON_NOTHING, *ON_SELECTION, "zoom_in", "zoom_out"}
+"""These bring the canvas to the front, so that nothing is done to it unseen."""

@@ -48,6 +48,7 @@ _RUN_PACE, _QUICK_SECONDS = 25, 0.003
 class Canvas(Viewport):
     menu_wanted = Signal(QPoint)
     urgent = ~Change.WEIGHTS
+    keeps_up_behind_tabs = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -20,6 +20,8 @@ class View(QWidget):
     """During a drag or a run, the least milliseconds between refreshes."""
     urgent = Change.STRUCTURE
     """The changes that never wait for that."""
+    keeps_up_behind_tabs = False
+    """Whether commands read its state, so that it must refresh even while another tab is in front."""
     _last_turn = 0.0
 
     def __init__(self, session: Session) -> None:
@@ -64,6 +66,7 @@ class View(QWidget):
         self._catch_up()
 
     def _catch_up(self) -> None:
-        if self.isVisible() and self._pending & self.watches:
+        shown = self.window() if self.keeps_up_behind_tabs else self
+        if shown.isVisible() and self._pending & self.watches:
             change, self._pending = self._pending, Change.NOTHING
             self.refresh(change)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from ...core.files import write_bytes
+from ..canvas.palette import Palette
 from ..commands.command import Command, CommandContext, Entry, has_network, may_train
 from ..document.changes import Change
 from ..files.commands import suggested
@@ -84,3 +85,6 @@ def attach(context: CommandContext, experiments: ExperimentController) -> None:
     for signal in (workspace.main.turned, experiments.picked):
         signal.connect(follow_choice)
     experiments.opened.connect(show_network)
+    for palette in workspace.sidebar.findChildren(Palette):
+        for signal in (palette.carried, palette.picked):
+            signal.connect(lambda *_: context.canvas.isVisible() or workspace.turn_to("Network"))

@@ -7,7 +7,18 @@ from importlib import import_module
 from pathlib import Path
 
 NAMES = ["epochs", "sweeps", "evaluation", "solving", "commands", "files", "grading", "wide"]
-NAMES += ["starting", "dragging", "layer_heads", "data_sets", "geometry", "live", "huge", "panels", "memory"]
+NAMES += [
+    "starting",
+    "dragging",
+    "layer_heads",
+    "experiments",
+    "data_sets",
+    "geometry",
+    "live",
+    "huge",
+    "panels",
+    "memory",
+]
 
 
 def shown(seconds):

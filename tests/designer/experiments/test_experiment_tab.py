@@ -176,3 +176,15 @@ def test_every_chart_draws_on_screen_and_as_a_labelled_figure(ui, data, sweep):
             figure = views.make(ui.session, "experiment", output.svg, on_screen=ui.window).decode()
             assert measure in figure
             assert data.source in figure
+
+
+def test_drawing_brings_the_canvas_back(ui):
+    run(ui, xor())
+    ui.command("add_hidden")
+    assert ui.canvas.isVisible()
+    ui.press("F9")
+    ui.command("undo")
+    assert not ui.canvas.isVisible()
+    assert ui.canvas.scene.network is ui.network
+    ui.window.node_palette.picked.emit("hidden")
+    assert ui.canvas.isVisible()

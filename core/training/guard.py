@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..data.samples import Samples
 from ..errors import Progress, no_progress
 from ..network import Network
@@ -26,6 +26,8 @@ _FEW_STRENGTHS = (0.01, 1, 5, 20)
 _FOLDS = 5
 _VALIDATION_ROWS = 2_000
 """This many rows tell the candidates apart, so a large table needs fewer folds."""
+_LUCK_ROWS = 10
+"""On this many rows, a strength with twice the least loss would still get half the weight."""
 _UPDATES, _MIN_UPDATES = 4_000, 500
 _WORK = 1.5e10
 """The trials together aim to multiply at most this many weights and values."""
@@ -86,7 +88,19 @@ def _cross_validate(start: Network, rows: Samples, settings: ResolvedSettings, p
                     row_losses(network, rows.inputs[held], targets[held], loss).sum() if network else np.inf
                 )
                 totals[place] += found
-    return candidates[np.where(np.isnan(totals), np.inf, totals).argmin()]
+    judged = sum(min(len(fold), _VALIDATION_ROWS) for fold in folds)
+    return l2_for(_blend(strengths, totals, judged), len(rows), settings)
+
+
+def _blend(strengths: tuple[float, ...], losses: Floats, rows: int) -> float:
+    """Average the strengths on a log scale, weighted by how near the least loss each came.
+
+    On few rows, luck decides which of several good strengths wins, and their middle is the safer choice.
+    """
+    losses = np.nan_to_num(losses, nan=1e300, posinf=1e300) + 1e-300
+    with np.errstate(all="ignore"):
+        weights = (losses.min() / losses) ** (rows / _LUCK_ROWS)
+    return float(np.exp(np.average(np.log(strengths), weights=weights)))
 
 
 def _affordable(updates: int, work_per_update: int) -> tuple[tuple[float, ...], int, int]:

@@ -16,7 +16,7 @@ from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network.layers import layered
 from neurodraft.core.settings import Settings
 from neurodraft.core.training.defaults import resolve
-from neurodraft.core.training.guard import with_best_l2
+from neurodraft.core.training.guard import _blend, with_best_l2
 from neurodraft.core.training.measures import measure_split
 from neurodraft.core.training.run import Run, train
 from neurodraft.core.training.solving import solve
@@ -129,6 +129,13 @@ def test_trials_that_overflow_stop_nothing():
     settings = resolve(project)
     chosen = with_best_l2(project.network, project.samples(), settings)
     assert chosen == replace(settings, l2=chosen.l2, l2_source="chosen") and 0 < chosen.l2 < 1
+
+
+@pytest.mark.parametrize(
+    "losses, expected", [([9, 1, 9], 4), ([1, 1, 9], 2), ([np.inf, np.nan, 1], 16), ([0, 1, 1], 1)]
+)
+def test_a_clear_winner_is_taken_and_a_tie_is_split(losses, expected):
+    assert _blend((1, 4, 16), np.array(losses, float), 200) == pytest.approx(expected)
 
 
 def test_auto_is_saved_and_other_words_are_refused():

@@ -19,8 +19,13 @@ from .score_table import ScoreTable
 from .scores import Scores
 from .timeline import TimelineSlider
 
-VIEWS = "Loss", "Accuracy", "Scores", "Confusion matrix", "Loss shapes"
-LOSS, ACCURACY, SCORES, CONFUSION, SHAPES = VIEWS
+_VIEWS = {
+    "loss": "Loss",
+    "accuracy": "Accuracy",
+    "scores": "Scores",
+    "confusion": "Confusion matrix",
+    "shapes": "Loss shapes",
+}
 _MAX_LISTED = 20
 
 
@@ -34,15 +39,15 @@ class TrainingPanel(View):
         self.curves, self.scores = CurvesView(session), Scores(session, trainer, measures)
         self.timeline = TimelineSlider(session, trainer, self.curves)
         over_time = holding(column(self.curves, self.timeline, spacing=0))
-        self.pages: dict[str, QWidget] = {LOSS: over_time, ACCURACY: over_time}
+        self.pages: dict[str, QWidget] = {"loss": over_time, "accuracy": over_time}
         self._stack = QStackedWidget()
         self._stack.addWidget(over_time)
         self._stack.setMinimumSize(160, 60)
         self._barred = empty_note("In this exercise the weights are set by hand, so there is no training.")
         self.setLayout(row(self._stack, self.scores, self._barred, spacing=0))
 
-        self.view = LOSS
-        self.view_button = named(menu_button(LOSS, self._fill_views), "Training view")
+        self.view = "loss"
+        self.view_button = named(menu_button(_VIEWS[self.view], self._fill_views), "Training view")
         self.runs_button = menu_button("Earlier runs", self._fill_runs)
         self.corner = holding(row(self.runs_button, self.view_button))
         self._trainer.runs.changed.connect(self._show_run)
@@ -53,13 +58,13 @@ class TrainingPanel(View):
 
     def turn_to(self, view: str) -> None:
         if view not in self.pages:
-            kind = {SCORES: ScoreTable, CONFUSION: ConfusionView}.get(view)
+            kind = {"scores": ScoreTable, "confusion": ConfusionView}.get(view)
             self.pages[view] = kind(self.session, self._measures) if kind else LossShapes(self.session)
             self._stack.addWidget(self.pages[view])
-        if view in (LOSS, ACCURACY):
-            self.curves.show_measure("loss" if view == LOSS else "accuracy")
+        if view in ("loss", "accuracy"):
+            self.curves.show_measure(view)
         self.view = view
-        self.view_button.setText(view.removesuffix(" matrix"))
+        self.view_button.setText(_VIEWS[view])
         self._stack.setCurrentWidget(self.pages[view])
         self._show_run()
 
@@ -73,14 +78,14 @@ class TrainingPanel(View):
         self.view_button.setVisible(allowed)
         self.runs_button.setVisible(allowed and len(trainer.runs.records) > 1 and self.width() > 640)
         self.scores.setVisible(
-            allowed and self.view != SHAPES and bool(trainer.runs.records or self.session.live.samples)
+            allowed and self.view != "shapes" and bool(trainer.runs.records or self.session.live.samples)
         )
         self.scores.show_run()
         self.timeline.show_run()
 
     def _fill_views(self, menu: QMenu) -> None:
-        for view in VIEWS:
-            offer(menu, view, partial(self.turn_to, view), view == self.view)
+        for view, title in _VIEWS.items():
+            offer(menu, title, partial(self.turn_to, view), view == self.view)
         menu.addSeparator()
         for title, scale in (("Epochs", "log_epochs"), ("Loss", "log_loss")):
             offer(menu, f"{title} on a log scale", partial(self._switch, scale), getattr(self.curves, scale))

@@ -120,6 +120,11 @@ class DataSheet:
         self._network = self._session.network
         self._page.cache_clear()
 
+    def prepare(self, first: int, count: int) -> None:
+        if self._samples and len(self._network.outputs):
+            for number in {row // _PAGE for row in range(first, min(first + count, len(self)))}:
+                self._page(number)
+
     def _page_rows(self, number: int) -> range:
         return range(number * _PAGE, min((number + 1) * _PAGE, len(self)))
 

@@ -114,6 +114,7 @@ class Grid(PlainTable):
         self.verticalHeader().hide()
         self.horizontalHeader().setSectionsClickable(False)
         self.pressed.connect(self._probe)
+        self.verticalScrollBar().valueChanged.connect(self._prepare)
 
     def show_sheet(self, sheet: TruthSheet | DataSheet | None) -> None:
         alike = self.sheet is not None and sheet is not None and sheet.headings == self.sheet.headings
@@ -136,6 +137,7 @@ class Grid(PlainTable):
     def redraw(self, values_only: bool) -> None:
         """Repaint. With `values_only`, leave the columns that no weight can change."""
         viewport, region = self.viewport(), QRegion()
+        self._prepare()
         if not (values_only and self.sheet):
             viewport.update()
             return
@@ -146,6 +148,11 @@ class Grid(PlainTable):
                     self.columnViewportPosition(column), 0, self.columnWidth(column), viewport.height()
                 )
         viewport.update(region)
+
+    def _prepare(self, *_: object) -> None:
+        """Work out the answers for the rows in view, so that painting only looks them up."""
+        if isinstance(self.sheet, DataSheet):
+            self.sheet.prepare(max(self.rowAt(0), 0), self.viewport().height() // _DATA_ROW + 2)
 
     def show_probe(self) -> None:
         self.probed = self.sheet.probed_row() if self.sheet else None
@@ -203,6 +210,7 @@ class Grid(PlainTable):
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         super().resizeEvent(event)
+        self._prepare()
         self._spread()
 
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint, /) -> None:

@@ -185,3 +185,19 @@ def test_a_number_in_a_narrow_cell_is_rounded_and_never_cut(qapp, value):
             assert text_width(text, TEXT_SIZE, True) <= width
             assert parse_number(text) == pytest.approx(value, rel=0.35, abs=0)
         assert text != "…" or width < 68
+
+
+def test_painting_evaluates_nothing(ui, monkeypatch):
+    ui.open(project_for_data(generate("moons", 2_000), [3]))
+    grid, while_painting = ui.page("Table").grid, []
+
+    def watched(*args, **options):
+        while_painting.append(grid.viewport().paintingActive())
+        return evaluate(*args, **options)
+
+    monkeypatch.setattr("neurodraft.designer.data.table.data_sheet.evaluate", watched)
+    ui.click(widget=grid.viewport())
+    ui.press(*["PgDown"] * 12, "Ctrl+End")
+    ui.command("randomize")
+    ui.settle()
+    assert len(while_painting) > 2 and not any(while_painting)

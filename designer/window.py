@@ -107,7 +107,7 @@ class Window(QMainWindow, User):
         """Draw now what is usually drawn bit by bit, for a picture."""
         self.grab()
         self.canvas.edge_layer.finish()
-        self.workspace.plots.pages["Regions"].finish()  # pyright: ignore[reportAttributeAccessIssue]
+        self.workspace.plots.pages["regions"].finish()  # pyright: ignore[reportAttributeAccessIssue]
         self.problem_count.check()
         self.session.jobs.finish()
 
@@ -128,33 +128,40 @@ class Window(QMainWindow, User):
             return lambda: resolve_name(f"{__package__}.{path}")(self.session, *parts)
 
         below, plots, side = self.workspace.groups
-        below.add("Table", page("data.table.panel:TablePanel"))
-        below.add("Training", page("training.panel:TrainingPanel", self.training, self.measures))
-        below.add("Working", page("analysis.working.panel:WorkingPanel"))
-        self.problem_count.titled.connect(partial(below.retitle, "Problems"))
-        below.add("Problems", page("analysis.problems_panel:ProblemsPanel", self.problem_count))
-        plots.add("Regions", page("plots.regions:Regions"))
-        plots.add("Hidden space", page("plots.hidden_space:HiddenSpace"))
-        plots.add("Weights", page("plots.matrices:Matrices"))
-        plots.add("Loss surface", page("surface.view:SurfaceView", self.training), offered=False)
-        plots.add("Picture", page("plots.picture:Picture"), offered=False)
-        side.add("Inspector", page("inspector.panel:Inspector"))
-        side.add("Settings", page("training.settings:SettingsPanel", self.training))
+        below.add("table", "Table", page("data.table.panel:TablePanel"))
+        below.add("training", "Training", page("training.panel:TrainingPanel", self.training, self.measures))
+        below.add("working", "Working", page("analysis.working.panel:WorkingPanel"))
+        self.problem_count.titled.connect(partial(below.retitle, "problems"))
+        below.add("problems", "Problems", page("analysis.problems_panel:ProblemsPanel", self.problem_count))
+        plots.add("regions", "Regions", page("plots.regions:Regions"))
+        plots.add("hidden space", "Hidden space", page("plots.hidden_space:HiddenSpace"))
+        plots.add("weights", "Weights", page("plots.matrices:Matrices"))
+        plots.add(
+            "loss surface", "Loss surface", page("surface.view:SurfaceView", self.training), offered=False
+        )
+        plots.add("picture", "Picture", page("plots.picture:Picture"), offered=False)
+        side.add("inspector", "Inspector", page("inspector.panel:Inspector"))
+        side.add("settings", "Settings", page("training.settings:SettingsPanel", self.training))
         runs, export_csv = self.experiments, partial(experiment_commands.export_csv, self.context)
         self.workspace.main.add(
-            "Experiment", page("experiments.panel:ExperimentPanel", runs, export_csv), offered=False
+            "experiment",
+            "Experiment",
+            page("experiments.panel:ExperimentPanel", runs, export_csv),
+            offered=False,
         )
-        below.add("Results", page("experiments.results_table:ResultsTable", runs), offered=False)
-        plots.add("Run", page("experiments.run_views:RunPlot", runs), offered=False)
-        side.add("Run details", page("experiments.run_views:RunDetails", runs), offered=False)
+        below.add("results", "Results", page("experiments.results_table:ResultsTable", runs), offered=False)
+        plots.add("run", "Run", page("experiments.run_views:RunPlot", runs), offered=False)
+        side.add("run details", "Run details", page("experiments.run_views:RunDetails", runs), offered=False)
         guide = self.workspace.guide
-        guide.add("Lesson", page("teaching.lesson_panel:LessonPanel", self.lessons), offered=False)
-        guide.add("Exercise", page("teaching.exercise_panel:ExercisePanel", self.marking), offered=False)
+        guide.add("lesson", "Lesson", page("teaching.lesson_panel:LessonPanel", self.lessons), offered=False)
+        guide.add(
+            "exercise", "Exercise", page("teaching.exercise_panel:ExercisePanel", self.marking), offered=False
+        )
 
     def _show_training(self) -> None:
-        if self.workspace.below.current not in ("Working", "Problems"):
-            self.workspace.turn_to("Training")
-        self.workspace.turn_to("Settings")
+        if self.workspace.below.current not in ("working", "problems"):
+            self.workspace.turn_to("training")
+        self.workspace.turn_to("settings")
 
     def _turn_side(self, change: Change) -> None:
         """Show the inspector for a new selection, and the settings when there is data but no selection."""
@@ -165,7 +172,7 @@ class Window(QMainWindow, User):
         ):
             learning = self.training.going or not self.session.live.uses_truth_table
             has_notes = Change.OPENED in change and self.session.project.notes
-            self.workspace.turn_to("Settings" if learning and not (selection or has_notes) else "Inspector")
+            self.workspace.turn_to("settings" if learning and not (selection or has_notes) else "inspector")
         self._selected = selected
 
     def _another(self) -> CommandContext:

@@ -53,7 +53,7 @@ class Driver:
         self.settle()
 
     def page(self, name):
-        page = self.window.workspace.turn_to(name)
+        page = self.window.workspace.turn_to(name.lower())
         self.settle()
         return page
 

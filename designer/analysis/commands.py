@@ -45,7 +45,7 @@ def _ask(context: CommandContext) -> None:
     def done(separation: "Separation") -> None:
         if answer.question() == question:
             answer.give(separation)
-            context.workspace.turn_to("Regions")
+            context.workspace.turn_to("regions")
             _tell(context, place, separation)
 
     session.jobs.start("Looking for a line", partial(separate_output, project, place), done, key=answer)
@@ -102,7 +102,7 @@ def _build(search: SynthesisSearch, context: CommandContext) -> None:
 
 
 def _show_working(context: CommandContext) -> None:
-    context.workspace.turn_to("Working").setFocus()
+    context.workspace.turn_to("working").setFocus()
     context.session.hint(
         "Right and Left step through the working, + and − set the decimals, and Page Down changes the row."
     )
@@ -110,7 +110,7 @@ def _show_working(context: CommandContext) -> None:
 
 PANELS: list[Entry] = [
     Command("working", "Show &working", _show_working, ("Ctrl+E",), short="Show working"),
-    Command("problems", "Find pro&blems", lambda context: context.workspace.turn_to("Problems")),
+    Command("problems", "Find pro&blems", lambda context: context.workspace.turn_to("problems")),
 ]
 
 

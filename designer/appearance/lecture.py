@@ -26,8 +26,8 @@ class _Lecture(QObject):
         for bar in self._bars:
             bar.hide()
         context.workspace.set_lecture_layout(True)
-        if self._tab != "Training":
-            context.workspace.turn_to("Working")
+        if self._tab != "training":
+            context.workspace.turn_to("working")
         self._set_look("lecture")
         theme.set_scale(SCALE)
         window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)

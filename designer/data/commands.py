@@ -87,8 +87,8 @@ def _use(context: CommandContext, name: str | None, plan: "DataPlan", new: Proje
         return
     session.paint_mode.stop()
     if name is not None:
-        context.workspace.turn_to("Table")
-        context.workspace.turn_to("Picture" if plan.data.picture else "Regions")
+        context.workspace.turn_to("table")
+        context.workspace.turn_to("picture" if plan.data.picture else "regions")
 
 
 def _start(context: CommandContext, project: Project, name: str | None) -> bool:
@@ -153,7 +153,7 @@ def _paint(context: CommandContext) -> None:
 
     session, painting = context.session, context.session.paint_mode
     if not painting.on:
-        context.workspace.turn_to("Regions")
+        context.workspace.turn_to("regions")
         if not session.network.nodes and session.project.data is None:
             fresh = empty_sheet()
             begin_new_work(
@@ -229,9 +229,9 @@ def attach(context: CommandContext) -> None:
         if Change.DATA in change:
             data = session.project.data
             if data is None or not data.picture:
-                context.workspace.withdraw("Picture")
-            elif "Picture" not in context.workspace.plots.offered:
-                context.workspace.turn_to("Picture")
+                context.workspace.withdraw("picture")
+            elif "picture" not in context.workspace.plots.offered:
+                context.workspace.turn_to("picture")
         if Change.OPENED in change:
             _choose_axes(context)
 

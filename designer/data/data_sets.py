@@ -49,7 +49,7 @@ def pick(context: CommandContext, name: str) -> None:
     if recipe == shown or not _switch(session, f"Use {GENERATORS[name].title}", recipe):
         return
     session.paint_mode.stop()
-    context.workspace.turn_to("Regions")
+    context.workspace.turn_to("regions")
     if {node.id for node in before.nodes}.isdisjoint(node.id for node in session.network.nodes):
         context.canvas.fit()
         undo = " The drawn one did not fit, and Undo brings it back." * bool(before.nodes)

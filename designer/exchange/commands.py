@@ -76,7 +76,7 @@ def _export(form: Export, context: CommandContext) -> None:
 def _export_figure(context: CommandContext) -> None:
     from ..figures.dialog import FigureDialog
 
-    in_front = context.workspace.main.current.lower()
+    in_front = context.workspace.main.current
     FigureDialog(context.session, context.window, partial(suggested, context), in_front).open()
 
 

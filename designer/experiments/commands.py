@@ -13,13 +13,13 @@ from .controller import ExperimentController
 
 
 def _show(context: CommandContext) -> None:
-    context.workspace.turn_to("Experiment").setFocus()
+    context.workspace.turn_to("experiment").setFocus()
 
 
 def _run(context: CommandContext) -> None:
     from .panel import ExperimentPanel
 
-    if isinstance(panel := context.workspace.turn_to("Experiment"), ExperimentPanel):
+    if isinstance(panel := context.workspace.turn_to("experiment"), ExperimentPanel):
         panel.run()
 
 
@@ -55,27 +55,27 @@ def attach(context: CommandContext, experiments: ExperimentController) -> None:
         project, main = session.project, workspace.main
         if change & (Change.OPENED | Change.REPLACED):
             if Change.OPENED in change or not project.may_train:
-                workspace.turn_to("Network")
+                workspace.turn_to("network")
             applies = project.may_train and (project.experiment or not session.live.uses_truth_table)
             if applies:
-                main.offer("Experiment")
-            elif main.current != "Experiment":
-                main.withdraw("Experiment")
+                main.offer("experiment")
+            elif main.current != "experiment":
+                main.withdraw("experiment")
 
     def follow_front() -> None:
-        in_front = workspace.main.current == "Experiment"
+        in_front = workspace.main.current == "experiment"
         if not (in_front and experiments.experiment and experiments.experiment.runs):
-            workspace.withdraw("Results")
-        elif "Results" not in workspace.below.offered:
-            workspace.turn_to("Results")
+            workspace.withdraw("results")
+        elif "results" not in workspace.below.offered:
+            workspace.turn_to("results")
 
     def follow_choice() -> None:
-        for name in ("Run", "Run details"):
-            shown = workspace.main.current == "Experiment" and experiments.chosen
+        for name in ("run", "run details"):
+            shown = workspace.main.current == "experiment" and experiments.chosen
             workspace.turn_to(name) if shown else workspace.withdraw(name)
 
     def show_network() -> None:
-        workspace.turn_to("Network")
+        workspace.turn_to("network")
         context.canvas.fit()
         context.canvas.setFocus()
 

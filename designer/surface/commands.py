@@ -9,7 +9,7 @@ from ..document.changes import Change
 if TYPE_CHECKING:
     from .view import SurfaceView
 
-_TAB = "Loss surface"
+_TAB = "loss surface"
 
 
 def _view(context: CommandContext) -> "SurfaceView":

@@ -63,9 +63,9 @@ class ExerciseCommands:
                 return
         if Change.SETTINGS in change:
             if not exercise:
-                workspace.withdraw("Exercise")
-            elif Change.OPENED in change or "Exercise" not in workspace.guide.offered:
-                workspace.turn_to("Exercise")
+                workspace.withdraw("exercise")
+            elif Change.OPENED in change or "exercise" not in workspace.guide.offered:
+                workspace.turn_to("exercise")
 
     def _begin_answer(self) -> None:
         """Go on in a copy without a path, so that Save cannot write over the teacher's file."""

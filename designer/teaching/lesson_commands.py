@@ -34,7 +34,7 @@ class LessonCommands:
 
             made = self._controller = LessonController(self._context.session)
             made.step_shown.connect(self._arrange)
-            made.changed.connect(lambda: made.position or self._context.workspace.withdraw("Lesson"))
+            made.changed.connect(lambda: made.position or self._context.workspace.withdraw("lesson"))
         return self._controller
 
     def keep_work(self) -> bool:
@@ -54,8 +54,8 @@ class LessonCommands:
 
     def _arrange(self) -> None:
         position, canvas = self.controller.position, self._context.canvas
-        for tab in ["Lesson", *(position.step.tabs if position else [])]:
-            self._context.workspace.turn_to(tab)
+        for tab in ["lesson", *(position.step.tabs if position else [])]:
+            self._context.workspace.turn_to(tab.lower())  # a lesson's file writes the keys with a capital
         QTimer.singleShot(0, canvas, canvas.fit)  # once the panel has taken its room
 
     def _go_on(self, context: CommandContext) -> None:

@@ -32,7 +32,7 @@ def _choose(name: str, context: CommandContext) -> None:
 
     if context.workspace.lecture_layout:
         context.session.commands["lecture"].trigger()
-    if isinstance(panel := context.workspace.turn_to("Settings"), SettingsPanel):
+    if isinstance(panel := context.workspace.turn_to("settings"), SettingsPanel):
         panel.choose(name)
 
 

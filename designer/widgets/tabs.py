@@ -32,7 +32,7 @@ class _Bar(QTabBar):
 
 
 class Tabs(QWidget):
-    """A page's window title renames its tab, and its `corner` widget goes at the end of the bar."""
+    """Code knows a tab by its name. A page's window title retitles it, and its `corner` ends the bar."""
 
     turned = Signal()
 
@@ -60,48 +60,38 @@ class Tabs(QWidget):
     def offered(self) -> list[str]:
         return [name for index, name in enumerate(self.names) if self.bar.isTabVisible(index)]
 
-    def add(self, name: str, make: Callable[[], QWidget], offered: bool = True) -> None:
+    def add(self, name: str, title: str, make: Callable[[], QWidget], offered: bool = True) -> None:
         self.names.append(name)
         self._makers[name] = make
         self.bar.setUsesScrollButtons(len(self.names) > 2)
         with QSignalBlocker(self.bar):
-            self.bar.setTabVisible(self.bar.addTab(name), offered)
+            self.bar.setTabVisible(self.bar.addTab(title), offered)
 
     def turn_to(self, name: str) -> QWidget:
-        index = self.names.index(name)
+        self.offer(name)
         with QSignalBlocker(self.bar):
-            self.bar.setTabVisible(index, True)
-            self.bar.setCurrentIndex(index)
-        self._fit_header()
-        self._turn(index)
+            self.bar.setCurrentIndex(self.names.index(name))
+        self._turn(self.names.index(name))
         return self.pages[name]
 
-    def offer(self, name: str) -> None:
+    def offer(self, name: str, offered: bool = True) -> None:
         """Show a tab in the bar, without turning to it."""
-        if name not in self.offered:
-            with QSignalBlocker(self.bar):
-                self.bar.setTabVisible(self.names.index(name), True)
-            self._fit_header()
+        with QSignalBlocker(self.bar):
+            self.bar.setTabVisible(self.names.index(name), offered)
+        self.bar.updateGeometry()
+        self.header.setVisible(len(self.offered) > 1 or not self._hides_lone_tab)
 
     def withdraw(self, name: str) -> None:
         """Hide a tab until something turns to it again."""
         if name in self.offered:
             was_current = name == self.current
-            with QSignalBlocker(self.bar):
-                self.bar.setTabVisible(self.names.index(name), False)
-            self._fit_header()
+            self.offer(name, False)
             if was_current and self.offered:
                 self.turn_to(self.offered[0])
 
-    def _fit_header(self) -> None:
-        self.bar.updateGeometry()
-        if self._hides_lone_tab:
-            self.header.setVisible(len(self.offered) > 1)
-
     def retitle(self, name: str, title: str) -> None:
-        self.bar.setTabText(
-            self.names.index(name), menu_text(elided(title, TEXT_SIZE, _WIDEST_TITLE, bold=True))
-        )
+        text = menu_text(elided(title, TEXT_SIZE, _WIDEST_TITLE, bold=True))
+        self.bar.setTabText(self.names.index(name), text)
 
     def _turn(self, index: int) -> None:
         name = self.names[index]

@@ -35,8 +35,8 @@ class Workspace(QWidget):
         self.sidebar, self.canvas = Sidebar(), canvas
         self.below, self.plots, self.side = Tabs("Panels"), Tabs("Plots"), Tabs("Inspector")
         self.main = Tabs("Main view", hides_lone_tab=True)
-        self.main.add("Network", lambda: canvas)
-        self.main.turn_to("Network")
+        self.main.add("network", "Network", lambda: canvas)
+        self.main.turn_to("network")
         # A message takes its room from the panels below the canvas, so the drawing stays as it is.
         lower = holding(column(banner, self.below, spacing=0))
         self.below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -112,7 +112,7 @@ class Workspace(QWidget):
         """Give the Experiment tab's charts more height while it is in front, and take it back after."""
         upper, lower = self.splitters["left"].sizes()
         upper, lower = upper - self._lent, lower + self._lent
-        self._lent = max(lower - _RESULTS_HEIGHT, 0) if self.main.current == "Experiment" else 0
+        self._lent = max(lower - _RESULTS_HEIGHT, 0) if self.main.current == "experiment" else 0
         self.splitters["left"].setSizes([upper + self._lent, lower - self._lent])
 
     def focus_next(self) -> None:
@@ -125,7 +125,7 @@ class Workspace(QWidget):
         (area.bar if isinstance(area, Tabs) else area).setFocus(Qt.FocusReason.TabFocusReason)
 
     def reset(self) -> None:
-        self.turn_to("Network")
+        self.turn_to("network")
         height = self.height()
         below = max(height * 0.265, min(_TABLE_HEIGHT, height * 0.43))
         side = min(height * 0.36, max(height - _PLOT_SIZE.height(), _INSPECTOR_HEIGHT))
@@ -141,10 +141,10 @@ class Workspace(QWidget):
             if name in self.splitters and min(sizes) > 0 and max(sizes) < 100_000:
                 self.splitters[name].setSizes([size * 10 for size in sizes])
         for tabs, name in zip(self.groups, preferences.get("tabs", list[str], []), strict=False):
-            if name in tabs.offered:
-                tabs.turn_to(name)
+            if name.lower() in tabs.offered:  # release 0.1 saved the keys with a capital
+                tabs.turn_to(name.lower())
 
     def remember(self, preferences: Preferences) -> None:
-        self.turn_to("Network")
+        self.turn_to("network")
         preferences.set("areas", self._splitter_sizes())
         preferences.set("tabs", [tabs.current for tabs in self.groups])

@@ -28,7 +28,7 @@ def drag_node(ui):
 
 
 def drag_line(ui):
-    regions = ui.window.workspace.plots.pages["Regions"]
+    regions = ui.window.workspace.plots.pages["regions"]
     neuron, line = next(iter(regions.lines.on_screen.items()))
     ends, normal = line.ends, line.normal
     ui.session.selection.set([neuron])

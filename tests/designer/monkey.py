@@ -289,7 +289,7 @@ class Monkey:
 
     def _check_views(self, network):
         pages = {name: page for tabs in self.ui.window.workspace.groups for name, page in tabs.pages.items()}
-        regions, table = pages["Regions"], pages["Table"]
+        regions, table = pages["regions"], pages["table"]
         if regions.isVisible() and regions.plotted:
             assert np.array_equal(regions.plotted.network.weights, network.weights)
         if table.isVisible() and self.ui.session.live.uses_truth_table and (sheet := table.grid.sheet):

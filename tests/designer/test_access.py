@@ -155,7 +155,7 @@ def test_tab_leads_from_a_bar_into_its_own_panel(ui):
     ui.press("F6", "Tab")
     assert QApplication.focusWidget().text() == "Targets"
     ui.press("Tab", "Tab")
-    assert ui.window.workspace.below.pages["Table"].isAncestorOf(QApplication.focusWidget())
+    assert ui.window.workspace.below.pages["table"].isAncestorOf(QApplication.focusWidget())
     ui.press("F6", "F6", "Tab", "Tab")
     assert QApplication.focusWidget().accessibleName() == "Activation"
 

@@ -32,7 +32,7 @@ def hidden_activations(ui):
 
 
 def regions(ui):
-    return ui.window.workspace.plots.pages["Regions"]
+    return ui.window.workspace.plots.pages["regions"]
 
 
 def pick_relu(ui):

@@ -206,11 +206,11 @@ def test_the_tab_counts_the_problems_while_it_is_out_of_sight(ui, qtbot):
     tabs = ui.window.workspace.below
 
     def title():
-        return tabs.bar.tabText(tabs.names.index("Problems"))
+        return tabs.bar.tabText(tabs.names.index("problems"))
 
     ui.open(edits.set_biases(layered([2, 3, 1], "relu"), [3], -40))
     qtbot.waitUntil(lambda: title() == "Problems (1)", timeout=30_000)
-    assert "Problems" not in tabs.pages
+    assert "problems" not in tabs.pages
     ui.push("Remove", ui.page("Problems"))
     ui.settle()
     assert title() == "Problems"

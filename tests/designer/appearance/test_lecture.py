@@ -83,7 +83,7 @@ def test_a_lecture_shows_the_working_train_the_epoch_and_the_score(ui, qtbot):
     assert ui.window.epoch.isVisible() and ui.window.epoch.text() == f"Epoch {int(ui.window.training.epochs)}"
     assert ui.window.verdict.isVisible() and ui.window.verdict.text.text()
     ui.press("Escape")
-    assert not ui.window.epoch.isVisible() and ui.window.workspace.below.current == "Table"
+    assert not ui.window.epoch.isVisible() and ui.window.workspace.below.current == "table"
 
 
 def test_the_timeline_lies_under_its_curves(ui, qtbot):

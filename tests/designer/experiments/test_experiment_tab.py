@@ -51,7 +51,7 @@ def test_the_tab_waits_for_data_or_for_the_menu(ui):
     assert not main.header.isVisible()
     ui.open(project_for_data(generate("circle")))
     assert main.header.isVisible()
-    assert (main.offered, main.current) == (["Network", "Experiment"], "Network")
+    assert (main.offered, main.current) == (["network", "experiment"], "network")
     ui.open(xor())
     assert not main.header.isVisible()
 
@@ -83,7 +83,7 @@ def test_a_click_shows_a_run_and_opening_it_is_one_undo_step(ui):
     ui.push("Open this network")
     assert np.array_equal(ui.network.weights, network.weights)
     assert ui.canvas.isVisible()
-    assert "Run" not in ui.window.workspace.plots.offered
+    assert "run" not in ui.window.workspace.plots.offered
     ui.press("Ctrl+Z")
     assert ui.session.project is before
 
@@ -111,7 +111,7 @@ def test_dots_come_as_runs_end_and_cancel_keeps_them(ui, monkeypatch, cancel):
     ui.press("F9")
     enter(ui, "Seeds", "1")
     ui.push("Run")
-    panel = ui.window.workspace.main.pages["Experiment"]
+    panel = ui.window.workspace.main.pages["experiment"]
     try:
         for _ in range(2000):
             if len(panel.view.targets) < 2:

@@ -32,12 +32,12 @@ def pick(ui, name, text):
 
 def test_the_tab_is_offered_only_where_there_is_a_slope(ui):
     plots, xor = ui.window.workspace.plots, ui.session.project
-    assert "Loss surface" not in plots.offered
+    assert "loss surface" not in plots.offered
     ui.open(valley())
-    assert "Loss surface" in plots.offered and plots.current == "Regions"
+    assert "loss surface" in plots.offered and plots.current == "regions"
     ui.page("Loss surface")
     ui.open(xor)
-    assert "Loss surface" not in plots.offered and plots.current == "Regions"
+    assert "loss surface" not in plots.offered and plots.current == "regions"
 
 
 def test_dragging_the_point_sets_both_in_one_step_and_esc_cancels(ui):

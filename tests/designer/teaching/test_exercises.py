@@ -29,7 +29,7 @@ def verdict(ui):
 
 def test_the_verdict_and_the_panel_follow_the_work(launch):
     ui = launch(handout(most_hidden=2))
-    panel = ui.window.workspace.guide.pages["Exercise"]
+    panel = ui.window.workspace.guide.pages["exercise"]
     assert panel.isVisible() and panel.task.toPlainText() == "Build XOR."
     assert verdict(ui) == "Exercise: XOR ✓ 4 of 4 rows right"
     ui.command("add_hidden")

@@ -16,7 +16,7 @@ from neurodraft.designer.widgets.theme import DARK, theme
 def begin(ui, number, step=1):
     ui.command(f"lesson {number}")
     ui.settle()
-    panel = ui.window.workspace.guide.pages["Lesson"]
+    panel = ui.window.workspace.guide.pages["lesson"]
     if step > 1:
         ui.click(widget=ui.find(f"Step {step}: {LESSONS[number - 1].steps[step - 1].title}"))
         ui.settle()
@@ -43,7 +43,7 @@ def no_questions(monkeypatch, request):
 def test_the_first_lesson_by_hand(ui, qtbot, launch):
     ui.command("lessons")
     ui.settle()
-    panel = ui.window.workspace.guide.pages["Lesson"]
+    panel = ui.window.workspace.guide.pages["lesson"]
     assert panel.drawing.isVisible() and not panel.result.isVisible()
     ui.click(ui.centre("x1"))
     ui.click(ui.centre("x2"))

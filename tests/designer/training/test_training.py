@@ -93,7 +93,7 @@ def test_the_opening_xor_learns_after_one_click_and_one_undo_gives_it_back(ui, t
     finish()
     assert scored(ui).accuracy == 1
     assert scored(ui).loss < 0.01
-    assert ui.window.workspace.below.current == "Training"
+    assert ui.window.workspace.below.current == "training"
     ui.press("Ctrl+Z")
     assert ui.session.project is drawing
 
@@ -536,7 +536,7 @@ def test_an_exercise_can_withhold_training(ui, trainer):
 def test_the_compiler_is_not_loaded_for_xor(tmp_path):
     code = (
         "import os, sys; from neurodraft.designer import app; qt = app.application(False);"
-        "app.open_window(None).workspace.turn_to('Training'); qt.processEvents();"
+        "app.open_window(None).workspace.turn_to('training'); qt.processEvents();"
         "print('llvmlite' in sys.modules, flush=True);"
         "os._exit(0)"
     )

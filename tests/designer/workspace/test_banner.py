@@ -32,7 +32,7 @@ def test_a_message_is_whole_and_leaves_the_drawing_alone(ui, size):
 def test_the_first_start_offers_a_network_that_learns(ui, qtbot):
     ui.push("Watch one learn")
     qtbot.waitUntil(lambda: ui.window.training.epochs > 1)
-    assert (ui.window.workspace.below.current, ui.window.workspace.side.current) == ("Training", "Settings")
+    assert (ui.window.workspace.below.current, ui.window.workspace.side.current) == ("training", "settings")
 
 
 def test_the_first_start_offers_the_lessons(ui):

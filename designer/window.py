@@ -1,13 +1,12 @@
 """The window: it creates the parts and places them."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from .analysis.problem_count import ProblemCount
 from .analysis.synthesis_search import SynthesisSearch
@@ -39,12 +38,14 @@ from .training.verdict import Verdict
 from .widgets.basics import column, holding, row
 from .widgets.dialogs import open_popups
 from .widgets.fields import commit_typing
+from .widgets.tabs import Tabs
 from .widgets.theme import theme
 from .workspace.areas import Workspace
 from .workspace.banner import Banner
 from .workspace.status_bar import StatusBar
 
 SIZE = 1400, 880
+_ON_DEMAND = {"loss surface", "picture", "experiment", "results", "run", "run details", "lesson", "exercise"}
 
 
 class Window(QMainWindow, User):
@@ -124,39 +125,30 @@ class Window(QMainWindow, User):
     def _add_tabs(self) -> None:
         """Name each tab's `View` and what it needs. It is imported when its tab is first shown."""
 
-        def page(path: str, *parts: object) -> Callable[[], QWidget]:
-            return lambda: resolve_name(f"{__package__}.{path}")(self.session, *parts)
+        def add(tabs: Tabs, name: str, title: str, path: str, *parts: object) -> None:
+            path = f"{__package__}.{path}"
+            tabs.add(name, title, lambda: resolve_name(path)(self.session, *parts), name not in _ON_DEMAND)
 
-        below, plots, side = self.workspace.groups
-        below.add("table", "Table", page("data.table.panel:TablePanel"))
-        below.add("training", "Training", page("training.panel:TrainingPanel", self.training, self.measures))
-        below.add("working", "Working", page("analysis.working.panel:WorkingPanel"))
+        (below, plots, side), main, guide = self.workspace.groups, self.workspace.main, self.workspace.guide
+        add(below, "table", "Table", "data.table.panel:TablePanel")
+        add(below, "training", "Training", "training.panel:TrainingPanel", self.training, self.measures)
+        add(below, "working", "Working", "analysis.working.panel:WorkingPanel")
         self.problem_count.titled.connect(partial(below.retitle, "problems"))
-        below.add("problems", "Problems", page("analysis.problems_panel:ProblemsPanel", self.problem_count))
-        plots.add("regions", "Regions", page("plots.regions:Regions"))
-        plots.add("hidden space", "Hidden space", page("plots.hidden_space:HiddenSpace"))
-        plots.add("weights", "Weights", page("plots.matrices:Matrices"))
-        plots.add(
-            "loss surface", "Loss surface", page("surface.view:SurfaceView", self.training), offered=False
-        )
-        plots.add("picture", "Picture", page("plots.picture:Picture"), offered=False)
-        side.add("inspector", "Inspector", page("inspector.panel:Inspector"))
-        side.add("settings", "Settings", page("training.settings:SettingsPanel", self.training))
+        add(below, "problems", "Problems", "analysis.problems_panel:ProblemsPanel", self.problem_count)
+        add(plots, "regions", "Regions", "plots.regions:Regions")
+        add(plots, "hidden space", "Hidden space", "plots.hidden_space:HiddenSpace")
+        add(plots, "weights", "Weights", "plots.matrices:Matrices")
+        add(plots, "loss surface", "Loss surface", "surface.view:SurfaceView", self.training)
+        add(plots, "picture", "Picture", "plots.picture:Picture")
+        add(side, "inspector", "Inspector", "inspector.panel:Inspector")
+        add(side, "settings", "Settings", "training.settings:SettingsPanel", self.training)
         runs, export_csv = self.experiments, partial(experiment_commands.export_csv, self.context)
-        self.workspace.main.add(
-            "experiment",
-            "Experiment",
-            page("experiments.panel:ExperimentPanel", runs, export_csv),
-            offered=False,
-        )
-        below.add("results", "Results", page("experiments.results_table:ResultsTable", runs), offered=False)
-        plots.add("run", "Run", page("experiments.run_views:RunPlot", runs), offered=False)
-        side.add("run details", "Run details", page("experiments.run_views:RunDetails", runs), offered=False)
-        guide = self.workspace.guide
-        guide.add("lesson", "Lesson", page("teaching.lesson_panel:LessonPanel", self.lessons), offered=False)
-        guide.add(
-            "exercise", "Exercise", page("teaching.exercise_panel:ExercisePanel", self.marking), offered=False
-        )
+        add(main, "experiment", "Experiment", "experiments.panel:ExperimentPanel", runs, export_csv)
+        add(below, "results", "Results", "experiments.results_table:ResultsTable", runs)
+        add(plots, "run", "Run", "experiments.run_views:RunPlot", runs)
+        add(side, "run details", "Run details", "experiments.run_views:RunDetails", runs)
+        add(guide, "lesson", "Lesson", "teaching.lesson_panel:LessonPanel", self.lessons)
+        add(guide, "exercise", "Exercise", "teaching.exercise_panel:ExercisePanel", self.marking)
 
     def _show_training(self) -> None:
         if self.workspace.below.current not in ("working", "problems"):

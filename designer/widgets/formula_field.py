@@ -65,10 +65,6 @@ class FormulaField(QWidget):
     def set_text(self, text: str) -> None:
         self.edit.setText(text)
 
-    def set_names(self, names: Collection[str] | None) -> None:
-        self._names = names
-        self._read()
-
     def show_problem(self, message: str) -> None:
         """Show what is wrong with a formula that could be read, until the text changes."""
         self._show(message, "warning")

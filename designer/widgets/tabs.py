@@ -83,11 +83,10 @@ class Tabs(QWidget):
 
     def withdraw(self, name: str) -> None:
         """Hide a tab until something turns to it again."""
-        if name in self.offered:
-            was_current = name == self.current
-            self.offer(name, False)
-            if was_current and self.offered:
-                self.turn_to(self.offered[0])
+        was_current = name in self.offered and name == self.current
+        self.offer(name, False)
+        if was_current and self.offered:
+            self.turn_to(self.offered[0])
 
     def retitle(self, name: str, title: str) -> None:
         text = menu_text(elided(title, TEXT_SIZE, _WIDEST_TITLE, bold=True))

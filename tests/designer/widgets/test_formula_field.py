@@ -11,5 +11,6 @@ def test_a_mistake_is_underlined_as_it_is_typed_and_goes_when_mended(qtbot):
     qtbot.keyClicks(field.edit, "-`<b>`)^2")
     assert field.edit.underlined is None and field.message.text() == "= 2 × (x1 − `<b>`)²"
     assert seen[:2] == ["2", None] and seen[-1] == "2*(x1-`<b>`)^2"
-    field.set_names(["x2"])
+    qtbot.addWidget(field := FormulaField("Formula", ["x2"]))
+    qtbot.keyClicks(field.edit, "2*(x1-x2)^2")
     assert field.formula is None and field.edit.underlined == (3, 5) and "“x2”" in field.message.text()

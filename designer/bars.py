@@ -106,7 +106,7 @@ class Bars(QObject):
                 return
         if not command.enabled or command.enabled(context):
             if command.name in menus.ON_THE_DRAWING:
-                context.workspace.turn_to("Network")
+                context.workspace.turn_to("network")
             with context.session.jobs.holding():
                 command.run(context)
         self.refresh()

@@ -87,4 +87,4 @@ def attach(context: CommandContext, experiments: ExperimentController) -> None:
     experiments.opened.connect(show_network)
     for palette in workspace.sidebar.findChildren(Palette):
         for signal in (palette.carried, palette.picked):
-            signal.connect(lambda *_: context.canvas.isVisible() or workspace.turn_to("Network"))
+            signal.connect(lambda *_: context.canvas.isVisible() or workspace.turn_to("network"))

@@ -53,7 +53,8 @@ def attach(context: CommandContext, experiments: ExperimentController) -> None:
 
     def follow_project(change: Change) -> None:
         project, main = session.project, workspace.main
-        if change & (Change.OPENED | Change.REPLACED):
+        got_rows = Change.DATA in change and not session.live.uses_truth_table
+        if got_rows or change & (Change.OPENED | Change.REPLACED):
             if Change.OPENED in change or not project.may_train:
                 workspace.turn_to("network")
             applies = project.may_train and (project.experiment or not session.live.uses_truth_table)

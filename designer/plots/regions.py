@@ -57,7 +57,8 @@ class Regions(PlotView):
 
         self.note = ElidedLabel(role="muted")
         self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._chooser.setContentsMargins(10, 0, 10, 0)
+        for part in (self._chooser, self.note):
+            part.setContentsMargins(10, 0, 10, 0)
         self._stage = holding(column(self.plot))
         self.setLayout(column(self._empty, self.brush.bar, self._stage, self._chooser, self.note, spacing=2))
         self.shades = QCheckBox("Shades", self.plot)
@@ -191,7 +192,9 @@ class Regions(PlotView):
                 choice.show_value(axis)
         else:
             self.note.hide()
-        self.plot.keep_square(bool(plane and plane.y is not None))
+        # A table's columns have different units, so a square would only waste the width.
+        table = len(names) > 2 and not self.session.live.uses_truth_table
+        self.plot.keep_square(bool(plane and plane.y is not None) and not table)
 
     def _place_shades(self) -> None:
         """Offer the tick for generated classes, whose short names leave the corner under the axes free."""

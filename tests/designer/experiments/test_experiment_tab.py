@@ -54,6 +54,8 @@ def test_the_tab_waits_for_data_or_for_the_menu(ui):
     assert (main.offered, main.current) == (["network", "experiment"], "network")
     ui.open(xor())
     assert not main.header.isVisible()
+    ui.click(widget=ui.window.data_shelf.tiles["moons"])
+    assert main.header.isVisible()
 
 
 def test_the_window_gives_pythons_numbers_and_leaves_the_network(ui, tmp_path):

@@ -3,6 +3,8 @@
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTableView
 
+from neurodraft.core.building import project_for_data
+from neurodraft.core.data.tables import read_text
 from neurodraft.core.network import edits
 from neurodraft.designer.widgets.fields import NumberField
 
@@ -99,3 +101,11 @@ def test_every_entry_of_the_settings_lists_fits_half_of_a_full_hd_screen(ui):
         choice = ui.find(name, within=settings)
         texts = (choice.itemText(n).split(" (")[0] for n in range(choice.count()))
         assert max(map(choice.fontMetrics().horizontalAdvance, texts)) <= choice.width() - 38
+
+
+def test_the_plot_of_a_table_with_many_inputs_is_360_pixels_wide_too(ui):
+    ui.window.resize(1366, 740)
+    ui.settle()
+    ui.command("reset_layout")
+    ui.open(project_for_data(read_text("a,b,c,y\n1.5,20,3,no\n2.5,40,1,yes\n0.5,10,2,no\n")))
+    assert ui.page("Regions").plot.frame.rect.width() >= 360

@@ -204,12 +204,12 @@ def test_folds_multiply_the_bends(folds, bends):
     recipe = LessonRecipe(inputs=["x"], hidden=hidden, outputs={"y": Neuron("linear", sources)})
     grid = np.linspace(0, 1, 4097)[:, None]
     heights = out(prepare(recipe, Attempt(Project())), grid)
-    assert np.count_nonzero(np.diff(heights, 2)) == bends and says((12, 3), f"{bends:,}")
-    assert folds != 3 or (heights == out(end(12, 3), grid)).all()
+    assert np.count_nonzero(np.diff(heights, 2)) == bends and says((12, 4), f"{bends:,}")
+    assert folds != 3 or (heights == out(end(12, 4), grid)).all()
 
 
 def test_overfitting():
-    big, small, samples = end(12, 4), end(12, 5), end(12, 4).project.samples()
+    big, small, samples = end(12, 5), end(12, 6), end(12, 5).project.samples()
     assert (size(big), size(small), samples.test.sum(), len(samples)) == (61, 7, 15, 30)
     assert (small.project.samples().test == samples.test).all()
     assert typical_miss(net(big), samples) < 0.01 < typical_miss(net(small), samples)
@@ -217,8 +217,8 @@ def test_overfitting():
 
 
 def test_bumps():
-    assert out(end(12, 6), [[1], [3], [6], [9]]) == approx([0, 1, 0, 0], abs=0.01)
-    assert out(end(12, 7), [[1], [3], [6], [9]]) == approx([0, 1, 2, 0], abs=0.01)
+    assert out(end(12, 9), [[1], [3], [6], [9]]) == approx([0, 1, 0, 0], abs=0.01)
+    assert out(end(12, 10), [[1], [3], [6], [9]]) == approx([0, 1, 2, 0], abs=0.01)
 
 
 def test_storage():

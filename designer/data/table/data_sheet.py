@@ -70,10 +70,9 @@ class DataSheet:
         return samples.rows[samples.parts[shown]]
 
     def _answer_headings(self) -> tuple[list[Heading], list[Heading], list[Heading]]:
-        network = self._network
+        network, rule = self._network, self._reading
         if not self._samples or not len(network.outputs):
             return [], [], []
-        rule = self._reading
         no_rows = self._samples.inputs[:0], rule, self._samples.targets[:0]
         names = [column.name for column in predicted_classes(network, *no_rows)]
         classes = [

@@ -216,8 +216,7 @@ class Grid(PlainTable):
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint, /) -> None:
         super().closeEditor(editor, hint)
         if hint == QStyledItemDelegate.EndEditHint.SubmitModelCache:  # Enter goes down, as in a spreadsheet
-            index = self.currentIndex()
-            self.setCurrentIndex(index.siblingAtRow(min(index.row() + 1, self._model.rowCount() - 1)))
+            self.setCurrentIndex(self.moveCursor(self.CursorAction.MoveDown, Qt.KeyboardModifier.NoModifier))
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         index = self.indexAt(event.position().toPoint())

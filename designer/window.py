@@ -139,6 +139,7 @@ class Window(QMainWindow, User):
         add(plots, "hidden space", "Hidden space", "plots.hidden_space:HiddenSpace")
         add(plots, "weights", "Weights", "plots.matrices:Matrices")
         add(plots, "loss surface", "Loss surface", "surface.view:SurfaceView", self.training)
+        plots.shorten("loss surface", "Surface", below=490)
         add(plots, "picture", "Picture", "plots.picture:Picture")
         add(side, "inspector", "Inspector", "inspector.panel:Inspector")
         add(side, "settings", "Settings", "training.settings:SettingsPanel", self.training)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtGui import QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from .basics import column, menu_text, named, row, set_tab_order
@@ -43,6 +43,7 @@ class Tabs(QWidget):
         self.names: list[str] = []
         self.pages: dict[str, QWidget] = {}
         self._makers: dict[str, Callable[[], QWidget]] = {}
+        self._titles: dict[str, tuple[int, str, str]] = {}
         self._stack = QStackedWidget()
         self._corners = row(spacing=0, margins=(0, 0, 8, 0))
         self.header = QFrame()
@@ -91,6 +92,14 @@ class Tabs(QWidget):
     def retitle(self, name: str, title: str) -> None:
         text = menu_text(elided(title, TEXT_SIZE, _WIDEST_TITLE, bold=True))
         self.bar.setTabText(self.names.index(name), text)
+
+    def shorten(self, name: str, short: str, below: int) -> None:
+        """Give a tab a `short` title for while the group is narrower than `below`."""
+        self._titles[name] = below, short, self.bar.tabText(self.names.index(name))
+
+    def resizeEvent(self, _event: QResizeEvent, /) -> None:
+        for name, (below, short, full) in self._titles.items():
+            self.retitle(name, short if self.width() < below else full)
 
     def _turn(self, index: int) -> None:
         name = self.names[index]

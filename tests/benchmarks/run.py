@@ -11,6 +11,7 @@ NAMES += [
     "starting",
     "dragging",
     "layer_heads",
+    "loss_surface",
     "experiments",
     "data_sets",
     "geometry",

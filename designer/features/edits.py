@@ -24,7 +24,7 @@ def usual(session: Session, key: str) -> tuple[str, Formula] | None:
 
 
 def has_feature(session: Session, key: str) -> bool:
-    feature = usual(session, key)
+    feature = usual(session, key) if session.network.structure.formulas else None
     return feature is not None and len(features.find_features(session.network, [feature[1]])) > 0
 
 

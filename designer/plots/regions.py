@@ -83,7 +83,9 @@ class Regions(PlotView):
         if change & (Change.VALUES | Change.PLANE | Change.LOOK) or (held and Change.PROBE in change):
             choice = (self._pointed_id, None) if self._pointed_id else (self._node_id, self._as_classes)
             self.plotted = choose_output(session, *choice)
-            self._resample()
+            # A thumbnail's first map is coarse, so that it shows at once. The full one follows.
+            switched = Change.DATA in change and Change.OPENED not in change
+            self._resample(rough=switched and bool(session.project.data and session.project.data.recipe))
         if change & NEW_POINTS:
             self._arrange()
         if plane:

@@ -149,3 +149,9 @@ def test_a_formula_follows_a_set_with_no_question_and_with_a_small_network(ui, s
     assert len(ui.network.structure.hidden) == 2
     ui.press("Ctrl+Z", "Ctrl+Z")
     assert ui.session.project is before
+
+
+def test_the_full_map_follows_the_first_coarse_one(ui, shelf, qtbot):
+    regions = ui.page("Regions")
+    ui.click(widget=shelf.tiles["moons"])
+    qtbot.waitUntil(lambda: regions.region_map.shown.pixels.shape[1] >= int(regions.plot.frame.rect.width()))

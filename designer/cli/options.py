@@ -1,4 +1,4 @@
-"""Options that several commands share: numbers as people type them, and the project to write."""
+"""Options that several commands share: numbers as people type them, and the projects to read and write."""
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...core.errors import BadInput
 from ...core.files import check_writable
-from ...core.formats.project_file import SUFFIX
+from ...core.formats.project_file import SUFFIX, load
+from ...core.project import Project
 from ...core.text import parse_number
 
 _FIGURES_AND_TABLES = (".png", ".svg", ".pdf", ".csv", ".tsv", ".xlsx", ".arff")
@@ -17,6 +18,18 @@ def number(text: str) -> float:
         return parse_number(text)
     except BadInput as error:
         raise ArgumentTypeError(str(error)) from None
+
+
+def add_network(parser: ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NET", help="a .ndraft file or an ONNX model")
+
+
+def read_network(args: Namespace) -> Project:
+    if not args.network.lower().endswith(".onnx"):
+        return load(args.network)
+    from ...core.formats.convert import read_onnx
+
+    return read_onnx(args.network)
 
 
 def add_output(parser: ArgumentParser, metavar: str, text: str = "the .ndraft file to write") -> None:

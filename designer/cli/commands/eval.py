@@ -3,16 +3,17 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ....core import BadInput, load
+from ....core import BadInput
 from ....core.data.binding import expected_types
 from ....core.errors import no_progress
 from ....core.predicting import Predictions
 from ..data_options import add_data_options, chosen, open_data
+from ..options import add_network, read_network
 from ..progress import print_notes, progress_bar
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NET", help="a .ndraft file or an ONNX model")
+    add_network(parser)
     parser.add_argument("data", metavar="DATA", help="a table with a column for each input")
     parser.add_argument("--all", action="store_true", help="print every node's value")
     parser.add_argument("--classes", action="store_true", help="add the predicted class")
@@ -21,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    project = load(args.network)
+    project = read_network(args)
     table = open_data(args, expected_types(project.network))
     data, keep = chosen(table.data, args, False), table if args.keep else None
     predictions = Predictions(project, data, keep=keep, classes=args.classes, every_node=args.all)

@@ -2,12 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....core import latex, load
+from ....core import latex
 from ....core.analysis.working.notation import USUAL_DIGITS, check_digits
 from ....core.analysis.working.sheet import sheet_for_row
 from ....core.analysis.working.writing import MAX_STEPS, STYLES, written
 from ....core.errors import BadInput, Unsuccessful
 from ..data_options import add_data_options
+from ..options import add_network, read_network
 from ..progress import print_notes
 from ..project_data import with_data
 from ..training_options import add_training_options, with_training_options
@@ -15,7 +16,7 @@ from ..training_options import add_training_options, with_training_options
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("network", metavar="NET", help="a .ndraft file")
+    add_network(parser)
     add("data", metavar="DATA", help="a data file")
     add("--row", type=int, default=1, metavar="N", help="the row to work, counted from 1 (default: 1)")
     add("--digits", type=int, default=USUAL_DIGITS, metavar="N", help="decimal places (default: %(default)s)")
@@ -27,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_digits(args.digits)
-    project = with_training_options(load(args.network), args)
+    project = with_training_options(read_network(args), args)
     project = with_data(project, args)
     sheet = sheet_for_row(project, args.row, args.digits)
     if args.epochs not in (None, 1):

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from ....core import BadInput, load
+from ....core import BadInput
 from ....core.analysis.regions.pieces import formula_text, pieces
 from ....core.errors import listed, quoted, unknown
 from ....core.text import counted, parse_number, short
-from ..options import number
+from ..options import add_network, number, read_network
 from ..progress import progress_bar
 
 _MOST_PIECES = 200_000
@@ -17,7 +17,7 @@ _MOST_PIECES = 200_000
 
 def configure(parser: ArgumentParser) -> None:
     add, corners = parser.add_argument, ("X0", "X1", "Y0", "Y1")
-    add("network", metavar="NET", help="a .ndraft file")
+    add_network(parser)
     add("--box", nargs=4, type=number, required=True, metavar=corners, help="the part of the plane to tile")
     add("--axes", nargs=2, metavar=("X", "Y"), help="the two inputs, when there are more")
     add("--hold", action="append", default=[], metavar="NAME=VALUE", help="another input's value (default 0)")
@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    network = load(args.network).network
+    network = read_network(args).network
     inputs, outputs = network.names(network.inputs), network.names(network.outputs)
     if len(inputs) < 2 or (len(inputs) > 2 and not args.axes):
         advice = " Choose two with --axes X Y." * (len(inputs) > 2)

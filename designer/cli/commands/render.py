@@ -4,15 +4,16 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
 
-from ....core import BadInput, Project, load
+from ....core import BadInput, Project
 from ....core.files import write_bytes
 from ...app import application
+from ..options import add_network, read_network
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NET", help="a .ndraft file")
+    add_network(parser)
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .png, .svg or .pdf file")
     parser.add_argument(
         "--view", choices=("network", "regions", "hidden", "experiment", "window"), default="network"
@@ -26,7 +27,7 @@ def run(args: Namespace) -> None:
         raise BadInput(f"Cannot write “{args.output}”. Its name must end in .png, .svg or .pdf.")
     if args.grey and args.view == "window":
         raise BadInput("The window has no print style. Leave out --grey, or choose another view.")
-    project = load(args.network)
+    project = read_network(args)
     application(display=False)
     write_bytes(args.output, _draw(project, args.view, suffix, args.grey))
 

@@ -4,26 +4,26 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ....core import load
 from ....core.compute.undefined import check_defined
 from ....core.data.learnt import RowMatcher
 from ....core.training.defaults import resolve
 from ....core.training.measures import as_table, measure
 from ....core.training.obstacles import require_targets
 from ..data_options import add_data_options
+from ..options import add_network, read_network
 from ..progress import progress_bar
 from ..project_data import note_gaps, with_data
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NET", help="a .ndraft file")
+    add_network(parser)
     parser.add_argument("data", metavar="DATA", help="a data file with targets")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_data_options(parser)
 
 
 def run(args: Namespace) -> None:
-    project = with_data(load(args.network), args)
+    project = with_data(read_network(args), args)
     samples = project.samples()
     require_targets(project, samples)
     check_defined(project.network, samples.inputs, samples.rows)

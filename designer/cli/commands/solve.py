@@ -3,17 +3,17 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from ....core import Unsuccessful, load, save
+from ....core import Unsuccessful, save
 from ....core.training.solving import Solution, solve
 from ..data_options import add_data_options
-from ..options import add_output, check_output
+from ..options import add_network, add_output, check_output, read_network
 from ..progress import print_notes, progress_bar
 from ..project_data import note_gaps, with_data
 from ..training_options import add_l2_option, report, summary, with_training_options
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NET", help="a .ndraft file")
+    add_network(parser)
     parser.add_argument("data", metavar="DATA", help="a data file")
     add_output(parser, "OUT", "where to save; may be NET")
     parser.add_argument("--seed", type=int, metavar="N", help="for the restarts")
@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_output(args)
-    project = with_data(with_training_options(load(args.network), args), args)
+    project = with_data(with_training_options(read_network(args), args), args)
     note_gaps(project, project.samples())
 
     best: dict[str, Solution] = {}

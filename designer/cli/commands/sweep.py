@@ -3,12 +3,12 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ....core import load
 from ....core.experiments.results import best_text, runs_csv
 from ....core.experiments.running import SweepRunner, with_runs
 from ....core.experiments.variables import NAMES, check_sweep, vary
 from ....core.sweep import Sweep, SweepRun
 from ..data_options import add_data_options
+from ..options import add_network, read_network
 from ..progress import print_notes, progress_bar
 from ..project_data import note_gaps, with_data
 from ..training_options import add_training_options, with_training_options
@@ -18,7 +18,7 @@ _SEEDS = 10
 
 def configure(parser: ArgumentParser) -> None:
     add, names = parser.add_argument, ", ".join(NAMES).replace("_", "-")
-    add("network", metavar="NET", help="a .ndraft file")
+    add_network(parser)
     add("data", metavar="DATA", help="a data file")
     text = f"the values to try, or a range such as 1..8; may repeat. NAME is one of {names}"
     add("--vary", nargs="+", action="append", default=[], metavar=("NAME", "VALUE"), help=text)
@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
     seeds = (1 if args.folds else _SEEDS) if args.seeds is None else args.seeds
     sweep = Sweep(tuple(vary(*words) for words in args.vary), seeds, args.folds, args.start or Sweep().start)
     check_sweep(sweep)
-    project = with_data(with_training_options(load(args.network), args), args)
+    project = with_data(with_training_options(read_network(args), args), args)
     runner = SweepRunner(project, sweep)
     note_gaps(project, runner.samples, split=False)
     print_notes(*runner.experiment.notes)

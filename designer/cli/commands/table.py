@@ -5,19 +5,20 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from ....core import evaluate, load
+from ....core import evaluate
 from ....core.compute.undefined import check_defined
 from ....core.data.truth import check_size, truth_rows
 from ....core.text import csv_text
+from ..options import add_network, read_network
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NET", help="a .ndraft file")
+    add_network(parser)
     parser.add_argument("--signed", action="store_true", help="inputs of ±1, whatever the project has saved")
 
 
 def run(args: Namespace) -> None:
-    project = load(args.network)
+    project = read_network(args)
     network = project.network
     check_size(network)
     rows = truth_rows(len(network.inputs), args.signed or project.signed)

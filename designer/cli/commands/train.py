@@ -3,20 +3,20 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from ....core import load, save
+from ....core import save
 from ....core.text import counted, exact
 from ....core.training.defaults import l2_text, resolve
 from ....core.training.obstacles import refuse_blocked
 from ....core.training.run import train
 from ..data_options import add_data_options
-from ..options import add_output, check_output
+from ..options import add_network, add_output, check_output, read_network
 from ..progress import print_notes, progress_bar
 from ..project_data import note_gaps, with_data
 from ..training_options import add_training_options, report, summary, with_training_options
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NET", help="a .ndraft file")
+    add_network(parser)
     parser.add_argument("data", metavar="DATA", help="a data file")
     add_output(parser, "OUT", "where to save; may be NET")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -26,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_output(args)
-    project = with_data(with_training_options(load(args.network), args), args)
+    project = with_data(with_training_options(read_network(args), args), args)
     samples = project.samples()
     chosen = resolve(project, samples)
     print_notes(*(obstacle.message for obstacle in refuse_blocked(project, samples)))

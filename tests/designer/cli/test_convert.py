@@ -21,3 +21,11 @@ def test_a_failure_leaves_the_old_file(cli):
     assert ".py" in cli("convert", "bad.onnx", "old.tex", "--torch", status=2).err
     assert ".onnx" in cli("convert", "bad.onnx", "out.h5", status=2).err
     assert Path("old.tex").read_text() == "old"
+
+
+def test_a_command_takes_an_onnx_model_for_its_network(cli):
+    save(Project(xor()), "xor.ndraft")
+    cli("convert", "xor.ndraft", "xor.ONNX")
+    Path("xor.csv").write_text(cli("table", "xor.ndraft").out)
+    for command, *rest in (["table"], ["eval", "xor.csv"], ["score", "xor.csv"]):
+        assert cli(command, "xor.ONNX", *rest).out == cli(command, "xor.ndraft", *rest).out

@@ -118,7 +118,7 @@ def test_no_failure_gives_a_traceback(cli, monkeypatch, error, status, message):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr("neurodraft.designer.cli.commands.table.load", fail)
+    monkeypatch.setattr("neurodraft.designer.cli.options.load", fail)
     assert message in cli("table", "net.ndraft", status=status).err
 
 

@@ -1,6 +1,6 @@
 """Everything that Neurodraft knows and computes, without Qt."""
 
-from .compute.undefined import checked_evaluate as evaluate
+from .engine.undefined import checked_evaluate as evaluate
 from .errors import BadInput, NeurodraftError, Unsuccessful
 from .formats.project_file import load, save
 from .network import Network, Node

@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 from msgspec.structs import asdict
 
-from .activations import ACTIVATIONS
 from .data.adoption import adopt
 from .data.binding import bind
 from .data.column import key
@@ -23,6 +22,7 @@ from .data.split import MIN_ROWS_TO_SPLIT, default_test_share, has_rows_to_split
 from .data.summary import require_rows, summarize
 from .errors import BadInput, unknown
 from .features import with_features
+from .formulas.activations import ACTIVATIONS
 from .network import Network
 from .network.edits import Namer, change_nodes
 from .network.layers import layered

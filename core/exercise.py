@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
-from .activations import ACTIVATIONS, Activation
 from .errors import BadInput, unknown
+from .formulas.activations import ACTIVATIONS, Activation
+from .formulas.own_activations import own_activation
 from .network.node import Scaling
-from .own_activations import own_activation
 from .settings import Settings
 
-MOST_TASK_CHARACTERS = 20_000
+MAX_TASK_CHARACTERS = 20_000
 
 
 class Terminal(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -79,9 +79,9 @@ class Exercise(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
 
     def check(self, own: Iterable[str] = ()) -> None:
         """Raise `BadInput` for a rule that is unknown or out of range. It may also name `own` activations."""
-        if len(self.task) > MOST_TASK_CHARACTERS:
+        if len(self.task) > MAX_TASK_CHARACTERS:
             raise BadInput(
-                f"The task has {len(self.task):,} characters, and the limit is {MOST_TASK_CHARACTERS:,}."
+                f"The task has {len(self.task):,} characters, and the limit is {MAX_TASK_CHARACTERS:,}."
             )
         if self.least_right is not None and not 0 < self.least_right <= 1:
             raise BadInput(

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from .project import Project
 
-MOST_STEPS = 1_000
-MOST_BYTES = 200_000_000
+MAX_STEPS = 1_000
+MAX_BYTES = 200_000_000
 _NODE_BYTES = 250
 
 
@@ -44,7 +44,7 @@ class History:
             self._at -= 1
         self._steps[self._at + 1 :] = [_Step(project, label, _added_bytes(self.current, project))]
         total = sum(step.size for step in self._steps)
-        while len(self._steps) > 2 and (len(self._steps) > MOST_STEPS + 1 or total > MOST_BYTES):
+        while len(self._steps) > 2 and (len(self._steps) > MAX_STEPS + 1 or total > MAX_BYTES):
             total -= self._steps.pop(0).size
         self._at = len(self._steps) - 1
 

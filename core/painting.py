@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .answers import AnswerRule
 from .arrays import Floats, Ints
 from .building import with_edited_data
-from .compute.answers import AnswerRule
 from .data import edits
 from .data.column import Column
 from .data.dataset import Dataset

@@ -5,10 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
+from .answers import AnswerRule, reading
 from .arrays import Floats, Ints
-from .compute.answers import AnswerRule, reading
-from .compute.evaluation import evaluate
-from .compute.undefined import check_defined
 from .data.binding import bind, describe_pairing
 from .data.column import Column, key
 from .data.dataset import Dataset
@@ -16,6 +14,8 @@ from .data.gaps import describe_gaps
 from .data.predictions import csv_lines, predicted_classes
 from .data.samples import node_matrix, node_values
 from .data.tables import Table
+from .engine.evaluation import evaluate
+from .engine.undefined import check_defined
 from .errors import BadInput, Progress, no_progress
 from .network import Node
 from .network.edits import Namer

@@ -7,10 +7,10 @@ from typing import Any, Literal
 import msgspec
 
 from .errors import BadInput, unknown
-from .losses import LOSSES
-from .optimizers import OPTIMIZERS
+from .formulas.losses import LOSSES
+from .formulas.optimizers import OPTIMIZERS
 
-MOST_EPOCHS = 1_000_000_000
+MAX_EPOCHS = 1_000_000_000
 
 
 class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -62,8 +62,8 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
             if value is not None and not 0 <= value < 1:
                 raise BadInput(f"The {title} must be at least 0 and below 1, not {value}.")
         for title, value, least, most in (
-            ("number of epochs", self.epochs, 0, MOST_EPOCHS),
-            ("patience", self.patience, 0, MOST_EPOCHS),
+            ("number of epochs", self.epochs, 0, MAX_EPOCHS),
+            ("patience", self.patience, 0, MAX_EPOCHS),
             ("batch size", None if self.batch == "all" else self.batch, 1, 2**63 - 1),
             ("seed", self.seed, 0, 2**63 - 1),
             ("split seed", self.split_seed, 0, 2**63 - 1),

@@ -42,7 +42,7 @@ def test_one_entry_each_is_enough(tmp_path):
     for folder in (package, package / "designer"):
         (folder / "__init__.py").touch()
     for table, entry in ENTRIES.items():
-        path = package / "core" / f"{table}.py"
+        path = package / "core" / "formulas" / f"{table}.py"
         path.write_text(path.read_text("utf-8").replace("_TABLE = (", f"_TABLE = ({entry},"), "utf-8")
     nodes = [{"name": "x", "kind": "input"}, {"name": "y", "kind": "output", "activation": "softsign"}]
     edges = [{"from": "x", "to": "y", "weight": 1}]

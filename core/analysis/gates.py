@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools
-from ..compute.evaluation import evaluate
-from ..compute.ties import settle
 from ..data.truth import GATES, truth_rows
+from ..engine.evaluation import evaluate
+from ..formulas.ties import settle
 from ..network import Network
 from .logic.circuit import essential
 
-MOST_SOURCES = 10
+MAX_SOURCES = 10
 """A neuron that reads more than this is not named: each source doubles the work."""
 
 
@@ -46,7 +46,7 @@ def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
         edges = order[starts[neuron] : starts[neuron + 1]]
         sources = network.sources[edges]
         free = ~structure.is_bias[sources]
-        if not len(edges) or free.sum() > MOST_SOURCES or np.isnan(ends[sources]).any():
+        if not len(edges) or free.sum() > MAX_SOURCES or np.isnan(ends[sources]).any():
             continue
         states = np.zeros((2 ** free.sum(), len(edges)), np.intp)
         states[:, free] = _rows(int(free.sum()))
@@ -63,7 +63,7 @@ def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
 def overall_gates(network: Network, signed: bool = False) -> dict[int, Gate]:
     """Name each neuron's gate in terms of the network's inputs: the output of an XOR network is XOR here."""
     structure, neurons = network.structure, _threshold_neurons(network)
-    if not neurons or len(network.inputs) > MOST_SOURCES:
+    if not neurons or len(network.inputs) > MAX_SOURCES:
         return {}
     values = evaluate(network, truth_rows(len(network.inputs), signed), neurons)
     fires, names = (values > structure.offsets[neurons]).T, network.names(network.inputs)

@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from ..answers import AnswerRule
 from ..arrays import Floats, Ints
-from ..compute.answers import AnswerRule
-from ..compute.evaluation import evaluate
+from ..engine.evaluation import evaluate
 from ..errors import Progress, no_progress
 from ..network import Network
 from ..network.edits import Namer

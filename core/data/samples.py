@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from .. import limits
+from ..answers import AnswerRule, reading
 from ..arrays import Bools, Floats, Ints
-from ..compute.answers import AnswerRule, reading
-from ..compute.plane import span
 from ..errors import BadInput, listed, quoted
+from ..geometry.plane import span
 from ..network import Network, Node
 from ..text import counted, exact, parse_number
 from .column import Column, key

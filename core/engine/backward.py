@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..compute.evaluation import Trace
-from ..compute.plan import Block, plan_for
-from ..losses import LOSSES
+from ..formulas.losses import LOSSES
 from ..network import Network
+from .evaluation import Trace
 from .loss import output_derivatives
 from .parameters import parameters_of
+from .plan import Block, plan_for
 
 _NUMBERS_AT_ONCE = 12_000
 

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..compute.evaluation import Trace
-from ..losses import LOSSES, SOFTMAX_ENTROPY
+from ..formulas.losses import LOSSES, SOFTMAX_ENTROPY
 from ..network import Network
 from ..network.classes import class_groups
+from .evaluation import Trace
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..arrays import Ints
-from ..compute.evaluation import trace
+from ..formulas.optimizers import OPTIMIZERS, penalized
 from ..network import Network
-from ..optimizers import OPTIMIZERS, penalized
 from ..settings import ResolvedSettings
 from .backward import backward, parameter_gradients, perceptron_errors
+from .evaluation import trace
 from .loss import Examples, output_losses
 from .parameters import parameters_of, to_vector
 from .schedule import dropout_masks, rate_at, shuffle_seed, swap_partner

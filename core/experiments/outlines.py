@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..compute.plane import Plane, sample
+from ..geometry.plane import Plane, sample
 from ..network import Network
 
 _CURVE_POINTS, _GRID_POINTS = 120, 56

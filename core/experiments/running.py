@@ -14,10 +14,10 @@ from ..arrays import Ints
 from ..data.samples import Samples
 from ..engine.parameters import to_vector
 from ..errors import BadInput, Progress, no_progress, part_of
+from ..formulas.optimizers import OPTIMIZERS
 from ..network import Network
 from ..network.layers import layered_parameters
 from ..network.starts import randomize
-from ..optimizers import OPTIMIZERS
 from ..project import Project
 from ..settings import ResolvedSettings
 from ..sweep import CURVE_NUMBER, WEIGHT_NUMBER, Experiment, Sweep, SweepRun

@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 
 from .. import limits
-from ..activations import ACTIVATIONS
 from ..errors import BadInput, quoted, unknown
+from ..formulas.activations import ACTIVATIONS
 from ..network.layers import parse_sizes
 from ..network.starts import STARTS
 from ..settings import Settings

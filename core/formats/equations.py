@@ -3,8 +3,8 @@
 import numpy as np
 
 from .. import latex
-from ..activations import Activation
 from ..analysis.working.sums import written_sum
+from ..formulas.activations import Activation
 from ..formulas.printing import as_latex
 from ..formulas.tree import Expression, apply, variable
 from ..network import Network

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..activations import ACTIVATIONS, Activation
 from ..arrays import Bools, Floats, Ints
-from ..compute.plan import plan_for, summed_biases
 from ..engine.parameters import free_biases
+from ..engine.plan import plan_for, summed_biases
 from ..errors import BadInput
+from ..formulas.activations import ACTIVATIONS, Activation
 from ..network import Network
 from ..network.paths import reached
 

@@ -5,8 +5,8 @@ from onnx import ModelProto, helper
 from onnx.reference import ReferenceEvaluator
 
 from ..arrays import Floats
-from ..compute.evaluation import evaluate, trace
-from ..compute.plan import summed_biases
+from ..engine.evaluation import evaluate, trace
+from ..engine.plan import summed_biases
 from ..formulas.tree import parts
 from ..network import Network
 

@@ -8,7 +8,6 @@ import msgspec
 import numpy as np
 
 from .. import limits
-from ..activations import DEFAULT_SLOPE
 from ..data import truth
 from ..data.adoption import adopt
 from ..data.column import Column
@@ -17,9 +16,10 @@ from ..errors import BadInput, Progress, no_progress, quoted, unknown
 from ..exercise import Exercise
 from ..experiments.variables import check_sweep
 from ..files import FilePath, about, read_bytes, write_bytes
+from ..formulas.activations import DEFAULT_SLOPE
+from ..formulas.own_activations import own_activation
 from ..network import Network, Node
 from ..network.layout import free_spot, tidy
-from ..own_activations import own_activation
 from ..project import Project
 from ..settings import Settings
 from ..sweep import Experiment, SweepRun

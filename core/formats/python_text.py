@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..activations import Activation
+from ..formulas.activations import Activation
 from ..formulas.exports import Library, python_lines
 from ..formulas.operations import TIE, TIE_FLOAT32
 from ..network import Network

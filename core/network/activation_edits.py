@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
-from ..activations import Activation
 from ..errors import BadInput, listed, quoted
-from ..own_activations import MAX_NAME_LENGTH, own_activation
+from ..formulas.activations import Activation
+from ..formulas.own_activations import MAX_NAME_LENGTH, own_activation
 from .model import Network
 from .node import Node
 

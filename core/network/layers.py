@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from .. import limits
-from ..activations import Activation
 from ..errors import BadInput, quoted
+from ..formulas.activations import Activation
 from ..text import counted
 from .edits import Namer
 from .layout import tidy

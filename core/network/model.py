@@ -9,9 +9,9 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
-from ..activations import Activation
 from ..arrays import Bools, Floats, Ints, frozen, indices
 from ..errors import BadInput, unknown
+from ..formulas.activations import Activation
 from .feature_names import with_renamed_inputs
 from .node import Node
 from .rules import FARTHEST, activation_table, check_edges, check_nodes

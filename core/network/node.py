@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from ..activations import DEFAULT_SLOPE
+from ..formulas.activations import DEFAULT_SLOPE
 
 Kind = Literal["input", "hidden", "bias", "output", "feature"]
 Combine = Literal["sum", "product"]

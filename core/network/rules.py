@@ -8,9 +8,9 @@ from typing import get_args
 import numpy as np
 
 from .. import limits
-from ..activations import ACTIVATIONS, Activation
 from ..arrays import Floats
 from ..errors import BadInput, quoted, unknown
+from ..formulas.activations import ACTIVATIONS, Activation
 from .node import Combine, Kind, Node
 from .structure import Structure
 

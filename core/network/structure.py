@@ -6,9 +6,9 @@ from typing import get_args
 
 import numpy as np
 
-from ..activations import Activation
 from ..arrays import Bools, Floats, Ints, grouped, order_of
 from ..errors import BadInput, quoted
+from ..formulas.activations import Activation
 from ..formulas.typed import Formula
 from .node import Kind, Node
 

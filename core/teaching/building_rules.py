@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..activations import DEFAULT_SLOPE
 from ..errors import quoted
+from ..formulas.activations import DEFAULT_SLOPE
 from ..formulas.parsing import written_name
 from ..formulas.printing import as_text
 from ..network import Network, Node, Scaling

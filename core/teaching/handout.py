@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..activations import DEFAULT_SLOPE
 from ..data.dataset import Dataset
 from ..data.samples import column_of
 from ..errors import BadInput, quoted
 from ..exercise import Exercise, Terminal
+from ..formulas.activations import DEFAULT_SLOPE
 from ..network import Network, edits
 from ..network.activation_edits import without_unused_activations
 from ..network.starts import randomize

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..answers import AnswerRule
 from ..arrays import Bools, Floats
-from ..compute.answers import AnswerRule
-from ..compute.evaluation import evaluate, trace
-from ..compute.ties import reaches
-from ..compute.undefined import check_defined
 from ..data.samples import Samples
+from ..engine.evaluation import evaluate, trace
 from ..engine.loss import output_losses
+from ..engine.undefined import check_defined
 from ..errors import BadInput, Progress, no_progress
-from ..losses import LOSSES
+from ..formulas.losses import LOSSES
+from ..formulas.ties import reaches
 from ..network import Network
 from ..text import exact, short
 from ..training.targets import UnsuitableLoss, loss_targets

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..data.samples import Samples
 from ..engine.parameters import learners
+from ..formulas.optimizers import OPTIMIZERS
 from ..network import Network
-from ..optimizers import OPTIMIZERS
 from ..project import Project
 from ..settings import ResolvedSettings, Settings
 from ..text import exact

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..answers import AnswerRule
 from ..arrays import Bools, Floats, Ints
-from ..compute.answers import AnswerRule
-from ..compute.evaluation import evaluate
 from ..data.fingerprints import fingerprints
 from ..data.samples import Samples
+from ..engine.evaluation import evaluate
 from ..errors import BadInput, Progress, no_progress
 from ..network import Network
 from ..text import exact, percent, short

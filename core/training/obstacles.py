@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Ints, indices
-from ..compute.undefined import check_defined
 from ..data.samples import Samples, node_matrix
 from ..data.split import USUAL_TEST_SHARE
 from ..engine.parameters import learners
+from ..engine.undefined import check_defined
 from ..errors import BadInput, listed
 from ..network import Network, edits, layer_edits
 from ..network.paths import reached

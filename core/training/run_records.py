@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..losses import LOSSES
-from ..optimizers import OPTIMIZERS
+from ..formulas.losses import LOSSES
+from ..formulas.optimizers import OPTIMIZERS
 from ..project import Project
 from ..settings import ResolvedSettings
 from ..text import csv_text, exact, percent

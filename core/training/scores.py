@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..answers import right_rows
 from ..arrays import Bools, Floats, Ints
-from ..compute.answers import right_rows
-from ..compute.evaluation import trace
 from ..data.samples import Samples
+from ..engine.evaluation import trace
 from ..engine.loss import output_losses
 from ..errors import Progress, no_progress
 from ..network import Network

@@ -6,7 +6,7 @@ from ..arrays import Bools, Floats
 from ..data.samples import Samples
 from ..engine.loss import Examples
 from ..errors import BadInput, listed
-from ..losses import MARGIN_LOSSES
+from ..formulas.losses import MARGIN_LOSSES
 from ..network import Network
 from ..network.classes import class_groups
 

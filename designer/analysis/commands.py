@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...core.compute.lines import first_layer, threshold_sum
 from ...core.errors import quoted
+from ...core.geometry.lines import first_layer, threshold_sum
 from ...core.network import Network
 from ...core.text import short
 from ..commands.command import Command, CommandContext, Entry, may_train

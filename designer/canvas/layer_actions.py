@@ -7,8 +7,8 @@ from random import randrange
 import numpy as np
 from PySide6.QtWidgets import QMenu
 
-from ...core.activations import ACTIVATIONS
 from ...core.arrays import Ints
+from ...core.formulas.activations import ACTIVATIONS
 from ...core.network import Network, layer_edits
 from ..document.large_edits import rewire
 from ..document.own_activations import offer_own_activations

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from ...core.arrays import Bools, Floats, Ints
-from ...core.compute.plane import Plane, sample
-from ...core.compute.shading import Shading
+from ...core.geometry.plane import Plane, sample
+from ...core.geometry.shading import Shading
 from ...core.network import Network
 from ..widgets.painting import image_of, shaded
 

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace, _ActionsContainer
 from typing import Any
 
-from ...core.losses import LOSSES
+from ...core.formulas.losses import LOSSES
+from ...core.formulas.optimizers import OPTIMIZERS
 from ...core.network.starts import STARTS
-from ...core.optimizers import OPTIMIZERS
 from ...core.project import Project
 from ...core.settings import ResolvedSettings, Settings
 from ...core.training.measures import as_table, finite_or_none, measure_split

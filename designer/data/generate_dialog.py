@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
 
-from ...core.compute.plane import Box, span
 from ...core.data.dataset import Dataset
 from ...core.data.generators import GENERATORS, make_data, true_curve
 from ...core.data.recipe import Recipe
 from ...core.errors import BadInput, Progress
+from ...core.geometry.plane import Box, span
 from ...core.text import exact, parse_number, whole_number
 from ..document.session import Session
 from ..plots.plot import Plot

@@ -7,13 +7,13 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...core.answers import AnswerRule, reading
 from ...core.arrays import Floats, indices
-from ...core.compute.answers import AnswerRule, reading
-from ...core.compute.evaluation import Trace, trace
-from ...core.compute.plane import Box, Plane, span
-from ...core.compute.shading import Shading, shading
 from ...core.data.samples import Samples
+from ...core.engine.evaluation import Trace, trace
 from ...core.errors import BadInput
+from ...core.geometry.plane import Box, Plane, span
+from ...core.geometry.shading import Shading, shading
 from ...core.project import Project
 from .changes import Change
 from .document import Document

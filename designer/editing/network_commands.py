@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtWidgets import QMenu
 
-from ...core.activations import ACTIVATIONS
+from ...core.formulas.activations import ACTIVATIONS
 from ...core.network import Kind, Network, bias_forms, edits, layer_edits, layout
 from ..canvas.layer_actions import LayerEdit
 from ..commands.command import Command, CommandContext, Entry, Submenu, has_network

@@ -5,11 +5,11 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from ...core.compute.plane import Box
-from ...core.compute.shading import shading
 from ...core.errors import BadInput
 from ...core.experiments.results import run_name, run_text
 from ...core.experiments.variants import fits, network_of
+from ...core.geometry.plane import Box
+from ...core.geometry.shading import shading
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View

@@ -5,8 +5,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ...core.activations import softmax
 from ...core.arrays import Floats
+from ...core.formulas.activations import softmax
 from ...core.network import Network
 from ..widgets.painting import draw_lines, set_style, smooth_painter
 from ..widgets.theme import pen, theme

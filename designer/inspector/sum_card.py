@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ...core.analysis.working.sums import rounded_sum, sum_in_numbers
-from ...core.compute.evaluation import Trace
+from ...core.engine.evaluation import Trace
 from ...core.network import Network
 from ...core.text import short
 from ..widgets.painting import elided, set_style, smooth_painter, text_width

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from ...core import painting
 from ...core.arrays import Floats
-from ...core.compute.plane import Box
 from ...core.errors import BadInput
+from ...core.geometry.plane import Box
 from ...core.text import short
 from ..document.changes import Change
 from ..document.gesture import Gesture

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from ...core.arrays import Floats
-from ...core.compute.evaluation import evaluate
-from ...core.compute.plane import Plane, sample
+from ...core.engine.evaluation import evaluate
+from ...core.geometry.plane import Plane, sample
 from ...core.text import short
 from ..widgets.painting import draw_lines
 from ..widgets.theme import pen, theme

@@ -14,9 +14,9 @@ from ...core.analysis.regions.hidden_space import (
     project_layer,
 )
 from ...core.arrays import Ints, indices
-from ...core.compute.lines import Slice
-from ...core.compute.plane import Plane
 from ...core.errors import Progress, listed, quoted
+from ...core.geometry.lines import Slice
+from ...core.geometry.plane import Plane
 from ..document.changes import Change
 from ..document.session import Session
 from ..tasks.background import Background

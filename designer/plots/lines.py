@@ -11,9 +11,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from ...core.analysis.regions.line_edits import LineDrag, flipped, with_line_of
 from ...core.arrays import Floats, Ints, indices
-from ...core.compute.lines import Slice, crossing, sum_lines
-from ...core.compute.plane import Box
 from ...core.errors import quoted
+from ...core.geometry.lines import Slice, crossing, sum_lines
+from ...core.geometry.plane import Box
 from ..document.document import on_network
 from ..document.gesture import ClickOrDrag, Gesture
 from ..widgets.painting import around, distances, draw_arrowhead, draw_text, elided, set_style, text_width

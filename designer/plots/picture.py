@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 
-from ...core.compute.evaluation import evaluate
 from ...core.data.picture import levels_of, picture_of
+from ...core.engine.evaluation import evaluate
 from ...core.network.layers import parameter_counts
 from ...core.text import counted, short
 from ..document.changes import Change

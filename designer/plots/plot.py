@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 
 from ...core.arrays import Floats
-from ...core.compute.plane import Box
+from ...core.geometry.plane import Box
 from ..document.gesture import Gesture
 from ..document.session import Session
 from ..widgets.painting import elided, set_style, text_width

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.analysis.regions.exact import ranked_by_sums
+from ...core.answers import AnswerRule
 from ...core.arrays import Floats, Ints, indices
-from ...core.compute.answers import AnswerRule
-from ...core.compute.lines import threshold_sum
-from ...core.compute.shading import Shading
-from ...core.compute.ties import reaches
+from ...core.formulas.ties import reaches
+from ...core.geometry.lines import threshold_sum
+from ...core.geometry.shading import Shading
 from ...core.network import Network
 from ...core.text import short
 from ..document.session import Session

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from ...core.arrays import Bools, Floats, Ints, indices
-from ...core.compute.plane import Plane
 from ...core.data.truth import truth_rows, truth_targets
 from ...core.errors import BadInput
+from ...core.geometry.plane import Plane
 from ..document.session import Session
 from ..widgets.painting import set_style
 from ..widgets.theme import blend, pen, theme

@@ -7,8 +7,8 @@ from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
 from ...core.arrays import Floats
-from ...core.compute.lines import crossing
-from ...core.compute.plane import Plane
+from ...core.geometry.lines import crossing
+from ...core.geometry.plane import Plane
 from ...core.text import short
 from ..tasks.background import Background
 from ..widgets.painting import polygon, set_style

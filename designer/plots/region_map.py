@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from ...core.analysis.regions.pieces import formula_text
-from ...core.compute.evaluation import evaluate
-from ...core.compute.plane import Plane
+from ...core.engine.evaluation import evaluate
+from ...core.geometry.plane import Plane
 from ...core.text import counted, short
 from ..document.large_edits import has_many_edges
 from ..tasks.background import Background

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor
 from ...core.analysis.regions.exact import ExactRegions, exact_regions
 from ...core.analysis.regions.pieces import NoPieces, TooManyPieces
 from ...core.arrays import Floats, Ints
-from ...core.compute.plane import Box, Plane, sample
 from ...core.errors import Progress
+from ...core.geometry.plane import Box, Plane, sample
 from ..widgets.painting import colored, shaded
 from ..widgets.theme import theme
 from .plotted_output import PlottedOutput

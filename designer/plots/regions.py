@@ -8,8 +8,8 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from ...core.arrays import indices
-from ...core.compute.lines import Slice, first_layer
-from ...core.compute.plane import Box, Plane, span
+from ...core.geometry.lines import Slice, first_layer
+from ...core.geometry.plane import Box, Plane, span
 from ...core.text import in_formula, short
 from ..document.changes import Change
 from ..document.session import Session

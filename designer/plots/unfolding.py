@@ -11,7 +11,7 @@ from ...core.analysis.regions.hidden_space import Projection, input_grid
 from ...core.analysis.regions.pieces import Pieces
 from ...core.analysis.regions.polygons import Polygons
 from ...core.arrays import Floats, Ints
-from ...core.compute.plane import Box, Plane
+from ...core.geometry.plane import Box, Plane
 from ...core.text import short
 from ..widgets.painting import draw_lines
 from ..widgets.theme import pen, theme, tint

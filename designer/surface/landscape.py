@@ -7,10 +7,10 @@ import numpy as np
 
 from ...core.analysis.surface.descents import Descent, box_of_paths, descend, race
 from ...core.analysis.surface.surfaces import LossGrid, RunSurface, Surface, WeightSurface
-from ...core.compute.plane import Box
 from ...core.data.samples import Samples
 from ...core.engine.parameters import to_vector
 from ...core.errors import Progress
+from ...core.geometry.plane import Box
 from ...core.network import Network
 from ...core.project import Project
 from ...core.training.run import Run

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMenu
 from ...core.analysis.surface import entries as choosing
 from ...core.analysis.surface.descents import RACERS, USUAL_RACERS, USUAL_STEPS
 from ...core.analysis.surface.surfaces import RunSurface
-from ...core.compute.plane import Box
 from ...core.errors import BadInput, no_progress
-from ...core.losses import LOSSES
+from ...core.formulas.losses import LOSSES
+from ...core.geometry.plane import Box
 from ...core.text import counted, short
 from ..document.changes import Change
 from ..document.session import Session

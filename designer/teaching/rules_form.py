@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QWidget
 
 from ...core.errors import BadInput
 from ...core.exercise import Exercise
-from ...core.losses import LOSSES
+from ...core.formulas.losses import LOSSES
 from ...core.network import Network
 from ...core.text import exact, parse_number, whole_number
 from ..widgets.basics import Choice, menu_button, menu_text, named, offer, set_tab_order

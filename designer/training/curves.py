@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats
-from ...core.compute.plane import Box
+from ...core.geometry.plane import Box
 from ...core.text import short
 from ...core.training.run_records import RunRecord, run_names
 from ..document.changes import Change

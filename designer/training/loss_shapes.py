@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...core.compute.plane import Box
-from ...core.losses import LOSSES
+from ...core.formulas.losses import LOSSES
+from ...core.geometry.plane import Box
 from ...core.training.defaults import resolve
 from ..document.changes import Change
 from ..document.session import Session

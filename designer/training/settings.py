@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QLineEdit, QMenu, QSizePolicy, QWidget
 
-from ...core.losses import LOSSES
-from ...core.optimizers import OPTIMIZERS
+from ...core.formulas.losses import LOSSES
+from ...core.formulas.optimizers import OPTIMIZERS
 from ...core.settings import Settings
 from ...core.text import exact, parse_number, short, whole_number
 from ...core.training.defaults import resolve

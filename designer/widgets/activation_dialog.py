@@ -8,10 +8,10 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from ...core.activations import Activation
 from ...core.errors import BadInput, quoted
+from ...core.formulas.activations import Activation
+from ...core.formulas.own_activations import MAX_NAME_LENGTH, check_name, curve, own_activation, remarks
 from ...core.network import Network
-from ...core.own_activations import MAX_NAME_LENGTH, check_name, curve, own_activation, remarks
 from ...core.text import short
 from .basics import label, link, named, row, set_role
 from .dialogs import Dialog

@@ -6,7 +6,7 @@ from timing import medians
 from windows import row, window_on
 
 from neurodraft.core.analysis.regions.exact import exact_regions
-from neurodraft.core.compute.plane import Box, Plane
+from neurodraft.core.geometry.plane import Box, Plane
 from neurodraft.core.network.layers import layered
 
 

@@ -12,7 +12,6 @@ from learning import project_for
 from timing import medians, seconds
 
 from neurodraft.core import Network, Node, Project, evaluate, load, save
-from neurodraft.core.activations import ACTIVATIONS
 from neurodraft.core.analysis.logic.boolean_task import task_of_formula
 from neurodraft.core.analysis.logic.synthesis import synthesize
 from neurodraft.core.analysis.problems import find_problems
@@ -20,11 +19,12 @@ from neurodraft.core.analysis.regions.pieces import pieces
 from neurodraft.core.analysis.working.sheet import sheet_for_row
 from neurodraft.core.analysis.working.writing import written
 from neurodraft.core.formats.convert import EXPORTS, open_any
-from neurodraft.core.losses import LOSSES
+from neurodraft.core.formulas.activations import ACTIVATIONS
+from neurodraft.core.formulas.losses import LOSSES
+from neurodraft.core.formulas.optimizers import OPTIMIZERS
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.layout import tidy
-from neurodraft.core.optimizers import OPTIMIZERS
 from neurodraft.core.training.run import Run
 from neurodraft.designer.cli.main import main
 

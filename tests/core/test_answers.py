@@ -4,8 +4,8 @@ from networks import build, random_network
 
 from neurodraft.core import Node, evaluate
 from neurodraft.core.analysis.working.sums import sum_in_numbers
-from neurodraft.core.compute.answers import reading, right_rows
-from neurodraft.core.compute.plane import Box, Plane, sample
+from neurodraft.core.answers import reading, right_rows
+from neurodraft.core.geometry.plane import Box, Plane, sample
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neurodraft.core import BadInput, Project, load, save
-from neurodraft.core.compute.plane import Box, Plane, restricted
 from neurodraft.core.data.column import Column
 from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.errors import Cancelled
 from neurodraft.core.formats.project_file import dumps, loads
+from neurodraft.core.geometry.plane import Box, Plane, restricted
 from neurodraft.core.network.layers import layered
 from neurodraft.core.text import exact, exact_each, with_newlines
 

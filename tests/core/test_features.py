@@ -19,14 +19,14 @@ from neurodraft.core.building import (
     with_refitted_scaling,
     with_test_share,
 )
-from neurodraft.core.compute.lines import first_layer
-from neurodraft.core.compute.plane import Box, Plane, sample
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.features import degree_of, with_degree, with_features
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.formulas.typed import Formula
+from neurodraft.core.geometry.lines import first_layer
+from neurodraft.core.geometry.plane import Box, Plane, sample
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.switching import with_generated_data
 from neurodraft.core.teaching.handout import hand_out

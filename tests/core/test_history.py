@@ -12,5 +12,5 @@ def test_history_is_bounded_by_steps_and_by_memory(monkeypatch):
         return sum(1 for _ in iter(lambda: past.undo_label and (past.undo() or True), None))
 
     assert steps_kept(xor(), 1_100) == 1_000
-    monkeypatch.setattr(history, "MOST_BYTES", 100_000)
+    monkeypatch.setattr(history, "MAX_BYTES", 100_000)
     assert steps_kept(layers.layered([100, 10]), 50) < 15

@@ -6,9 +6,9 @@ from networks import xor
 
 from neurodraft.core import BadInput, Project, limits, load, save
 from neurodraft.core.analysis.regions.pieces import TooManyPieces, pieces
-from neurodraft.core.compute.plane import Box
 from neurodraft.core.data.picture import picture_data
 from neurodraft.core.exercise import Exercise
+from neurodraft.core.geometry.plane import Box
 
 
 def test_pixels():

@@ -59,7 +59,7 @@ KEYS = [
     "F6",
 ]
 KEYS += "Ctrl+Z Ctrl+Z Ctrl+Shift+Z Ctrl+A Ctrl+C Ctrl+X Ctrl+V Ctrl+D Ctrl+S Ctrl+0".split()  # noqa: SIM905
-_MOST_NODES = 60
+_MAX_NODES = 60
 
 
 def write_files(folder):
@@ -114,7 +114,7 @@ class Monkey:
             for other in [window for window in Window.all if window is not ui.window]:
                 other.session.document.open(Project())
                 other.close()
-            if len(ui.network.nodes) > _MOST_NODES:
+            if len(ui.network.nodes) > _MAX_NODES:
                 ui.document.open(Project(random_network(self.rng.randrange(99), inputs=2, hidden=3)))
             self.check()
 

@@ -6,9 +6,9 @@ import torch
 from networks import SMOOTH, build, random_network
 
 from neurodraft.core import Node, Project, evaluate
-from neurodraft.core.activations import ACTIVATIONS
 from neurodraft.core.formats.matrix_layers import MatrixForm
 from neurodraft.core.formats.torch_code import torch_code
+from neurodraft.core.formulas.activations import ACTIVATIONS
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.activation_edits import define_activation
 

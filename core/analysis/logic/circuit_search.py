@@ -17,7 +17,7 @@ from .integer_program import hidden_layer
 
 _HEAVIEST = 16
 """The bound on an output's weights during the search, which keeps the whole numbers small."""
-_MOST_CELLS = 4_000_000
+_MAX_CELLS = 4_000_000
 _DIRECTIONS = 2_000
 _LONGEST_CALL = 1.0
 """Seconds. A program cannot be interrupted, so a stopped search may linger for this long."""
@@ -120,7 +120,7 @@ class CircuitSearch:
 
     def _swap(self, patience: int) -> None:
         """Drop a few neurons, and add the most useful ones until the outputs are right with one fewer."""
-        if len(self._bits) * min(len(self.best.hidden), 100) > _MOST_CELLS:
+        if len(self._bits) * min(len(self.best.hidden), 100) > _MAX_CELLS:
             return
         # The first trial starts from nothing. Each later one starts from part of the nearest miss so far.
         stalled, least, nearest, trial = 0, np.inf, self.best.hidden, self.best.hidden[:0]
@@ -163,7 +163,7 @@ class CircuitSearch:
     def _most_useful(self, pulls: Floats) -> Floats:
         """Find a neuron with small weights that agrees best with the rows' pulls."""
         rows, width = np.flatnonzero(pulls.any(axis=1)), self._bits.shape[1]
-        count = max(min(_DIRECTIONS, _MOST_CELLS // 4 // max(len(rows), 1)), 1)
+        count = max(min(_DIRECTIONS, _MAX_CELLS // 4 // max(len(rows), 1)), 1)
         top = int(self._rng.integers(1, 3))
         if (2 * top + 1) ** width <= count:
             directions = np.array(list(product(range(-top, top + 1), repeat=width)))

@@ -16,7 +16,7 @@ weights that do so, n + 1 sums are ±½, or 0 and 1 once ½ is added to the bias
 is then one determinant of 0s and 1s over another, which is at least 1 in size. The upper one has the bias's
 column of ones, so it reduces to n × n.
 """
-_MOST_PRODUCTS = 600
+_MAX_PRODUCTS = 600
 
 
 def hidden_layer(bits: Floats, table: Floats, size: int, seconds: float) -> Circuit | bool:
@@ -27,7 +27,7 @@ def hidden_layer(bits: Floats, table: Floats, size: int, seconds: float) -> Circ
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     (rows, inputs), outputs = bits.shape, table.shape[1]
-    if rows * size * outputs > _MOST_PRODUCTS:
+    if rows * size * outputs > _MAX_PRODUCTS:
         return False
     inner, outer = (_NEEDED[min(count, len(_NEEDED) - 1)] for count in (inputs, inputs + size))
     low: list[float] = []

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...answers import AnswerRule, right_rows
 from ...arrays import Bools, Floats, indices
-from ...compute.answers import AnswerRule, right_rows
-from ...compute.evaluation import Trace, trace
 from ...data.samples import Samples
+from ...engine.evaluation import Trace, trace
 from ...errors import BadInput, Progress, listed, no_progress
 from ...network import Network
 from ...project import Project

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compute.evaluation import trace
 from ...data.scaling import standardizing
 from ...engine.backward import backward
+from ...engine.evaluation import trace
 from ...engine.parameters import learners, to_vector
-from ...losses import MARGIN_LOSSES
+from ...formulas.losses import MARGIN_LOSSES
 from ...network import Network, Scaling, edits
 from ...network.paths import reached
 from ...network.starts import is_untrained

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...compute.evaluation import evaluate
+from ...engine.evaluation import evaluate
 from ...engine.parameters import learners
 from ...network import Network, edits
 from ...text import counted

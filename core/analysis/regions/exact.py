@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compute.lines import threshold_sum
-from ...compute.plane import Box, Plane, evaluate_on
 from ...errors import Progress, no_progress
+from ...geometry.lines import threshold_sum
+from ...geometry.plane import Box, Plane, evaluate_on
 from ...network import Network
 from .pieces import NotPiecewiseLinear, Pieces, pieces
 from .polygons import ROUNDING, Polygons

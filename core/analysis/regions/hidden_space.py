@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...compute.evaluation import evaluate
-from ...compute.plan import summed_biases
-from ...compute.plane import Box, Plane, evaluate_on, span
+from ...engine.evaluation import evaluate
+from ...engine.plan import summed_biases
 from ...errors import Progress, no_progress
+from ...geometry.plane import Box, Plane, evaluate_on, span
 from ...network import Network
 
 Angle = Literal["neurons", "components", "output"]

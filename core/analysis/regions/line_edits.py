@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats
-from ...compute.lines import Slice
-from ...compute.plane import Box
 from ...errors import BadInput, listed, quoted
+from ...geometry.lines import Slice
+from ...geometry.plane import Box
 from ...network import Network, edits
 from ...text import short
 
@@ -16,7 +16,7 @@ _NEAR = 0.015
 """A line snaps when that moves it by less than this share of the view."""
 _NEAR_TURN = 0.045
 """A weight snaps when it is off by less than this share of the larger weight."""
-_MOST_GROWTH = 50.0
+_MAX_GROWTH = 50.0
 """Against a fixed number, a free weight would grow without bound. One drag stops at this factor."""
 
 
@@ -203,7 +203,7 @@ class LineDrag:
 
     def _with(self, weights: Floats, anchor: Floats, snap: bool) -> Network | None:
         """Set `weights`, and any unlocked bias such that the line runs through `anchor`."""
-        if not 0 < self._size(weights) <= _MOST_GROWTH * self._size(self._weights):
+        if not 0 < self._size(weights) <= _MAX_GROWTH * self._size(self._weights):
             return None
         network = edits.set_weights(self.network, self._edges[self._free], weights[self._free])
         if not self._bias:

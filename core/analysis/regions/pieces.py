@@ -7,18 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...activations import softmax
 from ...arrays import Floats, indices
-from ...compute.ties import settle
 from ...errors import BadInput, Progress, no_progress, quoted
+from ...formulas.activations import softmax
+from ...formulas.ties import settle
 from ...network import Network
 from ...text import MINUS, short
 from .piece_plan import PieceLevel, piece_plan
 from .polygons import ROUNDING, Polygons
 
-MOST_PIECES = 5_000
+MAX_PIECES = 5_000
 """As many as a plot can work out and draw while a weight is dragged."""
-_MOST_FORMULAS = 10_000_000
+_MAX_FORMULAS = 10_000_000
 """Pieces times the nodes in hand, which bounds the memory."""
 _TILE_FORMULAS = 100_000
 
@@ -92,7 +92,7 @@ def pieces(
     axes: Sequence[int] = (0, 1),
     probe: ArrayLike | None = None,
     sums: bool = False,
-    most: int = MOST_PIECES,
+    most: int = MAX_PIECES,
     progress: Progress = no_progress,
 ) -> Pieces:
     """Tile `box` (x0, x1, y0, y1) with the pieces on which the outputs, or `nodes`, are affine.
@@ -124,7 +124,7 @@ def pieces(
         given[:, 2] -= structure.offsets
         held, polygons = (given / structure.scales[:, None])[plan.given, None], Polygons.box(x0, x1, y0, y1)
         for number, level in enumerate(plan.levels):
-            room = min(most, _MOST_FORMULAS // (len(held) + len(level.nodes)))
+            room = min(most, _MAX_FORMULAS // (len(held) + len(level.nodes)))
 
             def tick(share: float, done: int = number) -> None:
                 progress((done + share) / len(plan.levels))

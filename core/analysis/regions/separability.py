@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Bools, Floats, Ints
-from ...compute.ties import settle
 from ...errors import BadInput, Progress, Unsuccessful, no_progress
+from ...formulas.ties import settle
 
 _NOISE = 1e-14
 """A gap below this share of the numbers around it is rounding error: the classes touch."""

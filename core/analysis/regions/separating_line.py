@@ -4,8 +4,8 @@ import numpy as np
 
 from ... import limits
 from ...arrays import Ints
-from ...compute.plan import summed_biases
 from ...data.dataset import Dataset, key
+from ...engine.plan import summed_biases
 from ...errors import BadInput, Progress, listed, no_progress, quoted, unknown
 from ...network import Network, edits
 from ...project import Project

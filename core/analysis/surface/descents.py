@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats
-from ...compute.plane import Box
 from ...errors import BadInput, Progress, no_progress, part_of, unknown
-from ...optimizers import OPTIMIZERS
+from ...formulas.optimizers import OPTIMIZERS
+from ...geometry.plane import Box
 from ...project import Project
 from ...settings import ResolvedSettings
 from ...text import short

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats
-from ...compute.plane import Box
 from ...data.samples import Samples
 from ...engine.parameters import to_vector
 from ...engine.trainer import Trainer
 from ...engine.training import trainer_for
 from ...errors import BadInput, Progress, no_progress
+from ...geometry.plane import Box
 from ...network import Network
 from ...project import Project
 from ...settings import ResolvedSettings

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from ...arrays import Floats
+from ...formulas.losses import LOSSES, MARGIN_LOSSES, form_of
 from ...formulas.tree import apply, number, variable
-from ...losses import LOSSES, MARGIN_LOSSES, form_of
 from ...network.classes import class_groups
 from .forward_steps import ForwardSteps
 from .notation import MAX_TERMS, Line, Quantity, Step, combined, defining, filled

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Floats
-from ...compute.evaluation import trace
+from ...engine.evaluation import trace
 from ...formulas.typed import with_safe_decisions
 from ...network import Network
 from ...network.feature_names import name_for

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ...arrays import Floats
-from ...compute.evaluation import Trace
+from ...engine.evaluation import Trace
 from ...errors import BadInput, quoted
 from ...network import Network, edits
 from ...text import counted, parse_number, short

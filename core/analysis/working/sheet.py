@@ -13,7 +13,7 @@ from ...arrays import Bools, Floats, Ints, indices, order_of
 from ...data.samples import Samples
 from ...engine.schedule import dropout_masks
 from ...errors import BadInput, Progress, no_progress
-from ...losses import LOSSES, MARGIN_LOSSES
+from ...formulas.losses import LOSSES, MARGIN_LOSSES
 from ...project import Project
 from ...settings import ResolvedSettings
 from ...text import counted, short

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...compute.evaluation import trace
 from ...data.samples import Samples
 from ...engine.backward import Backward, backward, perceptron_errors
+from ...engine.evaluation import trace
 from ...engine.loss import output_losses
 from ...engine.parameters import free_biases
 from ...engine.schedule import dropout_masks, rate_at
 from ...errors import BadInput
+from ...formulas.optimizers import OPTIMIZERS, penalized
 from ...network import Network
-from ...optimizers import OPTIMIZERS, penalized
 from ...settings import ResolvedSettings
 from ...training.targets import loss_targets
 from .notation import MAX_TERMS

@@ -1,6 +1,6 @@
 """The steps for one weight or bias: its gradient, and its update."""
 
-from ...optimizers import OPTIMIZERS
+from ...formulas.optimizers import OPTIMIZERS
 from ...text import short
 from .backward_steps import BackwardSteps
 from .forward_steps import ForwardSteps

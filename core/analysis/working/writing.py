@@ -8,11 +8,11 @@ import numpy as np
 
 from ... import latex
 from ...errors import Progress, no_progress
+from ...formulas.losses import LOSSES
+from ...formulas.optimizers import OPTIMIZERS
 from ...formulas.printing import LatexPrinter, TextPrinter
 from ...formulas.tree import Expression, variable
-from ...losses import LOSSES
 from ...network import Network
-from ...optimizers import OPTIMIZERS
 from ...text import MINUS, in_formula
 from .notation import Line, Step, first_terms, in_full
 from .sheet import Sheet

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compute.plan import Block, Level
-from ...losses import LOSSES, SOFTMAX_ENTROPY, Loss
+from ...formulas.losses import LOSSES, SOFTMAX_ENTROPY, Loss
+from ...formulas.optimizers import OPTIMIZERS, Optimizer
 from ...network import Network
 from ...network.classes import class_groups
-from ...optimizers import OPTIMIZERS, Optimizer
 from ..parameters import parameters_of
+from ..plan import Block, Level
 from ..trainer import FIRST, GRADIENT, VALUE
 from . import operations as op
 from .compiler import Compiler

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ...activations import Activation
 from ...arrays import Floats, Ints
-from ...compute.plan import Block, Level, plan_for
+from ...formulas.activations import Activation
 from ...network import Network
 from ...network.structure import Structure
+from ..plan import Block, Level, plan_for
 from . import operations as op
 from .compiler import Compiler
 from .halves import offer_half, take_until

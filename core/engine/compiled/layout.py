@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Ints
-from ...compute.plan import Block, plan_for
 from ...network.structure import Structure
+from ..plan import Block, plan_for
 from .memory import FIRST_CELL, padded
 
 _CELLS_PER_EDGE = 5

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ...activations import Activation
-from ...compute.ties import settle
-from ...losses import Loss
-from ...optimizers import Optimizer, penalized
+from ...formulas.activations import Activation
+from ...formulas.losses import Loss
+from ...formulas.optimizers import Optimizer, penalized
+from ...formulas.ties import settle
 from .routines import TapeOperation, sweep
 
 FIXED, BIAS, WEIGHT = 0.0, 1.0, 2.0

@@ -7,7 +7,7 @@ import numpy as np
 
 from ... import limits
 from ...arrays import Floats
-from ...compute.evaluation import evaluate
+from ...engine.evaluation import evaluate
 from ...errors import BadInput, Progress
 from ...network import Network
 from ...text import short

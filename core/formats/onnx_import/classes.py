@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ...answers import reading
 from ...arrays import Floats
-from ...compute.answers import reading
-from ...compute.evaluation import evaluate
+from ...engine.evaluation import evaluate
 from ...errors import BadInput, no_progress, quoted
 from ...network import Network
 from ...network.edits import change_nodes

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...activations import ACTIVATIONS, DEFAULT_SLOPE, Activation
 from ...arrays import Floats
+from ...formulas.activations import ACTIVATIONS, DEFAULT_SLOPE, Activation
 from .linear_tensor import Sums, Tensor
 from .neurons import Neurons
 from .steps import OnnxStep

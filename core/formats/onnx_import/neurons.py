@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import limits
-from ...activations import DEFAULT_SLOPE
 from ...arrays import Bools, Floats, Ints
+from ...formulas.activations import DEFAULT_SLOPE
 from ...network import Network, Node, Scaling
 from .linear_tensor import COLUMNS, ONE, Sums
 from .steps import OnnxStep

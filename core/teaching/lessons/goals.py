@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...activations import ACTIVATIONS
+from ...answers import right_rows
 from ...arrays import Floats
-from ...compute.answers import right_rows
-from ...compute.evaluation import evaluate
 from ...data.samples import Samples
+from ...engine.evaluation import evaluate
 from ...errors import BadInput
 from ...experiments.variables import key_of, title_of
 from ...experiments.variants import fits
-from ...losses import LOSSES
+from ...formulas.activations import ACTIVATIONS
+from ...formulas.losses import LOSSES
+from ...formulas.optimizers import OPTIMIZERS
 from ...network import Network
 from ...network.layers import parameter_counts
-from ...optimizers import OPTIMIZERS
 from ...project import Project
 from ...text import counted, short
 from ...training.defaults import resolve

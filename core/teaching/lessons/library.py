@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from ...activations import ACTIVATIONS
 from ...errors import BadInput, quoted, unknown
 from ...files import about, read_bytes
+from ...formulas.activations import ACTIVATIONS
 from ...text import decode
 from .schema import Goal, Lesson
 

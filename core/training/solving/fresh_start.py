@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
-from ...compute.evaluation import trace
+from ...engine.evaluation import trace
 from ...engine.parameters import to_vector
 from ...errors import Progress
 from ...network.starts import randomize

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compute.evaluation import Trace, trace
 from ...engine.backward import jacobian
+from ...engine.evaluation import Trace, trace
 from ...engine.loss import output_losses
 from ...engine.parameters import with_vector
 from ...errors import Progress

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...compute.evaluation import evaluate
+from ...engine.evaluation import evaluate
 from ...engine.parameters import with_vector
 from ...engine.training import trainer_for
 from ...errors import Progress

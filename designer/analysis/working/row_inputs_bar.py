@@ -11,8 +11,8 @@ from ....core.analysis.working.notation import in_full
 from ....core.analysis.working.sheet import Sheet
 from ....core.arrays import Floats
 from ....core.errors import BadInput, listed
-from ....core.losses import LOSSES
-from ....core.optimizers import OPTIMIZERS
+from ....core.formulas.losses import LOSSES
+from ....core.formulas.optimizers import OPTIMIZERS
 from ....core.text import counted, parse_number, short
 from ...document.session import Session
 from ...document.shared_edits import change_settings

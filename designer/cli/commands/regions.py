@@ -12,7 +12,7 @@ from ....core.text import counted, parse_number, short
 from ..options import add_network, number, read_network
 from ..progress import progress_bar
 
-_MOST_PIECES = 200_000
+_MAX_PIECES = 200_000
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -46,7 +46,7 @@ def run(args: Namespace) -> None:
         probe[place(name)] = parse_number(value)
     with progress_bar("Cutting") as progress:
         plane = [place(name) for name in axes]
-        found = pieces(network, args.box, axes=plane, probe=probe, most=_MOST_PIECES, progress=progress)
+        found = pieces(network, args.box, axes=plane, probe=probe, most=_MAX_PIECES, progress=progress)
     listing = [
         {"polygon": corners.tolist(), "outputs": dict(zip(outputs, formulas, strict=True))}
         for corners, formulas in zip(found.polygons.corners(), found.formulas.tolist(), strict=True)

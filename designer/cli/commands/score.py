@@ -4,8 +4,8 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ....core.compute.undefined import check_defined
 from ....core.data.learnt import RowMatcher
+from ....core.engine.undefined import check_defined
 from ....core.training.defaults import resolve
 from ....core.training.measures import as_table, measure
 from ....core.training.obstacles import require_targets

@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from ....core import evaluate
-from ....core.compute.undefined import check_defined
 from ....core.data.truth import check_size, truth_rows
+from ....core.engine.undefined import check_defined
 from ....core.text import csv_text
 from ..options import add_network, read_network
 

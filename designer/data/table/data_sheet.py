@@ -10,12 +10,12 @@ import numpy as np
 
 from ....core.arrays import Floats, Ints
 from ....core.building import with_edited_data
-from ....core.compute.evaluation import evaluate
 from ....core.data import edits
 from ....core.data.column import Column
 from ....core.data.dataset import Dataset
 from ....core.data.predictions import predicted_classes
 from ....core.data.samples import node_matrix
+from ....core.engine.evaluation import evaluate
 from ....core.errors import BadInput
 from ....core.network import Network
 from ....core.text import MINUS, exact, inert, short

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
+from ....core.answers import right_rows
 from ....core.arrays import Bools, Floats
-from ....core.compute.answers import right_rows
-from ....core.compute.evaluation import evaluate
 from ....core.data.truth import check_size, truth_rows, truth_targets
+from ....core.engine.evaluation import evaluate
 from ....core.errors import BadInput
 from ....core.network import Kind
 from ....core.text import parse_number, short

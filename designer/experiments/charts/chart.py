@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ....core.arrays import Floats
-from ....core.compute.plane import Box
+from ....core.geometry.plane import Box
 from ....core.sweep import SweepRun
 from ....core.text import percent, short
 from ...plots.markers import draw_markers

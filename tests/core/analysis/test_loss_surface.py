@@ -9,9 +9,9 @@ from neurodraft.core.analysis.surface import entries as choosing
 from neurodraft.core.analysis.surface.descents import descend, race
 from neurodraft.core.analysis.surface.surfaces import LossGrid, RunSurface, WeightSurface
 from neurodraft.core.building import project_for_data
-from neurodraft.core.compute.plane import Box
 from neurodraft.core.data.generators import generate
 from neurodraft.core.engine.parameters import to_vector, with_vector
+from neurodraft.core.geometry.plane import Box
 from neurodraft.core.training.run import Run
 from neurodraft.core.training.scores import score
 

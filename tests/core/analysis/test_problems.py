@@ -9,8 +9,8 @@ from neurodraft.core import Node, Project, evaluate, load
 from neurodraft.core.analysis.problems import find_problems
 from neurodraft.core.analysis.problems.bounds import highest_sums
 from neurodraft.core.building import project_for_data
-from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.data.generators import generate
+from neurodraft.core.engine.evaluation import trace
 from neurodraft.core.features import with_features
 from neurodraft.core.formulas.typed import Formula
 from neurodraft.core.network import Scaling, edits

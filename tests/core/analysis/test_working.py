@@ -13,11 +13,11 @@ from neurodraft.core.analysis.working.notation import places
 from neurodraft.core.analysis.working.sheet import Sheet, sheet_for_row
 from neurodraft.core.analysis.working.writing import written
 from neurodraft.core.errors import BadInput
+from neurodraft.core.formulas.losses import LOSSES
+from neurodraft.core.formulas.optimizers import OPTIMIZERS
 from neurodraft.core.formulas.printing import as_text
-from neurodraft.core.losses import LOSSES
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.layers import layered
-from neurodraft.core.optimizers import OPTIMIZERS
 from neurodraft.core.settings import Settings
 from neurodraft.core.training.run import Run
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from networks import REFERENCE, build, random_network, reference_values
 
 from neurodraft.core import Network, Node, evaluate
-from neurodraft.core.compute import evaluation
+from neurodraft.core.engine import evaluation
 from neurodraft.core.engine.compiled import evaluation as compiled_evaluation
+from neurodraft.core.formulas.own_activations import own_activation
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.node import Scaling
-from neurodraft.core.own_activations import own_activation
 
 
 def both(network, rows, ties=False):

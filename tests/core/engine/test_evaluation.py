@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from networks import REFERENCE, SMOOTH, build, random_network, reference_values, xor
 
 from neurodraft.core import BadInput, Network, Node, evaluate
-from neurodraft.core.activations import ACTIVATIONS
-from neurodraft.core.compute.evaluation import trace
+from neurodraft.core.engine.evaluation import trace
+from neurodraft.core.formulas.activations import ACTIVATIONS
 from neurodraft.core.network import Scaling
 from neurodraft.core.network.layers import layered
 

@@ -8,9 +8,9 @@ from learning import REFERENCE_LOSSES, project_for
 from networks import SMOOTH, build, random_network, reference_values
 
 from neurodraft.core import Node
-from neurodraft.core.activations import ACTIVATIONS
 from neurodraft.core.engine.parameters import to_vector, with_vector
 from neurodraft.core.engine.training import trainer_for
+from neurodraft.core.formulas.activations import ACTIVATIONS
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.node import Scaling

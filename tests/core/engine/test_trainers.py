@@ -10,17 +10,17 @@ from learning import REFERENCE_LOSSES, project_for
 from networks import SMOOTH, build, random_network
 
 from neurodraft.core import BadInput, Node
-from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.engine.backward import jacobian
 from neurodraft.core.engine.compiled import trainer as compiled
 from neurodraft.core.engine.compiled.compiler import Compiler
+from neurodraft.core.engine.evaluation import trace
 from neurodraft.core.engine.numpy_trainer import NumpyTrainer
 from neurodraft.core.engine.parameters import to_vector, with_vector
 from neurodraft.core.engine.schedule import dropout_masks
 from neurodraft.core.engine.training import trainer_for
+from neurodraft.core.formulas.optimizers import OPTIMIZERS
+from neurodraft.core.formulas.own_activations import own_activation
 from neurodraft.core.network.layers import layered
-from neurodraft.core.optimizers import OPTIMIZERS
-from neurodraft.core.own_activations import own_activation
 from neurodraft.core.settings import ResolvedSettings
 from neurodraft.core.training.run import Run, train
 from neurodraft.core.training.targets import examples_of

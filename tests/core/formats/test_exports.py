@@ -11,10 +11,10 @@ from networks import build, random_network, reference_values, xor
 from onnxruntime import InferenceSession
 
 from neurodraft.core import BadInput, Node, Project, evaluate, latex
-from neurodraft.core.activations import ACTIVATIONS
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.formats.convert import EXPORTS, export, open_any
 from neurodraft.core.formats.project_file import dumps
+from neurodraft.core.formulas.activations import ACTIVATIONS
 from neurodraft.core.network import Scaling
 from neurodraft.core.network.layers import layered
 

@@ -9,7 +9,7 @@ from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 from onnxruntime import InferenceSession
 
 from neurodraft.core import BadInput, evaluate
-from neurodraft.core.compute.answers import reading
+from neurodraft.core.answers import reading
 from neurodraft.core.errors import no_progress
 from neurodraft.core.formats.convert import export, open_any, read_onnx
 

@@ -8,11 +8,11 @@ from lessons import end, stage, start
 from pytest import approx
 
 from neurodraft.core import Project, evaluate
-from neurodraft.core.activations import ACTIVATIONS
 from neurodraft.core.analysis.regions.separability import separate
 from neurodraft.core.analysis.surface.descents import descend, race
 from neurodraft.core.analysis.surface.surfaces import WeightSurface
-from neurodraft.core.compute.evaluation import trace
+from neurodraft.core.engine.evaluation import trace
+from neurodraft.core.formulas.activations import ACTIVATIONS
 from neurodraft.core.network.layers import parameter_counts, pyramid_size
 from neurodraft.core.teaching.lessons.goals import passes, typical_miss
 from neurodraft.core.teaching.lessons.recipes import Attempt, prepare, press

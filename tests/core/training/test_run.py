@@ -12,8 +12,8 @@ from networks import build, random_network
 from neurodraft.core import BadInput, Node
 from neurodraft.core.engine.parameters import to_vector
 from neurodraft.core.errors import Cancelled
+from neurodraft.core.formulas.optimizers import OPTIMIZERS
 from neurodraft.core.network.layers import layered
-from neurodraft.core.optimizers import OPTIMIZERS
 from neurodraft.core.settings import Settings
 from neurodraft.core.training.measures import measure
 from neurodraft.core.training.run import Diverged, Run, train

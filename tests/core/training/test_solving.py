@@ -10,13 +10,13 @@ from networks import SMOOTH, build, random_network, reference_values, xor
 
 from neurodraft.core import BadInput, Node, Project, evaluate, load, save
 from neurodraft.core.building import project_for_data
-from neurodraft.core.compute.evaluation import trace
 from neurodraft.core.data.binding import bind
 from neurodraft.core.data.column import Column
 from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.truth import truth_rows
 from neurodraft.core.engine.backward import jacobian
+from neurodraft.core.engine.evaluation import trace
 from neurodraft.core.engine.parameters import to_vector, with_vector
 from neurodraft.core.errors import Cancelled
 from neurodraft.core.network.layers import layered

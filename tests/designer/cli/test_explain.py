@@ -6,9 +6,9 @@ import pytest
 from networks import SMOOTH, build, random_network, xor
 
 from neurodraft.core import Node, Project, save
-from neurodraft.core.losses import LOSSES
+from neurodraft.core.formulas.losses import LOSSES
+from neurodraft.core.formulas.optimizers import OPTIMIZERS
 from neurodraft.core.network import Scaling, edits
-from neurodraft.core.optimizers import OPTIMIZERS
 
 
 def test_mazurs_published_numbers_appear(cli):

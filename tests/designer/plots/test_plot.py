@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QRegion
 
-from neurodraft.core.compute.plane import Box
+from neurodraft.core.geometry.plane import Box
 
 
 def test_the_inside_of_a_plot_is_painted_alone_as_it_is_with_its_axes(ui):

@@ -5,7 +5,7 @@ from networks import build, random_network, xor
 from neurodraft.core import Node, evaluate
 from neurodraft.core.analysis.regions.exact import exact_regions
 from neurodraft.core.analysis.regions.pieces import NotPiecewiseLinear
-from neurodraft.core.compute.plane import Box, Plane
+from neurodraft.core.geometry.plane import Box, Plane
 
 PLANE = Plane(0, 1, Box(-2, 2, -2, 2), np.zeros(2))
 

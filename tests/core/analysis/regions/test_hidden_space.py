@@ -4,8 +4,8 @@ from networks import build, xor
 
 from neurodraft.core import Node, evaluate
 from neurodraft.core.analysis.regions.hidden_space import layer_nodes, principal, project_layer
-from neurodraft.core.compute.evaluation import trace
-from neurodraft.core.compute.plane import Box, Plane
+from neurodraft.core.engine.evaluation import trace
+from neurodraft.core.geometry.plane import Box, Plane
 from neurodraft.core.network.layers import layered
 
 PLANE = Plane(0, 1, Box(-0.5, 1.5, -0.5, 1.5), np.zeros(2))

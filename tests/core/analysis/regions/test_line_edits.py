@@ -6,8 +6,8 @@ from networks import build, reference_values
 
 from neurodraft.core import BadInput, Node
 from neurodraft.core.analysis.regions.line_edits import LineDrag, flipped, snapped
-from neurodraft.core.compute.lines import Slice, threshold_sum
-from neurodraft.core.compute.plane import Box, Plane
+from neurodraft.core.geometry.lines import Slice, threshold_sum
+from neurodraft.core.geometry.plane import Box, Plane
 from neurodraft.core.network.node import Scaling
 
 UNIT = Box(-0.5, 1.5, -0.5, 1.5)

@@ -14,7 +14,7 @@ from neurodraft.core.analysis.regions.pieces import (
     formula_text,
     pieces,
 )
-from neurodraft.core.compute.evaluation import trace
+from neurodraft.core.engine.evaluation import trace
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.layers import layered
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats
-from .formulas.arithmetic import compute, stable_form
-from .formulas.derivatives import derivative
-from .formulas.parsing import built_in
-from .formulas.tree import Expression, number, rewrite, substitute, variable, variables
+from ..arrays import Floats
+from .arithmetic import compute, stable_form
+from .derivatives import derivative
+from .parsing import built_in
+from .tree import Expression, number, rewrite, substitute, variable, variables
 
 DEFAULT_SLOPE = 0.01
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from .formulas.arithmetic import compute
-from .formulas.derivatives import derivative
-from .formulas.parsing import built_in
-from .formulas.tree import Expression
+from .arithmetic import compute
+from .derivatives import derivative
+from .parsing import built_in
+from .tree import Expression
 
 
 @dataclass(frozen=True)

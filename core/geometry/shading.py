@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..answers import AnswerRule
 from ..arrays import Floats, Ints
 from ..network import Network
-from .answers import AnswerRule
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from ..engine.evaluation import evaluate
 from ..network import Network, Node
 from ..network.structure import Structure
-from .evaluation import evaluate
 
 
 class Box(NamedTuple):

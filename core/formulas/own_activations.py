@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Floats
+from ..errors import BadInput, quoted
+from ..text import short
 from .activations import ACTIVATIONS, Activation
-from .arrays import Floats
-from .errors import BadInput, quoted
-from .formulas.arithmetic import stable_form
-from .formulas.parsing import COMPARISONS, parse
-from .formulas.tokens import BOOLEAN_WORDS, FormulaError
-from .formulas.tree import Expression, fold, parts
-from .formulas.typed import with_safe_decisions
-from .text import short
+from .arithmetic import stable_form
+from .parsing import COMPARISONS, parse
+from .tokens import BOOLEAN_WORDS, FormulaError
+from .tree import Expression, fold, parts
+from .typed import with_safe_decisions
 
 MAX_NAME_LENGTH = 40
 _JUMPING = (*COMPARISONS, *BOOLEAN_WORDS, "if", "floor", "sign", "atan2")

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..activations import Activation
 from ..arrays import Floats, Ints
+from ..formulas.activations import Activation
 from ..network import Network
 from .plane import Box, Plane
 

@@ -16,16 +16,16 @@ from neurodraft.core.analysis.regions.pieces import NotPiecewiseLinear, pieces
 from neurodraft.core.analysis.working.sheet import Sheet
 from neurodraft.core.analysis.working.writing import written
 from neurodraft.core.building import with_new_network
-from neurodraft.core.compute import evaluation
-from neurodraft.core.compute.undefined import check_defined
+from neurodraft.core.engine import evaluation
+from neurodraft.core.engine.undefined import check_defined
 from neurodraft.core.errors import Unsuccessful
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.formats.convert import EXPORTS, export, open_any
 from neurodraft.core.formats.project_file import dumps, loads
+from neurodraft.core.formulas.own_activations import curve, own_activation, remarks
 from neurodraft.core.network import edits
 from neurodraft.core.network.activation_edits import define_activation, remove_activation
 from neurodraft.core.network.layers import layered
-from neurodraft.core.own_activations import curve, own_activation, remarks
 from neurodraft.core.predicting import Predictions
 from neurodraft.core.teaching.handout import hand_out
 from neurodraft.core.teaching.marking import mark

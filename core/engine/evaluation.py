@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..activations import softmax
 from ..arrays import Floats, Ints, indices
-from ..engine.compiled import CANNOT_COMPILE
 from ..errors import BadInput, listed
+from ..formulas.activations import softmax
+from ..formulas.ties import settle
 from ..network import Network
 from ..network.structure import Structure
 from ..text import counted
+from .compiled import CANNOT_COMPILE
 from .plan import Block, plan_for, summed_biases
-from .ties import settle
 
 _TILE_NUMBERS = 32_768
 """A level's values for one tile of rows should fit the processor's cache."""
@@ -87,7 +87,7 @@ def _worth_compiling(structure: Structure, rows: int) -> bool:
 def _compiled(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Floats:
     """Do the same as `_with_numpy`, but for rounding."""
     try:
-        from ..engine.compiled.evaluation import evaluation_program
+        from .compiled.evaluation import evaluation_program
 
         values, overflowed = evaluation_program(network.structure, ties).run(network, inputs, slots)
     except CANNOT_COMPILE:

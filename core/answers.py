@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..losses import MARGIN_LOSSES
-from ..network import Network, Node, Scaling
-from ..network.classes import class_groups
-from .evaluation import evaluate
-from .ties import reaches
+from .arrays import Bools, Floats, Ints
+from .engine.evaluation import evaluate
+from .formulas.losses import MARGIN_LOSSES
+from .formulas.ties import reaches
+from .network import Network, Node, Scaling
+from .network.classes import class_groups
 
 
 @dataclass(frozen=True)

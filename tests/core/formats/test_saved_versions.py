@@ -12,7 +12,7 @@ from neurodraft.core import evaluate, load
 from neurodraft.core.formats.project_file import dumps
 from neurodraft.core.formats.project_schema import VERSION, File
 
-FOLDER = Path(__file__).parent.parent / "saved"
+FOLDER = Path(__file__).parents[2] / "saved"
 SAVED = sorted(FOLDER.glob("*.ndraft"))
 
 

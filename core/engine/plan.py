@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..activations import Activation
 from ..arrays import Floats, Ints, order_of
+from ..formulas.activations import Activation
 from ..network import Network
 from ..network.structure import Structure
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..formulas.arithmetic import compute
-from ..formulas.parsing import built_in
+from .arithmetic import compute
+from .parsing import built_in
 
 
 def settle(total: Any, size: Any) -> Any:

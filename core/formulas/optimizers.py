@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .formulas.arithmetic import compute
-from .formulas.parsing import built_in
-from .formulas.tree import Expression, apply, rewrite, variables
+from .arithmetic import compute
+from .parsing import built_in
+from .tree import Expression, apply, rewrite, variables
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,0 @@
-"""What a network computes: activations, evaluation, right answers and regions."""

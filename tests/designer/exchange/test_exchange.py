@@ -49,6 +49,8 @@ def test_the_dialog_saves_and_copies(ui, tmp_path):
     ui.press("Ctrl+Shift+E")
     ui.find("Figure").setFocus()
     ui.press("End")
+    assert "no experiment" in QApplication.activeModalWidget().preview.text()
+    ui.press("Up")
     assert "nothing" in QApplication.activeModalWidget().preview.text()
     ui.press("Home")
     ui.push("Copy")

@@ -46,7 +46,7 @@ def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle
     """List what hinders training, blockers first. A fix can uncover another, so ask again after it."""
     try:
         samples = project.samples() if samples is None else samples
-        chosen = resolve(project, samples)
+        settings = resolve(project, samples)
     except BadInput as error:
         return [Obstacle("no_data", str(error))]
     network = project.network
@@ -57,16 +57,16 @@ def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle
         check_defined(network, samples.inputs, samples.rows)
     except BadInput as error:
         return [Obstacle("undefined", str(error))]
-    found += _gradient(network, network.outputs[has_targets(samples)], chosen.optimizer == "perceptron")
+    found += _gradient(network, network.outputs[has_targets(samples)], settings.optimizer == "perceptron")
     try:
-        loss_targets(network, samples, chosen.loss)
+        loss_targets(network, samples, settings.loss)
     except UnsuitableLoss as error:
         fix = partial(Project.with_settings, loss=None)
         found.append(Obstacle("loss", error.reason, (), True, "Use a loss that fits", fix, error.advice))
-    if chosen.optimizer != "perceptron":
+    if settings.optimizer != "perceptron":
         found += _equal_weights(network)
     found += _missing_biases(network)
-    found += _validation(project, samples, chosen.keep_best)
+    found += _validation(project, samples, settings.keep_best)
     return sorted(found, key=lambda obstacle: not obstacle.blocks)
 
 

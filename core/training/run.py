@@ -32,8 +32,8 @@ _TIMELINE_BYTES = 64_000_000
 class Diverged(Unsuccessful):
     """The loss exploded. `network` has the last finite weights, and `rate` is one to try instead."""
 
-    def __init__(self, network: Network, chosen: ResolvedSettings, what: str) -> None:
-        self.network, self.rate = network, float(f"{chosen.rate / 10:.3g}")
+    def __init__(self, network: Network, settings: ResolvedSettings, what: str) -> None:
+        self.network, self.rate = network, float(f"{settings.rate / 10:.3g}")
         super().__init__(
             f"Training diverged {what}. Try a lower rate, such as {exact(self.rate)}, or scale the data."
         )
@@ -95,11 +95,11 @@ class Run:
 
     def choose(self, progress: Progress = no_progress) -> None:
         """Let the guard choose an open L2, and go back to the start. `progress` may call `advance`."""
-        if self.chosen.l2_source == "open":
-            self._restart(with_best_l2(self.project.network, self.samples, self.chosen, progress))
+        if self.settings.l2_source == "open":
+            self._restart(with_best_l2(self.project.network, self.samples, self.settings, progress))
 
     def _restart(self, settings: ResolvedSettings) -> None:
-        self.chosen, rows = settings, np.flatnonzero(self.samples.training)
+        self.settings, rows = settings, np.flatnonzero(self.samples.training)
         self._trainer = trainer_for(self.project.network, self._examples, settings, rows)
         self.rows = len(rows)
         self.diverged: Diverged | None = None
@@ -124,7 +124,7 @@ class Run:
     @property
     def out_of_patience(self) -> bool:
         """Whether the patience has run out just here."""
-        best, patience = self._best, self.chosen.patience
+        best, patience = self._best, self.settings.patience
         return bool(best and patience and best.found.ends_patience(self.seen / self.rows, patience)[0])
 
     @property
@@ -140,13 +140,13 @@ class Run:
     @property
     def end(self) -> int:
         """`seen` after the chosen number of epochs. A run may go on past it."""
-        return self.chosen.epochs * self.rows
+        return self.settings.epochs * self.rows
 
     def after(self, unit: Unit, count: int = 1) -> int:
         """Return what `seen` is at the end of the `count`th next row, batch or epoch."""
         if unit == "row":
             return self.seen + count
-        size = self.rows if unit == "epoch" else self.chosen.batch
+        size = self.rows if unit == "epoch" else self.settings.batch
         epochs, batches = divmod(self.seen % self.rows // size + count, math.ceil(self.rows / size))
         return (self.epoch + epochs) * self.rows + batches * size
 
@@ -172,7 +172,7 @@ class Run:
                 for own in self.network().own_activations:
                     if own.can_be_undefined and own.name in self.network().structure.activations:
                         what += f", or a sum came to where {quoted(own.text)} has no finite value"
-                self.diverged = Diverged(self.network(), self.chosen, what)
+                self.diverged = Diverged(self.network(), self.settings, what)
             elif self._best and self.seen % self.rows == 0:
                 self._validate()
             if due is not None and self.seen == due * self.rows:
@@ -188,11 +188,11 @@ class Run:
         if self.diverged or not self.seen:
             return
         start = self.project.network
-        scorer = self._scorer or Scorer(start, self.samples, self.chosen.loss, CURVE_ROWS)
+        scorer = self._scorer or Scorer(start, self.samples, self.settings.loss, CURVE_ROWS)
         if scorer.has_exploded(start, last := scorer(self.network()).loss):
             first = scorer(start).loss
             what = f"by epoch {max(self.epoch, 1):,}: the loss grew from {short(first)} to {short(last)}"
-            self.diverged = Diverged(self.network(), self.chosen, what)
+            self.diverged = Diverged(self.network(), self.settings, what)
 
     def now(self) -> Checkpoint:
         return Checkpoint(self.seen, self._trainer.snapshot(), self._best)
@@ -210,7 +210,7 @@ class Run:
 
     def score(self, progress: Progress = no_progress) -> Score:
         """On every row, with the weights that are kept."""
-        return score(self.network_of(self.kept()), self.samples, self.chosen.loss, progress)
+        return score(self.network_of(self.kept()), self.samples, self.settings.loss, progress)
 
     def curves(self, until: Checkpoint | None = None, progress: Progress = no_progress) -> Curves:
         """Score each checkpoint, or those up to `until`. A part with over 2,000 rows is sampled."""
@@ -256,7 +256,7 @@ class Run:
 class Trained:
     project: Project
     """The project that was given, with the trained network."""
-    chosen: ResolvedSettings
+    settings: ResolvedSettings
     score: Score
     warnings: list[Obstacle]
     epochs: int
@@ -268,9 +268,9 @@ class Trained:
 def train(project: Project, progress: Progress = no_progress) -> Trained:
     """Train for the project's epochs, or until its patience ends. Raises `BadInput`, or `Diverged`."""
     run = Run(project, record=False, preview=True)
-    first = CHOOSING_SHARE if run.chosen.l2_source == "open" else 0
+    first = CHOOSING_SHARE if run.settings.l2_source == "open" else 0
     # Scoring costs about as much as one more epoch.
-    last = 1 - (1 - first) / (run.chosen.epochs + 1)
+    last = 1 - (1 - first) / (run.settings.epochs + 1)
     run.choose(part_of(progress, 0, first))
     run.advance(run.end, progress=part_of(progress, first, last))
     run.check_loss()
@@ -278,7 +278,7 @@ def train(project: Project, progress: Progress = no_progress) -> Trained:
         raise run.diverged
     result = run.score(part_of(progress, last, 1))
     if not math.isfinite(result.loss):
-        raise Diverged(run.network(), run.chosen, "on some rows: their loss grew too large to hold")
+        raise Diverged(run.network(), run.settings, "on some rows: their loss grew too large to hold")
     kept = run.kept()
     project = run.project.with_network(run.network_of(kept))
-    return Trained(project, run.chosen, result, run.warnings, run.epoch, kept.best_epoch)
+    return Trained(project, run.settings, result, run.warnings, run.epoch, kept.best_epoch)

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 @dataclass(eq=False)
 class RunRecord:
     number: int
-    chosen: ResolvedSettings
+    settings: ResolvedSettings
     setting_texts: dict[str, str]
     """From `describe_run`."""
     solve: bool = False
-    """Whether it was Solve. Then `epochs` counts steps, and only the loss and L2 in `chosen` apply."""
+    """Whether it was Solve. Then `epochs` counts steps, and only the loss and L2 in `settings` apply."""
     epochs: float = 0
     curves: "Curves | None" = None
     diverged: bool = False
@@ -31,7 +31,7 @@ class RunRecord:
 
 
 def describe_run(
-    project: Project, chosen: ResolvedSettings, solve: bool = False, after: int | None = None
+    project: Project, settings: ResolvedSettings, solve: bool = False, after: int | None = None
 ) -> dict[str, str]:
     """Put in words each thing in which runs can differ. `after` is the run whose weights it starts from."""
     network, saved = project.network, project.training
@@ -41,24 +41,26 @@ def describe_run(
         "layers": "-".join(str(len(layer)) for layer in structure.layers),
         "activation": "/".join(activations),
         "features": "/".join(network.names(structure.features)),
-        "loss": LOSSES[chosen.loss].title,
-        "l2": f"L2 {exact(chosen.l2) if chosen.l2_source == 'given' else 'auto'}",
+        "loss": LOSSES[settings.loss].title,
+        "l2": f"L2 {exact(settings.l2) if settings.l2_source == 'given' else 'auto'}",
         "validation": f"validation {percent(saved.validation_share)}" * bool(saved.validation_share),
         "test": f"test {percent(saved.test_share or 0)}",
         "rows": f"{len(project.data or ()):,} rows",
-        "seed": f"seed {chosen.seed}",
+        "seed": f"seed {settings.seed}",
         "start": f"after run {after}" if after else "",
     }
     if solve:
         return texts
     return {
-        "optimizer": OPTIMIZERS[chosen.optimizer].short_title or OPTIMIZERS[chosen.optimizer].title,
-        "rate": f"rate {exact(chosen.rate)}" + " falling" * bool(chosen.decay_updates),
-        "momentum": f"momentum {exact(chosen.momentum)}",
-        "batch": f"batch {chosen.batch:,}" + " summed" * chosen.sum + " in order" * chosen.in_order,
-        "l1": f"L1 {exact(chosen.l1)}",
-        "dropout": f"dropout {exact(chosen.dropout)}",
-        "patience": f"patience {chosen.patience:,}" if chosen.patience else "keep best" * chosen.keep_best,
+        "optimizer": OPTIMIZERS[settings.optimizer].short_title or OPTIMIZERS[settings.optimizer].title,
+        "rate": f"rate {exact(settings.rate)}" + " falling" * bool(settings.decay_updates),
+        "momentum": f"momentum {exact(settings.momentum)}",
+        "batch": f"batch {settings.batch:,}" + " summed" * settings.sum + " in order" * settings.in_order,
+        "l1": f"L1 {exact(settings.l1)}",
+        "dropout": f"dropout {exact(settings.dropout)}",
+        "patience": f"patience {settings.patience:,}"
+        if settings.patience
+        else "keep best" * settings.keep_best,
     } | texts
 
 

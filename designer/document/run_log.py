@@ -43,12 +43,12 @@ class RunLog(QObject):
     def latest(self) -> RunRecord | None:
         return self.records[-1] if self.records else None
 
-    def add(self, chosen: ResolvedSettings, solve: bool = False) -> RunRecord:
+    def add(self, settings: ResolvedSettings, solve: bool = False) -> RunRecord:
         project, last = self._document.project, self.latest.number if self.latest else 0
-        texts = describe_run(project, chosen, solve, last if self.untouched else None)
+        texts = describe_run(project, settings, solve, last if self.untouched else None)
         if not self.untouched:
             self._before_runs = project
-        self._last_shown, record = project, RunRecord(last + 1, chosen, texts, solve)
+        self._last_shown, record = project, RunRecord(last + 1, settings, texts, solve)
         self.records = [*self.records[1 - _MAX_RECORDS :], record]
         return record
 

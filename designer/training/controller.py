@@ -274,7 +274,7 @@ class RunController(QObject):
         steps_due = self._steps_due
         self._timer.stop()
         job.end()
-        if thread.completed and job.run.chosen.keep_best and not steps_due:
+        if thread.completed and job.run.settings.keep_best and not steps_due:
             self._session.tell(job.show_best())
         self._announce()
         self._document.end_stream()
@@ -284,7 +284,7 @@ class RunController(QObject):
             offers = {f"Start again at {exact(diverged.rate)}": partial(self._retry, diverged.rate)}
             self._session.warn(f"{diverged} The last finite weights are kept.", offers)
         elif steps_due:
-            self._dropped_at = job.shown if job.run.chosen.dropout else None
+            self._dropped_at = job.shown if job.run.settings.dropout else None
             if self._dropped_at:
                 self._session.show_dropped(job.dropped())
             crossed = " The crossed neurons were dropped for the last row." * bool(job.dropped())

@@ -128,7 +128,7 @@ class CurvesView(View):
         self.marks.place = None if rewound_to is None else float(self.place_of(rewound_to))
         self.marks.best = None
         if best is not None:
-            start, end = self.place_of([best, min(best + latest.chosen.patience, latest.epochs)]).tolist()
+            start, end = self.place_of([best, min(best + latest.settings.patience, latest.epochs)]).tolist()
             self.marks.best = f"best: {best:,}", start, end
 
     def _fit_axes(self, latest: RunRecord, drawn: list[DrawnCurve]) -> None:

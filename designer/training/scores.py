@@ -15,7 +15,7 @@ _MAX_MEASURES = 4
 
 
 def _recipe(record: RunRecord) -> str:
-    keys = "optimizer", "rate", "batch", *["dropout"] * bool(record.chosen.dropout)
+    keys = "optimizer", "rate", "batch", *["dropout"] * bool(record.settings.dropout)
     return "Solve" if record.solve else ", ".join(record.setting_texts[key] for key in keys)
 
 
@@ -46,8 +46,8 @@ class Scores(QWidget):
     def show_run(self) -> None:
         trainer, record = self._trainer, self._trainer.runs.latest
         epoch = 0 if record is None else trainer.epochs if trainer.run else record.epochs
-        choosing = record and record.chosen.l2_source == "open" and trainer.going
-        guard = "Choosing L2 by cross-validation…" if choosing else l2_text(record.chosen) if record else ""
+        choosing = record and record.settings.l2_source == "open" and trainer.going
+        guard = "Choosing L2 by cross-validation…" if choosing else l2_text(record.settings) if record else ""
         show_or_hide(self.place, self._place(record, epoch))
         show_or_hide(self.recipe, _recipe(record) if record else "")
         show_or_hide(self.guard, guard)

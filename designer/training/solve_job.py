@@ -24,7 +24,7 @@ class SolveJob:
         if (best := self._best) and best is not self._shown:
             self._shown, runs = best, self._session.runs
             runs.show("Solve", best.project, self._undo_step)
-            self._record.epochs, self._record.chosen = best.steps, best.settings
+            self._record.epochs, self._record.settings = best.steps, best.settings
             self._record.curves = best.curves
             runs.changed.emit()
 

@@ -30,7 +30,7 @@ class TrainJob:
         """Whether the run went back to its best epoch by itself. Train then goes on from the last one."""
 
     def begin(self, undo_step: object) -> None:
-        self._undo_step, self.record = undo_step, self._session.runs.add(self.run.chosen)
+        self._undo_step, self.record = undo_step, self._session.runs.add(self.run.settings)
 
     @property
     def epochs(self) -> float:
@@ -43,7 +43,7 @@ class TrainJob:
     def has_settings(self) -> bool:
         """Say whether the run has the project's settings. The epochs matter only to a falling rate."""
         own, wanted = self.run.project.training, self._session.project.training
-        return own == (wanted if self.run.chosen.decay_updates else wanted.but(epochs=own.epochs))
+        return own == (wanted if self.run.settings.decay_updates else wanted.but(epochs=own.epochs))
 
     def next_stop(self, endless: bool) -> int:
         """Return the rows seen at the end of the chosen number of epochs, or of as many more."""
@@ -64,7 +64,7 @@ class TrainJob:
 
     def show_latest(self) -> None:
         if self.thread and (checkpoint := self.thread.latest) is not self.shown:
-            self.record.epochs, self.record.chosen = checkpoint.seen / self.run.rows, self.run.chosen
+            self.record.epochs, self.record.settings = checkpoint.seen / self.run.rows, self.run.settings
             self.record.best_epoch = checkpoint.best_epoch
             self._show(checkpoint)
         self._frames += 1
@@ -92,15 +92,15 @@ class TrainJob:
 
     def dropped(self) -> list[int]:
         """List the neurons that dropout left out for the last row seen."""
-        if not (self.run.chosen.dropout and self.shown.seen):
+        if not (self.run.settings.dropout and self.shown.seen):
             return []
-        mask = dropout_masks(self.run.project.network, self.run.chosen, self.shown.seen - 1, 1)[0]
+        mask = dropout_masks(self.run.project.network, self.run.settings, self.shown.seen - 1, 1)[0]
         return np.flatnonzero(mask == 0).tolist()
 
     def describe_place(self) -> str:
         """Say where a step has got to."""
         run = self.run
-        row, batch = run.seen % run.rows, run.chosen.batch
+        row, batch = run.seen % run.rows, run.settings.batch
         if not row:
             return f"Epoch {run.epoch:,} is done."
         text = f"Epoch {run.epoch + 1:,}, row {row:,} of {run.rows:,}."

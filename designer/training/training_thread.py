@@ -35,11 +35,11 @@ _CHECKPOINT_SECONDS = 0.04
 
 
 def updates_a_second(speed: Speed, run: "Run") -> float:
-    batches = math.ceil(run.rows / run.chosen.batch)
+    batches = math.ceil(run.rows / run.settings.batch)
     if speed is AUTOMATIC:
         # The perceptron rule is often done within a few dozen updates.
-        first = 3 if run.chosen.optimizer == "perceptron" else 25
-        table = run.chosen.l2_source != "given" and len(run.project.network.inputs) > 2
+        first = 3 if run.settings.optimizer == "perceptron" else 25
+        table = run.settings.l2_source != "given" and len(run.project.network.inputs) > 2
         return first + (_TABLE_GROWTH if table else _GROWTH) * batches * run.seen / run.rows
     return speed.per_second * (batches if speed.in_epochs else 1)
 

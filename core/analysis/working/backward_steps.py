@@ -22,7 +22,7 @@ class BackwardSteps:
         """Prepare the steps for the targets `given`, which are in the user's units."""
         network = self._network = forward.network
         self._forward, self._update, self._named, self._back = forward, update, forward.named, update.back
-        self._loss, outputs = update.chosen.loss, network.outputs.tolist()
+        self._loss, outputs = update.settings.loss, network.outputs.tolist()
         self._given, self._losses, targets = (
             dict(zip(outputs, numbers.tolist(), strict=True))
             for numbers in (given, update.losses, update.targets)
@@ -90,7 +90,7 @@ class BackwardSteps:
         assert self._update.batch
         count = len(self._update.batch.numbers)
         total = combined(range(count), lambda row: self._named("", values[row])).numbers
-        if self._update.chosen.sum:
+        if self._update.settings.sum:
             return Quantity(apply("sum", term.symbols), apply("brackets", total))
         return Quantity(apply("mean", term.symbols), apply("/", total, number(count)))
 

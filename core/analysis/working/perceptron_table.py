@@ -22,7 +22,7 @@ def _rows_from(
         return [("1", first.inputs, first.targets)], False
     later = np.flatnonzero(samples.training)
     later = np.concatenate([[row], later[later > row], later[later < row]])
-    targets = loss_targets(first.network, samples, first.chosen.loss)
+    targets = loss_targets(first.network, samples, first.settings.loss)
     rows = [(str(samples.rows[r] + 1), samples.inputs[r], targets[r]) for r in later[:MAX_LINES]]
     return rows, len(rows) == len(later)
 
@@ -47,7 +47,7 @@ def perceptron_table(
     place, right_in_a_row = int(np.searchsorted(network.outputs, node)), 0
     for turn in range(line_count):
         number, inputs, targets = rows[turn % len(rows)]
-        update = Update(network, inputs, targets, first.chosen)
+        update = Update(network, inputs, targets, first.settings)
         if not update.finite:
             break
         error, after = -update.back.deltas[node], update.after[parameters]

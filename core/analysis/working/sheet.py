@@ -69,10 +69,10 @@ class Sheet:
         network = self.network = project.network
         self.inputs, self.targets = np.asarray(inputs, float), np.asarray(targets, float)
         self._samples, self.row = samples if samples else None, row
-        self.chosen = choices(project, samples, self.inputs, self.targets, batch)
+        self.settings = choices(project, samples, self.inputs, self.targets, batch)
         self._seen = self._rows_before(memory)
-        drops = self.chosen.dropout and not np.isnan(self.targets).all()  # a prediction drops nothing
-        mask = dropout_masks(network, self.chosen, self._seen, 1)[0] if drops else None
+        drops = self.settings.dropout and not np.isnan(self.targets).all()  # a prediction drops nothing
+        mask = dropout_masks(network, self.settings, self._seen, 1)[0] if drops else None
         self.dropped: Ints = indices([]) if mask is None else np.flatnonzero(mask == 0)
         """The neurons that dropout leaves out for this row."""
         self.forward = ForwardSteps(network, self.inputs, digits, mask)
@@ -94,31 +94,37 @@ class Sheet:
         if samples is None or self.row is None:
             return updates
         rows = int(samples.training.sum())
-        return updates // math.ceil(rows / self.chosen.batch) * rows + int(samples.training[: self.row].sum())
+        return updates // math.ceil(rows / self.settings.batch) * rows + int(
+            samples.training[: self.row].sum()
+        )
 
     def _work(self, project: Project, memory: OptimizerState | None, progress: Progress) -> Obstacle | None:
-        network, chosen, rows = self.network, self.chosen, _one_row(self.inputs, self.targets, self._samples)
+        network, settings, rows = (
+            self.network,
+            self.settings,
+            _one_row(self.inputs, self.targets, self._samples),
+        )
         if len(network.outputs) and np.isnan(self.targets).all():
             return Obstacle(
                 "no_targets", "This row has no targets, so there is no loss. Give it some to go on."
             )
-        if self._samples and chosen.loss in (*MARGIN_LOSSES, "multiclass_hinge", "cross_entropy"):
+        if self._samples and settings.loss in (*MARGIN_LOSSES, "multiclass_hinge", "cross_entropy"):
             # Whether such a loss fits, and which target means on, depend on the other rows too.
             known = self._samples.targets
             if ((known == self.targets).any(axis=0) | np.isnan(self.targets)).all():
                 rows = replace(rows, targets=np.vstack([self.targets, known]))
         if self._samples and self.row is not None:
             rows = replace(rows, rows=self._samples.rows[[self.row]])
-        settled = project.with_settings(loss=chosen.loss, patience=None, keep_best=None)
+        settled = project.with_settings(loss=settings.loss, patience=None, keep_best=None)
         if blocking := [obstacle for obstacle in obstacles(settled, rows) if obstacle.blocks]:
             return blocking[0]
-        if chosen.l2_source == "open":
+        if settings.l2_source == "open":
             # The choice is the one that Train makes, whatever batch is worked here.
             data = self._samples or rows
             l2 = with_best_l2(network, data, resolve(project, data), progress).l2
-            chosen = self.chosen = replace(chosen, l2=l2, l2_source="chosen")
-        targets = loss_targets(network, rows, chosen.loss)[0]
-        update = Update(network, self.inputs, targets, chosen, memory, self._batch(), self._seen)
+            settings = self.settings = replace(settings, l2=l2, l2_source="chosen")
+        targets = loss_targets(network, rows, settings.loss)[0]
+        update = Update(network, self.inputs, targets, settings, memory, self._batch(), self._seen)
         if not update.finite:
             return Obstacle(
                 "overflow", "The numbers grow too large to hold. Lower the rate, or scale the data."
@@ -127,7 +133,7 @@ class Sheet:
         return None
 
     def _batch(self) -> Batch | None:
-        samples, row, size = self._samples, self.row, self.chosen.batch
+        samples, row, size = self._samples, self.row, self.settings.batch
         if samples is None or row is None or size == 1:
             return None
         if not samples.training[row]:
@@ -139,7 +145,7 @@ class Sheet:
         start = training.searchsorted(row) // size * size
         rows = training[start : start + size]
         seen = self._seen - int(rows.searchsorted(row))
-        return Batch(self.network, samples, rows, self.chosen, seen) if len(rows) > 1 else None
+        return Batch(self.network, samples, rows, self.settings, seen) if len(rows) > 1 else None
 
     def _groups(self) -> list[list[int]]:
         """List the neurons in order of computing: each alone, except that the softmax outputs go together."""
@@ -164,11 +170,11 @@ class Sheet:
         present = present[np.argsort(owners[present], kind="stable")]
         parameters = np.split(present, np.searchsorted(owners[present], np.arange(1, structure.size)))
         with_targets = network.outputs[~np.isnan(update.targets)].tolist()
-        rate = "rate", [0] * bool(self.chosen.decay_updates)
-        if self.chosen.optimizer == "perceptron":
+        rate = "rate", [0] * bool(self.settings.decay_updates)
+        if self.settings.optimizer == "perceptron":
             yield from (("error", with_targets), rate)
             yield from (("update", parameters[node]) for node in with_targets)
-            if not (update.batch or self.chosen.decay_updates or self.chosen.dropout):
+            if not (update.batch or self.settings.decay_updates or self.settings.dropout):
                 yield "table", [node for node in with_targets if 0 < len(parameters[node]) <= MAX_WEIGHTS]
             return
         yield "loss", with_targets
@@ -176,7 +182,7 @@ class Sheet:
         yield "batch", [0] * bool(update.batch)
         # With cross-entropy, an output that feeds nothing goes straight to its delta.
         chained = np.ones(structure.size, bool)
-        if LOSSES[self.chosen.loss].by_sum:
+        if LOSSES[self.settings.loss].by_sum:
             chained[with_targets] = chained[structure.softmax] = False
             chained[network.sources] = True
         groups = sorted(self._groups(), key=lambda group: -structure.depths[group[0]])

@@ -37,26 +37,26 @@ class _Passes:
     """The forward and backward passes of some rows. The last axis of each array runs over the rows."""
 
     def __init__(
-        self, network: Network, inputs: Floats, targets: Floats, chosen: ResolvedSettings, seen: int
+        self, network: Network, inputs: Floats, targets: Floats, settings: ResolvedSettings, seen: int
     ) -> None:
-        masks = dropout_masks(network, chosen, seen, len(inputs)) if chosen.dropout else None
+        masks = dropout_masks(network, settings, seen, len(inputs)) if settings.dropout else None
         traced = trace(network, inputs, masks)
         self.sums, self.values = traced.sums.T, traced.values.T
-        self.losses = output_losses(network, traced, targets, chosen.loss).T
+        self.losses = output_losses(network, traced, targets, settings.loss).T
         with np.errstate(all="ignore"):
-            if chosen.optimizer == "perceptron":
+            if settings.optimizer == "perceptron":
                 self.back = perceptron_errors(network, traced, targets)
             else:
-                self.back = backward(network, traced, targets, chosen.loss, masks)
+                self.back = backward(network, traced, targets, settings.loss, masks)
             by_weight = self.back.deltas[network.targets] * self.back.others * self.values[network.sources]
         self.gradients = np.concatenate([by_weight, self.back.deltas])
 
 
 class Batch:
-    """The loss and the gradients of the rows of one update: their mean, or with `chosen.sum` their sum."""
+    """The loss and the gradients of the rows of one update: their mean, or with `settings.sum` their sum."""
 
     def __init__(
-        self, network: Network, samples: Samples, rows: Ints, chosen: ResolvedSettings, seen: int
+        self, network: Network, samples: Samples, rows: Ints, settings: ResolvedSettings, seen: int
     ) -> None:
         """Work out the rows at these places among `samples`, which a run comes to after `seen` others."""
         count = len(network.weights) + len(network.nodes)
@@ -67,11 +67,11 @@ class Batch:
             )
         self.numbers: Ints = samples.rows[rows] + 1
         """The rows, as the user counts them."""
-        targets, share = loss_targets(network, samples, chosen.loss), 1 if chosen.sum else 1 / len(rows)
+        targets, share = loss_targets(network, samples, settings.loss), 1 if settings.sum else 1 / len(rows)
 
         def passes(start: int, size: int) -> _Passes:
             part = rows[start : start + size]
-            return _Passes(network, samples.inputs[part], targets[part], chosen, seen + start)
+            return _Passes(network, samples.inputs[part], targets[part], settings, seen + start)
 
         self.first = passes(0, MAX_TERMS)
         """The rows whose terms are shown."""
@@ -93,7 +93,7 @@ class Update:
         network: Network,
         inputs: Floats,
         targets: Floats,
-        chosen: ResolvedSettings,
+        settings: ResolvedSettings,
         memory: OptimizerState | None = None,
         batch: Batch | None = None,
         seen: int = 0,
@@ -103,8 +103,8 @@ class Update:
         `seen` counts the rows that a run sees before this one. It decides which neurons are dropped.
         """
         self.network, self.inputs, self.targets = network, inputs, targets
-        self.chosen, self.batch = chosen, batch
-        row, structure = _Passes(network, inputs[None], targets[None], chosen, seen), network.structure
+        self.settings, self.batch = settings, batch
+        row, structure = _Passes(network, inputs[None], targets[None], settings, seen), network.structure
         self.sums, self.values, self.losses = row.sums[:, 0], row.values[:, 0], row.losses[:, 0]
         self.back = Backward(*(part[:, 0] for part in row.back))
         self.gradients = row.gradients[:, 0]
@@ -116,16 +116,16 @@ class Update:
             [~structure.is_bias[network.sources], np.zeros(structure.size, bool)]
         )
         plain, count = batch.gradients if batch else self.gradients, self.memory.count + 1
-        self.rate = rate_at(chosen, count)
+        self.rate = rate_at(settings, count)
         first, second = self.memory.state
-        if batch and chosen.optimizer == "perceptron":
+        if batch and settings.optimizer == "perceptron":
             first = batch.sizes  # for the tie rule
-        l1 = chosen.l1 * self.penalized
+        l1 = settings.l1 * self.penalized
         with np.errstate(all="ignore"):
-            full = penalized(plain, self.before, chosen.l1, chosen.l2)
+            full = penalized(plain, self.before, settings.l1, settings.l2)
             self.full_gradients = np.where(self.free, np.where(self.penalized, full, plain), 0.0)
-            after, *state = OPTIMIZERS[chosen.optimizer].step(
-                self.before, self.full_gradients, first, second, self.rate, chosen.momentum, count, l1
+            after, *state = OPTIMIZERS[settings.optimizer].step(
+                self.before, self.full_gradients, first, second, self.rate, settings.momentum, count, l1
             )
         self.after: Floats = np.where(self.free, after, self.before)
         self.next = OptimizerState(count, np.array(state))

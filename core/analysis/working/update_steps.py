@@ -28,17 +28,17 @@ class UpdateSteps:
 
     def _penalties(self, parameter: int) -> list[str]:
         """List the L1 and L2 terms of its gradient."""
-        chosen = self._update.chosen
-        terms = ["l2 × w"] * bool(chosen.l2) + ["l1 × sign(w)"] * bool(chosen.l1)
+        settings = self._update.settings
+        terms = ["l2 × w"] * bool(settings.l2) + ["l1 × sign(w)"] * bool(settings.l1)
         return terms if self._update.penalized[parameter] else []
 
     def _variables(self, parameter: int) -> dict[str, Quantity]:
-        update, chosen, symbol = self._update, self._update.chosen, self.symbol(parameter)
-        settings = {"rate": chosen.rate, "momentum": chosen.momentum, "l1": chosen.l1, "l2": chosen.l2}
+        update, settings, symbol = self._update, self._update.settings, self.symbol(parameter)
+        numbers = {"rate": settings.rate, "momentum": settings.momentum, "l1": settings.l1, "l2": settings.l2}
         symbols, is_plain = {"l1": "λ₁", "l2": "λ₂"}, not (update.batch or self._penalties(parameter))
         return {
-            **{name: quantity(symbols.get(name, name), x, in_full(x)) for name, x in settings.items()},
-            **({"rate": self._small("rate", update.rate)} if update.rate != chosen.rate else {}),
+            **{name: quantity(symbols.get(name, name), x, in_full(x)) for name, x in numbers.items()},
+            **({"rate": self._small("rate", update.rate)} if update.rate != settings.rate else {}),
             "w": self._named(symbol, update.before[parameter]),
             "g": self._named(f"∂L/∂{symbol}" if is_plain else "g", update.full_gradients[parameter]),
         }
@@ -61,9 +61,9 @@ class UpdateSteps:
         return self._step("Gradient", parameter, lines)
 
     def rate(self, _subject: int) -> Step:
-        update, period = self._update, self._update.chosen.decay_updates
+        update, period = self._update, self._update.settings.decay_updates
         variables = {
-            "first": quantity("first rate", update.chosen.rate, in_full(update.chosen.rate)),
+            "first": quantity("first rate", update.settings.rate, in_full(update.settings.rate)),
             "n": self._named("n", (update.next.count - 1) % period),
             "N": self._named("N", period),
         }
@@ -72,19 +72,19 @@ class UpdateSteps:
         return Step("The falling rate", [defining(self._variables(0)["rate"], worked)], note=note)
 
     def update(self, parameter: int) -> Step:
-        update, chosen, variables = self._update, self._update.chosen, self._variables(parameter)
+        update, settings, variables = self._update, self._update.settings, self._variables(parameter)
         if not update.free[parameter]:
             return self._step("No update", parameter, [defining(variables["w"], None)], "It is locked.")
         after = self._named(self.symbol(parameter), update.after[parameter])
-        if chosen.optimizer == "perceptron":
+        if settings.optimizer == "perceptron":
             return self._step("Update", parameter, [defining(after, self._perceptron(parameter), "←")])
-        if chosen.optimizer == "sgd" and not chosen.momentum:
+        if settings.optimizer == "sgd" and not settings.momentum:
             return self._step("Update", parameter, [defining(after, filled("w − rate × g", variables), "←")])
-        optimizer, count = OPTIMIZERS[chosen.optimizer], update.next.count
+        optimizer, count = OPTIMIZERS[settings.optimizer], update.next.count
         first, second = update.memory.state[:, parameter]
         w, g = update.before[parameter], update.full_gradients[parameter]
-        l1 = chosen.l1 if update.penalized[parameter] else 0.0
-        new = optimizer.work(w, g, first, second, update.rate, chosen.momentum, count, l1)
+        l1 = settings.l1 if update.penalized[parameter] else 0.0
+        new = optimizer.work(w, g, first, second, update.rate, settings.momentum, count, l1)
         variables |= {"g": self._named("g", g), "n": self._named("n", count)}
         variables["l1"] = quantity("λ₁", l1, in_full(l1))
         for name, value in zip(optimizer.state, (first, second), strict=False):

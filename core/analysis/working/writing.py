@@ -175,21 +175,21 @@ STYLES = {"markdown": Markdown, "latex": Latex, "text": Plain}
 
 
 def _opening(sheet: Sheet, left_out: int) -> Step:
-    network, chosen, show = sheet.network, sheet.chosen, sheet.forward.show
+    network, settings, show = sheet.network, sheet.settings, sheet.forward.show
     given = [(f"⟨{node}⟩", value) for node, value in zip(network.inputs, sheet.inputs, strict=True)]
     given += [(f"t[{node}]", value) for node, value in zip(network.outputs, sheet.targets, strict=True)]
     given = [(symbol, value) for symbol, value in given if not np.isnan(value)]
     terms = first_terms(given, lambda pair: variable(f"{pair[0]} = {show(pair[1])}"))
     row = ",  ".join(term.text for term in terms)
     left, _, right = row.partition(" = ")
-    settings = [OPTIMIZERS[chosen.optimizer].title, f"rate {in_full(chosen.rate)}"]
-    numbers = ("momentum", chosen.momentum), ("L1 strength", chosen.l1), ("L2 strength", chosen.l2)
-    settings += [f"{name} {in_full(value)}" for name, value in numbers if value]
-    loss = "" if chosen.optimizer == "perceptron" else f" Loss: {LOSSES[chosen.loss].title}."
-    note = f"{', '.join(settings)}.{loss} Numbers are rounded for showing only."
-    if chosen.l2_source == "chosen":
+    words = [OPTIMIZERS[settings.optimizer].title, f"rate {in_full(settings.rate)}"]
+    numbers = ("momentum", settings.momentum), ("L1 strength", settings.l1), ("L2 strength", settings.l2)
+    words += [f"{name} {in_full(value)}" for name, value in numbers if value]
+    loss = "" if settings.optimizer == "perceptron" else f" Loss: {LOSSES[settings.loss].title}."
+    note = f"{', '.join(words)}.{loss} Numbers are rounded for showing only."
+    if settings.l2_source == "chosen":
         note += " The L2 strength is chosen by cross-validation, as a guard against overfitting."
-    if chosen.decay_updates:
+    if settings.decay_updates:
         note += " Train starts at this rate, and lowers it as it goes."
     if batch := sheet.update and sheet.update.batch:
         note += (

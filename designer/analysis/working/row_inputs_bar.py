@@ -107,16 +107,16 @@ class RowInputsBar(QWidget):
         stack_if(self._halves, self.width() < 640)
 
     def show_sheet(self, sheet: Sheet) -> None:
-        network, chosen = sheet.network, sheet.chosen
+        network, settings = sheet.network, sheet.settings
         self.inputs.show_row(network.names(network.inputs), sheet.inputs)
         self.targets.show_row(network.names(network.outputs), sheet.targets)
-        self.loss.show_value(chosen.loss)
-        self.loss.setVisible(chosen.optimizer != "perceptron" or chosen.loss != "half_squared")
-        self.optimizer.show_value(chosen.optimizer)
-        self.rate.show_value(chosen.rate)
-        self.momentum.show_value(chosen.momentum)
+        self.loss.show_value(settings.loss)
+        self.loss.setVisible(settings.optimizer != "perceptron" or settings.loss != "half_squared")
+        self.optimizer.show_value(settings.optimizer)
+        self.rate.show_value(settings.rate)
+        self.momentum.show_value(settings.momentum)
         for widget in (self._mu, self.momentum):
-            widget.setVisible(OPTIMIZERS[chosen.optimizer].has_momentum)
+            widget.setVisible(OPTIMIZERS[settings.optimizer].has_momentum)
 
     def _set(self, name: str, value: object) -> None:
         change_settings(self._session, f"Set {name}", **{name: value})

@@ -143,7 +143,7 @@ class Stepping(QObject):
                     replace(samples.only(np.array([sheet.row])), test=no, validation=no)
                 )
             self._session.live.read(learnt)
-            return sheet.update, learnt.with_network(after), _optimizer_key(after, sheet.chosen)
+            return sheet.update, learnt.with_network(after), _optimizer_key(after, sheet.settings)
 
         made = project.may_train and compute_waiting(self._session, "Updating", project, work)
         if not made:
@@ -163,10 +163,10 @@ class Stepping(QObject):
         return True
 
 
-def _optimizer_key(network: Network, chosen: ResolvedSettings) -> object:
+def _optimizer_key(network: Network, settings: ResolvedSettings) -> object:
     """Key an optimizer's state by the weights that it left. So Undo brings it back, and other weights
     start afresh, as they do in a run."""
     digest = hashlib.sha256()
     for array in (network.weights, network.biases, network.structure.edge_keys):
         digest.update((array + 0).tobytes())
-    return digest.digest(), chosen.optimizer, bool(chosen.momentum)
+    return digest.digest(), settings.optimizer, bool(settings.momentum)

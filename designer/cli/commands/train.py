@@ -28,26 +28,26 @@ def run(args: Namespace) -> None:
     check_output(args)
     project = with_data(with_training_options(read_network(args), args), args)
     samples = project.samples()
-    chosen = resolve(project, samples)
+    settings = resolve(project, samples)
     print_notes(*(obstacle.message for obstacle in refuse_blocked(project, samples)))
-    if args.momentum and not chosen.momentum:
-        print_notes(f"--momentum has no effect on {chosen.optimizer}. Try --optimizer sgd.")
+    if args.momentum and not settings.momentum:
+        print_notes(f"--momentum has no effect on {settings.optimizer}. Try --optimizer sgd.")
     note_gaps(project, samples)
 
     with progress_bar("Training") as progress:
         trained = train(project, progress)
     save(trained.project, args.output)
-    chosen = trained.chosen
+    settings = trained.settings
     if args.json:
-        best = {"best_epoch": trained.best_epoch} if chosen.keep_best else {}
-        print(json.dumps(report(trained.score, trained.epochs, chosen) | best))
+        best = {"best_epoch": trained.best_epoch} if settings.keep_best else {}
+        print(json.dumps(report(trained.score, trained.epochs, settings) | best))
     else:
-        rate = exact(chosen.rate) + " falling to 0" * bool(chosen.decay_updates)
-        method = f"{counted(trained.epochs, 'epoch')} of {chosen.optimizer} on {chosen.loss}"
-        guards = l2_text(chosen), f"dropout {exact(chosen.dropout)}" * bool(chosen.dropout)
-        print(", ".join(filter(None, (method, f"rate {rate}", f"batch {chosen.batch:,}", *guards))))
+        rate = exact(settings.rate) + " falling to 0" * bool(settings.decay_updates)
+        method = f"{counted(trained.epochs, 'epoch')} of {settings.optimizer} on {settings.loss}"
+        guards = l2_text(settings), f"dropout {exact(settings.dropout)}" * bool(settings.dropout)
+        print(", ".join(filter(None, (method, f"rate {rate}", f"batch {settings.batch:,}", *guards))))
         if trained.best_epoch is not None:
             print(
                 f"The weights are those of epoch {trained.best_epoch:,}, which had the least validation loss."
             )
-        print(summary(trained.project, chosen.loss))
+        print(summary(trained.project, settings.loss))

@@ -48,7 +48,7 @@ def test_a_run_is_what_train_does(name, text, fixed):
         assert (run.loss, run.validation_loss) == pytest.approx(
             (alone.score.loss, alone.score.validation_loss)
         )
-        assert run.l2 == (alone.chosen.l2 if "test_share" in fixed else None)
+        assert run.l2 == (alone.settings.l2 if "test_share" in fixed else None)
         assert network_of(experiment, run).weights == pytest.approx(alone.project.network.weights)
 
 

@@ -76,12 +76,12 @@ def test_the_test_rows_take_no_part(fit):
 
 def test_weights_that_know_the_rows_by_heart_do_not_sway_the_choice():
     memorised = train(noisy(l2=0)).project.but(training=noisy().training)
-    assert train(memorised).chosen.l2 == train(noisy()).chosen.l2
+    assert train(memorised).settings.l2 == train(noisy()).settings.l2
 
 
 def test_copies_of_rows_do_not_reward_learning_by_heart():
     project = noisy(np.tile(INPUTS, (3, 1)), np.tile(TARGETS, (3, 1)), test_share=0, l2="auto")
-    assert train(project).chosen.l2 > 0.01
+    assert train(project).settings.l2 > 0.01
 
 
 @pytest.mark.parametrize("fit", [train, solve])
@@ -102,7 +102,7 @@ def test_a_preview_changes_nothing_and_can_be_cancelled():
     with pytest.raises(Cancelled):
         run.choose(cancel)
     run.choose(lambda _: calls.append(run.step("batch")))
-    assert calls and (run.seen, run.chosen.l2_source) == (0, "chosen")
+    assert calls and (run.seen, run.settings.l2_source) == (0, "chosen")
     run.advance(run.end)
     assert to_vector(run.network()).tolist() == weights(train(project))
 

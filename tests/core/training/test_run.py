@@ -76,7 +76,7 @@ def test_optimizers_with_penalties_locks_and_a_short_batch(name, summed):
 def test_ties_in_sums_and_in_the_perceptron_rule():
     gate = build(["a", "b", Node("y", "output", "step", bias=-0.8)], [("a", "y", 0.7), ("b", "y", 0.1)])
     trained = train(project_for(gate, CORNERS, [[0], [0], [0], [1]], epochs=3))
-    assert trained.chosen.optimizer == "perceptron"
+    assert trained.settings.optimizer == "perceptron"
     assert to_vector(trained.project.network).tolist() == [0.7, 0.1, -0.8]
     for start, rows, batch in ((0.3, [[0.1], [0.1], [0.1]], 1), (0, [[0.1], [0.2], [-0.3]], 3)):
         lone = build(["a", Node("y", "output", "step", bias=9, bias_locked=True)], [("a", "y", start)])

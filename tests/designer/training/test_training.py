@@ -240,7 +240,7 @@ def test_another_rate_goes_on_at_once_and_reset_goes_back_before_both(ui, traine
     assert field.placeholderText() == "0.02 (auto)"
     type_into(field, "0,002")
     until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
-    assert [record.chosen.rate for record in trainer.runs.records] == [0.02, 0.002]
+    assert [record.settings.rate for record in trainer.runs.records] == [0.02, 0.002]
     ui.push("Reset")
     assert not trainer.going
     assert same(ui.network, running.network)
@@ -267,7 +267,7 @@ def test_a_setting_takes_two_clicks_during_a_run(ui, trainer, running, until, na
         QTest.qWait(QApplication.doubleClickInterval() + 20)  # Qt ignores a release just after the list opens
         ui.click(view.visualRect(view.model().index(control.findText(entry), 0)).center(), view.viewport())
     until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
-    assert getattr(trainer.run.chosen, setting) == value and trainer.training
+    assert getattr(trainer.run.settings, setting) == value and trainer.training
     ui.press("Ctrl+Z")
     assert ui.session.project.training == running.training
 
@@ -452,7 +452,7 @@ def test_the_picture_moves_while_the_guard_chooses_and_the_result_is_the_same(
     finish()
     expected = train(project)
     assert (
-        same(ui.network, expected.project.network) and f"L2 = {expected.chosen.l2:g} (chosen" in line.text()
+        same(ui.network, expected.project.network) and f"L2 = {expected.settings.l2:g} (chosen" in line.text()
     )
 
 

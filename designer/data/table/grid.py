@@ -151,7 +151,7 @@ class Grid(PlainTable):
 
     def _prepare(self, *_: object) -> None:
         """Work out the answers for the rows in view, so that painting only looks them up."""
-        if isinstance(self.sheet, DataSheet):
+        if self.sheet:
             self.sheet.prepare(max(self.rowAt(0), 0), self.viewport().height() // _DATA_ROW + 2)
 
     def show_probe(self) -> None:

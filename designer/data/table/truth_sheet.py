@@ -41,6 +41,8 @@ def why_no_truth_table(session: Session) -> str | None:
 class TruthSheet:
     def __init__(self, session: Session) -> None:
         self._session, network = session, session.network
+        # Kept, because Qt lays a hidden table out again before it has caught up with the document.
+        self._network, self._reading = network, session.live.reading
         self.inputs = truth_rows(len(network.inputs), session.project.signed)
         self.targets = truth_targets(network, session.project.data)
         shown = np.concatenate(network.structure.layers).tolist()
@@ -57,14 +59,19 @@ class TruthSheet:
         return len(self.inputs)
 
     def forget_values(self) -> None:
+        self._network = self._session.network
         self._page.cache_clear()
 
+    def prepare(self, first: int, count: int) -> None:
+        for number in {row // _PAGE for row in range(first, min(first + count, len(self)))}:
+            self._page(number)
+
     def _answer(self, number: int) -> tuple[Floats, Bools | None]:
-        network, rows = self._session.network, slice(number * _PAGE, (number + 1) * _PAGE)
+        network, rows = self._network, slice(number * _PAGE, (number + 1) * _PAGE)
         values = evaluate(network, self.inputs[rows], np.arange(len(network.nodes)))
         if np.isnan(self.targets[rows]).all():
             return values, None
-        return values, right_rows(network, self.inputs[rows], self.targets[rows], self._session.live.reading)
+        return values, right_rows(network, self.inputs[rows], self.targets[rows], self._reading)
 
     def text(self, row: int, column: int) -> str:
         heading = self.headings[column]

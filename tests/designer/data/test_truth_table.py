@@ -2,6 +2,7 @@
 
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
+from neurodraft.core.engine.evaluation import evaluate
 from neurodraft.core.network.layers import layered
 
 
@@ -33,3 +34,27 @@ def test_a_hidden_table_catches_up_with_another_network(ui):
     ui.open(project_for_data(generate("moons", 30), [2]))
     ui.window.resize(1300, 800)
     assert len(ui.page("Table").grid.sheet.data.columns) == 3
+
+
+def test_a_hidden_truth_table_catches_up_with_other_inputs(ui):
+    ui.open(layered([7, 1]))
+    ui.page("Problems")
+    ui.open(layered([3, 1]))
+    ui.window.resize(1300, 800)
+    assert len(ui.page("Table").grid.sheet) == 8
+
+
+def test_painting_evaluates_nothing(ui, monkeypatch):
+    ui.open(layered([8, 2, 1]))
+    grid, while_painting = ui.page("Table").grid, []
+
+    def watched(*args, **options):
+        while_painting.append(grid.viewport().paintingActive())
+        return evaluate(*args, **options)
+
+    monkeypatch.setattr("neurodraft.designer.data.table.truth_sheet.evaluate", watched)
+    ui.click(widget=grid.viewport())
+    ui.press(*["PgDown"] * 12, "Ctrl+End")
+    ui.command("randomize")
+    ui.settle()
+    assert len(while_painting) > 2 and not any(while_painting)

@@ -1,11 +1,12 @@
 """Names for the arrays that the product passes around."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from .errors import BadInput
+from .errors import BadInput, Progress, no_progress
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -34,6 +35,13 @@ def indices(values: ArrayLike) -> Ints:
     if given.dtype.kind not in "iu" and (given.dtype.kind != "f" or (given % 1).any()):
         raise BadInput("Nodes and edges are given by their places, as whole numbers from 0.")
     return given.astype(np.intp, copy=False)
+
+
+def slices(count: int, size: int, progress: Progress = no_progress) -> Iterator[slice]:
+    """Cut `count` places into slices of `size`, and report the progress before each."""
+    for start in range(0, count, size):
+        progress(start / count)
+        yield slice(start, start + size)
 
 
 def grouped(items: Ints, keys: Ints) -> dict[int, Ints]:

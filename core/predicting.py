@@ -47,7 +47,7 @@ class Predictions:
             raise BadInput("The network has no output. Add one, or print the other nodes with eval --all.")
         self._network, data = bind(network, data, outputs=False)
         self._data, self._keep = data, keep
-        for _ in node_values([self._network.nodes[index] for index in network.inputs.tolist()], data):
+        for _ in node_values(self._network.nodes_at(network.inputs), data):
             pass  # a column that cannot be read is refused now, before any line is written
         self._nodes = np.arange(len(network.nodes)) if every_node else network.outputs
         self._reading = _reading(project) if classes else None

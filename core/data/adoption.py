@@ -10,7 +10,7 @@ def adopt(network: Network, data: Dataset) -> Network:
     """Bind each input and output that has no column to a column, category or class that no node reads."""
     changed: list[Node] = []
     for side, role in ((network.inputs, "input"), (network.outputs, "target")):
-        nodes = [network.nodes[index] for index in side.tolist()]
+        nodes = network.nodes_at(side)
         loose = [node for node in nodes if node.column not in data.by_name]
         if not loose:
             continue

@@ -99,7 +99,7 @@ def expected_types(network: Network) -> dict[str, ColumnType]:
     """List the type that each named input column had, so that another file is read in the same way."""
     return {
         node.column: "date" if node.dated else "number" if node.category is None else "category"
-        for node in (network.nodes[index] for index in network.inputs.tolist())
+        for node in network.nodes_at(network.inputs)
         if node.column is not None and not _NUMBERED_COLUMN.fullmatch(node.column)
     }
 

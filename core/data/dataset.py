@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from .. import limits
-from ..arrays import Ints, indices
+from ..arrays import Bools, Ints, indices
 from ..errors import BadInput, listed, quoted
 from .column import Column, Role, key
 from .recipe import Recipe
@@ -64,6 +64,15 @@ class Dataset:
 
     def having(self, role: Role) -> list[Column]:
         return [column for column in self.columns if column.role == role]
+
+    def usable_rows(self) -> Bools:
+        """Tell which rows have all their targets and, if there are inputs, at least one of those."""
+        usable = np.full(len(self), not self.having("input"))
+        for column in self.having("input"):
+            usable |= ~np.isnan(column.values)
+        for column in self.having("target"):
+            usable &= ~np.isnan(column.values)
+        return usable
 
     def place(self, row: int) -> str:
         """Say where a row is, for a message."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, slices
 
 Fingerprints = NDArray[np.uint64]
 
@@ -22,8 +22,7 @@ def fingerprints(columns: Iterable[tuple[int, Floats]], rows: int) -> Fingerprin
     """
     total = np.zeros(rows, np.uint64)
     for place, values in columns:
-        for start in range(0, rows, _ROWS_AT_ONCE):
-            part = slice(start, start + _ROWS_AT_ONCE)
+        for part in slices(rows, _ROWS_AT_ONCE):
             bits = (values[part] + 0.0).view(np.uint64)  # adding 0 turns −0 into 0
             bits += 1 << 11
             bits >>= 12

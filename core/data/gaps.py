@@ -21,7 +21,7 @@ def describe_gaps(network: Network, data: Dataset, samples: Samples | None = Non
     unknown: list[str] = []
     unfilled: list[str] = []
     unusable = np.zeros(len(data), bool)
-    for column, group in by_column([network.nodes[index] for index in network.inputs.tolist()], data).items():
+    for column, group in by_column(network.nodes_at(network.inputs), data).items():
         nodes, gaps = list(group.values()), np.isnan(column.values)
         if not data.truth_table and any(node.category is not None for node in nodes):
             labels, places = column.categories

@@ -50,10 +50,10 @@ class RowMatcher:
 
     def __init__(self, network: Network, data: Dataset) -> None:
         self._data = data
-        self._outputs = [network.nodes[index] for index in network.outputs.tolist()]
+        self._outputs = network.nodes_at(network.outputs)
         self.inputs = tuple(
             LearntInput(column.name, node.category, node.other, node.rare)
-            for node in (network.nodes[index] for index in network.inputs.tolist())
+            for node in network.nodes_at(network.inputs)
             if (column := column_of(node, data))
         )
 

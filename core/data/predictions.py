@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..answers import AnswerRule
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, slices
 from ..engine.evaluation import evaluate
 from ..errors import Progress, no_progress
 from ..network import Network
@@ -28,7 +28,7 @@ def predicted_classes(
     Pass the outputs' `values` if they are at hand.
     """
     values = evaluate(network, inputs, ties=True) if values is None else values
-    on, nodes = rule.on(values), [network.nodes[index] for index in network.outputs.tolist()]
+    on, nodes = rule.on(values), network.nodes_at(network.outputs)
     groups = {int(group[0]): group for group in rule.groups}
     grouped = {place for group in rule.groups for place in group.tolist()}
     columns = []
@@ -87,11 +87,8 @@ def csv_lines(
         for c in columns
     ]
     rows, step = len(columns[0].values), max(_CELLS_AT_ONCE // (len(columns) + 20 * bool(typed)), 20)
-    for start in range(0, rows, step):
-        progress(start / rows)
-        cells = [
-            _cells(c.values[start : start + step], texts) for c, texts in zip(columns, escaped, strict=True)
-        ]
+    for part in slices(rows, step, progress):
+        cells = [_cells(c.values[part], texts) for c, texts in zip(columns, escaped, strict=True)]
         if typed is not None:
             cells.insert(0, [line[:-1] for line in csv_rows(islice(typed, len(cells[0])))])
         # Alone on its line an empty cell needs quotes, or readers would take it for no row at all.

@@ -49,6 +49,11 @@ class Samples:
         return ~(self.test | self.validation)
 
     @property
+    def has_targets(self) -> Bools:
+        """Per output, whether the data gives it targets. One without adds nothing to the loss."""
+        return np.count_nonzero(~np.isnan(self.targets[:1]), axis=0) > 0
+
+    @property
     def parts(self) -> dict[str, Bools]:
         """The rows of each part, by its name. A part may have none."""
         return {"training": self.training, "validation": self.validation, "test": self.test}
@@ -118,7 +123,7 @@ def node_matrix(network: Network, nodes: Ints, data: Dataset) -> Floats:
     limits.CELLS.check(len(data) * len(nodes))
     # Column by column in memory, as it is filled here and scanned for ranges: several times quicker.
     result = np.empty((len(data), len(nodes)), order="F")
-    chosen = [network.nodes[index] for index in nodes.tolist()]
+    chosen = network.nodes_at(nodes)
     result[:, [column_of(node, data) is None for node in chosen]] = np.nan
     for place, values in node_values(chosen, data):
         result[:, place] = values
@@ -212,14 +217,12 @@ def samples(
 
     A row is skipped when it lacks a target, every input, or an input that has no fill.
     """
-    for index in network.inputs.tolist():
-        if column_of(network.nodes[index], data) is None:
-            raise BadInput(
-                f"The input {quoted(network.nodes[index].name)} has no column in the data. "
-                "Give it one, or delete it."
-            )
+    for node in network.nodes_at(network.inputs):
+        if column_of(node, data) is None:
+            name = quoted(node.name)
+            raise BadInput(f"The input {name} has no column in the data. Give it one, or delete it.")
     inputs, targets = node_matrix(network, network.inputs, data), node_matrix(network, network.outputs, data)
-    columns = [column_of(network.nodes[index], data) for index in network.outputs.tolist()]
+    columns = [column_of(node, data) for node in network.nodes_at(network.outputs)]
     gaps, fills = np.isnan(inputs), network.structure.fills
     skipped = np.isnan(targets[:, [column is not None for column in columns]]).any(axis=1)
     skipped |= gaps[:, np.isnan(fills)].any(axis=1) | (gaps.all(axis=1) & bool(len(fills)))

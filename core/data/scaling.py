@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..engine.parameters import free_biases
 from ..network import Network, Scaling
 from .dataset import Dataset
 from .samples import Samples, node_values
@@ -91,10 +92,9 @@ def refitted(network: Network, data: Dataset, samples: Samples) -> Network:
 def _free_to_refit(network: Network) -> Bools:
     """Find the scaled nodes for which unlocked weights and biases can make up for another scaling."""
     structure = network.structure
-    adjustable = structure.has_own_bias & ~structure.bias_locked & ~structure.is_product
-    linear = np.array([name == "linear" for name in structure.activations], bool)
+    adjustable = free_biases(network) & ~structure.is_product
     free = np.array([node.scaling is not None and node.category is None for node in network.nodes], bool)
-    free &= ~structure.is_neuron | (adjustable & linear)
+    free &= ~structure.is_neuron | (adjustable & structure.uses("linear"))
     free[network.sources[network.locked | ~adjustable[network.targets]]] = False
     free[network.targets[network.locked]] = False
     return free

@@ -21,12 +21,7 @@ def default_test_share(data: Dataset) -> float:
 
 def has_rows_to_split(data: Dataset) -> bool:
     """Say whether enough rows have all their targets and at least one input."""
-    usable = np.zeros(len(data), bool)
-    for column in data.having("input"):
-        usable |= ~np.isnan(column.values)
-    for column in data.having("target"):
-        usable &= ~np.isnan(column.values)
-    return int(usable.sum()) >= MIN_ROWS_TO_SPLIT
+    return bool(data.having("input")) and int(data.usable_rows().sum()) >= MIN_ROWS_TO_SPLIT
 
 
 def _is_whole_truth_table(data: Dataset) -> bool:

@@ -29,20 +29,15 @@ class Summary(NamedTuple):
 def summarize(data: Dataset) -> Summary:
     """Count the rows and the classes. Raise `BadInput` when a used column has a faulty cell."""
     inputs, targets = data.having("input"), data.having("target")
-    missing = np.full(len(data), bool(inputs))
     for column in inputs + targets:
         if column.problem:
             raise BadInput(column.problem)
-        (np.logical_and if column.role == "input" else np.logical_or)(
-            missing, np.isnan(column.values), missing
-        )
-    rows = np.flatnonzero(~missing)
+    usable = data.usable_rows()
+    rows, skipped = np.flatnonzero(usable), np.flatnonzero(~usable)
     classes = label_counts(targets[0], rows) if len(targets) == 1 and targets[0].holds_classes else None
     types: dict[str, ColumnType] = {column.name: column.type for column in inputs}
     ignored = {column.name: column.reason or "left out by choice" for column in data.having("ignored")}
-    return Summary(
-        rows, np.flatnonzero(missing), list(types), [c.name for c in targets], classes, types, ignored
-    )
+    return Summary(rows, skipped, list(types), [c.name for c in targets], classes, types, ignored)
 
 
 def label_counts(column: Column, rows: Ints) -> dict[str, int]:

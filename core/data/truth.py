@@ -77,8 +77,8 @@ def follow(data: Dataset, old: Network, new: Network, signed: bool) -> Dataset |
     """
 
     def ends(network: Network) -> list[list[tuple[int, str]]]:
-        sides = network.inputs.tolist(), network.outputs.tolist()
-        return [[(network.nodes[index].id, network.nodes[index].name) for index in side] for side in sides]
+        sides = network.inputs, network.outputs
+        return [[(node.id, node.name) for node in network.nodes_at(side)] for side in sides]
 
     if ends(old) == ends(new):
         return data

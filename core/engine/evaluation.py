@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, indices
+from ..arrays import Floats, Ints, indices, slices
 from ..errors import BadInput, listed
 from ..formulas.activations import softmax
 from ..formulas.ties import settle
@@ -64,11 +64,10 @@ def _with_numpy(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Fl
     tile = max(_TILE_NUMBERS // forward.plan.width, 256)
     tile = max(min(tile, _BUFFER_NUMBERS // max(size, forward.plan.max_terms, 1), len(inputs)), 1)
     result, values = np.empty((len(slots), len(inputs))), np.empty((size, tile))
-    for start in range(0, len(inputs), tile):
-        part = inputs[start : start + tile]
-        buffer = values[:, : len(part)]
-        forward.run(part, buffer, buffer)
-        result[:, start : start + tile] = buffer[slots]
+    for part in slices(len(inputs), tile):
+        buffer = values[:, : len(inputs[part])]
+        forward.run(inputs[part], buffer, buffer)
+        result[:, part] = buffer[slots]
     return result
 
 
@@ -106,8 +105,7 @@ def trace(network: Network, rows: ArrayLike, masks: Floats | None = None) -> Tra
     sums, values = np.empty((2, len(network.nodes), len(inputs)))
     tile = max(_BUFFER_NUMBERS // max(forward.plan.max_terms, 1), 1)
     with np.errstate(all="ignore"):
-        for start in range(0, len(inputs), tile):
-            part = slice(start, start + tile)
+        for part in slices(len(inputs), tile):
             factors = None if masks is None else masks[part].T[forward.plan.nodes]
             forward.run(inputs[part], sums[:, part], values[:, part], factors)
     given = inputs.shape[1] + len(network.structure.bias_nodes)

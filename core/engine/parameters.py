@@ -21,9 +21,10 @@ class Parameters:
         """Per parameter, the entry that owns it."""
         self.followers: Ints = np.flatnonzero((self.index >= 0) & ~leads)
         """The entries that share the parameter of another."""
-        is_weight = np.append(~network.structure.is_bias[network.sources], np.zeros(len(network.nodes), bool))
-        self.penalized: Bools = is_weight[self.entries]
-        """Per parameter, whether L1 and L2 apply. They spare biases, and edges from bias nodes."""
+        self.is_weight = np.pad(~network.structure.is_bias[network.sources], (0, len(network.nodes)))
+        """Per entry, whether L1 and L2 apply. They spare biases, and edges from bias nodes."""
+        self.penalized: Bools = self.is_weight[self.entries]
+        """The same per parameter."""
 
 
 _known: WeakKeyDictionary[Structure, Parameters] = WeakKeyDictionary()
@@ -50,12 +51,12 @@ def learners(network: Network) -> Bools:
 
 def to_vector(network: Network) -> Floats:
     """Pack the parameters into one vector: weights in the order of the edges, then biases by node."""
-    return np.append(network.weights, network.biases)[parameters_of(network).entries]
+    return network.entry_values()[parameters_of(network).entries]
 
 
 def with_vector(network: Network, vector: Floats) -> Network:
     """Unpack a vector like that of `to_vector` into a copy of the network."""
-    parameters, numbers = parameters_of(network), np.append(network.weights, network.biases)
+    parameters, numbers = parameters_of(network), network.entry_values()
     numbers[parameters.entries] = vector
     numbers[parameters.followers] = vector[parameters.index[parameters.followers]]
-    return network.with_parameters(numbers[: len(network.weights)], numbers[len(network.weights) :])
+    return network.with_entry_values(numbers)

@@ -30,7 +30,7 @@ def check_defined(network: Network, inputs: Floats, rows: Ints | None = None) ->
     structure = network.structure
     structure.check_features(structure.filled(inputs) if structure.formulas else inputs, rows)
     own = {each.name: each for each in network.own_activations if each.can_be_undefined}
-    neurons = np.flatnonzero([name in own for name in structure.activations])
+    neurons = np.flatnonzero(structure.uses(*own))
     if not len(neurons):
         return
     step = max(_VALUES_AT_ONCE // structure.size, 1)

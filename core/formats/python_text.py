@@ -37,7 +37,7 @@ def names(network: Network) -> str:
         f"INPUTS = {literal(network.names(network.inputs))}",
         f"OUTPUTS = {literal(network.names(network.outputs))}",
     ]
-    outputs = [network.nodes[index] for index in network.outputs.tolist()]
+    outputs = network.nodes_at(network.outputs)
     if any(node.category is not None for node in outputs):
         lines.append(
             f"CLASSES = {literal([node.category for node in outputs])}  # what each output is on for"

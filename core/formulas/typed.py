@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Floats, slices
 from ..errors import BadInput, quoted
 from ..text import short
 from .arithmetic import compute
@@ -54,8 +54,7 @@ class Formula:
             name: np.broadcast_to(np.asarray(columns[name], float), shape).ravel() for name in self.variables
         }
         result = np.empty(shape).ravel()
-        for start in range(0, len(result), _TILE):
-            rows = slice(start, start + _TILE)
+        for rows in slices(len(result), _TILE):
             result[rows] = compute(self.arithmetic, {name: column[rows] for name, column in used.items()})
         for column in used.values():
             result[np.isnan(column)] = np.nan

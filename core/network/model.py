@@ -81,13 +81,23 @@ class Network:
         """Per node: a neuron's own bias (0 when it has none), or a bias node's value."""
         return frozen([n.value if n.kind == "bias" else n.bias or 0.0 for n in self.nodes], float)
 
+    def entry_values(self) -> Floats:
+        """Join all weights and then all biases in a new array. Each place in it is called an entry."""
+        return np.append(self.weights, self.biases)
+
+    def with_entry_values(self, values: Floats) -> "Network":
+        return self.with_parameters(values[: len(self.weights)], values[len(self.weights) :])
+
     @cached_property
     def positions(self) -> Floats:
         """Shape (nodes, 2), with y growing downwards."""
         return frozen([node.position for node in self.nodes], float).reshape(-1, 2)
 
+    def nodes_at(self, places: ArrayLike) -> list[Node]:
+        return [self.nodes[index] for index in indices(places).tolist()]
+
     def names(self, nodes: ArrayLike) -> list[str]:
-        return [self.nodes[index].name for index in indices(nodes).tolist()]
+        return [node.name for node in self.nodes_at(nodes)]
 
     def index(self, name: str) -> int:
         names = [node.name for node in self.nodes]

@@ -46,11 +46,15 @@ class Structure:
         self.functions = [activation_table[name] for name in self.activations]
         """Each node's activation."""
         self.slopes: Floats = np.array([node.slope for node in nodes], float)
-        self.softmax = np.flatnonzero([name == "softmax" for name in self.activations])
+        self.softmax = np.flatnonzero(self.uses("softmax"))
         self.offsets: Floats = np.array([n.scaling.offset if n.scaling else 0 for n in nodes], float)
         self.scales: Floats = np.array([n.scaling.scale if n.scaling else 1 for n in nodes], float)
         self.fills: Floats = np.array([nodes[index].fill for index in self.inputs.tolist()], float)
         """Per input, the value that stands in for a missing one, or NaN when it has none."""
+
+    def uses(self, *activations: str) -> Bools:
+        """Tell for each node whether it has one of these activations."""
+        return np.array([name in activations for name in self.activations], bool)
 
     def filled(self, rows: Floats) -> Floats:
         """Put each input's fill in place of its NaNs, for rows of shape (rows, inputs)."""

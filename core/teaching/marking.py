@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..answers import AnswerRule
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, slices
 from ..data.samples import Samples
 from ..engine.evaluation import evaluate, trace
 from ..engine.loss import output_losses
@@ -67,7 +67,7 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
         return Mark((*goals, *building_checks(task, unbound)), len(goals), total)
 
     rule, tile = samples.reading(network, exercise.loss), max(_TILE_PRODUCTS // marking_cost(1, network), 16)
-    tiles = [slice(start, start + tile) for start in range(0, total, tile)]
+    tiles = list(slices(total, tile))
     passes = 1 + (exercise.most_loss is not None)
     values = np.empty(samples.targets.shape)
     for rows in tiles:

@@ -96,8 +96,7 @@ def default_optimizer(network: Network, momentum: bool = False) -> str:
 
 def default_loss(network: Network, samples: Samples | None) -> str:
     """Choose cross-entropy for sigmoid and softmax with targets from 0 to 1, else squared error."""
-    activations = {network.nodes[index].activation for index in network.outputs.tolist()}
-    if not activations or not activations <= {"sigmoid", "softmax"}:
+    if not len(network.outputs) or not network.structure.uses("sigmoid", "softmax")[network.outputs].all():
         return "squared"
     targets = np.zeros(1) if samples is None else scaled_targets(network, samples)
     return "squared" if ((targets < 0) | (targets > 1)).any() else "cross_entropy"

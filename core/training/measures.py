@@ -17,7 +17,7 @@ from ..errors import BadInput, Progress, no_progress
 from ..network import Network
 from ..text import exact, percent, short
 from .scores import row_losses, tiles
-from .targets import has_targets, loss_targets
+from .targets import loss_targets
 
 MEANINGS = {
     "loss": "What training makes smaller: the mean over the rows, in the network's scaled units.",
@@ -162,7 +162,7 @@ def finite_or_none(figure: float | None) -> float | None:
 def _measure(
     network: Network, samples: Samples, loss: str, parts: dict[str, Ints], progress: Progress
 ) -> dict[str, Measures]:
-    rule, given = samples.reading(network, loss), has_targets(samples)
+    rule, given = samples.reading(network, loss), samples.has_targets
     outputs, losses, aims = np.empty(samples.targets.shape), np.empty(len(samples)), None
     with suppress(BadInput):
         aims = loss_targets(network, samples, loss)
@@ -206,7 +206,7 @@ def _class_targets(rule: AnswerRule, given: Bools) -> list[Ints]:
 
 def _confusion(network: Network, rule: AnswerRule, group: Ints, values: Floats, targets: Floats) -> Confusion:
     true, predicted = rule.wanted(targets)[:, group], rule.on(values)[:, group]
-    nodes = [network.nodes[index] for index in network.outputs[group].tolist()]
+    nodes = network.nodes_at(network.outputs[group])
     if len(group) > 1:
         name = nodes[0].column if nodes[0].category and nodes[0].column else "class"
         labels = [node.name if node.category is None else node.category for node in nodes]

@@ -16,7 +16,7 @@ from ..network import Network, edits, layer_edits
 from ..network.paths import reached
 from ..project import Project
 from .defaults import resolve
-from .targets import UnsuitableLoss, has_targets, loss_targets
+from .targets import UnsuitableLoss, loss_targets
 
 Fix = Callable[[Project], Project]
 
@@ -57,7 +57,7 @@ def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle
         check_defined(network, samples.inputs, samples.rows)
     except BadInput as error:
         return [Obstacle("undefined", str(error))]
-    found += _gradient(network, network.outputs[has_targets(samples)], settings.optimizer == "perceptron")
+    found += _gradient(network, network.outputs[samples.has_targets], settings.optimizer == "perceptron")
     try:
         loss_targets(network, samples, settings.loss)
     except UnsuitableLoss as error:
@@ -117,7 +117,7 @@ def _changing(nodes: Ints, **fields: object) -> Fix:
 
 
 def _targets(project: Project, samples: Samples) -> Iterator[Obstacle]:
-    network, given = project.network, has_targets(samples)
+    network, given = project.network, samples.has_targets
     if not len(network.outputs):
         yield Obstacle("no_targets", "The network has no output to train. Add one, and give it targets.")
         return
@@ -197,7 +197,7 @@ def _missing_biases(network: Network) -> Iterator[Obstacle]:
     structure = network.structure
     lacking = learners(network) & ~structure.has_bias & ~structure.is_product
     # What a linear hidden neuron lacks, the biases of the neurons that it feeds make up for.
-    lacking[structure.hidden] &= np.array(structure.activations)[structure.hidden] != "linear"
+    lacking[structure.hidden] &= ~structure.uses("linear")[structure.hidden]
     if len(nodes := np.flatnonzero(lacking)):
         reason = "Without a bias, the sum of {} is 0 whenever its sources are."
         texts = reason, "Most tasks need one.", "Add biases"

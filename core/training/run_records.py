@@ -35,7 +35,7 @@ def describe_run(
 ) -> dict[str, str]:
     """Put in words each thing in which runs can differ. `after` is the run whose weights it starts from."""
     network, saved = project.network, project.training
-    structure = network.structure
+    structure, patience = network.structure, settings.patience
     activations = dict.fromkeys(structure.activations[node] for node in structure.hidden.tolist())
     texts = {
         "layers": "-".join(str(len(layer)) for layer in structure.layers),
@@ -58,9 +58,7 @@ def describe_run(
         "batch": f"batch {settings.batch:,}" + " summed" * settings.sum + " in order" * settings.in_order,
         "l1": f"L1 {exact(settings.l1)}",
         "dropout": f"dropout {exact(settings.dropout)}",
-        "patience": f"patience {settings.patience:,}"
-        if settings.patience
-        else "keep best" * settings.keep_best,
+        "patience": f"patience {patience:,}" if patience else "keep best" * settings.keep_best,
     } | texts
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..answers import right_rows
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, slices
 from ..data.samples import Samples
 from ..engine.evaluation import trace
 from ..engine.loss import output_losses
@@ -38,10 +38,7 @@ def row_losses(network: Network, inputs: Floats, targets: Floats, loss: str) -> 
 
 def tiles(network: Network, rows: int, progress: Progress) -> Iterator[slice]:
     """Cut the rows into pieces that are quick to evaluate, and report the progress before each."""
-    size = max(_TILE_VALUES // max(len(network.nodes), 1), 1)
-    for start in range(0, rows, size):
-        progress(start / rows)
-        yield slice(start, start + size)
+    return slices(rows, max(_TILE_VALUES // max(len(network.nodes), 1), 1), progress)
 
 
 def _parts(samples: Samples) -> tuple[Bools, ...]:

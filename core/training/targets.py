@@ -11,11 +11,6 @@ from ..network import Network
 from ..network.classes import class_groups
 
 
-def has_targets(samples: Samples) -> Bools:
-    """Say for each output whether the data gives it targets. One without adds nothing to the loss."""
-    return np.count_nonzero(~np.isnan(samples.targets[:1]), axis=0) > 0
-
-
 def scaled_targets(network: Network, samples: Samples) -> Floats:
     """Convert the targets to the units inside the network. The shape is (rows, outputs)."""
     structure = network.structure
@@ -40,7 +35,7 @@ def loss_targets(network: Network, samples: Samples, loss: str) -> Floats:
     They are scaled; ±1 for a margin loss; 1 for the true class and 0 for the rest for the multiclass hinge;
     and NaN for an output without targets.
     """
-    given = has_targets(samples)
+    given = samples.has_targets
 
     def refuse(wrong: Bools, need: str, advice: str = "Choose another loss, such as squared.") -> None:
         if (wrong & given).any():
@@ -60,8 +55,7 @@ def loss_targets(network: Network, samples: Samples, loss: str) -> Floats:
         return np.where(given, 1.0 * on, np.nan)
     targets = scaled_targets(network, samples)
     if loss == "cross_entropy":
-        activations = [network.nodes[index].activation for index in network.outputs.tolist()]
-        refuse(~np.isin(activations, ("sigmoid", "softmax")), "sigmoid or softmax outputs")
+        refuse(~network.structure.uses("sigmoid", "softmax")[network.outputs], "sigmoid or softmax outputs")
         outside = np.count_nonzero((targets < 0) | (targets > 1), axis=0) > 0
         refuse(outside, "outputs whose targets lie between 0 and 1")
     return targets

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from ...core.network import Kind, Node
 from ...core.text import MINUS, short
-from ..widgets.painting import around, draw_badge, draw_lines, draw_text, elided, set_style, text_width
+from ..widgets.painting import around, draw_badge, draw_lines, draw_text, elided, set_style, text_width, write
 from ..widgets.shapes import draw_outline, draw_shape, face
 from ..widgets.sprites import draw_sprite
 from ..widgets.theme import pen, theme, tint
@@ -67,7 +67,7 @@ def _paint_side_names(painter: QPainter, scene: Scene) -> None:
             text = elided(scene.network.nodes[index].name, size, SIDE_NAME - 10)
             x, y = scene.points[index].tolist()
             x += side * (float(scene.radii[index]) + 6 + text_width(text, size) / 2)
-            draw_text(painter, around(x, y, 0, 0), text, size, theme.colors.ink)
+            write(painter, x, y, text, size)
 
 
 def _draw_rim(

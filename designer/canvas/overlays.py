@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from ...core.network import Kind
 from ...core.network.layout import GRID
-from ..widgets.painting import around, draw_pill, draw_text, elided, set_style, text_width
+from ..widgets.painting import around, draw_pill, draw_text, elided, set_style, text_width, write
 from ..widgets.shapes import draw_shape
 from ..widgets.sprites import sprite
 from ..widgets.theme import TEXT_SIZE, pen, theme, tint
@@ -47,7 +47,7 @@ def paint_ghost(painter: QPainter, scene: Scene, kind: Kind, centre: QPointF) ->
 
 def paint_empty_hint(painter: QPainter, scene: Scene) -> None:
     x, y = scene.width / 2, scene.height / 2
-    draw_text(painter, around(x, y - 14, 0, 0), "Drag nodes here from the left", 17, theme.colors.muted)
+    write(painter, x, y - 14, "Drag nodes here from the left", 17, theme.colors.muted)
     text = "or press I, H, B or O. Then drag from a node's dot to another node."
     text = elided(text, TEXT_SIZE, int(scene.width) - 20)
-    draw_text(painter, around(x, y + 14, 0, 0), text, TEXT_SIZE, theme.colors.muted)
+    write(painter, x, y + 14, text, TEXT_SIZE, theme.colors.muted)

@@ -78,3 +78,7 @@ def has_network(context: CommandContext) -> bool:
 
 def may_train(context: CommandContext) -> bool:
     return context.session.project.may_train
+
+
+def can_train(context: CommandContext) -> bool:
+    return may_train(context) and has_network(context)

@@ -106,7 +106,7 @@ def _shows_gates(session: Session) -> bool:
     document, structure = session.document, session.network.structure
     if document.path or document.modified or not session.live.uses_truth_table:
         return False
-    return any(structure.activation_table[structure.activations[n]].is_flat for n in structure.hidden)
+    return any(structure.functions[n].is_flat for n in structure.hidden)
 
 
 def _edit(session: Session, label: str, edit: Callable[[Project], Project], merge: object) -> bool:

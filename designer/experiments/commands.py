@@ -4,7 +4,7 @@ from functools import partial
 
 from ...core.files import write_bytes
 from ..canvas.palette import Palette
-from ..commands.command import Command, CommandContext, Entry, has_network, may_train
+from ..commands.command import Command, CommandContext, Entry, can_train, may_train
 from ..document.changes import Change
 from ..files.commands import suggested
 from ..tasks.jobs import JobKind
@@ -23,9 +23,7 @@ def _run(context: CommandContext) -> None:
         panel.run()
 
 
-_command = partial(
-    Command, enabled=lambda context: may_train(context) and has_network(context), visible=may_train
-)
+_command = partial(Command, enabled=can_train, visible=may_train)
 ENTRIES: list[Entry] = [
     _command("experiment", "Experiment: &compare many runs", _show, ("F9",)),
     _command("run_experiment", "Run t&he experiment", _run),

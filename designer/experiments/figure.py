@@ -11,9 +11,8 @@ from ...core.experiments.results import best_text, repeats_text
 from ...core.experiments.variables import title_of
 from ...core.experiments.variants import fits
 from ..document.session import Session
-from ..widgets.painting import elided
+from ..widgets.painting import elided, write
 from ..widgets.theme import font, theme
-from .charts.chart import write
 from .charts.choices import choose_chart
 from .panel import ExperimentPanel
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
-from ..widgets.painting import around, draw_text, elided, text_width
+from ..widgets.painting import elided, text_width, write
 from ..widgets.theme import pen, theme
 from .markers import ROUND, draw_markers
 
@@ -59,9 +59,7 @@ class Legend:
         for x, row, (name, shape, color, hollow) in self._entries:
             x, y = title.x() + x, title.y() + row * ROW_HEIGHT
             draw_markers(painter, np.array([[x + 6, y]]), shape, 9, color, hollow)
-            draw_text(
-                painter, around(x + 15 + text_width(name, _SIZE) / 2, y, 0, 0), name, _SIZE, theme.colors.ink
-            )
+            write(painter, x + 15, y, name, _SIZE, align=1)
         if self.ends:
             self._paint_bar(
                 painter, title.x() + self._bar[0], title.y() + self._bar[1] * ROW_HEIGHT, self.ends
@@ -76,5 +74,5 @@ class Legend:
         painter.setPen(pen(colors.faint))
         painter.setBrush(shades)
         painter.drawRect(bar)
-        draw_text(painter, around(x + low / 2, y, 0, 0), ends[0], _SIZE, colors.ink)
-        draw_text(painter, around(bar.right() + 5 + high / 2, y, 0, 0), ends[1], _SIZE, colors.ink)
+        write(painter, x + low / 2, y, ends[0], _SIZE)
+        write(painter, bar.right() + 5 + high / 2, y, ends[1], _SIZE)

@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING, cast
 
-from ...core.training.targets import has_targets
-from ..commands.command import Command, CommandContext, Entry, Submenu, has_network, may_train
+from ..commands.command import Command, CommandContext, Entry, Submenu, can_train
 from ..document.changes import Change
 
 if TYPE_CHECKING:
@@ -16,10 +15,6 @@ def _view(context: CommandContext) -> "SurfaceView":
     return cast("SurfaceView", context.workspace.turn_to(_TAB))
 
 
-def _can_show(context: CommandContext) -> bool:
-    return has_network(context) and may_train(context)
-
-
 def _has_descent(context: CommandContext) -> bool:
     view = cast("SurfaceView | None", context.workspace.plots.pages.get(_TAB))
     return bool(view and view.isVisible() and view.landscape and view.landscape.best)
@@ -28,9 +23,9 @@ def _has_descent(context: CommandContext) -> bool:
 MENU: Entry = Submenu(
     "&Loss surface",
     [
-        Command("surface", "Show the &loss surface", _view, (), _can_show),
-        Command("descend", "&Descend from the point", lambda c: _view(c).descend(), (), _can_show),
-        Command("race", "&Race the optimizers", lambda c: _view(c).race(), (), _can_show),
+        Command("surface", "Show the &loss surface", _view, (), can_train),
+        Command("descend", "&Descend from the point", lambda c: _view(c).descend(), (), can_train),
+        Command("race", "&Race the optimizers", lambda c: _view(c).race(), (), can_train),
         Command(
             "take_descent",
             "&Move the point to the lowest end",
@@ -38,7 +33,7 @@ MENU: Entry = Submenu(
             (),
             _has_descent,
         ),
-        Command("run_path", "Show the &path of the whole run", lambda c: _view(c).show_run(), (), _can_show),
+        Command("run_path", "Show the &path of the whole run", lambda c: _view(c).show_run(), (), can_train),
     ],
 )
 
@@ -52,9 +47,8 @@ def attach(context: CommandContext) -> None:
         if not change & (Change.STRUCTURE | Change.DATA | Change.SETTINGS):
             return
         network, samples = session.network, session.live.samples
-        table, outputs = network.structure.activation_table, network.outputs.tolist()
-        sloped = any(not table[network.nodes[node].activation].is_flat for node in outputs)
-        applies = bool(sloped and len(network.weights) and samples and has_targets(samples).any())
+        sloped = any(not network.structure.functions[node].is_flat for node in network.outputs.tolist())
+        applies = bool(sloped and len(network.weights) and samples and samples.has_targets.any())
         applies = applies and session.project.may_train
         if applies:
             context.workspace.plots.offer(_TAB)

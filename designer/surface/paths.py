@@ -14,16 +14,7 @@ from ..document.session import Session
 from ..plots.legend import ROW_HEIGHT
 from ..plots.markers import ROUND, draw_markers
 from ..plots.plot import BOTTOM_AXIS, Frame, PaintCache, Plot, PlotLayer
-from ..widgets.painting import (
-    around,
-    draw_badge,
-    draw_lines,
-    draw_text,
-    elided,
-    polygon,
-    set_style,
-    text_width,
-)
+from ..widgets.painting import around, draw_badge, draw_lines, elided, polygon, set_style, text_width, write
 from ..widgets.theme import pen, theme
 from .ground import pixels_near
 from .landscape import Landscape
@@ -139,8 +130,7 @@ class SurfacePlot(Plot):
             painter.setPen(pen(color, 1.8, dashes))
             painter.drawLine(QLineF(QPointF(x, y), QPointF(x + _SAMPLE - 4, y)))
             draw_markers(painter, np.array([[x + _SAMPLE - 6, y]]), marker, 9, color)
-            centre = x + _SAMPLE + 3 + text_width(trail.text, _SIZE) / 2
-            draw_text(painter, around(centre, y, 0, 0), trail.text, _SIZE, theme.colors.ink)
+            write(painter, x + _SAMPLE + 3, y, trail.text, _SIZE, align=1)
         y = top + (self.legend_rows() - 1) * ROW_HEIGHT
         remark = elided(self.remark, _SIZE, int(2 * middle) - 4)
-        draw_text(painter, around(middle, y, 0, 0), remark, _SIZE, theme.colors.muted)
+        write(painter, middle, y, remark, _SIZE, theme.colors.muted)

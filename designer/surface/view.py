@@ -173,11 +173,11 @@ class SurfaceView(View):
             return False
         if request.box is None and shown and not request.run:
             return False
-        now, before = (choosing.entry_values(each.project.network) for each in (request, last))
+        now, before = (each.project.network.entry_values() for each in (request, last))
         return bool(request.run) or set(np.flatnonzero(now != before)[:3].tolist()) <= set(self.entries)
 
     def _holds_point(self, box: Box) -> bool:
-        values = choosing.entry_values(self.session.network)[self.entries]
+        values = self.session.network.entry_values()[self.entries]
         return all(
             low <= value <= high for value, low, high in zip(values, box[::2], box[1::2], strict=False)
         )
@@ -245,11 +245,11 @@ class SurfaceView(View):
 
     def descend(self) -> None:
         """Descend from the network's own point."""
-        self._begin(choosing.entry_values(self.session.network)[self.entries].tolist(), ())
+        self._begin(self.session.network.entry_values()[self.entries].tolist(), ())
 
     def race(self) -> None:
         """Race from the start of the paths on show, or else from the network's own point."""
-        own = choosing.entry_values(self.session.network)[self.entries].tolist()
+        own = self.session.network.entry_values()[self.entries].tolist()
         self._begin(list(self._start.point) if self._start else own, self.racers)
 
     def _begin(self, point: list[float], racers: tuple[str, ...]) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from ...core.network.starts import STARTS
 from ...core.project import Project
 from ...core.training.run_records import curves_as_csv
-from ..commands.command import Command, CommandContext, Entry, Stop, Submenu, has_network, may_train
+from ..commands.command import Command, CommandContext, Entry, Stop, Submenu, can_train, may_train
 from ..data.predict import write_csv
 from ..document.shared_edits import use_textbook_settings
 from ..files import commands as files
@@ -48,10 +48,6 @@ def _export_curves(context: CommandContext) -> None:
         context.session.hint(f"Exported {path}")
 
 
-def _can_train(context: CommandContext) -> bool:
-    return may_train(context) and has_network(context)
-
-
 def _draw_weights(start: str | None, context: CommandContext) -> None:
     """Draw from a named `start` with the project's seed, as `train --start` does, or with the next seed."""
 
@@ -92,7 +88,7 @@ def entries(run: RunController) -> list[Entry]:
             f"speed {name}", speed.title, lambda _: run.set_speed(speed), checked=lambda _: run.speed is speed
         )
 
-    button = partial(Command, enabled=_can_train, visible=may_train)
+    button = partial(Command, enabled=can_train, visible=may_train)
     settings = [
         button(
             f"choose {name}",
@@ -103,7 +99,7 @@ def entries(run: RunController) -> list[Entry]:
         for number, (name, text) in enumerate(_SETTINGS.items(), 1)
     ]
     starts: list[Entry] = [
-        Command(f"start {name}", title, partial(_draw_weights, name), enabled=_can_train)
+        Command(f"start {name}", title, partial(_draw_weights, name), enabled=can_train)
         for name, (title, _) in STARTS.items()
     ]
     return [
@@ -120,7 +116,7 @@ def entries(run: RunController) -> list[Entry]:
             "reset",
             "&Reset to the weights before the run",
             lambda _: run.reset(),
-            enabled=lambda context: _can_train(context) and (run.going or run.runs.can_reset),
+            enabled=lambda context: can_train(context) and (run.going or run.runs.can_reset),
             short="Reset",
         ),
         button("randomize", "&New weights", partial(_draw_weights, None), ("F7",), short="New weights"),

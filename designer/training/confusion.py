@@ -10,7 +10,7 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import Choice, column, empty_note, named, row
-from ..widgets.painting import around, draw_text, elided, text_width
+from ..widgets.painting import draw_text, elided, text_width, write
 from ..widgets.theme import blend, theme
 from .live_measures import LiveMeasures
 
@@ -50,20 +50,20 @@ class _Matrices(QWidget):
         rows = [r for r in range(size) if exposed.top() - height <= _HEAD + r * height <= exposed.bottom()]
         with QPainter(self) as painter:
             middle = _MARGIN + self._side / 2 - 3
-            draw_text(painter, around(middle, _HEAD - 10, 0, 0), "True", _SIZE, colors.muted)
+            write(painter, middle, _HEAD - 10, "True", _SIZE, colors.muted)
             for r in rows:
                 name = elided(self.labels[r], _SIZE, self._side - 8)
-                draw_text(painter, around(middle, _HEAD + (r + 0.5) * height, 0, 0), name, _SIZE, colors.ink)
+                write(painter, middle, _HEAD + (r + 0.5) * height, name, _SIZE)
             for place, (title, counts) in enumerate(self.parts):
                 left, totals = _MARGIN + self._side + place * (size * width + _GAP), counts.sum(axis=1)
                 heading = elided(f"{title}: predicted", _SIZE, round(size * width + _GAP))
-                draw_text(painter, around(left + size * width / 2, 12, 0, 0), heading, _SIZE, colors.muted)
+                write(painter, left + size * width / 2, 12, heading, _SIZE, colors.muted)
                 for c in range(size):
                     x = left + c * width
                     if not exposed.left() - width <= x <= exposed.right():
                         continue
                     name = elided(self.labels[c], _SIZE, round(width) - 3)
-                    draw_text(painter, around(x + width / 2, _HEAD - 10, 0, 0), name, _SIZE, colors.ink)
+                    write(painter, x + width / 2, _HEAD - 10, name, _SIZE)
                     for r in rows:
                         cell = QRectF(x, _HEAD + r * height, width - 2, height - 2)
                         _paint_cell(painter, cell, int(counts[r, c]), int(totals[r]), r == c)

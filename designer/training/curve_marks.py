@@ -10,7 +10,7 @@ from ...core.arrays import Floats
 from ...core.text import short
 from ..plots.plot import Frame, PlotLayer
 from ..plots.traces import Series
-from ..widgets.painting import around, draw_text, text_width
+from ..widgets.painting import text_width, write
 from ..widgets.theme import pen, theme, tint
 
 
@@ -46,7 +46,7 @@ class CurveMarks(PlotLayer):
             painter.drawLine(QLineF(x, top, x, bottom))
             half = text_width(text, 11) / 2 + 4
             centre = x - half if x - 2 * half > frame.rect.left() else x + half
-            draw_text(painter, around(centre, top + 9, 0, 0), text, 11, colors.good)
+            write(painter, centre, top + 9, text, 11, colors.good)
         if self.place is not None and not frame.figure and not (self.best and self.best[1] == self.place):
             painter.setPen(pen(colors.accent, 1.5))
             painter.drawLine(QLineF(x_of(self.place), top, x_of(self.place), bottom))

@@ -6,7 +6,6 @@ from ...core.errors import Progress
 from ...core.project import Project
 from ...core.training.defaults import resolve
 from ...core.training.measures import Measures, measure_split
-from ...core.training.targets import has_targets
 from ..document.changes import Change, between
 from ..document.session import Session
 from ..tasks.background import Background
@@ -34,7 +33,7 @@ class LiveMeasures(QObject):
         if not change & Change.VALUES and (self.parts or self._value.busy):
             return
         self._asked = project
-        if not samples or not has_targets(samples).any():
+        if not samples or not samples.has_targets.any():
             self._value.cancel()
             self._take({})
             return

@@ -6,7 +6,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from ...core.errors import listed
 from ...core.text import counted, short
 from ...core.training.measures import headline
-from ...core.training.targets import has_targets
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
@@ -89,7 +88,7 @@ class Verdict(View):
         if not parts or not samples:
             self.text.setText("")
             return
-        training, bare = parts["training"], network.names(network.outputs[~has_targets(samples)])
+        training, bare = parts["training"], network.names(network.outputs[~samples.has_targets])
         text = headline(parts)
         if training.accuracy is not None and len(parts) == 1:
             text = f"{round(training.accuracy * training.rows):,} of {training.rows:,} rows right"

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 
 from ...core.arrays import Floats
-from .theme import font, ramp, theme, tint
+from .theme import TEXT_SIZE, font, ramp, theme, tint
 
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
 _color = lru_cache(maxsize=256)(QColor)
@@ -71,6 +71,14 @@ def draw_text(painter: QPainter, rect: QRectF, text: str, size: int, color: str,
         painter.drawStaticText(QPointF(rect.center()) - centre, laid_out)
     else:  # static text does not follow the direction of a script
         painter.drawText(rect, _CENTRED, text)
+
+
+def write(
+    painter: QPainter, x: float, y: float, text: str, size: int = TEXT_SIZE, color: str = "", align: int = 0
+) -> None:
+    """Write a line that is centred on `x`, starts there (`align` 1) or ends there (−1)."""
+    x += align and align * text_width(text, size) / 2
+    draw_text(painter, around(x, y, 0, 0), text, size, color or theme.colors.ink)
 
 
 def set_style(painter: QPainter, outline: QPen | None, fill: str | QColor | None = None) -> None:

@@ -10,11 +10,7 @@ from ...network import Network
 def highest_sums(network: Network, reach: float, progress: Progress) -> Floats:
     """Bound each neuron's sum from above, for scaled inputs that are all within `reach` of 0."""
     structure, size = network.structure, network.structure.size
-    low, high = (
-        np.array([structure.activation_table[name].proven_range for name in structure.activations], float)
-        .reshape(-1, 2)
-        .T
-    )
+    low, high = np.array([each.proven_range for each in structure.functions], float).reshape(-1, 2).T
     low[network.inputs], high[network.inputs] = -reach, reach
     low[structure.is_bias] = high[structure.is_bias] = network.biases[structure.is_bias]
     activations, highest = np.array(structure.activations), np.full(size, np.inf)

@@ -19,7 +19,7 @@ from ...text import counted
 from ...training.defaults import resolve
 from ...training.obstacles import Fix
 from ...training.scores import some_rows
-from ...training.targets import has_targets, loss_targets, scaled_targets
+from ...training.targets import loss_targets, scaled_targets
 
 _MAX_ROWS = 2_000
 REACH = 3
@@ -55,7 +55,6 @@ class Case:
         self.project, self.network, self.structure = project, project.network, project.network.structure
         self.progress: Progress = no_progress
         """Call this often in a long check. It may raise `Cancelled`."""
-        self.activations = np.array(self.structure.activations, str)
         self.is_hidden = self.marking(self.structure.hidden)
         self._max_rows = min(_MAX_ROWS, _MAX_VALUES // max(self.structure.size, 1))
         self.data: Samples | None = None
@@ -68,7 +67,7 @@ class Case:
         self.sample = self.data.only(some_rows(self.data, self._max_rows)) if self.data else self._made_up()
         """Some training rows and some test rows or, without data, made-up rows."""
         self.rows = self.sample.only(np.flatnonzero(self.sample.training))
-        self.has_targets: Bools = has_targets(self.rows) & bool(self.data)
+        self.has_targets: Bools = self.rows.has_targets & bool(self.data)
         """Per output, whether it has targets."""
 
     @property

@@ -53,7 +53,7 @@ def out_of_range(case: Case) -> Iterator[Problem]:
     network, scaled, found = case.network, scaled_targets(case.network, case.data), {}
     for place in np.flatnonzero(case.has_targets).tolist():
         node, targets = int(network.outputs[place]), scaled[:, place]
-        activation = network.structure.activation_table[network.nodes[node].activation]
+        activation = network.structure.functions[node]
         low, high = activation.low, activation.high
         beyond = np.maximum(low - targets, targets - high)
         if ((abs(beyond) if activation.jumps else beyond) > 1e-9).any():
@@ -62,7 +62,7 @@ def out_of_range(case: Case) -> Iterator[Problem]:
         return
     first, (least, most) = next(iter(found.items()))
     activation, structure = (
-        network.structure.activation_table[network.nodes[first].activation],
+        network.structure.functions[first],
         case.structure,
     )
     low, high = (
@@ -75,10 +75,7 @@ def out_of_range(case: Case) -> Iterator[Problem]:
         f"and the targets run from {short(least)} to {short(most)}."
     )
     fixes: dict[str, Fix] = {"Use a linear output": partial(_linear, nodes=list(found))}
-    if all(
-        math.isfinite(network.structure.activation_table[network.nodes[node].activation].high)
-        for node in found
-    ):
+    if all(math.isfinite(network.structure.functions[node].high) for node in found):
         stretch = {"Scale the output": on_network(partial(_stretched, ranges=found))}
         fixes = stretch | fixes if case.rule.yes_or_no.all() else fixes | stretch
     yield case.problem("out_of_range", "Targets out of the output's range", why, list(found), fixes)
@@ -93,7 +90,7 @@ def _stretched(network: Network, ranges: dict[int, tuple[float, float]]) -> Netw
     """Scale each output so that the two ends of its activation are its least and greatest target."""
     nodes = list(network.nodes)
     for index, (least, most) in ranges.items():
-        activation = network.structure.activation_table[nodes[index].activation]
+        activation = network.structure.functions[index]
         scale = (most - least) / (activation.high - activation.low) or 1.0
         nodes[index] = nodes[index].but(scaling=Scaling(least - scale * activation.low, scale))
     return network.with_nodes(nodes)
@@ -163,7 +160,7 @@ def vanishing(case: Case) -> Iterator[Problem]:
             f"By the time it reaches {{}}, the gradient has shrunk to {arrives}. Every layer on the way "
             "multiplies it by weights and slopes, and here those are small, so these neurons hardly learn."
         )
-        sigmoids = np.flatnonzero(case.is_hidden & (case.activations == "sigmoid"))
+        sigmoids = np.flatnonzero(case.is_hidden & case.structure.uses("sigmoid"))
         to_tanh = on_network(partial(edits.change_nodes, nodes=sigmoids, activation="tanh"))
         title = "Use tanh, with fresh weights" if len(sigmoids) else "Draw fresh weights"
         yield case.problem(

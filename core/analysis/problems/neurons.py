@@ -57,7 +57,7 @@ def _nudged(network: Network, nodes: Ints) -> Network:
 
 def dead(case: Case) -> Iterator[Problem]:
     network = case.network
-    relus = case.structure.is_neuron & (case.activations == "relu") & case.marking(network.targets)
+    relus = case.structure.is_neuron & case.structure.uses("relu") & case.marking(network.targets)
     off = relus & (case.traced.values == 0).all(axis=0)
     if not off.any():
         return
@@ -110,7 +110,7 @@ def _never_on(case: Case, suspects: Bools) -> Bools:
     weights, sources, constant = network.weights, network.sources, structure.is_bias_edge
     terms = np.where(constant, weights * network.biases[sources], 0)
     biases = network.biases + np.bincount(network.targets, terms, structure.size)
-    lowest = np.array([structure.activation_table[name].proven_range[0] for name in structure.activations])
+    lowest = np.array([each.proven_range[0] for each in structure.functions])
     unsigned = (lowest >= 0) & structure.is_neuron
     raising = np.flatnonzero(~constant & (weights != 0) & ~((weights < 0) & unsigned[sources]))
     proved = suspects & ~structure.is_product & (biases <= 0)
@@ -135,9 +135,9 @@ def saturated(case: Case) -> Iterator[Problem]:
     if not case.learning or case.shortfall < 0.05:  # a network that has learned well is often very sure
         return
     network, values = case.network, case.traced.values
-    lean = np.where(case.activations == "sigmoid", 2 * values - 1, values)
+    lean = np.where(case.structure.uses("sigmoid"), 2 * values - 1, values)
     flat = (abs(lean) > _FLAT).mean(axis=0) >= 0.9
-    flat &= np.isin(case.activations, ("sigmoid", "tanh")) & learners(network)
+    flat &= case.structure.uses("sigmoid", "tanh") & learners(network)
     if case.settings.l2:
         # L2 switches off the neurons that are not needed, and leaves their biases where they were.
         flat &= ~case.is_hidden | (case.traced.sums.std(axis=0) > _SWITCHED_OFF)

@@ -65,7 +65,7 @@ def unconnected(case: Case) -> Iterator[Problem]:
 
 def collapsing(case: Case) -> Iterator[Problem]:
     network, structure = case.network, case.structure
-    linear = case.is_hidden & (case.activations == "linear") & ~structure.is_product
+    linear = case.is_hidden & case.structure.uses("linear") & ~structure.is_product
     linear &= case.marking(network.sources) & case.marking(network.targets[~structure.is_bias_edge])
     linear[network.sources[structure.is_product[network.targets]]] = False
     if len(nodes := np.flatnonzero(linear)):
@@ -99,11 +99,7 @@ def lone_neuron(case: Case) -> Iterator[Problem]:
     for place in np.flatnonzero(case.has_targets & case.rule.yes_or_no & direct[network.outputs]).tolist():
         node = network.outputs[place]
         reads = np.isin(structure.input_layer, network.sources[network.targets == node])
-        if (
-            place in rivals
-            or not reads.any()
-            or not structure.activation_table[structure.activations[node]].monotonic
-        ):
+        if place in rivals or not reads.any() or not structure.functions[node].monotonic:
             continue
         case.progress(0)
         # Rows that no line separates stay so among more rows, so a sample cannot raise a false alarm.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints, indices
+from ...arrays import Ints, indices
 from ...errors import BadInput, quoted
 from ...network import Network
 
@@ -62,15 +62,11 @@ def entry_title(network: Network, entry: int) -> str:
     return "weight {} → {}".format(*network.names([network.sources[entry], network.targets[entry]]))
 
 
-def entry_values(network: Network) -> Floats:
-    return np.append(network.weights, network.biases)
-
-
 def with_entries(network: Network, entries: Sequence[int], values: ArrayLike) -> Network:
     """Copy the network with other values for these entries."""
-    numbers = entry_values(network)
+    numbers = network.entry_values()
     numbers[list(entries)] = values
-    return network.with_parameters(*np.split(numbers, [len(network.weights)]))
+    return network.with_entry_values(numbers)
 
 
 def with_only_free(network: Network, entries: Sequence[int]) -> Network:

@@ -23,7 +23,7 @@ from ...training.defaults import resolve
 from ...training.obstacles import require_targets
 from ...training.scores import some_rows
 from ...training.targets import examples_of
-from .entries import all_entries, entry_title, entry_values, with_only_free
+from .entries import all_entries, entry_title, with_only_free
 
 _MIN_ROWS, _MAX_ROWS = 32, 2_000
 # Work is counted in products of a weight and a value.
@@ -129,11 +129,11 @@ class WeightSurface(Surface):
         self._origin, self._directions = np.zeros(len(entries)), np.eye(len(entries))[np.argsort(entries)]
 
     def point_of(self, network: Network) -> Floats:
-        return entry_values(network)[self.entries]
+        return network.entry_values()[self.entries]
 
     def through(self, network: Network) -> Self:
         """Give the surface for other weights of the same wiring: this very one, if only its axes differ."""
-        differs = entry_values(network) != entry_values(self.network)
+        differs = network.entry_values() != self.network.entry_values()
         differs[self.entries] = False
         if not differs.any():
             return self

@@ -94,16 +94,12 @@ class Sheet:
         if samples is None or self.row is None:
             return updates
         rows = int(samples.training.sum())
-        return updates // math.ceil(rows / self.settings.batch) * rows + int(
-            samples.training[: self.row].sum()
-        )
+        epochs = updates // math.ceil(rows / self.settings.batch)
+        return epochs * rows + int(samples.training[: self.row].sum())
 
     def _work(self, project: Project, memory: OptimizerState | None, progress: Progress) -> Obstacle | None:
-        network, settings, rows = (
-            self.network,
-            self.settings,
-            _one_row(self.inputs, self.targets, self._samples),
-        )
+        network, settings = self.network, self.settings
+        rows = _one_row(self.inputs, self.targets, self._samples)
         if len(network.outputs) and np.isnan(self.targets).all():
             return Obstacle(
                 "no_targets", "This row has no targets, so there is no loss. Give it some to go on."

@@ -9,7 +9,7 @@ from ...data.samples import Samples
 from ...engine.backward import Backward, backward, perceptron_errors
 from ...engine.evaluation import trace
 from ...engine.loss import output_losses
-from ...engine.parameters import free_biases
+from ...engine.parameters import parameters_of
 from ...engine.schedule import dropout_masks, rate_at
 from ...errors import BadInput
 from ...formulas.optimizers import OPTIMIZERS, penalized
@@ -104,17 +104,15 @@ class Update:
         """
         self.network, self.inputs, self.targets = network, inputs, targets
         self.settings, self.batch = settings, batch
-        row, structure = _Passes(network, inputs[None], targets[None], settings, seen), network.structure
+        row = _Passes(network, inputs[None], targets[None], settings, seen)
         self.sums, self.values, self.losses = row.sums[:, 0], row.values[:, 0], row.losses[:, 0]
         self.back = Backward(*(part[:, 0] for part in row.back))
         self.gradients = row.gradients[:, 0]
         """Of this row's loss alone. `full_gradients` has the batch, L1 and L2 too."""
-        self.before = np.concatenate([network.weights, network.biases])
+        self.before = network.entry_values()
         self.memory = memory or OptimizerState(0, np.zeros((2, len(self.before))))
-        self.free: Bools = np.concatenate([~network.locked, free_biases(network)])
-        self.penalized: Bools = np.concatenate(
-            [~structure.is_bias[network.sources], np.zeros(structure.size, bool)]
-        )
+        self.free: Bools = parameters_of(network).index >= 0
+        self.penalized: Bools = parameters_of(network).is_weight
         plain, count = batch.gradients if batch else self.gradients, self.memory.count + 1
         self.rate = rate_at(settings, count)
         first, second = self.memory.state
@@ -135,4 +133,4 @@ class Update:
         return bool(np.isfinite(self.after).all() and np.isfinite(self.next.state).all())
 
     def applied(self) -> Network:
-        return self.network.with_parameters(*np.split(self.after, [len(self.network.weights)]))
+        return self.network.with_entry_values(self.after)

@@ -64,7 +64,7 @@ class ForwardProgram:
     def new_memory(self, network: Network, tile_tape: Ints, update_tape: Ints) -> Floats:
         """Make a memory that holds the network's numbers, and points to the tapes."""
         memory = aligned_zeros(self._size)
-        memory[self.layout.entries] = np.append(network.weights, network.biases)
+        memory[self.layout.entries] = network.entry_values()
         memory[list(self._constants.values())] = list(self._constants)
         memory[self._ones : self._ones + self.width] = 1
         registers = memory.view(np.int64)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...engine.evaluation import trace
-from ...engine.parameters import to_vector
+from ...engine.parameters import free_biases, to_vector
 from ...errors import Progress
 from ...network.starts import randomize
 from .objective import Objective
@@ -23,15 +23,12 @@ def fresh_start(objective: Objective, rng: np.random.Generator, spread: float, p
     wanted, centres = np.full(structure.size, spread), np.zeros(structure.size)
     wanted[network.outputs] = _OUTPUT_SPREAD * objective.spreads[network.outputs]
     if not objective.classes:
-        open_ended = np.isin(
-            np.array(structure.activations)[network.outputs], ("linear", "relu", "leaky_relu")
-        )
-        chosen = objective.given & open_ended
+        chosen = objective.given & structure.uses("linear", "relu", "leaky_relu")[network.outputs]
         centres[network.outputs[chosen]] = objective.aims[:, chosen].mean(axis=0)
-    rectified = network.outputs[np.array(structure.activations)[network.outputs] == "relu"]
+    rectified = network.outputs[structure.uses("relu")[network.outputs]]
     centres[rectified] = np.maximum(centres[rectified], 3 * wanted[rectified])
 
-    own = structure.has_own_bias & ~structure.bias_locked
+    own = free_biases(network)
     # A neuron without a bias of its own is shifted through its first unlocked edge from a bias node.
     levers = np.flatnonzero(
         structure.is_bias_edge & ~network.locked & ~own[targets] & (network.biases[sources] != 0)

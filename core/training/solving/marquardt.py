@@ -1,12 +1,12 @@
 """Levenberg–Marquardt: damped Gauss–Newton steps, each corrected for the bend in its path."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, slices
 from ...engine.backward import jacobian
 from ...engine.evaluation import Trace, trace
 from ...engine.loss import output_losses
@@ -178,7 +178,7 @@ class _Model:
         tile = size if self._by_cases else max(_TILE_VALUES // size, 1)
         self._parts: list[tuple[slice, Floats]] = []
         self._gram = np.zeros((0, 0))
-        for cases in _slices(len(residuals), tile):
+        for cases in slices(len(residuals), tile):
             progress(0)
             block = part(cases)
             self._parts.append((cases, block))
@@ -210,7 +210,3 @@ class _Model:
         if not self._by_cases:
             step = self._solved(step)
         return step, np.concatenate([step @ block for _, block in self._parts])
-
-
-def _slices(count: int, size: int) -> Iterator[slice]:
-    return (slice(start, start + size) for start in range(0, count, size))

@@ -2,16 +2,15 @@
 
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
 from ...data.samples import Samples
-from ...engine.parameters import free_biases
+from ...engine.parameters import parameters_of
 from ...network import Network
 from ..defaults import default_loss
-from ..targets import has_targets, scaled_targets
+from ..targets import scaled_targets
 
 _SAMPLE = 256
 _OUTPUT_EASE = 15.0
@@ -30,18 +29,11 @@ class Objective:
         self.l2, self.precise = 0.0, False
         """The objective adds ½ × l2 × w² for each weight. A precise one is minimised to the last digits."""
         self.inputs, self._targets = samples.inputs[train], samples.targets[train]
-        used = [structure.activation_table[name] for name in set(structure.activations) - {"linear"}]
+        used = [each for each in structure.functions if each.name != "linear"]
         self.kinked = any(each.piecewise_linear and not each.jumps for each in used)
         self.on = self.rule.wanted(self._targets)
-        self.given = has_targets(samples)
-        self.samples = replace(
-            samples,
-            inputs=self.inputs,
-            targets=self._aims(),
-            rows=samples.rows[train],
-            test=samples.test[train],
-            validation=samples.validation[train],
-        )
+        self.given = samples.has_targets
+        self.samples = replace(samples.only(np.flatnonzero(train)), inputs=self.inputs, targets=self._aims())
         self.aims = scaled_targets(network, self.samples)
         """Shape (rows, outputs), inside the network."""
         self.loss = default_loss(network, self.samples) if self.classes else "squared"
@@ -62,7 +54,7 @@ class Objective:
         reach = np.ones(structure.size)
         reach[network.outputs] = self.spreads[network.outputs] * _OUTPUT_EASE
         per_edge = reach[network.targets] / self.spreads[network.sources]
-        self.units = np.concatenate([per_edge[~network.locked], reach[free_biases(network)]])
+        self.units = np.append(per_edge, reach)[parameters_of(network).entries]
         """Per parameter, the size of a step that counts as 1."""
 
     def least_loss(self, loss: str | None, l2: float) -> "Objective":
@@ -75,17 +67,11 @@ class Objective:
             other.units = np.minimum(self.units, 1)
         return other
 
-    @cached_property
-    def penalized(self) -> Floats:
-        """Per parameter, 1 if L2 applies to it and otherwise 0."""
-        weights = ~self.network.structure.is_bias[self.network.sources][~self.network.locked]
-        return np.append(weights.astype(float), np.zeros(len(self.units) - len(weights)))
-
     def _aims(self) -> Floats:
         """Return the targets, replacing class numbers that would not lead an output across its threshold."""
         rule, structure, outputs = self.rule, self.network.structure, self.network.outputs
         offsets, scales = structure.offsets[outputs], structure.scales[outputs]
-        shares = np.isin(np.array(structure.activations)[outputs], ("sigmoid", "softmax"))
+        shares = structure.uses("sigmoid", "softmax")[outputs]
         astray = (rule.low >= rule.thresholds) | (rule.high <= rule.thresholds)
         astray |= shares & ((rule.low < offsets) | (rule.high > offsets + scales))
         off = np.where(shares | (rule.thresholds > offsets), 0.0, -1.0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...engine.evaluation import evaluate
-from ...engine.parameters import with_vector
+from ...engine.parameters import parameters_of, with_vector
 from ...engine.training import trainer_for
 from ...errors import Progress
 from ..scores import tiles
@@ -40,7 +40,7 @@ class QuasiNewton:
 
     def _loss_and_gradient(self, vector: Floats) -> tuple[float, Floats]:
         loss, gradient = self._trainer.loss_and_gradient(vector, self._progress)
-        pull = self._objective.l2 * self._objective.penalized * vector
+        pull = self._objective.l2 * parameters_of(self._objective.network).penalized * vector
         return loss + float(pull @ vector) / 2, gradient + pull
 
     def _wrong(self, vector: Floats) -> int:

@@ -83,7 +83,7 @@ class DataSheet:
             Heading(f"{name} output", "output", place)
             for place, name in enumerate(network.names(network.outputs))
         ]
-        judged = rule.yes_or_no.all() and not np.isnan(self._samples.targets[0]).all()
+        judged = rule.yes_or_no.all() and self._samples.has_targets.any()
         return classes, [Heading("", "mark")] * bool(judged), outputs
 
     def _with_errors(self, outputs: list[Heading]) -> list[Heading]:
@@ -91,7 +91,7 @@ class DataSheet:
         headings = []
         for output in outputs:
             headings.append(output)
-            if self._samples and not np.isnan(self._samples.targets[0, output.at]):
+            if self._samples and self._samples.has_targets[output.at]:
                 headings.append(Heading("error", "error", output.at, "The output minus its target"))
         return headings
 
@@ -260,7 +260,7 @@ class DataSheet:
 
 def _fill_texts(network: Network) -> dict[str | None, str]:
     """Map each column that has a fill to how it is shown. A category has one for each of its inputs."""
-    inputs = [network.nodes[index] for index in network.inputs.tolist()]
+    inputs = network.nodes_at(network.inputs)
     lacking = {node.column for node in inputs if node.fill is None}
     return {
         node.column: "(filled)" if node.category is not None or node.dated else f"({short(node.fill)})"

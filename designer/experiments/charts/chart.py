@@ -15,7 +15,7 @@ from ....core.sweep import SweepRun
 from ....core.text import percent, short
 from ...plots.markers import draw_markers
 from ...plots.plot import Frame
-from ...widgets.painting import around, draw_text, elided, set_style, text_width
+from ...widgets.painting import elided, set_style, text_width, write
 from ...widgets.theme import TEXT_SIZE, pen, theme
 
 SMALL_TEXT = 11
@@ -104,14 +104,6 @@ def _round_values(low: float, high: float, most: int) -> list[float]:
 def frame_for(rect: QRectF, across: Scale, up: Scale, vector: bool) -> Frame:
     rect = QRectF(rect.left(), rect.top(), max(rect.width(), 8), max(rect.height(), 8))
     return Frame(rect, Box(across.low, across.high, up.low, up.high), vector)
-
-
-def write(
-    painter: QPainter, x: float, y: float, text: str, size: int = TEXT_SIZE, color: str = "", align: int = 0
-) -> None:
-    """Write a line that is centred on `x`, starts there (`align` 1) or ends there (−1)."""
-    x += align * text_width(text, size) / 2
-    draw_text(painter, around(x, y, 0, 0), text, size, color or theme.colors.ink)
 
 
 def draw_frame(

@@ -11,7 +11,7 @@ from ....core.experiments.results import MEASURES, CurveSpread, curve_spread
 from ....core.sweep import Experiment, SweepRun
 from ...plots.markers import draw_markers
 from ...plots.plot import Frame
-from ...widgets.painting import polygon, set_style
+from ...widgets.painting import polygon, set_style, write
 from ...widgets.theme import pen, theme, tint
 from . import chart
 from .chart import LEFT_MARGIN, LINE_HEIGHT, Scale, Target
@@ -102,8 +102,6 @@ class RunCurves(chart.Chart):
         frame = chart.frame_for(rect.adjusted(46, 18, -16, -20), across, up, vector)
         chart.draw_frame(painter, frame, across, up)
         title = "Loss (validation dashed)" if len(self._curves) > 1 else "Loss by epoch"
-        chart.write(
-            painter, frame.rect.center().x(), rect.top() + 8, title, chart.SMALL_TEXT, theme.colors.muted
-        )
+        write(painter, frame.rect.center().x(), rect.top() + 8, title, chart.SMALL_TEXT, theme.colors.muted)
         _draw(painter, frame, up, self._curves)
         return []

@@ -11,7 +11,7 @@ from ....core.experiments import results
 from ....core.sweep import Experiment, SweepRun
 from ...plots.markers import draw_markers
 from ...plots.plot import Frame
-from ...widgets.painting import draw_lines, text_width
+from ...widgets.painting import draw_lines, text_width, write
 from ...widgets.theme import blend, pen, theme
 from . import chart
 from .chart import LEFT_MARGIN, SMALL_TEXT, Scale, Target
@@ -144,11 +144,9 @@ class DotChart(chart.Chart):
         ]
         for cloud in self._clouds if forms else ():
             x, y = frame.to_pixels((cloud.centre, 0))[0], frame.rect.bottom()
-            chart.write(
-                painter, x, y + 31, forms[0].format(results.solved_count(cloud.runs), len(cloud.runs)), 12
-            )
+            write(painter, x, y + 31, forms[0].format(results.solved_count(cloud.runs), len(cloud.runs)), 12)
             interval = results.interval_text(cloud.runs)
             fitting = (
                 t for t in (f"95% interval {interval}", interval, "") if text_width(t, SMALL_TEXT) < room
             )
-            chart.write(painter, x, y + 46, next(fitting), SMALL_TEXT, theme.colors.muted)
+            write(painter, x, y + 46, next(fitting), SMALL_TEXT, theme.colors.muted)

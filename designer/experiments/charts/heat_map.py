@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from ....core.experiments import results
 from ....core.sweep import Experiment, SweepRun
-from ...widgets.painting import around, elided, set_style, text_width
+from ...widgets.painting import around, elided, set_style, text_width, write
 from ...widgets.theme import TEXT_SIZE, blend, pen, theme
 from . import chart
 from .chart import Scale, Target
@@ -46,7 +46,7 @@ class HeatMap(chart.Chart):
         chart.draw_category_names(painter, frame.rect, grid.columns)
         chart.draw_titles(painter, rect, inside, grid.column_title, grid.series_title)
         for row in range(0, len(names), int(14 // height) + 1):
-            chart.write(painter, inside.left() - 8, frame.to_pixels((0, row + 0.5))[1], names[row], align=-1)
+            write(painter, inside.left() - 8, frame.to_pixels((0, row + 0.5))[1], names[row], align=-1)
         for (column, row), value in np.ndenumerate(self._values):
             if not (runs := grid.runs(column, row)):
                 continue
@@ -64,7 +64,7 @@ class HeatMap(chart.Chart):
                 size for size in (TEXT_SIZE, 11, 9) if size < height and text_width(text, size) < width - 4
             ]
             if sizes:
-                chart.write(painter, x, y, text, sizes[0], colors.paper if goodness > 0.78 else colors.ink)
+                write(painter, x, y, text, sizes[0], colors.paper if goodness > 0.78 else colors.ink)
             targets.append(Target(middle_run(runs, self._measure), centre, np.hypot(width, height) / 2))
         self._cell = width - 7, height - 7
         return targets

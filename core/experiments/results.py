@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats
 from ..sweep import Experiment, Sweep, SweepRun
 from ..text import counted, csv_text, percent, short
-from .variables import key_of, title_of
+from .variables import key_of, phrase_of, title_of
 
 MEASURES = {
     "loss": "Training loss",
@@ -92,8 +92,8 @@ def ranking(experiment: Experiment) -> list[int]:
 def combination_text(sweep: Sweep, combination: int) -> str:
     """Name a combination, as in `Hidden sizes 4, rate 0.1`."""
     pairs = zip(sweep.varied, sweep.combinations[combination], strict=True)
-    text = ", ".join(f"{title_of(each.name).lower()} {value}" for each, value in pairs) or "as set"
-    return (text[0].upper() + text[1:]).replace(", l1", ", L1").replace(", l2", ", L2")
+    text = ", ".join(f"{phrase_of(each.name)} {value}" for each, value in pairs) or "as set"
+    return text[0].upper() + text[1:]
 
 
 def figure_text(value: float, measure: str, digits: int = 3) -> str:

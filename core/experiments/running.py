@@ -28,7 +28,7 @@ from ..training.guard import CHOOSING_SHARE, with_best_l2
 from ..training.many_runs import RunPlan, RunResult, finished_runs, plan_like_train
 from ..training.obstacles import refuse_blocked
 from ..training.scores import Scorer
-from .variables import check_sweep, title_of
+from .variables import check_sweep, phrase_of
 from .variants import Choices, choices_of, data_checksum, layer_sizes, varied_network, varied_settings
 
 _CURVE_POINTS = 41
@@ -189,7 +189,10 @@ def _method(settings: list[ResolvedSettings]) -> str:
             f"momentum {exact(each.momentum)}" * bool(each.momentum),
             counted(each.epochs, "epoch"),
             f"batch {each.batch:,}",
+            f"L1 = {exact(each.l1)}" * bool(each.l1),
             "L2 chosen for each run" if each.l2_source == "open" else l2_text(each),
+            f"dropout {exact(each.dropout)}" * bool(each.dropout),
+            f"patience {each.patience:,}" * bool(each.patience),
         )
         for each in settings
     ]
@@ -208,7 +211,7 @@ def _notes(choices: list[Choices], settings: list[ResolvedSettings]) -> Iterator
     """Say what else differs between the combinations, and what was varied to no effect."""
     following = [n for n in _DEFAULTS if n not in choices[0] and len({getattr(s, n) for s in settings}) > 1]
     if following:
-        names = ", ".join(title_of(name).lower() for name in following)
+        names = ", ".join(phrase_of(name) for name in following)
         yield f"Left to their defaults, these differ too: {names}."
     if any(each.get("momentum") for each in choices) and not any(each.momentum for each in settings):
         yield f"Momentum has no effect on {settings[0].optimizer}. Try sgd."

@@ -54,6 +54,11 @@ def title_of(name: str) -> str:
     return _TITLES.get(key, key.replace("_", " ").capitalize())
 
 
+def phrase_of(name: str) -> str:
+    """Write a thing's title for the middle of a sentence."""
+    return title_of(name) if key_of(name) in ("l1", "l2") else title_of(name).lower()
+
+
 def value_of(name: str, text: str) -> Any:
     """Read one value: a tuple of sizes for `hidden`, and otherwise what the setting takes."""
     key = key_of(name)

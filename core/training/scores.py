@@ -15,7 +15,7 @@ from ..network import Network
 from .targets import loss_targets
 
 _TILE_VALUES = 2_000_000
-_EXPLOSION = 1_000
+EXPLOSION = 1_000
 """A loss has exploded when it ends this many times above the start, and above a network of zeros."""
 
 
@@ -78,7 +78,7 @@ class Scorer:
         """Tell whether a run from `start` that ended at this `loss` has diverged."""
         # Next to a perfect start, or to tiny targets, any jitter would count. So the yardstick is at least 1.
         yardsticks = (self(network).loss for network in (start, blank_network(start)))
-        return not (loss < _EXPLOSION or loss < _EXPLOSION * max(1, *yardsticks))
+        return not (loss < EXPLOSION or loss < EXPLOSION * max(1, *yardsticks))
 
 
 def blank_network(network: Network) -> Network:

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from ...core.files import write_bytes
 from ..canvas.palette import Palette
 from ..commands.command import Command, CommandContext, Entry, can_train, may_train
+from ..data.predict import write_csv
 from ..document.changes import Change
 from ..files.commands import suggested
 from ..tasks.jobs import JobKind
@@ -39,7 +39,7 @@ def export_csv(context: CommandContext, experiments: ExperimentController) -> No
     ):
         session.jobs.start(
             f"Writing {path.name}",
-            lambda _: write_bytes(path, runs_csv(experiment).encode()),
+            lambda _: write_csv(path, [runs_csv(experiment)]),
             lambda _: session.hint(f"Saved {path}"),
             kind=JobKind.WRITE,
         )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...core.errors import BadInput
 from ...core.experiments.results import best_text, repeats_text
-from ...core.experiments.variables import title_of
+from ...core.experiments.variables import phrase_of
 from ...core.experiments.variants import fits
 from ..document.session import Session
 from ..widgets.painting import elided, write
@@ -27,7 +27,7 @@ def experiment_figure(session: Session, window: QWidget | None) -> tuple[QSize, 
         raise BadInput("There is no experiment yet, so there is no figure of it. Choose Train ▸ Experiment.")
     choice = choose_chart(session, experiment, *((shown.kind, shown.measure) if shown else ()))
     chart, sweep = session.jobs.wait("Drawing", choice.make), experiment.sweep
-    things = " and ".join(title_of(each.name).lower() for each in sweep.varied)
+    things = " and ".join(phrase_of(each.name) for each in sweep.varied)
     title = (choice.measures.get(choice.measure) or choice.kinds[choice.kind]) + f" by {things}" * bool(
         things
     )

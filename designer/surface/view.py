@@ -177,10 +177,11 @@ class SurfaceView(View):
         return bool(request.run) or set(np.flatnonzero(now != before)[:3].tolist()) <= set(self.entries)
 
     def _holds_point(self, box: Box) -> bool:
-        values = self.session.network.entry_values()[self.entries]
-        return all(
-            low <= value <= high for value, low, high in zip(values, box[::2], box[1::2], strict=False)
-        )
+        ranges = zip(self._own_point(), box[::2], box[1::2], strict=False)
+        return all(low <= value <= high for value, low, high in ranges)
+
+    def _own_point(self) -> list[float]:
+        return self.session.network.entry_values()[self.entries].tolist()
 
     def _refine(self, landscape: Landscape) -> None:
         if landscape.is_rough and not self.session.document.moving and self.isVisible():
@@ -227,8 +228,7 @@ class SurfaceView(View):
 
     def _follow_run(self) -> None:
         if self.shows_run and not self.session.document.moving:
-            self._pending |= Change.WEIGHTS
-            self._catch_up()
+            self._follow(Change.WEIGHTS)
 
     def _follow_frame(self, by_hand: bool) -> None:
         if by_hand:
@@ -245,12 +245,11 @@ class SurfaceView(View):
 
     def descend(self) -> None:
         """Descend from the network's own point."""
-        self._begin(self.session.network.entry_values()[self.entries].tolist(), ())
+        self._begin(self._own_point(), ())
 
     def race(self) -> None:
         """Race from the start of the paths on show, or else from the network's own point."""
-        own = self.session.network.entry_values()[self.entries].tolist()
-        self._begin(list(self._start.point) if self._start else own, self.racers)
+        self._begin(list(self._start.point) if self._start else self._own_point(), self.racers)
 
     def _begin(self, point: list[float], racers: tuple[str, ...]) -> None:
         if self.shows_run:

@@ -15,6 +15,7 @@ from ...settings import ResolvedSettings
 from ...text import short
 from ...training.defaults import resolve
 from ...training.plain_descent import plain_descent
+from ...training.scores import EXPLOSION
 from .entries import with_entries
 from .surfaces import WeightSurface
 
@@ -70,7 +71,7 @@ def descend(
             break
         points.append(surface.point_of(trainer.network()))
     losses = surface.measure(points, part_of(progress, 0.5, 1))[0]
-    exploded = not losses[-1] <= 1_000 * max(losses[0], 1)
+    exploded = not losses[-1] <= EXPLOSION * max(losses[0], 1)
     return Descent(settings, np.array(points), losses, trainer.overflowed or exploded)
 
 

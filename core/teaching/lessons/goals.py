@@ -11,7 +11,7 @@ from ...arrays import Floats
 from ...data.samples import Samples
 from ...engine.evaluation import evaluate
 from ...errors import BadInput
-from ...experiments.variables import key_of, title_of
+from ...experiments.variables import key_of, phrase_of
 from ...experiments.variants import fits
 from ...formulas.activations import ACTIVATIONS
 from ...formulas.losses import LOSSES
@@ -144,7 +144,7 @@ def typical_miss(network: Network, samples: Samples, test: bool = False) -> floa
 
 def _experiment(goal: Goal, project: Project, reference: Project) -> Iterator[Finding]:
     if goal.varies:
-        found, names = project.experiment, " and ".join(title_of(name).lower() for name in goal.varies)
+        found, names = project.experiment, " and ".join(phrase_of(name) for name in goal.varies)
         whole = found and len(found.runs) == found.sweep.run_count and fits(found, reference)
         varied = {key_of(each.name) for each in found.sweep.varied} if found and whole else set()
         yield Finding(varied >= set(map(key_of, goal.varies)), f"A finished experiment that varies {names}")

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 
 from neurodraft.core.experiments import results
-from neurodraft.core.experiments.variables import vary
+from neurodraft.core.experiments.variables import phrase_of, vary
 from neurodraft.core.network import Network
 from neurodraft.core.settings import Settings
 from neurodraft.core.sweep import CURVE_NUMBER, Experiment, Sweep, SweepRun
@@ -51,3 +51,8 @@ def test_a_curve_that_stopped_early_keeps_its_last_loss_and_a_diverged_one_does_
     spread = results.curve_spread([run([4, 2, 1], 1), run([4, 3], 3), run([4], None)], "loss")
     assert spread.middle.tolist() == [4, 3, 3]
     assert spread.high.tolist() == [4, np.inf, np.inf]
+
+
+def test_l1_and_l2_keep_their_capital_in_a_sentence():
+    assert [phrase_of(name) for name in ("l1", "l2", "in-order")] == ["L1", "L2", "rows in order"]
+    assert results.combination_text(Sweep((vary("rate", 1), vary("l2", 2))), 0) == "Rate 1, L2 2"

@@ -15,6 +15,8 @@ from neurodraft.core.features import with_features
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.formulas.typed import Formula
 from neurodraft.core.network import edits
+from neurodraft.core.network.layers import layered
+from neurodraft.core.project import Project
 from neurodraft.core.sweep import Sweep
 from neurodraft.core.teaching.handout import hand_out
 from neurodraft.core.training.run import train
@@ -152,3 +154,10 @@ def test_a_damaged_experiment_is_named(old, new):
 def test_an_exercise_is_handed_out_without_the_teachers_runs():
     project = moons()
     assert hand_out(project.but(experiment=run_sweep(project, Sweep())), Exercise()).experiment is None
+
+
+def test_the_method_names_all_that_the_runs_share():
+    project = Project(layered([2, 2, 1], "tanh", "sigmoid")).with_targets([[0], [1], [1], [0]])
+    project = project.with_settings(epochs=3, l1=0.01, dropout=0.25)
+    method = run_sweep(project, Sweep((vary("l2", 0, 0.1),), 1)).method
+    assert method.endswith("batch 4, L1 = 0.01, dropout 0.25")

@@ -12,6 +12,7 @@ from neurodraft.core.experiments.results import runs_csv
 from neurodraft.core.experiments.running import SweepRunner, run_sweep
 from neurodraft.core.experiments.variables import vary
 from neurodraft.core.experiments.variants import network_of
+from neurodraft.core.network.activation_edits import define_activation
 from neurodraft.core.network.layers import layered
 from neurodraft.core.project import Project
 from neurodraft.core.sweep import Sweep
@@ -190,3 +191,15 @@ def test_drawing_brings_the_canvas_back(ui):
     assert ui.canvas.scene.network is ui.network
     ui.window.node_palette.picked.emit("hidden")
     assert ui.canvas.isVisible()
+
+
+def test_exported_runs_tell_a_spreadsheet_their_encoding(ui, tmp_path):
+    project = xor()
+    project = project.with_network(define_activation(project.network, "größer", "s × s"))
+    ui.open(project.but(experiment=run_sweep(project, Sweep((vary("activation", "größer"),), 1))))
+    ui.press("F9")
+    ui.settle()
+    ui.choose_file(tmp_path / "runs.csv")
+    ui.pick(ui.find("Export the experiment"), "Runs as CSV…")
+    ui.settle()
+    assert (tmp_path / "runs.csv").read_bytes() == runs_csv(ui.session.project.experiment).encode("utf-8-sig")

@@ -1,6 +1,7 @@
 """The quick way to cut text into columns, for lines that all have the same number of plain cells."""
 
 import re
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -12,7 +13,7 @@ from ...arrays import Floats, Ints
 from .numbers import MISSING_FORMS
 from .pieces import CELL_BREAK, Piece, piece_of
 
-_read_floats = msgspec.json.Decoder(list[float]).decode
+_decode_floats = msgspec.json.Decoder(list[float]).decode
 _GAPS = {form.encode() for form in MISSING_FORMS}
 
 
@@ -46,19 +47,24 @@ def _numbers(content: bytes, stops: Ints, separator: str, width: int) -> Floats 
     """
     as_json = content.translate(bytes.maketrans(f",{separator}\n".encode(), b".,,"))
     with suppress(msgspec.DecodeError):
-        values = _read_floats(b"[%b]" % as_json[:-1])
-        return np.fromiter(values, float, len(values)) if len(values) == len(stops) else None
+        values = _read_floats(as_json)
+        return values if len(values) == len(stops) else None
     letters, starts = np.frombuffer(as_json, np.uint8), np.append(0, stops[:-1] + 1)
     gaps = (letters[starts] > ord("9")) | (starts == stops)
     spans = zip(starts[gaps], stops[gaps], strict=True)
     if not all(content[start:stop] in _GAPS for start, stop in spans) or gaps.reshape(-1, width).all(1).any():
         return None
     with suppress(msgspec.DecodeError, ValueError):
-        present = _read_floats(b"[%b]" % letters[np.repeat(~gaps, stops - starts + 1)][:-1].tobytes())
         filled = np.full(len(stops), np.nan)
-        filled[~gaps] = np.fromiter(present, float, len(present))
+        filled[~gaps] = _read_floats(letters[np.repeat(~gaps, stops - starts + 1)].tobytes())
         return filled
     return None
+
+
+def _read_floats(cells: bytes) -> Floats:
+    """Read numbers that each end with a comma. Packing them is quicker than NumPy's reading of a list."""
+    values = _decode_floats(b"[%b]" % memoryview(cells)[:-1])
+    return np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values))
 
 
 def _pieces(text: str, separator: str, width: int) -> list[Piece]:

@@ -1,7 +1,9 @@
 """From a click on a layer head, or pointing at a neuron, until the canvas and the plot are painted."""
 
+import time
 from functools import partial
 
+from PySide6.QtWidgets import QApplication
 from windows import frames, idle, row, window_on
 
 from neurodraft.core.building import project_for_data
@@ -11,10 +13,16 @@ from neurodraft.core.data.generators import generate
 def timed(ui, first, second):
     """Do the two in turn, with a rest after each. The plot must have a new map every time."""
     region_map, times = ui.page("Regions").region_map, []
+
+    def until_shown(act, _frame):
+        before, deadline = region_map.shown, time.monotonic() + 1
+        act()
+        while region_map.shown is before:  # a move of the mouse comes back through the display
+            assert time.monotonic() < deadline
+            QApplication.processEvents()
+
     for act in [first, second] * 15:
-        before = region_map.shown
-        times += frames(lambda _, act=act: act(), 1)
-        assert region_map.shown is not before
+        times += frames(partial(until_shown, act), 1)
         idle(0.05)
     return times
 

@@ -99,7 +99,8 @@ def _shorter_forms(value: float, roomy: bool) -> Iterator[str]:
         yield short(value)
     yield short(round(value, 2) if abs(value) < 0.1 and not roomy else value, 2)
     yield short(value, 1)
-    yield "≈0" if abs(value) < 0.005 else "…"
+    yield "≈0" if abs(value) < 0.05 else short(round(value, 1), 1)
+    yield "…"
 
 
 def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:

@@ -48,15 +48,21 @@ class CommandSearch(Dialog):
         self._filter("")
 
     def _filter(self, query: str) -> None:
-        found = []
+        found, words = [], query.casefold().split()
         for item in self.list.findItems("", Qt.MatchFlag.MatchContains):
             text = f"{item.text(0)} {item.text(1)}".casefold()
-            item.setHidden(not all(word in text for word in query.casefold().split()))
+            item.setHidden(not all(word in text for word in words))
             if not (item.isHidden() or item.isDisabled()):
                 found.append(item)
         self.ok.setEnabled(bool(found))
+
+        def rank(item: QTreeWidgetItem) -> tuple[int, int]:
+            """Prefer words in the command's own title to those in its menu's, and then the shortest."""
+            title = item.text(0).partition(": ")[2].casefold()
+            return sum(word not in title for word in words), len(item.text(0))
+
         if found:
-            self.list.setCurrentItem(min(found, key=lambda item: len(item.text(0))) if query else found[0])
+            self.list.setCurrentItem(min(found, key=rank) if query else found[0])
 
     def _run(self) -> None:
         item = self.list.currentItem()

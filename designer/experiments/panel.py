@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from ...core.experiments.results import best_text, run_name, run_text
@@ -108,6 +109,9 @@ class ExperimentPanel(View):
         quick = choice.kind in ("dots", "heat") and len(choice.experiment.runs) <= _QUICK_RUNS
         self.session.hint(_HINT)
         self._chart.request(choice.make, quick, experiments.running)
+
+    def hideEvent(self, _event: QHideEvent, /) -> None:
+        self.session.hint("")
 
     def _show_chart(self, chart: Chart | None) -> None:
         self.view.show_chart(chart)

@@ -146,7 +146,7 @@ class DotChart(chart.Chart):
             x, y = frame.to_pixels((cloud.centre, 0))[0], frame.rect.bottom()
             write(painter, x, y + 31, forms[0].format(results.solved_count(cloud.runs), len(cloud.runs)), 12)
             interval = results.interval_text(cloud.runs)
-            fitting = (
-                t for t in (f"95% interval {interval}", interval, "") if text_width(t, SMALL_TEXT) < room
-            )
-            write(painter, x, y + 46, next(fitting), SMALL_TEXT, theme.colors.muted)
+            if text_width("95% interval 96–100%", SMALL_TEXT) < room:  # the widest, so that all are alike
+                interval = f"95% interval {interval}"
+            if text_width(interval, SMALL_TEXT) < room:
+                write(painter, x, y + 46, interval, SMALL_TEXT, theme.colors.muted)

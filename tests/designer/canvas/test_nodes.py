@@ -17,3 +17,11 @@ def test_a_value_stays_inside_its_node(ui, value, zoom):
         if text != "…":
             shown = float(text.replace("−", "-").removeprefix("≈"))
             assert shown == pytest.approx(value, rel=0.25, abs=0.005)
+
+
+@pytest.mark.parametrize("value, text", [(-0.078, "−0.1"), (-0.021, "≈0")])
+def test_a_small_value_is_rounded_before_it_is_left_out(ui, value, text):
+    ui.open(build(["x", Node("y", "output", "linear")], [("x", "y", 1)]))
+    ui.session.live.set_probe([value])
+    ui.canvas.zoom(0.45 / ui.canvas.camera.zoom)
+    assert value_badge(ui.canvas.scene, 0)[0] == text

@@ -203,3 +203,10 @@ def test_exported_runs_tell_a_spreadsheet_their_encoding(ui, tmp_path):
     ui.pick(ui.find("Export the experiment"), "Runs as CSV…")
     ui.settle()
     assert (tmp_path / "runs.csv").read_bytes() == runs_csv(ui.session.project.experiment).encode("utf-8-sig")
+
+
+def test_its_hint_leaves_with_the_tab(ui):
+    run(ui, xor())
+    assert "Click a run" in ui.window.status.hint.text()
+    ui.page("Network")
+    assert "Click a run" not in ui.window.status.hint.text()

@@ -108,7 +108,7 @@ class Bars(QObject):
             if command.name in menus.ON_THE_DRAWING:
                 context.workspace.turn_to("network")
             with context.session.jobs.holding():
-                command.run(context)
+                context.session.attempt(command.run, context)
         self.refresh()
 
     def _follow(self, change: Change) -> None:

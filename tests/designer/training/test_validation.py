@@ -140,3 +140,11 @@ def test_solves_curve_has_its_steps(ui, push):
     record = ui.session.runs.latest
     assert len(record.curves.epochs) > 8 and (record.curves.epochs[[0, -1]] == (0, record.epochs)).all()
     assert (np.diff(record.curves.loss) <= 1e-12).all()
+
+
+def test_curves_that_cannot_be_written_give_a_message(ui, push, tmp_path):
+    ui.open(wave(l2=0))
+    push("Solve")
+    ui.choose_file(tmp_path / "gone" / "curves.csv")
+    ui.pick(ui.page("Training").view_button, "Export the curves as CSV…")
+    assert "Cannot write" in ui.notice

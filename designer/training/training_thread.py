@@ -32,6 +32,8 @@ _TABLE_GROWTH = 4
 """No plot shows a model of many columns whole, so there is less to watch, and its score is what is wanted."""
 _BEAT = 0.012
 _CHECKPOINT_SECONDS = 0.04
+_REPLAY_SECONDS = 0.25
+"""Pause waits this long for a run that is being made again, or it would land back at the start."""
 
 
 def updates_a_second(speed: Speed, run: "Run") -> float:
@@ -83,6 +85,7 @@ class TrainingThread:
         run = self._run
         # The picture moves while the guard chooses. Then the run is made again, up to the same place.
         run.choose(lambda _: self._beat(_BEAT))
+        run.advance(self.latest.seen, _REPLAY_SECONDS)
         run.advance(self.latest.seen, progress=self._check_halted)
         self.latest = run.now()
         while run.seen < self.stop and not (run.diverged or self._out_of_patience):

@@ -264,7 +264,7 @@ def test_a_setting_takes_two_clicks_during_a_run(ui, trainer, running, until, na
         ui.click(menu.actionGeometry(next(a for a in menu.actions() if a.text() == entry)).center(), menu)
     else:
         view = control.view()
-        QTest.qWait(QApplication.doubleClickInterval() + 20)  # Qt ignores a release just after the list opens
+        QTest.qWait(2 * QApplication.doubleClickInterval())  # Qt ignores a release just after the list opens
         ui.click(view.visualRect(view.model().index(control.findText(entry), 0)).center(), view.viewport())
     until(lambda: len(trainer.runs.records) == 2 and trainer.epochs > 1)
     assert getattr(trainer.run.settings, setting) == value and trainer.training

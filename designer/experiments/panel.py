@@ -149,7 +149,7 @@ class ExperimentPanel(View):
 
     def _describe(self, run: SweepRun | None) -> None:
         experiment = self._experiments.experiment
-        known = run and experiment and run.combination < len(experiment.runs_by_combination)
-        self.session.hint(
-            f"{run_name(experiment.sweep, run)}. {run_text(run)}" if run and experiment and known else _HINT
-        )
+        if run and experiment and run.combination < len(experiment.runs_by_combination):
+            self.session.hint(f"{run_name(experiment.sweep, run)}. {run_text(run)}")
+        elif self.isVisible():  # the pointer also leaves when the tab is hidden
+            self.session.hint(_HINT)

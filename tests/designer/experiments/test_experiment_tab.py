@@ -206,7 +206,8 @@ def test_exported_runs_tell_a_spreadsheet_their_encoding(ui, tmp_path):
 
 
 def test_its_hint_leaves_with_the_tab(ui):
-    run(ui, xor())
+    view = run(ui, xor()).view
+    QTest.mouseMove(ui.window.windowHandle(), view.mapTo(ui.window, view.rect().topLeft()))
     assert "Click a run" in ui.window.status.hint.text()
     ui.page("Network")
     assert "Click a run" not in ui.window.status.hint.text()

@@ -13,7 +13,7 @@ from ...arrays import Floats, Ints
 from .numbers import MISSING_FORMS
 from .pieces import CELL_BREAK, Piece, piece_of
 
-_decode_floats = msgspec.json.Decoder(list[float]).decode
+_decode_floats = msgspec.json.Decoder(tuple[float, ...]).decode
 _GAPS = {form.encode() for form in MISSING_FORMS}
 
 
@@ -45,7 +45,10 @@ def _numbers(content: bytes, stops: Ints, separator: str, width: int) -> Floats 
 
     Each cell ends at one of `stops`. Return None when one is neither a plain number nor a missing value.
     """
-    as_json = content.translate(bytes.maketrans(f",{separator}\n".encode(), b".,,"))
+    with_commas = (
+        content if separator == "," else content.translate(bytes.maketrans(f",{separator}".encode(), b".,"))
+    )
+    as_json = with_commas.replace(b"\n", b",")
     with suppress(msgspec.DecodeError):
         values = _read_floats(as_json)
         return values if len(values) == len(stops) else None
@@ -62,7 +65,7 @@ def _numbers(content: bytes, stops: Ints, separator: str, width: int) -> Floats 
 
 
 def _read_floats(cells: bytes) -> Floats:
-    """Read numbers that each end with a comma. Packing them is quicker than NumPy's reading of a list."""
+    """Read numbers that each end with a comma. Packing them is quicker than giving them to NumPy."""
     values = _decode_floats(b"[%b]" % memoryview(cells)[:-1])
     return np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values))
 

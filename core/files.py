@@ -1,9 +1,10 @@
 """Reading a file within the size limit, and writing one so that a failure leaves the old one whole."""
 
+import codecs
 import errno
 import os
 import stat
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -84,6 +85,14 @@ def write_bytes(path: FilePath, data: bytes) -> None:
             with suppress(OSError):
                 draft.unlink()
         _sync_folder(target.parent)
+
+
+def write_csv(path: FilePath, parts: Iterable[str]) -> None:
+    """Write CSV text as UTF-8, in a form that spreadsheets read rightly."""
+    encoded = [part.encode() for part in parts]
+    # Without the mark, Excel takes UTF-8 for Windows-1252.
+    mark = b"" if all(part.isascii() for part in encoded) else codecs.BOM_UTF8
+    write_bytes(path, b"".join([mark, *encoded]))
 
 
 def _sync_folder(folder: Path) -> None:

@@ -1,13 +1,12 @@
 """The commands that write the network's answers to a CSV file."""
 
-import codecs
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ...core.errors import BadInput, Progress, part_of
-from ...core.files import write_bytes
+from ...core.files import write_csv
 from ...core.text import counted
 from ..commands.command import CommandContext
 from ..files import commands as files
@@ -107,10 +106,3 @@ def export_with_predictions(context: CommandContext) -> None:
 
 def _choose_output(context: CommandContext, title: str, beside: Path) -> Path | None:
     return file_to_write(context.window, title, beside.with_name(f"{beside.stem} predictions.csv"), "CSV")
-
-
-def write_csv(path: Path, parts: Iterable[str]) -> None:
-    encoded = [part.encode() for part in parts]
-    # Without the mark, Excel takes UTF-8 for Windows-1252.
-    mark = b"" if all(part.isascii() for part in encoded) else codecs.BOM_UTF8
-    write_bytes(path, b"".join([mark, *encoded]))

@@ -79,7 +79,7 @@ def _paste(context: CommandContext) -> None:
         except BadInput as error:
             context.session.warn(f"Cannot paste. {error}")
     elif is_link(text.strip()):
-        context.session.attempt(open_link, context, text)
+        open_link(context, text)
     elif "\n" in text.strip():
         paste_table(context, text)
     else:

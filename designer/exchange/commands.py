@@ -83,7 +83,7 @@ def _export_figure(context: CommandContext) -> None:
 def _copy_figure(context: CommandContext) -> None:
     from ..figures.dialog import copy_figure
 
-    context.session.attempt(copy_figure, context.session, context.window, "network")
+    copy_figure(context.session, context.window, "network")
 
 
 ENTRIES: list[Entry] = [

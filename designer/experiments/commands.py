@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from ...core.files import write_csv
 from ..canvas.palette import Palette
 from ..commands.command import Command, CommandContext, Entry, can_train, may_train
-from ..data.predict import write_csv
 from ..document.changes import Change
 from ..files.commands import suggested
 from ..tasks.jobs import JobKind

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from ...core.files import write_csv
 from ...core.network.starts import STARTS
 from ...core.project import Project
 from ...core.training.run_records import curves_as_csv
 from ..commands.command import Command, CommandContext, Entry, Stop, Submenu, can_train, may_train
-from ..data.predict import write_csv
 from ..document.shared_edits import use_textbook_settings
 from ..files import commands as files
 from ..widgets.dialogs import file_to_write

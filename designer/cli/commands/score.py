@@ -1,7 +1,6 @@
 """Score a network on every row of a data file."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 
 from ....core.data.learnt import RowMatcher
@@ -11,7 +10,7 @@ from ....core.training.measures import as_table, measure
 from ....core.training.obstacles import require_targets
 from ..data_options import add_data_options
 from ..options import add_network, read_network
-from ..progress import progress_bar
+from ..progress import print_notes, progress_bar
 from ..project_data import note_gaps, with_data
 
 
@@ -32,7 +31,7 @@ def run(args: Namespace) -> None:
         learnt := RowMatcher(project.network, project.data).find(project.learnt)[samples.rows].sum()
     ):
         note = f"The network has learnt {learnt:,} of these {len(samples):,} rows. Expect less on new rows."
-        print(f"neurodraft: {note}", file=sys.stderr)
+        print_notes(note)
     with progress_bar("Scoring") as progress:
         measures = measure(project.network, samples, resolve(project, samples).loss, progress)
     print(json.dumps(measures.as_json()) if args.json else as_table({"all": measures}))

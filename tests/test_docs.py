@@ -12,7 +12,7 @@ from neurodraft.core import Project, evaluate, save
 from neurodraft.core.formats.project_file import loads
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, *kinds):
@@ -60,5 +60,5 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_formats_example_is_a_network():
-    ((_, text),) = blocks(ROOT / "docs" / "file-format.md", "json")
+    ((_, text),) = blocks(ROOT / "docs" / "reference" / "file-format.md", "json")
     assert evaluate(loads(text).network, [[0], [1]]).tolist() == [[1], [0]]

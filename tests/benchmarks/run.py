@@ -1,4 +1,4 @@
-"""Run every benchmark, or those named, and print one Markdown table. See docs/speed.md."""
+"""Run every benchmark, or those named, and print one Markdown table. See docs/developers/speed.md."""
 
 import os
 import subprocess

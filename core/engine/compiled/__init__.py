@@ -1,6 +1,6 @@
 """The compiled engine: a network becomes a tape of operations, and one player plays any tape.
 
-`docs/engine.md` explains the tape and its memory. Importing the modules in here loads LLVM.
+`docs/developers/engine.md` explains the tape and its memory. Importing the modules in here loads LLVM.
 """
 
 CANNOT_COMPILE = (ImportError, OSError)

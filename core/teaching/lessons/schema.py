@@ -1,4 +1,4 @@
-"""The keys of a lesson file, as types that msgspec checks. docs/lessons.md describes them."""
+"""The keys of a lesson file, as types that msgspec checks. docs/reference/lessons.md describes them."""
 
 import math
 from typing import Annotated, Literal

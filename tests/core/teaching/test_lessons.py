@@ -21,7 +21,7 @@ from neurodraft.core.teaching.lessons.recipes import Attempt, prepare, press
 from neurodraft.core.teaching.lessons.schema import LessonRecipe
 
 EXAMPLE = re.findall(
-    r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs/lessons.md").read_text("utf-8"), re.S
+    r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs/reference/lessons.md").read_text("utf-8"), re.S
 )[0]
 
 

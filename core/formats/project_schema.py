@@ -47,6 +47,7 @@ class NodeEntry(_Entry):
     rare: tuple[str, ...] = ()
     dated: bool = False
     fill: float | None = None
+    pixel: tuple[int, int, int] | None = None
     position: tuple[float, float] | None = None
 
 

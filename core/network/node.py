@@ -51,6 +51,8 @@ class Node(msgspec.Struct, frozen=True):
     """The value that an input takes when its cell is missing, in the user's units."""
     formula: str | None = None
     """What a feature works out from the inputs, in the user's units."""
+    pixel: tuple[int, int, int] | None = None
+    """Its channel, row and column, each from 0, when its layer is a picture or a stack of feature maps."""
     id: int = msgspec.field(default_factory=new_id)
     """Stays the same through every edit while the project is open. It is not saved."""
 

@@ -123,6 +123,8 @@ def _node_problem(node: Node, activations: Collection[str]) -> str | None:
         return f"its position must be within {FARTHEST:,.0f} of the origin."
     if node.kind != "input" and (node.fill is not None or node.rare):
         return "only inputs have a fill, or rare categories."
+    if node.pixel is not None and not _is_pixel(node.pixel):
+        return f"its pixel must be a channel, a row and a column, each from 0 to {limits.NODES.most - 1:,}."
     if node.scaling and node.kind not in ("input", "feature", "output"):
         return "only inputs, features and outputs have scaling."
     if isinstance(node.formula, str) != (node.kind == "feature"):
@@ -132,6 +134,11 @@ def _node_problem(node: Node, activations: Collection[str]) -> str | None:
     if node.scaling and not (0 < node.scaling.scale < math.inf and math.isfinite(node.scaling.offset)):
         return "its scale must be above 0, and its offset finite."
     return None
+
+
+def _is_pixel(pixel: object) -> bool:
+    places = pixel if isinstance(pixel, tuple) else ()
+    return len(places) == 3 and all(type(place) is int and 0 <= place < limits.NODES.most for place in places)
 
 
 def _cycle(structure: Structure) -> list[int]:

@@ -1,5 +1,6 @@
 """What follows from a network's wiring alone, worked out once and shared by every change of weights."""
 
+import math
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import get_args
@@ -51,6 +52,25 @@ class Structure:
         self.scales: Floats = np.array([n.scaling.scale if n.scaling else 1 for n in nodes], float)
         self.fills: Floats = np.array([nodes[index].fill for index in self.inputs.tolist()], float)
         """Per input, the value that stands in for a missing one, or NaN when it has none."""
+        self._pixels = [node.pixel for node in nodes]
+
+    def picture_of(self, nodes: Ints) -> Ints | None:
+        """Arrange `nodes` in an array of shape (channels, height, width), if they are all of one picture."""
+        pixels = [self._pixels[node] for node in nodes.tolist()]
+        if not pixels or None in pixels:
+            return None
+        places = np.array(pixels).T
+        shape = (places.max(axis=1) + 1).tolist()
+        if math.prod(shape) != len(nodes):
+            return None
+        picture = np.full(shape, -1)
+        picture[tuple(places)] = nodes
+        return picture if picture.min() >= 0 else None
+
+    @cached_property
+    def input_picture(self) -> Ints | None:
+        """The inputs that are pixels, in an array of shape (channels, height, width), if they fill one."""
+        return self.picture_of(self.inputs[[self._pixels[node] is not None for node in self.inputs.tolist()]])
 
     def uses(self, *activations: str) -> Bools:
         """Tell for each node whether it has one of these activations."""

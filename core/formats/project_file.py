@@ -180,7 +180,9 @@ def _experiment_part(experiment: Experiment) -> bytes:
         notes=experiment.notes,
         activations={each.name: each.text for each in network.own_activations},
         nodes=[_node_entry(node) for node in network.nodes],
-        edges=list(map(EdgeEntry, *ends, network.weights.tolist(), network.locked.tolist())),
+        edges=list(
+            map(EdgeEntry, *ends, network.weights.tolist(), network.locked.tolist(), network.shared.texts())
+        ),
     )
     runs = _lines(([run] for run in experiment.runs), b"combination")
     return b"".join([_line(entry).removesuffix(b"}"), b', "runs": ', runs, b"}"])
@@ -203,7 +205,7 @@ def _network(file: File | ExperimentEntry) -> Network:
         number = next(n for n, edge in enumerate(file.edges, 1) if name in (edge.source, edge.target))
         raise BadInput(f"Edge {number:,}: {unknown('node', name, index)}") from None
     weights, locked = [edge.weight for edge in file.edges], [edge.locked for edge in file.edges]
-    network = Network.of(nodes, sources, targets, weights, locked, own)
+    network = Network.of(nodes, sources, targets, weights, locked, own, (edge.shared for edge in file.edges))
     loose = np.array([entry.position is None for entry in file.nodes], bool)
     if not loose.any():
         return network
@@ -258,7 +260,13 @@ def dumps(project: Project, progress: Progress = no_progress) -> bytes:
     """Write the file's content: JSON with one node, edge or data column per line."""
     network, data = project.network, project.data
     names = np.array([node.name for node in network.nodes], object)
-    edges = names[network.sources], names[network.targets], network.weights, network.locked
+    edges = (
+        names[network.sources],
+        names[network.targets],
+        network.weights,
+        network.locked,
+        network.shared.texts(),
+    )
 
     def edge_entries() -> Iterator[list[EdgeEntry]]:
         for part in _parts(len(network.weights)):

@@ -39,6 +39,7 @@ class NodeEntry(_Entry):
     slope: float | None = None
     bias: float | None = None
     bias_locked: bool = False
+    bias_shared: str | None = None
     value: float | None = None
     scaling: Scaling | None = None
     column: str | None = None
@@ -56,6 +57,7 @@ class EdgeEntry(_Entry, rename={"source": "from", "target": "to"}):
     target: str
     weight: float
     locked: bool = False
+    shared: str | None = None
 
     def __post_init__(self) -> None:
         """msgspec keeps other threads waiting for a whole file, except while it calls Python."""

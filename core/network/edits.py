@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..arrays import Ints, indices
 from ..errors import BadInput
 from .activation_edits import merge_activations, without_unused_activations
 from .feature_names import with_renamed_inputs
+from .labels import Labels
 from .model import Network
 from .node import Kind, Node, new_id
 from .rules import FARTHEST
@@ -22,8 +24,8 @@ _STEMS: dict[Kind, str] = {"input": "x", "hidden": "h", "bias": "b", "output": "
 class Namer:
     """Hands out names that are not taken."""
 
-    def __init__(self, nodes: Iterable[Node] = ()) -> None:
-        self._taken = {node.name for node in nodes}
+    def __init__(self, nodes: Iterable[Node] = (), taken: Iterable[str] = ()) -> None:
+        self._taken = {node.name for node in nodes}.union(taken)
         self._last: dict[str, int] = {}
 
     def like(self, name: str) -> str:
@@ -62,6 +64,7 @@ def remove(network: Network, nodes: ArrayLike = (), edges: ArrayLike = ()) -> Ne
         moved_to[network.targets[keep_edge]],
         network.weights[keep_edge],
         network.locked[keep_edge],
+        network.shared.take(keep_edge),
     )
 
 
@@ -71,8 +74,12 @@ def connect(
     targets: ArrayLike,
     weights: ArrayLike = 1.0,
     locked: ArrayLike = False,
+    shared: Labels | None = None,
 ) -> Network:
-    """Append an edge from each of `sources` to the matching one of `targets`."""
+    """Append an edge from each of `sources` to the matching one of `targets`.
+
+    An edge whose label in `shared` is in use already takes that label's weight and lock.
+    """
     sources = indices(sources)
     return network.rebuilt(
         network.nodes,
@@ -80,6 +87,7 @@ def connect(
         np.concatenate([network.targets, indices(targets)]),
         np.concatenate([network.weights, np.broadcast_to(weights, sources.shape)]),
         np.concatenate([network.locked, np.broadcast_to(locked, sources.shape)]),
+        network.shared + (shared or Labels.none(len(sources))),
     )
 
 
@@ -177,11 +185,25 @@ def extract(network: Network, nodes: ArrayLike) -> Network:
     return without_unused_activations(remove(network, others))
 
 
-def insert(network: Network, part: Network, shift: Sequence[float] = (0, 0)) -> Network:
+def with_free_labels(part: Network, network: Network) -> Network:
+    """Rename the labels of `part` that `network` has too, so that the two share no weight or bias."""
+    if not (part.structure.has_sharing and network.structure.has_sharing):
+        return part
+    namer = Namer(taken=network.shared.names + network.structure.bias_shared.names)
+    names = dict.fromkeys(part.shared.names + part.structure.bias_shared.names)
+    free = {name: namer.like(name) for name in names}
+    nodes = tuple(node.but(bias_shared=free.get(node.bias_shared or "")) for node in part.nodes)
+    return replace(part, nodes=nodes, shared=Labels([free[n] for n in part.shared.names], part.shared.codes))
+
+
+def insert(network: Network, part: Network, shift: Sequence[float] = (0, 0), linked: bool = False) -> Network:
     """Append a copy of `part`, moved by `shift`. Its nodes are renamed where a name is taken.
 
     An input that only the part's features read is not copied when the network has one of that name.
+    The copy shares weights and biases only within itself, unless it is `linked`: then it keeps its labels,
+    and takes the network's values for them.
     """
+    part = part if linked else with_free_labels(part, network)
     namer, start = Namer(network.nodes), len(network.nodes)
     bound = {(node.column, node.category) for node in network.nodes}
     own, nodes = merge_activations(network.own_activations, part)
@@ -199,8 +221,8 @@ def insert(network: Network, part: Network, shift: Sequence[float] = (0, 0)) -> 
     copies = with_renamed_inputs(copies, dict(zip(ids, part.structure.formulas, strict=True)), renamed)
     # A feature is named last, since its name may follow its formula.
     copies = [c.but(name=namer.like(c.name) if c.kind == "feature" else c.name, id=new_id()) for c in copies]
-    grown = Network(
-        (*network.nodes, *copies), network.sources, network.targets, network.weights, network.locked, own
-    )
+    grown = replace(network, own_activations=own).with_nodes([*network.nodes, *copies])
     moved_to = start + np.cumsum(~shared) - 1
-    return connect(grown, moved_to[part.sources], moved_to[part.targets], part.weights, part.locked)
+    return connect(
+        grown, moved_to[part.sources], moved_to[part.targets], part.weights, part.locked, part.shared
+    )

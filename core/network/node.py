@@ -53,6 +53,8 @@ class Node(msgspec.Struct, frozen=True):
     """What a feature works out from the inputs, in the user's units."""
     pixel: tuple[int, int, int] | None = None
     """Its channel, row and column, each from 0, when its layer is a picture or a stack of feature maps."""
+    bias_shared: str | None = None
+    """Neurons with the same label here have one bias."""
     id: int = msgspec.field(default_factory=new_id)
     """Stays the same through every edit while the project is open. It is not saved."""
 

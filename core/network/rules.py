@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..errors import BadInput, quoted, unknown
 from ..formulas.activations import ACTIVATIONS, Activation
 from .node import Combine, Kind, Node
@@ -76,6 +76,26 @@ def check_edges(nodes: tuple[Node, ...], structure: Structure, weights: Floats) 
         raise BadInput(f"The edges form a cycle: {path}.{note} Remove one of them.")
 
 
+def check_sharing(structure: Structure, weights: Floats, locked: Bools, biases: Floats) -> None:
+    """Raise `BadInput` for the first label that has two values, or is locked only in part."""
+    for labels, values, locks, what, holders in (
+        (structure.shared, weights, locked, "weight", "edges"),
+        (structure.bias_shared, biases, structure.bias_locked, "bias", "neurons"),
+    ):
+        if (differs := values != values[labels.owners]).any():
+            item = differs.argmax()
+            raise BadInput(
+                f"The shared {what} {quoted(labels[item] or '')} has two values, "
+                f"{values[labels.owners[item]]} and {values[item]}. "
+                f"Give all its {holders} the same one, or different labels."
+            )
+        if (differs := locks != locks[labels.owners]).any():
+            raise BadInput(
+                f"The shared {what} {quoted(labels[differs.argmax()] or '')} is locked on only some of its "
+                f"{holders}. Lock all of them, or none."
+            )
+
+
 def refusal(nodes: tuple[Node, ...], structure: Structure, source: int, target: int) -> str | None:
     """Say why an edge from `source` to `target` cannot be added. Returns None when it can."""
     start, end = nodes[source], nodes[target]
@@ -112,6 +132,8 @@ def _node_problem(node: Node, activations: Collection[str]) -> str | None:
         return "its column and its categories must be text."
     if not isinstance(node.bias_locked, bool | np.bool_):
         return "bias_locked must be True or False."
+    if node.bias_shared is not None and (node.bias is None or not isinstance(node.bias_shared, str)):
+        return '"bias_shared" is a label, as text, and needs a "bias" beside it.'
     if node.activation == "softmax" and node.kind != "output":
         return "softmax is for outputs only."
     if not node.is_neuron and (node.activation, node.combine, node.bias) != ("linear", "sum", None):

@@ -11,6 +11,7 @@ from ..arrays import Bools, Floats, Ints, grouped, order_of
 from ..errors import BadInput, quoted
 from ..formulas.activations import Activation
 from ..formulas.typed import Formula
+from .labels import Labels
 from .node import Kind, Node
 
 
@@ -22,6 +23,7 @@ class Structure:
         nodes: tuple[Node, ...],
         sources: Ints,
         targets: Ints,
+        shared: Labels,
         activation_table: Mapping[str, Activation],
     ) -> None:
         self.size = len(nodes)
@@ -41,6 +43,9 @@ class Structure:
         self.is_product = np.array([node.combine == "product" for node in nodes], bool)
         self.has_own_bias = np.array([node.bias is not None for node in nodes], bool)
         self.bias_locked = np.array([node.bias_locked for node in nodes], bool)
+        self.shared, self.bias_shared = shared, Labels.of(node.bias_shared for node in nodes)
+        """The labels of the edges' weights, and of the nodes' biases."""
+        self.has_sharing = bool(shared.names or self.bias_shared.names)
         self.activations = [node.activation for node in nodes]
         self.activation_table = activation_table
         """Each activation that a neuron of this network can name."""
@@ -137,8 +142,13 @@ class Structure:
 
     @cached_property
     def owners(self) -> Ints:
-        """Per edge and then per node, the one whose parameter its weight or bias is. Each has its own."""
-        return np.arange(len(self.sources) + self.size)
+        """Per edge and then per node, the first of its label, whose parameter its weight or bias is."""
+        return np.append(self.shared.owners, len(self.sources) + self.bias_shared.owners)
+
+    @cached_property
+    def uses_of(self) -> Ints:
+        """Per edge and then per node, how many have the same weight or bias. It is 1 without sharing."""
+        return np.bincount(self.owners)[self.owners]
 
     @cached_property
     def is_bias_edge(self) -> Bools:

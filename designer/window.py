@@ -88,6 +88,7 @@ class Window(QMainWindow, User):
         session.document.changed.connect(self._turn_side)
         session.document.changed.connect(self._show_title)
         self.training.started.connect(self._show_training)
+        session.row_filter.asked.connect(partial(self.workspace.turn_to, "table"))
         theme.changed.connect(self._restyle)
 
         room = self.screen().availableGeometry()

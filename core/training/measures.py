@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..answers import AnswerRule
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..data.fingerprints import fingerprints
 from ..data.samples import Samples
 from ..engine.evaluation import evaluate
 from ..errors import BadInput, Progress, no_progress
 from ..network import Network
-from ..text import exact, percent, short
+from ..text import percent, short
+from .row_choice import RowResults, row_results
 from .scores import row_losses, tiles
 from .targets import loss_targets
 
@@ -67,6 +68,8 @@ class Measures:
     confusions: list[Confusion]
     errors: dict[str, Errors]
     """By the name of the output."""
+    results: RowResults
+    """Of every row that was measured, in all the parts."""
 
     @property
     def precision(self) -> dict[str, float | None]:
@@ -171,20 +174,22 @@ def _measure(
         if aims is not None:
             losses[rows] = row_losses(network, samples.inputs[rows], aims[rows], loss)
     names, found = network.names(network.outputs), {}
+    results = row_results(network, samples, rule, outputs)
     for title, rows in parts.items():
         values, targets = outputs[rows], samples.targets[rows]
-        right = rule.right(values, targets) if given.any() else None
+        right = None if results.right is None else results.right[rows]
         with np.errstate(all="ignore"):
             found[title] = Measures(
                 len(rows),
                 None if aims is None else float((losses[rows] / len(rows)).sum()),
                 None if right is None else float(right.mean()),
                 None if right is None else _baseline(rule, targets),
-                [_confusion(network, rule, group, values, targets) for group in _class_targets(rule, given)],
+                _confusions(results, rows),
                 {
                     names[place]: _errors(values[:, place], targets[:, place])
                     for place in np.flatnonzero(given & ~rule.yes_or_no).tolist()
                 },
+                results,
             )
     return found
 
@@ -196,27 +201,14 @@ def _baseline(rule: AnswerRule, targets: Floats) -> float:
     return float(counts.max() / len(targets))
 
 
-def _class_targets(rule: AnswerRule, given: Bools) -> list[Ints]:
-    """List the places of the outputs for each target with classes: a group of rivals, or a lone output."""
-    rivals = {int(place) for group in rule.groups for place in group}
-    groups = rule.groups + [np.array([place]) for place in range(len(given)) if place not in rivals]
-    groups = [group for group in groups if rule.yes_or_no[group].all() and given[group].any()]
-    return sorted(groups, key=lambda group: group[0])
-
-
-def _confusion(network: Network, rule: AnswerRule, group: Ints, values: Floats, targets: Floats) -> Confusion:
-    true, predicted = rule.wanted(targets)[:, group], rule.on(values)[:, group]
-    nodes = network.nodes_at(network.outputs[group])
-    if len(group) > 1:
-        name = nodes[0].column if nodes[0].category and nodes[0].column else "class"
-        labels = [node.name if node.category is None else node.category for node in nodes]
-        pairs = true.argmax(axis=1) * len(labels) + predicted.argmax(axis=1)
-    else:
-        name, place = nodes[0].name, int(group[0])
-        sides = (nodes[0].other, rule.low[place], "off"), (nodes[0].category, rule.high[place], "on")
-        labels = [label or (word if np.isnan(target) else exact(target)) for label, target, word in sides]
-        pairs = true[:, 0] * 2 + predicted[:, 0]
-    return Confusion(name, labels, np.bincount(pairs, minlength=len(labels) ** 2).reshape(len(labels), -1))
+def _confusions(results: RowResults, rows: Ints) -> list[Confusion]:
+    found = []
+    for (name, labels, _), true, predicted in zip(
+        results.targets, results.true, results.predicted, strict=True
+    ):
+        counts = np.bincount(true[rows] * len(labels) + predicted[rows], minlength=len(labels) ** 2)
+        found.append(Confusion(name, labels, counts.reshape(len(labels), -1)))
+    return found
 
 
 def _errors(values: Floats, targets: Floats) -> Errors:

@@ -22,6 +22,7 @@ from .live import Live
 from .paint_mode import PaintMode
 from .preferences import Preferences
 from .recovery import Recovery
+from .row_filter import RowFilter
 from .run_log import RunLog
 from .selection import Selection
 from .user import User
@@ -81,6 +82,7 @@ class Session(QObject):
         self.runs = RunLog(self.document)
         self.line_answer = LineAnswer(self.document)
         self.paint_mode = PaintMode(self)
+        self.row_filter = RowFilter(self)
         self.commands: dict[str, QAction] = {}
         """By name, for the buttons of panels."""
         self.gesture: Gesture | None = None
@@ -181,5 +183,7 @@ class Session(QObject):
         if Change.OPENED in change:
             self.jobs.cancel()
             self.paint_mode.stop()
+        if Change.REPLACED in change:
+            self.row_filter.clear()
         if Change.STRUCTURE in change:
             self.cancel_gesture()  # it holds indices into the old network

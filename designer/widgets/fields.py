@@ -10,6 +10,13 @@ from ...core.text import MINUS, exact, parse_number, short
 from .basics import tip
 
 ENTER_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter
+ARROW_STEPS = {
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+}
+"""An arrow key → how far it moves down and to the right in a grid."""
 _UNDO_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 _ARROWS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 

@@ -14,11 +14,11 @@ class Limit(NamedTuple):
             raise BadInput(f"That makes {count:,} {self.unit}, and the limit is {self.most:,}.")
 
 
-NODES = Limit(5_000, "nodes")
-EDGES = Limit(500_000, "edges")
+NODES = Limit(20_000, "nodes")
+EDGES = Limit(1_000_000, "edges")
 ACTIVATIONS = Limit(100, "own activations")
 ROWS = Limit(1_000_000, "data rows")
-CELLS = Limit(20_000_000, "data cells")
+CELLS = Limit(60_000_000, "data cells")
 TRUTH_TABLE_INPUTS = Limit(16, "inputs to a truth table")
 SWEEP_VALUES = Limit(50, "values of one varied thing")
 SWEEP_COMBINATIONS = Limit(500, "combinations in one sweep")

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from ... import limits
 from ...errors import Progress
 
-_SPAN = limits.Limit(3 * limits.CELLS.most, "cells between a sheet's farthest corners")
+_SPAN = limits.Limit(limits.CELLS.most, "cells between a sheet's farthest corners")
 _CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]{0,200}>')
 _FORMULA = re.compile(
     rb' r="([A-Z]{1,3})([0-9]{1,9})"([^<>]{0,200})>\s*<(?:\w+:)?f\b[^<>]*>(?:[^<]*</(?:\w+:)?f>)?\s*'

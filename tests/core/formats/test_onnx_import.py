@@ -182,8 +182,8 @@ def test_weights_of_zero_are_still_edges(saved):
         (lambda g: normalised_sigmoids(g, W[:, :2]), ("n", 3), "operator Div"),
         (lambda g: g.Cast("x", to=TensorProto.INT64), ("n", 3), "operator Cast"),
         (lambda g: g.Sub("x", g.ReduceMean("x", axes=[0])), ("n", 3), "differs from the model"),
-        (lambda g: g.Relu("x"), ("n", 10**9), "limit is 5,000"),
-        (lambda g: g.MatMul("x", np.ones((800, 800))), ("n", 800), "limit is 500,000"),
+        (lambda g: g.Relu("x"), ("n", 10**9), "limit is 20,000"),
+        (lambda g: g.MatMul("x", np.ones((1001, 1001))), ("n", 1001), "limit is 1,000,000"),
         (lambda g: g.Add("x", g.ConstantOfShape([10**6, 10**6])), ("n", 3), "limit"),
     ],
 )

@@ -12,7 +12,7 @@ def test_layers_and_their_count():
 
 
 @pytest.mark.parametrize(
-    "sizes, fits", [([4999, 1], True), ([5000, 1], False), ([1000, 500], True), ([1000, 500, 1], False)]
+    "sizes, fits", [([19_999, 1], True), ([20_000, 1], False), ([1000, 1000], True), ([1000, 1000, 1], False)]
 )
 def test_limits_on_nodes_and_edges(sizes, fits):
     if fits:

@@ -83,7 +83,7 @@ def test_new_of_a_size(cli):
     [
         ("", "--inputs"),
         ("--inputs 0 --outputs 1", "at least 1"),
-        ("--inputs 9999 --outputs 1", "5,000"),
+        ("--inputs 20000 --outputs 1", "20,000"),
         ("--inputs 2 --outputs 1 --hidden 4,0", "at least one"),
         ("--inputs 2 --outputs 1 --hidden many", "layer sizes"),
         ("--inputs 2 --outputs 1 --activation tahn", "“tanh”"),

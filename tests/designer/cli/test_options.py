@@ -123,8 +123,8 @@ def test_no_failure_gives_a_traceback(cli, monkeypatch, error, status, message):
 
 
 def test_a_truth_table_of_too_many_cells_is_refused(cli):
-    cli("new", "--inputs", 16, "--outputs", 290, "-o", "wide.ndraft")
-    assert "limit is 20,000,000" in cli("table", "wide.ndraft", status=2).err
+    cli("new", "--inputs", 16, "--outputs", 900, "-o", "wide.ndraft")
+    assert "limit is 60,000,000" in cli("table", "wide.ndraft", status=2).err
 
 
 def test_a_whole_number_too_large_to_evaluate():

@@ -23,7 +23,7 @@ def test_targets_are_typed_and_rows_marked(ui):
 
 
 def test_a_truth_table_past_the_limit_on_cells_says_so(ui):
-    ui.open(layered([16, 400]))
+    ui.open(layered([16, 900]))
     ui.page("Hidden space")
     assert ui.page("Table").grid.sheet is None
 

@@ -295,8 +295,8 @@ def test_limits():
     for rows in (1_000_001, 3_000_000):
         with pytest.raises(BadInput, match=f"{rows:,} data rows, and the limit is 1,000,000"):
             read_text("x,y\n" + "1,2\n" * rows)
-    with pytest.raises(BadInput, match="limit is 20,000,000"):
-        read_text(("1," * 99 + "1\n") * 200_001)
+    with pytest.raises(BadInput, match="limit is 60,000,000"):
+        read_text(("1," * 99 + "1\n") * 600_001)
     with pytest.raises(BadInput, match="limit is 100,000"):
         read_text("1," * 100_000 + "1")
 

@@ -45,7 +45,7 @@ class Exercise(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """Not counting those that only carry a bias."""
     activations: tuple[str, ...] | None = None
     products: bool = False
-    """Whether product neurons are allowed beside `activations`."""
+    """Whether product neurons and max neurons are allowed beside `activations`."""
     whole_weights: bool = False
     features: bool = False
     """Whether students may add features beside a rule on how the network is built."""

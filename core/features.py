@@ -164,7 +164,7 @@ def _joined(network: Network, nodes: Ints) -> Network:
     structure = network.structure
     readers = np.unique(network.targets[np.isin(network.sources, structure.input_layer)])
     readers = readers if len(readers) else structure.layers[1]
-    readers = readers[~structure.is_product[readers]]
+    readers = readers[structure.is_sum[readers]]
     limits.EDGES.check(len(nodes) * len(readers))
     sources, targets = np.tile(nodes, len(readers)), np.repeat(readers, len(nodes))
     weights = np.random.default_rng(len(network.weights)).uniform(-_NEW_WEIGHT, _NEW_WEIGHT, len(sources))

@@ -46,8 +46,10 @@ def xor():
     return build(["x1", "x2", *neurons], edges)
 
 
-def random_network(seed, inputs=3, hidden=8, outputs=2, activations=REFERENCE, output=None, products=True):
-    """Skip edges, a bias node, locks, product neurons and outputs that feed others, in shuffled order."""
+def random_network(
+    seed, inputs=3, hidden=8, outputs=2, activations=REFERENCE, output=None, products=True, maxima=True
+):
+    """Skip edges, a bias node, locks, products, maxima and outputs that feed others, in shuffled order."""
     rng = random.Random(seed)
     nodes = [Node(f"x{i}", "input") for i in range(inputs)] + [Node("b", "bias", value=rng.uniform(-2, 2))]
     edges = []
@@ -55,7 +57,8 @@ def random_network(seed, inputs=3, hidden=8, outputs=2, activations=REFERENCE, o
         kind = "hidden" if i < hidden else "output"
         activation = output if output and kind == "output" else rng.choice(list(activations))
         bias = rng.choice([None, rng.uniform(-1, 1), rng.uniform(-1, 1)])
-        combine = "product" if products and rng.random() < 0.2 else "sum"
+        draw = rng.random() if products else 0.5
+        combine = "product" if draw < 0.2 else "max" if draw > 0.85 and maxima else "sum"
         node = Node(f"{kind[0]}{i}", kind, activation, combine, bias, bias is not None and rng.random() < 0.2)
         feeders = [other for other in nodes if other.activation != "softmax"]
         for source in rng.sample(feeders, rng.randint(1, min(4, len(feeders)))):
@@ -77,9 +80,8 @@ def reference_values(network, row):
     def total(index):
         node = network.nodes[index]
         terms = [weight * value(source) for source, target, weight in edges if target == index]
-        return (math.prod(terms) if terms and node.combine == "product" else math.fsum(terms)) + (
-            node.bias or 0
-        )
+        combine = {"sum": math.fsum, "product": math.prod, "max": max}[node.combine]
+        return (combine(terms) if terms else 0) + (node.bias or 0)
 
     def value(index):
         node = network.nodes[index]

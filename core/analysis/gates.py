@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Bools
 from ..data.truth import GATES, truth_rows
 from ..engine.evaluation import evaluate
+from ..engine.plan import COMBINES
 from ..formulas.ties import settle
 from ..network import Network
 from .logic.circuit import essential
@@ -50,10 +51,13 @@ def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
             continue
         states = np.zeros((2 ** free.sum(), len(edges)), np.intp)
         states[:, free] = _rows(int(free.sum()))
-        combine, bias = np.prod if structure.is_product[neuron] else np.sum, network.biases[neuron]
+        combine, bias = structure.combines[neuron], network.biases[neuron]
         with np.errstate(all="ignore"):
             terms = ends[sources, states] * network.weights[edges]
-            sums = settle(combine(terms, axis=1) + bias, combine(abs(terms), axis=1) + abs(bias))
+            total = COMBINES[combine].reduce(terms, axis=1)
+            sums = settle(
+                total + bias, (abs(terms).sum(axis=1) if combine == "sum" else abs(total)) + abs(bias)
+            )
         fires = structure.functions[neuron].value(sums, 0.0) > 0
         if gate := name_gate(fires, network.names(sources[free])):
             found[neuron] = gate

@@ -92,7 +92,7 @@ def refitted(network: Network, data: Dataset, samples: Samples) -> Network:
 def _free_to_refit(network: Network) -> Bools:
     """Find the scaled nodes for which unlocked weights and biases can make up for another scaling."""
     structure = network.structure
-    adjustable = free_biases(network) & ~structure.is_product
+    adjustable = free_biases(network) & structure.is_sum
     free = np.array([node.scaling is not None and node.category is None for node in network.nodes], bool)
     free &= ~structure.is_neuron | (adjustable & structure.uses("linear"))
     free[network.sources[network.locked | ~adjustable[network.targets]]] = False

@@ -25,7 +25,8 @@ class Backward(NamedTuple):
     deltas: Floats
     """Per neuron, ∂L/∂s."""
     others: Floats
-    """Per edge, the product of the other terms of a product neuron. Otherwise 1."""
+    """Per edge, the derivative of its neuron's sum by its term. In a product that is the product of the other
+    terms. In a max it is 1 for the first of the largest terms, and 0 for the others. Otherwise it is 1."""
 
 
 def backward(
@@ -73,7 +74,7 @@ def parameter_gradients(network: Network, values: Floats, deltas: Floats, others
         for start in range(0, len(edges), step := _NUMBERS_AT_ONCE // max(values.shape[1], 1) + 1):
             part = edges[start : start + step]
             found[start : start + len(part)] *= values.take(network.sources[part], axis=0)
-        if network.structure.is_product.any():
+        if not network.structure.is_sum.all():
             found[: len(edges)] *= others[edges]
         return found
 
@@ -97,7 +98,7 @@ def _propagate(
     by_value, deltas = np.zeros(values.shape), np.zeros(values.shape)
     by_value[outputs], deltas[outputs] = by_output, by_output_sum
     others = np.broadcast_to(1.0, (len(network.weights), values.shape[1]))
-    others = others.copy() if network.structure.is_product.any() else others
+    others = others if network.structure.is_sum.all() else others.copy()
     for level in reversed(plan.levels):
         for slots, activation, slopes in level.runs:
             y = values[slots]
@@ -113,12 +114,21 @@ def _propagate(
                 by_value[block.reads] += block.matrix(network.weights).T @ deltas[block.slots]
                 continue
             weights = network.weights[block.edges, None]
-            if block.product:
-                others[block.edges] = _other_factors(block, weights * values[block.sources])
+            if block.combine != "sum" and len(block.edges):
+                by_term = _other_factors if block.combine == "product" else _first_largest
+                others[block.edges] = by_term(block, weights * values[block.sources])
             np.add.at(
                 by_value, block.sources, deltas[block.slots][block.rows] * others[block.edges] * weights
             )
     return by_value, deltas, others
+
+
+def _first_largest(block: Block, terms: Floats) -> Floats:
+    """Give 1 to the first of each neuron's largest terms, and 0 to the others."""
+    counts, places = np.diff(block.starts, append=len(terms)), np.arange(len(terms))[:, None]
+    largest = terms == block.combined(terms).repeat(counts, axis=0)
+    first = np.minimum.reduceat(np.where(largest, places, len(terms)), block.starts)
+    return 1.0 * (places == first.repeat(counts, axis=0))
 
 
 def _other_factors(block: Block, terms: Floats) -> Floats:

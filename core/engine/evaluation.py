@@ -176,10 +176,10 @@ class _Forward:
         sizes = np.zeros_like(sums) if self._ties else None
         if len(block.edges):
             terms = self._weights[block.edges, None] * values[block.sources]
-            combine, starts = np.multiply if block.product else np.add, block.starts
-            sums[block.rows[starts]] = combine.reduceat(terms, starts)
-            if sizes is not None:
-                sizes[block.rows[starts]] = combine.reduceat(abs(terms), starts)
+            fed = block.rows[block.starts]
+            sums[fed] = block.combined(terms)
+            if sizes is not None:  # only a sum has terms that can cancel
+                sizes[fed] = block.combined(abs(terms)) if block.combine == "sum" else abs(sums[fed])
         return sizes
 
 

@@ -10,8 +10,10 @@ import numpy as np
 from ..arrays import Floats, Ints, order_of
 from ..formulas.activations import Activation
 from ..network import Network
+from ..network.node import Combine
 from ..network.structure import Structure
 
+COMBINES = {"sum": np.add, "product": np.multiply, "max": np.maximum}
 _SPARSE = 24
 """Past this many cells of its matrix per edge, a block is computed edge by edge."""
 
@@ -21,9 +23,9 @@ class Block:
     """The neurons of one level that combine their terms in the same way."""
 
     slots: slice
-    product: bool
+    combine: Combine
     edges: Ints
-    """In order of target. A sum's edges from bias nodes are left out: they join its bias."""
+    """By target, and then in their own order. A sum has none from bias nodes: those join its bias."""
     rows: Ints
     """Per edge, its target's place in the block."""
     sources: Ints
@@ -43,6 +45,10 @@ class Block:
     def starts(self) -> Ints:
         """Where each neuron's edges begin."""
         return np.flatnonzero(np.diff(self.rows, prepend=-1))
+
+    def combined(self, terms: Floats) -> Floats:
+        """Combine `terms`, of shape (edges, rows), for each neuron that has any."""
+        return COMBINES[self.combine].reduceat(terms, self.starts)
 
     def matrix(self, weights: Floats) -> Floats:
         """Lay a network's weights out with a row for each neuron, and a column for each slot in `reads`."""
@@ -67,12 +73,14 @@ class Plan:
 
     def __init__(self, structure: Structure) -> None:
         table = structure.activation_table
-        codes = {name: code for code, name in enumerate(table, 1)} | {"softmax": len(table) + 1}
+        codes = {name: code for code, name in enumerate(table)}
         code = np.array([codes[name] for name in structure.activations], int)
-        # Softmax comes last among sums and first among products, which keeps its group together.
-        code[structure.is_product] *= -1
+        # Softmax neurons stand between the sums and the others, which keeps their group together.
+        side = np.where(structure.uses("softmax"), 1, 2 * ~structure.is_sum)
         code[structure.features] += 1  # after the inputs
-        self.nodes: Ints = np.lexsort((code, structure.is_product, structure.is_bias, structure.depths))
+        self.nodes: Ints = np.lexsort(
+            (code, structure.is_product, structure.is_max, side, structure.is_bias, structure.depths)
+        )
         self.slots: Ints = np.argsort(self.nodes)
 
         edges = np.flatnonzero(~structure.is_bias_edge)
@@ -92,9 +100,9 @@ class Plan:
 
     def _level(self, structure: Structure, start: int, stop: int) -> Level:
         nodes = self.nodes[start:stop]
-        middle = stop - int(structure.is_product[nodes].sum())
-        spans = (start, middle, False), (middle, stop, True)
-        blocks = [self._block(*span) for span in spans if span[0] < span[1]]
+        changes = np.diff(structure.is_sum[nodes]) | np.diff(structure.is_max[nodes])
+        bounds = [start, *(np.flatnonzero(changes) + start + 1).tolist(), stop]
+        blocks = [self._block(a, b, structure.combines[self.nodes[a]]) for a, b in pairwise(bounds)]
         runs = []
         for name, run in groupby(nodes.tolist(), structure.activations.__getitem__):
             slopes = structure.slopes[list(run), None]
@@ -102,7 +110,7 @@ class Plan:
             start += len(slopes)
         return Level(blocks, runs)
 
-    def _block(self, start: int, stop: int, product: bool) -> Block:
+    def _block(self, start: int, stop: int, combine: Combine) -> Block:
         span = slice(*np.searchsorted(self._targets, (start, stop)))
         sources = self._sources[span]
         used = np.flatnonzero(np.bincount(sources))
@@ -111,10 +119,10 @@ class Plan:
             used = np.arange(used[0], used[-1] + 1)
             reads = slice(used[0], used[-1] + 1)
         shape = stop - start, len(used)
-        if product or not len(sources) or shape[0] * shape[1] > _SPARSE * len(sources):
+        if combine != "sum" or not len(sources) or shape[0] * shape[1] > _SPARSE * len(sources):
             reads = None
         rows, columns = self._targets[span] - start, np.searchsorted(used, sources)
-        return Block(slice(start, stop), product, self._edges[span], rows, sources, reads, columns, shape)
+        return Block(slice(start, stop), combine, self._edges[span], rows, sources, reads, columns, shape)
 
 
 _plans: WeakKeyDictionary[Structure, Plan] = WeakKeyDictionary()

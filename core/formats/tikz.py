@@ -64,7 +64,7 @@ def tikz(project: Project) -> bytes:
         lines.append(rf"\node[{node.kind}] (n{index}) at ({x:.2f}, {y:.2f}) {{${names[index]}$}};")
     lines += _edges(network, places, halves)
     for index, node in enumerate(network.nodes):
-        if note := r"\Pi\;" * (node.combine == "product") + function(network, index):
+        if note := {"product": r"\Pi\;", "max": r"\max\;"}.get(node.combine, "") + function(network, index):
             lines.append(rf"\node[note, fill=white, below=1pt] at (n{index}.south) {{${note}$}};")
 
     entries = [f"${line}$" for line in equations(network, names)]

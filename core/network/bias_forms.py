@@ -13,8 +13,8 @@ from .model import Network
 def to_node(network: Network, neurons: ArrayLike) -> Network:
     """Move the own biases of `neurons` onto edges from a new bias node for each depth."""
     structure, neurons = network.structure, indices(neurons)
-    # An edge into a product neuron is a factor, so it cannot stand for a bias.
-    neurons = neurons[structure.has_own_bias[neurons] & ~structure.is_product[neurons]]
+    # An edge into a product or a max is not added, so it cannot stand for a bias.
+    neurons = neurons[structure.has_own_bias[neurons] & structure.is_sum[neurons]]
     if not len(neurons):
         raise BadInput("No summing neuron here has a bias of its own to turn into a node.")
     changed = edits.change_nodes(network, neurons, bias=None, bias_locked=False)

@@ -89,24 +89,21 @@ def add_neuron(network: Network, layer: int, seed: int) -> Network:
     lowest = network.positions[neurons[network.positions[neurons, 1].argmax()]]
     result = edits.add_node(network, "hidden", layout.free_spot(network.positions, lowest))
     sources, targets = _sources(network, neurons), _targets(network, neurons)
-    product = bool(structure.is_product[neurons].all())
+    combines = {structure.combines[n] for n in neurons.tolist()}
+    combine = combines.pop() if len(combines) == 1 else "sum"
     activation = common_activation(network, neurons)
     like = next(network.nodes[n] for n in neurons.tolist() if structure.activations[n] == activation)
-    bias_nodes = (
-        [] if product else network.sources[structure.is_bias_edge & np.isin(network.targets, neurons)]
-    )
+    bias_nodes = network.sources[structure.is_bias_edge & np.isin(network.targets, neurons)]
     result = edits.change_nodes(
         result,
         [new],
         activation=activation,
         slope=like.slope,
-        combine="product" if product else "sum",
+        combine=combine,
         bias=None if len(bias_nodes) else 0.0,
     )
     result = _join(_join(result, np.union1d(sources, bias_nodes[-1:]), [new]), [new], targets)
-    scales = np.where(
-        (result.sources == new) & ~result.structure.is_product[result.targets], _OUTGOING_SCALE, 1
-    )
+    scales = np.where((result.sources == new) & result.structure.is_sum[result.targets], _OUTGOING_SCALE, 1)
     result = _draw_weights(result, len(network.weights), seed)
     return layout.keep_tidy(network, result.with_parameters(result.weights * scales))
 

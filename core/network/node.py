@@ -8,7 +8,7 @@ import msgspec
 from ..formulas.activations import DEFAULT_SLOPE
 
 Kind = Literal["input", "hidden", "bias", "output", "feature"]
-Combine = Literal["sum", "product"]
+Combine = Literal["sum", "product", "max"]
 
 _ids = count(1)
 

@@ -12,7 +12,7 @@ from ..errors import BadInput, quoted
 from ..formulas.activations import Activation
 from ..formulas.typed import Formula
 from .labels import Labels
-from .node import Kind, Node
+from .node import Combine, Kind, Node
 
 
 class Structure:
@@ -40,7 +40,9 @@ class Structure:
         """Per feature."""
         self.is_neuron: Bools = (kinds == "hidden") | (kinds == "output")
         self.is_bias: Bools = kinds == "bias"
-        self.is_product = np.array([node.combine == "product" for node in nodes], bool)
+        self.combines: list[Combine] = [node.combine for node in nodes]
+        combines = np.array(self.combines, str)
+        self.is_sum, self.is_product, self.is_max = (combines == each for each in get_args(Combine))
         self.has_own_bias = np.array([node.bias is not None for node in nodes], bool)
         self.bias_locked = np.array([node.bias_locked for node in nodes], bool)
         self.shared, self.bias_shared = shared, Labels.of(node.bias_shared for node in nodes)
@@ -153,7 +155,7 @@ class Structure:
     @cached_property
     def is_bias_edge(self) -> Bools:
         """Per edge, whether it adds a constant to its target: a bias in the form of a node."""
-        return self.is_bias[self.sources] & ~self.is_product[self.targets]
+        return self.is_bias[self.sources] & self.is_sum[self.targets]
 
     @cached_property
     def has_bias(self) -> Bools:
@@ -224,7 +226,7 @@ class Structure:
     def is_layered(self) -> bool:
         """Whether every neuron sums, and reads only the layer before its own and bias nodes."""
         steps = self.layer_numbers[self.targets] - self.layer_numbers[self.sources]
-        return not self.is_product.any() and bool((self.is_bias_edge | (steps == 1)).all())
+        return bool(self.is_sum.all() and (self.is_bias_edge | (steps == 1)).all())
 
 
 _parse = lru_cache(maxsize=1024)(Formula.parse)

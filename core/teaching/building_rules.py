@@ -27,24 +27,28 @@ def building_checks(task: Task, network: Network, hidden_outputs: int = 0) -> It
     """Check how the network is built. `hidden_outputs` counts spare outputs that work as hidden neurons."""
     exercise, structure = task.exercise, network.structure
     factors = np.bincount(network.targets[~structure.is_bias[network.sources]], minlength=structure.size)
-    multiplications = np.where(structure.is_product, np.maximum(factors - 1, 0), 0)
+    # A multiplication, or a choice of the larger term, does the work of a neuron.
+    joins = np.where(structure.is_sum, 0, np.maximum(factors - 1, 0))
     hidden, outputs = structure.hidden, structure.outputs
     if exercise.most_hidden is not None:
-        products = int(np.maximum(multiplications[hidden] - 1, 0).sum() + multiplications[outputs].sum())
-        notes = ["one for each multiplication in a product neuron"] * bool(products)
+        extra = np.maximum(joins - np.isin(np.arange(structure.size), hidden), 0)
+        notes = ["one for each multiplication in a product neuron"] * bool(extra[structure.is_product].any())
+        notes += ["one for each comparison in a max neuron"] * bool(extra[structure.is_max].any())
         notes += ["an output that the task does not ask for"] * bool(hidden_outputs)
-        yield _at_most(exercise.most_hidden, len(hidden) + products + hidden_outputs, "hidden neuron", notes)
+        yield _at_most(
+            exercise.most_hidden, len(hidden) + int(extra.sum()) + hidden_outputs, "hidden neuron", notes
+        )
     if exercise.most_layers is not None:
         plain = int(structure.depths[hidden].max(initial=0))
-        extra = (multiplications[outputs] > 0) | bool(hidden_outputs)
+        extra = (joins[outputs] > 0) | bool(hidden_outputs)
         layers = max(plain, int((structure.depths[outputs] - 1 + extra).max(initial=0)))
-        notes = ["outputs that multiply, or that feed or outvote another"] * (layers > plain)
+        notes = ["outputs that multiply or compare, or that feed or outvote another"] * (layers > plain)
         yield _at_most(exercise.most_layers, layers, "hidden layer", notes)
     if exercise.most_edges is not None:
         yield _at_most(exercise.most_edges, int((~structure.is_bias_edge).sum()), "edge", [])
     if exercise.activations is not None:
         titles = ", ".join(exercise.activation_table[name].title for name in exercise.activations)
-        rule = f"Activations: only {titles}" + ", with or without products" * exercise.products
+        rule = f"Activations: only {titles}" + ", in sums, products or maxima" * exercise.products
         yield Check(rule, next(_foreign_activations(task, network, titles), ""))
     if exercise.whole_weights:
         yield Check("Whole-number weights and biases", next(_fractions(task, network), ""))
@@ -101,6 +105,8 @@ def _foreign_activations(task: Task, network: Network, titles: str) -> Iterator[
             yield f"{name} uses {activation.title}, and the exercise allows only {titles}."
         elif node.combine == "product" and not task.exercise.products:
             yield f"{name} multiplies its inputs, and the exercise allows only sums."
+        elif node.combine == "max" and not task.exercise.products:
+            yield f"{name} takes the largest of its terms, and the exercise allows only sums."
         elif _own_slope(task, node):
             yield f"{name} has a slope of {exact(node.slope)}, which makes it another activation."
         elif node.activation != "linear" and _own_scaling(task, node):
@@ -117,6 +123,8 @@ def _fractions(task: Task, network: Network) -> Iterator[str]:
         if bias % 1:
             what = "value" if node.kind == "bias" else "bias"
             yield f"The {what} of {name} is {exact(bias)}, not a whole number."
+        elif node.combine == "max" and not task.exercise.products:
+            yield f"{name} takes the largest of its terms, and the exercise allows only sums."
         elif _own_slope(task, node) and node.slope % 1:
             yield f"The slope of {name} is {exact(node.slope)}, not a whole number."
         elif _own_scaling(task, node):

@@ -195,7 +195,7 @@ def _equal_weights(network: Network) -> Iterator[Obstacle]:
 
 def _missing_biases(network: Network) -> Iterator[Obstacle]:
     structure = network.structure
-    lacking = learners(network) & ~structure.has_bias & ~structure.is_product
+    lacking = learners(network) & ~structure.has_bias & structure.is_sum
     # What a linear hidden neuron lacks, the biases of the neurons that it feeds make up for.
     lacking[structure.hidden] &= ~structure.uses("linear")[structure.hidden]
     if len(nodes := np.flatnonzero(lacking)):

@@ -20,6 +20,7 @@ RADII = {"input": 38.0, "hidden": RADIUS, "output": RADIUS + 6, "bias": 34.0}
 PORT = 6.0
 MAX_DETAILED = 160
 """The most nodes in view that get maps and text."""
+_COMBINE_SIGNS = {"sum": "", "product": "Π ", "max": "max "}
 _USUAL_NUMBER = "−0.888"
 
 # As the zoom falls, weights give way first, then text, then the maps.
@@ -164,7 +165,7 @@ class Scene:
         node, size = self.network.nodes[index], self.size(16)
         text = " ".join(node.name.split()) if self.figure else elided(node.name, size, round(size * 11))
         if node.is_neuron and self.shows_weights and (self._names_activations or node.combine != "sum"):
-            text += f" · {'Π ' * (node.combine == 'product')}{node.activation}"
+            text += f" · {_COMBINE_SIGNS[node.combine]}{node.activation}"
         body, gap = self.body(index), size * 0.75 + 6 * self.zoom
         y = body.bottom() + gap if node.kind == "bias" else body.top() - gap
         return text, around(body.center().x(), y, text_width(text, size) + 6, size * 1.25)

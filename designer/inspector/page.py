@@ -95,14 +95,14 @@ class Page(QWidget):
 
     def neuron_options(self, neurons: Ints) -> list[QWidget]:
         structure = self.session.network.structure
-        product = bool(structure.is_product[neurons].all())
+        present = sorted({structure.combines[neuron] for neuron in neurons.tolist()})
 
         def fill(menu: QMenu) -> None:
-            for name, text in (("sum", "Sum of its terms"), ("product", "Product of its terms")):
+            for name, text in (("sum", "Sum"), ("product", "Product"), ("max", "Largest")):
                 change = partial(self.change, "Change combining", neurons, combine=name)
-                offer(menu, text, change, product == (name == "product"))
+                offer(menu, f"{text} of its terms", change, present == [name])
 
-        combine = menu_button("Terms: product" if product else "Terms: sum", fill)
+        combine = menu_button(f"Terms: {present[0] if len(present) == 1 else 'mixed'}", fill)
         combine.setAccessibleName("How the terms combine")
         if structure.has_own_bias[neurons].all():
             remove = partial(self.change, "Remove bias", neurons, bias=None, bias_locked=False)

@@ -110,7 +110,7 @@ class RulesForm(QWidget):
         if self._allowed:
             menu.addSeparator()
             toggled = partial(self._allow, self._allowed, not self._products)
-            offer(menu, "Product neurons too", toggled, self._products)
+            offer(menu, "Product and max neurons too", toggled, self._products)
 
     def _allow(self, activations: set[str], products: bool) -> None:
         self._allowed, self._products = activations, products

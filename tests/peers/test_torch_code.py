@@ -22,7 +22,7 @@ def exported(network):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_it_computes_the_same(seed):
-    network = random_network(seed, outputs=3, output="softmax" if seed % 3 == 0 else None)
+    network = random_network(seed, maxima=False, outputs=3, output="softmax" if seed % 3 == 0 else None)
     ends = ("input", "output") if seed % 2 else ()
     network = network.with_nodes(n.but(scaling=Scaling(1, 2)) if n.kind in ends else n for n in network.nodes)
     code, expected = exported(network), evaluate(network, ROWS)
@@ -40,7 +40,7 @@ def test_every_activation_is_exported(name):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_training_changes_only_what_is_free(seed):
-    network = random_network(seed, activations=SMOOTH)
+    network = random_network(seed, maxima=False, activations=SMOOTH)
     module = exported(network)["Network"]()
     optimizer = torch.optim.AdamW(module.parameters(), weight_decay=0.5)
     module(torch.tensor(ROWS)).square().mean().backward()

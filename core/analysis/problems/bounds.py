@@ -14,7 +14,7 @@ def highest_sums(network: Network, reach: float, progress: Progress) -> Floats:
     low[network.inputs], high[network.inputs] = -reach, reach
     low[structure.is_bias] = high[structure.is_bias] = network.biases[structure.is_bias]
     activations, highest = np.array(structure.activations), np.full(size, np.inf)
-    live = np.flatnonzero((network.weights != 0) & ~structure.is_product[network.targets])
+    live = np.flatnonzero((network.weights != 0) & structure.is_sum[network.targets])
     for edges in grouped(live, structure.depths[network.targets]).values():
         progress(0)
         sources, targets = network.sources[edges], network.targets[edges]

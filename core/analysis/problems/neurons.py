@@ -113,7 +113,7 @@ def _never_on(case: Case, suspects: Bools) -> Bools:
     lowest = np.array([each.proven_range[0] for each in structure.functions])
     unsigned = (lowest >= 0) & structure.is_neuron
     raising = np.flatnonzero(~constant & (weights != 0) & ~((weights < 0) & unsigned[sources]))
-    proved = suspects & ~structure.is_product & (biases <= 0)
+    proved = suspects & structure.is_sum & (biases <= 0)
     while (doubted := proved & case.marking(network.targets[raising[~proved[sources[raising]]]])).any():
         case.progress(0)
         proved &= ~doubted

@@ -8,9 +8,9 @@ from ...network.paths import reached
 
 
 def removable(network: Network, nodes: Ints) -> Ints:
-    """Pick the hidden ones among these constant neurons that no product needs as a factor."""
-    factors = network.sources[network.structure.is_product[network.targets]]
-    return np.setdiff1d(np.intersect1d(nodes, network.structure.hidden), factors)
+    """Pick the hidden ones among these constant neurons that feed only sums."""
+    needed = network.sources[~network.structure.is_sum[network.targets]]
+    return np.setdiff1d(np.intersect1d(nodes, network.structure.hidden), needed)
 
 
 def without_constants(network: Network, nodes: Ints, values: Floats) -> Network:

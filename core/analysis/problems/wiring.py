@@ -65,9 +65,9 @@ def unconnected(case: Case) -> Iterator[Problem]:
 
 def collapsing(case: Case) -> Iterator[Problem]:
     network, structure = case.network, case.structure
-    linear = case.is_hidden & case.structure.uses("linear") & ~structure.is_product
+    linear = case.is_hidden & case.structure.uses("linear") & structure.is_sum
     linear &= case.marking(network.sources) & case.marking(network.targets[~structure.is_bias_edge])
-    linear[network.sources[structure.is_product[network.targets]]] = False
+    linear[network.sources[~structure.is_sum[network.targets]]] = False
     if len(nodes := np.flatnonzero(linear)):
         why = (
             "The activation of {} is linear, and a weighted sum of weighted sums is one weighted sum. "
@@ -93,7 +93,7 @@ def lone_neuron(case: Case) -> Iterator[Problem]:
     network, structure, stuck = case.network, case.structure, []
     # Among three or more rivals the winner's region has corners, so one line is not what it needs.
     rivals = {place for group in case.rule.groups if len(group) > 2 for place in group.tolist()}
-    direct = ~case.marking(network.targets[structure.is_neuron[network.sources]]) & ~structure.is_product
+    direct = ~case.marking(network.targets[structure.is_neuron[network.sources]]) & structure.is_sum
     for group in [structure.softmax, *(network.outputs[group] for group in case.rule.groups)]:
         direct[group] = direct[group].all()
     for place in np.flatnonzero(case.has_targets & case.rule.yes_or_no & direct[network.outputs]).tolist():

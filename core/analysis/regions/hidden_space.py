@@ -79,7 +79,7 @@ def output_weights(network: Network, nodes: Ints, outputs: Ints) -> tuple[Floats
     rows, columns = np.full((2, structure.size), -1)
     rows[outputs], columns[nodes] = np.arange(len(outputs)), np.arange(len(nodes))
     edges = np.flatnonzero((rows[network.targets] >= 0) & ~structure.is_bias_edge)
-    if not len(outputs) or structure.is_product[outputs].any() or (columns[network.sources[edges]] < 0).any():
+    if not len(outputs) or not structure.is_sum[outputs].all() or (columns[network.sources[edges]] < 0).any():
         return None
     matrix = np.zeros((len(outputs), len(nodes)))
     matrix[rows[network.targets[edges]], columns[network.sources[edges]]] = network.weights[edges]

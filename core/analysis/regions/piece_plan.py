@@ -21,6 +21,8 @@ class PieceLevel:
     """Per edge, its source's place among the nodes held before this level."""
     products: list[tuple[int, Ints]]
     """Each product neuron's place in `nodes`, and the places in `edges` of its factors."""
+    maxima: list[tuple[int, Ints]]
+    """The same for each neuron that takes its largest term."""
     bends: list[int]
     """Places of the neurons whose lines cut the plane."""
     runs: list[tuple[str, Ints]]
@@ -75,11 +77,11 @@ def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, .
         place[held] = np.arange(len(held))
         rows = np.searchsorted(nodes, targets[edges])
         varying = np.bincount(rows, varies[sources[edges]], len(nodes)).tolist()
-        products, bends, runs = [], [], {}
+        products, maxima, bends, runs = [], [], [], {}
         for row, node in enumerate(nodes.tolist()):
             activation = structure.activation_table["linear" if bare[node] else structure.activations[node]]
-            if structure.is_product[node]:
-                products.append((row, np.flatnonzero(rows == row)))
+            if not structure.is_sum[node] and len(terms := np.flatnonzero(rows == row)):
+                (products if structure.is_product[node] else maxima).append((row, terms))
             # Any function of constants is a constant, and a product may have one factor that is not.
             if varying[row] > (activation.piecewise_linear and (1 if structure.is_product[node] else np.inf)):
                 return PiecePlan(given, [], given, curved=node)
@@ -91,7 +93,8 @@ def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, .
         held = np.concatenate([held, nodes])
         kept = np.flatnonzero(last_read[held] > depth)
         by_name = [(name, np.array(run)) for name, run in runs.items()]
-        levels.append(PieceLevel(nodes, edges, rows, place[sources[edges]], products, bends, by_name, kept))
+        columns = place[sources[edges]]
+        levels.append(PieceLevel(nodes, edges, rows, columns, products, maxima, bends, by_name, kept))
         held = held[kept]
     place[held] = np.arange(len(held))
     return PiecePlan(given, levels, place[list(wanted)])

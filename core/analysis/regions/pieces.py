@@ -46,7 +46,7 @@ class NotPiecewiseLinear(NoPieces):
             cause = "is a feature, which may curve"
         super().__init__(
             f"The network is not piecewise linear, because {quoted(neuron.name)} {cause}. "
-            "Exact pieces need summing neurons with step, step_strict, sign, relu, leaky_relu or linear."
+            "Exact pieces need sum or max neurons with step, step_strict, sign, relu, leaky_relu or linear."
         )
         self.node = node
 
@@ -154,11 +154,12 @@ def _through(
     tile = max(_TILE_FORMULAS // (len(held) + len(level.nodes)), 64)
     matrix = np.zeros((len(level.nodes), len(held)))
     matrix[level.rows, level.columns] = network.weights[level.edges]
+    held, polygons = _cut_between_terms(level, matrix, held, polygons, reach, room, progress)
     lines, slack = np.empty((len(matrix), len(polygons), 3)), np.empty((len(matrix), len(polygons)))
     for start in range(0, len(polygons), tile):
         progress(0)
         part = slice(start, start + tile)
-        lines[:, part], sizes = _sums(network, level, matrix, held[:, part])
+        lines[:, part], sizes = _sums(network, level, matrix, held[:, part], polygons.centres[part])
         slack[:, part] = ROUNDING * (sizes @ reach)
     _check_finite(slack)
 
@@ -181,12 +182,44 @@ def _through(
     return after, polygons
 
 
+def _cut_between_terms(
+    level: PieceLevel,
+    matrix: Floats,
+    held: Floats,
+    polygons: Polygons,
+    reach: Floats,
+    room: int,
+    progress: Progress,
+) -> tuple[Floats, Polygons]:
+    """Cut the polygons until each max neuron has one largest term on each. `held` follows the cuts."""
+    for row, edges in level.maxima:
+        progress(0)
+        columns = level.columns[edges]
+        for count in range(2, len(edges) + 1):
+            terms = matrix[row, columns[:count], None, None] * held[columns[:count]]
+            _check_finite(terms)
+            largest = _largest(terms[:-1], polygons.centres)
+            if cut := polygons.cut(terms[-1] - largest, ROUNDING * ((abs(terms[-1]) + abs(largest)) @ reach)):
+                polygons, held = cut[0], held[:, cut[1]]
+                if len(polygons) > room:
+                    raise TooManyPieces(room)
+    return held, polygons
+
+
+def _largest(terms: Floats, centres: Floats) -> Floats:
+    """Pick, from formulas of shape (terms, pieces, 3), the one that is largest at each piece's centre."""
+    at_centres = (terms[..., :2] * centres).sum(axis=2) + terms[..., 2]
+    return terms[at_centres.argmax(axis=0), np.arange(len(centres))]
+
+
 def _check_finite(numbers: Floats) -> None:
     if not np.isfinite(numbers).all():
         raise NoPieces("The network's sums overflow in this box. Try smaller weights or a smaller box.")
 
 
-def _sums(network: Network, level: PieceLevel, matrix: Floats, held: Floats) -> tuple[Floats, Floats]:
+def _sums(
+    network: Network, level: PieceLevel, matrix: Floats, held: Floats, centres: Floats
+) -> tuple[Floats, Floats]:
     """Return the sums' formulas and the summed sizes of their terms, of shape (nodes, pieces, 3)."""
     shape, flat = (len(matrix), held.shape[1], 3), held.reshape(len(held), held.shape[1] * 3)
     sums, sizes = (matrix @ flat).reshape(shape), (abs(matrix) @ abs(flat)).reshape(shape)
@@ -197,6 +230,10 @@ def _sums(network: Network, level: PieceLevel, matrix: Floats, held: Floats) -> 
                 term[:, :2] = term[:, :2] * sums[row, :, 2:] + term[:, 2:] * sums[row, :, :2]
                 term[:, 2] *= sums[row, :, 2]
             sums[row] = term
+        sizes[row] = abs(sums[row])
+    for row, edges in level.maxima:
+        columns = level.columns[edges]
+        sums[row] = _largest(matrix[row, columns, None, None] * held[columns], centres)
         sizes[row] = abs(sums[row])
     biases = network.biases[level.nodes, None]
     sums[..., 2] += biases

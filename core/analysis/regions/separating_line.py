@@ -80,7 +80,7 @@ def apply_line(network: Network, neuron: int, separation: Separation) -> Network
     structure, node = network.structure, network.nodes[neuron]
     if separation.weights is None:
         raise BadInput("No straight line separates these classes, so there are no weights to apply.")
-    if not node.is_neuron or node.combine == "product" or len(separation.weights) != len(network.inputs):
+    if not node.is_neuron or node.combine != "sum" or len(separation.weights) != len(network.inputs):
         raise BadInput(
             f"{quoted(node.name)} cannot take this line: it must be a neuron that sums the inputs."
         )

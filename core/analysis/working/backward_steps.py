@@ -122,10 +122,13 @@ class BackwardSteps:
         return self._named(f"P{self._forward.subscript_of(edge)}", self._back.others[edge])
 
     def other_terms(self, edge: int) -> list[Line]:
-        """Work out the product P of a product neuron's terms other than this edge's."""
+        """Work out P: how the sum of a product neuron or a max neuron changes with this edge's term."""
         network, target = self._network, self._network.targets[edge]
-        if not network.structure.is_product[target]:
+        if network.structure.is_sum[target]:
             return []
+        if network.structure.is_max[target]:
+            rule = apply("if", variable("its term is the first of the largest"), 1, 0)
+            return [defining(self._others_of(edge), None)._replace(formula=rule)]
 
         def factor(other: int) -> Quantity:
             return filled("brackets(term)", {"term": self._forward.term(other)})
@@ -134,9 +137,9 @@ class BackwardSteps:
         return [defining(self._others_of(edge), combined(others, factor, "*") if others else None)]
 
     def through(self, edge: int, last: Quantity) -> Quantity:
-        """Multiply the delta of the edge's target by `last`, and for a product neuron also by P."""
+        """Multiply the delta of the edge's target by `last`, and for a product or a max also by P."""
         target = int(self._network.targets[edge])
-        if self._network.structure.is_product[target]:
+        if not self._network.structure.is_sum[target]:
             return filled("δ × P × x", {"δ": self.delta_of(target), "P": self._others_of(edge), "x": last})
         return filled("δ × x", {"δ": self.delta_of(target), "x": last})
 

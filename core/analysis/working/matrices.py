@@ -19,11 +19,10 @@ def why_no_matrices(network: Network) -> str | None:
         return "Add inputs and outputs, and each layer's weights will show here as a matrix."
     if structure.is_layered:
         return None
-    if structure.is_product.any():
-        name = quoted(network.nodes[int(structure.is_product.argmax())].name)
-        return (
-            f"{name} multiplies its terms, and a matrix can only add them. Make it sum to see the matrices."
-        )
+    if not structure.is_sum.all():
+        node = network.nodes[int(structure.is_sum.argmin())]
+        does = "multiplies its terms" if node.combine == "product" else "takes the largest of its terms"
+        return f"{quoted(node.name)} {does}, and a matrix can only add them. Make it sum to see the matrices."
     layer = structure.layer_numbers
     edge = int(((layer[network.targets] - layer[network.sources] != 1) & ~structure.is_bias_edge).argmax())
     source, target = map(quoted, network.names([network.sources[edge], network.targets[edge]]))

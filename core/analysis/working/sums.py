@@ -22,6 +22,8 @@ def written_sum(
     edges = network.structure.incoming(neuron).tolist()
     if edges and network.nodes[neuron].combine == "product":
         terms = [joined("*", first_terms(edges, lambda edge: apply("brackets", term(edge)), limit))]
+    elif len(edges) > 1 and network.nodes[neuron].combine == "max":
+        terms = [apply("max", *first_terms(edges, term, limit))]
     else:
         terms = first_terms(edges, term, limit)
     return joined("+", [*terms, bias] if bias else terms or [number(0)])

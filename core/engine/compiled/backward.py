@@ -205,7 +205,14 @@ class TrainingProgram(ForwardProgram):
 
     def _combine_back(self, block: Block) -> None:
         """Add up the gradients of the block's edges, and pass its deltas on to their sources."""
-        if block.product:
+        if block.combine == "max":
+            largest, cells = self._maxima[block], self.layout.weights[block.edges]
+            unspent = self._rows(len(largest))
+            self._sweep(op.copy, unspent[0], self._deltas[block.slots.start], rows=len(largest))
+            rows = unspent[block.rows], self._deltas[block.sources], largest[block.rows]
+            self._sweep(op.largest_back, cells, *rows, self._values[block.sources], self._in(GRADIENT, cells))
+            return
+        if block.combine == "product":
             for slot, edges in self._factors(block):
                 before, sources = self._multiply_terms(edges)[-2::-1], self._edge_sources[edges[::-1]]
                 self._sweep(op.multiply_term, self._constant(1), self._total, self._ones, self._deltas[slot])

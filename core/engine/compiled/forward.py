@@ -58,6 +58,8 @@ class ForwardProgram:
         factors = np.bincount(structure.targets[structure.is_product[structure.targets]]).max(initial=0)
         self._products = np.append(self._ones, self._rows(int(factors)))
         """The product of none of a neuron's terms, of the first, of the first two, and so on."""
+        self._maxima: dict[Block, Ints] = {}
+        """For each neuron that takes its largest term, the row of that term."""
         self._tape, self.mailbox = Tape(), self._reserve(1)
         self._half_tapes: list[Ints] = []
 
@@ -147,7 +149,14 @@ class ForwardProgram:
 
     def _combine(self, block: Block) -> None:
         """Add the terms of the block's neurons to their sums, which start as their biases."""
-        if block.product:
+        if block.combine == "max":
+            fed, sources = block.slots.start + block.rows[block.starts], self._values[block.sources]
+            largest = self._maxima[block] = self._rows(block.shape[0])
+            self._sweep(op.fill, self._constant(-np.inf), largest[0], rows=len(largest))
+            self._sweep(op.larger_term, self.layout.weights[block.edges], largest[block.rows], sources)
+            self._add_terms(self._constant(1), fed, largest[fed - block.slots.start])
+            return
+        if block.combine == "product":
             for slot, edges in self._factors(block):
                 self._add_terms(self._constant(1), slot, self._multiply_terms(edges)[-1])
             return

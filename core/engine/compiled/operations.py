@@ -19,10 +19,12 @@ FIXED, BIAS, WEIGHT = 0.0, 1.0, 2.0
 """The roles of cells. Training changes those above `FIXED`, and L1 and L2 apply to a `WEIGHT`."""
 
 fill = sweep(numbers=1)(lambda number, row: (number,))
+copy = sweep()(lambda into, row: (row,))
 fill_size = sweep(numbers=1)(lambda number, size: (abs(number),))
 add_term = sweep(numbers=1)(lambda w, s, y: (s + w * y,))
 add_term_and_size = sweep(numbers=1)(lambda w, s, size, y: (s + w * y, size + abs(w * y)))
 multiply_term = sweep(numbers=1)(lambda w, product, before, y: (before * (w * y),))
+larger_term = sweep(numbers=1)(lambda w, largest, y: (np.maximum(largest, w * y),))
 add_product = sweep(numbers=1)(lambda sign, total, a, b: (total + sign * a * b,))
 settle_ties = sweep()(lambda s, size: (settle(s, size),))
 
@@ -49,6 +51,13 @@ def factor_back(w: Any, after: Any, source_delta: Any, before: Any, y: Any) -> t
     """Go back through one factor of a product. Multiplying the others, not dividing, lets factors be 0."""
     others = before * after
     return after * (w * y), source_delta + others * w, others * y
+
+
+@sweep(numbers=1, totals=1)
+def largest_back(w: Any, unspent: Any, source_delta: Any, largest: Any, y: Any) -> tuple[Any, ...]:
+    """Go back through one term of a max. The first that is largest takes all of the neuron's delta."""
+    taken = np.where(w * y >= largest, unspent, 0.0)
+    return unspent - taken, source_delta + taken * w, taken * y
 
 
 @cache

@@ -38,7 +38,7 @@ def fresh_start(objective: Objective, rng: np.random.Generator, spread: float, p
     for depth in range(1, min(structure.depths.max(), _DEEPEST) + 1):
         progress(0)
         sums = trace(network, objective.sample).sums
-        level, found = (structure.depths == depth) & ~structure.is_product, sums.std(axis=0)
+        level, found = (structure.depths == depth) & structure.is_sum, sums.std(axis=0)
         level &= np.isfinite(found)
         factors = np.where(level & (found > 1e-9), np.minimum(wanted / found, 1e100), 1)
         anchors = sums[rng.integers(len(sums), size=structure.size), np.arange(structure.size)]

@@ -1,12 +1,28 @@
 """The Weights tab: a layer's weights as a matrix, and its part of the forward pass in vectors."""
 
-from ...core.analysis.working.matrices import Layer, why_no_matrices
+import math
+from functools import partial
+
+from ...core.analysis.working.matrices import Layer
 from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import Choice, ElidedLabel, card, column, empty_note, holding, show_or_hide
+from ..widgets.basics import (
+    Choice,
+    ElidedLabel,
+    card,
+    column,
+    empty_note,
+    holding,
+    link,
+    named,
+    row,
+    show_or_hide,
+)
 from .matrix_grid import MatrixGrid
+
+_EMPTY = "Add inputs and outputs, and each layer's weights will show here as a matrix."
 
 
 class Matrices(View):
@@ -21,7 +37,15 @@ class Matrices(View):
         self.layers, self.grid = Choice("Layer", [], self._turn_to), MatrixGrid(session)
         self.lines = [ElidedLabel(), ElidedLabel(), ElidedLabel(), ElidedLabel(role="strong")]
         forward = card("card", column(*self.lines, spacing=3, margins=(12, 8, 8, 8)))
-        self._body, self.note = holding(column(self.layers, self.grid, forward)), empty_note()
+        self.zoom_out = named(link(" − ", partial(self.grid.zoom_by, 0.5), "Zoom out"), "Zoom out")
+        self.zoom_in = named(link(" + ", partial(self.grid.zoom_by, 2), "Zoom in"), "Zoom in")
+        self.zoom_fully = link("", self._zoom_fully, "The wheel zooms too, and dragging moves the matrix")
+        self._zoom = holding(row(self.zoom_out, self.zoom_in, self.zoom_fully, spacing=0))
+        self.grid.zoomed.connect(self._show_zoom)
+        self._body, self.note = (
+            holding(column(row(self.layers, self._zoom), self.grid, forward)),
+            empty_note(),
+        )
         self.setLayout(column(self.note, self._body))
         self.setContentsMargins(16, 10, 16, 10)
 
@@ -34,9 +58,10 @@ class Matrices(View):
 
     def _list_layers(self) -> None:
         network = self.session.network
-        problem, layers = why_no_matrices(network), network.structure.layers
+        problem = "" if len(network.inputs) and len(network.outputs) else _EMPTY
+        layers = network.structure.layers
         self._structure = network.structure
-        show_or_hide(self.note, problem or "")
+        show_or_hide(self.note, problem)
         self._body.setVisible(not problem)
         if problem:
             self.grid.show_layer(None)
@@ -53,6 +78,16 @@ class Matrices(View):
         self.grid.show_layer(Layer(self.session.network, number))
         self._show_numbers()
 
+    def _zoom_fully(self) -> None:
+        self.grid.zoom_by(1e-9 if self.grid.columns.zoom else math.inf)
+
+    def _show_zoom(self) -> None:
+        zoom = self.grid.columns.zoom
+        self._zoom.setVisible(self.grid.can_zoom)
+        self.zoom_out.setEnabled(zoom > 0)
+        self.zoom_in.setEnabled(zoom < 1)
+        self.zoom_fully.setText("Whole" if zoom else "Numbers")
+
     def _follow_selection(self) -> None:
         network, selection = self.session.network, self.session.selection
         nodes, edges = selection.nodes, selection.edges
@@ -66,7 +101,7 @@ class Matrices(View):
 
     def _show_numbers(self) -> None:
         if layer := self.grid.layer:
-            self.grid.show_numbers()
+            self.grid.viewport().update()
             texts = layer.forward(self.session.network, self.session.live.trace)
             for line, text in zip(self.lines, texts, strict=True):
                 line.setText(text)

@@ -1,181 +1,212 @@
-"""One layer's weights as a grid of editable cells, shaded by sign and size."""
+"""Selecting, typing and pasting in the heat map of a layer's weights."""
 
-from typing import Any
+import math
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QWidget
+from PySide6.QtCore import QEvent, QPointF, QSizeF, Qt
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from ...core.analysis.working.matrices import OWN_BIAS, Layer, read_block
 from ...core.analysis.working.notation import in_full
-from ...core.text import parse_number, short
+from ...core.text import parse_number
+from ..document.gesture import ClickOrDrag
 from ..document.large_edits import rewire
 from ..document.session import Session
 from ..widgets.basics import tip
-from ..widgets.fields import ENTER_KEYS
-from ..widgets.painting import draw_lock, draw_text, set_style
-from ..widgets.tables import EditableCells, Index, PlainTable, TableModel
-from ..widgets.theme import TEXT_SIZE, pen, ramp, theme
-
-_Role = Qt.ItemDataRole
-_WIDTHS, _HEIGHTS = (66, 96), (26, 40)
+from ..widgets.fields import ARROW_STEPS, ENTER_KEYS, TextField
+from .heat_map import WeightHeatMap
 
 
-class _Numbers(TableModel):
-    def __init__(self, grid: "MatrixGrid") -> None:
-        super().__init__(grid)
+class _CellEditor(TextField):
+    """A `TextField`, so that a command like Save takes what is being typed."""
+
+    def __init__(self, grid: QWidget, viewport: QWidget) -> None:
+        super().__init__("Cell", viewport)
+        self.setStyleSheet("padding: 0 4px; border-radius: 0")
+        self.hide()
         self._grid = grid
+        self.entered.connect(self.leave)
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
+    def leave(self) -> None:
+        self.setModified(False)
+        if self.hasFocus():
+            self._grid.setFocus()
+        self.hide()
 
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role not in (_Role.DisplayRole, _Role.EditRole, _Role.AccessibleTextRole, _Role.ToolTipRole):
-            return None
-        value = self._grid.number_at(index)[0]
-        if value is None:
-            return "None yet. Type a number to add it." if role == _Role.ToolTipRole else ""
-        return in_full(value)
+    def event(self, event: QEvent, /) -> bool:
+        escape = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
+        if escape and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if role not in (0, 3) or not self._grid.layer:
-            return None
-        name = self._grid.headings[orientation == Qt.Orientation.Horizontal][section]
-        return tip(name) if role == _Role.ToolTipRole else " ".join(name.split())
-
-
-class _Shading(EditableCells):
-    _grid: "MatrixGrid"
-
-    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
-        grid, colors, rect = self._grid, theme.colors, option.rect.adjusted(1, 1, -1, -1)
-        value, locked = grid.number_at(index)
-        if value is None:
-            draw_text(painter, rect, "·", TEXT_SIZE, colors.muted)
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        key = event.key()
+        if key in (*ENTER_KEYS, Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.commit()
+            self.leave()
+            event.setAccepted(key in ENTER_KEYS)  # the grid then follows an arrow
+        elif key == Qt.Key.Key_Escape:
+            self.leave()
         else:
-            level = min(max(value / grid.largest, -1), 1)
-            painter.fillRect(rect, QColor(ramp(colors)[round(127 + 127 * level)]))
-            draw_text(painter, rect, short(value, 2 if 0 < abs(value) < 0.01 else 3), TEXT_SIZE, colors.ink)
-        if locked:
-            draw_lock(painter, rect.right() - 5, rect.top() + 6, 9, colors.muted)
-        chosen, focused = grid.is_selected(index), grid.hasFocus() and index == grid.currentIndex()
-        if chosen or focused:
-            set_style(painter, pen(colors.accent, 2 if chosen else 1))
-            painter.drawRect(rect)
+            super().keyPressEvent(event)
 
-    def setModelData(self, editor: QWidget, model: Any, index: Index) -> None:
-        if editor.property("modified"):  # training may have moved on under an untouched editor
-            self._grid.enter(index, editor.property("text"))
+    def focusOutEvent(self, event: QFocusEvent, /) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.hide()
 
 
-class MatrixGrid(PlainTable):
+class _Pan(ClickOrDrag):
+    def __init__(self, grid: "MatrixGrid", start: QPointF) -> None:
+        super().__init__(start, lambda: grid.select(*grid.cell_at(start)))
+        self._grid, self._last = grid, start
+
+    def drag(self, modifiers: Qt.KeyboardModifier) -> None:
+        self._grid.pan(self.point - self._last)
+        self._last = self.point
+
+
+class MatrixGrid(WeightHeatMap):
     def __init__(self, session: Session) -> None:
-        super().__init__("Weight matrix")
-        self._session, self._numbers = session, _Numbers(self)
-        self.layer: Layer | None = None
-        self.shape, self.largest = (0, 0), 1.0
-        self.headings: tuple[list[str], list[str]] = [], []
-        self._edges: set[int] = set()
-        self._nodes: set[int] = set()
-        self.setModel(self._numbers)
-        self.setItemDelegate(_Shading(self))
-        self.setMinimumSize(60, 60)
-        self.setStyleSheet("QTableCornerButton::section { background: transparent; border: none; }")
-        for header in (self.verticalHeader(), self.horizontalHeader()):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            header.setMinimumSectionSize(20)
-        self.verticalHeader().setMaximumWidth(110)
-        self.verticalHeader().setStyleSheet("QHeaderView::section { border: none; padding: 0 6px; }")
-        self.verticalHeader().sectionClicked.connect(lambda row: self._select_node(row, down=True))
-        self.horizontalHeader().sectionClicked.connect(lambda column: self._select_node(column, down=False))
-        self.pressed.connect(self._select)
+        super().__init__(session)
+        self.editor = _CellEditor(self, self.viewport())
+        self.editor.entered.connect(self._enter)
+        self._pan: _Pan | None = None
 
     def show_layer(self, layer: Layer | None) -> None:
-        network, shape = self._session.network, (len(layer.neurons), len(layer.columns)) if layer else (0, 0)
-        # A reset would lose the place and the focus, as when typing into an empty cell has added an edge.
-        reset = not (layer and self.layer and (layer.number, shape) == (self.layer.number, self.shape))
-        self.layer, self.shape = layer, shape
-        if layer:
-            columns = ["bias" if n == OWN_BIAS else network.nodes[n].name for n in layer.columns.tolist()]
-            self.headings = network.names(layer.neurons), columns
-        if reset:
-            self._numbers.reset(*shape)
-        else:
-            for side, count in zip((Qt.Orientation.Vertical, Qt.Orientation.Horizontal), shape, strict=True):
-                self._numbers.headerDataChanged.emit(side, 0, count - 1)
-        self._spread()
-
-    def show_numbers(self) -> None:
-        if layer := self.layer:
-            self.largest = float(abs(self._session.network.weights[layer.into]).max(initial=0)) or 1.0
-        self.viewport().update()
+        self.editor.leave()  # its cell belongs to the old layer
+        super().show_layer(layer)
 
     def show_selection(self) -> None:
-        selection, layer = self._session.selection, self.layer
-        self._edges, self._nodes = set(selection.edges.tolist()), set(selection.nodes.tolist())
-        if layer and not self.hasFocus() and len(self._edges) + len(self._nodes) == 1:
-            edges, nodes = selection.edges, selection.nodes
-            cells = layer.edges == edges[0] if len(edges) else layer.neurons[:, None] == nodes
-            for row, column in np.argwhere(cells).tolist():
-                self.scrollTo(self._numbers.index(row, column))
+        """Bring what has been selected elsewhere into view."""
+        selection, layer = self.session.selection, self.live_layer
+        if layer and not self.hasFocus() and len(selection.edges) + len(selection.nodes) == 1:
+            self.editor.commit()
+            rows = np.flatnonzero(np.isin(layer.neurons, selection.nodes)).tolist()
+            for row, column in [*layer.cells_of(selection.edges).tolist(), *((row, 0) for row in rows)]:
+                self.current = row, column
+                self.reveal(row, column)
 
-    def number_at(self, index: Index) -> tuple[float | None, bool]:
-        network = self._session.network
-        if not (self.layer and self.layer.structure is network.structure and index.isValid()):
-            return None, False
-        return self.layer.number_at(network, index.row(), index.column())
+    def select(self, row: int | None, column: int | None) -> None:
+        """Select a cell's edge, or the node of a heading."""
+        if not (layer := self.live_layer):
+            return
+        if row is not None and column is not None:
+            self.current, edge = (row, column), layer.edge_at(row, column)
+            self.setAccessibleDescription(self.describe(row, column))
+            self.session.selection.set(*(([layer.neurons[row]], []) if edge is None else ([], [edge])))
+        elif row is not None:
+            self.session.selection.set([layer.neurons[row]])
+        elif column is not None:
+            node = layer.columns[column]
+            self.session.selection.set(layer.neurons if node == OWN_BIAS else [node])
+        self.viewport().update()
 
-    def is_selected(self, index: Index) -> bool:
-        layer, row, column = self.layer, index.row(), index.column()
-        return bool(layer and (layer.edges[row, column] in self._edges or layer.neurons[row] in self._nodes))
+    def describe(self, row: int | None, column: int | None) -> str:
+        """Write a cell's or a heading's names and number in full."""
+        names = [side[at] for side, at in zip(self.headings, (row, column), strict=True) if at is not None]
+        if row is None or column is None or not (layer := self.live_layer):
+            return "".join(names)
+        value = layer.number_at(self.session.network, row, column)[0]
+        number = "none yet. Type a number to add it." if value is None else in_full(value)
+        return f"{names[1]} → {names[0]}: {number}"
 
-    def enter(self, index: Index, text: str) -> None:
-        if (layer := self.layer) and layer.structure is self._session.network.structure and text.strip():
-            row, column = index.row(), index.column()
-            self._session.document.edit_network(
+    def edit(self, typed: str = "") -> None:
+        """Open the editor on the current cell, and zoom down to it if it is too small."""
+        if not (layer := self.live_layer):
+            return
+        if not self.shows_numbers:
+            self.zoom_by(math.inf)
+        self.reveal(*self.current)
+        value = layer.number_at(self.session.network, *self.current)[0]
+        self.editor.setText(typed or ("" if value is None else in_full(value)))
+        if not typed:
+            self.editor.selectAll()
+        self.editor.setModified(bool(typed))  # training may move on under an untouched editor
+        self.editor.show()
+        self._place_editor()
+        self.editor.setFocus()
+
+    def arrange(self) -> None:
+        super().arrange()
+        self._place_editor()
+
+    def scrollContentsBy(self, dx: int, dy: int, /) -> None:
+        super().scrollContentsBy(dx, dy)
+        self._place_editor()
+
+    def _place_editor(self) -> None:
+        rect = self.cell_rect(*self.current)
+        rect.setSize(rect.size().expandedTo(QSizeF(self.columns.readable, self.rows.readable)))
+        self.editor.setGeometry(rect.toRect())
+
+    def _enter(self, text: str) -> None:
+        if (layer := self.live_layer) and text.strip():
+            row, column = self.current
+            self.session.document.edit_network(
                 "Set bias" if layer.columns[column] == OWN_BIAS else "Set weight",
                 lambda network: layer.with_numbers(network, row, column, np.array([[parse_number(text)]])),
             )
 
-    def _paste(self, index: Index) -> None:
-        """Paste a block with its top left at `index`, or at the first cell when none is current."""
-        if (layer := self.layer) and layer.structure is self._session.network.structure:
-            row, column, text = max(index.row(), 0), max(index.column(), 0), QApplication.clipboard().text()
+    def _paste(self) -> None:
+        if layer := self.live_layer:
+            (row, column), text = self.current, QApplication.clipboard().text()
             rewire(
-                self._session, "Paste weights", lambda n: layer.with_numbers(n, row, column, read_block(text))
+                self.session, "Paste weights", lambda n: layer.with_numbers(n, row, column, read_block(text))
             )
 
-    def _select(self, index: Index) -> None:
-        if self.layer and index.isValid():
-            edge = self.layer.edges[index.row(), index.column()]
-            self._session.selection.set(
-                *(([], [edge]) if edge >= 0 else ([self.layer.neurons[index.row()]], []))
+    def viewportEvent(self, event: QEvent, /) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(
+                event.globalPos(), tip(self.describe(*self.cell_at(QPointF(event.pos())))), self
             )
+            return True
+        return super().viewportEvent(event)
 
-    def _select_node(self, place: int, down: bool) -> None:
-        if self.layer:
-            node = (self.layer.neurons if down else self.layer.columns)[place]
-            self._session.selection.set(self.layer.neurons if node == OWN_BIAS else [node])
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setFocus()
+            self._pan = _Pan(self, event.position())
+            self.session.begin(self._pan)
 
-    def _spread(self) -> None:
-        for header, room, count, (least, most) in (
-            (self.horizontalHeader(), self.viewport().width(), self.shape[1], _WIDTHS),
-            (self.verticalHeader(), self.viewport().height(), self.shape[0], _HEIGHTS),
-        ):
-            header.setDefaultSectionSize(min(max(room // max(count, 1), least), most))
+    def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
+        if self._pan and self.session.gesture is self._pan:
+            self._pan.move(event.position(), event.modifiers())
 
-    def resizeEvent(self, event: QResizeEvent, /) -> None:
-        super().resizeEvent(event)
-        self._spread()
+    def mouseReleaseEvent(self, _event: QMouseEvent, /) -> None:
+        if self._pan and self.session.gesture is self._pan:
+            self.session.finish_gesture()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent, /) -> None:
+        if None in (cell := self.cell_at(event.position())):
+            return
+        self.select(*cell)
+        if self.shows_numbers:
+            self.edit()
+        else:
+            self.zoom_by(math.inf)
+            self.reveal(*self.current)
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
-        before = self.currentIndex()
+        key, (row, column), (height, width) = Qt.Key(event.key()), self.current, self.shape
+        page = max(len(self.rows.shown) - 1, 1)
+        steps = ARROW_STEPS | {
+            Qt.Key.Key_PageUp: (-page, 0),
+            Qt.Key.Key_PageDown: (page, 0),
+            Qt.Key.Key_Home: (0, -width),
+            Qt.Key.Key_End: (0, width),
+        }
         if event.matches(QKeySequence.StandardKey.Paste):
-            self._paste(before)
-        elif event.key() not in ENTER_KEYS:
-            super().keyPressEvent(event)
-        elif self.state() != QAbstractItemView.State.EditingState and before.isValid():
-            self.edit(before)
-        if self.currentIndex() != before:
-            self._select(self.currentIndex())
+            self._paste()
+        elif key in steps:
+            down, right = steps[key]
+            self.select(min(max(row + down, 0), height - 1), min(max(column + right, 0), width - 1))
+            self.reveal(*self.current)
+        elif key in (*ENTER_KEYS, Qt.Key.Key_F2):
+            self.edit()
+        elif event.text().strip() and event.text().isprintable():
+            self.edit(event.text())
+        else:
+            event.ignore()

@@ -159,7 +159,7 @@ def test_a_large_network_is_worked_in_a_job(ui):
 
 
 def cell(grid, row, column):
-    return grid.visualRect(grid.model().index(row, column)).center()
+    return grid.cell_rect(row, column).center()
 
 
 def test_the_matrix_shares_the_selection_and_is_edited_in_place(ui):
@@ -181,11 +181,9 @@ def test_the_matrix_shares_the_selection_and_is_edited_in_place(ui):
     assert page.grid.headings == (["y"], ["h1", "h2", "h3", "bias"])
 
 
-def test_the_matrix_shows_bias_nodes_and_says_why_it_cannot_show_skip_edges(ui):
+def test_the_matrix_shows_bias_nodes(ui):
     page = ui.page("Weights")
-    assert page.grid.model().index(0, 2).data() == "−0.5"
-    ui.document.edit_network("Skip", lambda n: edits.connect(n, n.inputs[:1], n.outputs))
-    assert not page.grid.isVisible() and "“x1” to" in page.note.text()
+    assert page.grid.describe(0, 2).endswith(": −0.5") and not page.zoom_in.isVisible()
 
 
 def test_a_problem_points_at_its_nodes_and_its_fix_is_undone(ui):

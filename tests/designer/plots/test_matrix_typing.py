@@ -16,7 +16,6 @@ def test_save_takes_what_is_being_typed_into_the_weight_matrix(launch, tmp_path,
     ui = launch(path)
     grid = ui.page("Weights").grid
     grid.setFocus()
-    grid.setCurrentIndex(grid.model().index(0, 0))
     ui.type("42")
     ui.press(*keys)
     assert load(path).network.weights[0] == weight
@@ -25,7 +24,7 @@ def test_save_takes_what_is_being_typed_into_the_weight_matrix(launch, tmp_path,
 def paste(ui, text, row=0, column=0):
     grid = ui.page("Weights").grid
     QApplication.clipboard().setText(text)
-    ui.click(grid.visualRect(grid.model().index(row, column)).center(), grid.viewport())
+    ui.click(grid.cell_rect(row, column).center(), grid.viewport())
     ui.press("Ctrl+V")
     ui.settle()
 

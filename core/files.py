@@ -2,17 +2,40 @@
 
 import codecs
 import errno
+import glob
 import os
+import re
 import stat
+import sys
+import time
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from . import limits
 from .errors import BadInput
 
 FilePath = str | os.PathLike[str]
 Stamp = tuple[int, int]
+
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)\d) *(?=\.|$)", re.IGNORECASE)
+
+
+def file_stem(text: str) -> str:
+    """Turn a title into the start of a file's name that every system accepts. Windows is the strictest."""
+    stem = " ".join(_FORBIDDEN.sub(" ", text).split())[:100].strip(". ") or "Untitled"
+    return f"_{stem}" if _DEVICE.match(stem) else stem
+
+
+def expand_wildcards(name: str) -> list[str]:
+    """List the files that a name with `*` or `?` stands for. A Windows shell leaves that to the program."""
+    if not {"*", "?"} & set(name) or os.path.lexists(name):
+        return [name]
+    if not (found := sorted(glob.glob(name.replace("[", "[[]")))):  # noqa: PTH207
+        raise BadInput(f"No file matches “{name}”.")
+    return found
 
 
 def stamp_of(path: FilePath) -> Stamp | None:
@@ -30,10 +53,19 @@ def about(path: FilePath, failing_to: str = "open") -> Generator[None]:
     try:
         yield
     except OSError as error:
-        raise BadInput(f"Cannot {failing_to} “{path}”: {error.strerror or error}.") from None
+        raise BadInput(f"Cannot {failing_to} “{path}”: {_cause(error, path)}.") from None
     except BadInput as error:
         error.args = (f"Cannot {failing_to} “{path}”. {error}",)
         raise
+
+
+def _cause(error: OSError, path: FilePath) -> str:
+    # Windows says no more than "Access is denied" about a file that is open elsewhere.
+    if sys.platform == "win32" and isinstance(error, PermissionError) and os.access(path, os.W_OK):
+        if Path(path).is_dir():
+            return "it is a folder"
+        return "another program, such as Excel, seems to have it open. Close it there, and try again"
+    return str(error.strerror or error)
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -72,9 +104,12 @@ def write_bytes(path: FilePath, data: bytes) -> None:
             Path(path).write_bytes(data)  # a device or a pipe must not be replaced
             return
         target = Path(os.path.realpath(path))
+        _remove_abandoned_drafts(target)
         draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
         try:
             with draft.open("xb") as file:
+                with suppress(OSError):  # some network drives have no locks
+                    _lock(file)
                 if old:
                     draft.chmod(stat.S_IMODE(old.st_mode))
                 file.write(data)
@@ -85,6 +120,25 @@ def write_bytes(path: FilePath, data: bytes) -> None:
             with suppress(OSError):
                 draft.unlink()
         _sync_folder(target.parent)
+
+
+def _lock(file: BinaryIO) -> None:
+    """Mark a file as in use until it is closed, or raise `OSError`. On Windows, opening it has done that."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _remove_abandoned_drafts(target: Path) -> None:
+    """Remove what earlier writes of `target` left behind when they were killed."""
+    for draft in target.parent.glob(f".{glob.escape(target.name[:40])}.{'[0-9a-f]' * 8}.part"):
+        with suppress(OSError):
+            # A write that is under way holds no lock just as it begins, and just as it ends.
+            if time.time() - draft.stat().st_mtime > 1:
+                with draft.open("rb") as file:
+                    _lock(file)
+                draft.unlink()
 
 
 def write_csv(path: FilePath, parts: Iterable[str]) -> None:

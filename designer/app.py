@@ -32,6 +32,8 @@ def application(display: bool = True) -> "QApplication":
         from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
 
+        from .application import Application
+
         if isinstance(running := QApplication.instance(), QApplication):
             return running
         if display:
@@ -45,7 +47,10 @@ def application(display: bool = True) -> "QApplication":
         for name in ("QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI", "QT_QPA_PLATFORMTHEME"):
             os.environ.pop(name, None)
         qInstallMessageHandler(_print_unless_about_the_screen)
-    app = QApplication(["neurodraft"] if display else ["neurodraft", "-platform", "offscreen"])
+        os.environ["QT_ENABLE_HIGHDPI_SCALING"] = "0"
+    # Off the screen, Qt finds no font on Windows. A display is always there, and no window is shown on it.
+    unseen = ["-platform", "windows" if sys.platform == "win32" else "offscreen"]
+    app = Application(["neurodraft"] if display else ["neurodraft", *unseen])
     app.setApplicationName("Neurodraft")
     app.setDesktopFileName("neurodraft")
     app.setWindowIcon(QIcon(str(FOLDER / "icons" / "neurodraft.svg")))
@@ -120,6 +125,8 @@ def run(file: str | None) -> int:
     from .crashes import Reporter, keep_all_work
     from .document.preferences import home
 
+    if sys.platform == "win32":  # or the taskbar shows Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Neurodraft")
     open_window(file)
     tune_for_frames()
     Reporter(home(), app).install()

@@ -11,12 +11,13 @@ from .commands.command import Command, CommandContext, Entry
 from .document.changes import Change
 from .editing.commands import escape
 from .editing.network_commands import ACTIVATION_MENU
-from .widgets.basics import Menu, live_menu, row, set_role
+from .widgets.basics import Menu, keys_text, live_menu, row, set_role
 from .widgets.fields import commit_typing
 
 _AFFECTS_COMMANDS = (
     Change.STRUCTURE | Change.DATA | Change.SETTINGS | Change.SELECTION | Change.HISTORY | Change.LOOK
 )
+_MENU_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 
 class Bars(QObject):
@@ -61,10 +62,12 @@ class Bars(QObject):
             command.text, self, checkable=command.checked is not None
         )
         action.setData(group)
+        # Left to itself, a Mac would also take any command with "settings" in its text out of its menu.
+        action.setMenuRole(_MENU_ROLES.get(command.name, QAction.MenuRole.NoRole))
         action.setIconText(command.short)
         action.setShortcuts([QKeySequence(keys) for keys in command.keys])
         plain = command.text.replace("&", "").removesuffix("…")
-        action.setToolTip(f"{plain} ({command.keys[0]})" if command.keys else plain)
+        action.setToolTip(f"{plain} ({keys_text(command.keys[0])})" if command.keys else plain)
         action.triggered.connect(partial(self._run, command))
         if command.on_canvas:
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # off the screen, Qt finds no font there
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -32,10 +34,10 @@ def cli(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture
 def cli_process(tmp_path):
-    """Run the installed command as a process of its own, in a scratch folder."""
+    """Run the command as a process of its own, in a scratch folder."""
 
     def run(*words, **options):
-        command = [Path(sys.executable).with_name("neurodraft"), *map(str, words)]
+        command = [sys.executable, "-m", "neurodraft.designer.cli", *map(str, words)]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", **options)
 
     return run

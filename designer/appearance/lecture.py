@@ -33,7 +33,7 @@ class _Lecture(QObject):
         window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
         context.canvas.setFocus()
         context.canvas.fit()
-        session.tell("Esc or F11 leaves lecture mode.")
+        session.tell("Esc leaves lecture mode.")
         reminder = QTimer(self, singleShot=True, interval=_REMINDER_MS)
         reminder.timeout.connect(session.notice_dropped)
         session.noticed.connect(reminder.stop)  # a later message must stay
@@ -90,7 +90,7 @@ ENTRIES: list[Entry] = [
         "lecture",
         "&Lecture mode",
         _toggle,
-        ("F11",),
+        ("Ctrl+Shift+F", "F11"),
         checked=lambda context: context.workspace.lecture_layout,
     )
 ]

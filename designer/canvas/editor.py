@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from ...core.network import edits
 from ..document.large_edits import rewire
 from ..document.shared_edits import set_number
+from ..widgets.basics import typed_text
 from ..widgets.fields import ENTER_KEYS, NumberField, TextField
 from .viewport import Viewport
 
@@ -104,7 +105,7 @@ class InlineEditor(QObject):
             if event.key() == Qt.Key.Key_Escape:
                 event.accept()
                 return True
-            typing = event.text() in NUMBER_STARTS or event.key() in _EDITING_KEYS
+            typing = typed_text(event) in NUMBER_STARTS or event.key() in _EDITING_KEYS
             return self._offered and not (typing or field.isModified())
         elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
             return self._key(field, Qt.Key(event.key()))

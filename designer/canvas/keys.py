@@ -10,6 +10,7 @@ from ...core.network import edits
 from ...core.network.layout import GRID
 from ..document.session import Session
 from ..document.shared_edits import set_number
+from ..widgets.basics import typed_text
 from ..widgets.fields import ENTER_KEYS, step_for
 from .editor import NUMBER_STARTS, InlineEditor
 from .viewport import Viewport
@@ -46,7 +47,7 @@ class Keys:
             self._connector.finish() if self._connector.active else self._editor.edit_number()
         elif key == Qt.Key.Key_Space:
             flip_inputs(self._session, self._session.selection.nodes)
-        elif event.text() in NUMBER_STARTS and not self._connector.active:
+        elif typed_text(event) in NUMBER_STARTS and not self._connector.active:
             self._editor.edit_number(event.text())
         else:
             return False

@@ -28,7 +28,7 @@ COMMANDS = {
     "synth": "build a step network from a formula or a truth table",
     "convert": "bring a network in, or take it out",
     "grade": "mark submissions against an exercise",
-    "desktop": "add Neurodraft to the Linux desktop",
+    "desktop": "add Neurodraft to this computer's applications",
 }
 """Each is a module in `commands` with `configure(parser)` and `run(args)`. Only one is imported."""
 

@@ -4,18 +4,18 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ..widgets.basics import named
+from ..widgets.basics import keys_text, named
 from ..widgets.dialogs import Dialog
 
 _CANVAS_KEYS = {
     "Select the next node or edge": "Tab",
-    "Select the nearest node in a direction": "Ctrl+arrows",
+    "Select the nearest node in a direction": f"{keys_text('Ctrl+Right')} and the other arrows",
     "Move nodes, or nudge weights": "Arrows",
     "Type a weight, a bias or an input's value": "Enter, or a digit",
     "Turn an input on or off": "Space",
     "Cancel a drag": "Esc",
-    "Zoom at the pointer": "Wheel",
-    "Pan": "Right or middle drag",
+    "Zoom at the pointer": "Wheel, or pinch",
+    "Pan": "Right or middle drag, or two fingers",
 }
 
 

@@ -21,7 +21,7 @@ from ..document.large_edits import is_large
 from ..document.session import Session
 from ..document.view import View
 from ..tasks.background import Background
-from ..widgets.basics import column, holding, label, link, menu_button, named, row, tip
+from ..widgets.basics import column, holding, keys_text, label, link, menu_button, named, row, tip
 from ..widgets.theme import pen, theme
 from . import data_sets
 from .data_sets import MAX_NOISE, THUMBNAILS
@@ -46,13 +46,13 @@ class DataShelf(View):
         for place, (name, tile) in enumerate(self.tiles.items()):
             grid.addWidget(tile, *divmod(place, 2))
             tile.clicked.connect(partial(self._run, f"data_set {name}"))
-            tile.setToolTip(tip(f"{GENERATORS[name].title}. Ctrl+G goes to the next set"))
+            tile.setToolTip(tip(f"{GENERATORS[name].title}. {keys_text('Ctrl+G')} goes to the next set"))
         self.more = menu_button("More data", self._list_sets)
         self.noise = _Slider("Noise", round(100 * MAX_NOISE), partial(data_sets.set_noise, session))
         self.share = _Slider("Test share", 90, partial(data_sets.set_test_share, session))
         self._noise_text, self._share_text = label(), label()
         self.new_points = link(
-            "New points", partial(self._run, "new_points"), "Draw other points. Key: Ctrl+7"
+            "New points", partial(self._run, "new_points"), f"Draw other points. Key: {keys_text('Ctrl+7')}"
         )
         self._settings = holding(
             column(

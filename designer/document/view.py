@@ -58,10 +58,10 @@ class View(QWidget):
     def _take_turn(self) -> None:
         """Refresh now, unless another paced view just has. No one frame should pay for them all."""
         if self.pace and self.session.document.moving and self.isVisible() and self._pending & self.watches:
-            if time.monotonic() - View._last_turn < _TURN_MS / 1000:
+            if time.perf_counter() - View._last_turn < _TURN_MS / 1000:
                 self._pause.start(_TURN_MS)
                 return
-            View._last_turn = time.monotonic()
+            View._last_turn = time.perf_counter()
             self._pause.start(self.pace)
         self._catch_up()
 

@@ -11,7 +11,7 @@ from ...core.features import USUAL_FEATURES
 from ..canvas.viewport import Viewport
 from ..document.changes import Change
 from ..document.view import View
-from ..widgets.basics import label, link, menu_text, row, tip
+from ..widgets.basics import keys_text, label, link, menu_text, row, tip
 from . import edits
 
 _INPUT_HINT = "Whether neurons read this input itself. Features read it either way."
@@ -47,7 +47,7 @@ class Ticks(View):
                 _show(
                     box,
                     feature[0],
-                    f"{feature[1].text} (Alt+Shift+{number})",
+                    f"{feature[1].text} ({keys_text(f'Alt+Shift+{number}')})",
                     edits.has_feature(session, key),
                 )
         boxes = [box for box in (*self._inputs, *self._features.values()) if not box.isHidden()]

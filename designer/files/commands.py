@@ -4,10 +4,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from ...core.errors import BadInput, Progress
-from ...core.files import stamp_of
+from ...core.files import file_stem, stamp_of
 from ...core.formats.project_file import SUFFIX, load, save
 from ...core.project import Project
 from ...resources import FOLDER
@@ -49,7 +49,7 @@ def folder(context: CommandContext) -> Path:
 
 
 def suggested(context: CommandContext, suffix: str) -> Path:
-    return folder(context) / (context.document.name.removesuffix(SUFFIX).replace("/", " ")[:100] + suffix)
+    return folder(context) / (file_stem(context.document.name.removesuffix(SUFFIX)) + suffix)
 
 
 def open_project(context: CommandContext, path: Path) -> None:
@@ -197,4 +197,7 @@ SAVING = [
     Command("save", "&Save", save_project, ("Ctrl+S",), short="Save"),
     Command("save_as", "Save &as…", save_as, ("Ctrl+Shift+S",)),
 ]
-CLOSING = [Command("quit", "&Close window", lambda context: context.window.close(), ("Ctrl+Q", "Ctrl+W"))]
+CLOSING = [
+    Command("close", "&Close window", lambda context: context.window.close(), ("Ctrl+W",)),
+    Command("quit", "&Quit", lambda _context: QApplication.closeAllWindows(), ("Ctrl+Q",)),
+]

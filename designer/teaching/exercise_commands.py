@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...core.errors import BadInput
 from ...core.exercise import Exercise
+from ...core.files import file_stem
 from ...core.formats.project_file import SUFFIX, load, save
 from ...core.project import Project
 from ...resources import FOLDER
@@ -100,9 +101,9 @@ class ExerciseCommands:
 
     def _write(self, dialog: QWidget, project: Project) -> bool:
         context, document, last = self._context, self._document, self._file
-        name = "".join(c if c.isalnum() or c in "-_" else " " for c in (project.exercise or Exercise()).title)
+        title = (project.exercise or Exercise()).title
         if not last or last.is_relative_to(FOLDER):
-            last = files.folder(context) / f"{' '.join([*name[:80].split(), 'exercise'])}{SUFFIX}"
+            last = files.folder(context) / (file_stem(f"{title[:80]} exercise") + SUFFIX)
         path = file_to_write(dialog, "Save the exercise", last, "Neurodraft exercise")
         if path is None:
             return False

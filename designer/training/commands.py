@@ -111,7 +111,7 @@ def entries(run: RunController) -> list[Entry]:
             short="▶  Train",
             stop=Stop(lambda: run.training, "&Pause", "❚❚  Pause"),
         ),
-        button("step", "&Step", step, ("F10",), short="Step"),
+        button("step", "&Step", step, ("Ctrl+U", "F10"), short="Step"),
         button(
             "reset",
             "&Reset to the weights before the run",

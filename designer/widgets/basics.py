@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -34,6 +34,17 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 def tip(text: str) -> str:
     """Escape text for a tooltip, which would otherwise read it as HTML."""
     return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def keys_text(keys: str) -> str:
+    """Spell keys such as `Ctrl+G` as this system does. A Mac has ⌘ for Ctrl."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def typed_text(event: QKeyEvent) -> str:
+    """Return what a key types. A Mac gives a shortcut its letter too, and Windows sends AltGr as Ctrl+Alt."""
+    held = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+    return "" if held == Qt.KeyboardModifier.ControlModifier else event.text()
 
 
 def menu_text(text: str, most: int = 50) -> str:

@@ -168,10 +168,10 @@ class _Solver:
 
     def publish(self, always: bool = False) -> None:
         """Tell the watcher of better weights. The clock decides only how often, never what is found."""
-        if self._on_better and self._unpublished and (always or time.monotonic() >= self._due):
-            began, self._unpublished = time.monotonic(), False
+        if self._on_better and self._unpublished and (always or time.perf_counter() >= self._due):
+            began, self._unpublished = time.perf_counter(), False
             self._on_better(self._best())
-            self._due = time.monotonic() + max(_PAUSE, 5 * (time.monotonic() - began))
+            self._due = time.perf_counter() + max(_PAUSE, 5 * (time.perf_counter() - began))
 
     def _best_network(self) -> Network:
         given = self._project.network

@@ -3,11 +3,12 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from itertools import chain
 from pathlib import Path
 
 from ....core import BadInput, load
 from ....core.exercise import Exercise
-from ....core.files import about
+from ....core.files import about, expand_wildcards
 from ....core.formats.project_file import SUFFIX
 from ....core.teaching.grading import grade, marks_csv, submissions
 from ....core.teaching.handout import exercise_of
@@ -27,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     task, files = _task(args), []
-    for name in args.files:
+    for name in chain.from_iterable(map(expand_wildcards, args.files)):
         found = submissions(Path(name), Path(args.data)) if os.path.isdir(name) else []  # noqa: PTH112
         files += found or [name]
     with progress_bar("Marking") as progress:

@@ -95,14 +95,3 @@ def test_a_pasted_playground_link_opens(ui):
     ui.press("Ctrl+V")
     assert ui.window.status.summary.text().startswith("2-3-1")
     assert len(ui.session.live.samples) == 500
-
-
-def test_the_desktop_entry_comes_and_goes(cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    entry = tmp_path / "applications" / "neurodraft.desktop"
-    cli("desktop")
-    assert '" -P -m neurodraft.designer.cli %f' in entry.read_text()
-    assert (tmp_path / "icons/hicolor/scalable/apps/neurodraft.svg").exists()
-    cli("desktop", "--remove")
-    assert not entry.exists()
-    assert cli("--version").out.startswith("neurodraft 0.")

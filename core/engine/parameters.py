@@ -6,6 +6,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..network import Network
+from ..network.labels import pooled
+from ..network.sharing import shared_biases, shared_edges
 from ..network.structure import Structure
 
 
@@ -21,7 +23,8 @@ class Parameters:
         """Per parameter, the entry that owns it."""
         self.followers: Ints = np.flatnonzero((self.index >= 0) & ~leads)
         """The entries that share the parameter of another."""
-        self.is_weight = np.pad(~network.structure.is_bias[network.sources], (0, len(network.nodes)))
+        is_weight = np.pad(~network.structure.is_bias[network.sources], (0, len(network.nodes)))
+        self.is_weight: Bools = pooled(is_weight, owners, np.logical_and)
         """Per entry, whether L1 and L2 apply. They spare biases, and edges from bias nodes."""
         self.penalized: Bools = self.is_weight[self.entries]
         """The same per parameter."""
@@ -40,6 +43,11 @@ def parameters_of(network: Network) -> Parameters:
 def free_biases(network: Network) -> Bools:
     """Tell for each node whether it has an unlocked bias of its own."""
     return network.structure.has_own_bias & ~network.structure.bias_locked
+
+
+def adjustable(network: Network) -> tuple[Bools, Bools]:
+    """Mark the edges and the nodes whose weight or own bias can change alone: it is not locked or shared."""
+    return ~network.locked & ~shared_edges(network), free_biases(network) & ~shared_biases(network)
 
 
 def learners(network: Network) -> Bools:

@@ -78,6 +78,17 @@ class Labels:
         owners[labelled] = first[self.codes[labelled]]
         return owners
 
+    @cached_property
+    def firsts(self) -> Bools:
+        """Per item, whether it is its own owner. Counting these counts each label once."""
+        return self.owners == np.arange(len(self)) if self.names else np.ones(len(self), bool)
+
+    def fellows(self, items: Ints) -> Ints:
+        """List `items`, and all others that have the label of one of them, in rising order."""
+        found = np.zeros(len(self), bool)
+        found[self.owners[items]] = True
+        return np.flatnonzero(found[self.owners])
+
     def agreed(self, values: NDArray[Any], changed: Bools | None = None) -> NDArray[Any]:
         """Give all items of a label one value: of the first that has `changed`, or else of the first."""
         if not self.names or (values == values[self.owners]).all():
@@ -88,3 +99,13 @@ class Labels:
             owners, first = np.unique(self.owners[items], return_index=True)
             winners[owners] = items[first]
         return frozen(values[winners[self.owners]], values.dtype)
+
+
+def pooled(values: NDArray[Any], owners: Ints, operation: np.ufunc = np.add) -> NDArray[Any]:
+    """Give each item the sum, or another `operation`, of the `values` of all items that have its owner."""
+    followers = np.flatnonzero(owners != np.arange(len(owners)))
+    if not len(followers):
+        return values
+    totals = values.copy()
+    operation.at(totals, owners[followers], values[followers])
+    return totals[owners]

@@ -64,9 +64,11 @@ def layered(
 
 
 def parameter_counts(network: Network) -> tuple[int, int]:
-    """Count the weights and the biases. An edge from a bias node counts as a bias."""
-    bias_edges = int(network.structure.is_bias_edge.sum())
-    return len(network.weights) - bias_edges, bias_edges + int(network.structure.has_own_bias.sum())
+    """Count the weights and the biases. An edge from a bias node counts as a bias, and a shared one once."""
+    structure = network.structure
+    weights = int((network.shared.firsts & ~structure.is_bias_edge).sum())
+    biases = int((structure.bias_shared.firsts & structure.has_own_bias).sum())
+    return weights, int(network.shared.firsts.sum()) - weights + biases
 
 
 def describe(network: Network) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import BadInput, unknown
+from .labels import pooled
 from .model import Network
 
 STARTS: dict[str, tuple[str, Callable[[Floats, Floats], Floats | float]]] = {
@@ -25,9 +26,10 @@ def randomize(network: Network, seed: int, start: str | None = None) -> Network:
     if start is not None and start not in STARTS:
         raise BadInput(unknown("start", start, STARTS))
     structure, rng = network.structure, np.random.default_rng(seed)
-    real = 1.0 - structure.is_bias_edge
+    real, owners = 1.0 - structure.is_bias_edge, network.shared.owners
+    # A shared weight goes by its fullest neuron. One at a border, or in a first step, has fewer edges.
     fan_in, fan_out = (
-        np.maximum(np.bincount(ends, real, structure.size), 1.0)[ends]
+        pooled(np.maximum(np.bincount(ends, real, structure.size), 1.0)[ends], owners, np.maximum)
         for ends in (network.targets, network.sources)
     )
     bound = STARTS[start or "xavier"][1](fan_in, fan_out)
@@ -38,8 +40,8 @@ def randomize(network: Network, seed: int, start: str | None = None) -> Network:
     weights = rng.uniform(-1, 1, len(real)) * np.where(structure.is_bias_edge, bias_bound, bound) + 0.0
     biases = rng.uniform(-1, 1, structure.size) * bias_bound + 0.0
     return network.with_parameters(
-        np.where(network.locked, network.weights, weights),
-        np.where(structure.bias_locked | structure.is_bias, network.biases, biases),
+        np.where(network.locked, network.weights, weights[owners]),
+        np.where(structure.bias_locked | structure.is_bias, network.biases, biases[structure.bias_shared.owners]),
     )
 
 

@@ -174,7 +174,8 @@ class SurfaceView(View):
         if request.box is None and shown and not request.run:
             return False
         now, before = (each.project.network.entry_values() for each in (request, last))
-        return bool(request.run) or set(np.flatnonzero(now != before)[:3].tolist()) <= set(self.entries)
+        changed = request.project.network.structure.owners[now != before]
+        return bool(request.run) or bool(np.isin(changed, self.entries).all())
 
     def _holds_point(self, box: Box) -> bool:
         ranges = zip(self._own_point(), box[::2], box[1::2], strict=False)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats
+from ...arrays import Bools, Floats, Ints
 from ...errors import BadInput, listed, quoted
 from ...geometry.lines import Slice
 from ...geometry.plane import Box
@@ -31,13 +31,19 @@ def snapped(value: float, slack: float, snap: bool = True) -> float:
     return round(nearest if snap and abs(nearest - value) <= slack else value, places) + 0.0
 
 
+def _free(network: Network, edges: Ints) -> Bools:
+    """Mark those of a neuron's `edges` that are not locked, and share their weight with no other of them."""
+    _, group, counts = np.unique(network.shared.owners[edges], return_inverse=True, return_counts=True)
+    return ~network.locked[edges] & (counts[group] == 1)
+
+
 def free_bias(network: Network, neuron: int) -> tuple[int | None, float, float] | None:
     """Find an unlocked bias: its edge (None for the neuron's own), its number, and what that multiplies."""
     node, edges = network.nodes[neuron], network.structure.incoming(neuron)
     if node.bias is not None and not node.bias_locked:
         return None, node.bias, 1.0
     values = network.biases[network.sources[edges]]
-    free = np.flatnonzero(network.structure.is_bias_edge[edges] & ~network.locked[edges] & (values != 0))
+    free = np.flatnonzero(network.structure.is_bias_edge[edges] & _free(network, edges) & (values != 0))
     if not len(free):
         return None
     return int(edges[free[0]]), network.weights.item(edges[free[0]]), values.item(free[0])
@@ -96,7 +102,7 @@ class LineDrag:
         joined = self._edges >= 0
         weights, self._free = np.zeros(2), np.zeros(2, bool)
         weights[joined] = network.weights[self._edges[joined]]
-        self._free[joined] = ~network.locked[self._edges[joined]]
+        self._free[joined] = np.isin(self._edges[joined], incoming[_free(network, incoming)])
         self._weights, self._bias = weights, free_bias(network, neuron)
         self._constant = float(
             network.weights[incoming] @ cut.held[sources] + network.biases[neuron] - cut.level
@@ -133,10 +139,11 @@ class LineDrag:
             return f"{name}{cause}, so its line {effect}."
         if (self._edges < 0).any():
             return f"{name} has no edge from {quoted(sources[self._edges.argmin()])}, so it cannot turn."
+        held = "locked" if self.network.locked[self._edges[~self._free]].all() else "shared"
         if not self._free.any():
-            return f"{name}’s weights are locked, so its line moves but cannot turn."
+            return f"{name}’s weights are {held}, so its line moves but cannot turn."
         if not self._free.all():
-            return f"{name}’s weight from {quoted(sources[self._free.argmin()])} is locked, and stays put."
+            return f"{name}’s weight from {quoted(sources[self._free.argmin()])} is {held}, and stays put."
         return ""
 
     def moved(self, point: ArrayLike, snap: bool = True) -> Network | None:

@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike
 from ...arrays import Ints, indices
 from ...errors import BadInput, quoted
 from ...network import Network
+from ...network.sharing import label_of
 
 
 def all_entries(network: Network) -> Ints:
-    """List every weight, and every bias that a neuron has of its own."""
-    return np.flatnonzero(np.append(np.ones(len(network.weights), bool), network.structure.has_own_bias))
+    """List every weight, and every bias that a neuron has of its own. A shared one is its owner."""
+    structure = network.structure
+    return np.flatnonzero(np.append(network.shared.firsts, structure.has_own_bias & structure.bias_shared.firsts))
 
 
 def weight_entry(network: Network, source: str, target: str) -> int:
@@ -23,14 +25,14 @@ def weight_entry(network: Network, source: str, target: str) -> int:
     found = (network.sources == network.index(source)) & (network.targets == network.index(target))
     if not found.any():
         raise BadInput(f"There is no edge from {quoted(source)} to {quoted(target)}.")
-    return int(found.argmax())
+    return int(network.structure.owners[found.argmax()])
 
 
 def bias_entry(network: Network, neuron: str) -> int:
     """Find a neuron's own bias, by its name."""
     if not network.structure.has_own_bias[node := network.index(neuron)]:
         raise BadInput(f"{quoted(neuron)} has no bias of its own.")
-    return len(network.weights) + node
+    return int(network.structure.owners[len(network.weights) + node])
 
 
 def entries_of(network: Network, nodes: ArrayLike, edges: ArrayLike = ()) -> list[int]:
@@ -42,7 +44,7 @@ def entries_of(network: Network, nodes: ArrayLike, edges: ArrayLike = ()) -> lis
         len(network.weights) + nodes[structure.has_own_bias[nodes]],
         np.flatnonzero(np.isin(network.sources, nodes[~structure.is_neuron[nodes]])),
     ]
-    return list(dict.fromkeys(np.concatenate(found).tolist()))
+    return list(dict.fromkeys(structure.owners[np.concatenate(found)].tolist()))
 
 
 def usual_entries(network: Network) -> list[int]:
@@ -57,6 +59,8 @@ def entry_keys(network: Network) -> Ints:
 
 
 def entry_title(network: Network, entry: int) -> str:
+    if label := label_of(network, entry):
+        return f"shared {'weight' if entry < len(network.weights) else 'bias'} {label}"
     if entry >= len(network.weights):
         return f"bias of {network.nodes[entry - len(network.weights)].name}"
     return "weight {} → {}".format(*network.names([network.sources[entry], network.targets[entry]]))
@@ -71,8 +75,8 @@ def with_entries(network: Network, entries: Sequence[int], values: ArrayLike) ->
 
 def with_only_free(network: Network, entries: Sequence[int]) -> Network:
     """Copy the network with these entries unlocked, and all others locked."""
-    edges = len(network.weights)
-    locked = ~np.isin(np.arange(edges + len(network.nodes)), entries)
+    edges, owners = len(network.weights), network.structure.owners
+    locked = ~np.isin(owners, owners[list(entries)])
     nodes = [
         node if node.bias is None else node.but(bias_locked=lock)
         for node, lock in zip(network.nodes, locked[edges:].tolist(), strict=True)

@@ -134,7 +134,7 @@ class WeightSurface(Surface):
     def through(self, network: Network) -> Self:
         """Give the surface for other weights of the same wiring: this very one, if only its axes differ."""
         differs = network.entry_values() != self.network.entry_values()
-        differs[self.entries] = False
+        differs[np.isin(self.network.structure.owners, self.entries)] = False
         if not differs.any():
             return self
         moved = copy(self)

@@ -1,6 +1,7 @@
 """Steps, and the notation that they are written in before they become text, Markdown or LaTeX.
 
 Symbols give nodes by index: `⟨3⟩` is a node's name, `s[3]` has it as a subscript, and `w[3,5]` has an edge.
+Past the last node, the numbers stand for the labels of shared weights and biases (`label_number`).
 Users' names go in only at the very end, so nothing ever reads them as notation.
 """
 
@@ -14,6 +15,7 @@ from typing import NamedTuple, TypeVar
 from ...errors import BadInput
 from ...formulas.parsing import built_in
 from ...formulas.tree import Expression, joined, number, substitute, variable
+from ...network import Network
 from ...text import MINUS, exact, short
 from .branches import Arithmetic, more_digits, shown_value
 
@@ -56,6 +58,18 @@ class Step:
     """Headings, and then rows."""
     message: str = ""
     """Finished text, which may hold users' names, and is not notation."""
+
+
+def names_of(network: Network) -> list[str]:
+    """List what the numbers in symbols stand for: the nodes, the shared weights, and the shared biases."""
+    return [*(node.name for node in network.nodes), *network.shared.names, *network.structure.bias_shared.names]
+
+
+def label_number(network: Network, entry: int) -> int:
+    """Find the label of a shared weight or bias in `names_of`."""
+    if (node := entry - len(network.weights)) < 0:
+        return len(network.nodes) + int(network.shared.codes[entry])
+    return len(network.nodes) + len(network.shared.names) + int(network.structure.bias_shared.codes[node])
 
 
 def check_digits(digits: int) -> None:

@@ -33,14 +33,14 @@ PHASES = {
     **dict.fromkeys(("feature", "scale", "sum", "value", "dropout", "unscale"), "Forward pass"),
     **dict.fromkeys(("loss", "total", "batch"), "Loss"),
     "error": "Error",
-    **dict.fromkeys(("value_gradient", "delta", "gradient"), "Backward pass"),
+    **dict.fromkeys(("value_gradient", "delta", "gradient", "shared_gradient"), "Backward pass"),
     **dict.fromkeys(("rate", "update"), "Updates"),
     "table": "Table",
     "stop": "End",
 }
 """Each kind of step, and the part of the working that it belongs to."""
 _KINDS = list(PHASES)
-_OF_PARAMETER, _OF_ROW = ("gradient", "update"), ("total", "batch", "rate", "stop")
+_OF_PARAMETER, _OF_ROW = ("gradient", "shared_gradient", "update"), ("total", "batch", "rate", "stop")
 """Every other kind is about a node."""
 
 Key = tuple[str, int]
@@ -161,15 +161,15 @@ class Sheet:
 
     def _learning(self, update: Update) -> Iterator[tuple[str, list[int] | Ints]]:
         network, structure = self.network, self.network.structure
-        owners = np.concatenate([network.targets, np.arange(structure.size)])
+        neurons = np.concatenate([network.targets, np.arange(structure.size)])
         present = np.flatnonzero(np.append(np.ones(len(network.weights), bool), structure.has_own_bias))
-        present = present[np.argsort(owners[present], kind="stable")]
-        parameters = np.split(present, np.searchsorted(owners[present], np.arange(1, structure.size)))
+        present = present[np.argsort(neurons[present], kind="stable")]
+        parameters = np.split(present, np.searchsorted(neurons[present], np.arange(1, structure.size)))
         with_targets = network.outputs[~np.isnan(update.targets)].tolist()
         rate = "rate", [0] * bool(self.settings.decay_updates)
         if self.settings.optimizer == "perceptron":
             yield from (("error", with_targets), rate)
-            yield from (("update", parameters[node]) for node in with_targets)
+            yield "update", self._each_once([parameters[node] for node in with_targets])
             if not (update.batch or self.settings.decay_updates or self.settings.dropout):
                 yield "table", [node for node in with_targets if 0 < len(parameters[node]) <= MAX_WEIGHTS]
             return
@@ -186,8 +186,14 @@ class Sheet:
             yield "value_gradient", group * bool(chained[group].any())
             for node in group:
                 yield from (("delta", [node]), ("gradient", parameters[node][update.free[parameters[node]]]))
-        yield rate
-        yield from (("update", parameters[node]) for group in groups for node in group)
+        updated = self._each_once([parameters[node] for group in groups for node in group])
+        yield "shared_gradient", updated[update.free[updated] & (structure.uses_of[updated] > 1)]
+        yield from (rate, ("update", updated))
+
+    def _each_once(self, parts: list[Ints]) -> Ints:
+        """Join lists of weights and biases, with the owner of each shared one in place of all its uses."""
+        owners = self.network.structure.owners[np.concatenate([indices([]), *parts])]
+        return owners[np.sort(np.unique(owners, return_index=True)[1])] if self.network.structure.has_sharing else owners
 
     def __len__(self) -> int:
         return len(self._kinds)
@@ -217,6 +223,8 @@ class Sheet:
         parameters = np.concatenate([edges, len(self.network.weights) + nodes])
         of_parameter = self._of_kind(_OF_PARAMETER)
         found = np.where(of_parameter, np.isin(self._subjects, parameters), np.isin(self._subjects, nodes))
+        whole = self._of_kind(("shared_gradient", "update"))
+        found[whole] = np.isin(self._subjects[whole], self.network.structure.owners[parameters])
         return np.flatnonzero(found & ~self._of_kind(_OF_ROW)).tolist()
 
     def found(self, place: int, most: int) -> list[tuple[int, str, bool]]:

@@ -14,6 +14,7 @@ from ...engine.schedule import dropout_masks, rate_at
 from ...errors import BadInput
 from ...formulas.optimizers import OPTIMIZERS, penalized
 from ...network import Network
+from ...network.labels import pooled
 from ...settings import ResolvedSettings
 from ...training.targets import loss_targets
 from .notation import MAX_TERMS
@@ -86,7 +87,10 @@ class Batch:
 
 
 class Update:
-    """One update. Its parameters are the weights of all edges, and then the biases of all nodes."""
+    """One update. Its parameters are the weights of all edges, and then the biases of all nodes.
+
+    Those that are shared all take the same step, by the sum of their gradients.
+    """
 
     def __init__(
         self,
@@ -108,18 +112,19 @@ class Update:
         self.sums, self.values, self.losses = row.sums[:, 0], row.values[:, 0], row.losses[:, 0]
         self.back = Backward(*(part[:, 0] for part in row.back))
         self.gradients = row.gradients[:, 0]
-        """Of this row's loss alone. `full_gradients` has the batch, L1 and L2 too."""
+        """Of this row's loss and one edge or node. `full_gradients` has sharing, the batch, L1 and L2."""
         self.before = network.entry_values()
         self.memory = memory or OptimizerState(0, np.zeros((2, len(self.before))))
         self.free: Bools = parameters_of(network).index >= 0
         self.penalized: Bools = parameters_of(network).is_weight
-        plain, count = batch.gradients if batch else self.gradients, self.memory.count + 1
+        owners, count = network.structure.owners, self.memory.count + 1
         self.rate = rate_at(settings, count)
         first, second = self.memory.state
-        if batch and settings.optimizer == "perceptron":
-            first = batch.sizes  # for the tie rule
         l1 = settings.l1 * self.penalized
         with np.errstate(all="ignore"):
+            plain = pooled(batch.gradients if batch else self.gradients, owners)
+            if settings.optimizer == "perceptron":
+                first = pooled(batch.sizes if batch else abs(self.gradients), owners)  # for the tie rule
             full = penalized(plain, self.before, settings.l1, settings.l2)
             self.full_gradients = np.where(self.free, np.where(self.penalized, full, plain), 0.0)
             after, *state = OPTIMIZERS[settings.optimizer].step(

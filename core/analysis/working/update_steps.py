@@ -1,10 +1,14 @@
 """The steps for one weight or bias: its gradient, and its update."""
 
+import numpy as np
+
+from ...arrays import Ints
 from ...formulas.optimizers import OPTIMIZERS
+from ...network.sharing import label_of
 from ...text import short
 from .backward_steps import BackwardSteps
 from .forward_steps import ForwardSteps
-from .notation import Line, Quantity, Step, defining, filled, in_full, quantity
+from .notation import Line, Quantity, Step, combined, defining, filled, in_full, label_number, quantity
 from .update import Update
 
 
@@ -15,11 +19,29 @@ class UpdateSteps:
         self._forward, self._backward, self._update = forward, backward, update
         self._network, self._named, self._edges = update.network, forward.named, len(update.network.weights)
 
-    def symbol(self, parameter: int) -> str:
+    def _own_symbol(self, parameter: int) -> str:
         node = parameter - self._edges
         return f"b[{node}]" if node >= 0 else self._forward.weight_of(parameter).symbols.text
 
+    def symbol(self, parameter: int) -> str:
+        if not label_of(self._network, parameter):
+            return self._own_symbol(parameter)
+        return f"{'w' if parameter < self._edges else 'b'}[{label_number(self._network, parameter)}]"
+
+    def _uses(self, parameter: int) -> Ints:
+        """List the edges or neurons that have this weight or bias."""
+        owners = self._network.structure.owners
+        return np.flatnonzero(owners == owners[parameter]) if label_of(self._network, parameter) else np.array([parameter])
+
     def _step(self, what: str, parameter: int, lines: list[Line], note: str = "") -> Step:
+        if not label_of(self._network, parameter):
+            return self._own_step(what, parameter, lines, note)
+        name, uses = f"⟨{label_number(self._network, parameter)}⟩", self._uses(parameter)
+        if parameter < self._edges:
+            return Step(f"{what} of the shared weight {name}", lines, edges=uses.tolist(), note=note)
+        return Step(f"{what} of the shared bias {name}", lines, (uses - self._edges).tolist(), note=note)
+
+    def _own_step(self, what: str, parameter: int, lines: list[Line], note: str = "") -> Step:
         network, node = self._network, parameter - self._edges
         if node >= 0:
             return Step(f"{what} of the bias of ⟨{node}⟩", lines, [node], note=note)
@@ -43,22 +65,40 @@ class UpdateSteps:
             "g": self._named(f"∂L/∂{symbol}" if is_plain else "g", update.full_gradients[parameter]),
         }
 
+    def _own_gradient(self, parameter: int) -> Quantity:
+        return self._named(f"∂L/∂{self._own_symbol(parameter)}", self._update.gradients[parameter])
+
     def gradient(self, parameter: int) -> Step:
-        gradient = self._named(f"∂L/∂{self.symbol(parameter)}", self._update.gradients[parameter])
+        gradient = self._own_gradient(parameter)
         if parameter >= self._edges:
             lines = [defining(gradient, self._backward.delta_of(parameter - self._edges))]
         else:
             source = self._forward.passed_on(int(self._network.sources[parameter]))
             lines = self._backward.other_terms(parameter)
             lines.append(defining(gradient, self._backward.through(parameter, source)))
-        batch, penalties = self._update.batch, self._penalties(parameter)
+        if label_of(self._network, parameter):
+            note = f"This is one term of the gradient of ⟨{label_number(self._network, parameter)}⟩."
+            return self._own_step("Gradient", parameter, lines, note)
+        return self._step("Gradient", parameter, lines + self._in_full(parameter, gradient))
+
+    def shared_gradient(self, parameter: int) -> Step:
+        uses = self._uses(parameter)
+        gradient = self._named(f"∂L/∂{self.symbol(parameter)}", self._update.gradients[uses].sum())
+        lines = [defining(gradient, combined(uses.tolist(), self._own_gradient))]
+        holders = f"{len(uses):,} {'edges' if parameter < self._edges else 'neurons'}"
+        note = f"{holders} have this one number, so their gradients add up."
+        return self._step("Gradient", parameter, lines + self._in_full(parameter, gradient), note)
+
+    def _in_full(self, parameter: int, gradient: Quantity) -> list[Line]:
+        """Go from this row's `gradient` to that of the batch, with L1 and L2, if that is another."""
+        batch, penalties, lines = self._update.batch, self._penalties(parameter), []
         if batch:
-            gradient = self._backward.over_batch(gradient, batch.first.gradients[parameter])
+            gradient = self._backward.over_batch(gradient, batch.first.gradients[self._uses(parameter)].sum(0))
         if batch or penalties:
             variables = self._variables(parameter)
             formula = " + ".join(["g", *penalties])
             lines.append(defining(variables["g"], filled(formula, variables | {"g": gradient})))
-        return self._step("Gradient", parameter, lines)
+        return lines
 
     def rate(self, _subject: int) -> Step:
         update, period = self._update, self._update.settings.decay_updates
@@ -102,14 +142,19 @@ class UpdateSteps:
             return quantity(name, value, short(value, max(self._forward.digits, 2)))
         return self._named(name, value)
 
-    def _perceptron(self, parameter: int) -> Quantity:
+    def _perceptron_change(self, parameter: int) -> Quantity:
         network, node = self._network, parameter - self._edges
         change = self._backward.error_of(node if node >= 0 else int(network.targets[parameter]))
         if node < 0:
             source = self._forward.passed_on(int(network.sources[parameter]))
             change = filled("error × source", {"error": change, "source": source})
+        return change
+
+    def _perceptron(self, parameter: int) -> Quantity:
+        uses = self._uses(parameter)
+        change = combined(uses.tolist(), self._perceptron_change)
         if batch := self._update.batch:
-            change = self._backward.over_batch(change, -batch.first.gradients[parameter])
+            change = self._backward.over_batch(change, -batch.first.gradients[uses].sum(axis=0))
         penalties = " + ".join(self._penalties(parameter))
         formula = "w + rate × change" + f" − rate × ({penalties})" * bool(penalties)
         return filled(formula, self._variables(parameter) | {"change": change})

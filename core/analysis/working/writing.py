@@ -14,7 +14,7 @@ from ...formulas.printing import LatexPrinter, TextPrinter
 from ...formulas.tree import Expression, variable
 from ...network import Network
 from ...text import MINUS, in_formula
-from .notation import Line, Step, first_terms, in_full
+from .notation import Line, Step, first_terms, in_full, names_of
 from .sheet import Sheet
 
 MAX_STEPS = 20_000
@@ -29,13 +29,13 @@ class Plain:
     """The style for plain text. The others differ from it in how they escape text and lay a step out."""
 
     def __init__(self, network: Network) -> None:
-        self._nodes, self._printer = network.nodes, TextPrinter(str)
+        self._names, self._printer = names_of(network), TextPrinter(str)
 
     def escape(self, text: str) -> str:
         return text
 
     def name(self, node: str) -> str:
-        return " ".join(self._nodes[int(node)].name.split())
+        return " ".join(self._names[int(node)].split())
 
     def symbol(self, node: str) -> str:
         return self.name(node)

@@ -4,6 +4,7 @@ import math
 import random
 
 from neurodraft.core import Network, Node
+from neurodraft.core.network import Labels
 from neurodraft.core.network.layout import tidy
 
 REFERENCE = {
@@ -67,6 +68,16 @@ def random_network(
     rng.shuffle(nodes)
     rng.shuffle(edges)
     return build(nodes, edges)
+
+
+def with_sharing(network, seed):
+    """Share about half of the weights among three labels, and half of the biases among two."""
+    rng = random.Random(seed)
+    labels = Labels.of(rng.choice(["k", "u", "v", None, None, None]) for _ in network.weights)
+    nodes = [
+        n if n.bias is None else n.but(bias_shared=rng.choice(["k", "c", None, None])) for n in network.nodes
+    ]
+    return network.rebuilt(nodes, network.sources, network.targets, network.weights, network.locked, labels)
 
 
 def reference_values(network, row):

@@ -75,7 +75,9 @@ def with_hidden_layers(network: Network, sizes: Sequence[int]) -> Network:
     alike = (network.nodes[n] for n in structure.hidden.tolist() if structure.activations[n] == activation)
     like = next(alike, Node("", "hidden"))
     given = [n for n, node in enumerate(network.nodes) if node.kind in ("input", "feature")]
-    outputs = [network.nodes[n].but(bias=0.0, bias_locked=False, bias_shared=None) for n in network.outputs.tolist()]
+    outputs = [
+        network.nodes[n].but(bias=0.0, bias_locked=False, bias_shared=None) for n in network.outputs.tolist()
+    ]
     nodes = [network.nodes[n] for n in given]
     namer = edits.Namer([*nodes, *outputs])
     for _ in range(sum(sizes)):

@@ -40,7 +40,9 @@ def share_biases(network: Network, neurons: ArrayLike) -> Network:
         raise BadInput("Select two or more neurons with biases of their own to give them one bias.")
     first, label = _deciding(structure.bias_shared, neurons, "c1")
     like, neurons = network.nodes[first], structure.bias_shared.fellows(neurons)
-    return edits.change_nodes(network, neurons, bias=like.bias, bias_locked=like.bias_locked, bias_shared=label)
+    return edits.change_nodes(
+        network, neurons, bias=like.bias, bias_locked=like.bias_locked, bias_shared=label
+    )
 
 
 def _deciding(labels: Labels, items: Ints, name: str) -> tuple[int, str]:

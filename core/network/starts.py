@@ -41,7 +41,9 @@ def randomize(network: Network, seed: int, start: str | None = None) -> Network:
     biases = rng.uniform(-1, 1, structure.size) * bias_bound + 0.0
     return network.with_parameters(
         np.where(network.locked, network.weights, weights[owners]),
-        np.where(structure.bias_locked | structure.is_bias, network.biases, biases[structure.bias_shared.owners]),
+        np.where(
+            structure.bias_locked | structure.is_bias, network.biases, biases[structure.bias_shared.owners]
+        ),
     )
 
 

@@ -10,6 +10,7 @@ from ..formulas.activations import DEFAULT_SLOPE
 from ..formulas.parsing import written_name
 from ..formulas.printing import as_text
 from ..network import Network, Node, Scaling
+from ..network.layers import parameter_counts
 from ..text import counted, exact
 from .task import Task
 
@@ -45,7 +46,9 @@ def building_checks(task: Task, network: Network, hidden_outputs: int = 0) -> It
         notes = ["outputs that multiply or compare, or that feed or outvote another"] * (layers > plain)
         yield _at_most(exercise.most_layers, layers, "hidden layer", notes)
     if exercise.most_edges is not None:
-        yield _at_most(exercise.most_edges, int((~structure.is_bias_edge).sum()), "edge", [])
+        weights = parameter_counts(network)[0]
+        notes = ["edges that share a weight once"] * bool(weights < (~structure.is_bias_edge).sum())
+        yield _at_most(exercise.most_edges, weights, "edge", notes)
     if exercise.activations is not None:
         titles = ", ".join(exercise.activation_table[name].title for name in exercise.activations)
         rule = f"Activations: only {titles}" + ", in sums, products or maxima" * exercise.products

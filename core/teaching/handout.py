@@ -56,7 +56,9 @@ def exercise_of(project: Project) -> Exercise:
 def _ends_only(network: Network, _exercise: Exercise) -> Network:
     bare = edits.extract(network, np.concatenate([network.structure.input_layer, network.outputs]))
     bare = edits.remove(bare, edges=np.arange(len(bare.weights)))
-    return edits.change_nodes(bare, bare.outputs, bias=0.0, bias_locked=False, bias_shared=None, combine="sum")
+    return edits.change_nodes(
+        bare, bare.outputs, bias=0.0, bias_locked=False, bias_shared=None, combine="sum"
+    )
 
 
 def _cleared(network: Network, exercise: Exercise) -> Network:

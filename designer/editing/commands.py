@@ -16,6 +16,7 @@ from ..document.large_edits import read_ahead, rewire
 from ..document.shared_edits import grow, toggle_locks
 from ..widgets.basics import label, named
 from ..widgets.dialogs import Dialog
+from . import sharing_commands
 
 
 def has_nodes(context: CommandContext) -> bool:
@@ -178,6 +179,7 @@ ENTRIES: list[Entry] = [
     Command("select_edges", "Select &incoming edges", _select_edges, ("E",), has_nodes, on_canvas=True),
     Command("rename", "Re&name", _rename, ("F2",), has_one_node),
     Command("lock", "Loc&k or unlock", _lock, ("L",), _has_selection, on_canvas=True),
+    *sharing_commands.ENTRIES,
     Submenu(
         "Ali&gn",
         [

@@ -9,6 +9,7 @@ from ...arrays import Bools, Floats, Ints
 from ...engine.evaluation import evaluate
 from ...engine.parameters import learners
 from ...network import Network, edits
+from ...network.sharing import unshared_twins, with_all_fellows
 from ...text import counted
 from ...training.obstacles import Fix
 from ...training.targets import scaled_targets
@@ -32,12 +33,12 @@ def twins(case: Case) -> Iterator[Problem]:
         node = network.nodes[index]
         key = f"{marks[index]:.12g}", node.activation, node.slope, node.combine, node.bias or 0
         alike.setdefault(key, []).append(index)
-    if groups := [group for group in alike.values() if len(group) > 1]:
+    if found := unshared_twins(network, [group for group in alike.values() if len(group) > 1]):
         why = (
             "Each of {} has the same weights as another, so the two compute the same value. "
             "If they also feed on by equal weights, training can never tell them apart."
         )
-        nodes = np.sort(np.concatenate(groups))
+        nodes = np.sort(found)
         fixes = {"Nudge them apart": on_network(partial(_nudged, nodes=nodes))}
         yield case.problem(
             "twins", "Twin neurons", why, nodes, fixes if learners(network)[nodes].any() else {}
@@ -58,7 +59,8 @@ def _nudged(network: Network, nodes: Ints) -> Network:
 def dead(case: Case) -> Iterator[Problem]:
     network = case.network
     relus = case.structure.is_neuron & case.structure.uses("relu") & case.marking(network.targets)
-    off = relus & (case.traced.values == 0).all(axis=0)
+    # One that shares its weights with a living neuron can still be woken.
+    off = with_all_fellows(network, relus & (case.traced.values == 0).all(axis=0))
     if not off.any():
         return
     proved = _never_on(case, off)
@@ -144,7 +146,7 @@ def saturated(case: Case) -> Iterator[Problem]:
     # A sure output is stuck only if it is also wrong. Cross-entropy cancels the flat slope.
     wrong = (abs(values[:, network.outputs] - scaled_targets(network, case.rows)) > 0.5).mean(axis=0) > 0.1
     flat[network.outputs] &= wrong & (case.settings.loss != "cross_entropy")
-    if len(nodes := np.flatnonzero(flat)):
+    if len(nodes := np.flatnonzero(with_all_fellows(network, flat))):
         why = (
             "On nearly every row the sum of {} is so far from 0 that the activation is flat there. "
             "Almost no gradient gets through, so learning crawls."

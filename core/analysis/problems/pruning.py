@@ -5,11 +5,17 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...network import Network, edits
 from ...network.paths import reached
+from ...network.sharing import shared_biases, shared_edges
 
 
 def removable(network: Network, nodes: Ints) -> Ints:
-    """Pick the hidden ones among these constant neurons that feed only sums."""
-    needed = network.sources[~network.structure.is_sum[network.targets]]
+    """Pick the hidden ones among these constant neurons that feed only sums, and share nothing.
+
+    A sum whose bias is shared does not count, since that bias cannot make up for one neuron alone.
+    """
+    shared, edges = shared_biases(network), shared_edges(network)
+    feeding = network.sources[(shared | ~network.structure.is_sum)[network.targets] | edges]
+    needed = np.concatenate([feeding, network.targets[edges], np.flatnonzero(shared)])
     return np.setdiff1d(np.intersect1d(nodes, network.structure.hidden), needed)
 
 

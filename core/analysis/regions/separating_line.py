@@ -95,6 +95,9 @@ def apply_line(network: Network, neuron: int, separation: Separation) -> Network
         names = listed(network.names(network.sources[clash]))
         raise BadInput(f"The weights from {names} to {quoted(node.name)} are locked. Unlock them first.")
     network = edits.set_weights(network, edges, wanted[network.sources[edges]])
+    if len(clash := edges[network.weights[edges] != wanted[network.sources[edges]]]):
+        label = quoted(network.shared[clash[0]] or "")
+        raise BadInput(f"This line needs two values for the shared weight {label}. Stop sharing it first.")
 
     if free := free_bias(network, neuron):
         edge, _, factor = free

@@ -17,7 +17,9 @@ from ...network.sharing import label_of
 def all_entries(network: Network) -> Ints:
     """List every weight, and every bias that a neuron has of its own. A shared one is its owner."""
     structure = network.structure
-    return np.flatnonzero(np.append(network.shared.firsts, structure.has_own_bias & structure.bias_shared.firsts))
+    return np.flatnonzero(
+        np.append(network.shared.firsts, structure.has_own_bias & structure.bias_shared.firsts)
+    )
 
 
 def weight_entry(network: Network, source: str, target: str) -> int:

@@ -193,7 +193,11 @@ class Sheet:
     def _each_once(self, parts: list[Ints]) -> Ints:
         """Join lists of weights and biases, with the owner of each shared one in place of all its uses."""
         owners = self.network.structure.owners[np.concatenate([indices([]), *parts])]
-        return owners[np.sort(np.unique(owners, return_index=True)[1])] if self.network.structure.has_sharing else owners
+        return (
+            owners[np.sort(np.unique(owners, return_index=True)[1])]
+            if self.network.structure.has_sharing
+            else owners
+        )
 
     def __len__(self) -> int:
         return len(self._kinds)

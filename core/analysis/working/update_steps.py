@@ -31,7 +31,11 @@ class UpdateSteps:
     def _uses(self, parameter: int) -> Ints:
         """List the edges or neurons that have this weight or bias."""
         owners = self._network.structure.owners
-        return np.flatnonzero(owners == owners[parameter]) if label_of(self._network, parameter) else np.array([parameter])
+        return (
+            np.flatnonzero(owners == owners[parameter])
+            if label_of(self._network, parameter)
+            else np.array([parameter])
+        )
 
     def _step(self, what: str, parameter: int, lines: list[Line], note: str = "") -> Step:
         if not label_of(self._network, parameter):
@@ -93,7 +97,9 @@ class UpdateSteps:
         """Go from this row's `gradient` to that of the batch, with L1 and L2, if that is another."""
         batch, penalties, lines = self._update.batch, self._penalties(parameter), []
         if batch:
-            gradient = self._backward.over_batch(gradient, batch.first.gradients[self._uses(parameter)].sum(0))
+            gradient = self._backward.over_batch(
+                gradient, batch.first.gradients[self._uses(parameter)].sum(0)
+            )
         if batch or penalties:
             variables = self._variables(parameter)
             formula = " + ".join(["g", *penalties])

@@ -7,14 +7,14 @@ thing, and rounding hides the way to the least loss.
 import numpy as np
 
 from ...data.samples import Samples
-from ...engine.parameters import free_biases
+from ...engine.parameters import adjustable
 from ...network import Network, Scaling
 
 
 def centred(network: Network, samples: Samples) -> Network:
     """Return a network with the same outputs, and inputs of mean 0 where biases can make up for that."""
     structure, nodes = network.structure, list(network.nodes)
-    fixed = network.sources[~(free_biases(network) & structure.is_sum)[network.targets]]
+    fixed = network.sources[~(adjustable(network)[1] & structure.is_sum)[network.targets]]
     means = structure.with_features(samples.inputs[samples.training]).mean(axis=0)
     for index, mean in zip(structure.input_layer.tolist(), means.tolist(), strict=True):
         if index not in fixed and abs(mean - structure.offsets[index]) < 1e100:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from learning import project_for
-from networks import SMOOTH, build, random_network, reference_values
+from networks import SMOOTH, build, random_network, reference_values, with_sharing
 from valley import XS, YS, valley
 
 from neurodraft.core import BadInput, Node, Project
@@ -31,6 +31,7 @@ def line_surface(project):
 @pytest.mark.parametrize("seed", range(6))
 def test_any_entries_of_any_network_give_the_loss_and_slopes_of_a_plain_evaluator(seed):
     rng, network = np.random.default_rng(seed), random_network(seed, activations=SMOOTH)
+    network = with_sharing(network, seed) if seed > 2 else network
     rows, targets = rng.normal(size=(5, 3)), rng.normal(size=(5, 2))
     project = project_for(network, rows, targets).with_settings(loss="squared")
     entries = rng.choice(choosing.all_entries(network), 1 + seed % 2, replace=False).tolist()

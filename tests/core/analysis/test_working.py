@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from learning import project_for
-from networks import SMOOTH, build, random_network, xor
+from networks import SMOOTH, build, random_network, with_sharing, xor
 
 from neurodraft.core import Node, Project
 from neurodraft.core.analysis.working.notation import places
@@ -26,6 +26,7 @@ def random_project(seed, optimizer, loss):
     rng = np.random.default_rng(seed)
     output = rng.choice(["sigmoid", "softmax"] + [None] * (loss != "cross_entropy"))
     network = random_network(seed, hidden=4, outputs=3, activations=SMOOTH, output=output)
+    network = with_sharing(network, seed) if seed % 7 < 3 else network
     network = edits.change_nodes(network, network.inputs[:1], scaling=Scaling(0.5, 2))
     network = edits.change_nodes(network, network.outputs[:1], scaling=Scaling(-0.5, 2))
     penalties = {"l1": 0.01, "l2": 0.03} if seed % 2 else {}

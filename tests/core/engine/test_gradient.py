@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from learning import REFERENCE_LOSSES, project_for
-from networks import SMOOTH, build, random_network, reference_values
+from networks import SMOOTH, build, random_network, reference_values, with_sharing
 
 from neurodraft.core import Node
 from neurodraft.core.engine.parameters import to_vector, with_vector
@@ -77,6 +77,13 @@ def test_random_graphs(activation, loss):
 @pytest.mark.parametrize("seed", range(10))
 def test_random_graphs_with_missing_and_locked_biases(seed):
     network = random_network(seed, hidden=14, activations=["tanh", "sine", "gelu", "linear"])
+    check(network, *one_hot_rows(seed, 7, 3, 2), "squared")
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_random_graphs_with_sharing(seed):
+    tangled = random_network(seed, hidden=14, activations=["tanh", "sine", "gelu"])
+    network = with_sharing(tangled if seed % 4 else layered([3, 9, 9, 2], seed=seed), seed)
     check(network, *one_hot_rows(seed, 7, 3, 2), "squared")
 
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 from learning import REFERENCE_LOSSES, project_for
-from networks import SMOOTH, build, random_network
+from networks import SMOOTH, build, random_network, with_sharing
 
 from neurodraft.core import BadInput, Node
 from neurodraft.core.engine.backward import jacobian
@@ -15,12 +15,13 @@ from neurodraft.core.engine.compiled import trainer as compiled
 from neurodraft.core.engine.compiled.compiler import Compiler
 from neurodraft.core.engine.evaluation import trace
 from neurodraft.core.engine.numpy_trainer import NumpyTrainer
-from neurodraft.core.engine.parameters import to_vector, with_vector
+from neurodraft.core.engine.parameters import parameters_of, to_vector
 from neurodraft.core.engine.schedule import dropout_masks
 from neurodraft.core.engine.training import trainer_for
 from neurodraft.core.formulas.optimizers import OPTIMIZERS
 from neurodraft.core.formulas.own_activations import own_activation
 from neurodraft.core.network.layers import layered
+from neurodraft.core.network.sharing import unshare
 from neurodraft.core.settings import ResolvedSettings
 from neurodraft.core.training.run import Run, train
 from neurodraft.core.training.targets import examples_of
@@ -150,29 +151,24 @@ def test_the_trainers_agree_on_the_loss_and_its_gradient():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_shared_parameter_has_the_sum_of_its_gradients_and_stays_shared(seed):
-    def made():
-        tangled = random_network(seed, activations=["tanh", "sine"])
-        return examples_for(tangled if seed % 2 else layered([3, 9, 2], "tanh", "linear", seed))
-
-    apart, shared = made(), made()
-    network, structure = shared.network, shared.network.structure
-    free = np.flatnonzero(np.append(~network.locked, structure.has_own_bias & ~structure.bias_locked))
-    parameter_of = np.append(np.arange(4), np.random.default_rng(seed).integers(4, size=len(free) - 4))
-    structure.owners = np.arange(len(network.weights) + len(network.nodes))
-    structure.owners[free] = free[parameter_of]
-    vector, rows = np.array([0.3, -0.2, 0.5, 0.1]), np.arange(150)
+    tangled = random_network(seed, activations=["tanh", "sine"])
+    network = with_sharing(tangled if seed % 2 else layered([3, 9, 2], "tanh", "linear", seed), seed)
+    apart = examples_for(unshare(network, range(len(network.nodes)), range(len(network.weights))))
+    shared, free = examples_for(network), parameters_of(apart.network).entries
+    network, vector, rows = shared.network, to_vector(network), np.arange(150)
+    parameter_of = parameters_of(network).index[free]
+    assert len(vector) < len(free)
     loss, each = trainer_for(apart.network, apart, None, rows).loss_and_gradient(vector[parameter_of])
     for kind in TRAINERS:
         found = kind(network, shared, None, rows).loss_and_gradient(vector)
         np.testing.assert_allclose(np.append(*found), [loss, *np.bincount(parameter_of, each)], atol=1e-13)
 
-    network = with_vector(network, vector)
     sums, values = trace(network, shared.inputs)
     errors = 2 * (values[:, network.outputs] - shared.targets).T
     by_case = jacobian(network, sums.T, values.T, errors, 0 * errors)
     np.testing.assert_allclose(by_case.mean(axis=1), np.bincount(parameter_of, each), atol=1e-13)
 
-    after = trained_both_ways(replace(shared, network=network), replace(SGD, optimizer="adam", l2=0.1))
+    after = trained_both_ways(shared, replace(SGD, optimizer="adam", l2=0.1))
     assert np.array_equal(np.append(after.weights, after.biases)[free], to_vector(after)[parameter_of])
 
 

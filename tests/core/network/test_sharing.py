@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from neurodraft.core import BadInput, Network, Node
+from neurodraft.core import BadInput, Network, Node, evaluate
 from neurodraft.core.formats.project_file import dumps, loads
-from neurodraft.core.network import edits
+from neurodraft.core.network import Labels, bias_forms, edits, sharing
+from neurodraft.core.network.layers import layered, parameter_counts
 from neurodraft.core.network.starts import randomize
 from neurodraft.core.project import Project
 
@@ -57,3 +58,34 @@ def test_labels_are_saved():
     again = loads(dumps(Project(chain())).decode()).network
     assert again.structure.owners.tolist() == [0, 0, 0, 3, 3, 5, 6, 7, 8, 8, 8]
     assert again.shared.names == ("w", "u")
+
+
+def test_sharing_joins_whole_groups_and_parting_keeps_the_numbers():
+    network = edits.connect(chain(), [0], [5], 8)
+    joined = sharing.share_weights(network, [5, 4])
+    assert joined.weights.tolist() == [0.5, 0.5, 0.5, -1, -1, -1] and parameter_counts(joined) == (2, 1)
+    assert sharing.share_weights(network, [1, 3]).shared.texts().tolist() == [*"wwwww", None]
+    parted = sharing.unshare(joined, [3], [3])
+    assert parameter_counts(parted) == (3, 2) and (parted.entry_values() == joined.entry_values()).all()
+    assert parameter_counts(sharing.share_biases(parted, [3, 5])) == (3, 1)
+    with pytest.raises(BadInput, match="two or more"):
+        sharing.share_weights(network, [0])
+
+
+def test_a_fresh_shared_weight_suits_its_fullest_neuron():
+    dense = layered([300, 2], output_activation="relu")
+    first = dense.targets == dense.outputs[0]
+    network = sharing.label_edges(dense, range(600), Labels([f"k{n}" for n in range(300)], dense.sources))
+    network = edits.remove(network, edges=first & (dense.sources > 1))
+    assert abs(randomize(network, 0).weights).max() == pytest.approx((6 / 300) ** 0.5, rel=0.05)
+
+
+def test_a_shared_bias_stays_shared_in_either_form():
+    rows, as_node = [[1, 2, 3]], bias_forms.to_node(chain(), [4])
+    assert parameter_counts(as_node) == (2, 1) and not as_node.structure.has_own_bias.any()
+    back = bias_forms.to_number(as_node, [3])
+    assert parameter_counts(back) == (2, 1) and len(back.nodes) == 6
+    assert evaluate(back, rows) == pytest.approx(evaluate(chain(), rows))
+    assert evaluate(as_node, rows) == pytest.approx(evaluate(chain(), rows))
+    with pytest.raises(BadInput, match="Stop sharing"):
+        bias_forms.to_number(edits.give_biases(as_node, [5]), [3])

@@ -8,12 +8,14 @@ from dataclasses import replace
 import numpy as np
 from msgspec.structs import asdict
 
+from . import limits
 from .data.adoption import adopt
 from .data.binding import bind
 from .data.column import key
 from .data.column_nodes import check_size, input_nodes, output_nodes
 from .data.dataset import Dataset
 from .data.learnt import RowMatcher
+from .data.pixels.columns import shape_of
 from .data.roles import choose
 from .data.samples import Samples
 from .data.scaling import fitted, refitted, with_refitted_fills
@@ -27,6 +29,7 @@ from .network import Network
 from .network.edits import Namer, change_nodes
 from .network.layers import layered
 from .network.layout import tidy
+from .network.pictures import picture_shape
 from .project import Project
 from .settings import Settings
 
@@ -37,6 +40,8 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
     """Choose layer sizes: two layers for shapes in a few dimensions, and one where inputs are many."""
     if data.picture:
         return [32, 32]
+    if shape_of(data):
+        return [min(32 if inputs <= 256 else 64, max(limits.EDGES.most // (inputs + outputs), 1))]
     if data.recipe and (sizes := smallest_hidden(data.recipe)) is not None:
         return sizes
     if inputs <= 3 and len(data) >= MIN_ROWS_TO_SPLIT:
@@ -49,6 +54,11 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
     return [4 if inputs <= 2 and len(data) <= 4 and outputs == 1 else wanted]
 
 
+def default_activation(data: Dataset) -> str:
+    """Choose sine to paint one picture, ReLU to read a picture in each row, and otherwise tanh."""
+    return "sine" if data.picture else "relu" if shape_of(data) else "tanh"
+
+
 def project_for_data(
     data: Dataset,
     hidden: Sequence[int] | None = None,
@@ -56,11 +66,8 @@ def project_for_data(
     seed: int = 0,
     test_share: float | None = None,
 ) -> Project:
-    """Build a fully connected network, with `data` inside. `seed` draws the weights and the split.
-
-    Without an `activation`, hidden neurons have sine for a picture and tanh otherwise.
-    """
-    activation = activation or ("sine" if data.picture else "tanh")
+    """Build a fully connected network, with `data` inside. `seed` draws the weights and the split."""
+    activation = activation or default_activation(data)
     check_choices(activation, seed)
     if test_share is not None and not 0 <= test_share < 1:
         raise BadInput(f"The test share must be at least 0 and below 1, not {test_share:g}. Try 0.2.")
@@ -186,7 +193,8 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[int] | No
     share = default_test_share(data) or None if saved.test_share is None else saved.test_share
     used = {old.structure.activations[index] for index in old.structure.hidden.tolist()}
     shared = old.structure.activation_table[used.pop()] if len(used) == 1 else None
-    activation = shared.name if shared and not shared.is_flat else None
+    same_kind = bool(picture_shape(old)) == bool(shape_of(data))
+    activation = shared.name if shared and not shared.is_flat and same_kind else None
     is_own = activation is not None and activation not in ACTIVATIONS
     fresh = project_for_data(data, hidden, "tanh" if is_own else activation, saved.split_seed or 0, share)
     for name, formula in zip(old.names(old.structure.features), old.structure.formulas, strict=True):

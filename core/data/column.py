@@ -40,6 +40,8 @@ class Column:
     """The values are dates, counted in days from 1 January 1970. A time of day is a fraction."""
     reason: str | None = None
     """Why the column is ignored, when the program chose that and not the user."""
+    pixel: tuple[int, int, int] | None = None
+    """Its channel, row and column, each from 0, when each row of the table holds a picture."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(self.values, float))

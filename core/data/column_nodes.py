@@ -20,7 +20,7 @@ def input_nodes(column: Column, data: Dataset) -> list[Node]:
     name = _name(column, data)
     node = Node(name, "input", column=column.name, dated=column.dated, fill=0.0)
     if column.labels is None:
-        return [node]
+        return [node.but(pixel=column.pixel)]
     counts = _counts(column)
     rare = _rare(counts, len(data))
     groups = [(label, [label]) for label in counts if label not in rare]

@@ -1,4 +1,4 @@
-"""Seeded data sets to learn from: gates, shapes in the plane, curves and surfaces."""
+"""Seeded data sets to learn from: gates, shapes in the plane, curves, surfaces and digits."""
 
 import math
 import re
@@ -15,15 +15,20 @@ from .. import limits
 from ..arrays import Floats
 from ..errors import BadInput, unknown
 from ..formulas.typed import Formula
+from ..network.pictures import PictureShape
 from . import playground_sets
 from .column import Column, Task
 from .dataset import Dataset
 from .formula_rows import formula_rows
+from .pixels.columns import pixel_columns
+from .pixels.digits import draw_digits
 from .recipe import Recipe
 from .truth import GATES, gate_targets, truth_rows
 
 _Rows = tuple[Floats, Floats]
 """Inputs of shape (rows, inputs), and a target for each row."""
+PICTURES = "Pictures"
+"""The group of generators whose rows are square pictures. Their own setting is the side."""
 
 
 class OwnSetting(NamedTuple):
@@ -143,6 +148,7 @@ GENERATORS: dict[str, Generator] = {
     "saddle": _surface("Saddle", lambda x, y: x * y),
     "hill": _surface("Hill", lambda x, y: np.exp(-4 * (x * x + y * y))),
     "ripple": _surface("Ripple", lambda x, y: np.cos(2 * np.pi * np.hypot(x, y))),
+    "digits": Generator("Digits", PICTURES, "classes", 5_000, draw_digits, OwnSetting("side", 8, 28, 8)),
     **{
         f"playground-{name}": Generator(f"Playground {title}", "Playground", task, count, make)
         for name, (title, task, count, make) in playground_sets.SETS.items()
@@ -154,7 +160,7 @@ GENERATORS: dict[str, Generator] = {
 def generate(
     name: str, count: int | None = None, noise: float = 0.0, seed: int = 0, **options: int
 ) -> Dataset:
-    """Make the columns x1, x2, … and the target y. `noise` is from 0 to 1; `options` are the set's own."""
+    """Make the input columns and then the target. `noise` is from 0 to 1; `options` are the set's own."""
     return make_data(_named_recipe(name, options).but(rows=count, noise=noise, seed=seed))
 
 
@@ -196,13 +202,16 @@ def make_data(recipe: Recipe) -> Dataset:
     limits.ROWS.check(recipe.rows or 0)
     if not recipe.name:
         return formula_rows(recipe)
-    title, _, task, usual, make, option, _ = _generator(recipe.name)
+    title, group, task, usual, make, option, _ = _generator(recipe.name)
     own = [option.default if recipe.setting is None else recipe.setting] if option else []
     if option and not option.min_value <= own[0] <= option.max_value:
         raise BadInput(f"{title} takes {option.min_value} to {option.max_value} {option.name}, not {own[0]}.")
     points, targets = make(np.random.default_rng(recipe.seed), recipe.rows or usual, recipe.noise, *own)
-    inputs = [Column(f"x{number}", values) for number, values in enumerate(points.T, 1)]
-    return Dataset((*inputs, Column("y", targets, role="target", task=task)), title, recipe=recipe)
+    if group == PICTURES:
+        inputs, name = pixel_columns(points, PictureShape(1, own[0], own[0])), "digit"
+    else:
+        inputs, name = [Column(f"x{number}", values) for number, values in enumerate(points.T, 1)], "y"
+    return Dataset((*inputs, Column(name, targets, role="target", task=task)), title, recipe=recipe)
 
 
 def true_curve(data: Dataset) -> Callable[[Floats], Floats] | None:

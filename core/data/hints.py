@@ -39,7 +39,7 @@ def is_empty(column: Column) -> bool:
 def _reason(data: Dataset, column: Column, targets: Sequence[Column]) -> str | None:
     if is_empty(column):
         return EMPTY
-    if len(column.values) < _MIN_ROWS:
+    if len(column.values) < _MIN_ROWS or column.pixel:
         return None
     if _counts_rows(column, column is data.columns[0]):
         return "a row counter"
@@ -106,7 +106,7 @@ def _pair_up(first: Floats, second: Floats) -> bool:
 
 def doubt(data: Dataset) -> str:
     """Return a sentence on an input that may be a target or an id, where only the user can tell."""
-    inputs = data.having("input")[:_MAX_COLUMNS]
+    inputs = [column for column in data.having("input") if not column.pixel][:_MAX_COLUMNS]
     stems = {_stem(column): column for column in data.having("target")}
     alike = [column for column in inputs if _stem(column) in stems]
     if alike and len(alike) < len(inputs) / 2 and data.named:

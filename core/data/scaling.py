@@ -7,14 +7,19 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..engine.parameters import free_biases
-from ..network import Network, Scaling
+from ..network import Network, Node, Scaling
 from .dataset import Dataset
+from .pixels.strokes import paper_and_ink
 from .samples import Samples, node_values
+
+_MEASURED_PICTURES = 1_000
 
 
 def fitted(network: Network, data: Dataset, samples: Samples) -> Network:
     """Give a new network's inputs their fills, and its inputs and outputs of numbers their scaling."""
     nodes = list(network.nodes)
+    if (shared := _pixel_scaling(network, samples)) is not None:
+        nodes = [n.but(scaling=shared, fill=shared.offset) if _is_pixel(n) else n for n in nodes]
     for index, values in _training_values(network, data, samples):
         node = nodes[index]
         if node.kind == "input":
@@ -23,6 +28,26 @@ def fitted(network: Network, data: Dataset, samples: Samples) -> Network:
         elif node.activation == "linear":
             nodes[index] = node.but(scaling=standardizing(values))
     return network.with_nodes(nodes)
+
+
+def _is_pixel(node: Node) -> bool:
+    return node.pixel is not None and node.column is not None
+
+
+def _pixel_scaling(network: Network, samples: Samples) -> Scaling | None:
+    """Find the one scaling of all pixels, under which the background is 0 and the whole range is 1.
+
+    A scaling for each would blow up the pixels at the border, which hardly ever have ink.
+    """
+    places = [place for place, node in enumerate(network.nodes_at(network.inputs)) if _is_pixel(node)]
+    rows = np.flatnonzero(~samples.test)
+    if not places or not len(rows):
+        return None
+    values = samples.inputs[np.ix_(rows[:: len(rows) // _MEASURED_PICTURES + 1], places)]
+    if (picture := network.structure.input_picture) is None:  # some pixels have been left out
+        return Scaling(float(values.min()), float(np.ptp(values)) or 1.0)
+    order = np.searchsorted(network.inputs[places], picture)
+    return Scaling(paper_and_ink(values[:, order])[0], float(np.ptp(values)) or 1.0)
 
 
 def standardizing(values: Floats) -> Scaling:
@@ -45,9 +70,13 @@ def _is_switch(values: Floats) -> bool:
 
 
 def _training_values(network: Network, data: Dataset, samples: Samples) -> Iterator[tuple[int, Floats]]:
-    """Yield the index of each input, output and feature, with its training values. Gaps are left out."""
+    """Yield the index of each input, output and feature, with its training values. Gaps are left out.
+
+    So are pixels, which share one scaling and keep it.
+    """
     training = samples.rows[~samples.test]
-    for side in (network.inputs.tolist(), network.outputs.tolist()):
+    for ends in (network.inputs, network.outputs):
+        side = [index for index in ends.tolist() if not _is_pixel(network.nodes[index])]
         for place, values in node_values([network.nodes[index] for index in side], data):
             values = values[training]
             if len(present := values[~np.isnan(values)]):

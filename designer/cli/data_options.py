@@ -7,9 +7,11 @@ from typing import cast, get_args
 from ...core.data.column import ColumnType
 from ...core.data.dataset import Dataset
 from ...core.data.dates import DATE_ORDERS
+from ...core.data.pixels.columns import with_pixels
 from ...core.data.roles import choose
 from ...core.data.summary import describe_ignored
 from ...core.data.tables import ReadOptions, Table, open_table
+from .options import picture_size
 from .progress import print_notes, progress_bar
 
 
@@ -25,6 +27,8 @@ def add_data_options(parser: ArgumentParser) -> None:
     add("--task", choices=["classes", "numbers"], help="what the targets hold")
     text = "read a column as a number, category or date; may repeat"
     add("--as", action="append", default=[], dest="types", type=_column_type, metavar="COL=TYPE", help=text)
+    text = "read the inputs as a picture of this height and width, row by row, such as 8x8"
+    add("--picture", type=picture_size, metavar="SIZE", help=text)
     add("--header", type=_line, metavar="LINE", help="the line that names the columns; 0 for none")
     add("--decimal", type=_mark, metavar="MARK", help="the decimal mark: point or comma")
     add("--dates", choices=DATE_ORDERS, help="the order of day, month and year in 01/02/2024")
@@ -62,7 +66,8 @@ def open_data(args: Namespace, expected: Mapping[str, ColumnType] | None = None)
 
 def chosen(data: Dataset, args: Namespace, default_target: bool = True) -> Dataset:
     """Give the columns their roles. Turn `default_target` off when `bind` comes next."""
-    return choose(data, args.target, args.ignore, args.task, default_target, args.use)
+    data = choose(data, args.target, args.ignore, args.task, default_target, args.use)
+    return with_pixels(data, args.picture) if args.picture and default_target else data
 
 
 def read_data(

@@ -4,9 +4,11 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from ...core.data.pixels.columns import parse_shape
 from ...core.errors import BadInput
 from ...core.files import check_writable
 from ...core.formats.project_file import SUFFIX, load
+from ...core.network.pictures import PictureShape
 from ...core.project import Project
 from ...core.text import parse_number
 
@@ -16,6 +18,13 @@ _FIGURES_AND_TABLES = (".png", ".svg", ".pdf", ".csv", ".tsv", ".xlsx", ".arff")
 def number(text: str) -> float:
     try:
         return parse_number(text)
+    except BadInput as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def picture_size(text: str) -> PictureShape:
+    try:
+        return parse_shape(text)
     except BadInput as error:
         raise ArgumentTypeError(str(error)) from None
 

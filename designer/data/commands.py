@@ -88,7 +88,7 @@ def _use(context: CommandContext, name: str | None, plan: "DataPlan", new: Proje
     session.paint_mode.stop()
     if name is not None:
         context.workspace.turn_to("table")
-        context.workspace.turn_to("picture" if plan.data.picture else "regions")
+        data_sets.turn_to_data(context)
 
 
 def _start(context: CommandContext, project: Project, name: str | None) -> bool:

@@ -6,12 +6,13 @@ from functools import partial
 from ...core.data.generators import GENERATORS, make_data
 from ...core.data.recipe import Recipe
 from ...core.errors import BadInput
+from ...core.network.pictures import picture_shape
 from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..document.large_edits import edit_large, is_large
 from ..document.session import Session
 
-THUMBNAILS = ("circle", "quadrants", "spirals", "moons", "blobs", "sine")
+THUMBNAILS = ("circle", "quadrants", "spirals", "moons", "sine", "digits")
 MAX_NOISE, NOISE_STEP = 0.5, 0.05
 _QUICK_ROWS = 50_000
 
@@ -49,11 +50,20 @@ def pick(context: CommandContext, name: str) -> None:
     if recipe == shown or not _switch(session, f"Use {GENERATORS[name].title}", recipe):
         return
     session.paint_mode.stop()
-    context.workspace.turn_to("regions")
+    turn_to_data(context)
     if {node.id for node in before.nodes}.isdisjoint(node.id for node in session.network.nodes):
         context.canvas.fit()
         undo = " The drawn one did not fit, and Undo brings it back." * bool(before.nodes)
         session.hint(f"This data set has a new network.{undo}")
+
+
+def turn_to_data(context: CommandContext) -> None:
+    """Bring forward the plot that shows the project's data best."""
+    data = context.session.project.data
+    if data and data.picture:
+        context.workspace.turn_to("picture")
+    elif not picture_shape(context.session.network):
+        context.workspace.turn_to("regions")
 
 
 def set_noise(session: Session, noise: float, merge: object = None) -> None:
@@ -88,7 +98,7 @@ def _switch(session: Session, label: str, recipe: Recipe, merge: object = None) 
     from ...core.switching import with_generated_data
 
     try:
-        slow = (recipe.rows or 0) > _QUICK_ROWS
+        slow = (recipe.rows or 0) > _QUICK_ROWS or recipe.name == "digits"
         data = session.jobs.wait(label, partial(make_data, recipe)) if slow else make_data(recipe)
     except BadInput as error:
         session.warn(str(error))

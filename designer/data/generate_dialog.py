@@ -21,6 +21,7 @@ from ..widgets.formula_field import FormulaField
 from ..widgets.theme import TEXT_SIZE, font
 from .data_sets import current_recipe, remember, remembered
 from .dialog import DataDialog, Use, small_field
+from .picture_preview import PicturePreview
 from .plan import DataPlan
 
 _NAME = Qt.ItemDataRole.UserRole
@@ -64,8 +65,13 @@ class GenerateDialog(DataDialog):
         self.points = PointsLayer()
         self.curve = TrueCurveLayer()
         self.plot.layers = [self.curve, self.points]
+        self.pictures = PicturePreview()
+        self.pictures.setFixedWidth(390)
+        self.pictures.hide()
         self._show_settings()
-        self.finish_layout(row(self.sets, column(self.formula, row(self.plot, form, spacing=12)), spacing=12))
+        self.finish_layout(
+            row(self.sets, column(self.formula, row(self.plot, self.pictures, form, spacing=12)), spacing=12)
+        )
         self.sets.setMinimumHeight(380)
         self.formula.changed.connect(self.replan)
         self.sets.currentItemChanged.connect(self._pick)
@@ -101,7 +107,11 @@ class GenerateDialog(DataDialog):
 
     def show_plan(self, plan: DataPlan | None) -> None:
         self.points.points, self.curve.curve = None, true_curve(plan.data) if plan else None
-        if plan:
+        self.pictures.show_data(plan.data if plan else None)
+        self.plot.setVisible(not self.pictures.pictures)
+        if plan and not self.count.text():
+            self.count.setPlaceholderText(str(len(plan.data)))
+        if plan and not self.pictures.pictures:
             data = plan.data
             rows = np.arange(len(data))
             rows = rows if len(data) <= MAX_POINTS else np.random.default_rng(0).choice(rows, MAX_POINTS)
@@ -113,8 +123,6 @@ class GenerateDialog(DataDialog):
             self.points.points = Points(spots, spots, rows, classes, levels, test, len(data))
             self.plot.set_titles(across.name, up.name)
             self.plot.show_box(Box(*span(spots[:, 0]), *span(spots[:, 1])))
-            if not self.count.text():
-                self.count.setPlaceholderText(str(len(data)))
         else:
             self.plot.set_titles("", "")
         self.plot.redraw()

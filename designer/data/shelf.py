@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu, QSlider, QSty
 
 from ...core import evaluate
 from ...core.data.dataset import Dataset
-from ...core.data.generators import GENERATORS, make_data
+from ...core.data.generators import GENERATORS, PICTURES, make_data
+from ...core.data.pixels.digits import sample_digit
 from ...core.data.recipe import Recipe
 from ...core.errors import BadInput, Progress
 from ...core.network.layers import layered
@@ -22,6 +23,7 @@ from ..document.session import Session
 from ..document.view import View
 from ..tasks.background import Background
 from ..widgets.basics import column, holding, keys_text, label, link, menu_button, named, row, tip
+from ..widgets.pixel_images import picture_image
 from ..widgets.theme import pen, theme
 from . import data_sets
 from .data_sets import MAX_NOISE, THUMBNAILS
@@ -116,6 +118,7 @@ class _Thumbnail(QAbstractButton):
         self.chosen = self._faint = False
         self._recipe: Recipe | None = None
         self._data: Dataset | None = None
+        self._digit = sample_digit() if GENERATORS[name].group == PICTURES else None
 
     def sizeHint(self) -> QSize:
         return QSize(52, 52)
@@ -125,11 +128,10 @@ class _Thumbnail(QAbstractButton):
         sketch = Recipe(recipe.name, rows=_THUMBNAIL_ROWS, setting=recipe.setting)
         if (sketch, chosen, faint) != (self._recipe, self.chosen, self._faint):
             self.update()
-        if sketch != self._recipe:
-            self._recipe = sketch
+        if sketch != self._recipe and self._digit is None:
             with suppress(BadInput):  # from damaged preferences
                 self._data = make_data(sketch)
-        self.chosen, self._faint = chosen, faint
+        self._recipe, self.chosen, self._faint = sketch, chosen, faint
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         colors, box = theme.colors, QRectF(self.rect()).adjusted(1, 1, -1, -1)
@@ -140,9 +142,11 @@ class _Thumbnail(QAbstractButton):
             )
             painter.setBrush(QColor(colors.wash if self.underMouse() else colors.paper))
             painter.drawRoundedRect(box, 7, 7)
+            painter.setOpacity(0.4 if self._faint and not self.underMouse() else 1)
+            if self._digit is not None:
+                painter.drawImage(box.adjusted(5, 5, -5, -5), picture_image(self._digit))
             if self._data is None:
                 return
-            painter.setOpacity(0.4 if self._faint and not self.underMouse() else 1)
             across, up, *target = (column.values for column in self._data.columns)
             classes = target[0] if target else np.ones(len(across))
             reach = (min(box.width(), box.height()) / 2 - 5) / max(abs(across).max(), abs(up).max())

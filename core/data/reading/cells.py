@@ -92,7 +92,7 @@ def with_type(column: Column, wanted: ColumnType) -> Column:
         column.name, [*labels, ""], rows, lambda row: f"row {row + 1:,}", no_progress, lambda _: None
     )
     fresh = cells.read(Declaration(wanted), marks_for(decimal_marks([piece_of(labels)]), set(), ","))
-    return replace(fresh, role=column.role, reason=column.reason)
+    return replace(fresh, role=column.role, reason=column.reason, pixel=column.pixel)
 
 
 @dataclass

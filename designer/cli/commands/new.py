@@ -8,6 +8,7 @@ from ....core.data.split import default_test_share
 from ....core.features import with_features
 from ....core.formulas.typed import Formula
 from ....core.network.layers import describe, layered, parse_sizes
+from ....core.network.pictures import with_picture
 from ....core.text import counted
 from ..data_options import add_data_options, read_data
 from ..options import add_output, check_output, number
@@ -20,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add_output(parser, "NET")
     add("--hidden", metavar="SIZES", help="the hidden layers, such as 8,8, or 0 for none")
-    add("--activation", metavar="A", default="tanh", help="of the hidden neurons (default: tanh)")
+    add("--activation", metavar="A", help="of the hidden neurons (default: tanh, or relu for pictures)")
     add("--seed", metavar="N", type=int, default=0, help="for the weights and the split (default: 0)")
     add("--feature", metavar="FORMULA", action="append", help="add a feature, such as x1^2; may repeat")
     add = parser.add_argument_group("of a given size").add_argument
@@ -36,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_output(args)
-    check_choices(args.activation, args.seed, args.output_activation or "sigmoid")
+    check_choices(args.activation or "tanh", args.seed, args.output_activation or "sigmoid")
     hidden = None if args.hidden is None else parse_sizes(args.hidden)
     hidden = [] if hidden == [0] else hidden
     project = _of_size(args, hidden) if args.data is None else _for_data(args, hidden)
@@ -61,13 +62,19 @@ def _given(args: Namespace, *names: str) -> str | None:
 def _of_size(args: Namespace, hidden: list[int] | None) -> Project:
     if option := _given(args, "test-share", *_DATA_OPTIONS) or "--as" * bool(args.types):
         raise BadInput(f"{option} is about a data file, so it needs --data.")
-    if args.inputs is None or args.outputs is None:
+    inputs = args.picture.size if args.picture and args.inputs is None else args.inputs
+    if inputs is None or args.outputs is None:
         raise BadInput("Give both --inputs and --outputs, or give --data.")
-    for option, count in (("--inputs", args.inputs), ("--outputs", args.outputs)):
+    for option, count in (("--inputs", inputs), ("--outputs", args.outputs)):
         if count < 1:
             raise BadInput(f"{option} must be at least 1, not {count}.")
-    sizes = [args.inputs, *(hidden or []), args.outputs]
-    return Project(layered(sizes, args.activation, args.output_activation or "sigmoid", args.seed))
+    sizes, activation = (
+        [inputs, *(hidden or []), args.outputs],
+        args.activation or ("relu" if args.picture else "tanh"),
+    )
+    return Project(
+        with_picture(layered(sizes, activation, args.output_activation or "sigmoid", args.seed), args.picture)
+    )
 
 
 def _for_data(args: Namespace, hidden: list[int] | None) -> Project:

@@ -236,7 +236,10 @@ def test_every_generator_previews_what_it_gives(ui):
     for _ in range(len(GENERATORS) + 1):
         ui.settle()
         seen.add(dialog.name)
-        assert len(dialog.points.points.spots) == len(generate(dialog.name))
+        if dialog.name == "digits":
+            assert dialog.pictures.isVisible() and not dialog.plot.isVisible()
+        else:
+            assert len(dialog.points.points.spots) == len(generate(dialog.name))
         ui.press("Down")
     assert seen == set(GENERATORS)
     for field, text in ((dialog.count, "70"), (dialog.noise, "0,1"), (dialog.seed, "3")):

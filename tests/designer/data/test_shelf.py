@@ -39,7 +39,7 @@ def test_a_set_is_one_click(ui, shelf, name):
     assert not shelf.noise.isVisible()
     project = one_click(ui, shelf.tiles[name])
     assert project.data.recipe == Recipe(name) and shelf.tiles[name].chosen and shelf.noise.isVisible()
-    assert np.array_equal(project.network.weights, weights) == (name != "sine")
+    assert np.array_equal(project.network.weights, weights) == (name not in ("sine", "digits"))
 
 
 def test_noise_test_share_and_new_points_are_one_click_each(ui, shelf):

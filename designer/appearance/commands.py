@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from ...core.geometry.folding import can_fold
 from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..widgets.theme import ThemeName, theme
 
@@ -27,6 +28,10 @@ def _canvas_switch(name: str, text: str) -> Command:
     return Command(name, text, toggle, checked=lambda context: getattr(context.canvas, name))
 
 
+def _all_folded(context: CommandContext) -> bool:
+    return len(context.session.folds.layers) == len(context.session.network.structure.layers)
+
+
 def _search(context: CommandContext) -> None:
     from ..commands.search import CommandSearch
 
@@ -47,6 +52,15 @@ ENTRIES: list[Entry] = [
     Command("fit", "&Fit the network", lambda context: context.canvas.fit(), ("Ctrl+0",), short="Fit"),
     Command("zoom_in", "Zoom &in", lambda context: context.canvas.zoom(1.25), ("Ctrl++", "Ctrl+=")),
     Command("zoom_out", "Zoom &out", lambda context: context.canvas.zoom(0.8), ("Ctrl+-",)),
+    Command(
+        "fold_layers",
+        "Fol&d the layers",
+        lambda context: context.session.folds.fold_all(not _all_folded(context)),
+        ("Shift+F",),
+        lambda context: can_fold(context.session.network),
+        _all_folded,
+        on_canvas=True,
+    ),
     _canvas_switch("snapping", "&Snap while dragging"),
     _canvas_switch("every_number", "Show &every number"),
     None,

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPixmap
 from ...core.arrays import Bools
 from ..widgets.sprites import blank_pixmap
 from . import overlays
+from .boxes import paint_bands
 from .edges import paint_halos
 from .scene import Scene
 
@@ -18,8 +19,7 @@ PaintEdges = Callable[[QPainter, Bools | None], None]
 
 
 def _differ_in_numbers_only(old: Scene, new: Scene) -> bool:
-    before, after = old.network, new.network
-    same_drawing = before.structure is after.structure and before.positions is after.positions
+    same_drawing = old.drawing is new.drawing and old.pointed_edges is new.pointed_edges
     marks = ("selected_nodes", "selected_edges", "lit_nodes", "lit_edges")
     same_marks = (np.array_equal(getattr(old, name), getattr(new, name)) for name in marks)
     return old.view == new.view and same_drawing and all(same_marks)
@@ -28,6 +28,7 @@ def _differ_in_numbers_only(old: Scene, new: Scene) -> bool:
 def _paint_all(painter: QPainter, scene: Scene, edges: PaintEdges, only: Bools | None) -> None:
     overlays.paint_grid(painter, scene)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    paint_bands(painter, scene)
     paint_halos(painter, scene)
     edges(painter, only)
 

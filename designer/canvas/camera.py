@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from ...core.arrays import Floats
+from ...core.geometry.drawing import Drawing
 
 MIN_ZOOM, MAX_ZOOM = 1e-4, 4.0
 DEFAULT_ZOOM = 0.8
@@ -14,6 +15,7 @@ SIDE_NAME = 120
 _CROWDED_ZOOM = 0.3
 _ROOM = np.array([90.0, 95.0])
 """Around the outermost nodes' centres, for their rims and names."""
+_BOX_ROOM = np.array([0.0, 10.0])
 
 
 @dataclass(frozen=True)
@@ -40,15 +42,21 @@ class Camera:
 
 
 def fitting_camera(
-    positions: Floats, width: float, height: float, max_zoom: float = 1.0, top: float = 0.0
+    drawing: Drawing, width: float, height: float, max_zoom: float = 1.0, top: float = 0.0
 ) -> Camera:
     """Find the camera that shows every node in a view of this size, below its first `top` pixels."""
-    if not len(positions):
+    structure = drawing.structure
+    if not structure.size:
         return Camera(y=height * 0.4)
-    low, high = positions.min(axis=0) - _ROOM, positions.max(axis=0) + _ROOM
+    loose = drawing.positions[drawing.is_loose]
+    corners = [loose - _ROOM, loose + _ROOM]
+    if drawing.boxes:
+        start, size = drawing.extent.reshape(2, 2)
+        corners += [[start - _BOX_ROOM * drawing.unit, start + size + _BOX_ROOM * drawing.unit]]
+    low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
     room = np.array([width, height - top])
     zoom = float(np.clip(((room - (48, 12)) / (high - low)).min(), MIN_ZOOM, max_zoom))
-    if zoom < _CROWDED_ZOOM:
+    if zoom < _CROWDED_ZOOM and drawing.is_loose[np.append(structure.inputs, structure.outputs)].any():
         zoom = max(min(zoom, max(width - 2 * SIDE_NAME, width / 2) / float(high[0] - low[0])), MIN_ZOOM)
     x, y = (room / 2 - (low + high) / 2 * zoom).tolist()
     return Camera(zoom, x, y + top)

@@ -52,6 +52,10 @@ class EdgeLayer(QObject):
 
     def paint(self, scene: Scene, moving: bool, painter: QPainter, only: Bools | None) -> None:
         edges, self.note = scene.visible_edges, ""
+        if (alone := scene.pointed_edges) is not None:
+            alone = strongest(scene, alone[scene.edge_in_view[alone]], MAX_EDGES_PER_FRAME)
+            paint_edges(painter, scene, _among(alone, only), len(alone) <= MAX_BOLD, len(alone))
+            return
         rough = len(edges) > MAX_EDGES_PER_FRAME or (moving and len(edges) > _MAX_BOLD_IN_FIGURES)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not rough)
         if len(edges) <= MAX_EDGES_PER_FRAME:
@@ -71,7 +75,9 @@ class EdgeLayer(QObject):
 
     def _full_image(self, scene: Scene, painter: QPainter) -> QPixmap | None:
         old, ratio = self._drawn_scene, painter.device().devicePixelRatioF()
-        if not (old and old.view == scene.view and old.network is scene.network):
+        if not (
+            old and old.view == scene.view and old.network is scene.network and old.drawing is scene.drawing
+        ):
             self._drawn_scene, self._image, self._steps = scene, None, self._draw(scene, ratio)
         if self._image is None:
             self._timer.start(_STILL_MS)

@@ -39,12 +39,14 @@ def clipped(lines: Floats, width: float, height: float) -> Floats:
     return np.hstack([starts + enter * steps, starts + leave * steps])
 
 
-def paint_edges(painter: QPainter, scene: Scene, edges: Ints, bold: bool, edges_in_view: int) -> None:
+def paint_edges(
+    painter: QPainter, scene: Scene, edges: Ints, bold: bool, edges_in_view: int, arrows: bool = True
+) -> None:
     """Paint `edges` as bold lines or as hairlines. The more `edges_in_view`, the fainter each."""
     if not len(edges):
         return
     colors, levels = theme.colors, _thickness_levels(scene, edges)
-    arrows = scene.zoom >= MAP_ZOOM and len(edges) <= MAX_ARROWS and edges_in_view <= MAX_ARROWS
+    arrows &= scene.zoom >= MAP_ZOOM and len(edges) <= MAX_ARROWS and edges_in_view <= MAX_ARROWS
     head = max((17 if bold else 13) * scene.zoom, 5)
     lines = heads = barbs = scene.centre_lines(edges)
     if arrows:

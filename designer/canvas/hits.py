@@ -5,37 +5,66 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from ...core.arrays import Ints, indices
+from ...core.arrays import Floats, Ints, indices
 from ..widgets.painting import distances
 from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
-Part = Literal["port", "value", "body", "name", "bias", "weight", "edge"]
+Part = Literal["port", "value", "body", "name", "bias", "weight", "edge", "cell", "box"]
 _PORT_REACH = 20
 
 
 class Hit(NamedTuple):
     part: Part
     at: int
-    """The index of the node, or of the edge."""
+    """The index of the node, of the edge, or of the box."""
 
     @property
     def on_edge(self) -> bool:
         return self.part in ("weight", "edge")
 
-    @property
-    def selection(self) -> tuple[list[int], list[int]]:
-        """The nodes and the edges that a click here selects."""
+    def selection(self, scene: Scene) -> tuple[list[int], list[int]]:
+        """List the nodes and the edges that a click here selects."""
+        if self.part == "box":
+            return scene.drawing.boxes[self.at].nodes.tolist(), []
         return ([], [self.at]) if self.on_edge else ([self.at], [])
 
 
+def _gaps(scene: Scene, point: QPointF) -> Floats:
+    """Measure how far each node is from `point`. One in a box is out of reach."""
+    return np.where(scene.drawing.is_loose, np.hypot(*(scene.points - point.toTuple()).T), np.inf)
+
+
+def holding(rects: Floats, point: QPointF) -> Ints:
+    """Find which of these rectangles on the screen hold `point`."""
+    offsets = point.toTuple() - rects[:, :2]
+    return np.flatnonzero(((offsets >= 0) & (offsets < rects[:, 2:])).all(axis=1))
+
+
+def _box_hit(scene: Scene, point: QPointF) -> Hit | None:
+    for number, box in reversed(list(enumerate(scene.drawing.boxes))):
+        if not scene.rect(box.rect).adjusted(-3, -3, 3, 3).contains(point):
+            continue
+        if len(cells := holding(scene.on_screen(box.cells), point)):
+            return Hit("cell", int(box.nodes[cells[0]]))
+        if box.labels and len(rows := holding(scene.on_screen(box.panels), point)):
+            nodes = box.members[rows[0]]
+            return Hit("cell", int(nodes[scene.values[nodes].argmax()]))
+        return Hit("box", number)
+    return None
+
+
 def node_at(scene: Scene, point: QPointF, slack: float = 3.0) -> int | None:
-    gaps = np.hypot(*(scene.points - point.toTuple()).T)
+    if (hit := _box_hit(scene, point)) and hit.part == "cell":
+        return hit.at
+    gaps = _gaps(scene, point)
     inside = np.flatnonzero(gaps < scene.radii * 1.08 + slack)
     return int(inside[gaps[inside].argmin()]) if len(inside) else None
 
 
 def hit_at(scene: Scene, point: QPointF) -> Hit | None:
-    gaps = np.hypot(*(scene.points - point.toTuple()).T)
+    if hit := _box_hit(scene, point):
+        return hit
+    gaps = _gaps(scene, point)
     near = np.flatnonzero(gaps < 220 * scene.zoom + _PORT_REACH)
     near = near[np.argsort(gaps[near])][:6].tolist() if scene.zoom >= MAP_ZOOM else []
     for node in near:

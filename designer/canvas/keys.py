@@ -57,7 +57,8 @@ class Keys:
         session, canvas = self._session, self._canvas
         nodes, edges = session.selection.nodes, session.selection.edges
         shift = bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
-        if len(nodes) and (self._connector.active or modifiers & Qt.KeyboardModifier.ControlModifier):
+        can_move = not (self._connector.active or canvas.scene.drawing.automatic)
+        if len(nodes) and (not can_move or modifiers & Qt.KeyboardModifier.ControlModifier):
             self._select_nearest(nodes, direction, shift)
         elif len(nodes):
             spots = session.network.positions[nodes] + np.multiply(direction, GRID * (4 if shift else 1))
@@ -75,10 +76,10 @@ class Keys:
 
     def _select_nearest(self, nodes: Ints, direction: tuple[int, int], adding: bool) -> None:
         """Select the nearest node in a direction."""
-        positions = self._session.network.positions
+        positions = self._canvas.scene.drawing.positions
         offsets = positions - positions[self._latest if self._latest in nodes else nodes[0]]
         ahead, aside = offsets @ direction, abs(offsets @ direction[::-1])
-        if (ahead > 0).any():
-            self._latest = int(np.where(ahead > 0, ahead + 2 * aside, np.inf).argmin())
+        if (ahead > 1e-6).any():
+            self._latest = int(np.where(ahead > 1e-6, ahead + 2 * aside, np.inf).argmin())
             self._session.selection.set(np.union1d(nodes, [self._latest]) if adding else [self._latest])
             self._canvas.reveal([self._latest])

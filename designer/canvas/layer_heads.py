@@ -10,6 +10,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ...core.arrays import Floats, Ints
+from ...core.geometry.drawing import centres
+from ...core.geometry.layer_boxes import shape_text
 from ...core.network import layer_edits
 from ..widgets.basics import live_menu
 from ..widgets.painting import around, draw_pill, draw_text, elided, text_width
@@ -44,11 +46,11 @@ def spread(wanted: Floats, width: float) -> Floats:
         slack = wanted - steps  # the heads are clear of one another when this never falls
         rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
         return np.clip(rising, low, high - steps[-1]) + steps
-    centres = np.full(len(wanted), np.nan)
+    places = np.full(len(wanted), np.nan)
     for layer, x in enumerate(wanted.tolist()):
         if low <= x <= high:
-            centres[layer], low = x, x + _PITCH
-    return centres
+            places[layer], low = x, x + _PITCH
+    return places
 
 
 class LayerHeads(QWidget):
@@ -84,7 +86,8 @@ class LayerHeads(QWidget):
         """Whether the strip is always there, so that the drawing must leave room for it."""
         structure = self._session.network.structure
         small = structure.has_ties or len(structure.hidden) <= _MAX_PLAIN_NEURONS
-        return self.has_layers and (self.in_use or not (small and self._session.live.uses_truth_table))
+        in_use = self.in_use or self._session.folds.drawing.automatic
+        return self.has_layers and (in_use or not (small and self._session.live.uses_truth_table))
 
     def edit(self, edit: LayerEdit, layer: int) -> None:
         self.in_use = True
@@ -112,13 +115,16 @@ class LayerHeads(QWidget):
         """Put each head above its layer."""
         canvas, network = self._canvas, self._session.network
         self.setVisible(self.stays or (self._peeking and self.has_layers))
-        key = network.structure, network.positions.tobytes(), canvas.camera, canvas.width(), theme.colors
+        drawing = self._session.folds.drawing
+        key = drawing, canvas.camera, canvas.width(), theme.colors
         if self.isHidden() or key == self._laid_out:
             return
         self._laid_out, layers = key, network.structure.layers
         # A head holds still under the pointer, so that a second click finds the same button.
         if self._pointer is None or len(layers) != len(self._centres):
-            middles = np.array([network.positions[layer, 0].mean() for layer in layers])
+            middles = np.array([drawing.positions[layer, 0].mean() for layer in layers])
+            for box in drawing.boxes if drawing.automatic else ():
+                middles[int(box.key)] = centres(box.rect)[0]
             self._centres = spread(middles * canvas.camera.zoom + canvas.camera.x, canvas.width())
         shown = np.flatnonzero(np.isfinite(self._centres)).tolist()
         self.parts = [part for layer in shown for part in self._head(layers, layer)]
@@ -131,7 +137,10 @@ class LayerHeads(QWidget):
         def add(name: str, rect: QRectF, text: str, hint: str = "", edit: LayerEdit | None = None) -> None:
             parts.append(HeadPart(name, layer, rect, text, hint, edit and partial(self.edit, edit, layer)))
 
-        if layer == 0 and (features := self._session.commands.get("features")):
+        if layer == 0 and (picture := self._session.network.structure.input_picture) is not None:
+            add("title", around(x, _TOP_ROW, 0, 0), "Picture" if picture.shape[1] > 1 else "Row")
+            add("shape", around(x, _BOTTOM_ROW, 0, 0), shape_text(picture))
+        elif layer == 0 and (features := self._session.commands.get("features")):
             hint = "Choose what the first layer reads: the inputs, and formulas of them."
             parts.append(
                 HeadPart("features", 0, around(x, _TOP_ROW, 84, 24), "Features ▾", hint, features.trigger)
@@ -201,5 +210,6 @@ class LayerHeads(QWidget):
                     "size": (TEXT_SIZE, colors.ink),
                     "features": (TEXT_SIZE, colors.ink),
                     "activation": (TEXT_SIZE - 1, colors.muted),
+                    "shape": (TEXT_SIZE - 1, colors.muted),
                 }.get(part.name, (TEXT_SIZE, colors.muted))
                 draw_text(painter, part.rect, part.text, size, color, bold=part.name == "size")

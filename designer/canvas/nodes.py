@@ -14,23 +14,19 @@ from ..widgets.sprites import draw_sprite
 from ..widgets.theme import pen, theme, tint
 from .camera import SIDE_NAME
 from .edges import paint_number
-from .scene import MAP_ZOOM, MAX_DETAILED, PORT, TEXT_ZOOM, Scene
+from .scene import PORT, TEXT_ZOOM, Scene
 
 DrawMap = Callable[[QPainter, int, QRectF], None]
 
 _MAX_SHAPES = 400
 
 
-def shows_maps(scene: Scene) -> bool:
-    return scene.zoom >= MAP_ZOOM and (scene.figure or len(scene.visible_nodes) <= MAX_DETAILED)
-
-
 def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
-    if not shows_maps(scene) and not scene.figure and len(scene.visible_nodes) > _MAX_SHAPES:
+    if not scene.shows_maps and not scene.figure and len(scene.visible_nodes) > _MAX_SHAPES:
         _paint_dots(painter, scene)
         return
     selected, lit = set(scene.selected_nodes.tolist()), set(scene.lit_nodes.tolist())
-    colors, nodes, detailed = theme.colors, scene.visible_nodes.tolist(), shows_maps(scene)
+    colors, nodes, detailed = theme.colors, scene.visible_nodes.tolist(), scene.shows_maps
     port = max(PORT * scene.zoom, 2) if detailed and not scene.figure else 0
     for index in nodes:
         kind, body = scene.network.nodes[index].kind, scene.body(index)
@@ -139,7 +135,7 @@ def _paint_dots(painter: QPainter, scene: Scene) -> None:
         (scene.visible_nodes, colors.ink, 0),
         (scene.selected_nodes, colors.accent, 1),
     ):
-        half = max(40 * scene.zoom, 1.5) + grow
+        half, nodes = max(40 * scene.zoom, 1.5) + grow, nodes[scene.drawing.is_loose[nodes]]
         spots = np.unique(np.round(scene.points[nodes] / 2) @ (2, 2j))
         painter.setPen(pen(color, 2 * half))
         draw_lines(painter, np.array([spots.real - half, spots.imag, spots.real + half, spots.imag], float).T)

@@ -21,7 +21,7 @@ def _draw_dots(painter: QPainter, row: QRectF, step: float, start: float) -> Non
 
 def paint_grid(painter: QPainter, scene: Scene) -> None:
     painter.fillRect(QRectF(0, 0, scene.width, scene.height), QColor(theme.colors.paper))
-    if scene.zoom >= TEXT_ZOOM:
+    if scene.zoom >= TEXT_ZOOM and not scene.drawing.automatic:
         step = GRID * scene.zoom * (2 if scene.zoom > 0.5 else 4)
         style, ratio = (step, scene.camera.x % step), painter.device().devicePixelRatioF()
         dots = sprite(_draw_dots, scene.width, 2, 0, style, theme.colors, ratio)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
@@ -46,7 +47,7 @@ class Pointer:
             return Drag(canvas, point, None if adding else self._connector.finish)
         if hit is None:
             return RubberBand(canvas, point, adding)
-        chosen = hit.selection
+        chosen = hit.selection(canvas.scene)
         if adding:
             selection.toggle(*chosen)
             return Drag(canvas, point)
@@ -59,27 +60,39 @@ class Pointer:
 
         def clicked() -> None:
             selection.set(*chosen)
-            if hit.part == "value":
+            if hit.part in ("value", "cell"):
                 flip_inputs(self._session, [hit.at])
 
-        return MoveNodes(canvas, point, hit.at, clicked)
+        if canvas.scene.drawing.automatic or not chosen[0]:
+            return Pan(canvas, point, clicked)
+        return MoveNodes(canvas, point, chosen[0][0], clicked)
 
     def _ensure_selected(self, hit: Hit) -> None:
-        selection = self._session.selection
-        if hit.at not in (selection.edges if hit.on_edge else selection.nodes):
-            selection.set(*hit.selection)
+        selection, (nodes, edges) = self._session.selection, hit.selection(self._canvas.scene)
+        if not np.isin(edges or nodes, selection.edges if edges else selection.nodes).all():
+            selection.set(nodes, edges)
 
     def _show_menu(self, hit: Hit | None, point: QPointF) -> None:
         self._ensure_selected(hit) if hit else self._session.selection.set()
         self._open_menu(self._canvas.mapToGlobal(point.toPoint()))
 
     def double_click(self, hit: Hit) -> None:
-        self._session.selection.set(*hit.selection)
+        scene = self._canvas.scene
+        if hit.part in ("cell", "box"):
+            box = scene.drawing.boxes[hit.at if hit.part == "box" else scene.drawing.box_of[hit.at]]
+            self._session.folds.toggle(box.key)
+            return
+        self._session.selection.set(*hit.selection(scene))
         settable = hit.part == "value" and self._session.network.nodes[hit.at].kind in ("input", "bias")
         if hit.on_edge or hit.part == "bias" or settable:
             self._editor.edit_number()
         else:
             self._editor.edit_name(hit.at)
+
+    def fold_nearest(self, point: QPointF) -> None:
+        """Fold the layer that is nearest to `point`, if it is unfolded."""
+        layers, across = self._session.network.structure.layers, self._canvas.scene.points[:, 0]
+        self._session.folds.fold([int(np.argmin([abs(across[n] - point.x()).min() for n in layers]))], True)
 
     def hint(self, hit: Hit | None) -> str:
         network = self._session.network
@@ -89,6 +102,8 @@ class Pointer:
             source, target = map(quoted, network.names([network.sources[hit.at], network.targets[hit.at]]))
             weight = short(float(network.weights[hit.at]), 6)
             return f"{source} to {target}, weight {weight}. Drag sideways to change it, or click and type."
+        if hit.part == "box":
+            return "Click to select all that is in this box. Double-click to unfold it."
         node = network.nodes[hit.at]
         if hit.part == "port":
             return "Drag to another node to connect, or to empty space for a new neuron."
@@ -102,4 +117,10 @@ class Pointer:
             value = f"{quoted(node.formula)}, which is {value}"
         if gate := gate_text(self._session, hit.at):
             value += f". As a gate: {gate}"
+        if hit.part == "cell":
+            return (
+                f"{quoted(node.name)} is {value}. Click to inspect it, or double-click to unfold its layer."
+            )
+        if self._canvas.scene.drawing.automatic:
+            return f"{quoted(node.name)} is {value}. Double-click beside its layer to fold that."
         return f"{quoted(node.name)} is {value}. Drag to move it, or double-click to rename it."

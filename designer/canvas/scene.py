@@ -1,14 +1,16 @@
 """Where everything is on the screen for one frame. Painting and hit tests both read it."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from ...core.arrays import Bools, Floats, Ints, indices
+from ...core.geometry.drawing import Drawing, NodeBox
 from ...core.network import Network
 from ...core.network.layout import RADIUS
+from ...core.network.structure import Structure
 from ...core.text import short
 from ..widgets.painting import around, elided, text_width
 from ..widgets.theme import theme
@@ -32,11 +34,19 @@ _MAX_LABELS, _MAX_CLOSE_LABELS = 60, 130
 """The most edges whose weights are all printed. With more, only the selection's are."""
 _MAX_EDGES_WITH_NUMBERS = 10
 """Under the layer heads, a network with more shows its maps alone, until it is seen from close up."""
+_MAX_EDGES_TO_FOLLOW = 48
+"""With more, pointing at a node hides the other nodes' edges."""
+
+
+@lru_cache(maxsize=2)
+def _edges_of(structure: Structure, node: int) -> Ints:
+    return np.flatnonzero((structure.sources == node) | (structure.targets == node))
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
     network: Network
+    drawing: Drawing
     camera: Camera
     width: float
     height: float
@@ -56,6 +66,8 @@ class Scene:
     cacheable: bool = False
     """Whether most weights will be the same in the next frame."""
     dropped_nodes: Ints = field(default_factory=lambda: indices([]))
+    winners: Ints = field(default_factory=lambda: indices([]))
+    """The outputs that are the answer at the probe."""
 
     @property
     def zoom(self) -> float:
@@ -89,7 +101,7 @@ class Scene:
 
     @cached_property
     def points(self) -> Floats:
-        return self.camera.to_screen(self.network.positions)
+        return self.camera.to_screen(self.drawing.positions)
 
     @cached_property
     def radii(self) -> Floats:
@@ -97,20 +109,73 @@ class Scene:
         radii = np.full(structure.size, RADII["hidden"])
         radii[structure.input_layer], radii[structure.outputs] = RADII["input"], RADII["output"]
         radii[structure.bias_nodes] = RADII["bias"]
+        if self.drawing.boxes:
+            radii = np.where(self.drawing.is_loose, radii, self.drawing.cells[:, 2:].min(axis=1) / 2)
         return np.maximum(radii * self.zoom, 2.5)
+
+    # Boxes. Their rectangles are arrays of a left, a top, a width and a height.
+
+    def on_screen(self, rects: Floats) -> Floats:
+        return rects * self.zoom + (self.camera.x, self.camera.y, 0, 0)
+
+    def rect(self, rect: Floats) -> QRectF:
+        return QRectF(*self.on_screen(rect).tolist())
+
+    def in_view(self, rects: Floats) -> Bools:
+        """Tell which of these rectangles on the screen can be seen."""
+        starts = rects[..., :2]
+        return ((starts < (self.width, self.height)) & (starts + rects[..., 2:] > 0)).all(axis=-1)
+
+    @cached_property
+    def cells(self) -> Floats:
+        """Per node, its cell on the screen."""
+        return self.on_screen(self.drawing.cells)
+
+    @cached_property
+    def visible_boxes(self) -> list[NodeBox]:
+        return [box for box in self.drawing.boxes if self.in_view(self.on_screen(box.rect))]
+
+    @property
+    def box_zoom(self) -> float:
+        """How much larger than on a laptop's canvas the boxes are."""
+        return self.zoom * self.drawing.unit
+
+    @cached_property
+    def box_text(self) -> int:
+        """The height in pixels of the text in boxes, where there is room for it."""
+        return round(min(max(13 * self.box_zoom, 11), 20) * theme.scale**0.5)
+
+    # Nodes outside the boxes, and edges outside the bands
 
     @cached_property
     def visible_nodes(self) -> Ints:
         x, y = self.points.T
         room = 160 * self.zoom + 4
-        return np.flatnonzero((x > -room) & (x < self.width + room) & (y > -room) & (y < self.height + room))
+        near = (x > -room) & (x < self.width + room) & (y > -room) & (y < self.height + room)
+        return np.flatnonzero(near & self.drawing.is_loose)
+
+    @cached_property
+    def mapped_nodes(self) -> Ints:
+        """The nodes in view that show a map of what they compute."""
+        loose = self.visible_nodes if self.shows_maps else indices([])
+        return np.concatenate([loose, *(box.nodes for box in self.visible_boxes if box.kind == "regions")])
+
+    @property
+    def shows_maps(self) -> bool:
+        return self.zoom >= MAP_ZOOM and (self.figure or len(self.visible_nodes) <= MAX_DETAILED)
 
     @cached_property
     def edge_in_view(self) -> Bools:
-        """Per edge: its ends are not both beyond one side of the view."""
+        """Per edge: it is in no band, and its ends are not both beyond one side of the view."""
         x, y = self.points.T
         beyond = np.packbits([x < 0, x > self.width, y < 0, y > self.height], axis=0)[0]
-        return beyond[self.network.sources] & beyond[self.network.targets] == 0
+        edges, sources, targets = self.drawing.lines
+        in_view = beyond[sources] & beyond[targets] == 0
+        if len(edges) == len(self.network.weights):
+            return in_view
+        found = np.zeros(len(self.network.weights), bool)
+        found[edges] = in_view
+        return found
 
     @cached_property
     def visible_edges(self) -> Ints:
@@ -119,11 +184,23 @@ class Scene:
     @cached_property
     def focus_edges(self) -> Ints:
         """The edges in view that are selected or lit, or touch a node that is."""
+        if not len(self.visible_edges):
+            return self.visible_edges
         marked = np.zeros(len(self.points), bool)
         marked[self.selected_nodes] = marked[self.lit_nodes] = True
         focus = marked[self.network.sources] | marked[self.network.targets]
         focus[self.selected_edges] = focus[self.lit_edges] = True
         return np.flatnonzero(focus & self.edge_in_view)
+
+    @cached_property
+    def pointed_edges(self) -> Ints | None:
+        """The edges of the node that is pointed at, if they are drawn alone."""
+        node = self.hovered_node
+        if node is None or (
+            self.drawing.is_loose[node] and len(self.network.weights) <= _MAX_EDGES_TO_FOLLOW
+        ):
+            return None
+        return _edges_of(self.network.structure, node)
 
     def centre_lines(self, edges: Ints) -> Floats:
         """Return the lines from centre to centre, of shape (edges, 4)."""
@@ -144,11 +221,11 @@ class Scene:
         return starts + directions * leave[:, None], ends - directions * meet[:, None], directions
 
     @cached_property
-    def _bodies(self) -> list[list[float]]:
-        return np.column_stack([self.points, self.radii]).tolist()
+    def _bodies(self) -> Floats:
+        return np.column_stack([self.points, self.radii])
 
     def body(self, node: int) -> QRectF:
-        x, y, half = self._bodies[node]
+        x, y, half = self._bodies[node].tolist()
         return QRectF(x - half, y - half, 2 * half, 2 * half)
 
     def port(self, node: int) -> tuple[float, float]:
@@ -221,7 +298,9 @@ class Scene:
     def weight_labels(self) -> dict[int, tuple[str, QRectF]]:
         """Edge → its weight's text and place: all that fit, and any that is selected, lit or pointed at."""
         most = _MAX_CLOSE_LABELS if self.zoom >= _CLOSE_ZOOM and not self.figure else _MAX_LABELS
-        choices = [] if self.is_overview else [np.arange(len(self.network.weights)), self.visible_edges]
+        choices = [] if self.is_overview else [self.drawing.lines[0], self.visible_edges]
+        if self.pointed_edges is not None:
+            choices = [self.pointed_edges[self.edge_in_view[self.pointed_edges]]]
         few = (edges for edges in [*choices, self.focus_edges] if len(edges) <= most and self.shows_weights)
         labels = self._labels(next(few, indices([])))
         selected = self.selected_edges.tolist() if len(self.selected_edges) <= 8 else []

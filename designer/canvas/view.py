@@ -18,7 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
-from ...core.network import Kind, Network, layer_edits
+from ...core.geometry.drawing import Drawing
+from ...core.network import Kind, layer_edits
 from ...core.network.layout import RADIUS, default_spot, free_spot
 from ..document.changes import Change
 from ..document.session import Session
@@ -27,6 +28,7 @@ from ..widgets.painting import set_style
 from ..widgets.theme import pen, theme
 from . import overlays
 from .backdrop import Backdrop
+from .boxes import paint_boxes
 from .dropout import cross_out_dropped, fade_dropped_edges
 from .edge_layer import EdgeLayer
 from .edges import paint_weights
@@ -37,7 +39,7 @@ from .hits import Hit, hit_at
 from .keys import Keys
 from .layer_heads import HEIGHT, LayerHeads
 from .maps import NodeMaps
-from .nodes import paint_nodes, shows_maps
+from .nodes import paint_nodes
 from .pointer import CURSORS, Pointer
 from .viewport import Viewport
 from .wiring import Connector
@@ -62,7 +64,7 @@ class Canvas(Viewport):
         self._keys = Keys(self, self.editor, self.connector)
         self._pointer = Pointer(self, self.connector, self.menu_wanted.emit)
         self.heads = LayerHeads(self)
-        self._drawn = session.network
+        self._drawn = session.folds.drawing
         self.edge_layer, self._backdrop, self._maps = EdgeLayer(self), Backdrop(), NodeMaps()
         self._hover: Hit | None = None
         self._hint = ""
@@ -92,8 +94,12 @@ class Canvas(Viewport):
         if Change.OPENED in change:
             self._pointed, self.heads.in_use = None, False
         old_top, self._top = self._top, HEIGHT * self.heads.stays
-        old, self._drawn = self._drawn, self.session.network
-        refit = Change.LOOK in change or self._top != old_top
+        old, self._drawn = self._drawn, self.session.folds.drawing
+        refolded = [box.key for box in old.boxes] != [box.key for box in self._drawn.boxes]
+        if refolded:
+            self._hover_on(None)
+            self._fitted |= old.automatic or self._drawn.automatic
+        refit = refolded or Change.LOOK in change or self._top != old_top
         refit = refit or (Change.STRUCTURE in change and self._is_rearranged(old))
         if Change.OPENED in change or (refit and self._fitted):
             self.fit()
@@ -102,9 +108,9 @@ class Canvas(Viewport):
         if self._hover and change & (Change.VALUES | Change.PROBE | Change.HISTORY):
             self._update_hint()
 
-    def _is_rearranged(self, old: Network) -> bool:
+    def _is_rearranged(self, old: Drawing) -> bool:
         """Tell whether an edit has moved the nodes that were there, or put one out of view."""
-        new = self.session.network
+        new = self._drawn
         _, before, after = np.intersect1d(old.structure.ids, new.structure.ids, return_indices=True)
         points = self.camera.to_screen(new.positions)
         in_view = ((points > (0, self._top)) & (points < (self.width(), self.height()))).all()
@@ -114,9 +120,9 @@ class Canvas(Viewport):
         super().redraw()
         self.heads.lay_out()
         began, live = time.perf_counter(), self.session.live
-        if self.isVisible() and shows_maps(scene := self.scene):
+        if self.isVisible() and len((scene := self.scene).mapped_nodes):
             pixels, rough = 2 * RADIUS * scene.zoom * self.devicePixelRatioF(), self.session.document.moving
-            self._maps.prepare(scene.network, live.plane, live.shading, scene.visible_nodes, pixels, rough)
+            self._maps.prepare(scene.network, live.plane, live.shading, scene.mapped_nodes, pixels, rough)
         self._map_seconds = time.perf_counter() - began
 
     # Adding nodes
@@ -176,6 +182,8 @@ class Canvas(Viewport):
             self.mousePressEvent(event)
         elif hit := hit_at(self.scene, event.position()):
             self._pointer.double_click(hit)
+        elif self.scene.drawing.automatic:
+            self._pointer.fold_nearest(event.position())
         else:
             self.add("hidden", event.position())
 
@@ -190,12 +198,11 @@ class Canvas(Viewport):
             self._hover = hit
             self.setCursor(CURSORS.get(hit.part if hit else "", Qt.CursorShape.ArrowCursor))
             self._update_hint()
-            on_node = hit and hit.part in ("body", "value")
+            on_node = hit and hit.part in ("body", "value", "cell")
             self.session.node_pointed.emit(self.session.network.nodes[hit.at].id if hit and on_node else None)
             self.hovered_edge = hit.at if hit and hit.on_edge else None
-            self.hovered_node = hit.at if hit and not hit.on_edge else None
-            if (scene := self._scene) and (scene.is_overview or scene.hovered_edge != self.hovered_edge):
-                self.redraw()
+            self.hovered_node = hit.at if hit and not hit.on_edge and hit.part != "box" else None
+            self.redraw()
 
     def _update_hint(self) -> None:
         """Explain what is under the pointer. A hint quotes numbers, so there is none while they move."""
@@ -247,6 +254,7 @@ class Canvas(Viewport):
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
             fade_dropped_edges(painter, scene)
+            paint_boxes(painter, scene, self._maps.draw)
             paint_nodes(painter, scene, self._maps.draw)
             cross_out_dropped(painter, scene)
             paint_weights(painter, scene)

@@ -5,13 +5,21 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QResizeEvent
 
-from ...core.arrays import indices
+from ...core.arrays import Ints, indices
 from ...core.network.layout import RADIUS, snapped
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.theme import theme
 from .camera import Camera, fitting_camera
 from .scene import Scene
+
+
+def winners(session: Session) -> Ints:
+    """Find the outputs that a box marks as the answer at the probe."""
+    outputs, live = session.network.outputs, session.live
+    if not session.folds.drawing.boxes:
+        return indices([])
+    return outputs[live.reading.on(live.values[None, outputs])[0] & live.reading.yes_or_no]
 
 
 class Viewport(View):
@@ -38,6 +46,7 @@ class Viewport(View):
             structure, (ids, keys) = session.network.structure, session.spotlight
             self._scene = Scene(
                 session.network,
+                session.folds.drawing,
                 self.camera,
                 self.width(),
                 self.height(),
@@ -52,6 +61,7 @@ class Viewport(View):
                 has_heads=self._top > 0,
                 cacheable=session.document.moving and not session.document.streaming,
                 dropped_nodes=np.flatnonzero(np.isin(structure.ids, session.dropped)),
+                winners=winners(session),
             )
         return self._scene
 
@@ -66,8 +76,8 @@ class Viewport(View):
 
     def fit(self) -> None:
         """Show the whole network, and keep doing so through resizes until the user moves the camera."""
-        positions = self.session.network.positions
-        self.set_camera(fitting_camera(positions, self.width(), self.height(), theme.scale**2, self._top))
+        drawing = self.session.folds.drawing
+        self.set_camera(fitting_camera(drawing, self.width(), self.height(), theme.scale**2, self._top))
         self._fitted = True
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
@@ -81,7 +91,7 @@ class Viewport(View):
         points = self.scene.points[indices(nodes)]
         if not len(points):
             return
-        room = (RADIUS + 36) * self.camera.zoom
+        room = (RADIUS + 36) * self.camera.zoom * self.scene.drawing.is_loose[indices(nodes)].any()
         short_of = room - points.min(axis=0) + (0, self._top)
         past = points.max(axis=0) + room - (self.width(), self.height())
         if (short_of + past > 0).any():

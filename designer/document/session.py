@@ -16,6 +16,7 @@ from ..tasks.jobs import Jobs
 from .changes import Change
 from .document import Document
 from .file_identity import FileIdentity
+from .folds import Folds
 from .gesture import Gesture
 from .line_answer import LineAnswer
 from .live import Live
@@ -75,6 +76,7 @@ class Session(QObject):
         self.document = Document(self)
         self.selection = Selection(self.document)
         self.live = Live(self.document)
+        self.folds = Folds(self.document)
         self.jobs = Jobs(self, self.user.open_popups)
         self.document.changed.connect(self._follow)
         self.file_identity = FileIdentity(self.document)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtWidgets import QMenu
 
 from ...core.formulas.activations import ACTIVATIONS
+from ...core.geometry.folding import can_fold
 from ...core.network import Kind, Network, bias_forms, edits, layer_edits, layout
 from ..canvas.layer_actions import LayerEdit
 from ..commands.command import Command, CommandContext, Entry, Submenu, has_network
@@ -143,6 +144,13 @@ ENTRIES: list[Entry] = [
             ),
             _layer_command("insert_layer", "&Insert a layer", layer_edits.insert_layer, "Y"),
             _layer_command("remove_layer", "Remove the &layer", layer_edits.remove_layer, "Shift+Y"),
+            _on_canvas(
+                "fold_layer",
+                "&Fold or unfold the layer",
+                "F",
+                lambda context: context.session.folds.toggle(_current_layer(context)),
+                lambda context: can_fold(context.session.network),
+            ),
             Command(
                 "layer_activation",
                 "Acti&vation of the layer…",

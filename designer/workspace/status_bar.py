@@ -12,7 +12,7 @@ from ..widgets.basics import RIGHT, ElidedLabel, holding, label, link, named, ro
 
 
 class StatusBar(View):
-    watches = Change.STRUCTURE | Change.SELECTION
+    watches = Change.STRUCTURE | Change.SELECTION | Change.LAYOUT
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -51,6 +51,8 @@ class StatusBar(View):
             return "Type a weight, or nudge it with the arrow keys. Tab goes to the next edge."
         if not len(network.weights):
             return "Drag from a node's dot to another node to connect them, or select a node and press C."
+        if self.session.folds.layers:
+            return "Point at a neuron to see its edges. Double-click a layer to unfold it."
         return "Drag a weight sideways to change it. Click a row or the plot to try another input."
 
     def _show_job(self) -> None:

@@ -1,0 +1,159 @@
+"""How a network is drawn: where each node stands, which nodes share a box, and which edges share a band."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, indices
+from ..network.layout import RADIUS
+from ..network.structure import Structure
+
+_DETOUR = 22.0
+
+
+def centres(rects: Floats) -> Floats:
+    return rects[..., :2] + rects[..., 2:] / 2
+
+
+@dataclass(frozen=True, eq=False)
+class NodeBox:
+    """Nodes that are drawn as one thing. A rectangle is its left, top, width and height."""
+
+    kind: str
+    """Chooses how it is painted."""
+    key: int | str
+    """What a double-click on it opens: a layer's number, or any other name."""
+    rect: Floats
+    nodes: Ints
+    cells: Floats
+    """The rectangle of each of `nodes`. One of no size is not shown."""
+    title: str = ""
+    ports: Ints = field(default_factory=lambda: indices([]))
+    """Those of `nodes` whose edges to the outside stay lines. The other nodes' edges join bands."""
+    panels: Floats = field(default_factory=lambda: np.empty((0, 4)))
+    """Rectangles that hold several cells, such as a picture or a named row."""
+    members: tuple[Ints, ...] = ()
+    """The nodes of each panel, in the shape that they have there."""
+    labels: tuple[str, ...] = ()
+    """The name of each panel, if they have names."""
+
+    def placed(self, x: float, y: float, scale: float = 1.0) -> "NodeBox":
+        """Scale the box about the origin, and then move it by (x, y)."""
+        rect, cells, panels = (each * scale + (x, y, 0, 0) for each in (self.rect, self.cells, self.panels))
+        return replace(self, rect=rect, cells=cells, panels=panels)
+
+
+class EdgeBand(NamedTuple):
+    """All the edges from one box or column of nodes to another."""
+
+    start: Floats
+    end: Floats
+    """The rectangles that it joins."""
+    label: str
+    skips: bool
+    """Whether it must go round a box that stands between its ends."""
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """It holds no weight, so one drawing serves a whole run. Without boxes, it is the network as placed."""
+
+    structure: Structure
+    places: Floats
+    """Shape (nodes, 2). A node in a box stands in its cell instead."""
+    boxes: tuple[NodeBox, ...] = ()
+    """No node is in two of them. A box without nodes is only a frame."""
+    columns: tuple[Ints, ...] = ()
+    """Nodes outside the boxes that share the end of a band. Any other node is an end by itself."""
+    automatic: bool = False
+    """Whether the places ignore the nodes' own positions, so that moving a node would show nothing."""
+    unit: float = 1.0
+    """The length in the drawing that is about one pixel when all of it is in view."""
+
+    @cached_property
+    def positions(self) -> Floats:
+        positions = self.places.copy() if self.boxes else self.places
+        for box in self.boxes:
+            positions[box.nodes] = centres(box.cells)
+        return positions
+
+    @cached_property
+    def box_of(self) -> Ints:
+        """Per node: the place of its box among `boxes`, or −1."""
+        box_of = np.full(self.structure.size, -1)
+        for number, box in enumerate(self.boxes):
+            box_of[box.nodes] = number
+        return box_of
+
+    @cached_property
+    def cells(self) -> Floats:
+        """Per node: its cell, or else the square around it."""
+        cells = np.hstack([self.places - RADIUS, np.full_like(self.places, 2 * RADIUS)])
+        for box in self.boxes:
+            cells[box.nodes] = box.cells
+        return cells
+
+    @cached_property
+    def is_loose(self) -> Bools:
+        """Per node: it is in no box."""
+        return self.box_of < 0
+
+    @cached_property
+    def _takes_lines(self) -> Bools:
+        found = self.is_loose.copy()
+        for box in self.boxes:
+            found[box.ports] = True
+        return found
+
+    @cached_property
+    def lines(self) -> tuple[Ints, Ints, Ints]:
+        """The edges that are drawn one by one, with their sources and their targets."""
+        sources, targets = self.structure.sources, self.structure.targets
+        if not self.boxes:
+            return np.arange(len(sources)), sources, targets
+        edges = np.flatnonzero(self._takes_lines[sources] & self._takes_lines[targets])
+        first, second = self.box_of[sources[edges]], self.box_of[targets[edges]]
+        edges = edges[(first < 0) | (first != second)]
+        return edges, sources[edges], targets[edges]
+
+    def is_banded(self, edges: Ints) -> Bools:
+        """Tell which of `edges` have an end that a box hides."""
+        ends = self.structure.sources[edges], self.structure.targets[edges]
+        return ~(self._takes_lines[ends[0]] & self._takes_lines[ends[1]])
+
+    @cached_property
+    def extent(self) -> Floats:
+        """The rectangle around all the boxes, with room below for the bands that skip some."""
+        detour = _DETOUR * self.unit * any(band.skips for band in self.bands)
+        return bounds(np.array([box.rect for box in self.boxes])) + np.array([0, 0, 0, detour])
+
+    @cached_property
+    def bands(self) -> list[EdgeBand]:
+        if not self.boxes:
+            return []
+        groups = [*(box.nodes for box in self.boxes), *self.columns]
+        rects = [*(box.rect for box in self.boxes), *(bounds(self.cells[nodes]) for nodes in self.columns)]
+        rects = np.vstack([self.cells, *rects])
+        ends = np.arange(self.structure.size)
+        for number, nodes in enumerate(groups, self.structure.size):
+            ends[nodes] = number
+        sizes = np.bincount(ends, minlength=len(rects)).tolist()
+        pairs = ends[self.structure.sources] * len(rects) + ends[self.structure.targets]
+        pairs, counts = np.unique(np.delete(pairs, self.lines[0]), return_counts=True)
+        middles, bands = np.array([centres(box.rect)[0] for box in self.boxes if len(box.nodes)]), []
+        for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
+            first, second = divmod(pair, len(rects))
+            if first != second:
+                start, end, full = rects[first], rects[second], count == sizes[first] * sizes[second]
+                label = f"{sizes[first]} × {sizes[second]}" if full else f"{count:,}"
+                skips = bool(((middles > start[0] + start[2]) & (middles < end[0])).any())
+                bands.append(EdgeBand(start, end, label, skips))
+        return bands
+
+
+def bounds(rects: Floats) -> Floats:
+    """Find the smallest rectangle that holds all of `rects`."""
+    low, high = rects[:, :2].min(axis=0), (rects[:, :2] + rects[:, 2:]).max(axis=0)
+    return np.concatenate([low, high - low])

@@ -1,0 +1,82 @@
+"""Folding layers into boxes: which networks need it, and where the boxes and the other nodes then stand."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from ..arrays import Floats, Ints, grouped
+from ..network import Network
+from ..network.layout import COLUMN, RADIUS, ROW
+from .drawing import Drawing, NodeBox
+from .layer_boxes import HEIGHT, layer_box
+
+WIDE = 8
+"""A layer with more nodes than this is hard to follow node by node."""
+_VERY_WIDE, _MANY_EDGES = 16, 400
+_MAX_LAYERS = 40
+"""More boxes than this would each be too small to show anything."""
+_WIDTH = 724.0
+_MIN_UNIT = 2.0
+_MIN_BOX, _MAX_BOX = 64.0, 240.0
+_MIN_GAP, _MAX_GAP = 26.0, 150.0
+
+
+def can_fold(network: Network) -> bool:
+    layers = network.structure.layers
+    return len(layers) <= _MAX_LAYERS and all(map(len, layers)) and len(network.weights) > 0
+
+
+def opens_folded(network: Network) -> bool:
+    """Tell whether a network is too large to be understood node by node."""
+    widest = max(map(len, network.structure.layers))
+    crowded = len(network.weights) > _MANY_EDGES or network.structure.input_picture is not None
+    return can_fold(network) and widest > (WIDE if crowded else _VERY_WIDE)
+
+
+def first_drawing(network: Network) -> Drawing:
+    """Draw a network as it opens: with every layer folded if it is large."""
+    return fold_layers(network, range(len(network.structure.layers) * opens_folded(network)))
+
+
+def fold_layers(network: Network, folded: Collection[int]) -> Drawing:
+    """Draw the `folded` layers as boxes and the others as columns, from left to right."""
+    structure = network.structure
+    if not folded:
+        return Drawing(structure, network.positions)
+    layers, boxes = structure.layers, _shape_boxes(network, folded)
+    columns = [nodes for layer, nodes in enumerate(layers) if layer not in boxes]
+    # The boxes grow with the tallest column, so that they keep their size on the screen.
+    unit = max(_MIN_UNIT, max(map(len, columns), default=0) * ROW / HEIGHT)
+    widths = np.array([boxes[n].rect[2] if n in boxes else 4 * RADIUS / unit for n in range(len(layers))])
+    least = max(_MIN_GAP, COLUMN / 2 / unit * bool(columns))
+    gap = max(min((_WIDTH - widths.sum()) / (len(layers) - 1), _MAX_GAP * (1 + bool(columns))), least)
+    lefts = (np.cumsum(widths + gap) - widths - gap) * unit
+    places = np.zeros((structure.size, 2))
+    for layer, nodes in enumerate(layers):
+        places[nodes, 0] = lefts[layer] + widths[layer] * unit / 2
+        places[nodes, 1] = (np.arange(len(nodes)) - (len(nodes) - 1) / 2) * ROW
+    columns += _place_bias_nodes(network, places, lefts - gap * unit / 2, HEIGHT * unit / 2 + ROW / 2)
+    placed = (box.placed(lefts[layer], -box.rect[3] * unit / 2, unit) for layer, box in boxes.items())
+    return Drawing(structure, places, tuple(placed), tuple(columns), automatic=True, unit=unit)
+
+
+def _shape_boxes(network: Network, folded: Collection[int]) -> dict[int, NodeBox]:
+    """Shape the first and the last box, and share the width that is left among the others."""
+    last = len(network.structure.layers) - 1
+    ends = {n: layer_box(network, n, min(800 / (last + 1), _MAX_BOX)) for n in (0, last) if n in folded}
+    left = _WIDTH - sum(box.rect[2] for box in ends.values()) - last * min(190 / last, 80)
+    width = min(max(left / max(last - 1, 1), _MIN_BOX), _MAX_BOX)
+    return {layer: ends.get(layer) or layer_box(network, layer, width) for layer in sorted(folded)}
+
+
+def _place_bias_nodes(network: Network, places: Floats, gaps: Floats, floor: float) -> list[Ints]:
+    """Stack the bias nodes under the gap before the first layer that each feeds. Return the stacks."""
+    structure = network.structure
+    if not len(structure.bias_nodes):
+        return []
+    first, edges = np.full(structure.size, len(gaps) - 1), structure.is_bias[network.sources]
+    np.minimum.at(first, network.sources[edges], structure.layer_numbers[network.targets[edges]])
+    stacks = grouped(structure.bias_nodes, first)
+    for layer, nodes in stacks.items():
+        places[nodes, 0], places[nodes, 1] = gaps[layer], floor + np.arange(len(nodes)) * ROW
+    return list(stacks.values())

@@ -1,0 +1,160 @@
+"""Painting boxes, the bands between them, and the edges of the neuron that is pointed at."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from ...core.geometry.box_values import layer_levels
+from ...core.geometry.drawing import EdgeBand, NodeBox, bounds
+from ...core.geometry.layer_boxes import output_labels
+from ..widgets.painting import around, draw_badge, draw_text, elided, polygon, set_style, text_width, write
+from ..widgets.theme import blend, pen, theme, tint
+from . import box_contents, box_rows
+from .edge_layer import strongest
+from .edges import paint_edges
+from .nodes import DrawMap
+from .scene import Scene
+
+PAINTERS: dict[str, Callable[[QPainter, Scene, NodeBox], None]] = {
+    "picture": box_contents.paint_picture,
+    "maps": box_contents.paint_maps,
+    "weights": box_contents.paint_weight_tiles,
+    "values": box_contents.paint_values,
+    "rows": box_rows.paint_rows,
+    "bars": box_rows.paint_bars,
+}
+"""What paints the inside of each kind of box."""
+
+_MAX_MARKS = 64
+_MAX_POINTED_EDGES = 200
+
+
+def _band_color(scene: Scene) -> str:
+    colors = theme.colors
+    return blend(
+        colors.paper, blend(colors.muted, colors.positive, 0.3), 0.1 if scene.pointed_edges is None else 0.04
+    )
+
+
+def paint_bands(painter: QPainter, scene: Scene) -> None:
+    bands = sorted(scene.drawing.bands, key=lambda band: not band.skips)
+    for band in bands:
+        (_paint_detour if band.skips else _paint_band)(painter, scene, band)
+
+
+def _paint_band(painter: QPainter, scene: Scene, band: EdgeBand) -> None:
+    start, end, inset = scene.rect(band.start), scene.rect(band.end), 3 * scene.box_zoom
+    left, right = start.right(), end.left()
+    corners = (left, start.top() + inset), (right, end.top() + inset)
+    corners += (right, end.bottom() - inset), (left, start.bottom() - inset)
+    set_style(painter, None, _band_color(scene))
+    painter.drawConvexPolygon(polygon(corners))
+    size = max(scene.box_text - 2, 10)
+    x, y = (left + right) / 2, (start.center().y() + end.center().y()) / 2
+    if scene.pointed_edges is not None or right - left < size:
+        return
+    if text_width(band.label, size) < right - left - 4:
+        write(painter, x, y, band.label, size, theme.colors.muted)
+    else:
+        painter.save()
+        painter.translate(x, y)
+        painter.rotate(-90)
+        write(painter, 0, 0, band.label, size, theme.colors.muted)
+        painter.restore()
+
+
+def _paint_detour(painter: QPainter, scene: Scene, band: EdgeBand) -> None:
+    """Draw a band that skips layers as a ribbon below them."""
+    start, end = scene.rect(band.start), scene.rect(band.end)
+    floor = scene.rect(scene.drawing.extent).bottom() - 8 * scene.box_zoom
+    path, first, last = QPainterPath(start.center()), start.center().x(), end.center().x()
+    bend = min(40 * scene.box_zoom, (last - first) / 2)
+    path.lineTo(first, floor - bend)
+    path.quadTo(first, floor, first + bend, floor)
+    path.lineTo(last - bend, floor)
+    path.quadTo(last, floor, last, floor - bend)
+    path.lineTo(last, end.bottom())
+    set_style(painter, pen(_band_color(scene), 14 * scene.box_zoom))
+    painter.drawPath(path)
+    write(painter, (first + last) / 2, floor, band.label, max(scene.box_text - 2, 10), theme.colors.muted)
+
+
+def paint_boxes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
+    colors = theme.colors
+    for box in scene.visible_boxes:
+        rect, rounding = scene.rect(box.rect), (2 if box.kind == "picture" else 8) * scene.box_zoom
+        if box.kind != "bars":
+            set_style(painter, None, colors.paper)
+            painter.drawRoundedRect(rect, rounding, rounding)
+        if box.kind == "regions":
+            _paint_region_tiles(painter, scene, box, draw_map)
+        else:
+            PAINTERS[box.kind](painter, scene, box)
+        if box.kind != "bars":
+            set_style(painter, pen(colors.ink, 1.1))
+            painter.drawRoundedRect(rect, rounding, rounding)
+        if not scene.has_heads:
+            write(painter, rect.center().x(), rect.top() - scene.box_text, box.title, scene.box_text)
+        if box.kind == "values":
+            _name_winner(painter, scene, box)
+    _paint_folded_edges(painter, scene)
+    _mark_cells(painter, scene)
+
+
+def _paint_region_tiles(painter: QPainter, scene: Scene, box: NodeBox, draw_map: DrawMap) -> None:
+    faces = box_contents.tile_faces(scene.on_screen(box.cells))
+    for node, face in zip(box.nodes.tolist(), faces.tolist(), strict=True):
+        draw_map(painter, node, QRectF(*face))
+        set_style(painter, pen(theme.colors.faint))
+        painter.drawEllipse(QRectF(*face))
+    box_contents.paint_value_bars(painter, faces, layer_levels(scene.network, box.nodes, scene.values))
+
+
+def _name_winner(painter: QPainter, scene: Scene, box: NodeBox) -> None:
+    """Ring the winner among outputs that are too many for a bar each, and name it below them."""
+    if len(scene.winners) != 1 or scene.winners[0] not in box.nodes:
+        return
+    winner, rect, size = scene.winners[0], scene.rect(box.rect), scene.box_text
+    set_style(painter, pen(theme.colors.ink, 2))
+    painter.drawRect(QRectF(*scene.cells[winner].tolist()))
+    name = output_labels(scene.network)[int(np.searchsorted(scene.network.outputs, winner))]
+    name = elided(f"✓ {name}", size, int(rect.width()) + 40, True)
+    draw_text(
+        painter, around(rect.center().x(), rect.bottom() + size, 0, 0), name, size, theme.colors.ink, True
+    )
+
+
+def _paint_folded_edges(painter: QPainter, scene: Scene) -> None:
+    """Draw the edges that come out of their bands: the pointed neuron's, or else those selected or lit."""
+    edges = scene.pointed_edges
+    if edges is None:
+        edges = np.union1d(scene.selected_edges[:_MAX_MARKS], scene.lit_edges[:_MAX_MARKS])
+    edges = edges[scene.drawing.is_banded(edges)]
+    shown = strongest(scene, edges, _MAX_POINTED_EDGES)
+    paint_edges(painter, scene, shown, False, len(shown), arrows=False)
+    if scene.pointed_edges is not None and len(shown) < len(edges):
+        text, size = f"The strongest {len(shown)} of its {len(edges):,} edges", scene.box_text - 1
+        width = text_width(text, size) + 16
+        draw_badge(painter, QRectF(4, scene.height - size - 12, width, size + 8), text, size, False, 0.9)
+
+
+def _mark_cells(painter: QPainter, scene: Scene) -> None:
+    """Outline the cells that are lit, selected or pointed at, or the span of them where they are many."""
+    colors, drawing = theme.colors, scene.drawing
+    pointed = [] if scene.hovered_node is None else [scene.hovered_node]
+    for nodes, stroke in (
+        (scene.dropped_nodes, None),
+        (scene.lit_nodes, pen(colors.spotlight, 3)),
+        (np.array(pointed, np.intp), pen(colors.ink, 1.4)),
+        (scene.selected_nodes, pen(colors.accent, 2)),
+    ):
+        set_style(painter, stroke, None if stroke else QColor(tint(colors.paper, 0.8)))
+        for number in np.unique(drawing.box_of[nodes]).tolist():
+            cells = scene.cells[nodes[drawing.box_of[nodes] == number]]
+            if number >= 0 and len(cells := cells[cells[:, 2] > 0]):
+                for cell in (
+                    cells if len(cells) <= _MAX_MARKS or not stroke else bounds(cells)[None]
+                ).tolist():
+                    painter.drawRoundedRect(QRectF(*cell), 3, 3)

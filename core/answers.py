@@ -23,14 +23,16 @@ class AnswerRule:
     yes_or_no: Bools
     """False for an output whose targets are numbers."""
     groups: list[Ints]
-    """Places among the outputs that stand for one class each, of which the largest wins."""
+    """Places among the outputs that stand for one class each, of which one wins."""
+    signs: Floats
+    """−1 for an output of a group in which the smallest wins, and otherwise 1."""
 
     def on(self, values: Floats) -> Bools:
         """Mark the outputs that are on, for values of shape (rows, outputs)."""
         with np.errstate(all="ignore"):
             on = reaches(values, self.thresholds)
             for group in self.groups:
-                rivals = values[:, group]
+                rivals = values[:, group] * self.signs[group]
                 best = reaches(rivals, rivals.max(axis=1, keepdims=True))
                 on[:, group] = best & (best.cumsum(axis=1) == 1)
         return on
@@ -79,18 +81,20 @@ def reading(
         thresholds[place] = _threshold(network.nodes[index], loss, low[place], high[place])
     groups = class_groups(network, loss)
     # Without targets, nothing says that these predict amounts. They are scores, as an imported model's are.
-    scores = [
-        place
-        for place in np.flatnonzero(yes_or_no & np.isnan(low) & np.isnan(high)).tolist()
-        if _is_score(network.nodes[network.outputs[place]])
-    ]
+    nodes, free = network.nodes_at(network.outputs), yes_or_no & np.isnan(low) & np.isnan(high)
+    scores = [place for place in np.flatnonzero(free).tolist() if _is_score(nodes[place])]
     if len(scores) > 1 and not groups:
         groups = [np.array(scores)]
-    return AnswerRule(thresholds, low, high, yes_or_no, groups)
+    signs = np.ones(count)
+    for group in groups:
+        if any(nodes[place].winner == "smallest" for place in group.tolist()):
+            signs[group] = -1
+    return AnswerRule(thresholds, low, high, yes_or_no, groups, signs)
 
 
 def _is_score(node: Node) -> bool:
-    return (node.activation, node.column, node.category, node.scaling) == ("linear", None, None, None)
+    plain = (node.activation, node.column, node.category, node.scaling) == ("linear", None, None, None)
+    return plain or node.winner is not None
 
 
 def _threshold(node: Node, loss: str | None, low: float, high: float) -> float:

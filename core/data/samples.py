@@ -71,6 +71,11 @@ class Samples:
         return np.array([span(column) for column in self.some_inputs(500_000).T]).reshape(-1, 2)
 
     @cached_property
+    def limits(self) -> Floats:
+        """Shape (inputs, 2): the lowest and the highest value of each input."""
+        return np.column_stack([self.inputs.min(axis=0), self.inputs.max(axis=0)])
+
+    @cached_property
     def typical(self) -> Floats:
         """The inputs of a row near the middle of them all. A real row, so that its categories make sense."""
         rows = self.some_inputs(100_000)

@@ -9,7 +9,7 @@ from ..data.column import Role, Task
 from ..data.learnt import Learnt
 from ..data.recipe import Recipe
 from ..exercise import Exercise
-from ..network.node import Combine, Kind, Scaling
+from ..network.node import Combine, Kind, Scaling, Winner
 from ..settings import Settings
 from ..sweep import Sweep, SweepRun
 
@@ -48,6 +48,8 @@ class NodeEntry(_Entry):
     rare: tuple[str, ...] = ()
     dated: bool = False
     fill: float | None = None
+    range: tuple[float, float] | None = None
+    winner: Winner | None = None
     pixel: tuple[int, int, int] | None = None
     position: tuple[float, float] | None = None
 

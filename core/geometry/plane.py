@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..engine.evaluation import evaluate
 from ..network import Network, Node
 from ..network.structure import Structure
@@ -30,6 +30,8 @@ class Plane:
     """None when the network has one input."""
     box: Box
     probe: Floats
+    tied: tuple[Ints, ...] = ()
+    """The inputs of each category column that has an axis. As one of them turns on, the others turn off."""
 
     @property
     def axes(self) -> list[int]:
@@ -37,9 +39,18 @@ class Plane:
 
     def row(self, x: float, y: float) -> Floats:
         """Give the inputs at a point of the plane."""
-        row = self.probe.copy()
-        row[self.axes] = (x, y)[: len(self.axes)]
-        return row
+        return self.rows(np.array([[x, y]], float)[:, : len(self.axes)])[0]
+
+    def rows(self, points: Floats) -> Floats:
+        """Give the inputs at `points` of shape (points, axes)."""
+        rows = np.tile(self.probe, (len(points), 1))
+        rows[:, self.axes] = points
+        for places in self.tied:
+            others = np.setdiff1d(places, self.axes)
+            shares = abs(self.probe[others]) if self.probe[others].any() else np.ones(len(others))
+            rest = 1 - rows[:, np.intersect1d(places, self.axes)].sum(axis=1, keepdims=True)
+            rows[:, others] = rest * (shares / shares.sum())
+        return rows
 
     def grid(self, width: int, height: int) -> tuple[Floats, Floats]:
         """Give the centres of the pixels' columns from the left, and of their rows from the top."""
@@ -68,11 +79,10 @@ def sample(network: Network, plane: Plane, width: int, height: int, nodes: Array
 
 def evaluate_on(network: Network, plane: Plane, points: Floats, nodes: ArrayLike) -> Floats:
     """Work out `nodes` at `points` of the plane, whose columns are its axes in the order of the inputs."""
-    if not network.structure.formulas:
+    if not (network.structure.formulas or plane.tied):
         return evaluate(restricted(network, plane), points, nodes)
-    rows = np.tile(plane.probe, (len(points), 1))  # a formula may read the held inputs too
-    rows[:, sorted(plane.axes)] = points
-    return evaluate(network, rows, nodes)
+    # A formula may read the held inputs too, and tied inputs are not held at all.
+    return evaluate(network, plane.rows(points[:, np.argsort(plane.axes)]), nodes)
 
 
 _restricted: WeakKeyDictionary[Structure, tuple[list[int], Network]] = WeakKeyDictionary()

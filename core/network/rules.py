@@ -145,6 +145,10 @@ def _node_problem(node: Node, activations: Collection[str]) -> str | None:
         return f"its position must be within {FARTHEST:,.0f} of the origin."
     if node.kind != "input" and (node.fill is not None or node.rare):
         return "only inputs have a fill, or rare categories."
+    if node.range is not None and not (node.kind == "input" and _is_range(node.range)):
+        return "a range belongs to an input, and its lowest value must be below its highest."
+    if node.winner is not None and (node.kind != "output" or node.winner not in get_args(Winner)):
+        return 'only outputs have a winner, which is "largest" or "smallest".'
     if node.pixel is not None and not _is_pixel(node.pixel):
         return f"its pixel must be a channel, a row and a column, each from 0 to {limits.NODES.most - 1:,}."
     if node.scaling and node.kind not in ("input", "feature", "output"):
@@ -156,6 +160,10 @@ def _node_problem(node: Node, activations: Collection[str]) -> str | None:
     if node.scaling and not (0 < node.scaling.scale < math.inf and math.isfinite(node.scaling.offset)):
         return "its scale must be above 0, and its offset finite."
     return None
+
+
+def _is_range(ends: object) -> bool:
+    return isinstance(ends, tuple) and len(ends) == 2 and -1e300 <= ends[0] < ends[1] <= 1e300
 
 
 def _is_pixel(pixel: object) -> bool:

@@ -7,13 +7,16 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...core.analysis.inputs.axes import best_axes
 from ...core.answers import AnswerRule, reading
-from ...core.arrays import Floats, indices
+from ...core.arrays import Floats, Ints, indices
 from ...core.data.samples import Samples
 from ...core.engine.evaluation import Trace, trace
 from ...core.errors import BadInput
 from ...core.geometry.plane import Box, Plane, span
 from ...core.geometry.shading import Shading, shading
+from ...core.network.input_columns import InputColumn, input_columns
+from ...core.network.ranges import has_ranges, input_ranges, usual_inputs
 from ...core.project import Project
 from .changes import Change
 from .document import Document
@@ -49,16 +52,29 @@ class Live:
         self._memo = Memo()
         self._read: list[tuple[object, Samples]] = []
         self._probe: dict[int, float] = {}
-        self._axes: tuple[int, ...] = ()
+        self._chosen: tuple[int, ...] = ()
+        """The ids of the axes that the user chose."""
+        self._offered: tuple[int, ...] = ()
+        """The ids of the axes that were chosen for the user, when the data was `_task`."""
+        self._task: object = None
 
     def _wiring(self) -> tuple[object, ...]:
         project = self._document.project
         return project.network.structure, project.data, project.training, project.signed, project.learnt
 
     @property
-    def uses_truth_table(self) -> bool:
+    def has_data_set(self) -> bool:
         data = self._document.project.data
-        return data is None or data.truth_table
+        return data is not None and not data.truth_table
+
+    @_kept_with_wiring
+    def uses_ranges(self) -> bool:
+        """Whether there is no data, and the inputs run over ranges as an imported model's do."""
+        return self._document.project.data is None and has_ranges(self._document.network)
+
+    @property
+    def uses_truth_table(self) -> bool:
+        return not (self.has_data_set or self.uses_ranges)
 
     @property
     def off(self) -> float:
@@ -117,8 +133,10 @@ class Live:
         """Shape (inputs, 2): what a plot shows of each input at first."""
 
         network, samples = self._document.network, self.samples
-        if samples and not self.uses_truth_table:
+        if samples and self.has_data_set:
             return samples.spans
+        if self.uses_ranges:
+            return input_ranges(network)
         usual = span(np.array([self.off, 1.0]))
         scalings = [network.nodes[index].scaling for index in network.inputs]
         ranges = [(s.offset - 3 * s.scale, s.offset + 3 * s.scale) if s else usual for s in scalings]
@@ -135,8 +153,10 @@ class Live:
 
         def compute() -> Floats:
             network, samples = self._document.network, self.samples
-            if samples and not self.uses_truth_table:
+            if samples and self.has_data_set:
                 usual = samples.typical
+            elif self.uses_ranges:
+                usual = usual_inputs(network)
             else:
                 usual = [s.offset if (s := network.nodes[i].scaling) else self.off for i in network.inputs]
             ids = network.structure.ids[network.inputs].tolist()
@@ -176,20 +196,56 @@ class Live:
         values[network.inputs] = self.probe
         return values
 
+    @_kept_with_wiring
+    def columns(self) -> list[InputColumn]:
+        return input_columns(self._document.network)
+
+    @_kept_with_wiring
+    def _categories(self) -> list[Ints]:
+        """The places of the inputs of each category column that has several."""
+        return [column.places for column in self.columns if len(column.places) > 1]
+
     @property
     def plane(self) -> Plane | None:
-        """The chosen axes over their whole ranges, or None without inputs."""
-        network = self._document.network
-        ids = network.structure.ids[network.inputs].tolist()
-        chosen = [ids.index(node) for node in self._axes if node in ids]
-        axes = list(dict.fromkeys([*chosen, *range(min(len(ids), 2))]))[:2]
-        if not axes:
+        """The plot's axes over their whole ranges, or None without inputs."""
+        if not (axes := self._memo("axes", (*self._wiring(), self._chosen, self._offered), self._find_axes)):
             return None
         box = Box(*self.ranges[axes[0]].tolist(), *self.ranges[axes[-1]].tolist())
-        return Plane(axes[0], axes[1] if len(axes) > 1 else None, box, self.probe)
+        tied = tuple(places for places in self._categories if any(axis in places for axis in axes))
+        return Plane(axes[0], axes[1] if len(axes) > 1 else None, box, self.probe, tied)
+
+    def _find_axes(self) -> list[int]:
+        """Take the user's axes, or else the best ones. Those stay until other inputs or other data come."""
+        network, data = self._document.network, self._document.project.data
+        ids = network.structure.ids[network.inputs].tolist()
+        axes = [ids.index(node) for node in self._chosen if node in ids]
+        if len(axes) < 2:
+            task = (data.source, *data.by_name) if data is not None and self.has_data_set else None
+            if task != self._task or len(set(self._offered) & set(ids)) < 2:
+                self._task, self._offered = task, self._best_axes()
+            axes += [ids.index(node) for node in self._offered]
+        return list(dict.fromkeys(axes))[:2]
+
+    def _best_axes(self, shown: list[int] | None = None) -> tuple[int, ...]:
+        project = self._document.project
+        places = best_axes(project, self.samples if self.has_data_set else None, shown)
+        return tuple(project.network.structure.ids[project.network.inputs[places]].tolist())
 
     def set_axes(self, x: int, y: int) -> None:
         """Choose the plot's axes, by their places among the inputs."""
         network = self._document.network
-        self._axes = tuple(network.structure.ids[network.inputs[[x, y]]].tolist())
+        self._chosen = tuple(network.structure.ids[network.inputs[[x, y]]].tolist())
         self._document.announce(Change.PLANE)
+
+    def forget_axes(self) -> None:
+        """Go back to the two inputs that matter most now."""
+        self._chosen, self._offered = (), self._best_axes()
+        self._document.announce(Change.PLANE)
+
+    def review_axes(self) -> None:
+        """Change axes that the user did not choose, if a run has found that other inputs matter far more."""
+        network, plane = self._document.network, self.plane
+        chosen = np.isin(network.structure.ids[network.inputs], self._chosen).any()
+        if plane and self.has_data_set and not chosen and (best := self._best_axes(plane.axes)) != self._offered:
+            self._offered = best
+            self._document.announce(Change.PLANE)

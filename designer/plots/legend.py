@@ -14,7 +14,7 @@ _BAR, _GAP = 48, 16
 _MAX_CLASSES = 10
 
 _Entry = tuple[str, int, str, bool]
-"""A name, and its marker's shape, colour and hollowness."""
+"""A name, and its marker's shape, colour and hollowness. Without a colour it has no marker."""
 
 
 class Legend:
@@ -37,6 +37,8 @@ class Legend:
         colors, names = theme.colors, self.classes[:_MAX_CLASSES]
         names = names if full_names else [elided(name, _SIZE, 100) for name in names]
         entries = [(name, number, colors.of_class(number), False) for number, name in enumerate(names)]
+        if (more := len(self.classes) - len(names)) > 0:
+            entries.append((f"and {more:,} more", ROUND, "", False))
         entries += [(self.held_out, ROUND, colors.muted, True)] * bool(self.held_out)
         widths = [text_width(entry[0], _SIZE) + 26 for entry in entries]
         bar = sum(text_width(end, _SIZE) for end in self.ends) + _BAR + 10 if self.ends else 0
@@ -58,8 +60,9 @@ class Legend:
         """Paint around the centre of the axis `title`."""
         for x, row, (name, shape, color, hollow) in self._entries:
             x, y = title.x() + x, title.y() + row * ROW_HEIGHT
-            draw_markers(painter, np.array([[x + 6, y]]), shape, 9, color, hollow)
-            write(painter, x + 15, y, name, _SIZE, align=1)
+            if color:
+                draw_markers(painter, np.array([[x + 6, y]]), shape, 9, color, hollow)
+            write(painter, x + 15 * bool(color), y, name, _SIZE, align=1)
         if self.ends:
             self._paint_bar(
                 painter, title.x() + self._bar[0], title.y() + self._bar[1] * ROW_HEIGHT, self.ends

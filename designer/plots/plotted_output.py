@@ -31,8 +31,15 @@ class PlottedOutput:
         return len(self.nodes) > 1
 
     @property
+    def sign(self) -> float:
+        """−1 when the smallest of the rivals wins, and otherwise 1."""
+        return float(self.reading.signs[self.places[0]]) if self.shows_winner else 1.0
+
+    @property
     def title(self) -> str:
-        return "Winner" if self.shows_winner else self.network.nodes[self.nodes[0]].name
+        if not self.shows_winner:
+            return self.network.nodes[self.nodes[0]].name
+        return "Winner" if self.sign > 0 else "Smallest"
 
     @property
     def threshold(self) -> float:
@@ -50,7 +57,7 @@ class PlottedOutput:
     def classes_of(self, values: Floats) -> Ints:
         """Classify values of shape (nodes, ...): the winner's place, or 1 where the neuron is on."""
         if self.shows_winner:
-            return values.argmax(axis=0)
+            return values.argmax(axis=0) if self.sign > 0 else values.argmin(axis=0)
         node, centre = self.network.nodes[self.nodes[0]], self.threshold
         with np.errstate(all="ignore"):
             # A hidden rectifier rests at 0, where it is off.

@@ -21,6 +21,9 @@ from .plotted_output import PlottedOutput
 MAX_POINTS = 3_000
 _REACH = 10
 """Pixels within which a click means a point."""
+_FEW_VALUES = 8
+_STRIDES = 0.754877666, 0.569840291
+"""Their multiples fill a square evenly, and give a row the same shift each time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,8 @@ class Points:
     """The outputs whose targets they show."""
     held_out_title: str = ""
     """What the legend calls the rows that are held out, when there are some."""
+    spread: bool = False
+    """Whether the spots were shifted a little, so that equal rows can be told apart."""
 
 
 def no_points(inputs: int) -> Points:
@@ -89,8 +94,21 @@ def points_for(
     elif plotted and plotted.shows_winner:
         heights = np.ones((1, len(rows)))
     spots = np.column_stack([inputs[:, plane.x], heights[0] if plane.y is None else inputs[:, plane.y]])
+    spread = inputs.shape[1] > 2 and live.has_data_set and _spread_out(spots, rows, plane)
     title = "held out" if samples and samples.validation.any() else "test"
-    return Points(spots, inputs, rows, classes, levels, test, total, places, title * bool(test.any()))
+    return Points(spots, inputs, rows, classes, levels, test, total, places, title * bool(test.any()), spread)
+
+
+def _spread_out(spots: Floats, rows: Ints, plane: Plane) -> bool:
+    """Shift the spots a little along an axis with few values, where they would hide one another."""
+    moved = False
+    for axis, (values, low) in enumerate(zip(spots.T, plane.box[::2], strict=True)):
+        levels = np.unique(values)
+        if 1 < len(levels) <= min(_FEW_VALUES, len(values) // 10):
+            reach = min(0.25 * np.diff(levels).min(), 0.8 * max(levels[0] - low, 0))
+            values += reach * (2 * (rows * _STRIDES[axis] % 1) - 1)
+            moved = True
+    return moved
 
 
 def nearest_pixel(pixels: Floats, point: QPointF, reach: float = _REACH) -> int | None:

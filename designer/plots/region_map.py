@@ -20,7 +20,7 @@ from ..widgets.theme import blend, theme, tint
 from .plot import Frame, PaintCache, Plot, PlotLayer
 from .plotted_output import PlottedOutput
 from .polygons import MANY_POLYGONS, draw_segments, fill_polygons
-from .region_sampling import MapAttempt, RegionMap, attempt_map, class_margins, winning_margins
+from .region_sampling import MapAttempt, RegionMap, attempt_map, class_margins, fading, margins_of
 
 _MOVING_SECONDS, _RESTING_SECONDS = 0.0013, 0.01
 """What a sample may take in the window's thread. A finer one follows from another thread."""
@@ -154,7 +154,7 @@ class RegionMapLayer(PlotLayer):
         values = evaluate(network, [self._plane.row(*at)], self.plotted.nodes)[0]
         names = network.names(network.inputs[self._plane.axes])
         where = ", ".join(f"{name} = {short(value, 6)}" for name, value in zip(names, at, strict=False))
-        best = int(values.argmax())
+        best = int((self.plotted.sign * values).argmax())
         name = network.nodes[self.plotted.nodes[best]].name
         text = f"{where}  →  {name} = {short(float(values[best]), 4)}"
         exact = self.shown.exact if self.shown and not self._stale else None
@@ -173,10 +173,11 @@ def _fill_contours(painter: QPainter, frame: Frame, plotted: PlottedOutput, show
         fill_shades(painter, plotted.shading.levels(plotted.nodes, values)[0], rect)
         return
     painter.fillRect(rect, QColor(colors.paper if plotted.shows_winner else colors.class_wash(0)))
-    for kind, heights in class_margins(plotted, values).items():
+    margins = margins_of(plotted, values)
+    for kind, heights in class_margins(shown.classes, margins, not plotted.shows_winner):
         bands = [(0.0, 1.0)]
         if not plotted.as_classes:
-            heights = np.sign(heights) * winning_margins(values)
+            heights = np.sign(heights) * fading(margins)
             bands = [(band / _FADES, (band + 0.5) / _FADES) for band in range(_FADES)]
         for level, strength in bands:
             set_style(painter, None, blend(colors.paper, colors.class_wash(kind), strength))

@@ -1,6 +1,7 @@
 """Working out what the regions plot shows, exactly or by sampling. None of it needs the window's thread."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -18,7 +19,8 @@ from ..widgets.theme import theme
 from .plotted_output import PlottedOutput
 
 _MAX_SEGMENTS = 20_000
-_BAND = 40_000
+_BAND, _BAND_NUMBERS = 40_000, 1_000_000
+"""The most pixels, and the most values, that are worked out at once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,8 @@ class RegionMap:
     fills: Ints | None = None
     """The colour of each exact polygon as ARGB, when each has only one."""
     values: Floats = field(default_factory=lambda: np.empty(0))
-    """Without `fills`, the samples, of shape (nodes, height, width)."""
+    """Without `fills`, the neuron's value or the winner's lead over the runner-up. Shape (1, height, width)."""
+    classes: Ints = field(default_factory=lambda: np.empty(0, np.intp))
     pixels: NDArray[np.uint32] | None = None
 
 
@@ -45,15 +48,16 @@ def segments(xs: Floats, ys: Floats, heights: Floats) -> Floats:
     return pairs[~np.isnan(pairs).any(axis=(1, 2))]
 
 
-def class_margins(plotted: PlottedOutput, values: Floats) -> dict[int, Floats]:
-    """Give each class that has a boundary a height that is positive inside it."""
-    if not plotted.shows_winner:
-        gaps = np.maximum(abs(values[0] - plotted.threshold), 1e-300)
-        return {1: np.where(plotted.classes_of(values), 1, -1) * gaps}
-    winners, best = plotted.classes_of(values), values.max(axis=0)
-    second = np.where(np.arange(len(values))[:, None, None] == winners, -np.inf, values).max(axis=0)
-    present = np.flatnonzero(np.bincount(winners.ravel())).tolist()
-    return {k: np.where(winners == k, best - second + 1e-300, values[k] - best - 1e-300) for k in present}
+def class_margins(classes: Ints, margins: Floats, only_on: bool) -> Iterator[tuple[int, Floats]]:
+    """Give each class on show a height that is positive inside it, one at a time to save memory."""
+    margins = np.maximum(margins, 1e-300)
+    for kind in [1] if only_on else np.flatnonzero(np.bincount(classes.ravel())).tolist():
+        yield kind, np.where(classes == kind, margins, -margins)
+
+
+def margins_of(plotted: PlottedOutput, values: Floats) -> Floats:
+    """Measure how far each of a map's `values` is from a change of class."""
+    return values[0] if plotted.shows_winner else abs(values[0] - plotted.threshold)
 
 
 @dataclass
@@ -88,7 +92,7 @@ def attempt_map(
     try:
         with np.errstate(all="ignore"):
             if seconds:
-                exact = exact_regions(network, plane, nodes, threshold, plotted.classes_of, progress=watch)
+                exact = exact_regions(network, plane, nodes, threshold, plotted.classes_of, watch, plotted.sign)
     except TooManyPieces as error:
         limit = error.most
     except NoPieces:
@@ -111,37 +115,54 @@ def _make_map(
     """Make a map from `exact` alone where each polygon has one colour, and otherwise from a sample."""
     bounded = plotted.as_classes or plotted.reading.yes_or_no[plotted.places].all()
     solid = exact is not None and (plotted.as_classes or exact.is_flat)
-    values = exact.values if exact and solid else _sample(plotted, plane, *size, progress)
     with np.errstate(all="ignore"):
+        classes, values = _read(plotted, exact.values) if exact and solid else _sample(plotted, plane, *size, progress)
         # Where a typed formula has no value, the plot is blank.
         paper = np.uint32(QColor(theme.colors.paper).rgba())
-        colors = np.where(np.isnan(values).any(axis=0), paper, _colors(plotted, values))
+        colors = np.where(np.isnan(values[0]), paper, _colors(plotted, classes, values))
         found = [exact.boundary] if exact and bounded else []
         if bounded and not exact:
-            found = [segments(*plane.grid(*size), m) for m in class_margins(plotted, values).values()]
-        span = float(plotted.shading.fitted(plotted.nodes, values)[0])
+            heights = class_margins(classes, margins_of(plotted, values), not plotted.shows_winner)
+            found = [segments(*plane.grid(*size), each) for _, each in heights]
+        span = float(plotted.shading.fitted(plotted.nodes[:1], values)[0])
     boundary = np.concatenate([np.empty((0, 2, 2)), *found])
     if solid:
         return RegionMap(plane.box, boundary, span, exact, colors.astype(np.intp))
     boundary = boundary if len(boundary) <= _MAX_SEGMENTS else boundary[:0]
-    return RegionMap(plane.box, boundary, span, exact, None, values, colors)
+    return RegionMap(plane.box, boundary, span, exact, None, values, classes, colors)
 
 
-def _sample(plotted: PlottedOutput, plane: Plane, width: int, height: int, progress: Progress) -> Floats:
+def _sample(
+    plotted: PlottedOutput, plane: Plane, width: int, height: int, progress: Progress
+) -> tuple[Ints, Floats]:
+    """Sample a band of rows at a time, so that the memory does not grow with the classes."""
     x0, x1, y0, y1 = plane.box
-    bands, rows = [], max(_BAND // width, 1)
+    numbers = len(plotted.nodes) + len(plane.probe) * bool(plane.tied)
+    rows = max(min(_BAND, _BAND_NUMBERS // numbers) // width, 1)
+    classes, values = np.empty((height, width), np.intp), np.empty((1, height, width))
     for top in range(0, height, rows):
         progress(top / height)
         bottom = min(top + rows, height)
         box = Box(x0, x1, y1 - (y1 - y0) * bottom / height, y1 - (y1 - y0) * top / height)
-        bands.append(sample(plotted.network, replace(plane, box=box), width, bottom - top, plotted.nodes))
-    return np.concatenate(bands, axis=1)
+        band = sample(plotted.network, replace(plane, box=box), width, bottom - top, plotted.nodes)
+        classes[top:bottom], values[:, top:bottom] = _read(plotted, band)
+    return classes, values
 
 
-def winning_margins(values: Floats) -> Floats:
-    """Measure how far the winner is ahead of the runner-up, from 0 to 1."""
-    second, best = np.partition(values, -2, axis=0)[-2:]
-    return np.nan_to_num((best - second) / max(float(np.nanmax(best - second, initial=0)), 1e-300))
+def _read(plotted: PlottedOutput, values: Floats) -> tuple[Ints, Floats]:
+    """Turn values of shape (nodes, ...) into classes, and what a `RegionMap` keeps of the values."""
+    classes = plotted.classes_of(values)
+    if not plotted.shows_winner:
+        return classes, values
+    rivals = plotted.sign * values
+    best = np.take_along_axis(rivals, classes[None], axis=0)
+    np.put_along_axis(rivals, classes[None], -np.inf, axis=0)
+    return classes, best - rivals.max(axis=0)
+
+
+def fading(leads: Floats) -> Floats:
+    """Scale the winner's leads from 0 to 1."""
+    return np.nan_to_num(leads / max(float(np.nanmax(leads, initial=0)), 1e-300))
 
 
 def class_colors(classes: Ints, count: int) -> NDArray[np.uint32]:
@@ -149,15 +170,15 @@ def class_colors(classes: Ints, count: int) -> NDArray[np.uint32]:
     return colored(classes, [QColor(theme.colors.class_wash(k)).rgba() for k in range(max(count, 2))])
 
 
-def _colors(plotted: PlottedOutput, values: Floats) -> NDArray[np.uint32]:
+def _colors(plotted: PlottedOutput, classes: Ints, values: Floats) -> NDArray[np.uint32]:
     if not (plotted.as_classes or plotted.shows_winner):
         return shaded(plotted.shading.levels(plotted.nodes, values)[0])
-    colors = np.ascontiguousarray(class_colors(plotted.classes_of(values), len(plotted.nodes)))
+    colors = np.ascontiguousarray(class_colors(classes, len(plotted.nodes)))
     if plotted.as_classes:
         return colors
     # Each class's colour fades to the paper's where the runner-up is level with it.
     paper = np.array([QColor(theme.colors.paper).rgba()], np.uint32).view(np.uint8).astype(np.float32)
     channels = (
-        paper + (colors.view(np.uint8).reshape(*colors.shape, 4) - paper) * winning_margins(values)[..., None]
+        paper + (colors.view(np.uint8).reshape(*colors.shape, 4) - paper) * fading(values[0])[..., None]
     )
     return np.ascontiguousarray(channels, np.uint8).view(np.uint32)[..., 0]

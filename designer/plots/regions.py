@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 from ...core.arrays import indices
 from ...core.geometry.lines import Slice, first_layer
 from ...core.geometry.plane import Box, Plane, span
+from ...core.network.node import Winner
 from ...core.text import in_formula, short
 from ..document.changes import Change
+from ..document.range_edits import set_winner, winner_choices
 from ..document.session import Session
 from ..widgets.basics import ElidedLabel, column, holding, menu_text, offer, show_or_hide
 from .brush import BrushLayer
@@ -93,7 +95,7 @@ class Regions(PlotView):
                 self.points.points = points_for(session, self.plotted, plane)
                 self._fill_legend()
             flat = plane.y is not None
-            self.lines.show(Slice.of(session.network, plane) if flat else None, self._first_layer)
+            self.lines.show(Slice.of(session.network, plane) if flat and not plane.tied else None, self._first_layer)
             self.proof.plane = plane
             self.true_curve.follow(session.project, self.plotted)
             self.curve.plotted, self.curve.plane = None if flat else self.plotted, plane
@@ -167,7 +169,7 @@ class Regions(PlotView):
         box = plane.box
         if plane.y is None:
             heights = self.points.points.spots[:, 1] if self.points.points else np.empty(0)
-            if self.plotted and (self.session.live.uses_truth_table or not np.isfinite(heights).any()):
+            if self.plotted and (not self.session.live.has_data_set or not np.isfinite(heights).any()):
                 heights = np.append(heights, curve_heights(self.plotted, plane, 200))
             heights = heights[np.isfinite(heights)]
             box = Box(box.x0, box.x1, *span(heights if len(heights) else np.array([0.0, 1.0]), 0.12))
@@ -225,11 +227,10 @@ class Regions(PlotView):
 
     def _write_note(self, plane: Plane) -> None:
         network, points, notes = self.session.network, self.points.points, []
-        others = np.delete(np.arange(len(network.inputs)), plane.axes)
-        if len(others):
-            pairs = zip(network.names(network.inputs[others[:6]]), plane.probe[others].tolist(), strict=False)
+        others = [each for each in self.session.live.columns if set(plane.axes).isdisjoint(each.places.tolist())]
+        if others:
             more = f" and {len(others) - 6:,} more" if len(others) > 6 else ""
-            held = ", ".join(f"{in_formula(name)} = {short(v)}" for name, v in pairs) + more
+            held = ", ".join(f"{in_formula(each.name)} = {each.text_in(plane.probe)}" for each in others[:6]) + more
             notes.append(f"Held at the probe: {held}")
             if self.plot.figure:  # a figure is the plot alone, so its axis has to say so
                 names = network.names(network.inputs[plane.axes])
@@ -238,6 +239,8 @@ class Regions(PlotView):
                 )
         if points and points.total > len(points.spots):
             notes.append(f"Showing {len(points.spots):,} of {points.total:,} points")
+        if points and points.spread:
+            notes.append("Equal values are spread out a little")
         if self.true_curve.curve:
             notes.append("The wide grey line is the true curve")
         if not self.plotted:
@@ -249,7 +252,11 @@ class Regions(PlotView):
         if self.points.points and near is not None:
             self.session.live.set_probe(self.points.points.inputs[near])
         elif self.plane:
-            self.session.live.set_probe(self.plane.row(*self.plot.frame.rounded(point)))
+            spot, tied = self.plot.frame.rounded(point), {place for each in self.plane.tied for place in each.tolist()}
+            for axis, place in enumerate(self.plane.axes):
+                if place in tied:  # a category is either on or off
+                    spot[axis] = float(spot[axis] >= 0.5)
+            self.session.live.set_probe(self.plane.row(*spot))
 
     def _pick_axis(self, axis: int, place: int) -> None:
         if self.plane:
@@ -260,7 +267,11 @@ class Regions(PlotView):
     def _fill_menu(self, menu: QMenu) -> None:
         network, plotted = self.session.network, self.plotted
         shown = plotted.nodes.tolist() if plotted else []
-        if self.session.live.reading.groups:
+        if winners := winner_choices(self.session):
+            for winner in winners:
+                checked = bool(plotted and plotted.shows_winner and (plotted.sign < 0) == (winner == "smallest"))
+                offer(menu, f"Winner: the {winner}", partial(self._show_winner, winner), checked)
+        elif self.session.live.reading.groups:
             offer(menu, "The winning class", partial(self.show_neuron, None), len(shown) > 1)
         listed = [*network.outputs[:MAX_IN_MENU], *network.structure.hidden[:MAX_IN_MENU]]
         for index in dict.fromkeys([*listed, *self.session.selection.neurons[:5]]):
@@ -277,7 +288,13 @@ class Regions(PlotView):
         if self.region_map.shown and self.region_map.shown.exact:
             toggle = partial(self._toggle, self.region_map, "outlined")
             offer(menu, "Outlines of regions", toggle, self.region_map.outlined)
+        if len(network.inputs) > 2:
+            offer(menu, "Axes that matter most", self.session.live.forget_axes)
         offer(menu, "Reset zoom", self.reset_zoom)
+
+    def _show_winner(self, winner: Winner) -> None:
+        set_winner(self.session, winner)
+        self.show_neuron(None)
 
     def _toggle(self, layer: PlotLayer, option: str) -> None:
         setattr(layer, option, not getattr(layer, option))

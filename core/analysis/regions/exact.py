@@ -1,7 +1,7 @@
 """Exact pieces made ready to draw: cut into cells of one class each, with the boundary between classes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -11,7 +11,7 @@ from ...errors import Progress, no_progress
 from ...geometry.lines import threshold_sum
 from ...geometry.plane import Box, Plane, evaluate_on
 from ...network import Network
-from .pieces import NotPiecewiseLinear, Pieces, pieces
+from .pieces import NoPieces, NotPiecewiseLinear, Pieces, pieces
 from .polygons import ROUNDING, Polygons
 
 _GRID = 1 << 20
@@ -47,8 +47,14 @@ def exact_regions(
     threshold: float,
     classes_of: Callable[[Floats], Ints],
     progress: Progress = no_progress,
+    sign: float = 1.0,
 ) -> ExactRegions:
-    """Find one neuron's regions by its `threshold`, or the winner's among `nodes`. May raise `NoPieces`."""
+    """Find one neuron's regions by its `threshold`, or the winner's among `nodes`. May raise `NoPieces`.
+
+    With a `sign` of −1, the smallest wins.
+    """
+    if plane.tied:
+        raise NoPieces("Exact pieces need axes that are numbers, and not categories.")
     cut = partial(pieces, network, plane.box, nodes, axes=plane.axes, probe=plane.probe)
     try:
         found, of_sums, level = cut(progress=progress), False, threshold
@@ -60,7 +66,7 @@ def exact_regions(
         if level is None:
             raise
         found, of_sums = cut(sums=True, progress=progress), True
-    cells = divided(found, level, progress)[0]
+    cells = divided(replace(found, formulas=sign * found.formulas), level, progress)[0]
     progress(1.0)
     values = evaluate_on(network, plane, cells.centres[:, np.argsort(plane.axes)], nodes).T
     progress(1.0)

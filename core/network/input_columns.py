@@ -1,0 +1,54 @@
+"""The inputs as a user thinks of them: a number, or all the 0/1 inputs of one category column together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, indices
+from ..text import short
+from .model import Network
+
+
+@dataclass(frozen=True, eq=False)
+class InputColumn:
+    name: str
+    places: Ints
+    """Among the network's inputs."""
+    labels: tuple[str, ...] = ()
+    """The categories. A number has none."""
+
+    def inputs_for(self, values: Floats) -> Floats:
+        """Turn numbers, or places in `labels`, into this column's inputs, of shape (values, places)."""
+        if len(self.places) == 1:
+            return values[:, None]
+        return 1.0 * (values[:, None] == np.arange(len(self.places)))
+
+    def value_in(self, row: Floats) -> float:
+        """Read this column's number, or its place in `labels`, from a row of all the inputs."""
+        return float(row[self.places[0]] if len(self.places) == 1 else row[self.places].argmax())
+
+    def text_in(self, row: Floats) -> str:
+        """Write this column's value in a row of all the inputs. A filled gap is a mix of categories."""
+        value = self.value_in(row)
+        if not self.labels:
+            return short(value)
+        pure = np.isin(row[self.places], (0, 1)).all() and (len(self.places) == 1 or row[self.places].sum() == 1)
+        return self.labels[int(value)] if pure else "(mixed)"
+
+
+def input_columns(network: Network) -> list[InputColumn]:
+    """Group the inputs into columns, in their order."""
+    nodes, groups = network.nodes_at(network.inputs), dict[str | int, list[int]]()
+    for place, node in enumerate(nodes):
+        groups.setdefault(place if node.category is None or node.column is None else node.column, []).append(place)
+    columns = []
+    for name, places in groups.items():
+        first = nodes[places[0]]
+        if isinstance(name, int):
+            columns.append(InputColumn(first.name, indices(places)))
+            continue
+        labels = ["(rare)" if nodes[place].rare else str(nodes[place].category) for place in places]
+        if len(places) == 1:
+            labels.insert(0, first.other or "other")
+        columns.append(InputColumn(name, indices(places), tuple(labels)))
+    return columns

@@ -164,7 +164,7 @@ class Window(QMainWindow, User):
         if change & (Change.REPLACED | Change.DATA) or (
             Change.SELECTION in change and selected != self._selected
         ):
-            learning = self.training.going or not self.session.live.uses_truth_table
+            learning = self.training.going or self.session.live.has_data_set
             has_notes = Change.OPENED in change and self.session.project.notes
             self.workspace.turn_to("settings" if learning and not (selection or has_notes) else "inspector")
         self._selected = selected

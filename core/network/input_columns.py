@@ -32,7 +32,9 @@ class InputColumn:
         value = self.value_in(row)
         if not self.labels:
             return short(value)
-        pure = np.isin(row[self.places], (0, 1)).all() and (len(self.places) == 1 or row[self.places].sum() == 1)
+        pure = np.isin(row[self.places], (0, 1)).all() and (
+            len(self.places) == 1 or row[self.places].sum() == 1
+        )
         return self.labels[int(value)] if pure else "(mixed)"
 
 
@@ -40,7 +42,9 @@ def input_columns(network: Network) -> list[InputColumn]:
     """Group the inputs into columns, in their order."""
     nodes, groups = network.nodes_at(network.inputs), dict[str | int, list[int]]()
     for place, node in enumerate(nodes):
-        groups.setdefault(place if node.category is None or node.column is None else node.column, []).append(place)
+        groups.setdefault(place if node.category is None or node.column is None else node.column, []).append(
+            place
+        )
     columns = []
     for name, places in groups.items():
         first = nodes[places[0]]

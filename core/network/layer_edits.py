@@ -67,7 +67,7 @@ def change_kind(network: Network, neurons: ArrayLike, kind: Kind) -> Network:
     if kind == "output" and common_activation(network, others) == "softmax":  # they rejoin their rivals
         network = edits.change_nodes(network, neurons, kind=kind)
         return edits.change_nodes(network, np.setdiff1d(neurons, network.sources), activation="softmax")
-    unbound = dict.fromkeys(("scaling", "column", "category", "other"))
+    unbound = dict.fromkeys(("scaling", "column", "category", "other", "winner"))
     return edits.change_nodes(network, neurons, kind=kind, **unbound)
 
 

@@ -9,6 +9,7 @@ from ..formulas.activations import DEFAULT_SLOPE
 
 Kind = Literal["input", "hidden", "bias", "output", "feature"]
 Combine = Literal["sum", "product", "max"]
+Winner = Literal["largest", "smallest"]
 
 _ids = count(1)
 
@@ -51,6 +52,10 @@ class Node(msgspec.Struct, frozen=True):
     """The value that an input takes when its cell is missing, in the user's units."""
     formula: str | None = None
     """What a feature works out from the inputs, in the user's units."""
+    range: tuple[float, float] | None = None
+    """An input's lowest and highest value in the user's units, for when there is no data."""
+    winner: Winner | None = None
+    """Which of the rival outputs is the answer. Where no output says, it is the largest."""
     pixel: tuple[int, int, int] | None = None
     """Its channel, row and column, each from 0, when its layer is a picture or a stack of feature maps."""
     bias_shared: str | None = None

@@ -11,7 +11,7 @@ from .. import limits
 from ..arrays import Bools, Floats
 from ..errors import BadInput, quoted, unknown
 from ..formulas.activations import ACTIVATIONS, Activation
-from .node import Combine, Kind, Node
+from .node import Combine, Kind, Node, Winner
 from .structure import Structure
 
 FARTHEST = 1e8

@@ -24,8 +24,8 @@ Fix = Callable[[Project], Project]
 @dataclass(frozen=True)
 class Obstacle:
     kind: str
-    """One of no_data, no_targets, undefined, locked, no_gradient, loss, equal_weights, missing_biases,
-    no_validation and learnt_validation."""
+    """One of no_data, no_targets, undefined, locked, no_gradient, loss, winner, equal_weights,
+    missing_biases, no_validation and learnt_validation."""
     reason: str
     nodes: tuple[int, ...] = ()
     blocks: bool = True
@@ -63,6 +63,12 @@ def obstacles(project: Project, samples: Samples | None = None) -> list[Obstacle
     except UnsuitableLoss as error:
         fix = partial(Project.with_settings, loss=None)
         found.append(Obstacle("loss", error.reason, (), True, "Use a loss that fits", fix, error.advice))
+    if len(
+        smallest := network.outputs[(samples.reading(network, settings.loss).signs < 0) & samples.has_targets]
+    ):
+        reason = "The smallest of {} wins, but training makes the right class's output the largest."
+        texts = reason, "Let the largest win.", "Let the largest win"
+        found.append(_about(network, smallest, "winner", True, _changing(smallest, winner=None), texts))
     if settings.optimizer != "perceptron":
         found += _equal_weights(network)
     found += _missing_biases(network)

@@ -246,6 +246,11 @@ class Live:
         """Change axes that the user did not choose, if a run has found that other inputs matter far more."""
         network, plane = self._document.network, self.plane
         chosen = np.isin(network.structure.ids[network.inputs], self._chosen).any()
-        if plane and self.has_data_set and not chosen and (best := self._best_axes(plane.axes)) != self._offered:
+        if (
+            plane
+            and self.has_data_set
+            and not chosen
+            and (best := self._best_axes(plane.axes)) != self._offered
+        ):
             self._offered = best
             self._document.announce(Change.PLANE)

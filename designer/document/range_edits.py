@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 
 from ...core.network import Network, edits
 from ...core.network.node import Winner
-from ...core.network.ranges import with_ranges
+from ...core.network.ranges import range_of, with_ranges
 from .large_edits import rewire
 from .session import Session
 
@@ -20,6 +20,16 @@ def set_range(session: Session, nodes: ArrayLike, low: float, high: float) -> No
         inside = live.probe.clip(*live.ranges.T)
         if (outside := inside != live.probe).any():
             live.set_probe(inside[outside], session.network.inputs[outside])
+
+
+def set_range_end(session: Session, node: int, value: float, highest: bool) -> None:
+    """Move one end of an input's range. If it passes the other end, that one moves along."""
+    low, high = range_of(session.network.nodes[node])
+    width = max(high - low, abs(value))
+    if highest:
+        set_range(session, [node], low if low < value else value - width, value)
+    else:
+        set_range(session, [node], value, high if value < high else value + width)
 
 
 def winner_choices(session: Session) -> list[Winner]:

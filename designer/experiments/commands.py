@@ -51,11 +51,11 @@ def attach(context: CommandContext, experiments: ExperimentController) -> None:
 
     def follow_project(change: Change) -> None:
         project, main = session.project, workspace.main
-        got_rows = Change.DATA in change and not session.live.uses_truth_table
+        got_rows = Change.DATA in change and session.live.has_data_set
         if got_rows or change & (Change.OPENED | Change.REPLACED):
             if Change.OPENED in change or not project.may_train:
                 workspace.turn_to("network")
-            applies = project.may_train and (project.experiment or not session.live.uses_truth_table)
+            applies = project.may_train and (project.experiment or session.live.has_data_set)
             if applies:
                 main.offer("experiment")
             elif main.current != "experiment":

@@ -129,7 +129,7 @@ class Page(QWidget):
     def fill(self, node: int) -> list[QLayout]:
         """Make the row that shows and sets the value that an input takes when its cell is missing."""
         fill, nodes = self.session.network.nodes[node].fill, indices([node])
-        if fill is None and self.session.live.uses_truth_table:
+        if fill is None and not self.session.live.has_data_set:
             return []
         field = self.field("Fill", fill, lambda value: self.change("Set fill", nodes, fill=value))
         field.setPlaceholderText("none: such rows are skipped")

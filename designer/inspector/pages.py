@@ -1,13 +1,16 @@
 """The inspector's pages: one for each kind of selection."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from ...core.arrays import Ints, indices
+from ...core.network.ranges import range_of
 from ...core.text import counted, short
 from ..canvas.gate_names import gate_text
+from ..document.range_edits import set_range_end
 from ..document.session import Session
 from ..widgets.basics import ElidedLabel, column, label, row, stack_if
 from . import rows
@@ -105,7 +108,8 @@ class SourcePage(Page):
             self._followers.append(lambda: value.setText(value_text(session, index)))
             top = [formula_field(session, index), self.named("Value", value), *self.scaling(index)]
         else:
-            top = [self._probe_row(index), *self.scaling(index), *self.fill(index), *self.data_column(index)]
+            top = [self._probe_row(index), *self._range_row(index), *self.scaling(index)]
+            top += [*self.fill(index), *self.data_column(index)]
         edges = np.flatnonzero(network.sources == index)
         fed = self.paged(edges, lambda edge: f"to {network.nodes[network.targets[edge]].name}", first, turn)
         if not len(edges):
@@ -126,6 +130,14 @@ class SourcePage(Page):
 
         self._followers.append(follow)
         return probe
+
+    def _range_row(self, index: int) -> list[QLayout]:
+        if not self.session.live.uses_ranges:
+            return []
+        low, high = range_of(self.session.network.nodes[index])
+        lowest = self.field("Lowest", low, partial(set_range_end, self.session, index, highest=False))
+        highest = self.field("Highest", high, partial(set_range_end, self.session, index, highest=True))
+        return [self.named("Range", lowest, label("to", "muted"), highest)]
 
 
 class EdgePage(Page):

@@ -34,7 +34,7 @@ class RegionMap:
     fills: Ints | None = None
     """The colour of each exact polygon as ARGB, when each has only one."""
     values: Floats = field(default_factory=lambda: np.empty(0))
-    """Without `fills`, the neuron's value or the winner's lead over the runner-up. Shape (1, height, width)."""
+    """Without `fills`, the neuron's value or the winner's lead, of shape (1, height, width)."""
     classes: Ints = field(default_factory=lambda: np.empty(0, np.intp))
     pixels: NDArray[np.uint32] | None = None
 
@@ -92,7 +92,9 @@ def attempt_map(
     try:
         with np.errstate(all="ignore"):
             if seconds:
-                exact = exact_regions(network, plane, nodes, threshold, plotted.classes_of, watch, plotted.sign)
+                exact = exact_regions(
+                    network, plane, nodes, threshold, plotted.classes_of, watch, plotted.sign
+                )
     except TooManyPieces as error:
         limit = error.most
     except NoPieces:
@@ -116,7 +118,9 @@ def _make_map(
     bounded = plotted.as_classes or plotted.reading.yes_or_no[plotted.places].all()
     solid = exact is not None and (plotted.as_classes or exact.is_flat)
     with np.errstate(all="ignore"):
-        classes, values = _read(plotted, exact.values) if exact and solid else _sample(plotted, plane, *size, progress)
+        classes, values = (
+            _read(plotted, exact.values) if exact and solid else _sample(plotted, plane, *size, progress)
+        )
         # Where a typed formula has no value, the plot is blank.
         paper = np.uint32(QColor(theme.colors.paper).rgba())
         colors = np.where(np.isnan(values[0]), paper, _colors(plotted, classes, values))

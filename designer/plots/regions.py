@@ -95,7 +95,9 @@ class Regions(PlotView):
                 self.points.points = points_for(session, self.plotted, plane)
                 self._fill_legend()
             flat = plane.y is not None
-            self.lines.show(Slice.of(session.network, plane) if flat and not plane.tied else None, self._first_layer)
+            self.lines.show(
+                Slice.of(session.network, plane) if flat and not plane.tied else None, self._first_layer
+            )
             self.proof.plane = plane
             self.true_curve.follow(session.project, self.plotted)
             self.curve.plotted, self.curve.plane = None if flat else self.plotted, plane
@@ -227,10 +229,15 @@ class Regions(PlotView):
 
     def _write_note(self, plane: Plane) -> None:
         network, points, notes = self.session.network, self.points.points, []
-        others = [each for each in self.session.live.columns if set(plane.axes).isdisjoint(each.places.tolist())]
+        others = [
+            each for each in self.session.live.columns if set(plane.axes).isdisjoint(each.places.tolist())
+        ]
         if others:
             more = f" and {len(others) - 6:,} more" if len(others) > 6 else ""
-            held = ", ".join(f"{in_formula(each.name)} = {each.text_in(plane.probe)}" for each in others[:6]) + more
+            held = (
+                ", ".join(f"{in_formula(each.name)} = {each.text_in(plane.probe)}" for each in others[:6])
+                + more
+            )
             notes.append(f"Held at the probe: {held}")
             if self.plot.figure:  # a figure is the plot alone, so its axis has to say so
                 names = network.names(network.inputs[plane.axes])
@@ -252,7 +259,10 @@ class Regions(PlotView):
         if self.points.points and near is not None:
             self.session.live.set_probe(self.points.points.inputs[near])
         elif self.plane:
-            spot, tied = self.plot.frame.rounded(point), {place for each in self.plane.tied for place in each.tolist()}
+            spot, tied = (
+                self.plot.frame.rounded(point),
+                {place for each in self.plane.tied for place in each.tolist()},
+            )
             for axis, place in enumerate(self.plane.axes):
                 if place in tied:  # a category is either on or off
                     spot[axis] = float(spot[axis] >= 0.5)
@@ -269,7 +279,9 @@ class Regions(PlotView):
         shown = plotted.nodes.tolist() if plotted else []
         if winners := winner_choices(self.session):
             for winner in winners:
-                checked = bool(plotted and plotted.shows_winner and (plotted.sign < 0) == (winner == "smallest"))
+                checked = bool(
+                    plotted and plotted.shows_winner and (plotted.sign < 0) == (winner == "smallest")
+                )
                 offer(menu, f"Winner: the {winner}", partial(self._show_winner, winner), checked)
         elif self.session.live.reading.groups:
             offer(menu, "The winning class", partial(self.show_neuron, None), len(shown) > 1)

@@ -228,6 +228,7 @@ class RunController(QObject):
         if self._solver:
             self._solver = None
             self._document.end_stream()
+            self._session.live.review_axes()
             self._announce()
 
     def _start(self) -> None:
@@ -278,6 +279,8 @@ class RunController(QObject):
             self._session.tell(job.show_best())
         self._announce()
         self._document.end_stream()
+        if thread.completed and not steps_due:
+            self._session.live.review_axes()
         if thread.error:
             raise thread.error
         if diverged := job.run.diverged:

@@ -32,6 +32,9 @@ def best_axes(project: Project, samples: Samples | None, shown: list[int] | None
         else:
             guesses = _pulls(network, rows)
     guesses, scores = np.nan_to_num(guesses), np.zeros(len(guesses))
+    drawn = not (samples or has_ranges(network))
+    if drawn:  # whoever draws a gate expects its first two inputs, unless those do little
+        guesses[:2] *= 4
     varies = (rows != rows[0]).any(axis=0)
     # The weights of an untrained network are random, so only the data can say what will matter.
     if (project.learnt or has_ranges(network)) and ranking_work(network) <= _MAX_WORK:
@@ -42,10 +45,9 @@ def best_axes(project: Project, samples: Samples | None, shown: list[int] | None
     first, *rest = np.lexsort((-guesses.round(9), -scores, ~varies)).tolist()
     others = (place for place in rest if varies[place] and column_of[place] is not column_of[first])
     best = [first, next(others, rest[0])]
-    if shown and scores[best[1]] <= 2 * scores[shown].min() + _CLEAR_GAIN:
-        if scores[first] <= 2 * scores[shown].max() + _CLEAR_GAIN:
-            return shown
-    return best if samples or has_ranges(network) else sorted(best)
+    if shown and (np.sort(scores[best]) <= 2 * np.sort(scores[shown]) + _CLEAR_GAIN).all():
+        return shown
+    return sorted(best) if drawn else best
 
 
 def _explained(rows: Floats, targets: Floats) -> Floats:

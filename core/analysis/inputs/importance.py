@@ -49,7 +49,10 @@ def ranking_work(network: Network) -> float:
 
 
 def rank_inputs(
-    network: Network, samples: Samples | None = None, loss: str | None = None, progress: Progress = no_progress
+    network: Network,
+    samples: Samples | None = None,
+    loss: str | None = None,
+    progress: Progress = no_progress,
 ) -> InputRanking:
     """Rank the columns by their permutation importance, on the test rows if there are any.
 
@@ -85,7 +88,9 @@ def rank_inputs(
     return InputRanking([columns[place] for place in ranks.tolist()], drops[ranks], measure, part)
 
 
-def _random_rows(network: Network, columns: list[InputColumn], count: int, rng: np.random.Generator) -> Floats:
+def _random_rows(
+    network: Network, columns: list[InputColumn], count: int, rng: np.random.Generator
+) -> Floats:
     rows = rng.uniform(*input_ranges(network).T, (count, len(network.inputs)))
     for column in columns:
         if column.labels:

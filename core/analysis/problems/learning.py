@@ -24,6 +24,7 @@ from .case import Case, Problem, on_network
 
 _OBSTACLES = {
     "missing_biases": "A missing bias",
+    "winner": "The smallest output wins",
     "no_gradient": "No gradient",
     "locked": "Nothing to learn",
     "loss": "The loss does not fit",

@@ -1,5 +1,6 @@
 """Working out what the regions plot shows, exactly or by sampling. None of it needs the window's thread."""
 
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ from .plotted_output import PlottedOutput
 _MAX_SEGMENTS = 20_000
 _BAND, _BAND_NUMBERS = 40_000, 1_000_000
 """The most pixels, and the most values, that are worked out at once."""
+# On Windows, a thread's own time ticks only every 15.6 ms.
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +84,12 @@ def attempt_map(
     plotted: PlottedOutput, plane: Plane, size: tuple[int, int], seconds: float, progress: Progress
 ) -> MapAttempt:
     """Look for the exact regions for about `seconds`. Where that fails, sample `size` points."""
-    began, exact, limit, done = time.thread_time(), None, None, seconds > 0
+    began, exact, limit, done = _clock(), None, None, seconds > 0
     network, nodes, threshold = plotted.network, plotted.nodes, plotted.threshold
 
     def watch(share: float) -> None:
         progress(share)
-        if time.thread_time() - began > 1.5 * seconds:
+        if _clock() - began > 1.5 * seconds:
             raise _OutOfTime
 
     try:
@@ -101,10 +104,10 @@ def attempt_map(
         pass  # the network curves
     except _OutOfTime:
         done = False
-    searched = time.thread_time()
+    searched = _clock()
     region_map = _make_map(plotted, plane, size, exact, progress)
     exact_seconds = searched - began if done else 2 * seconds
-    return MapAttempt(region_map, time.thread_time() - searched, exact_seconds, done, limit)
+    return MapAttempt(region_map, _clock() - searched, exact_seconds, done, limit)
 
 
 def _make_map(

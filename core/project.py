@@ -15,6 +15,7 @@ from .data.samples import Samples, samples, wiring
 from .errors import BadInput
 from .exercise import Exercise
 from .network import Network
+from .network.parts.linking import follow_edit
 from .network.starts import randomize
 from .settings import Settings
 from .sweep import Experiment
@@ -47,7 +48,8 @@ class Project:
         return self.but(training=self.training.but(**settings))
 
     def with_network(self, network: Network) -> "Project":
-        """Take an edited network. The data stays with the nodes that it belongs to."""
+        """Take an edited network. Linked parts follow the edit, and the data stays with its nodes."""
+        network = follow_edit(self.network, network)
         if network is self.network:
             return self
         if self.data is None or network.structure is self.network.structure:

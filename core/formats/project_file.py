@@ -20,6 +20,7 @@ from ..formulas.activations import DEFAULT_SLOPE
 from ..formulas.own_activations import own_activation
 from ..network import Network, Node
 from ..network.layout import free_spot, tidy
+from ..network.parts.checking import with_checked_parts
 from ..project import Project
 from ..settings import Settings
 from ..sweep import Experiment, SweepRun
@@ -102,7 +103,7 @@ def loads(text: str, progress: Progress = no_progress) -> Project:
         raise
     _check_header(file)
     progress(0.8)
-    network = _network(file)
+    network = with_checked_parts(_network(file))
     data = _dataset(file.data) if file.data else None
     if data and data.truth_table and not truth.fits(data, network, file.signed):
         # Someone has edited the inputs by hand. The rows are still good data.

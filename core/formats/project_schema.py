@@ -9,6 +9,7 @@ from ..data.column import Role, Task
 from ..data.learnt import Learnt
 from ..data.recipe import Recipe
 from ..exercise import Exercise
+from ..network.members import Member
 from ..network.node import Combine, Kind, Scaling, Winner
 from ..settings import Settings
 from ..sweep import Sweep, SweepRun
@@ -51,6 +52,7 @@ class NodeEntry(_Entry):
     range: tuple[float, float] | None = None
     winner: Winner | None = None
     pixel: tuple[int, int, int] | None = None
+    member: Member | None = None
     position: tuple[float, float] | None = None
 
 

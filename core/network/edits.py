@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .. import limits
 from ..arrays import Ints, indices
-from ..errors import BadInput
+from ..errors import BadInput, quoted
 from .activation_edits import merge_activations, without_unused_activations
 from .feature_names import with_renamed_inputs
 from .labels import Labels
@@ -150,6 +150,12 @@ def change_nodes(network: Network, nodes: ArrayLike, **fields: Any) -> Network:
 def rename(network: Network, node: int, name: str) -> Network:
     if not name.strip():
         raise BadInput("A node needs a name.")
+    if (member := network.nodes[node].member) and network.nodes[node].kind != "output":
+        member = member.but(name=name.removeprefix(member.but(name="").full_name) or name)
+        others = (each.member for index, each in enumerate(network.nodes) if index != node)
+        if any(other and other.full_name == member.full_name for other in others):
+            raise BadInput(f"Another node of this part is called {quoted(member.name)}.")
+        return change_nodes(network, [node], name=member.full_name, member=member)
     return change_nodes(network, [node], name=name)
 
 
@@ -182,7 +188,42 @@ def extract(network: Network, nodes: ArrayLike) -> Network:
     nodes, needed = indices(nodes), read[np.isin(features, indices(nodes))]
     network = remove(network, edges=np.isin(network.sources, np.setdiff1d(needed, nodes)))
     others = np.setdiff1d(np.arange(len(network.nodes)), np.append(nodes, needed))
-    return without_unused_activations(remove(network, others))
+    return without_unused_activations(remove(_without_cut_uses(network, nodes), others))
+
+
+def _without_cut_uses(network: Network, nodes: Ints) -> Network:
+    """Take `nodes` out of each use of a part that is not wholly among them."""
+    uses, changed = network.structure.part_uses, list(network.nodes)
+    cut = {path for path, inside in uses.items() if not np.isin(inside, nodes).all()}
+    namer, boxes = Namer(network.nodes), {}
+    for index in nodes.tolist():
+        if (member := changed[index].member) and member.path[:1] in cut:
+            depth = sum(member.path[:end] in cut for end in range(1, len(member.path) + 1))
+            if depth == len(member.uses):
+                changed[index] = changed[index].but(name=namer.like(member.name), member=None)
+            else:
+                if (box := member.path[: depth + 1]) not in boxes:
+                    boxes[box] = Namer(taken=[*boxes.values(), *_outermost(network, nodes)]).like(box[-1])
+                inner = member.but(uses=member.uses[depth:]).with_use(1, name=boxes[box])
+                changed[index] = changed[index].but(member=inner)
+    return network.with_nodes(changed) if cut else network
+
+
+def _outermost(network: Network, nodes: ArrayLike) -> list[str]:
+    """List the names of the outermost uses that hold any of `nodes`."""
+    return list(dict.fromkeys(node.member.uses[0].name for node in network.nodes_at(nodes) if node.member))
+
+
+def _with_free_use_names(part: Network, network: Network) -> Network:
+    """Rename the uses in `part` that `network` has too, so that each stays a use of its own."""
+    if not part.structure.has_parts:
+        return part
+    namer = Namer(taken=_outermost(network, range(len(network.nodes))))
+    free = {name: namer.like(name) for name in _outermost(part, range(len(part.nodes)))}
+    return part.with_nodes(
+        node.but(member=node.member.with_use(1, name=free[node.member.path[0]])) if node.member else node
+        for node in part.nodes
+    )
 
 
 def with_free_labels(part: Network, network: Network) -> Network:
@@ -203,7 +244,7 @@ def insert(network: Network, part: Network, shift: Sequence[float] = (0, 0), lin
     The copy shares weights and biases only within itself, unless it is `linked`: then it keeps its labels,
     and takes the network's values for them.
     """
-    part = part if linked else with_free_labels(part, network)
+    part = _with_free_use_names(part if linked else with_free_labels(part, network), network)
     namer, start = Namer(network.nodes), len(network.nodes)
     bound = {(node.column, node.category) for node in network.nodes}
     own, nodes = merge_activations(network.own_activations, part)

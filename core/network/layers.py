@@ -15,6 +15,7 @@ from .edits import Namer
 from .layout import tidy
 from .model import Network
 from .node import Node
+from .parts.uses import children, wires
 from .starts import randomize
 
 
@@ -66,14 +67,18 @@ def layered(
 def parameter_counts(network: Network) -> tuple[int, int]:
     """Count the weights and the biases. An edge from a bias node counts as a bias, and a shared one once."""
     structure = network.structure
-    weights = int((network.shared.firsts & ~structure.is_bias_edge).sum())
+    counted_edges = network.shared.firsts & ~wires(network)
+    weights = int((counted_edges & ~structure.is_bias_edge).sum())
     biases = int((structure.bias_shared.firsts & structure.has_own_bias).sum())
-    return weights, int(network.shared.firsts.sum()) - weights + biases
+    return weights, int(counted_edges.sum()) - weights + biases
 
 
 def describe(network: Network) -> str:
     """Describe the size of a network, such as `2-2-1  ·  6 weights + 3 biases`."""
     sizes = [str(len(layer)) for layer in network.structure.layers]
     shape = "-".join(sizes if len(sizes) <= 10 else [*sizes[:5], "…", *sizes[-2:]])
+    if network.structure.has_parts:  # its layers would be those of the ports
+        counts = {"input": network.inputs, "part": children(network, ()), "output": network.outputs}
+        shape = ", ".join(counted(len(items), noun) for noun, items in counts.items())
     weights, biases = parameter_counts(network)
     return f"{shape}  ·  {counted(weights, 'weight')} + {counted(biases, 'bias', 'biases')}"

@@ -7,6 +7,7 @@ from ..arrays import Floats, Ints, grouped, indices
 from .edits import move
 from .model import Network
 from .node import Kind
+from .parts.arranging import tidy_parts
 
 GRID = 20.0
 RADIUS = 48.0
@@ -27,6 +28,8 @@ def tidy(network: Network) -> Network:
     structure = network.structure
     if not structure.size:
         return network
+    if structure.has_parts:
+        return tidy_parts(network)
     column = structure.depths.copy()
     last = np.setdiff1d(structure.outputs, network.sources)
     column[last] = max(np.delete(column, last).max(initial=0) + 1, column.max())

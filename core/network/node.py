@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from ..formulas.activations import DEFAULT_SLOPE
+from .members import Member
 
 Kind = Literal["input", "hidden", "bias", "output", "feature"]
 Combine = Literal["sum", "product", "max"]
@@ -60,6 +61,8 @@ class Node(msgspec.Struct, frozen=True):
     """Its channel, row and column, each from 0, when its layer is a picture or a stack of feature maps."""
     bias_shared: str | None = None
     """Neurons with the same label here have one bias."""
+    member: Member | None = None
+    """Its place in a part."""
     id: int = msgspec.field(default_factory=new_id)
     """Stays the same through every edit while the project is open. It is not saved."""
 

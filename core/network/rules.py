@@ -11,6 +11,7 @@ from .. import limits
 from ..arrays import Bools, Floats
 from ..errors import BadInput, quoted, unknown
 from ..formulas.activations import ACTIVATIONS, Activation
+from .members import MAX_NESTING
 from .node import Combine, Kind, Node, Winner
 from .structure import Structure
 
@@ -151,6 +152,10 @@ def _node_problem(node: Node, activations: Collection[str]) -> str | None:
         return 'only outputs have a winner, which is "largest" or "smallest".'
     if node.pixel is not None and not _is_pixel(node.pixel):
         return f"its pixel must be a channel, a row and a column, each from 0 to {limits.NODES.most - 1:,}."
+    if node.member and node.kind in ("input", "feature"):
+        return "inputs and features stay outside parts, which read them through ports."
+    if node.member and not 0 < len(node.member.uses) <= MAX_NESTING:
+        return f"a node of a part lies in from 1 to {MAX_NESTING} uses, one inside another."
     if node.scaling and node.kind not in ("input", "feature", "output"):
         return "only inputs, features and outputs have scaling."
     if isinstance(node.formula, str) != (node.kind == "feature"):

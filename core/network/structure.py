@@ -12,6 +12,7 @@ from ..errors import BadInput, quoted
 from ..formulas.activations import Activation
 from ..formulas.typed import Formula
 from .labels import Labels
+from .members import UsePath
 from .node import Combine, Kind, Node
 
 
@@ -60,6 +61,18 @@ class Structure:
         self.fills: Floats = np.array([nodes[index].fill for index in self.inputs.tolist()], float)
         """Per input, the value that stands in for a missing one, or NaN when it has none."""
         self._pixels = [node.pixel for node in nodes]
+        self._members = [node.member for node in nodes]
+        self.has_parts = any(self._members)
+
+    @cached_property
+    def part_uses(self) -> dict[UsePath, Ints]:
+        """Each use of a part → all the nodes in it. A use comes before those that it holds."""
+        found: dict[UsePath, list[int]] = {}
+        for index, member in enumerate(self._members):
+            path = member.path if member else ()
+            for depth in range(1, len(path) + 1):
+                found.setdefault(path[:depth], []).append(index)
+        return {path: np.array(nodes, np.intp) for path, nodes in found.items()}
 
     def picture_of(self, nodes: Ints) -> Ints | None:
         """Arrange `nodes` in an array of shape (channels, height, width), if they are all of one picture."""

@@ -11,6 +11,7 @@ from ..formulas.parsing import written_name
 from ..formulas.printing import as_text
 from ..network import Network, Node, Scaling
 from ..network.layers import parameter_counts
+from ..network.parts.ports import flattened
 from ..text import counted, exact
 from .task import Task
 
@@ -26,6 +27,7 @@ class Check(NamedTuple):
 
 def building_checks(task: Task, network: Network, hidden_outputs: int = 0) -> Iterator[Check]:
     """Check how the network is built. `hidden_outputs` counts spare outputs that work as hidden neurons."""
+    network = flattened(network)  # a part's ports and wires are no neurons and edges
     exercise, structure = task.exercise, network.structure
     factors = np.bincount(network.targets[~structure.is_bias[network.sources]], minlength=structure.size)
     # A multiplication, or a choice of the larger term, does the work of a neuron.

@@ -1,0 +1,95 @@
+"""Tidying a network that has parts, each of which counts as one thing."""
+
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from ...arrays import Floats, Ints, grouped
+from ..members import UsePath
+from ..model import Network
+from .geometry import NODE_ROOM, middle, outline
+from .uses import children, nodes_in, passes_on, port_of, use_at
+
+_COLUMN_GAP, _ROW_GAP = 140.0, 20.0
+_NODE_SIZE = np.array([NODE_ROOM, 2 * NODE_ROOM - _ROW_GAP])
+
+
+def tidy_parts(network: Network, path: UsePath = ()) -> Network:
+    """Put nodes and parts in columns by depth, also inside each open part.
+
+    An input stands just before what reads it, and an output just after what feeds it. So a chain of parts,
+    such as an adder, runs from left to right with its inputs above and its outputs below.
+    """
+    boxes = children(network, path)
+    for box in boxes:
+        if use_at(network, box).open:
+            network = tidy_parts(network, box)
+    # An item is a part or a node beside the parts. It goes by the index of its first node.
+    item = np.full(len(network.nodes), -1)
+    item[nodes_in(network, path)] = nodes_in(network, path)
+    centres, sizes = network.positions.copy(), np.tile(_NODE_SIZE, (len(item), 1))
+    for box in boxes:
+        nodes, corners = nodes_in(network, box), outline(network, box)
+        item[nodes], centres[nodes], sizes[nodes] = nodes[0], middle(corners), corners[1] - corners[0]
+    items, is_box = np.unique(item[item >= 0]), np.bincount(item[item >= 0], minlength=len(item)) > 1
+    sources, targets = item[network.sources], item[network.targets]
+    between = (sources >= 0) & (targets >= 0) & (sources != targets)
+    links = np.divmod(np.unique(sources[between] * len(item) + targets[between]), len(item))
+    columns, bands = _columns_and_bands(network, items, is_box, *links)
+
+    spots, x = np.zeros_like(centres), 0.0
+    for column in grouped(items, columns).values():
+        width = sizes[column, 0].max()
+        spots[column] = _stacked(column, bands[column], sizes, centres[:, 1], bool(path))
+        spots[column, 0] += x + width / 2
+        x += width + _COLUMN_GAP * (1 if boxes else 1.7)
+    moved = nodes_in(network, path)
+    positions = network.positions.copy()
+    positions[moved] += spots[item[moved]] - centres[moved]
+    return network.with_positions(positions)
+
+
+def _columns_and_bands(
+    network: Network, items: Ints, is_box: np.ndarray, sources: Ints, targets: Ints
+) -> tuple[Ints, Ints]:
+    """Give each item its column, and its band in that: −1 above the middle, 0 in it, 1 below."""
+    reads: dict[int, set[int]] = {item: set() for item in items.tolist()}
+    for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
+        reads[target].add(source)
+    columns, bands = np.zeros((2, len(network.nodes)), np.intp)
+    for item in _in_order(reads):
+        first = int(is_box[item] or (network.nodes[item].is_neuron and port_of(network.nodes[item]) != "in"))
+        columns[item] = max((columns[source] + 1 for source in reads[item]), default=first)
+    for item in items[~is_box[items]].tolist():
+        node, fed = network.nodes[item], targets[sources == item]
+        if not node.is_neuron or port_of(node) == "in":
+            bands[item] = 1 if node.kind == "bias" else -1
+            columns[item] = max(columns[fed].min() - 1, 0) if len(fed) else 0
+        elif not len(fed) and (node.kind == "output" or passes_on(node)):
+            bands[item] = 1
+            columns[item] = columns[item] if reads[item] else columns.max()
+    return columns, bands
+
+
+def _in_order(reads: dict[int, set[int]]) -> list[int]:
+    """Sort items after what they read. Two parts can feed each other, and then one link is dropped."""
+    while True:
+        try:
+            return list(TopologicalSorter(reads).static_order())
+        except CycleError as error:
+            source, target = error.args[1][-2:]
+            reads[target].remove(source)
+
+
+def _stacked(column: Ints, bands: Ints, sizes: Floats, heights: Floats, by_height: bool) -> Floats:
+    """Stack a column's items about the origin. Inside a part they keep their order, which is the ports'."""
+    order = np.lexsort((heights[column] if by_height else column, bands))
+    tall = sizes[column[order], 1] + _ROW_GAP
+    y = np.cumsum(tall) - tall / 2
+    central = bands[order] == 0 if (bands == 0).any() else np.ones(len(column), bool)
+    y -= ((y - tall / 2)[central].min() + (y + tall / 2)[central].max()) / 2
+    spots = np.zeros((len(column), 2))
+    spots[order, 1] = y
+    # Inputs lean towards what they feed, and outputs towards what feeds them, so no wire crosses a box.
+    spots[:, 0] = -bands * (sizes[column, 0].max() - sizes[column, 0]) / 2
+    return spots

@@ -1,0 +1,100 @@
+"""What each use of a part holds, in a form that can be compared between uses."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
+from ...errors import BadInput, quoted
+from ..members import Use, UsePath
+from ..node import Node
+from .draft import Draft, DraftEdge
+from .ports import with_arithmetic_of
+from .uses import member_of
+
+Slot = Hashable
+"""The same for the nodes that stand for one another in the uses of a part."""
+_BLANK = Node("", "hidden", id=0)
+
+
+@dataclass
+class Contents:
+    uses: tuple[Use, ...]
+    """Those that lead to this use, and itself."""
+    nodes: dict[Slot, Node] = field(default_factory=dict)
+    edges: dict[tuple[Slot, Slot], DraftEdge] = field(default_factory=dict)
+
+    @property
+    def path(self) -> UsePath:
+        return tuple(use.name for use in self.uses)
+
+    @cached_property
+    def open_inside(self) -> dict[UsePath, bool]:
+        """Each use inside this one, by its path from here → whether it is open."""
+        chains = {member_of(node).uses[len(self.uses) :] for node in self.nodes.values()}
+        chains = {chain[:depth] for chain in chains for depth in range(1, len(chain) + 1)}
+        return {tuple(use.name for use in chain): chain[-1].open for chain in chains}
+
+    def node_designs(self, labels: bool = True) -> dict[Slot, Node]:
+        """Strip the nodes of all that may differ between linked uses."""
+        designs = {}
+        for slot, node in self.nodes.items():
+            member = member_of(node)
+            inner = tuple(Use(use.name, use.part) for use in member.uses[len(self.uses) :])
+            designs[slot] = with_arithmetic_of(node, _BLANK).but(
+                kind="bias" if node.kind == "bias" else "hidden",
+                member=member.but(uses=inner),
+                bias_shared=node.bias_shared if labels else None,
+            )
+        return designs
+
+    def edge_designs(self, labels: bool = True) -> dict[tuple[Slot, Slot], tuple[object, ...]]:
+        return {slots: edge[: 3 if labels else 2] for slots, edge in self.edges.items()}
+
+    def difference(self, other: "Contents") -> str | None:
+        """Name a node or an edge in which two uses differ, labels aside."""
+        nodes = self.nodes | other.nodes
+        ours, theirs = self.node_designs(labels=False), other.node_designs(labels=False)
+        for slot, node in nodes.items():
+            if ours.get(slot) != theirs.get(slot):
+                return f"the node {quoted(node.name)}"
+        ours, theirs = self.edge_designs(labels=False), other.edge_designs(labels=False)
+        for slots in ours | theirs:
+            if ours.get(slots) != theirs.get(slots):
+                return "the edge from {} to {}".format(*(quoted(nodes[slot].name) for slot in slots))
+        return None
+
+
+def contents_of(draft: Draft, part: str, slots: Mapping[int, Slot] | None = None) -> list[Contents]:
+    """Collect each use of `part`. A node's slot is the one in `slots`, or else its name inside the use."""
+    found: dict[UsePath, Contents] = {}
+    homes: dict[int, tuple[Contents, Slot]] = {}
+    for node in draft.nodes.values():
+        for depth, use in enumerate(node.member.uses if node.member else (), 1):
+            if use.part == part:
+                member = member_of(node)
+                contents = found.setdefault(member.path[:depth], Contents(member.uses[:depth]))
+                slot: Slot = (*member.path[depth:], member.name)
+                slot = slot if slots is None else slots.get(node.id, ("new", slot))
+                contents.nodes[slot], homes[node.id] = node, (contents, slot)
+    for (source, target), edge in draft.edges.items():
+        if source in homes and target in homes and homes[source][0] is homes[target][0]:
+            homes[source][0].edges[homes[source][1], homes[target][1]] = edge
+    return list(found.values())
+
+
+def inner_first(draft: Draft) -> list[str]:
+    """List the parts, each after those that it holds. Refuse a part that holds itself."""
+    holds: dict[str, dict[str, None]] = {}
+    for uses in dict.fromkeys(node.member.uses for node in draft.nodes.values() if node.member):
+        holds.setdefault(uses[-1].part, {})
+        for outer, inner in pairwise(uses):
+            holds.setdefault(outer.part, {})[inner.part] = None
+    try:
+        return list(TopologicalSorter(holds).static_order())
+    except CycleError as error:
+        raise BadInput(
+            f"The part {quoted(error.args[1][0])} would hold itself, and so would never end. "
+            "Use a free copy there."
+        ) from None

@@ -1,0 +1,186 @@
+"""Leading every edge that crosses a part's border through a port, and taking ports out again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...errors import BadInput, quoted
+from ..layout import COLUMN, ROW
+from ..members import Member, Side, Use
+from ..model import Network
+from ..node import Node, new_id
+from .draft import WIRE, Draft
+from .geometry import middle, scale_in
+from .uses import common_path, member_of, passes_on, path_of, port_of
+
+
+def keeps_borders(source: Node, target: Node) -> bool:
+    """Tell whether an edge stays in one part, or leaves by an out port and enters by an in port."""
+    start, end = path_of(source), path_of(target)
+    outside = end[:-1] if port_of(target) == "in" else end
+    leaves = port_of(source) == "out" and start[:-1] == outside
+    return leaves or (start == outside)
+
+
+def short_name(node: Node) -> str:
+    return node.member.name if node.member else node.name
+
+
+class PortMaker:
+    """Adds ports to a draft. All edges from one node into a part use one port."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        fed = Counter(target for _, target in draft.edges)
+        self._known = {
+            (source, path_of(port), port_of(port)): target
+            for (source, target), edge in draft.edges.items()
+            if fed[target] == 1 and edge.weight == 1 and passes_on(port := draft.nodes[target])
+        }
+        self._new: dict[tuple[tuple[Use, ...], Side], list[int]] = defaultdict(list)
+
+    def add(self, uses: tuple[Use, ...], side: Side, like: Node) -> int:
+        """Add a port that is not wired yet, and name it after `like`."""
+        name = self._draft.names_in(tuple(use.name for use in uses)).like(short_name(like))
+        port = self._draft.add(Node(name, "hidden", member=Member(uses, name, side), position=like.position))
+        self._new[uses, side].append(port)
+        return port
+
+    def _fed_by(self, source: int, uses: tuple[Use, ...], side: Side) -> int:
+        key = source, tuple(use.name for use in uses), side
+        if key not in self._known:
+            self._known[key] = self.add(uses, side, self._draft.nodes[source])
+            self._draft.edges[source, self._known[key]] = WIRE
+        return self._known[key]
+
+    def _bias_beside(self, bias: Node, target: Node) -> int:
+        """Find the copy of a bias node in the part that holds `target`. A constant needs no port."""
+        uses = target.member.uses[: -1 if target.member.port == "in" else None] if target.member else ()
+        path = tuple(use.name for use in uses)
+        if (bias.id, path, None) not in self._known:
+            name = self._draft.names_in(path).like(short_name(bias))
+            x, y = (target.position + np.array([-ROW, ROW]) * scale_in(uses)).tolist()
+            copy = bias.but(id=new_id(), member=Member(uses, name) if uses else None, position=(x, y))
+            self._known[bias.id, path, None] = self._draft.add(copy)
+        return self._known[bias.id, path, None]
+
+    def lead_through(self, source: int, target: int) -> None:
+        """Replace an edge by one that keeps the borders, with wires through ports before it."""
+        draft, start, end = self._draft, self._draft.nodes[source], self._draft.nodes[target]
+        edge, depth = draft.edges.pop((source, target)), len(common_path([start, end]))
+        if port_of(end) == "in" and depth == len(path_of(end)):
+            raise BadInput(f"{quoted(end.name)} is a port, which takes its value from outside its part.")
+        if start.kind == "bias":
+            source = self._bias_beside(start, end)
+        else:
+            for level in range(len(path_of(start)), depth, -1):
+                if level == len(path_of(start)) and port_of(start) != "in":
+                    draft.change(source, member=member_of(start).but(port="out"))
+                else:
+                    source = self._fed_by(source, member_of(start).uses[:level], "out")
+            for level in range(depth + 1, len(path_of(end)) + (port_of(end) != "in")):
+                source = self._fed_by(source, member_of(end).uses[:level], "in")
+        if (source, target) in draft.edges:
+            raise BadInput(f"{quoted(start.name)} already reaches {quoted(end.name)} through a port.")
+        draft.edges[source, target] = edge
+
+    def line_up(self) -> None:
+        """Stand the new ports in a column at their side of the part, below the ports that were there."""
+        draft = self._draft
+        waiting = {port for new in self._new.values() for port in new}
+        for (uses, side), new in sorted(self._new.items(), key=lambda item: -len(item[0][0])):
+            path, scale = tuple(use.name for use in uses), scale_in(uses)
+            inside = [draft.nodes[node] for node in draft.inside(path) if node not in waiting]
+            points = np.array([node.position for node in inside])
+            old = [n.position for n in inside if (path_of(n), port_of(n)) == (path, side) and passes_on(n)]
+            x = points[:, 0].min() - COLUMN * scale if side == "in" else points[:, 0].max() + COLUMN * scale
+            y = middle(points)[1] - (len(new) - 1) / 2 * ROW * scale
+            if old:
+                x, y = np.add(max(old, key=lambda spot: spot[1]), (0, ROW * scale))
+            for row, port in enumerate(sorted(new, key=lambda port: draft.nodes[port].position[1])):
+                draft.change(port, position=(float(x), float(y + row * ROW * scale)))
+            waiting -= set(new)
+
+
+def seal(draft: Draft) -> None:
+    """Make every edge keep the parts' borders. The network computes what it did."""
+    for node in list(draft.nodes.values()):
+        if port_of(node) == "in":
+            plain = Node(node.name, "hidden", member=node.member, position=node.position, id=node.id)
+            draft.add(plain)
+        elif node.member and node.kind == "output":
+            draft.change(node.id, member=node.member.but(port="out"))
+    if crossing := [ends for ends in draft.edges if not keeps_borders(*map(draft.nodes.__getitem__, ends))]:
+        maker = PortMaker(draft)
+        for ends in crossing:
+            if not keeps_borders(*map(draft.nodes.__getitem__, ends)):
+                maker.lead_through(*ends)
+        maker.line_up()
+
+
+def dissolve(draft: Draft, nodes: Iterable[int]) -> None:
+    """Take out those of `nodes` that only pass one value on, and join what they read to what they fed."""
+    sources, targets = _neighbours(draft)
+    gone = []
+    for node in nodes:
+        read, fed = list(sources[node]), list(targets[node])
+        if draft.nodes[node].kind == "output" or not passes_on(draft.nodes[node]) or len(read) > 1:
+            continue
+        if not read and any(draft.nodes[target].combine != "sum" for target in fed):
+            continue  # its 0 is a factor there
+        if read and (draft.edges[read[0], node].weight != 1 or not targets[read[0]].isdisjoint(fed)):
+            continue
+        for target in fed:
+            sources[target].remove(node)
+            for source in read:
+                draft.edges[source, target] = draft.edges.pop((node, target))
+                sources[target].add(source)
+                targets[source].add(target)
+        for source in read:
+            targets[source].remove(node)
+        gone.append(node)
+    draft.remove(gone)
+
+
+def join_outputs(draft: Draft, neurons: Iterable[int]) -> None:
+    """Make each of `neurons` one with the output that only passes its value on, where there is one."""
+    sources, targets = _neighbours(draft)
+    output_of: dict[int, int] = {}
+    for neuron in neurons:
+        for output in sorted(targets[neuron]):
+            end, node = draft.nodes[output], draft.nodes[neuron]
+            plain = passes_on(end) and not end.member and len(sources[output]) == 1 and not targets[output]
+            if plain and node.kind == "hidden" and draft.edges[neuron, output].weight == 1:
+                del draft.edges[neuron, output]
+                draft.add(with_arithmetic_of(node, end).but(position=node.position))
+                output_of[neuron] = output
+                break
+    draft.edges = {(output_of.get(s, s), output_of.get(t, t)): edge for (s, t), edge in draft.edges.items()}
+    draft.remove(output_of)
+
+
+def with_arithmetic_of(model: Node, node: Node) -> Node:
+    """Make `node` compute as `model` does. Its name, kind, place and column stay."""
+    fields = "activation", "combine", "bias", "bias_locked", "bias_shared", "slope", "value", "pixel"
+    return node.but(**{field: getattr(model, field) for field in fields})
+
+
+def _neighbours(draft: Draft) -> tuple[dict[int, set[int]], dict[int, set[int]]]:
+    sources, targets = defaultdict(set), defaultdict(set)
+    for source, target in draft.edges:
+        sources[target].add(source)
+        targets[source].add(target)
+    return sources, targets
+
+
+def flattened(network: Network) -> Network:
+    """Give the network as it would be drawn without parts, for counting its neurons, layers and edges."""
+    if not network.structure.has_parts:
+        return network
+    draft = Draft(network)
+    dissolve(draft, [node.id for node in network.nodes if node.member])
+    members = [node.id for node in draft.nodes.values() if node.member]
+    join_outputs(draft, members)
+    draft.change_members((node for node in members if node in draft.nodes), lambda _: None)
+    return draft.network()

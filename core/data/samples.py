@@ -92,7 +92,7 @@ class Samples:
                 break
         return int(found[0]) if len(found) else None
 
-    def only(self, rows: Ints) -> "Samples":
+    def only(self, rows: Ints | slice) -> "Samples":
         test, validation = self.test[rows], self.validation[rows]
         return Samples(self.inputs[rows], self.targets[rows], self.rows[rows], test, validation, self.numbers)
 

@@ -39,14 +39,14 @@ class MarkedCells:
     def take_key(self, sheet: DataSheet, event: QKeyEvent) -> bool:
         """Act on a key, and return whether it was one of the block's."""
         if event.matches(_Key.Paste):
-            self._attempt(self._paste, sheet, not self.rows)
+            self._attempt(_paste, sheet, self.rows, self.columns)
         elif not self.rows:
             return False
         elif event.matches(_Key.SelectAll):
             self.mark(0, 0, False)
             self.mark(len(sheet) - 1, len(sheet.headings) - 1, True)
         elif event.matches(_Key.Copy):
-            self._attempt(self._copy, sheet)
+            self._attempt(_copy, sheet, self.rows, self.columns)
         elif event.matches(_Key.Delete) or event.text() == "\b":
             if 0 in self.columns:
                 self._attempt(sheet.delete, self.rows)
@@ -58,16 +58,19 @@ class MarkedCells:
 
     def fill_menu(self, sheet: DataSheet, menu: QMenu) -> None:
         if self.rows:
-            offer(menu, "Copy", partial(self._attempt, self._copy, sheet))
-            offer(menu, "Paste here", partial(self._attempt, self._paste, sheet, False))
-        offer(menu, "Paste below the data", partial(self._attempt, self._paste, sheet, True))
+            offer(menu, "Copy", partial(self._attempt, _copy, sheet, self.rows, self.columns))
+            offer(menu, "Paste here", partial(self._attempt, _paste, sheet, self.rows, self.columns))
+        offer(menu, "Paste below the data", partial(self._attempt, _paste, sheet, range(0), range(0)))
         if rows := self.rows:
             which = f"{len(rows):,} rows" if len(rows) > 1 else f"row {sheet.place(rows[0]) + 1:,}"
             offer(menu, f"Delete {which}", partial(self._attempt, sheet.delete, rows))
 
-    def _copy(self, sheet: DataSheet) -> None:
-        QApplication.clipboard().setText(sheet.copy(self.rows, self.columns))
 
-    def _paste(self, sheet: DataSheet, below: bool) -> None:
-        row, column = (None, 0) if below else (self.rows[0], self.columns[0])
-        sheet.paste(QApplication.clipboard().text(), row, column)
+def _copy(sheet: DataSheet, rows: range, columns: range) -> None:
+    QApplication.clipboard().setText(sheet.copy(rows, columns))
+
+
+def _paste(sheet: DataSheet, rows: range, columns: range) -> None:
+    """Paste at the corner of a block, or below the data when the block is empty."""
+    row, column = (rows[0], columns[0]) if rows else (None, 0)
+    sheet.paste(QApplication.clipboard().text(), row, column)

@@ -4,11 +4,11 @@ import csv
 import io
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
-from typing import Literal
 
 import numpy as np
 
-from ....core.arrays import Floats, Ints
+from ....core.analysis.row_order import for_each_row
+from ....core.arrays import Floats, Ints, indices
 from ....core.building import with_edited_data
 from ....core.data import edits
 from ....core.data.column import Column
@@ -16,14 +16,12 @@ from ....core.data.dataset import Dataset
 from ....core.data.predictions import predicted_classes
 from ....core.data.samples import node_matrix
 from ....core.engine.evaluation import evaluate
-from ....core.errors import BadInput
+from ....core.errors import BadInput, Progress
 from ....core.network import Network
 from ....core.text import MINUS, exact, inert, short
 from ...document.large_edits import edit_large
 from ...document.session import Session
-from .truth_sheet import RIGHT, WRONG, Heading
-
-Shown = Literal["all", "training", "validation", "test", "skipped"]
+from .sheet import RIGHT, WRONG, Heading, Sheet
 
 _PAGE = 32
 _FEW_COLUMNS = 4
@@ -31,15 +29,15 @@ _LONG_PASTE = 20_000
 _MAX_COPIED = 200_000
 
 
-class DataSheet:
-    """Rows are counted as shown, which is not their place in the data when some are left out."""
-
-    def __init__(self, session: Session, data: Dataset, shown: Shown = "all") -> None:
+class DataSheet(Sheet):
+    def __init__(
+        self, session: Session, data: Dataset, rows: Ints | None = None, hidden: bool = False
+    ) -> None:
+        """With `hidden`, the hidden neurons' values follow the outputs."""
         self._session, self.data = session, data
         self._samples = session.live.samples
         # Kept, because Qt lays a hidden table out again before it has caught up with the document.
         self._network, self._reading = session.network, session.live.reading
-        self._rows = self._chosen(shown)
         self._page_inputs, self._page = lru_cache(9)(self._read_inputs), lru_cache(9)(self._answer)
         self._fills = _fill_texts(self._network)
         self._picked: int | None = None
@@ -53,21 +51,19 @@ class DataSheet:
             for place, column in enumerate(data.columns)
         ]
         classes, marks, outputs = self._answer_headings()
+        self._hidden = self._network.structure.hidden if hidden and self._samples else indices([])
+        inner = [
+            Heading(name, "hidden", place, "A hidden neuron")
+            for place, name in enumerate(self._network.names(self._hidden))
+        ]
         # In a wide table, the answers would otherwise be out of sight.
+        front = len(outputs) if inner else 0 if classes or marks else 3
         if len(cells) <= _FEW_COLUMNS:
-            rest = [*cells, *classes, *marks, *outputs]
-        elif classes or marks:
-            rest = [*marks, *classes, *cells, *outputs]
+            rest = [*cells, *classes, *marks, *outputs, *inner]
         else:
-            rest = [*self._with_errors(outputs[:3]), *cells, *outputs[3:]]
-        self.headings = [Heading("row", "row"), *rest]
-
-    def _chosen(self, shown: Shown) -> Ints | None:
-        if shown == "all" or (samples := self._samples) is None:
-            return None
-        if shown == "skipped":
-            return np.delete(np.arange(len(self.data)), samples.rows)
-        return samples.rows[samples.parts[shown]]
+            first = outputs[:front] if classes or marks else self._with_errors(outputs[:front])
+            rest = [*marks, *classes, *first, *inner, *cells, *outputs[front:]]
+        super().__init__([Heading("row", "row"), *rest], len(data), rows)
 
     def _answer_headings(self) -> tuple[list[Heading], list[Heading], list[Heading]]:
         network, rule = self._network, self._reading
@@ -94,12 +90,6 @@ class DataSheet:
             if self._samples and self._samples.has_targets[output.at]:
                 headings.append(Heading("error", "error", output.at, "The output minus its target"))
         return headings
-
-    def __len__(self) -> int:
-        return len(self.data if self._rows is None else self._rows)
-
-    def place(self, row: int) -> int:
-        return row if self._rows is None else int(self._rows[row])
 
     def _sample(self, row: int) -> int | None:
         return None if self._samples is None else _find(self._samples.rows, self.place(row))
@@ -139,17 +129,18 @@ class DataSheet:
     def _row_inputs(self, row: int) -> Floats:
         return self._page_inputs(row // _PAGE)[row % _PAGE]
 
-    def _answer(self, number: int) -> tuple[Floats, list[Column], list[str]]:
+    def _answer(self, number: int) -> tuple[Floats, Floats, list[Column], list[str]]:
         assert self._samples
         network, rule, inputs = self._network, self._reading, self._page_inputs(number)
         found = [self._sample(row) for row in self._page_rows(number)]
-        values = evaluate(network, inputs, ties=True)
+        both = evaluate(network, inputs, np.append(network.outputs, self._hidden), ties=True)
+        values, inner = np.hsplit(both, [len(network.outputs)])
         right = rule.right(values, self._samples.targets[[sample or 0 for sample in found]])
         marks = [
             "" if sample is None or right is None else RIGHT if right[at] else WRONG
             for at, sample in enumerate(found)
         ]
-        return values, predicted_classes(network, inputs, rule, values), marks
+        return values, inner, predicted_classes(network, inputs, rule, values), marks
 
     def text(self, row: int, column: int) -> str:
         heading = self.headings[column]
@@ -161,7 +152,9 @@ class DataSheet:
         number, at = divmod(row, _PAGE)
         if np.isnan(self._row_inputs(row)).any():
             return ""
-        values, classes, marks = self._page(number)
+        values, inner, classes, marks = self._page(number)
+        if heading.kind == "hidden":
+            return short(float(inner[at, heading.at]), 4)
         if heading.kind == "error" and self._samples:
             sample = self._sample(row)
             errors = values[at] - self._samples.targets[sample or 0]
@@ -171,7 +164,6 @@ class DataSheet:
         return marks[at] if heading.kind == "mark" else short(float(values[at, heading.at]), 4)
 
     def full_text(self, row: int, column: int) -> str:
-        """Return a cell's text with every digit, for editing and copying."""
         if not self.editable(column):
             return self.text(row, column).replace(MINUS, "-")
         cell = self.data.columns[self.headings[column].at].cell(self.place(row))
@@ -181,10 +173,26 @@ class DataSheet:
         heading = self.headings[column]
         if self.editable(column):
             return self.data.columns[heading.at].type == "number" and not self.data.columns[heading.at].labels
-        return heading.kind in ("output", "error")
+        return heading.kind in ("output", "error", "hidden")
 
-    def editable(self, column: int) -> bool:
-        return self.headings[column].kind in ("cell", "target")
+    def sort_keys(self, heading: Heading, progress: Progress) -> Floats:
+        if heading.kind in ("cell", "target"):
+            return self.data.columns[heading.at].values
+        if heading.kind == "row" or not self._samples:
+            return np.arange(float(self.count))
+        network, rule = self._network, self._reading
+
+        def keys(inputs: Floats, targets: Floats) -> Floats:
+            if heading.kind == "hidden":
+                return evaluate(network, inputs, self._hidden[[heading.at]], ties=True)[:, 0]
+            values = evaluate(network, inputs, ties=True)
+            if heading.kind == "class":
+                return predicted_classes(network, inputs, rule, values)[heading.at].values
+            if (right := rule.right(values, targets)) is not None and heading.kind == "mark":
+                return np.where(np.isnan(targets).all(axis=1), np.nan, right)
+            return (values - targets if heading.kind == "error" else values)[:, heading.at]
+
+        return for_each_row(network, self.data, self._samples, keys, progress)
 
     def probe(self, row: int) -> None:
         if self._samples is not None:
@@ -201,8 +209,7 @@ class DataSheet:
             return picked
         if (found := samples.find(probe)) is None:
             return None
-        place = int(samples.rows[found])
-        return place if self._rows is None else _find(self._rows, place)
+        return self.row_of(int(samples.rows[found]))
 
     def enter(self, row: int, column: int, text: str) -> None:
         if text != self.full_text(row, column):
@@ -212,10 +219,10 @@ class DataSheet:
     def clear(self, rows: range, columns: range) -> None:
         names = [self.data.columns[self.headings[c].at].name for c in columns if self.editable(c)]
         if blanks := dict.fromkeys(names):
-            self._use("Clear cells", partial(edits.set_cells, self.data, self._places(rows), blanks))
+            self._use("Clear cells", partial(edits.set_cells, self.data, self.places(rows), blanks))
 
     def delete(self, rows: range) -> None:
-        self._use("Delete rows", partial(edits.erase_points, self.data, self._places(rows)))
+        self._use("Delete rows", partial(edits.erase_points, self.data, self.places(rows)))
 
     def add_row(self) -> None:
         self._use("Add row", partial(edits.add_points, self.data, {}))
@@ -234,8 +241,10 @@ class DataSheet:
 
     def paste(self, text: str, row: int | None, column: int) -> None:
         """Paste a block at a cell, or below the data when there is no `row`."""
-        if row is not None and self._rows is not None:
-            raise BadInput("Some rows are hidden. Show all rows first, or paste below the data.")
+        if row is not None and self.rows is not None and len(text.splitlines()) > 1:
+            raise BadInput(
+                "Some rows are hidden or sorted. Show all rows unsorted first, or paste below the data."
+            )
         session, at = self._session, self.headings[column].at if self.editable(column) else 0
 
         def done(data: Dataset) -> None:
@@ -244,14 +253,11 @@ class DataSheet:
             else:
                 session.warn("The data changed while the cells were being read. Paste them again.")
 
-        work = partial(edits.paste, self.data, text, row, at)
+        work = partial(edits.paste, self.data, text, None if row is None else self.place(row), at)
         if len(text) < _LONG_PASTE:
             done(work())
         else:
             session.jobs.start("Pasting", lambda _: work(), done)
-
-    def _places(self, rows: range) -> Ints:
-        return np.arange(rows.start, rows.stop) if self._rows is None else self._rows[rows.start : rows.stop]
 
     def _use(self, label: str, make: Callable[[], Dataset]) -> None:
         data = cache(make)

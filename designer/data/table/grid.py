@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRect, Qt
+import numpy as np
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -25,7 +26,9 @@ from ...widgets.theme import TEXT_SIZE, pen, theme, tint
 from .block import MarkedCells
 from .data_sheet import DataSheet
 from .fitting import fitted_text
-from .truth_sheet import RIGHT, TruthSheet
+from .ordering import Sorting
+from .sheet import RIGHT, Sheet
+from .truth_sheet import TruthSheet
 
 _ROW, _DATA_ROW = 29, 24
 _MAX_MEASURED = 40
@@ -47,7 +50,10 @@ class _SheetModel(TableModel):
         if role in (0, 3) and self._grid.sheet is not None and orientation == Qt.Orientation.Horizontal:
             heading = self._grid.sheet.headings[section]
             about = ": ".join(filter(None, (heading.about, heading.title)))
-            return tip(about) if role == _Role.ToolTipRole else " ".join(heading.title.split())
+            sorting, arrow = self._grid.sorting, ""
+            if sorting and sorting.heading == heading:
+                arrow = "↓" if sorting.descending else "↑"
+            return tip(about) if role == _Role.ToolTipRole else arrow + " ".join(heading.title.split())
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -100,10 +106,13 @@ class _CellDelegate(EditableCells):
 
 
 class Grid(PlainTable):
+    editing_ended = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__("Table")
         self._session = session
-        self.sheet: TruthSheet | DataSheet | None = None
+        self.sheet: Sheet | None = None
+        self.sorting: Sorting | None = None
         self.block, self._extending = MarkedCells(session), False
         self.probed: int | None = None
         self.focused: tuple[int, int] | None = None
@@ -112,27 +121,43 @@ class Grid(PlainTable):
         self.setItemDelegate(_CellDelegate(self))
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().sectionPressed.disconnect()  # Qt would move the frame to the first row
+        self.horizontalHeader().sectionEntered.disconnect()
         self.pressed.connect(self._probe)
         self.verticalScrollBar().valueChanged.connect(self._prepare)
 
-    def show_sheet(self, sheet: TruthSheet | DataSheet | None) -> None:
-        alike = self.sheet is not None and sheet is not None and sheet.headings == self.sheet.headings
-        if alike and len(sheet or ()) == len(self.sheet or ()):
-            self.sheet = sheet
-            return
+    def show_sheet(self, sheet: Sheet | None) -> None:
+        old, self.sheet = self.sheet, sheet
+        alike = old is not None and sheet is not None and sheet.headings == old.headings
         row, column = self.currentIndex().row(), self.currentIndex().column()
+        follows = None
+        if old is not None and sheet is not None and alike and old.count == sheet.count:
+            if old.rows is sheet.rows or np.array_equal(np.asarray(old.rows), np.asarray(sheet.rows)):
+                return
+            follows = old.place(row) if row >= 0 else None
         bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
-        self.sheet, self.focused = sheet, None
+        self.focused = None
         self.block.unmark()
-        self.verticalHeader().setDefaultSectionSize(_DATA_ROW if isinstance(sheet, DataSheet) else _ROW)
+        self.verticalHeader().setDefaultSectionSize(_ROW if isinstance(sheet, TruthSheet) else _DATA_ROW)
         self._model.reset(len(sheet or ()), 0 if sheet is None else len(sheet.headings))
-        self._spread()
-        if alike and sheet and row >= 0:  # rows were added or deleted, and the user stays where they were
-            self.setCurrentIndex(self._model.index(min(row, len(sheet) - 1), column))
+        if not (alike and old):
+            self._spread()
+        if alike and sheet and row >= 0:
+            # The frame stays on its row of the data, or else where it was when rows were added or deleted.
+            found = min(row, len(sheet) - 1) if follows is None else sheet.row_of(follows)
+            self.setCurrentIndex(self._model.index(-1 if found is None else found, column))
         self.updateGeometries()
         for bar, value in bars.items():
             bar.setValue(value if alike else 0)
+
+    def show_sorting(self, sorting: Sorting | None) -> None:
+        self.sorting = sorting
+        self.horizontalHeader().viewport().update()
+
+    @property
+    def is_editing(self) -> bool:
+        return self.state() == QAbstractItemView.State.EditingState
 
     def redraw(self, values_only: bool) -> None:
         """Repaint. With `values_only`, leave the columns that no weight can change."""
@@ -217,6 +242,7 @@ class Grid(PlainTable):
         super().closeEditor(editor, hint)
         if hint == QStyledItemDelegate.EndEditHint.SubmitModelCache:  # Enter goes down, as in a spreadsheet
             self.setCurrentIndex(self.moveCursor(self.CursorAction.MoveDown, Qt.KeyboardModifier.NoModifier))
+        self.editing_ended.emit()
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         index = self.indexAt(event.position().toPoint())
@@ -259,7 +285,7 @@ class Grid(PlainTable):
         editable = self.sheet and index.isValid() and self.sheet.editable(index.column())
         if editable and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.enter(index, "")
-        elif key in ENTER_KEYS and self.state() != QAbstractItemView.State.EditingState:
+        elif key in ENTER_KEYS and not self.is_editing:
             self.edit(index) if editable else self._probe(index)
         elif editable or not event.text().isprintable() or not event.text():
             super().keyPressEvent(event)  # given any other letter, Qt would search every row for it

@@ -7,10 +7,12 @@ import numpy as np
 from .. import latex
 from ..arrays import Floats
 from ..errors import BadInput
+from ..geometry.folding import can_fold, fold_layers, opens_folded
 from ..network import Network
 from ..network.layout import tidy
 from ..project import Project
 from .equations import definitions, equations, function, symbols
+from .folded_tikz import folded_picture, layer_equations
 
 _MAX_NODES, _MAX_EDGES = 150, 2_000
 """Beyond these the page outgrows TeX's largest length, or its memory."""
@@ -46,20 +48,37 @@ _PREAMBLE = r"""\documentclass[border=6pt]{standalone}
 \begin{document}"""
 
 
-def tikz(project: Project) -> bytes:
+def tikz(project: Project, folded: bool | None = None) -> bytes:
+    """Write the document. Unless `folded` decides, the layers are folded as when the network opens."""
     network = project.network
     if not network.nodes:
         raise BadInput("There is nothing to draw yet.")
-    if len(network.nodes) > _MAX_NODES or len(network.weights) > _MAX_EDGES:
+    fits = len(network.nodes) <= _MAX_NODES and len(network.weights) <= _MAX_EDGES
+    if can_fold(network) and (opens_folded(network) or not fits if folded is None else folded):
+        return _folded(network)
+    if not fits:
         raise BadInput(
-            f"A TikZ figure holds at most {_MAX_NODES} nodes and {_MAX_EDGES:,} edges, and this network "
-            f"has {len(network.nodes):,} and {len(network.weights):,}. Export an SVG or PDF figure instead."
+            f"An unfolded TikZ figure holds at most {_MAX_NODES} nodes and {_MAX_EDGES:,} edges, and this "
+            f"network has {len(network.nodes):,} and {len(network.weights):,}. "
+            + ("Fold its layers first." if can_fold(network) else "Export an SVG or PDF figure instead.")
         )
+    return _unfolded(network)
+
+
+def _folded(network: Network) -> bytes:
+    drawing = fold_layers(network, range(len(network.structure.layers)))
+    notes = [f"${line}$" for line in definitions(network)]
+    if network.structure.offsets.any() or (network.structure.scales != 1).any():
+        notes.append(r"$\mathbf{x}$ and $\mathbf{y}$ are scaled, as they are inside the network.")
+    return _document(folded_picture(network, drawing), layer_equations(network), notes, 14)
+
+
+def _unfolded(network: Network) -> bytes:
     names, renamed = symbols(network)
     letters = [2 if index in renamed else len(node.name) for index, node in enumerate(network.nodes)]
     halves = np.maximum(0.4, 0.15 + 0.1 * np.array(letters))
     places = _places(network, halves)
-    lines = [_PREAMBLE % latex.PACKAGES, r"\begin{tikzpicture}"]
+    lines = []
     for index, (node, (x, y)) in enumerate(zip(network.nodes, places.tolist(), strict=True)):
         lines.append(rf"\node[{node.kind}] (n{index}) at ({x:.2f}, {y:.2f}) {{${names[index]}$}};")
     lines += _edges(network, places, halves)
@@ -67,16 +86,22 @@ def tikz(project: Project) -> bytes:
         if note := {"product": r"\Pi\;", "max": r"\max\;"}.get(node.combine, "") + function(network, index):
             lines.append(rf"\node[note, fill=white, below=1pt] at (n{index}.south) {{${note}$}};")
 
-    entries = [f"${line}$" for line in equations(network, names)]
     notes = [f"${line}$" for line in definitions(network)]
     most = _KEY_LETTERS // max(len(renamed), 1)
     notes += [f"${names[index]}$: {_breakable(network.nodes[index].name, most)}" for index in renamed]
     longest = max(np.bincount(network.targets, 2 * halves[network.sources] + 0.8).max(initial=0) + 3, 6)
     width = max(np.ptp(places[:, 0]) + 1, min(longest + 6 * bool(renamed), 15))
-    lines += [
+    return _document(lines, equations(network, names), notes, width)
+
+
+def _document(picture: list[str], formulas: list[str], notes: list[str], width: float) -> bytes:
+    lines = [
+        _PREAMBLE % latex.PACKAGES,
+        r"\begin{tikzpicture}",
+        *picture,
         rf"\node[below=5mm, text width={width:.1f}cm, align=flush left, font=\small]",
         "  at (current bounding box.south) {%",
-        *(rf"\entry{{{entry}}}" for entry in entries),
+        *(rf"\entry{{${formula}$}}" for formula in formulas),
         r"\vspace{4pt}\footnotesize",
         *(rf"\entry{{{note}}}" for note in notes),
         "};",

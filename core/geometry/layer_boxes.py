@@ -13,6 +13,8 @@ HEIGHT = 344.0
 _PAD = 6.0
 _LETTER = 7.2
 _MAX_LETTERS = 16
+_RAGGED = 0.85
+"""A grid with a short last row must have tiles that are clearly larger, to be chosen."""
 _MAX_BARS = 26
 _ROWS_PER_LIST, _MAX_LISTS = 24, 3
 _MAX_TILES, _MAX_REGION_TILES = 512, 160
@@ -64,7 +66,7 @@ def _best_fit(count: int, width: float, aspect: float, tallest: float) -> tuple[
     """Choose the columns that give the largest tiles of this aspect, and find the height of one."""
     columns = np.arange(1, count + 1)
     heights = np.minimum((width - 2 * _PAD) / columns / aspect, (HEIGHT - 2 * _PAD) / -(-count // columns))
-    best = int(np.minimum(heights, tallest).argmax())
+    best = int((np.minimum(heights, tallest) * np.where(count % columns, _RAGGED, 1)).argmax())
     return best + 1, min(float(heights[best]), tallest)
 
 

@@ -16,6 +16,7 @@ from .layout import tidy
 from .model import Network
 from .node import Node
 from .parts.uses import children, wires
+from .pictures import PictureShape
 from .starts import randomize
 
 
@@ -75,7 +76,14 @@ def parameter_counts(network: Network) -> tuple[int, int]:
 
 def describe(network: Network) -> str:
     """Describe the size of a network, such as `2-2-1  ·  6 weights + 3 biases`."""
-    sizes = [str(len(layer)) for layer in network.structure.layers]
+    sizes = [
+        str(
+            len(layer)
+            if (picture := network.structure.picture_of(layer)) is None
+            else PictureShape(*picture.shape)
+        )
+        for layer in network.structure.layers
+    ]
     shape = "-".join(sizes if len(sizes) <= 10 else [*sizes[:5], "…", *sizes[-2:]])
     if network.structure.has_parts:  # its layers would be those of the ports
         counts = {"input": network.inputs, "part": children(network, ()), "output": network.outputs}

@@ -8,17 +8,17 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from ...core.arrays import Floats
 from ...core.geometry.box_values import layer_levels, picture_levels, weight_edges, weight_pictures
-from ...core.geometry.drawing import NodeBox, bounds
+from ...core.geometry.drawing import NodeBox, bounds, centres
 from ...core.network import Network
 from ...core.text import short
-from ..widgets.painting import draw_lines, draw_text, image_of, shaded
+from ..widgets.painting import draw_lines, draw_texts, image_of, shaded
 from ..widgets.pixel_images import picture_image, signed_image
 from ..widgets.theme import Colors, pen, theme
 from .scene import Scene
 
 MIN_TEXT = 8
 _MIN_TILE = 11
-_FIGURE_PIXELS = 84
+_FIGURE_PIXELS = 56
 """Viewers of SVG and PDF blur a small image, so a figure holds it at least this large."""
 
 
@@ -39,12 +39,11 @@ def paint_picture(painter: QPainter, scene: Scene, box: NodeBox) -> None:
     )
 
 
-def cell_text(value: float, letters: float) -> str:
-    """Write a value in about as many letters as a cell has room for."""
-    if letters >= 7:
-        return short(value)
-    rounded = round(value, max(int(letters) - 3 - (abs(value) >= 10), 0) if abs(value) < 100 else 0)
-    return text if len(text := short(rounded + 0.0, 4)) <= letters else short(rounded, 1)
+@lru_cache(maxsize=2048)
+def _cell_text(value: float, letters: int) -> str:
+    return next(
+        (text for digits in (4, 3, 2) if len(text := short(value, digits)) <= letters), short(value, 1)
+    )
 
 
 def paint_numbers(painter: QPainter, scene: Scene, cells: Floats, values: Floats) -> None:
@@ -52,9 +51,11 @@ def paint_numbers(painter: QPainter, scene: Scene, cells: Floats, values: Floats
     width, height = cells[0, 2:].tolist()
     size = min(round(min(height * 0.6, width / 2.6)), scene.box_text)
     if size >= MIN_TEXT:
-        shown, letters = scene.in_view(cells), width / size / 0.6
-        for cell, value in zip(cells[shown].tolist(), values[shown].tolist(), strict=True):
-            draw_text(painter, QRectF(*cell), cell_text(value, letters), size, theme.colors.ink)
+        shown, letters = scene.in_view(cells), max(int(width / size / 0.6), 4)
+        with np.errstate(all="ignore"):
+            rounded = values[shown].round(min(letters - 3, 3))
+        texts = [_cell_text(value, letters) for value in rounded.tolist()]
+        draw_texts(painter, centres(cells[shown]), texts, size, theme.colors.ink)
 
 
 def paint_cells(painter: QPainter, scene: Scene, cells: Floats, levels: Floats, columns: int) -> None:

@@ -32,9 +32,15 @@ def _among(edges: Ints, only: Bools | None) -> Ints:
 
 
 def paint_visible_edges(painter: QPainter, scene: Scene, only: Bools | None = None) -> None:
-    edges = scene.visible_edges
+    edges = strongest(scene, scene.visible_edges, MAX_EDGES_PER_FRAME)
     bold = len(edges) <= (_MAX_BOLD_IN_FIGURES if scene.figure or theme.scale > 1 else MAX_BOLD)
     paint_edges(painter, scene, _among(edges, only), bold, len(edges))
+
+
+def left_out(scene: Scene) -> str:
+    """Say which edges `paint_visible_edges` draws, if it does not draw all."""
+    count = len(scene.visible_edges)
+    return f"Showing the strongest {MAX_EDGES_PER_FRAME:,} of {count:,} edges" * (count > MAX_EDGES_PER_FRAME)
 
 
 class EdgeLayer(QObject):
@@ -65,9 +71,8 @@ class EdgeLayer(QObject):
         elif only is None and (image := self._full_image(scene, painter)) is not None:
             painter.drawPixmap(0, 0, image)
         else:
-            shown = _among(strongest(scene, edges, MAX_EDGES_PER_FRAME), only)
-            paint_edges(painter, scene, shown, False, MAX_EDGES_PER_FRAME)
-            self.note = f"Showing the strongest {MAX_EDGES_PER_FRAME:,} of {len(edges):,} edges"
+            paint_visible_edges(painter, scene, only)
+            self.note = left_out(scene)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if len(edges) > MAX_BOLD and len(scene.focus_edges) < len(edges) / 2:
             focus = strongest(scene, scene.focus_edges, MAX_EDGES_PER_FRAME // 3)

@@ -68,6 +68,8 @@ def paint_edges(
             opacity = boldest * (faintest + (1 - faintest) * strength**1.5)
             # A projector washes out faint lines, and wider ones would be slow.
             color, width = tint(colors.signed(level), opacity ** (1 / theme.scale**1.5)), 1.0
+            if scene.figure:  # a PDF stores each dash of a see-through line as a shape of its own
+                color = QColor(blend(colors.paper, colors.signed(level), opacity))
         dashes = (max(11 * scene.zoom, 5), max(7 * scene.zoom, 3)) if level < 0 else None
         stroke = pen(color, width, dashes)
         stroke.setCosmetic(not bold and not scene.figure)  # Qt's fast path needs exactly one device pixel

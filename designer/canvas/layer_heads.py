@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...core.arrays import Floats, Ints
 from ...core.geometry.drawing import centres
+from ...core.geometry.folding import WIDE, can_fold
 from ...core.geometry.layer_boxes import shape_text
 from ...core.network import layer_edits
 from ..widgets.basics import live_menu
@@ -162,6 +163,14 @@ class LayerHeads(QWidget):
             rect = around(x, _BOTTOM_ROW, min(text_width(text, TEXT_SIZE - 1) + 14, 76), 20)
             hint, click = "Choose the activation of this layer.", partial(self.choose_activation, layer)
             parts.append(HeadPart("activation", layer, rect, text, hint, click))
+        folds = self._session.folds
+        if (folds.layers or len(layers[layer]) > WIDE) and can_fold(self._session.network):
+            name, text = ("unfold", "⊞") if layer in folds.layers else ("fold", "⊟")
+            hint, rect = (
+                f"{name.title()} this layer. Only the view changes.",
+                around(x - 47, _BOTTOM_ROW, 18, 18),
+            )
+            parts.append(HeadPart(name, layer, rect, text, hint, partial(folds.toggle, layer)))
         if layer < len(layers) - 1 and np.isfinite(after := float(self._centres[layer + 1])):
             rect = around((x + after) / 2, _TOP_ROW, 20, 20)
             add("insert", rect, "+", "Insert a layer here.", layer_edits.insert_layer)
@@ -198,7 +207,7 @@ class LayerHeads(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(colors.paper))
             for part in self.parts:
-                if part.name == "remove" and self._pointer is None:
+                if part.name in ("remove", "unfold") and self._pointer is None:
                     continue
                 if part is pointed:
                     draw_pill(painter, part.rect, None, colors.wash)

@@ -22,7 +22,7 @@ _MAX_SHAPES = 400
 
 
 def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
-    if not scene.shows_maps and not scene.figure and len(scene.visible_nodes) > _MAX_SHAPES:
+    if not scene.shows_maps and len(scene.visible_nodes) > _MAX_SHAPES:
         _paint_dots(painter, scene)
         return
     selected, lit = set(scene.selected_nodes.tolist()), set(scene.lit_nodes.tolist())

@@ -61,8 +61,8 @@ class Folds:
         self._document.announce(Change.LAYOUT)
 
     def fold_all(self, folded: bool) -> None:
-        self._usual = folded
-        self.fold(range(len(self._document.network.structure.layers)), folded)
+        self._usual, network = folded, self._document.network
+        self.fold(range(len(network.structure.layers) * can_fold(network)), folded)
 
     def toggle(self, key: int | str) -> None:
         """Open or close the box with this key."""

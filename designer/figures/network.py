@@ -4,34 +4,37 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QMarginsF, QRectF, QSize, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from ..canvas.boxes import paint_bands, paint_boxes
 from ..canvas.camera import Camera
-from ..canvas.edge_layer import paint_visible_edges
+from ..canvas.edge_layer import MAX_EDGES_PER_FRAME, left_out, paint_visible_edges
 from ..canvas.edges import paint_weights
-from ..canvas.maps import map_levels
+from ..canvas.maps import NodeMaps, map_levels
 from ..canvas.nodes import paint_nodes
+from ..canvas.overlays import paint_note
 from ..canvas.scene import TEXT_ZOOM, Scene
 from ..canvas.viewport import winners
 from ..document.session import Session
 from ..widgets.contours import fill_shades
 from .output import Figure
 
-_LONGEST = 3000
+_LONGEST, _LONGEST_CROWD = 3000, 1300
 _BOX_ZOOM = 1.25
 _MARGIN = 8
 _MAP_SIDE = 96
-_MAX_MAPS = 200
+_MAX_SHAPED_MAPS, _MAX_MAPS = 32, 200
+"""More maps than the first are slow to trace as shapes, so they are small pictures, as on the canvas."""
 
 
 def _framed(session: Session) -> Scene:
     network, drawing = session.network, session.folds.drawing
     extent = float(np.ptp(drawing.positions, axis=0).max()) if network.nodes else 0
-    camera = Camera(
-        min(_BOX_ZOOM / drawing.unit if drawing.automatic else 1.0, _LONGEST / max(extent, 1)), 0, 0
-    )
+    zoom = _BOX_ZOOM / drawing.unit if drawing.automatic else 1.0
+    # A crowd of nodes gains nothing from a vast picture, which would be slow to paint.
+    longest = _LONGEST if len(drawing.lines[0]) <= MAX_EDGES_PER_FRAME else _LONGEST_CROWD
+    camera = Camera(min(zoom, longest / max(extent, 1)), 0, 0)
     scene = Scene(network, drawing, camera, 0, 0, session.live.values, figure=True, winners=winners(session))
     bounds = QRectF()
     if drawing.boxes:
@@ -53,11 +56,15 @@ def _framed(session: Session) -> Scene:
 def network_figure(session: Session) -> Figure:
     scene, plane, network = _framed(session), session.live.plane, session.network
     nodes, maps = np.setdiff1d(scene.mapped_nodes, network.structure.bias_nodes), {}
-    if plane and 0 < len(nodes) <= _MAX_MAPS:
+    pictures = NodeMaps()
+    if _MAX_SHAPED_MAPS < len(nodes) <= _MAX_MAPS:
+        pictures.prepare(network, plane, session.live.shading, nodes, _MAP_SIDE, rough=False)
+    elif plane and 0 < len(nodes) <= _MAX_SHAPED_MAPS:
         levels = map_levels(network, plane, session.live.shading, nodes, _MAP_SIDE)
         maps = dict(zip(nodes.tolist(), levels, strict=True))
 
     def draw_map(painter: QPainter, node: int, rect: QRectF) -> None:
+        pictures.draw(painter, node, rect)
         if node in maps:
             outline, rounding = QPainterPath(), 100 if network.nodes[node].is_neuron else 26
             outline.addRoundedRect(rect, rounding, rounding, Qt.SizeMode.RelativeSize)
@@ -72,5 +79,7 @@ def network_figure(session: Session) -> Figure:
         paint_boxes(painter, scene, draw_map)
         paint_nodes(painter, scene, draw_map)
         paint_weights(painter, scene)
+        if note := left_out(scene):
+            paint_note(painter, scene, note, QPointF(scene.width / 2, scene.height))
 
     return Figure(QSize(int(scene.width), int(scene.height)), paint)

@@ -23,6 +23,7 @@ class Figure:
 def _paint_on(device: QPaintDevice, figure: Figure) -> None:
     with QPainter(device) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.fillRect(QRect(0, 0, figure.size.width(), figure.size.height()), QColor(theme.colors.paper))
         figure.paint(painter)
 

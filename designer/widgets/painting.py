@@ -73,6 +73,15 @@ def draw_text(painter: QPainter, rect: QRectF, text: str, size: int, color: str,
         painter.drawText(rect, _CENTRED, text)
 
 
+def draw_texts(painter: QPainter, centres: Floats, texts: list[str], size: int, color: str) -> None:
+    """Draw many short numbers in one style, each centred on its row of `centres`."""
+    painter.setFont(font(size))
+    painter.setPen(_color(color))
+    for (x, y), text in zip(centres.tolist(), texts, strict=True):
+        laid_out, centre = _laid_out(text, size, False)
+        painter.drawStaticText(QPointF(x, y) - centre, laid_out)
+
+
 def write(
     painter: QPainter, x: float, y: float, text: str, size: int = TEXT_SIZE, color: str = "", align: int = 0
 ) -> None:

@@ -1,4 +1,4 @@
-"""The canvas at 50,000 edges, beside a plain Qt scene with an item for each edge."""
+"""The unfolded canvas at 50,000 edges, beside a plain Qt scene with an item for each edge."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -66,6 +66,7 @@ def rows():
     network = layered([784, 64, 10], "relu", "softmax")
     hidden = network.structure.hidden
     with window_on(Project(network)) as ui:
+        ui.command("fold_layers")
         canvas, size = ui.canvas, ui.canvas.size()
         times = {"Pan": dragging(ui, (30, 30), button=Qt.MouseButton.MiddleButton)}
         times["Zoom"] = frames(lambda n: canvas.zoom(1.05 ** (-1) ** (n // 10), QPointF(300, 300)))

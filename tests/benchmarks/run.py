@@ -17,6 +17,7 @@ NAMES += [
     "geometry",
     "live",
     "huge",
+    "folded",
     "panels",
     "memory",
 ]

@@ -57,6 +57,8 @@ KEYS = [
     "Esc",
     "[",
     "F6",
+    "F",
+    "Shift+F",
 ]
 KEYS += "Ctrl+Z Ctrl+Z Ctrl+Shift+Z Ctrl+A Ctrl+C Ctrl+X Ctrl+V Ctrl+D Ctrl+S Ctrl+0".split()  # noqa: SIM905
 _MAX_NODES = 60

@@ -71,6 +71,15 @@ def test_node_names_stay_text_and_widen_nothing(ui, name):
 
 
 @pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])
+def test_names_in_folded_layers_stay_text(ui, name):
+    ui.open(renamed(name))
+    ui.command("fold_layers")
+    ui.move(ui.centre(ui.network.nodes[0].name))
+    assert not mangled(ui.window)
+    assert max(box.rect[2] for box in ui.canvas.scene.drawing.boxes) < 700
+
+
+@pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])
 def test_file_and_exercise_names_stay_text(ui, tmp_path, name):
     path = tmp_path / f"{name[:200].replace('/', '')}.ndraft"
     save(ui.session.project.but(exercise=Exercise(name, name)), path)

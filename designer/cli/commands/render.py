@@ -19,6 +19,7 @@ def configure(parser: ArgumentParser) -> None:
         "--view", choices=("network", "regions", "hidden", "experiment", "window"), default="network"
     )
     parser.add_argument("--grey", action="store_true", help="the print style, which needs no colour")
+    parser.add_argument("--unfolded", action="store_true", help="draw a large network node by node")
 
 
 def run(args: Namespace) -> None:
@@ -29,10 +30,10 @@ def run(args: Namespace) -> None:
         raise BadInput("The window has no print style. Leave out --grey, or choose another view.")
     project = read_network(args)
     application(display=False)
-    write_bytes(args.output, _draw(project, args.view, suffix, args.grey))
+    write_bytes(args.output, _draw(project, args.view, suffix, args.grey, args.unfolded))
 
 
-def _draw(project: Project, view: str, suffix: str, grey: bool) -> bytes:
+def _draw(project: Project, view: str, suffix: str, grey: bool, unfolded: bool) -> bytes:
     from ...document.preferences import Preferences
     from ...document.session import Session
     from ...figures import output, views
@@ -45,9 +46,13 @@ def _draw(project: Project, view: str, suffix: str, grey: bool) -> bytes:
         with closing(Window(Preferences(None))) as window:
             window.resize(*SIZE)
             window.session.document.open(project)
+            if unfolded:
+                window.session.folds.fold_all(False)
             views.lay_out(window)
             window.finish()
             return output.FORMATS[suffix](views.widget_figure(window))
     with closing(Session(Preferences(None))) as session:
         session.document.open(project)
+        if unfolded:
+            session.folds.fold_all(False)
         return views.make(session, view, output.FORMATS[suffix], grey)

@@ -123,7 +123,7 @@ def test_refusals():
     with pytest.raises(BadInput, match="one output"):
         content("numpy", build(["x"]))
     with pytest.raises(BadInput, match="at most 150 nodes"):
-        content("tikz", layered([784, 4, 1]))
+        content("tikz", layered([4] * 50))
 
 
 def test_latex_text():

@@ -1,0 +1,54 @@
+"""The canvas's own share of a frame while it shows folded layers, and the time to write their figures."""
+
+from functools import partial
+
+import numpy as np
+from timing import medians, seconds
+from windows import row, window_on
+
+from neurodraft.core import Project
+from neurodraft.core.network.layers import layered
+from neurodraft.core.network.pictures import PictureShape, with_picture
+from neurodraft.designer.figures import output, views
+
+
+def networks():
+    picture = PictureShape(1, 28, 28)
+    yield "28×28-64-10", with_picture(layered([784, 64, 10], "relu", "softmax"), picture)
+    yield "5-50-50-50-5", layered([5, 50, 50, 50, 5])
+    yield "28×28-1250-10", with_picture(layered([784, 1250, 10], "relu", "softmax"), picture)
+    yield "19000-50-10", layered([19_000, 50, 10])
+
+
+def painted(ui, change, count=40):
+    """Time the canvas alone: the other panels have their own benchmarks."""
+    times = []
+    for number in range(count):
+        change(number)
+        _ = ui.session.live.values
+        times.append(seconds(lambda: (ui.canvas.redraw(), ui.canvas.repaint())))
+    return times
+
+
+def measure(name, ui):
+    rng, network, session = np.random.default_rng(0), ui.network, ui.session
+    hidden = network.structure.hidden
+    for work, change in {
+        "A new probe": lambda _: session.live.set_probe(rng.random(len(network.inputs))),
+        "New weights": lambda n: ui.document.edit_network(
+            "Set", lambda old: old.with_parameters(network.weights * (1 + n / 50))
+        ),
+        "Pointing": lambda n: setattr(ui.canvas, "hovered_node", int(hidden[n])),
+    }.items():
+        yield row(f"{work} on the folded canvas, {name}", painted(ui, change))
+    for look in ("Folded", "Unfolded"):
+        session.folds.fold_all(look == "Folded")
+        for suffix, write in output.FORMATS.items():
+            make = partial(views.make, session, "network", write)
+            yield f"{look} {suffix} of {name}", *medians(make, rounds=1), {}, f"{len(make()) / 1000:.0f} kB"
+
+
+def rows():
+    for name, network in networks():
+        with window_on(Project(network)) as ui:
+            yield from measure(name, ui)

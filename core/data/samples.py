@@ -75,6 +75,11 @@ class Samples:
         """Shape (inputs, 2): the lowest and the highest value of each input."""
         return np.column_stack([self.inputs.min(axis=0), self.inputs.max(axis=0)])
 
+    @property
+    def target_limits(self) -> Floats:
+        """Shape (outputs, 2): the lowest and the highest target of each output."""
+        return self._telling_targets[:2].T
+
     @cached_property
     def typical(self) -> Floats:
         """The inputs of a row near the middle of them all. A real row, so that its categories make sense."""

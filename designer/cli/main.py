@@ -14,6 +14,7 @@ from typing import TextIO
 COMMANDS = {
     "eval": "print a network's outputs for each row of a data file",
     "score": "measure how well a network does on a data file",
+    "inputs": "rank the inputs by how much the score depends on them",
     "table": "print a network's truth table",
     "render": "draw a network, its regions or the whole window",
     "data": "show how a data file is read",

@@ -24,6 +24,12 @@ _LEFT, _TOP, _BOTTOM, _KEY = 44, 22, 18, 90
 _MAX_POINTS, _QUICK_PRODUCTS = 1_500, 3_000_000
 
 
+def numeric_outputs(session: Session) -> list[int]:
+    """List the places of the outputs whose targets are numbers."""
+    samples, rule = session.live.samples, session.live.reading
+    return np.flatnonzero(samples.has_targets & ~rule.yes_or_no).tolist() if samples else []
+
+
 class PredictedActual(View):
     watches = Change.VALUES | Change.LOOK
     pace = 100
@@ -38,29 +44,25 @@ class PredictedActual(View):
         self._place, self._name, self._limits = 0, "", (0.0, 1.0)
         self._background = Background(session.jobs, self._take)
 
-    @property
-    def _numbers(self) -> list[int]:
-        """The places of the outputs whose targets are numbers."""
-        live = self.session.live
-        return np.flatnonzero(live.samples.has_targets & ~live.reading.yes_or_no).tolist() if live.samples else []
-
-    @property
-    def applies(self) -> bool:
-        return bool(self._numbers)
-
     def show_output(self, place: int) -> None:
         if place != self._place:
             self._place = place
             self.invalidate()
 
     def refresh(self, change: Change) -> None:
-        network, live, numbers = self.session.network, self.session.live, self._numbers
+        network, live, numbers = self.session.network, self.session.live, numeric_outputs(self.session)
         if change & (Change.STRUCTURE | Change.DATA) or not numbers:
             self._background.cancel()
             self.rows = None
         if live.samples and numbers:
-            place, rows = self._place if self._place in numbers else numbers[0], live.some(live.samples, _MAX_POINTS)
-            self._name, self._limits = network.names(network.outputs)[place], live.samples.target_limits[place].tolist()
+            place, rows = (
+                self._place if self._place in numbers else numbers[0],
+                live.some(live.samples, _MAX_POINTS),
+            )
+            self._name, self._limits = (
+                network.names(network.outputs)[place],
+                live.samples.target_limits[place].tolist(),
+            )
 
             def work(_progress: object) -> tuple[Samples, Floats]:
                 predicted = evaluate(network, rows.inputs, network.outputs[[place]])
@@ -93,7 +95,7 @@ class PredictedActual(View):
             painter.scale(theme.scale, theme.scale)
             if self.rows is None:
                 note = "With numbers as targets, this compares them with the outputs."
-                write(painter, width / 2, 40, note * (not self.applies), color=colors.muted)
+                write(painter, width / 2, 40, note * (not numeric_outputs(self.session)), color=colors.muted)
                 return
             set_style(painter, pen(colors.border))
             painter.drawRect(rect)
@@ -113,7 +115,15 @@ class PredictedActual(View):
             y = frame.to_pixels((value, value))[1]
             write(painter, rect.left() - 4, y, short(value, 2), _SIZE, colors.muted, align=-1)
             x = rect.center().x() - align * rect.width() / 2
-            write(painter, x, rect.bottom() + 10, short(value, 2) * (rect.width() > 120), _SIZE, colors.muted, align)
+            write(
+                painter,
+                x,
+                rect.bottom() + 10,
+                short(value, 2) * (rect.width() > 120),
+                _SIZE,
+                colors.muted,
+                align,
+            )
         write(painter, rect.center().x(), rect.bottom() + 10, "actual", _SIZE, colors.muted)
         painter.save()
         painter.translate(rect.left() - 10, rect.center().y())
@@ -137,7 +147,11 @@ class PredictedActual(View):
         self.session.hint(text)
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
-        if self.rows and event.button() == Qt.MouseButton.LeftButton and (at := self._nearest(event.position())) is not None:
+        if (
+            self.rows
+            and event.button() == Qt.MouseButton.LeftButton
+            and (at := self._nearest(event.position())) is not None
+        ):
             self.session.live.set_probe(self.rows.inputs[at])
 
     def leaveEvent(self, _event: QEvent, /) -> None:

@@ -9,6 +9,7 @@ from ...core.training.run_records import run_names
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
+from ..plots.predicted_actual import PredictedActual, numeric_outputs
 from ..widgets.basics import column, empty_note, holding, menu_button, named, offer, row
 from .confusion import ConfusionView
 from .controller import RunController
@@ -24,6 +25,7 @@ _VIEWS = {
     "accuracy": "Accuracy",
     "scores": "Scores",
     "confusion": "Confusion matrix",
+    "fit": "Predicted against actual",
     "shapes": "Loss shapes",
 }
 _MAX_LISTED = 20
@@ -59,7 +61,8 @@ class TrainingPanel(View):
     def turn_to(self, view: str) -> None:
         if view not in self.pages:
             kind = {"scores": ScoreTable, "confusion": ConfusionView}.get(view)
-            self.pages[view] = kind(self.session, self._measures) if kind else LossShapes(self.session)
+            plain = PredictedActual if view == "fit" else LossShapes
+            self.pages[view] = kind(self.session, self._measures) if kind else plain(self.session)
             self._stack.addWidget(self.pages[view])
         if view in ("loss", "accuracy"):
             self.curves.show_measure(view)
@@ -85,7 +88,8 @@ class TrainingPanel(View):
 
     def _fill_views(self, menu: QMenu) -> None:
         for view, title in _VIEWS.items():
-            offer(menu, title, partial(self.turn_to, view), view == self.view)
+            if view != "fit" or numeric_outputs(self.session):
+                offer(menu, title, partial(self.turn_to, view), view == self.view)
         menu.addSeparator()
         for title, scale in (("Epochs", "log_epochs"), ("Loss", "log_loss")):
             offer(menu, f"{title} on a log scale", partial(self._switch, scale), getattr(self.curves, scale))

@@ -34,8 +34,8 @@ class InputRanking:
     @property
     def meaning(self) -> str:
         if self.measure == "effect":
-            return "Share of the change in the outputs"
-        return f"Fall in {self.part} {self.measure} when shuffled"
+            return "share of the change in the outputs"
+        return f"fall in {self.part} {self.measure} when shuffled"
 
     def text(self, place: int) -> str:
         """Write a column's drop for reading."""

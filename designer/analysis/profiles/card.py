@@ -57,7 +57,9 @@ class ProfileCard:
         painter.fillRect(QRectF(rect.left(), rect.top() + 19, width * share, 5), QColor(colors.muted))
         write(painter, rect.right(), rect.top() + 21, importance, SMALL, align=-1)
 
-    def paint_curves(self, painter: QPainter, outputs: Ints, probe: Floats, values: Floats, focused: bool) -> None:
+    def paint_curves(
+        self, painter: QPainter, outputs: Ints, probe: Floats, values: Floats, focused: bool
+    ) -> None:
         """Draw the `outputs`, by place, with marks at the `probe`, where they have their `values`."""
         colors, frame, (column, steps, heights) = theme.colors, self.frame, self.profile
         set_style(painter, pen(colors.accent if focused else colors.border), colors.chrome)

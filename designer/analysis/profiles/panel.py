@@ -13,9 +13,19 @@ from ...document.changes import Change
 from ...document.session import Session
 from ...document.view import View
 from ...plots.plot_view import MAX_IN_MENU
-from ...plots.predicted_actual import PredictedActual
+from ...plots.predicted_actual import PredictedActual, numeric_outputs
 from ...tasks.background import Background
-from ...widgets.basics import column, empty_note, holding, menu_button, menu_text, named, offer, row, show_or_hide
+from ...widgets.basics import (
+    column,
+    empty_note,
+    holding,
+    menu_button,
+    menu_text,
+    named,
+    offer,
+    row,
+    show_or_hide,
+)
 from .strip import ProfileStrip
 
 _QUICK_PRODUCTS = 20_000_000
@@ -50,7 +60,7 @@ class ProfilesPanel(View):
             problem = "With inputs and an output, this shows how the output follows each input."
         show_or_hide(self._empty, problem or "")
         self.strip.setVisible(not problem)
-        self.fit.setVisible(not problem and self.fit.applies)
+        self.fit.setVisible(not problem and bool(numeric_outputs(session)))
         self.menu.setVisible(len(session.network.outputs) > 1)
         if change & (Change.STRUCTURE | Change.DATA):
             places = {each.name: place for place, each in enumerate(self.columns)}
@@ -65,7 +75,9 @@ class ProfilesPanel(View):
         if not (problem or self._ranked or session.document.moving):
             self._ranked = True
             samples = live.samples if live.has_data_set else None
-            self._ranking.request(partial(rank_inputs, session.network, samples, session.project.training.loss))
+            self._ranking.request(
+                partial(rank_inputs, session.network, samples, session.project.training.loss)
+            )
         self._request_profiles()
 
     def resizeEvent(self, _event: QResizeEvent, /) -> None:
@@ -107,7 +119,9 @@ class ProfilesPanel(View):
         strip.heights = self._heights()
         self.menu.setText(f"Show: {menu_text(strip.names[0], 16) if len(strip.names) == 1 else 'Classes'}")
         self.fit.show_output(int(strip.outputs[0]))
-        strip.setAccessibleDescription(", ".join(f"{name} {text}" for name, (text, _) in strip.importances.items()))
+        strip.setAccessibleDescription(
+            ", ".join(f"{name} {text}" for name, (text, _) in strip.importances.items())
+        )
         strip.update()
 
     def _outputs(self, values: Floats) -> Ints:

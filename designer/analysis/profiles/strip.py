@@ -84,7 +84,9 @@ class ProfileStrip(QWidget):
         width = min((self.width() / theme.scale - _LEFT) / max(len(self.profiles), 1), _WIDEST)
         height = max(self.height() / theme.scale - _TOP, HEAD + FOOT + 8)
         return [
-            ProfileCard(profile, QRectF(_LEFT + place * width, _TOP, max(width - _GAP, 8), height), self.heights)
+            ProfileCard(
+                profile, QRectF(_LEFT + place * width, _TOP, max(width - _GAP, 8), height), self.heights
+            )
             for place, profile in enumerate(self.profiles)
         ]
 

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from ....core import BadInput
 from ....core.analysis.inputs.importance import rank_inputs
 from ....core.analysis.inputs.profiles import input_profiles
-from ....core.text import csv_text, exact
+from ....core.text import csv_text
 from ..data_options import add_data_options
 from ..options import add_network, read_network
 from ..progress import print_notes, progress_bar
@@ -30,10 +30,10 @@ def run(args: Namespace) -> None:
     if not (len(network.inputs) and len(network.outputs)):
         raise BadInput("The network needs inputs and an output. Add them first.")
     if args.profiles:
-        lines = [["input", "value", *network.names(network.outputs)]]
+        lines: list[list[str | float]] = [["input", "value", *network.names(network.outputs)]]
         for column, steps, outputs in input_profiles(network, samples):
-            for value, row in zip(column.labels or map(exact, steps.tolist()), outputs.tolist(), strict=True):
-                lines.append([column.name, value, *map(exact, row)])
+            for value, row in zip(column.labels or steps.tolist(), outputs.tolist(), strict=True):
+                lines.append([column.name, value, *row])
         sys.stdout.write(csv_text(lines))
         return
     with progress_bar("Ranking") as progress:
@@ -43,4 +43,4 @@ def run(args: Namespace) -> None:
         print(json.dumps({"measure": ranking.measure, "part": ranking.part or None, "importance": drops}))
     else:
         print_notes(f"Importance is the {ranking.meaning}.")
-        sys.stdout.write(csv_text([["input", "importance"], *([name, exact(drop)] for name, drop in drops.items())]))
+        sys.stdout.write(csv_text([["input", "importance"], *drops.items()]))

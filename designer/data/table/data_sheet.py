@@ -46,7 +46,12 @@ class DataSheet(Sheet):
                 f"({column.name})" if column.role == "ignored" else column.name,
                 "target" if column.role == "target" else "cell",
                 place,
-                {"input": "An input", "target": "A target", "ignored": "Ignored"}[column.role],
+                {
+                    "input": "An input",
+                    "target": "A target",
+                    "both": "An input and a target",
+                    "ignored": "Ignored",
+                }[column.role],
             )
             for place, column in enumerate(data.columns)
         ]

@@ -143,7 +143,8 @@ class PredictedActual(View):
         text = "A right answer lies on the line. Rings are rows that were held out from training."
         if self.rows and (at := self._nearest(event.position())) is not None:
             actual, predicted = map(short, self.spots[at].tolist())
-            text = f"Row {self.rows.rows[at] + 1:,} ({self.rows.part_of(at)}): {self._name} is {actual}, predicted {predicted}."
+            row = f"Row {self.rows.rows[at] + 1:,} ({self.rows.part_of(at)})"
+            text = f"{row}: {self._name} is {actual}, and the network says {predicted}."
         self.session.hint(text)
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:

@@ -27,9 +27,11 @@ from .features import with_features
 from .formulas.activations import ACTIVATIONS
 from .network import Network
 from .network.edits import Namer, change_nodes
-from .network.layers import layered
+from .network.layer_specs import LayerSpec
+from .network.layers import check_sizes, layered
 from .network.layout import tidy
-from .network.pictures import picture_shape
+from .network.map_layers import hidden_specs, map_layers, without_pooling
+from .network.pictures import check_picture, picture_shape
 from .project import Project
 from .settings import Settings
 
@@ -61,12 +63,12 @@ def default_activation(data: Dataset) -> str:
 
 def project_for_data(
     data: Dataset,
-    hidden: Sequence[int] | None = None,
+    hidden: Sequence[LayerSpec] | None = None,
     activation: str | None = None,
     seed: int = 0,
     test_share: float | None = None,
 ) -> Project:
-    """Build a fully connected network, with `data` inside. `seed` draws the weights and the split."""
+    """Build a network of layers, with `data` inside. `seed` draws the weights and the split."""
     activation = activation or default_activation(data)
     check_choices(activation, seed)
     if test_share is not None and not 0 <= test_share < 1:
@@ -84,9 +86,12 @@ def project_for_data(
         [node for column in data.having(role) for node in ends[column]] for role in ("input", "target")
     )
     hidden = default_hidden(data, len(inputs), len(outputs)) if hidden is None else hidden
-    sizes = [len(inputs), *hidden, len(outputs)]
-    check_size(sizes, {column: len(nodes) for column, nodes in ends.items()}, len(data))
-    plain = layered(sizes, activation, "linear", seed)
+    dense = [layer for layer in hidden if isinstance(layer, int)]
+    if picture := shape_of(data) if dense != list(hidden) else None:
+        check_picture(picture, len(inputs))
+    widths = {column: len(nodes) for column, nodes in ends.items()}
+    check_size([len(inputs), *(dense if dense == list(hidden) else [1]), len(outputs)], widths, len(data))
+    plain = layered([picture or len(inputs), *hidden, len(outputs)], activation, "linear", seed)
 
     namer, middle = Namer(), plain.nodes[len(inputs) : -len(outputs)]
     inputs, outputs, middle = (
@@ -187,14 +192,19 @@ def with_test_share(project: Project, share: float | None) -> Project:
     return project.but(training=project.training.but(test_share=share, split_seed=seed))
 
 
-def with_new_network(project: Project, data: Dataset, hidden: Sequence[int] | None = None) -> Project:
-    """Build a new network for `data`. The user's settings, activation and features stay."""
+def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec] | None = None) -> Project:
+    """Build a new network for `data`. The user's settings, activation, features and convolutions stay."""
     old, saved, data = project.network, project.training, choose(data)
     share = default_test_share(data) or None if saved.test_share is None else saved.test_share
-    used = {old.structure.activations[index] for index in old.structure.hidden.tolist()}
+    used = {old.structure.activations[index] for index in without_pooling(old, old.structure.hidden).tolist()}
     shared = old.structure.activation_table[used.pop()] if len(used) == 1 else None
     same_kind = bool(picture_shape(old)) == bool(shape_of(data))
     activation = shared.name if shared and not shared.is_flat and same_kind else None
+    if hidden is None and map_layers(old) and (picture := shape_of(data)):
+        with suppress(BadInput):  # the new pictures may be too small for them, or too large
+            check_sizes([picture, *hidden_specs(old), len(old.outputs)])
+            check_picture(picture, len(data.having("input")))
+            hidden = hidden_specs(old)
     is_own = activation is not None and activation not in ACTIVATIONS
     fresh = project_for_data(data, hidden, "tanh" if is_own else activation, saved.split_seed or 0, share)
     for name, formula in zip(old.names(old.structure.features), old.structure.formulas, strict=True):
@@ -202,7 +212,9 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[int] | No
             fresh = with_features(fresh, [formula], [name])
     network = replace(fresh.network, own_activations=old.own_activations)
     if is_own:
-        network = change_nodes(network, network.structure.hidden, activation=activation)
+        network = change_nodes(
+            network, without_pooling(network, network.structure.hidden), activation=activation
+        )
     if _output_activations(fresh.network) != _output_activations(old):  # the loss may not fit other outputs
         saved = saved.but(loss=None, optimizer=None if saved.optimizer == "perceptron" else saved.optimizer)
     chosen = {

@@ -113,10 +113,16 @@ def _propagate(
             if block.reads is not None:
                 by_value[block.reads] += block.matrix(network.weights).T @ deltas[block.slots]
                 continue
+            if block.kernels:
+                kernels, patches = network.weights[block.kernels.weights], block.kernels.patches
+                by_term = kernels.T @ deltas[block.slots].reshape(len(patches), len(kernels), -1)
+                for term, slots in enumerate(patches.T):  # no slot is twice among these
+                    by_value[slots[slots >= 0]] += by_term[slots >= 0, term]
+                continue
             weights = network.weights[block.edges, None]
             if block.combine != "sum" and len(block.edges):
-                by_term = _other_factors if block.combine == "product" else _first_largest
-                others[block.edges] = by_term(block, weights * values[block.sources])
+                factors = _other_factors if block.combine == "product" else _first_largest
+                others[block.edges] = factors(block, weights * values[block.sources])
             np.add.at(
                 by_value, block.sources, deltas[block.slots][block.rows] * others[block.edges] * weights
             )

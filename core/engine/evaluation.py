@@ -159,14 +159,21 @@ class _Forward:
 
     def _combine(self, block: Block, values: Floats, sums: Floats) -> None:
         sizes = None
-        if block.reads is not None:
+        if block.kernels:
+            kernels, patches = self._weights[block.kernels.weights], block.kernels.read(values)
+            sums[:] = (kernels @ patches).reshape(sums.shape)
+            if self._ties:
+                sizes = (abs(kernels) @ abs(patches)).reshape(sums.shape)
+        elif block.reads is None:
+            sizes = self._edge_by_edge(block, values, sums)
+        else:
             matrix, read = self._matrices[block], values[block.reads]
             np.matmul(matrix, read, out=sums)
             if self._ties:
                 sizes = abs(matrix) @ abs(read)
-        # A gap in the matrix times an overflowed value is NaN, for a neuron that does not read that value.
-        if block.reads is None or (len(block.edges) < len(sums) * block.shape[1] and np.isnan(sums.sum())):
-            sizes = self._edge_by_edge(block, values, sums)
+            # A gap in the matrix times an overflowed value is NaN, for a neuron that does not read it.
+            if len(block.edges) < len(sums) * block.shape[1] and np.isnan(sums.sum()):
+                sizes = self._edge_by_edge(block, values, sums)
         sums += self._biases[block.slots]
         if sizes is not None:
             sums[:] = settle(sums, sizes + self._bias_sizes[block.slots])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,12 +11,33 @@ import numpy as np
 from ..arrays import Floats, Ints, order_of
 from ..formulas.activations import Activation
 from ..network import Network
+from ..network.map_layers import wired_layers
 from ..network.node import Combine
 from ..network.structure import Structure
 
 COMBINES = {"sum": np.add, "product": np.multiply, "max": np.maximum}
 _SPARSE = 24
 """Past this many cells of its matrix per edge, a block is computed edge by edge."""
+
+
+class Kernels(NamedTuple):
+    """A convolution as one small matrix, which multiplies each patch in turn.
+
+    The block's neurons stand in order of patch, and within a patch in order of filter.
+    """
+
+    edges: Ints
+    """Shape (filters, patches, terms), with −1 in the padding."""
+    weights: Ints
+    """Shape (filters, terms): an edge that has each weight."""
+    patches: Ints
+    """Shape (patches, terms): the slots that are read, with −1 in the padding."""
+
+    def read(self, values: Floats) -> Floats:
+        """Cut `values`, of shape (slots, rows), into patches of shape (patches, terms, rows)."""
+        patches = values.take(self.patches, axis=0)
+        patches[self.patches < 0] = 0
+        return patches
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +57,8 @@ class Block:
     columns: Ints
     """Per edge, its source's place in `reads`."""
     shape: tuple[int, int]
+    kernels: Kernels | None
+    """For a convolution, which has no matrix."""
 
     @cached_property
     def _places(self) -> Ints:
@@ -78,9 +102,14 @@ class Plan:
         # Softmax neurons stand between the sums and the others, which keeps their group together.
         side = np.where(structure.uses("softmax"), 1, 2 * ~structure.is_sum)
         code[structure.features] += 1  # after the inputs
-        self.nodes: Ints = np.lexsort(
-            (code, structure.is_product, structure.is_max, side, structure.is_bias, structure.depths)
-        )
+        # A convolution with one patch is an ordinary matrix.
+        self._map_layers = {n: each for n, each in wired_layers(structure).items() if each.maps[0].size > 1}
+        self._map_layer_of, place = np.zeros((2, structure.size), int)
+        for number, layer in self._map_layers.items():
+            self._map_layer_of[layer.maps] = number
+            place[np.moveaxis(layer.maps, 0, -1).ravel()] = np.arange(layer.maps.size)
+        self._kinds = 3 * self._map_layer_of + structure.is_product + 2 * structure.is_max
+        self.nodes: Ints = np.lexsort((place, code, self._kinds, side, structure.is_bias, structure.depths))
         self.slots: Ints = np.argsort(self.nodes)
 
         edges = np.flatnonzero(~structure.is_bias_edge)
@@ -95,13 +124,13 @@ class Plan:
         self.width = max((stop - start for start, stop in pairwise(bounds)), default=1)
         self.bias_edges: Ints = np.flatnonzero(structure.is_bias_edge)
         blocks = (block for level in self.levels for block in level.blocks)
-        self.max_terms = max((len(block.edges) for block in blocks if block.reads is None), default=0)
-        """The most edges in a block without a matrix."""
+        terms = (b.kernels.patches.size if b.kernels else len(b.edges) for b in blocks if b.reads is None)
+        self.max_terms = max(terms, default=0)
+        """The most values that a block without a matrix reads."""
 
     def _level(self, structure: Structure, start: int, stop: int) -> Level:
         nodes = self.nodes[start:stop]
-        changes = np.diff(structure.is_sum[nodes]) | np.diff(structure.is_max[nodes])
-        bounds = [start, *(np.flatnonzero(changes) + start + 1).tolist(), stop]
+        bounds = [start, *(np.flatnonzero(np.diff(self._kinds[nodes])) + start + 1).tolist(), stop]
         blocks = [self._block(a, b, structure.combines[self.nodes[a]]) for a, b in pairwise(bounds)]
         runs = []
         for name, run in groupby(nodes.tolist(), structure.activations.__getitem__):
@@ -119,10 +148,24 @@ class Plan:
             used = np.arange(used[0], used[-1] + 1)
             reads = slice(used[0], used[-1] + 1)
         shape = stop - start, len(used)
-        if combine != "sum" or not len(sources) or shape[0] * shape[1] > _SPARSE * len(sources):
+        kernels = self._kernels(start)
+        if kernels or combine != "sum" or not len(sources) or shape[0] * shape[1] > _SPARSE * len(sources):
             reads = None
         rows, columns = self._targets[span] - start, np.searchsorted(used, sources)
-        return Block(slice(start, stop), combine, self._edges[span], rows, sources, reads, columns, shape)
+        return Block(
+            slice(start, stop), combine, self._edges[span], rows, sources, reads, columns, shape, kernels
+        )
+
+    def _kernels(self, slot: int) -> Kernels | None:
+        layer = self._map_layers.get(int(self._map_layer_of[self.nodes[slot]]))
+        if not (layer and layer.is_convolution):
+            return None
+        filters, patches = len(layer.maps), layer.maps[0].size
+        return Kernels(
+            layer.edges.reshape(filters, patches, -1),
+            layer.kernel_edges.reshape(filters, -1),
+            layer.patches.cut(self.slots[layer.reads]).reshape(patches, -1).copy(),
+        )
 
 
 _plans: WeakKeyDictionary[Structure, Plan] = WeakKeyDictionary()

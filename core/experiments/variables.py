@@ -12,7 +12,7 @@ import msgspec
 from .. import limits
 from ..errors import BadInput, quoted, unknown
 from ..formulas.activations import ACTIVATIONS
-from ..network.layers import parse_sizes
+from ..network.layer_specs import parse_layers
 from ..network.starts import STARTS
 from ..settings import Settings
 from ..sweep import Sweep, Varied
@@ -60,12 +60,12 @@ def phrase_of(name: str) -> str:
 
 
 def value_of(name: str, text: str) -> Any:
-    """Read one value: a tuple of sizes for `hidden`, and otherwise what the setting takes."""
+    """Read one value: a tuple of layers for `hidden`, and otherwise what the setting takes."""
     key = key_of(name)
     if key == "activation":
         return text
     if key == "hidden":
-        sizes = () if text.lower() in ("0", "none") else tuple(parse_sizes(text))
+        sizes = () if text.lower() in ("0", "none") else tuple(parse_layers(text))
         if 0 in sizes:
             raise BadInput(f"{quoted(text)} has a layer of no neurons. For no hidden layer, write only 0.")
         return sizes

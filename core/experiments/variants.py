@@ -3,20 +3,24 @@
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..arrays import Ints
 from ..data.dataset import Dataset
 from ..data.samples import wiring
 from ..engine.parameters import parameters_of, with_vector
 from ..errors import BadInput, unknown
 from ..network import Network, Node, edits
 from ..network.layer_edits import layer_activation
-from ..network.layers import check_sizes
+from ..network.layer_specs import LayerSpec
+from ..network.layers import Sizes, check_sizes
 from ..network.layout import tidy
+from ..network.map_layers import as_picture, map_layers, without_pooling
+from ..network.pictures import PictureShape
+from ..network.stack import Stack
 from ..project import Project
 from ..settings import Settings
 from ..sweep import WEIGHT_NUMBER, Experiment, Sweep, SweepRun
@@ -42,7 +46,9 @@ def varied_network(network: Network, choices: Choices) -> Network:
 
 
 @lru_cache(maxsize=32)
-def _varied_network(network: Network, hidden: tuple[int, ...] | None, activation: str | None) -> Network:
+def _varied_network(
+    network: Network, hidden: tuple[LayerSpec, ...] | None, activation: str | None
+) -> Network:
     """Remember the last few, because runs that share one network object can train side by side."""
     if hidden is not None:
         network = with_hidden_layers(network, hidden)
@@ -54,42 +60,42 @@ def _varied_network(network: Network, hidden: tuple[int, ...] | None, activation
         raise BadInput(unknown("activation", activation, table))
     if hidden is None and not len(network.structure.hidden):
         raise BadInput("There is no hidden neuron whose activation could vary. Add a hidden layer first.")
-    return edits.change_nodes(network, network.structure.hidden, activation=activation)
+    return edits.change_nodes(
+        network, without_pooling(network, network.structure.hidden), activation=activation
+    )
 
 
-def layer_sizes(network: Network, hidden: Sequence[int]) -> list[int]:
+def layer_sizes(network: Network, hidden: Sequence[LayerSpec]) -> Sizes:
     """List the sizes that `with_hidden_layers` would give, from the inputs to the outputs."""
-    return [len(_first_layer(network)), *hidden, len(network.outputs)]
+    return [PictureShape(*_first_layer(network, hidden).shape), *hidden, len(network.outputs)]
 
 
-def _first_layer(network: Network) -> list[int]:
-    """Find the inputs and features that are in use. In a drawing with no edges, they all count."""
+def _first_layer(network: Network, hidden: Sequence[LayerSpec]) -> Ints:
+    """Find the picture, or else the inputs and features that are in use. With no edges, they all count."""
+    if hidden and not isinstance(hidden[0], int):
+        return as_picture(network.structure, 0)
     nodes = np.union1d(network.inputs, network.structure.features)
-    return np.intersect1d(nodes, network.sources).tolist() or nodes.tolist()
+    used = np.intersect1d(nodes, network.sources)
+    return (used if len(used) and 1 not in map_layers(network) else nodes).reshape(1, 1, -1)
 
 
-def with_hidden_layers(network: Network, sizes: Sequence[int]) -> Network:
-    """Put fully connected layers in place of all hidden neurons and edges. Every neuron gets a bias."""
-    check_sizes(layer_sizes(network, sizes))
+def with_hidden_layers(network: Network, hidden: Sequence[LayerSpec]) -> Network:
+    """Put these layers in place of all hidden neurons and edges. All get biases, except for a pooling."""
+    check_sizes(layer_sizes(network, hidden))
     activation, structure = layer_activation(network), network.structure
-    alike = (network.nodes[n] for n in structure.hidden.tolist() if structure.activations[n] == activation)
-    like = next(alike, Node("", "hidden"))
-    given = [n for n, node in enumerate(network.nodes) if node.kind in ("input", "feature")]
+    neurons = without_pooling(network, structure.hidden).tolist()
+    alike = (network.nodes[n] for n in neurons if structure.activations[n] == activation)
+    like = next(alike, Node("", "hidden", activation)).but(bias=0.0)
+    given = np.sort(structure.input_layer)
     outputs = [
-        network.nodes[n].but(bias=0.0, bias_locked=False, bias_shared=None) for n in network.outputs.tolist()
+        n.but(bias=0.0, bias_locked=False, bias_shared=None) for n in network.nodes_at(network.outputs)
     ]
-    nodes = [network.nodes[n] for n in given]
-    namer = edits.Namer([*nodes, *outputs])
-    for _ in range(sum(sizes)):
-        nodes.append(
-            Node(namer.for_kind("hidden"), "hidden", activation, like.combine, 0.0, slope=like.slope)
-        )
-    nodes += outputs
-    neurons = np.split(np.arange(len(given), len(nodes)), np.cumsum(sizes, dtype=int))
-    layers = [np.searchsorted(given, _first_layer(network)), *neurons]
-    sources = np.concatenate([np.tile(before, len(after)) for before, after in pairwise(layers)])
-    targets = np.concatenate([np.repeat(after, len(before)) for before, after in pairwise(layers)])
-    return tidy(Network.of(nodes, sources, targets, own_activations=network.own_activations))
+    stack = Stack(Network.of(network.nodes_at(given), own_activations=network.own_activations), outputs)
+    layer = np.searchsorted(given, _first_layer(network, hidden))
+    for spec in hidden:
+        layer = stack.add_layer(layer, spec, like)
+    stack.join(layer, stack.add(outputs), len(outputs))
+    return tidy(stack.network(0))
 
 
 def data_checksum(data: Dataset) -> int:

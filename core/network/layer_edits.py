@@ -5,7 +5,7 @@ keep their values. New edges get random weights, and new biases start at 0.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,17 +15,21 @@ from .. import limits
 from ..arrays import Ints, indices
 from ..errors import BadInput
 from . import edits, layout
+from .layer_specs import Convolution, LayerSpec, Pooling
+from .map_edits import NewLayer, model_neuron, restack
+from .map_layers import as_picture, map_layers, without_pooling
 from .model import Network
 from .node import Kind, Node
+from .stack import JOINING_SCALE
 from .starts import randomize
 
 FIRST_LAYER_SIZE = 4
-_OUTGOING_SCALE = 0.25
-"""A neuron that joins a layer starts with a small say, so that what the network has learnt stays."""
+_SIZE_AFTER_MAPS = 16
 
 
 def common_activation(network: Network, neurons: Ints) -> str | None:
     """Find the activation that most of `neurons` have. In a tie, the newest neuron decides."""
+    neurons = without_pooling(network, neurons)
     counts = Counter(network.structure.activations[index] for index in neurons[::-1].tolist())
     return counts.most_common(1)[0][0] if counts else None
 
@@ -82,8 +86,50 @@ def duplicate(network: Network, nodes: ArrayLike) -> Network:
     return edits.connect(result, sources, targets, network.weights[crossing], network.locked[crossing])
 
 
+def change_layer(network: Network, layer: int, spec: LayerSpec, seed: int) -> Network:
+    """Turn a hidden layer into `spec`, or change its settings. The layers after it follow."""
+    if not 0 < layer < len(network.structure.layers) - 1:
+        raise BadInput("Only a hidden layer can change its kind. Insert one first.")
+    old, like = map_layers(network).get(layer), model_neuron(network, layer)
+    if isinstance(old and old.spec, Pooling) != isinstance(spec, Pooling):
+        like = _new_neuron(network, spec)
+    return restack(network, layer, layer + 1, [NewLayer(spec, like, layer)], seed)
+
+
+def _new_neuron(
+    network: Network, spec: LayerSpec, activation: str | None = None, biases: bool = True
+) -> Node:
+    """Give the neuron that those of a new layer are like. A convolution is like the others, or has ReLU."""
+    if isinstance(spec, Pooling):
+        return Node("", "hidden")
+    if isinstance(spec, Convolution) and not activation:
+        others = [layer.maps.flat[0] for layer in map_layers(network).values()]
+        activation = common_activation(network, indices(others)) or "relu"
+    return Node("", "hidden", activation or layer_activation(network), bias=0.0 if biases else None)
+
+
+def _touches_maps(network: Network, layer: int) -> bool:
+    """Tell whether this layer, or the next, is a convolution or a pooling."""
+    return not map_layers(network).keys().isdisjoint((layer, layer + 1))
+
+
+def _resized(network: Network, layer: int, change: int, seed: int) -> Network:
+    """Change the number of a convolution's filters, or of the neurons that one reads."""
+    found = map_layers(network).get(layer)
+    if found and not isinstance(found.spec, Convolution):
+        raise BadInput("A pooling has one map for each map that it reads. Change the layer before it.")
+    if not (count := len(found.maps if found else network.structure.layers[layer]) + change):
+        return remove_layer(network, layer, seed)
+    return change_layer(network, layer, replace(found.spec, filters=count) if found else count, seed)
+
+
 def add_neuron(network: Network, layer: int, seed: int) -> Network:
-    """Add a neuron to a hidden layer. It reads all that the layer reads, and feeds all that it feeds."""
+    """Add a neuron to a hidden layer. It reads all that the layer reads, and feeds all that it feeds.
+
+    A convolution gets a filter.
+    """
+    if _touches_maps(network, layer):
+        return _resized(network, layer, 1, seed)
     structure, new = network.structure, len(network.nodes)
     neurons = structure.layers[layer]
     lowest = network.positions[neurons[network.positions[neurons, 1].argmax()]]
@@ -103,13 +149,15 @@ def add_neuron(network: Network, layer: int, seed: int) -> Network:
         bias=None if len(bias_nodes) else 0.0,
     )
     result = _join(_join(result, np.union1d(sources, bias_nodes[-1:]), [new]), [new], targets)
-    scales = np.where((result.sources == new) & result.structure.is_sum[result.targets], _OUTGOING_SCALE, 1)
+    scales = np.where((result.sources == new) & result.structure.is_sum[result.targets], JOINING_SCALE, 1)
     result = _draw_weights(result, len(network.weights), seed)
     return layout.keep_tidy(network, result.with_parameters(result.weights * scales))
 
 
 def remove_neuron(network: Network, layer: int, seed: int) -> Network:
-    """Remove the newest neuron of a hidden layer. The last one takes the layer with it."""
+    """Remove the newest neuron, or filter, of a hidden layer. The last one takes the layer with it."""
+    if _touches_maps(network, layer):
+        return _resized(network, layer, -1, seed)
     neurons = network.structure.layers[layer]
     if len(neurons) == 1:
         return remove_layer(network, layer, seed)
@@ -120,6 +168,8 @@ def remove_neuron(network: Network, layer: int, seed: int) -> Network:
 
 def remove_layer(network: Network, layer: int, seed: int) -> Network:
     """Remove a hidden layer, and join all that it read to all that it fed."""
+    if _touches_maps(network, layer):
+        return restack(network, layer, layer + 1, [], seed)
     neurons = network.structure.layers[layer]
     return _replace(network, neurons, _sources(network, neurons), _targets(network, neurons), seed)
 
@@ -128,12 +178,12 @@ def insert_layer(
     network: Network,
     after: int,
     seed: int,
-    size: int | None = None,
+    size: LayerSpec | None = None,
     activation: str | None = None,
     biases: bool = True,
     shortcuts: bool = False,
 ) -> Network:
-    """Put a fully connected layer between layer `after` and the next, by default like its hidden neighbour.
+    """Put a layer between layer `after` and the next, by default like its hidden neighbour.
 
     It replaces the edges between those two, unless they stay as `shortcuts`. Longer edges always stay.
     """
@@ -141,7 +191,14 @@ def insert_layer(
     before, behind = layers[after : after + 2]
     if not (len(before) and len(behind)):
         raise BadInput("A layer goes between two others. Add an input and an output first.")
+    if after + 1 in map_layers(network) or not isinstance(size, int | None):
+        # This convolution keeps the shape of the maps, so the layers after it still fit.
+        spec = size or Convolution(len(as_picture(network.structure, after if after else 1)), 3, 1, 1)
+        new = NewLayer(spec, _new_neuron(network, spec, activation, biases))
+        return restack(network, after + 1, after + 1, [new], seed)
     neighbour = before if after else behind if len(layers) > 2 else indices([])
+    if after in map_layers(network):
+        size = size or (len(behind) if after + 2 < len(layers) else _SIZE_AFTER_MAPS)
     size = size or len(neighbour) or FIRST_LAYER_SIZE
     activation = activation or common_activation(network, neighbour) or layer_activation(network)
     limits.NODES.check(len(network.nodes) + size)
@@ -164,7 +221,7 @@ def insert_layer(
 
 def extend(
     network: Network,
-    sizes: Sequence[int],
+    sizes: tuple[int, *tuple[LayerSpec, ...], int],
     activations: tuple[str, str],
     seed: int,
     biases: bool = True,

@@ -1,9 +1,7 @@
-"""Fully connected layers: building them and counting their parameters."""
+"""Networks of layers: building them and counting their parameters."""
 
 import math
-import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,19 +10,25 @@ from ..errors import BadInput, quoted
 from ..formulas.activations import Activation
 from ..text import counted
 from .edits import Namer
+from .layer_specs import LayerSpec, edge_count, layer_shapes, parameter_count, parse_layers, shape_after
 from .layout import tidy
+from .map_layers import is_pooling
 from .model import Network
 from .node import Node
 from .parts.uses import children, wires
 from .pictures import PictureShape
-from .starts import randomize
+from .stack import Stack
+
+Sizes = Sequence[LayerSpec | PictureShape]
+"""A network's layers: the number of inputs or their picture's shape, the hidden layers, and the outputs."""
 
 
 def parse_sizes(text: str) -> list[int]:
     """Read layer sizes from `8,8`, `8-8` or `8 8`. An empty text means no layers."""
-    if not re.fullmatch(r"\s*([0-9]{1,9}(\s*[-–,;x×\s]\s*[0-9]{1,9})*[\s,]*)?", text):
-        raise BadInput(f"{quoted(text)} is not a list of layer sizes. Try 8,8.")
-    return [int(size) for size in re.findall(r"\d+", text)]
+    sizes = [layer for layer in parse_layers(text) if isinstance(layer, int)]
+    if ":" in text:
+        raise BadInput(f"{quoted(text)} is not a list of numbers. Try 8,8.")
+    return sizes
 
 
 def pyramid_size(inputs: int, outputs: int) -> int:
@@ -32,43 +36,58 @@ def pyramid_size(inputs: int, outputs: int) -> int:
     return max(1, round(math.sqrt(inputs * outputs)))
 
 
-def layered_parameters(sizes: Sequence[int], biases: bool = True) -> int:
-    return sum((before + biases) * after for before, after in pairwise(sizes))
+def _steps(sizes: Sizes) -> list[tuple[PictureShape, LayerSpec]]:
+    """Pair each layer after the inputs with the shape of what it reads."""
+    first, specs = sizes[0], [each for each in sizes[1:] if not isinstance(each, PictureShape)]
+    if not (
+        isinstance(first, int | PictureShape) and isinstance(sizes[-1], int) and len(specs) == len(sizes) - 1
+    ):
+        raise BadInput(
+            "Give the inputs as a number or a picture, then the hidden layers, then a number of outputs."
+        )
+    return list(zip(layer_shapes(first, specs), specs, strict=False))
 
 
-def check_sizes(sizes: Sequence[int]) -> None:
-    if min(sizes) < 1:
-        raise BadInput("Every layer needs at least one node.")
-    limits.NODES.check(sum(sizes))
-    limits.EDGES.check(layered_parameters(sizes, biases=False))
+def layered_parameters(sizes: Sizes, biases: bool = True) -> int:
+    return sum(parameter_count(shape, spec, biases) for shape, spec in _steps(sizes))
+
+
+def check_sizes(sizes: Sizes) -> None:
+    steps = _steps(sizes)
+    limits.NODES.check(steps[0][0].size + sum(shape_after(*step).size for step in steps))
+    limits.EDGES.check(sum(edge_count(*step) for step in steps))
 
 
 def layered(
-    sizes: Sequence[int],
+    sizes: Sizes,
     activation: str = "tanh",
     output_activation: str = "sigmoid",
     seed: int = 0,
     biases: bool = True,
     own_activations: Sequence[Activation] = (),
 ) -> Network:
-    """Build a tidy, fully connected network with seeded weights. `sizes` runs from inputs to outputs."""
+    """Build a tidy network with seeded weights. A layer that is given as a number is fully connected."""
     check_sizes(sizes)
-    namer, bias = Namer(), 0.0 if biases else None
-    nodes = [Node(namer.for_kind("input"), "input") for _ in range(sizes[0])]
-    hidden = [namer.for_kind("hidden") for _ in range(sum(sizes[1:-1]))]
-    outputs = ["y"] if sizes[-1] == 1 else [namer.for_kind("output") for _ in range(sizes[-1])]
-    nodes += [Node(name, "hidden", activation, bias=bias) for name in hidden]
-    nodes += [Node(name, "output", output_activation, bias=bias) for name in outputs]
-    layers = np.split(np.arange(len(nodes)), np.cumsum(sizes[:-1]))
-    sources = np.concatenate([np.tile(before, len(after)) for before, after in pairwise(layers)])
-    targets = np.concatenate([np.repeat(after, len(before)) for before, after in pairwise(layers)])
-    return tidy(randomize(Network.of(nodes, sources, targets, own_activations=own_activations), seed))
+    steps, namer, bias = _steps(sizes), Namer(), 0.0 if biases else None
+    shape, count = steps[0][0], shape_after(*steps[-1]).size
+    pixels = shape.pixels() if isinstance(sizes[0], PictureShape) else [None] * shape.size
+    inputs = [Node(namer.for_kind("input"), "input", pixel=pixel) for pixel in pixels]
+    names = ["y"] if count == 1 else [namer.for_kind("output") for _ in range(count)]
+    outputs = [Node(name, "output", output_activation, bias=bias) for name in names]
+    stack, layer = (
+        Stack(Network.of(inputs, own_activations=own_activations)),
+        np.arange(shape.size).reshape(shape),
+    )
+    for _, spec in steps[:-1]:
+        layer = stack.add_layer(layer, spec, Node("", "hidden", activation, bias=bias))
+    stack.join(layer, stack.add(outputs), count)
+    return tidy(stack.network(seed))
 
 
 def parameter_counts(network: Network) -> tuple[int, int]:
     """Count the weights and the biases. An edge from a bias node counts as a bias, and a shared one once."""
     structure = network.structure
-    counted_edges = network.shared.firsts & ~wires(network)
+    counted_edges = network.shared.firsts & ~wires(network) & ~is_pooling(network)[network.targets]
     weights = int((counted_edges & ~structure.is_bias_edge).sum())
     biases = int((structure.bias_shared.firsts & structure.has_own_bias).sum())
     return weights, int(counted_edges.sum()) - weights + biases

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QDialogButtonBox, QLayout, QLineEdit, QWidget
 
 from ...core.data.dataset import Dataset
 from ...core.errors import BadInput, Progress
-from ...core.network.layers import describe, parse_sizes
+from ...core.network.layer_specs import parse_layers
+from ...core.network.layers import describe
+from ...core.network.map_layers import hidden_specs
 from ...core.project import Project
 from ...core.text import counted, exact, parse_number
 from ..document.session import Session
@@ -68,7 +70,7 @@ class DataDialog(Dialog):
     def replan(self, *_: object) -> None:
         basis, own, before = self.session.project, self._own, self.session.live.samples
         try:
-            make, share, hidden = self.source(), self._typed_share(), parse_sizes(self.hidden.text()) or None
+            make, share, hidden = self.source(), self._typed_share(), parse_layers(self.hidden.text()) or None
         except BadInput as error:
             self._stop()
             self.fail(str(error))
@@ -130,8 +132,7 @@ class DataDialog(Dialog):
                 "To keep the project's own data, use Data → Predict for a file."
             )
         if isinstance(text, Project):
-            layers = text.network.structure.layers[1:-1]
-            self.hidden.setPlaceholderText(", ".join(str(len(layer)) for layer in layers))
+            self.hidden.setPlaceholderText(", ".join(map(str, hidden_specs(text.network))))
             testing = f" and {plan.test_rows:,} to test" if plan.test_rows else ""
             training = counted(len(plan.summary.rows) - plan.test_rows, "row")
             text = f"{training} to train on{testing}. New network: {describe(text.network)}"

@@ -12,6 +12,7 @@ from ...core.data.samples import Samples
 from ...core.data.split import default_test_share
 from ...core.data.summary import Summary, summarize
 from ...core.errors import BadInput, Progress, listed, part_of
+from ...core.network.layer_specs import LayerSpec
 from ...core.project import Project
 from ...core.switching import with_generated_data
 from ...core.training.sizing import hidden_for_formula
@@ -57,7 +58,7 @@ def make_plan(
     basis: Project,
     data: Dataset,
     share: float | None,
-    hidden: list[int] | None,
+    hidden: list[LayerSpec] | None,
     before: Samples | None,
     own: bool,
     progress: Progress,

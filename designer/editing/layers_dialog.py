@@ -8,7 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 from ...core.errors import BadInput
 from ...core.network import Network
 from ...core.network.layer_edits import extend, layer_activation
+from ...core.network.layer_specs import LayerSpec, layer_shapes, parse_layers
 from ...core.network.layers import check_sizes, layered_parameters, parse_sizes, pyramid_size
+from ...core.network.map_layers import hidden_specs
+from ...core.network.pictures import picture_shape
 from ...core.text import counted
 from ..document.own_activations import ActivationChoice
 from ..document.session import Session
@@ -24,9 +27,13 @@ class LayersDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Add layers", "Add")
         self._old = old = [len(layer) for layer in session.network.structure.layers]
+        self._old_hidden, self._picture = hidden_specs(session.network), picture_shape(session.network)
         self.inputs, self.hidden, self.outputs = (QLineEdit(str(n)) for n in (old[0] or 2, 4, old[-1] or 1))
         self.hidden.setPlaceholderText("None")
-        self.hidden.setToolTip("One size for each hidden layer, such as 8, 8")
+        self.hidden.setToolTip(
+            "One size for each hidden layer, such as 8, 8.\n"
+            "conv:4:3 is a convolution with 4 filters of size 3. pool:2 and mean:2 are poolings of size 2."
+        )
         self.activation = ActivationChoice(
             "Hidden activation", session, layer_activation(session.network), False
         )
@@ -65,14 +72,14 @@ class LayersDialog(Dialog):
         first.selectAll()
         self._recount()
 
-    def _sizes(self) -> list[int]:
+    def _sizes(self) -> tuple[int, *tuple[LayerSpec, ...], int]:
         inputs, outputs = parse_sizes(self.inputs.text()), parse_sizes(self.outputs.text())
         if len(inputs) != 1 or len(outputs) != 1:
             raise BadInput("Give one number of inputs and one of outputs.")
-        sizes = inputs + parse_sizes(self.hidden.text()) + outputs
+        sizes = inputs[0], *parse_layers(self.hidden.text()), outputs[0]
         if len(sizes) == 2 and self._old[0] and self._old[-1]:
             raise BadInput("Give the size of each new layer, such as 8, 8.")
-        check_sizes([sizes[0], *self._old[1:-1], *sizes[1:]])
+        check_sizes([self._picture or sizes[0], *self._old_hidden, *sizes[1:]])
         return sizes
 
     def _edit(self) -> Callable[[Network], Network]:
@@ -81,11 +88,13 @@ class LayersDialog(Dialog):
         sizes = self._sizes()
         return lambda network: extend(network, sizes, activations, *choices)
 
-    def _describe(self, sizes: list[int]) -> str:
-        shape = "-".join(map(str, [sizes[0], *self._old[1:-1], *sizes[1:]]))
+    def _describe(self, sizes: tuple[int, *tuple[LayerSpec, ...], int]) -> str:
+        shape = "-".join(map(str, [sizes[0], *self._old_hidden, *sizes[1:]]))
         if any(self._old):
             return f"The network becomes {shape}."
-        shortcuts = sum(sizes[:-2]) * sizes[-1] * self.shortcuts.isChecked()
+        steps = zip(layer_shapes(sizes[0], sizes[1:]), sizes[1:-1], strict=False)
+        around = sum(before.size for before, layer in steps if isinstance(layer, int))
+        shortcuts = around * sizes[-1] * self.shortcuts.isChecked()
         total = layered_parameters(sizes, self.biases.isChecked()) + shortcuts
         return f"{shape} has {counted(total, 'parameter')}."
 

@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ["epochs", "sweeps", "evaluation", "solving", "commands", "files", "grading", "wide"]
+NAMES = ["epochs", "convolution", "sweeps", "evaluation", "solving", "commands", "files", "grading", "wide"]
 NAMES += [
     "starting",
     "dragging",

@@ -1,5 +1,6 @@
 """Writing a network's backward pass and its update on tapes."""
 
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,19 +11,28 @@ from ...formulas.optimizers import OPTIMIZERS, Optimizer
 from ...network import Network
 from ...network.classes import class_groups
 from ..parameters import parameters_of
-from ..plan import Block, Level
+from ..plan import Block, Kernels, Level
 from ..trainer import FIRST, GRADIENT, VALUE
 from . import operations as op
 from .compiler import Compiler
 from .forward import ForwardProgram, max_width
 from .layout import WeightMatrix
-from .memory import FIRST_CELL, Register, padded
-from .routines import copy_number, draw_mask, lower_rate, move_number, shuffle_rows, transpose
+from .memory import FIRST_CELL, Register, padded, pieces
+from .routines import (
+    copy_number,
+    draw_mask,
+    kernel_gradient,
+    lower_rate,
+    move_number,
+    shuffle_rows,
+    transpose,
+)
 from .tape import Tape
 
 ROLE = GRADIENT + 1
 """After the trainer's planes comes one with each cell's role."""
 _MANY_WEIGHTS = 1024
+_PATCHES_AT_ONCE = 16
 
 
 class Method(NamedTuple):
@@ -64,6 +74,7 @@ class TrainingProgram(ForwardProgram):
         self._roles[self.cells] = np.where(parameters.penalized, op.WEIGHT, op.BIAS)
         # A shared parameter lives in its owner's cell. Other cells get copies, and hand their gradients in.
         copies, owners = entries[parameters.followers], entries[structure.owners[parameters.followers]]
+        copies, owners = copies[copies != owners], owners[copies != owners]  # a kernel has only one cell
 
         if method.shuffled:
             self._tape.add(shuffle_rows)
@@ -205,6 +216,9 @@ class TrainingProgram(ForwardProgram):
 
     def _combine_back(self, block: Block) -> None:
         """Add up the gradients of the block's edges, and pass its deltas on to their sources."""
+        if block.kernels:
+            self._convolution_back(block, block.kernels)
+            return
         if block.combine == "max":
             largest, cells = self._maxima[block], self.layout.weights[block.edges]
             unspent = self._rows(len(largest))
@@ -226,6 +240,23 @@ class TrainingProgram(ForwardProgram):
         cells, sources = self.layout.weights[edges], self._edge_sources[edges]
         rows = self._deltas[sources], self._deltas[self._edge_targets[edges]], self._values[sources]
         self._sweep(op.term_back, cells, *rows, self._in(GRADIENT, cells))
+
+    def _convolution_back(self, block: Block, kernels: Kernels) -> None:
+        (filters, terms), width = kernels.weights.shape, self.width
+        deltas, cell = self._deltas[block.slots][::filters, None], self.layout.weights[kernels.weights[0, 0]]
+        lists = self._patches(kernels, self._values)
+        # A few patches at a time, so that their rows stay in the processor's cache for all the weights.
+        for start in range(0, len(lists), _PATCHES_AT_ONCE):
+            counts = min(_PATCHES_AT_ONCE, len(lists) - start), filters, terms
+            for (height, f), (length, t) in product(
+                pieces(filters, 4), pieces(terms, self.compiler.max_vectors)
+            ):
+                places = deltas[start] + f[:, None] * width, lists[start] + t * lists.itemsize
+                gradient = self._in(GRADIENT, cell + f[:, None] * terms + t)
+                self._tape.add(kernel_gradient(height, length), *counts, *places, gradient)
+        if kernels.patches.max() >= self._first_neuron:
+            into = 0, self._patches(kernels, self._deltas)
+            self._multiply((terms, filters, width), (cell, 1, terms), (deltas, width), into, listed="C")
 
     def _matrix_back(self, block: Block, matrix: WeightMatrix, transposed: int) -> None:
         width, neurons, deltas = self.width, block.shape[0], self._deltas[block.slots.start]

@@ -93,6 +93,9 @@ class Whole:
     def __str__(self) -> str:
         return self._name
 
+    def as_address(self) -> "Address":
+        return Address(self.code, self.code.result(f"inttoptr i64 {self} to ptr"))
+
     def at_most(self, limit: "Whole") -> "Whole":
         return Whole(self.code, self.code.result(f"select i1 {self < limit}, i64 {self}, i64 {limit}"))
 
@@ -130,4 +133,4 @@ class Address:
 
     def follow(self, place: Whole | int) -> "Address":
         """Read the address that is stored at `place`."""
-        return Address(self.code, self.code.result(f"inttoptr i64 {self[place]} to ptr"))
+        return self[place].as_address()

@@ -11,13 +11,13 @@ from ...arrays import Floats, Ints
 from ...formulas.activations import Activation
 from ...network import Network
 from ...network.structure import Structure
-from ..plan import Block, Level, plan_for
+from ..plan import Block, Kernels, Level, plan_for
 from . import operations as op
 from .compiler import Compiler
 from .halves import offer_half, take_until
 from .layout import ParameterLayout, WeightMatrix
-from .memory import FIRST_CELL, Register, aligned_zeros, padded
-from .routines import TapeOperation, matrix_product, read_rows
+from .memory import FIRST_CELL, Register, aligned_zeros, padded, pieces
+from .routines import Listed, TapeOperation, matrix_product, read_rows
 from .tape import Tape
 
 Strided = tuple[Any, ...]
@@ -62,6 +62,7 @@ class ForwardProgram:
         """For each neuron that takes its largest term, the row of that term."""
         self._tape, self.mailbox = Tape(), self._reserve(1)
         self._half_tapes: list[Ints] = []
+        self._lists: list[Ints] = []
 
     def new_memory(self, network: Network, tile_tape: Ints, update_tape: Ints) -> Floats:
         """Make a memory that holds the network's numbers, and points to the tapes."""
@@ -93,14 +94,26 @@ class ForwardProgram:
         if rows:
             self._tape.add(operation, rows * self.width, *places)
 
-    def _multiply(self, shape: Strided, a: Strided, b: Strided, c: Strided, sizes: bool = False) -> None:
-        """Add A × B to C. `shape` is A's height, A's width and B's width, which is in whole vectors."""
+    def _multiply(
+        self, shape: Strided, a: Strided, b: Strided, c: Strided, sizes: bool = False, listed: Listed = None
+    ) -> None:
+        """Add A × B to C. `shape` is A's height, A's width and B's width, which is in whole vectors.
+
+        Where B and C are given by columns of numbers, this is done for each of those.
+        """
         lanes, (height, depth, columns) = self.compiler.lanes, shape
-        piece = lanes * self.compiler.max_vectors
-        for starts in np.split(np.arange(0, columns, piece), [columns // piece]):
-            if len(starts):
-                product = matrix_product(min(int(columns - starts[0]), piece) // lanes, sizes)
-                self._tape.add(product, height, depth, *a, b[0] + starts, b[1], c[0] + starts, c[1])
+        for length, starts in pieces(columns, lanes * self.compiler.max_vectors):
+            product = matrix_product(length // lanes, sizes, listed)
+            self._tape.add(product, height, depth, *a, b[0] + starts, b[1], c[0] + starts, c[1])
+
+    def _listed(self, places: Ints) -> Ints:
+        """Keep a table of places for as long as the tapes, and give the address of each row, as a column."""
+        self._lists.append(table := np.ascontiguousarray(places, np.int64))
+        return table.ctypes.data + table.strides[0] * np.arange(len(table))[:, None]
+
+    def _patches(self, kernels: Kernels, rows: Ints) -> Ints:
+        """List each patch's places among `rows`. The padding gets a spare row, which starts as 0."""
+        return self._listed(np.append(rows, self._rows(1))[kernels.patches])
 
     def _in_parts(self, count: int, write: Callable[[int], None]) -> None:
         """Have `write` put each of up to two parts on a tape. A second thread may play part 1."""
@@ -149,6 +162,13 @@ class ForwardProgram:
 
     def _combine(self, block: Block) -> None:
         """Add the terms of the block's neurons to their sums, which start as their biases."""
+        if kernels := block.kernels:
+            (filters, terms), patches = kernels.weights.shape, self._patches(kernels, self._values)
+            weights = self.layout.weights[kernels.weights[0, 0]], terms, 1
+            for sizes, rows in enumerate([self._sums, self._sizes][: 1 + self._ties]):
+                into = rows[block.slots][::filters, None], self.width
+                self._multiply((filters, terms, self.width), weights, (0, patches), into, bool(sizes), "B")
+            return
         if block.combine == "max":
             fed, sources = block.slots.start + block.rows[block.starts], self._values[block.sources]
             largest = self._maxima[block] = self._rows(block.shape[0])

@@ -1,4 +1,4 @@
-"""Where each weight and bias is kept in the memory: in a matrix where edges are dense, and else loose."""
+"""Where each weight and bias is kept in the memory: in a kernel, in a matrix, or loose."""
 
 from typing import NamedTuple
 
@@ -54,6 +54,11 @@ class ParameterLayout:
         for block in dense:
             self._add_matrix(block, block.sources <= middles.get(block, structure.size))
         for block in blocks:
+            if kernels := block.kernels:
+                cells = self._take(kernels.weights.size) + np.arange(kernels.weights.size)
+                edges, cells = np.broadcast_arrays(kernels.edges, cells.reshape(len(kernels.edges), 1, -1))
+                self.weights[edges[edges >= 0]] = cells[edges >= 0]
+                continue
             # By source, so that one addition does not have to wait for the one before it.
             edges = [] if block in self.matrices else [block.edges[np.argsort(block.sources, kind="stable")]]
             constant = bias_edges[slice(*np.searchsorted(bias_slots, (block.slots.start, block.slots.stop)))]
@@ -74,7 +79,7 @@ class ParameterLayout:
         return FIRST_CELL + self.count - count
 
     def _is_dense(self, block: Block) -> bool:
-        if len(block.edges) <= 2:
+        if len(block.edges) <= 2 or block.kernels:
             return False
         neurons, sources, lanes = block.shape[0], int(np.ptp(block.sources)) + 1, self._lanes
         cells = min(neurons * padded(sources, lanes), sources * padded(neurons, lanes))

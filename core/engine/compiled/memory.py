@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 
 
 class Register(IntEnum):
@@ -53,6 +53,12 @@ class Register(IntEnum):
 def padded(count: int, multiple: int) -> int:
     """Round `count` up to a multiple."""
     return -(-count // multiple) * multiple
+
+
+def pieces(count: int, size: int) -> list[tuple[int, Ints]]:
+    """Cut `count` places into pieces of `size`, and a shorter rest. Gives each length with its starts."""
+    starts = np.split(np.arange(0, count, size), [count // size])
+    return [(min(count - int(each[0]), size), each) for each in starts if len(each)]
 
 
 def aligned_zeros(count: int) -> Floats:

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 from ..schedule import dropout_factor, dropout_ticket, falling_rate, swap_partner
 from .code import Address, Whole
 from .memory import Register
 from .vector import Vector
+
+Listed = Literal["B", "C"] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,28 +62,34 @@ def sweep(numbers: int = 0, totals: int = 0) -> Callable[[Callable[..., tuple[An
 
 
 @cache
-def matrix_product(vectors: int, sizes: bool) -> TapeOperation:
+def matrix_product(vectors: int, sizes: bool, listed: Listed = None) -> TapeOperation:
     """Make the operation C += A × B, or with `sizes` |A| × |B|, for B and C that are `vectors` wide.
 
     A has `height` rows of `depth` numbers. Each `_down` is the step from one row of a matrix to the next.
+    The rows of a `listed` matrix lie anywhere: its `_down` is the address of a list of their places.
     """
 
     def write(memory: Address, height: Whole, depth: Whole, *operands: Whole) -> None:
         a, a_down, a_along, b, b_down, c, c_down = operands
-        code, lanes, in_fours = memory.code, memory.code.lanes, height // 4 * 4
+        code, lanes = memory.code, memory.code.lanes
+
+        def row_of(matrix: Listed, first: Whole, down: Whole, row: Whole) -> Address:
+            return memory + first + (down.as_address()[row] if matrix == listed else row * down)
 
         def read(place: Address, how: Callable[[Address, int], Vector]) -> Vector:
             return abs(how(place, lanes)) if sizes else how(place, lanes)
 
-        # A piece of C, of four rows or of one, stays in the processor's registers until it is complete.
-        for count, start, stop in ((4, 0, in_fours), (1, in_fours, height)):
+        # A piece of C, of up to four rows, stays in the processor's registers until it is complete.
+        counts = (4, 2, 1) if listed else (4, 1)
+        stops = [height // count * count for count in counts]
+        for count, start, stop in zip(counts, [0, *stops], stops, strict=False):
             with code.loop(stop, count, start) as top:
                 rows = [top + row for row in range(count)]
-                places = [[memory + (c + row * c_down) + n * lanes for n in range(vectors)] for row in rows]
+                places = [[row_of("C", c, c_down, row) + n * lanes for n in range(vectors)] for row in rows]
                 sums = [[Vector.load(place, lanes).variable() for place in row] for row in places]
                 with code.loop(depth) as step:
                     right = [
-                        read(memory + b + step * b_down + n * lanes, Vector.load) for n in range(vectors)
+                        read(row_of("B", b, b_down, step) + n * lanes, Vector.load) for n in range(vectors)
                     ]
                     for row, totals in zip(rows, sums, strict=True):
                         left = read(memory + (a + row * a_down) + step * a_along, Vector.repeated)
@@ -91,6 +99,38 @@ def matrix_product(vectors: int, sizes: bool) -> TapeOperation:
                     Vector.load(total, lanes).store(place)
 
     return TapeOperation(write, 9)
+
+
+@cache
+def kernel_gradient(filters: int, terms: int) -> TapeOperation:
+    """Make the operation that adds to the gradient of a few `terms` in the kernels of a few `filters`.
+
+    It goes through `patches` patches. Each has a row of deltas for each of `all_filters`, and a list of the
+    places of its `all_terms` sources.
+    """
+
+    def write(
+        memory: Address, patches: Whole, all_filters: Whole, all_terms: Whole, *operands: Whole
+    ) -> None:
+        deltas, lists, into = operands
+        code, lanes, width = memory.code, memory.code.lanes, memory[Register.WIDTH]
+        zero = Vector(code, "poison", lanes).like(0)
+        sums = [[zero.variable() for _ in range(terms)] for _ in range(filters)]
+        with code.loop(patches) as patch:
+            listed = lists.as_address() + patch * all_terms
+            sources = [memory + listed[term] for term in range(terms)]
+            first = memory + deltas + patch * all_filters * width
+            with code.loop(width, lanes) as lane:
+                values = [Vector.load(source + lane, lanes) for source in sources]
+                for number, totals in enumerate(sums):
+                    delta = Vector.load(first + width * number + lane, lanes)
+                    for value, total in zip(values, totals, strict=True):
+                        delta.times_plus(value, Vector.load(total, lanes)).store(total)
+        for number, totals in enumerate(sums):
+            for term, total in enumerate(totals):
+                Vector.load(total, lanes).total().add_to(memory + into + all_terms * number + term)
+
+    return TapeOperation(write, 6)
 
 
 @operation

@@ -1,5 +1,6 @@
 """A tape: a list of instructions, as one array of whole numbers that the player reads."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,12 @@ class Tape:
     def add(self, operation: TapeOperation, *operands: Any) -> None:
         """Add an instruction. Where operands are arrays, it is carried out for each element in turn."""
         assert len(operands) == operation.operands
-        table = np.empty((np.broadcast(0, *operands).size, len(operands)), np.int64)
+        shape = np.broadcast(0, *operands).shape
+        table = np.empty((*shape, len(operands)), np.int64)
         for column, operand in enumerate(operands):
-            table[:, column] = operand
-        if len(table):
-            self._instructions.append((operation, table))
+            table[..., column] = operand
+        if count := math.prod(shape):
+            self._instructions.append((operation, table.reshape(count, len(operands))))
 
     def compiled(self, compiler: Compiler) -> Ints:
         """Give the array: for each instruction its routine's address, its count and its operands; then 0."""

@@ -1,4 +1,4 @@
-"""Make a fully connected network with biases, of a given size or to fit a data file."""
+"""Make a network of layers with biases, of a given size or to fit a data file."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -7,20 +7,25 @@ from ....core.building import check_choices, project_for_data
 from ....core.data.split import default_test_share
 from ....core.features import with_features
 from ....core.formulas.typed import Formula
-from ....core.network.layers import describe, layered, parse_sizes
-from ....core.network.pictures import with_picture
+from ....core.network.layer_specs import LayerSpec, parse_layers
+from ....core.network.layers import describe, layered
+from ....core.network.pictures import check_picture
 from ....core.text import counted
 from ..data_options import add_data_options, read_data
 from ..options import add_output, check_output, number
 from ..project_data import note_gaps
 
+_HIDDEN = (
+    "the hidden layers, such as 8,8, or 0 for none; a layer may be conv:FILTERS:SIZE, pool:SIZE "
+    "or mean:SIZE, and :STRIDE and :PADDING may follow"
+)
 _DATA_OPTIONS = "target", "ignore", "use", "task", "header", "decimal", "dates", "encoding", "sheet"
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add_output(parser, "NET")
-    add("--hidden", metavar="SIZES", help="the hidden layers, such as 8,8, or 0 for none")
+    add("--hidden", metavar="SIZES", help=_HIDDEN)
     add("--activation", metavar="A", help="of the hidden neurons (default: tanh, or relu for pictures)")
     add("--seed", metavar="N", type=int, default=0, help="for the weights and the split (default: 0)")
     add("--feature", metavar="FORMULA", action="append", help="add a feature, such as x1^2; may repeat")
@@ -38,7 +43,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     check_output(args)
     check_choices(args.activation or "tanh", args.seed, args.output_activation or "sigmoid")
-    hidden = None if args.hidden is None else parse_sizes(args.hidden)
+    hidden = None if args.hidden is None else parse_layers(args.hidden)
     hidden = [] if hidden == [0] else hidden
     project = _of_size(args, hidden) if args.data is None else _for_data(args, hidden)
     if args.feature:
@@ -59,7 +64,7 @@ def _given(args: Namespace, *names: str) -> str | None:
     return next((f"--{n}" for n in names if getattr(args, n.replace("-", "_")) not in (None, [])), None)
 
 
-def _of_size(args: Namespace, hidden: list[int] | None) -> Project:
+def _of_size(args: Namespace, hidden: list[LayerSpec] | None) -> Project:
     if option := _given(args, "test-share", *_DATA_OPTIONS) or "--as" * bool(args.types):
         raise BadInput(f"{option} is about a data file, so it needs --data.")
     inputs = args.picture.size if args.picture and args.inputs is None else args.inputs
@@ -68,16 +73,14 @@ def _of_size(args: Namespace, hidden: list[int] | None) -> Project:
     for option, count in (("--inputs", inputs), ("--outputs", args.outputs)):
         if count < 1:
             raise BadInput(f"{option} must be at least 1, not {count}.")
-    sizes, activation = (
-        [inputs, *(hidden or []), args.outputs],
-        args.activation or ("relu" if args.picture else "tanh"),
-    )
-    return Project(
-        with_picture(layered(sizes, activation, args.output_activation or "sigmoid", args.seed), args.picture)
-    )
+    if args.picture:
+        check_picture(args.picture, inputs)
+    sizes = [args.picture or inputs, *(hidden or []), args.outputs]
+    activation = args.activation or ("relu" if args.picture else "tanh")
+    return Project(layered(sizes, activation, args.output_activation or "sigmoid", args.seed))
 
 
-def _for_data(args: Namespace, hidden: list[int] | None) -> Project:
+def _for_data(args: Namespace, hidden: list[LayerSpec] | None) -> Project:
     if option := _given(args, "inputs", "outputs", "output-activation"):
         raise BadInput(
             f"{option} does not go with --data, which decides the inputs and outputs. Leave one out."

@@ -12,8 +12,10 @@ from neurodraft.core.engine.parameters import to_vector, with_vector
 from neurodraft.core.engine.training import trainer_for
 from neurodraft.core.formulas.activations import ACTIVATIONS
 from neurodraft.core.network import edits
+from neurodraft.core.network.layer_specs import parse_layers
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.node import Scaling
+from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.training.scores import score
 from neurodraft.core.training.targets import examples_of
 
@@ -92,6 +94,11 @@ def test_random_graphs_with_sharing(seed):
 )
 def test_matrices_of_any_shape(sizes, rows):
     check(layered(sizes, "tanh", "softmax"), *one_hot_rows(0, rows, sizes[0], sizes[-1]), "cross_entropy", 1)
+
+
+def test_convolutions_and_poolings():
+    sizes = [PictureShape(2, 3, 4), *parse_layers("conv:2:3:1:1,pool:2:1,conv:3:2:1:1,mean:2"), 2]
+    check(layered(sizes, "tanh", "softmax"), *one_hot_rows(0, 2, 24, 2), "cross_entropy", 1)
 
 
 @pytest.mark.parametrize("row", [[0, 2, 3], [0, 0, 3], [1, 2, 0]])

@@ -2,19 +2,18 @@
 
 import math
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
 from learning import REFERENCE_LOSSES, project_for
 from networks import SMOOTH, build, random_network, with_sharing
+from trainers import SGD, TRAINERS, compiler_with, examples_for, trained_both_ways
 
 from neurodraft.core import BadInput, Node
 from neurodraft.core.engine.backward import jacobian
 from neurodraft.core.engine.compiled import trainer as compiled
 from neurodraft.core.engine.compiled.compiler import Compiler
 from neurodraft.core.engine.evaluation import trace
-from neurodraft.core.engine.numpy_trainer import NumpyTrainer
 from neurodraft.core.engine.parameters import parameters_of, to_vector
 from neurodraft.core.engine.schedule import dropout_masks
 from neurodraft.core.engine.training import trainer_for
@@ -22,33 +21,8 @@ from neurodraft.core.formulas.optimizers import OPTIMIZERS
 from neurodraft.core.formulas.own_activations import own_activation
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.sharing import unshare
-from neurodraft.core.settings import ResolvedSettings
 from neurodraft.core.training.run import Run, train
 from neurodraft.core.training.targets import examples_of
-
-SGD = ResolvedSettings("sgd", "squared", 0.01, 0.0, 0.0, 0.0, 3, 7, False, False, 0)
-TRAINERS = compiled.CompiledTrainer, NumpyTrainer
-compiler_with = cache(Compiler)
-
-
-def examples_for(network, loss="squared", rows=150):
-    inputs = np.random.default_rng(0).uniform(-1, 1, (rows, len(network.inputs)))
-    count = len(network.outputs)
-    project = project_for(network, inputs, np.eye(max(count, 2))[np.arange(rows) % max(count, 2), :count])
-    return examples_of(project.network, project.samples(), loss)
-
-
-def trained_both_ways(examples, settings):
-    """Returns the compiled trainer's network, once the NumPy trainer has agreed."""
-    rows, found = np.arange(len(examples.inputs))[:4:-1], []
-    for kind in TRAINERS:
-        trainer = kind(examples.network, examples, settings, rows)
-        trainer.advance(2 * len(rows) + 30)
-        assert not trainer.overflowed
-        found.append(trainer.network())
-    np.testing.assert_allclose(*map(to_vector, found), rtol=1e-8, atol=1e-10)
-    assert not np.allclose(to_vector(found[0]), to_vector(examples.network))
-    return found[0]
 
 
 @pytest.mark.parametrize("seed", range(36))

@@ -16,7 +16,7 @@ from ..arrays import Floats
 from ..errors import BadInput, unknown
 from ..formulas.typed import Formula
 from ..network.pictures import PictureShape
-from . import playground_sets
+from . import playground_sets, sequences
 from .column import Column, Task
 from .dataset import Dataset
 from .formula_rows import formula_rows
@@ -29,6 +29,8 @@ _Rows = tuple[Floats, Floats]
 """Inputs of shape (rows, inputs), and a target for each row."""
 PICTURES = "Pictures"
 """The group of generators whose rows are square pictures. Their own setting is the side."""
+SEQUENCES = "Sequences"
+"""The group of generators whose rows have a column for each step. Their `make` takes the steps too."""
 
 
 class OwnSetting(NamedTuple):
@@ -148,6 +150,11 @@ GENERATORS: dict[str, Generator] = {
     "saddle": _surface("Saddle", lambda x, y: x * y),
     "hill": _surface("Hill", lambda x, y: np.exp(-4 * (x * x + y * y))),
     "ripple": _surface("Ripple", lambda x, y: np.cos(2 * np.pi * np.hypot(x, y))),
+    "running-parity": Generator("Running parity", SEQUENCES, "classes", 0, sequences.running_parity),
+    "binary-addition": Generator("Binary addition", SEQUENCES, "classes", 0, sequences.binary_addition),
+    "echo": Generator(
+        "Delayed echo", SEQUENCES, "classes", 0, sequences.delayed_echo, OwnSetting("delay", 1, 20, 2)
+    ),
     "digits": Generator("Digits", PICTURES, "classes", 5_000, draw_digits, OwnSetting("side", 8, 28, 8)),
     **{
         f"playground-{name}": Generator(f"Playground {title}", "Playground", task, count, make)
@@ -177,10 +184,15 @@ def recipe_for(text: str, **options: int) -> Recipe:
 
 
 def _named_recipe(name: str, options: dict[str, int]) -> Recipe:
-    title, option = _generator(name).title, _generator(name).option
+    title, option, options = _generator(name).title, _generator(name).option, dict(options)
+    steps = options.pop("steps", None) if makes_sequences(name) else None
     if others := [each for each in options if not option or each != option.name]:
         raise BadInput(f"{title} has no setting for {', '.join(others)}.")
-    return Recipe(name, setting=next(iter(options.values()), None))
+    return Recipe(name, setting=next(iter(options.values()), None), steps=steps)
+
+
+def makes_sequences(name: str) -> bool:
+    return name in GENERATORS and GENERATORS[name].group == SEQUENCES
 
 
 def _generator(name: str) -> Generator:
@@ -206,7 +218,11 @@ def make_data(recipe: Recipe) -> Dataset:
     own = [option.default if recipe.setting is None else recipe.setting] if option else []
     if option and not option.min_value <= own[0] <= option.max_value:
         raise BadInput(f"{title} takes {option.min_value} to {option.max_value} {option.name}, not {own[0]}.")
-    points, targets = make(np.random.default_rng(recipe.seed), recipe.rows or usual, recipe.noise, *own)
+    make = partial(make, np.random.default_rng(recipe.seed), recipe.rows or usual, recipe.noise)
+    if group == SEQUENCES:
+        steps = max(sequences.USUAL_STEPS, sum(own) + 2) if recipe.steps is None else recipe.steps
+        return Dataset(sequences.sequence_columns(*make(steps, *own)), title, recipe=recipe)
+    points, targets = make(*own)
     if group == PICTURES:
         inputs, name = pixel_columns(points, PictureShape(1, own[0], own[0])), "digit"
     else:

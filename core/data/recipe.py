@@ -13,6 +13,8 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     seed: int = 0
     setting: int | None = None
     """The generator's own setting, such as its number of classes. None is the usual one."""
+    steps: int | None = None
+    """The length of a sequence. None is the usual one."""
     span: tuple[float, float] = (-1.0, 1.0)
     """The lowest and the highest value of a formula's inputs."""
 

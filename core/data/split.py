@@ -6,6 +6,7 @@ from ..arrays import Bools, Ints
 from .column import Column
 from .dataset import Dataset
 from .fingerprints import Fingerprints, sorted_set
+from .sequences import is_windows
 
 USUAL_TEST_SHARE = 0.2
 MIN_ROWS_TO_SPLIT = 50
@@ -45,7 +46,11 @@ def held_out(
     """Choose a seeded `share` of `rows` for testing, and of each class when there are classes.
 
     No row that is `learnt` is chosen. Rows with equal `prints` stay on one side.
+    Of windows over a series, the last are chosen: any other would be tested on what its neighbours taught.
     """
+    if is_windows(data):
+        last = np.arange(len(rows)) >= max(len(rows) - round(len(rows) * share), 1)
+        return last if learnt is None else last & ~learnt
     # Each row keeps its lot when others are added or deleted, so that editing does not reshuffle the split.
     # The lots have a stream of their own, or data drawn with the same seed would be split by its values.
     lots = np.random.default_rng([seed, 1]).random(data.row_ids[-1] + 1)[data.row_ids[rows]]

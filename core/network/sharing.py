@@ -1,6 +1,6 @@
 """Sharing one weight among edges, or one bias among neurons, and parting them again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -88,8 +88,10 @@ def with_all_fellows(network: Network, marked: Bools) -> Bools:
     return kept
 
 
-def unshared_twins(network: Network, groups: Sequence[list[int]]) -> list[int]:
+def unshared_twins(network: Network, groups: Iterable[list[int]]) -> list[int]:
     """List the neurons of these groups of equal ones, but not of a group that is equal by sharing."""
+    if not (groups := [group for group in groups if len(group) > 1]):
+        return []
     # Whole numbers of this size add up exactly, in any order.
     lots = np.random.default_rng(0).integers(1, 2**38, len(network.weights))
     marks = np.bincount(network.targets, lots[network.shared.owners], len(network.nodes))

@@ -14,6 +14,7 @@ from ..engine.undefined import check_defined
 from ..errors import BadInput, listed
 from ..network import Network, edits, layer_edits
 from ..network.paths import reached
+from ..network.sharing import unshared_twins
 from ..project import Project
 from .defaults import resolve
 from .targets import UnsuitableLoss, loss_targets
@@ -192,11 +193,12 @@ def _equal_weights(network: Network) -> Iterator[Obstacle]:
     for index in structure.hidden[fed].tolist():
         node = network.nodes[index]
         alike.setdefault((marks[index], node.activation, node.combine, node.bias), []).append(index)
-    twins = [index for group in alike.values() for index in group if len(group) > 1 or not sizes[index]]
+    twins = set(unshared_twins(network, alike.values()))
+    twins.update(index for group in alike.values() for index in group if not sizes[index])
     if twins:
         reason = "The weights of {} are equal, so training cannot tell them apart."
         texts = reason, "Start from random weights.", "Randomize weights"
-        yield _about(network, np.sort(twins), "equal_weights", False, Project.with_fresh_weights, texts)
+        yield _about(network, np.sort(list(twins)), "equal_weights", False, Project.with_fresh_weights, texts)
 
 
 def _missing_biases(network: Network) -> Iterator[Obstacle]:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent
 
 from ...core.arrays import indices
 from ...core.errors import quoted
+from ...core.network.sharing import label_of
 from ...core.text import short
 from .gate_names import gate_text
 from .gestures import Drag, DragNumber, MoveNodes, Pan, RubberBand
@@ -94,13 +95,20 @@ class Pointer:
         layers, across = self._session.network.structure.layers, self._canvas.scene.points[:, 0]
         self._session.folds.fold([int(np.argmin([abs(across[n] - point.x()).min() for n in layers]))], True)
 
+    def _sharers(self, entry: int) -> str:
+        network = self._session.network
+        if not (label := label_of(network, entry)):
+            return ""
+        holders = "edges" if entry < len(network.weights) else "neurons"
+        return f", which {network.structure.uses_of[entry]:,} {holders} share as {quoted(label)}"
+
     def hint(self, hit: Hit | None) -> str:
         network = self._session.network
         if hit is None:
             return ""
         if hit.on_edge:
             source, target = map(quoted, network.names([network.sources[hit.at], network.targets[hit.at]]))
-            weight = short(float(network.weights[hit.at]), 6)
+            weight = short(float(network.weights[hit.at]), 6) + self._sharers(hit.at)
             return f"{source} to {target}, weight {weight}. Drag sideways to change it, or click and type."
         if hit.part == "box":
             return "Click to select all that is in this box. Double-click to unfold it."
@@ -108,7 +116,8 @@ class Pointer:
         if hit.part == "port":
             return "Drag to another node to connect, or to empty space for a new neuron."
         if hit.part == "bias":
-            return "The neuron's own bias. Drag sideways to change it, or double-click to type."
+            sharers = self._sharers(len(network.weights) + hit.at)
+            return f"The neuron's own bias{sharers}. Drag sideways to change it, or double-click to type."
         if hit.part == "value" and node.kind == "input":
             flips = "Click to turn this input on or off. " * self._session.live.uses_truth_table
             return flips + "Double-click to type a value."

@@ -202,6 +202,7 @@ class Canvas(Viewport):
             self.session.node_pointed.emit(self.session.network.nodes[hit.at].id if hit and on_node else None)
             self.hovered_edge = hit.at if hit and hit.on_edge else None
             self.hovered_node = hit.at if hit and not hit.on_edge and hit.part != "box" else None
+            self.hovers_bias = bool(hit and hit.part == "bias")
             self.redraw()
 
     def _update_hint(self) -> None:

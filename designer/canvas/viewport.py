@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 
 from ...core.arrays import Ints, indices
 from ...core.network.layout import RADIUS, snapped
+from ...core.network.sharing import label_of
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.theme import theme
@@ -34,6 +35,7 @@ class Viewport(View):
         self.every_number = session.preferences.get("every number", bool, False)
         self.hovered_edge: int | None = None
         self.hovered_node: int | None = None
+        self.hovers_bias = False
         self._scene: Scene | None = None
         self._fitted = True
         self._top = 0
@@ -43,7 +45,7 @@ class Viewport(View):
     def scene(self) -> Scene:
         session = self.session
         if self._scene is None or self._scene.network is not session.network:
-            structure, (ids, keys) = session.network.structure, session.spotlight
+            structure = session.network.structure
             self._scene = Scene(
                 session.network,
                 session.folds.drawing,
@@ -53,8 +55,7 @@ class Viewport(View):
                 session.live.values,
                 session.selection.nodes,
                 session.selection.edges,
-                np.flatnonzero(np.isin(structure.ids, ids)) if ids else indices([]),
-                np.flatnonzero(np.isin(structure.edge_keys, keys)) if keys else indices([]),
+                *self._lit(),
                 self.hovered_edge,
                 self.hovered_node,
                 self.every_number,
@@ -64,6 +65,24 @@ class Viewport(View):
                 winners=winners(session),
             )
         return self._scene
+
+    def _lit(self) -> tuple[Ints, Ints]:
+        """Find the nodes and edges that share the number under the pointer, or else that a panel lights."""
+        network, (ids, keys) = self.session.network, self.session.spotlight
+        structure, edge, node = network.structure, self.hovered_edge, self.hovered_node
+        if edge is not None and edge < len(network.weights) and label_of(network, edge):
+            return indices([]), network.shared.fellows(indices([edge]))
+        if (
+            self.hovers_bias
+            and node is not None
+            and node < structure.size
+            and label_of(network, len(network.weights) + node)
+        ):
+            return structure.bias_shared.fellows(indices([node])), indices([])
+        return (
+            np.flatnonzero(np.isin(structure.ids, ids)) if ids else indices([]),
+            np.flatnonzero(np.isin(structure.edge_keys, keys)) if keys else indices([]),
+        )
 
     def redraw(self) -> None:
         self._scene = None

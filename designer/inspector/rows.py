@@ -18,6 +18,7 @@ from ..widgets.fields import NumberField
 from ..widgets.painting import draw_lock, smooth_painter
 from ..widgets.slider import SignedSlider
 from ..widgets.theme import pen, theme
+from .share_button import ShareButton
 
 NAME_WIDTH = 78
 
@@ -103,7 +104,8 @@ class NumberRow(SliderRow):
         super().__init__(number.name)
         self._session, self._number = session, number
         self._slide = _Slide(session, number.step)
-        self.lock = _Lock(number.name)
+        self.lock, self.share = _Lock(number.name), ShareButton(session)
+        self.parts.insertWidget(2, self.share)
         self.parts.addWidget(self.lock)
         self.lock.setVisible(number.lockable is not None)
         self.lock.clicked.connect(self._toggle_lock)
@@ -131,6 +133,7 @@ class NumberRow(SliderRow):
         self.field.show_value(float(values[0]) if min(values) == max(values) else None)
         if self._number.lockable:
             neurons, edges = self._number.lockable
+            self.share.show_for(self._number.name, neurons, edges)
             self.lock.setChecked(
                 bool(network.structure.bias_locked[neurons].all() and network.locked[edges].all())
             )

@@ -33,7 +33,7 @@ def twins(case: Case) -> Iterator[Problem]:
         node = network.nodes[index]
         key = f"{marks[index]:.12g}", node.activation, node.slope, node.combine, node.bias or 0
         alike.setdefault(key, []).append(index)
-    if found := unshared_twins(network, [group for group in alike.values() if len(group) > 1]):
+    if found := unshared_twins(network, alike.values()):
         why = (
             "Each of {} has the same weights as another, so the two compute the same value. "
             "If they also feed on by equal weights, training can never tell them apart."

@@ -8,6 +8,7 @@ from ...arrays import Floats, Ints
 from ...engine.evaluation import Trace
 from ...errors import BadInput
 from ...network import Network, edits
+from ...network.sharing import require_one_value
 from ...text import counted, parse_number, short
 
 OWN_BIAS = -1
@@ -116,8 +117,12 @@ class Layer:
         rows, columns = np.nonzero(~np.isnan(block))
         values, edges = block[rows, columns], self._edges_at(row + rows, column + columns)
         neurons, sources = self.neurons[row + rows], self.columns[column + columns]
+        own = sources == OWN_BIAS
+        if network.structure.has_sharing:
+            entries = np.where(own, len(network.weights) + neurons, edges)
+            require_one_value(network, entries[entries >= 0], values[entries >= 0])
         network = edits.set_weights(network, edges[edges >= 0], values[edges >= 0])
-        if (own := sources == OWN_BIAS).any():
+        if own.any():
             network = edits.set_biases(edits.give_biases(network, neurons[own]), neurons[own], values[own])
         new = (edges < 0) & ~own
         return edits.connect(network, sources[new], neurons[new], values[new]) if new.any() else network

@@ -9,12 +9,13 @@ from numpy.random import Generator as Random
 from .. import limits
 from ..arrays import Floats
 from ..errors import BadInput, quoted
+from ..network.recurrence.lengths import MAX_STEPS, check_steps
 from .column import Column
 from .dataset import Dataset
 from .reading.cells import with_type
 from .truth import truth_rows
 
-USUAL_STEPS, USUAL_WINDOW, MAX_STEPS = 4, 7, 100
+USUAL_STEPS, USUAL_WINDOW = 4, 7
 _MAX_BITS_OF_A_WHOLE_TABLE, _USUAL_ROWS = 8, 500
 _NEXT = "(next)"
 _OF_STEP = re.compile(r"(.*)\(([1-9]\d{0,3})\)", re.DOTALL)
@@ -27,11 +28,6 @@ class SequenceShape(NamedTuple):
     steps: int
     last_only: bool
     """Whether only the last step has targets."""
-
-
-def check_steps(steps: int) -> None:
-    if not 2 <= steps <= MAX_STEPS:
-        raise BadInput(f"A sequence has from 2 to {MAX_STEPS} steps, not {steps:,}.")
 
 
 # Generated sequences of bits. Each gives inputs of shape (rows, steps, inputs), and targets of (rows, steps).

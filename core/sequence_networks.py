@@ -1,0 +1,113 @@
+"""A recurrent network that fits a table of sequences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .data.column import Column
+from .data.dataset import Dataset
+from .data.samples import Samples, node_matrix
+from .data.scaling import standardizing
+from .data.sequences import SequenceShape, is_windows, sequence_shape
+from .errors import BadInput, quoted
+from .network import Network
+from .network.edits import Namer
+from .network.layers import layered
+from .network.recurrence.loops import unroll
+from .network.starts import randomize
+from .project import Project
+from .settings import Settings
+
+_USUAL_SIZE = 8
+
+
+def is_sequence(data: Dataset | None) -> bool:
+    """Tell whether the rows were made as sequences, so that a new network for them is recurrent."""
+    return data is not None and bool(data.recipe or is_windows(data)) and sequence_shape(data) is not None
+
+
+def recurrent_project(
+    data: Dataset,
+    hidden: Sequence[int] | None = None,
+    activation: str | None = None,
+    seed: int = 0,
+    test_share: float | None = None,
+) -> Project:
+    """Build an unrolled network, in which each hidden layer reads its own values of the step before.
+
+    Without hidden layers, the outputs do that.
+    """
+    if not (shape := sequence_shape(data)):
+        raise BadInput(
+            "A recurrent network needs a target, and input columns that are named after their steps, "
+            "such as x(1), x(2) and x(3)."
+        )
+    for column in data.having("input") + data.having("target"):
+        if column.type == "category" or (column.role == "target" and _class_count(column) > 2):
+            raise BadInput(
+                f"A recurrent network reads numbers, and predicts numbers or two classes. {quoted(column.name)} holds neither."
+            )
+    hidden = [_USUAL_SIZE] if hidden is None else hidden
+    plain = layered([len(shape.inputs), *hidden, len(shape.outputs)], activation or "tanh", "linear")
+    nodes, namer = list(plain.nodes), Namer(taken=shape.inputs + shape.outputs)
+    for index in plain.structure.hidden.tolist():
+        nodes[index] = nodes[index].but(name=namer.like(nodes[index].name))
+    for index, name in zip(plain.inputs.tolist(), shape.inputs, strict=True):
+        nodes[index] = nodes[index].but(name=name)
+    namer = Namer(taken=shape.inputs)
+    for index, (name, columns) in zip(
+        plain.outputs.tolist(), _target_columns(data, shape).items(), strict=True
+    ):
+        activation = "sigmoid" if columns[-1].holds_classes else "linear"
+        nodes[index] = nodes[index].but(name=namer.like(name), activation=activation)
+    layers = plain.structure.layers[1:-1] or [plain.outputs]
+    network = unroll(plain.with_nodes(nodes), [(each, each) for each in layers], shape.steps, shape.last_only)
+    network = _bound(randomize(network, seed), data, shape)
+    split = Settings(test_share=test_share, split_seed=None if test_share is None else seed)
+    return Project(_scaled(network, data, Project(network, data, split).samples(), shape), data, split)
+
+
+def _class_count(column: Column) -> int:
+    return len(column.categories[0]) if column.holds_classes else 0
+
+
+def _target_columns(data: Dataset, shape: SequenceShape) -> dict[str, list[Column]]:
+    """List the columns of each output, step by step."""
+    if shape.last_only:
+        return {name: [data.by_name[name]] for name in shape.outputs}
+    return {name: [data.by_name[f"{name}({t + 1})"] for t in range(shape.steps)] for name in shape.outputs}
+
+
+def _bound(network: Network, data: Dataset, shape: SequenceShape) -> Network:
+    nodes = list(network.nodes)
+    for index in network.inputs.tolist():
+        nodes[index] = nodes[index].but(column=nodes[index].name, fill=0.0)
+    for place, columns in enumerate(_target_columns(data, shape).values()):
+        # An early step may never show one of the classes.
+        labels = (
+            max((column.categories[0] for column in columns), key=len) if columns[-1].holds_classes else ()
+        )
+        other, category = labels if len(labels) == 2 else (None, None)
+        for index, column in zip(network.outputs[place :: len(shape.outputs)].tolist(), columns, strict=True):
+            nodes[index] = nodes[index].but(
+                name=column.name, column=column.name, category=category, other=other
+            )
+    return network.with_nodes(nodes)
+
+
+def _scaled(network: Network, data: Dataset, samples: Samples, shape: SequenceShape) -> Network:
+    """Scale each quantity in the same way at all steps, since one weight reads it at all of them."""
+    nodes, seen = list(network.nodes), samples.rows[~samples.test]
+    for ends, count in ((network.inputs, len(shape.inputs)), (network.outputs, len(shape.outputs))):
+        for place in range(count):
+            values, alike = node_matrix(network, ends[place::count], data)[seen], ends[place::count].tolist()
+            values = values[~np.isnan(values)]
+            if not len(values) or nodes[alike[0]].activation == "sigmoid":
+                continue
+            scaling, is_input = standardizing(values), nodes[alike[0]].kind == "input"
+            bits = is_input and np.isin(values, (0, 1)).all()
+            for index in alike:
+                nodes[index] = nodes[index].but(
+                    scaling=None if bits else scaling, fill=scaling.offset if is_input else None
+                )
+    return network.with_nodes(nodes)

@@ -77,13 +77,16 @@ def change_kind(network: Network, neurons: ArrayLike, kind: Kind) -> Network:
 
 def duplicate(network: Network, nodes: ArrayLike) -> Network:
     """Append a copy of `nodes` at a free place. The copies have the same edges, in and out."""
-    nodes, part = np.unique(indices(nodes)), edits.extract(network, nodes)
-    result = edits.insert(network, part, layout.shift_clear_of(network, part, np.zeros(2)).tolist())
+    relabelled = edits.with_free_labels(network, network)  # the copies share only with one another
+    nodes, part = np.unique(indices(nodes)), edits.extract(relabelled, nodes)
+    shift = layout.shift_clear_of(network, part, np.zeros(2)).tolist()
+    result = edits.insert(network, part, shift, linked=True)
     copy_of = np.arange(len(network.nodes))
     copy_of[nodes] = np.arange(len(nodes)) + len(network.nodes)
     crossing = np.isin(network.sources, nodes) != np.isin(network.targets, nodes)
     sources, targets = copy_of[network.sources[crossing]], copy_of[network.targets[crossing]]
-    return edits.connect(result, sources, targets, network.weights[crossing], network.locked[crossing])
+    numbers = network.weights[crossing], network.locked[crossing], relabelled.shared.take(crossing)
+    return edits.connect(result, sources, targets, *numbers)
 
 
 def change_layer(network: Network, layer: int, spec: LayerSpec, seed: int) -> Network:

@@ -5,7 +5,7 @@ import pytest
 
 from neurodraft.core import BadInput, Network, Node, evaluate
 from neurodraft.core.formats.project_file import dumps, loads
-from neurodraft.core.network import Labels, bias_forms, edits, sharing
+from neurodraft.core.network import Labels, bias_forms, edits, layer_edits, sharing
 from neurodraft.core.network.layers import layered, parameter_counts
 from neurodraft.core.network.starts import randomize
 from neurodraft.core.project import Project
@@ -89,3 +89,7 @@ def test_a_shared_bias_stays_shared_in_either_form():
     assert evaluate(as_node, rows) == pytest.approx(evaluate(chain(), rows))
     with pytest.raises(BadInput, match="Stop sharing"):
         bias_forms.to_number(edits.give_biases(as_node, [5]), [3])
+
+
+def test_duplicated_neurons_share_as_their_originals_do():
+    assert parameter_counts(layer_edits.duplicate(chain(), [3, 4, 5])) == (4, 2)

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .data.column import Column
-from .data.dataset import Dataset
-from .data.samples import Samples, node_matrix
-from .data.scaling import standardizing
-from .data.sequences import SequenceShape, is_windows, sequence_shape
-from .errors import BadInput, quoted
-from .network import Network
-from .network.edits import Namer
-from .network.layers import layered
-from .network.recurrence.loops import unroll
-from .network.starts import randomize
-from .project import Project
-from .settings import Settings
+from ..arrays import Ints
+from ..errors import BadInput, quoted
+from ..network import Network
+from ..network.edits import Namer
+from ..network.layer_specs import LayerSpec
+from ..network.layers import layered
+from ..network.recurrence.loops import unroll
+from ..network.starts import randomize
+from .column import Column
+from .dataset import Dataset
+from .samples import node_matrix, samples
+from .scaling import standardizing
+from .sequences import SequenceShape, is_windows, sequence_shape
 
 _USUAL_SIZE = 8
 
@@ -26,13 +26,9 @@ def is_sequence(data: Dataset | None) -> bool:
     return data is not None and bool(data.recipe or is_windows(data)) and sequence_shape(data) is not None
 
 
-def recurrent_project(
-    data: Dataset,
-    hidden: Sequence[int] | None = None,
-    activation: str | None = None,
-    seed: int = 0,
-    test_share: float | None = None,
-) -> Project:
+def recurrent_network(
+    data: Dataset, hidden: Sequence[LayerSpec] | None, activation: str, seed: int, test_share: float
+) -> Network:
     """Build an unrolled network, in which each hidden layer reads its own values of the step before.
 
     Without hidden layers, the outputs do that.
@@ -45,10 +41,13 @@ def recurrent_project(
     for column in data.having("input") + data.having("target"):
         if column.type == "category" or (column.role == "target" and _class_count(column) > 2):
             raise BadInput(
-                f"A recurrent network reads numbers, and predicts numbers or two classes. {quoted(column.name)} holds neither."
+                f"A recurrent network reads numbers, and predicts numbers or two classes. "
+                f"{quoted(column.name)} holds neither."
             )
     hidden = [_USUAL_SIZE] if hidden is None else hidden
-    plain = layered([len(shape.inputs), *hidden, len(shape.outputs)], activation or "tanh", "linear")
+    if not all(isinstance(size, int) for size in hidden):
+        raise BadInput("The layers of a recurrent network are plain sizes, such as 8.")
+    plain = layered([len(shape.inputs), *hidden, len(shape.outputs)], activation, "linear")
     nodes, namer = list(plain.nodes), Namer(taken=shape.inputs + shape.outputs)
     for index in plain.structure.hidden.tolist():
         nodes[index] = nodes[index].but(name=namer.like(nodes[index].name))
@@ -63,8 +62,8 @@ def recurrent_project(
     layers = plain.structure.layers[1:-1] or [plain.outputs]
     network = unroll(plain.with_nodes(nodes), [(each, each) for each in layers], shape.steps, shape.last_only)
     network = _bound(randomize(network, seed), data, shape)
-    split = Settings(test_share=test_share, split_seed=None if test_share is None else seed)
-    return Project(_scaled(network, data, Project(network, data, split).samples(), shape), data, split)
+    used = samples(network, data, test_share, seed)
+    return _scaled(network, data, used.rows[~used.test], shape)
 
 
 def _class_count(column: Column) -> int:
@@ -95,12 +94,12 @@ def _bound(network: Network, data: Dataset, shape: SequenceShape) -> Network:
     return network.with_nodes(nodes)
 
 
-def _scaled(network: Network, data: Dataset, samples: Samples, shape: SequenceShape) -> Network:
+def _scaled(network: Network, data: Dataset, rows: Ints, shape: SequenceShape) -> Network:
     """Scale each quantity in the same way at all steps, since one weight reads it at all of them."""
-    nodes, seen = list(network.nodes), samples.rows[~samples.test]
+    nodes = list(network.nodes)
     for ends, count in ((network.inputs, len(shape.inputs)), (network.outputs, len(shape.outputs))):
         for place in range(count):
-            values, alike = node_matrix(network, ends[place::count], data)[seen], ends[place::count].tolist()
+            values, alike = node_matrix(network, ends[place::count], data)[rows], ends[place::count].tolist()
             values = values[~np.isnan(values)]
             if not len(values) or nodes[alike[0]].activation == "sigmoid":
                 continue

@@ -1,6 +1,7 @@
 """Painting, moving and erasing a project's points, given as the network sees them: a value for each node."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -79,6 +80,25 @@ def off_and_on_targets(network: Network, rule: AnswerRule) -> tuple[Floats, Floa
 def with_points(project: Project, inputs: Floats, targets: Floats) -> Project:
     """Add points, with `inputs` of shape (points, inputs) and `targets` of shape (points, outputs)."""
     return _edited(project, lambda network, data: edits.add_points(data, _columns(network, inputs, targets)))
+
+
+def with_drawing(project: Project, inputs: Floats, rule: AnswerRule, outputs: Ints, chosen: int) -> Project:
+    """Add one row, which is never held out from training.
+
+    `outputs` are the places of one target's outputs, and `chosen` is the number of the row's class. Other
+    targets stay empty, unless they are inputs too.
+    """
+
+    def add(network: Network, data: Dataset) -> Dataset:
+        off, on = off_and_on_targets(network, rule)
+        marks = np.arange(len(outputs)) == chosen if len(outputs) != 1 else chosen == 1
+        cells = _columns_of(
+            network, network.outputs[outputs], np.where(marks, on[outputs], off[outputs])[None]
+        )
+        data = edits.add_points(data, cells | _columns_of(network, network.inputs, inputs[None]))
+        return replace(data, drawn=(*data.drawn, int(data.row_ids[-1])))
+
+    return _edited(project, add)
 
 
 def with_point_moved(project: Project, row: int, values: Mapping[int, float]) -> Project:

@@ -45,7 +45,17 @@ from .workspace.banner import Banner
 from .workspace.status_bar import StatusBar
 
 SIZE = 1400, 880
-_ON_DEMAND = {"loss surface", "picture", "experiment", "results", "run", "run details", "lesson", "exercise"}
+_ON_DEMAND = {
+    "pictures",
+    "loss surface",
+    "copy",
+    "experiment",
+    "results",
+    "run",
+    "run details",
+    "lesson",
+    "exercise",
+}
 
 
 class Window(QMainWindow, User):
@@ -86,9 +96,10 @@ class Window(QMainWindow, User):
         self.node_palette.dropped.connect(self.canvas.drop_node)
         self.node_palette.picked.connect(self.canvas.add)
         session.document.changed.connect(self._turn_side)
+        session.document.changed.connect(self._offer_pictures)
         session.document.changed.connect(self._show_title)
         self.training.started.connect(self._show_training)
-        session.row_filter.asked.connect(partial(self.workspace.turn_to, "table"))
+        session.row_filter.asked.connect(self._show_rows)
         theme.changed.connect(self._restyle)
 
         room = self.screen().availableGeometry()
@@ -137,11 +148,12 @@ class Window(QMainWindow, User):
         self.problem_count.titled.connect(partial(below.retitle, "problems"))
         add(below, "problems", "Problems", "analysis.problems_panel:ProblemsPanel", self.problem_count)
         add(plots, "regions", "Regions", "plots.regions:Regions")
+        add(plots, "pictures", "Pictures", "pictures.panel:PicturesPanel", self.measures)
         add(plots, "hidden space", "Hidden space", "plots.hidden_space:HiddenSpace")
         add(plots, "weights", "Weights", "plots.matrices:Matrices")
         add(plots, "loss surface", "Loss surface", "surface.view:SurfaceView", self.training)
         plots.shorten("loss surface", "Surface", below=490)
-        add(plots, "picture", "Picture", "plots.picture:Picture")
+        add(plots, "copy", "Copy", "plots.picture_copy:PictureCopy")
         add(side, "inspector", "Inspector", "inspector.panel:Inspector")
         add(side, "settings", "Settings", "training.settings:SettingsPanel", self.training)
         runs, export_csv = self.experiments, partial(experiment_commands.export_csv, self.context)
@@ -156,6 +168,14 @@ class Window(QMainWindow, User):
         if self.workspace.below.current not in ("working", "problems"):
             self.workspace.turn_to("training")
         self.workspace.turn_to("settings")
+
+    def _show_rows(self) -> None:
+        self.workspace.turn_to("pictures" if "pictures" in self.workspace.plots.offered else "table")
+
+    def _offer_pictures(self, change: Change) -> None:
+        if Change.STRUCTURE in change:
+            reads_picture = self.session.network.structure.input_picture is not None
+            self.workspace.stand_in("regions", "pictures" if reads_picture else "regions")
 
     def _turn_side(self, change: Change) -> None:
         """Show the inspector for a new selection, and the settings when there is data but no selection."""

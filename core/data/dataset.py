@@ -30,6 +30,8 @@ class Dataset:
     """Where rows have been deleted, counting all that there ever were from 0."""
     recipe: Recipe | None = None
     """How the rows were generated, if they were."""
+    drawn: tuple[int, ...] = ()
+    """The `row_ids` of rows that the user drew for the network to learn. They are never held out."""
 
     def __post_init__(self) -> None:
         # A file's name may hold bytes that are no text, and a project could not be saved with those.
@@ -91,8 +93,9 @@ class Dataset:
 
     def find(self, wanted: str) -> Column:
         """Find the column with this name, or else with this number, counting from 1."""
-        by_key = {key(column.name): column for column in reversed(self.columns)}
-        if column := self.by_name.get(wanted) or by_key.get(key(wanted)):
+        if column := self.by_name.get(wanted) or next(
+            (c for c in self.columns if key(c.name) == key(wanted)), None
+        ):
             return column
         numbers = {str(number): column for number, column in enumerate(self.columns, 1)}
         if wanted.strip() in numbers:

@@ -41,7 +41,7 @@ def erase_points(data: Dataset, rows: ArrayLike) -> Dataset:
         _tidied(replace(_with_fixed_task(column), values=column.values[kept])) for column in data.columns
     ]
     erased = (*data.erased, *data.row_ids[~kept].tolist())
-    return Dataset(tuple(columns), data.source, data.named, erased=erased)
+    return Dataset(tuple(columns), data.source, data.named, erased=erased, drawn=data.drawn)
 
 
 def set_cell(data: Dataset, row: int, column: str, cell: Cell) -> Dataset:
@@ -112,7 +112,7 @@ def _grown(data: Dataset, count: int) -> Dataset:
     limits.ROWS.check(len(data) + count)
     gap = np.full(count, np.nan)
     columns = [replace(_with_fixed_task(c), values=np.concatenate([c.values, gap])) for c in data.columns]
-    return Dataset(tuple(columns), data.source, data.named, erased=data.erased)
+    return Dataset(tuple(columns), data.source, data.named, erased=data.erased, drawn=data.drawn)
 
 
 def _with_fixed_task(column: Column) -> Column:

@@ -240,15 +240,16 @@ def samples(
 
     test, validation, note = np.zeros(len(rows), bool), np.zeros(len(rows), bool), ""
     target = next(filter(None, columns), None)
+    drawn = np.isin(data.row_ids[rows], data.drawn)
     if test_share and len(rows) and not data.truth_table:
         prints = None if split_copies else fingerprints(enumerate(inputs.T), len(data))[rows]
         barred = test if learnt is None else learnt[rows]
-        test = held_out(data, rows, target, test_share, seed, barred, prints)
+        test = held_out(data, rows, target, test_share, seed, barred | drawn, prints)
         if barred.any() and test.sum() < int(0.9 * test_share * len(rows)):
             note = _learnt_note(int(test.sum()))
     if validation_share and len(rest := rows[~test]) and not data.truth_table:
         prints = fingerprints(enumerate(inputs.T), len(data))[rest]
-        validation[~test] = held_out(data, rest, target, validation_share, seed, None, prints)
+        validation[~test] = held_out(data, rest, target, validation_share, seed, drawn[~test], prints)
     np.copyto(inputs, fills, where=gaps)
     if len(rows) < len(data):
         inputs, targets = inputs.T.take(rows, axis=1).T, targets.T.take(rows, axis=1).T

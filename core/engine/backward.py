@@ -63,6 +63,12 @@ def jacobian(network: Network, sums: Floats, values: Floats, by_value: Floats, b
     return parameter_gradients(network, values, deltas[plan_for(network.structure).slots], others)
 
 
+def input_gradients(network: Network, traced: Trace, by_sum: Floats) -> Floats:
+    """Differentiate the outputs' sums, mixed by `by_sum`, by each input's value. Both are (nodes, rows)."""
+    by_value = _propagate(network, traced.sums.T, traced.values.T, np.zeros_like(by_sum), by_sum)[0]
+    return by_value[plan_for(network.structure).slots[network.inputs]]
+
+
 def parameter_gradients(network: Network, values: Floats, deltas: Floats, others: Floats) -> Floats:
     """Turn the nodes' deltas into gradients of shape (parameters, rows), adding up where one is shared."""
     parameters, count = parameters_of(network), len(network.weights)

@@ -101,6 +101,7 @@ class DataEntry(_Entry, kw_only=True):
     truth_table: bool = False
     picture: tuple[_Positive, _Positive] | None = None
     erased: tuple[int, ...] = ()
+    drawn: tuple[int, ...] = ()
     recipe: Recipe | None = None
     sides: SavedSplit | None = None
     columns: list[ColumnEntry]

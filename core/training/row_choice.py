@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..answers import AnswerRule
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, slices
 from ..data.samples import Samples
 from ..network import Network
 from ..text import exact
+
+_CELLS_AT_ONCE = 200_000
 
 
 class ClassTarget(NamedTuple):
@@ -53,6 +55,8 @@ class RowResults(NamedTuple):
     targets: list[ClassTarget]
     true: list[Ints]
     predicted: list[Ints]
+    misses: Floats | None = None
+    """The sum of the squared differences between a row's outputs and its targets."""
 
 
 def row_results(network: Network, samples: Samples, rule: AnswerRule, outputs: Floats) -> RowResults:
@@ -61,10 +65,14 @@ def row_results(network: Network, samples: Samples, rule: AnswerRule, outputs: F
     targets = class_targets(network, rule, given)
     with np.errstate(all="ignore"):
         right = rule.right(outputs, samples.targets) if given.any() else None
+        misses = np.empty(len(samples))
+        for rows in slices(len(samples), _CELLS_AT_ONCE // max(len(given), 1) + 1):
+            misses[rows] = np.square(outputs[rows] - samples.targets[rows]).sum(axis=1, where=given)
     if not targets:
-        return RowResults(right, [], [], [])
+        return RowResults(right, [], [], [], misses)
     wanted, on = rule.wanted(samples.targets), rule.on(outputs)
-    return RowResults(right, targets, [t.classes(wanted) for t in targets], [t.classes(on) for t in targets])
+    true, predicted = ([target.classes(marks) for target in targets] for marks in (wanted, on))
+    return RowResults(right, targets, true, predicted, misses)
 
 
 class ConfusionCell(NamedTuple):
@@ -92,6 +100,18 @@ class RowChoice(NamedTuple):
             chosen = chosen & (results.true[cell.target] == cell.true)
             chosen &= results.predicted[cell.target] == cell.predicted
         return chosen
+
+    def worst_first(self, samples: Samples, results: RowResults, by_size: bool = False) -> Ints:
+        """List the chosen rows: wrong before right, and held-out before training rows.
+
+        For numbers, or with `by_size`, the largest miss comes first.
+        """
+        places = np.flatnonzero(self.marks(samples, results))
+        if results.right is not None and not by_size:
+            ranks = (2 * results.right + samples.training).astype(np.uint8)
+        else:
+            ranks = np.zeros(len(samples)) if results.misses is None else -results.misses
+        return places[np.argsort(ranks[places], kind="stable")]
 
     def title(self, targets: list[ClassTarget]) -> str:
         """Name the chosen rows, such as “Wrong test rows” or “Test rows of 7 taken for 1”."""

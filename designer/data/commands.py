@@ -229,9 +229,9 @@ def attach(context: CommandContext) -> None:
         if Change.DATA in change:
             data = session.project.data
             if data is None or not data.picture:
-                context.workspace.withdraw("picture")
-            elif "picture" not in context.workspace.plots.offered:
-                context.workspace.turn_to("picture")
+                context.workspace.withdraw("copy")
+            elif "copy" not in context.workspace.plots.offered:
+                context.workspace.turn_to("copy")
         if Change.OPENED in change:
             _choose_axes(context)
 

@@ -6,7 +6,6 @@ from functools import partial
 from ...core.data.generators import GENERATORS, make_data
 from ...core.data.recipe import Recipe
 from ...core.errors import BadInput
-from ...core.network.pictures import picture_shape
 from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..document.large_edits import edit_large, is_large
@@ -60,10 +59,7 @@ def pick(context: CommandContext, name: str) -> None:
 def turn_to_data(context: CommandContext) -> None:
     """Bring forward the plot that shows the project's data best."""
     data = context.session.project.data
-    if data and data.picture:
-        context.workspace.turn_to("picture")
-    elif not picture_shape(context.session.network):
-        context.workspace.turn_to("regions")
+    context.workspace.turn_to("copy" if data and data.picture else "regions")
 
 
 def set_noise(session: Session, noise: float, merge: object = None) -> None:

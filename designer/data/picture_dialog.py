@@ -15,7 +15,7 @@ from ...core.data.picture import PIXELS, USUAL_SIDE, picture_data, picture_of
 from ...core.errors import BadInput, Progress
 from ...core.files import about
 from ..document.session import Session
-from ..plots.picture import rgb_image
+from ..plots.picture_copy import rgb_image
 from ..widgets.basics import Choice, label, named, row
 from .dialog import DataDialog, Use
 from .plan import DataPlan

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.analysis.inputs.axes import best_axes
+from ...core.analysis.pictures.reader import PictureReader
 from ...core.answers import AnswerRule, reading
 from ...core.arrays import Floats, Ints, indices
 from ...core.data.samples import Samples
@@ -141,6 +142,14 @@ class Live:
         scalings = [network.nodes[index].scaling for index in network.inputs]
         ranges = [(s.offset - 3 * s.scale, s.offset + 3 * s.scale) if s else usual for s in scalings]
         return np.array([r if 0 < r[1] - r[0] < 1e300 else usual for r in ranges]).reshape(-1, 2)
+
+    @_kept_with_wiring
+    def picture_reader(self) -> PictureReader | None:
+        """None unless the network reads a picture."""
+        network = self._document.network
+        if network.structure.input_picture is None:
+            return None
+        return PictureReader(network, self.samples if self.has_data_set else None, self.reading)
 
     @_kept_with_wiring
     def shading(self) -> Shading:

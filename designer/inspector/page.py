@@ -35,10 +35,17 @@ class Page(QWidget):
         self.numbers: list[NumberRow] = []
         self._followers: list[Callable[[], object]] = []
 
-    def show_values(self) -> None:
+    def follow(self, show: Callable[[], object]) -> None:
+        """Call `show` whenever the page shows its values."""
+        self._followers.append(show)
+
+    def show_numbers(self) -> None:
         largest = max((number.size_of_value for number in self.numbers), default=0)
         for number in self.numbers:
             number.show_values(largest)
+
+    def show_values(self) -> None:
+        self.show_numbers()
         for follow in self._followers:
             follow()
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLayout, QWidget
 
+from ...core.analysis.pictures.terms import edge_picture
 from ...core.arrays import Ints, indices
 from ...core.network.ranges import range_of
 from ...core.text import counted, short
@@ -19,19 +20,41 @@ from .feature_rows import formula_field, value_text
 from .page import Page, on_page
 from .rows import SliderRow
 from .sum_card import SumCard
+from .term_pictures import TermPictures
 
 
 def _hint(text: str) -> QWidget:
     return label(text, "muted", wrap=True)
 
 
-def _shape(session: Session, neuron: int, first: int) -> tuple[object, ...]:
+def _laid_out(session: Session, edges: Ints, ends: Ints) -> tuple[Ints | None, Ints]:
+    """Split `edges` into those that are shown as a picture, if any, and those that are listed."""
+    picture = edge_picture(session.network, edges, ends[edges])
+    return picture, edges if picture is None else np.setdiff1d(edges, picture)
+
+
+def _terms(page: Page, picture: Ints, neuron: int | None, name: Callable[[int], str]) -> TermPictures:
+    """Make the pictures of many edges, and add to the page's numbers a row for the edge that is picked."""
+    number = page.number(rows.weight("weight", indices([picture.max()])))
+
+    def pick(edge: int) -> None:
+        number.field.commit()
+        number.rebind(rows.weight(name(edge), indices([edge])))
+        page.show_numbers()
+
+    terms = TermPictures(page.session, pick)
+    terms.show_edges(picture, neuron)
+    page.follow(terms.show_values)
+    return terms
+
+
+def _shape(session: Session, neuron: int, first: int, listed: int, pictured: bool) -> tuple[object, ...]:
     """Return a key that is equal for neurons whose pages have the same controls."""
     node, data = session.network.nodes[neuron], session.project.data
     bound = node.kind == "output" and data is not None and not data.truth_table
     return (
         (node.kind, node.activation, node.combine, node.slope, node.bias is None),
-        (len(session.network.structure.incoming(neuron)), first, session.live.uses_truth_table),
+        (listed, pictured, first, session.live.uses_truth_table),
         session.network.own_activations,
         object() if node.scaling or bound else None,  # those rows are one neuron's alone
     )
@@ -42,11 +65,15 @@ class NeuronPage(Page):
         network, neurons = session.network, indices([neuron])
         node, edges = network.nodes[neuron], network.structure.incoming(neuron)
         super().__init__(session, f"Neuron {node.name}")
-        self._neurons, self._shape = neurons, _shape(session, neuron, first)
+        picture, edges = _laid_out(session, edges, network.sources)
+        self._neurons, self._shape = neurons, _shape(session, neuron, first, len(edges), picture is not None)
         """Every control holds this one array, so `turn_to` changes it in place."""
         self.curve, self.card = ActivationCurve(), SumCard()
         left = [self.activation(neurons), *self.paged(edges, self._source, first, turn)]
-        if not len(edges):
+        self.terms = None if picture is None else _terms(self, picture, neuron, self._source)
+        if self.terms:
+            left.insert(0, self.numbers[-1])
+        elif not len(edges):
             left.append(_hint("Drag an edge here from another node's dot."))
         if node.bias is not None:
             left.append(self.number(rows.bias("own bias", neurons)))
@@ -60,7 +87,17 @@ class NeuronPage(Page):
             left.append(self.gate)
         right = column(self.curve, *self.neuron_options(neurons), None, spacing=0)
         self._top = row(column(*left, None, spacing=1), right, spacing=10)
-        self.setLayout(column(self._top, *self.scaling(neuron), *self.data_column(neuron), None))
+        above = [self.terms] if self.terms else []
+        self.setLayout(
+            column(
+                *above,
+                self._top,
+                *self.scaling(neuron),
+                *self.data_column(neuron),
+                None,
+                spacing=2 if above else 8,
+            )
+        )
 
     @property
     def _neuron(self) -> int:
@@ -76,10 +113,13 @@ class NeuronPage(Page):
 
     def turn_to(self, neuron: int, first: int) -> bool:
         """Show another neuron with the same controls, if it can be: making them takes longer than a frame."""
-        if _shape(self.session, neuron, first) != self._shape:
+        network = self.session.network
+        picture, edges = _laid_out(self.session, network.structure.incoming(neuron), network.sources)
+        if _shape(self.session, neuron, first, len(edges), picture is not None) != self._shape:
             return False
-        network, self._neurons[0] = self.session.network, neuron
-        self.title, edges = f"Neuron {network.nodes[neuron].name}", network.structure.incoming(neuron)
+        self._neurons[0], self.title = neuron, f"Neuron {network.nodes[neuron].name}"
+        if self.terms and picture is not None:
+            self.terms.show_edges(picture, neuron)
         for number, edge in zip(self.numbers, on_page(edges, first)[1], strict=False):
             number.rebind(rows.weight(self._source(edge), indices([edge])))
         return True
@@ -91,7 +131,8 @@ class NeuronPage(Page):
             gate = gate_text(self.session, self._neuron)
             self.gate.setText(gate and f"As a gate: {gate}")
         self.curve.show_neuron(network, self._neuron, live.trace.sums, float(live.trace.values[self._neuron]))
-        self.card.show_neuron(network, self._neuron, live.trace, float(live.values[self._neuron]))
+        if not self.terms:
+            self.card.show_neuron(network, self._neuron, live.trace, float(live.values[self._neuron]))
 
 
 class SourcePage(Page):
@@ -110,11 +151,18 @@ class SourcePage(Page):
         else:
             top = [self._probe_row(index), *self._range_row(index), *self.scaling(index)]
             top += [*self.fill(index), *self.data_column(index)]
-        edges = np.flatnonzero(network.sources == index)
-        fed = self.paged(edges, lambda edge: f"to {network.nodes[network.targets[edge]].name}", first, turn)
-        if not len(edges):
+        picture, edges = _laid_out(session, np.flatnonzero(network.sources == index), network.targets)
+        fed = self.paged(edges, self._target, first, turn)
+        self.terms = None if picture is None else _terms(self, picture, None, self._target)
+        if self.terms:
+            top[1:1] = self.terms, self.numbers[-1]
+        elif not len(edges):
             fed.append(_hint("Drag from this node's dot to a neuron to connect it."))
         self.setLayout(column(*top, *fed, None, spacing=5))
+
+    def _target(self, edge: int) -> str:
+        network = self.session.network
+        return f"to {network.nodes[network.targets[edge]].name}"
 
     def _probe_row(self, index: int) -> SliderRow:
         live, probe = self.session.live, SliderRow("Value")

@@ -95,6 +95,7 @@ class Inspector(View):
             old.card.deleteLater()
         if isinstance(self.page, NeuronPage):
             self._footer.addWidget(self.page.card)
+            self.page.card.setVisible(self.page.terms is None)
             self.page.fit_width(self.width())
         if old.title == self.page.title:
             self._scroll.verticalScrollBar().setValue(scrolled)

@@ -102,8 +102,8 @@ class WeightHeatMap(QAbstractScrollArea):
 
     def arrange(self) -> None:
         """Fit the axes and the scroll bars to the room, and paint again."""
-        self.rows.room = self.viewport().height() - _TOP
-        self.columns.room = self.viewport().width() - self._left
+        self.rows.room = self.height() - _TOP
+        self.columns.room = self.width() - self._left
         for axis, _ in self._bars:
             axis.zoom *= self.can_zoom
             axis.scroll_to(axis.offset)

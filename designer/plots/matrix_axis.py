@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass
 
+_SCROLL_BAR = 14
+"""A scroll bar covers the end of the room. If it took room, the cells would move when it appears."""
+
 
 @dataclass
 class MatrixAxis:
@@ -28,7 +31,8 @@ class MatrixAxis:
 
     @property
     def overflow(self) -> int:
-        return max(round(self.count * self.size - self.room), 0)
+        hidden = round(self.count * self.size - self.room)
+        return hidden + _SCROLL_BAR if hidden > 0 else 0
 
     @property
     def shown(self) -> range:
@@ -51,7 +55,9 @@ class MatrixAxis:
         self.scroll_to(place * self.size - pixel)
 
     def reveal(self, cell: int) -> None:
-        self.scroll_to(min(max(self.offset, (cell + 1) * self.size - self.room), cell * self.size))
+        self.scroll_to(
+            min(max(self.offset, (cell + 1) * self.size - self.room + _SCROLL_BAR), cell * self.size)
+        )
 
     def labelled(self, spacing: float) -> tuple[range, float]:
         """Pick the cells in view whose names have `spacing` between them, and give the room for each name."""

@@ -55,6 +55,7 @@ class Workspace(QWidget):
         self.guide.hide()
         self._sizes: dict[str, list[int]] | None = None
         """During a lecture: the splitters' sizes from before."""
+        self._stand_ins: dict[str, str] = {}
         self._lent = 0
         """The pixels that the panels below have given to the Experiment tab."""
         self.main.turned.connect(self._lend_room)
@@ -92,9 +93,19 @@ class Workspace(QWidget):
 
     def turn_to(self, name: str) -> QWidget:
         """Bring the tab of this name to the front, and return its page."""
-        page = self._holding(name).turn_to(name)
+        page = self._holding(name).turn_to(self._stand_ins.get(name, name))
         self._make_room()
         return page
+
+    def stand_in(self, name: str, other: str) -> None:
+        """Let the tab `other` take the place of `name`, for whoever turns to it. `name` itself ends that."""
+        tabs, before = self._holding(name), self._stand_ins.get(name, name)
+        if other != before:
+            self._stand_ins[name] = other
+            if tabs.current == before:
+                tabs.turn_to(other)
+            tabs.offer(other)
+            tabs.offer(before, False)
 
     def withdraw(self, name: str) -> None:
         self._holding(name).withdraw(name)
@@ -133,7 +144,7 @@ class Workspace(QWidget):
         for name, sizes in shares.items():
             self.splitters[name].setSizes([round(size * 10) for size in sizes])
         for tabs in self.groups:
-            tabs.turn_to(tabs.names[0])
+            self.turn_to(tabs.names[0])
 
     def restore(self, preferences: Preferences) -> None:
         self.reset()

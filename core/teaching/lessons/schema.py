@@ -20,7 +20,8 @@ Tab = Literal[
     "Hidden space",
     "Weights",
     "Loss surface",
-    "Picture",
+    "Pictures",
+    "Copy",
 ]
 
 _Number = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]

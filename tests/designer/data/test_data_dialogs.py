@@ -264,7 +264,7 @@ def test_a_picture_has_its_tab_only_while_it_is_the_data(ui, tmp_path):
     red = evaluate(ui.network, [[-0.95, 0.45]])[0, 0]
     assert page.copy.pixelColor(0, 0).red() == round(255 * np.clip(red, 0, 1))
     ui.press("Ctrl+Z")
-    assert "picture" not in plots.offered
+    assert "copy" not in plots.offered
 
 
 def test_export_keeps_text_as_text(ui, birds, tmp_path):

@@ -1,4 +1,4 @@
-"""The Picture tab: the picture that is the data, beside the network's copy of it."""
+"""The Copy tab: the picture that is the data, beside the network's copy of it."""
 
 import math
 
@@ -31,7 +31,7 @@ def rgb_image(rgb: NDArray[np.uint8]) -> QImage:
     ).copy()
 
 
-class Picture(View):
+class PictureCopy(View):
     watches = Change.VALUES | Change.LOOK | Change.HISTORY
     pace = 80
 

@@ -1,0 +1,91 @@
+"""The pad on which the user draws a picture for the network."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from ..document.gesture import Gesture
+from ..document.session import Session
+from ..widgets.painting import polygon, set_style, smooth_painter
+from ..widgets.theme import pen, theme
+
+Stroke = list[tuple[float, float]]
+"""Points as shares of the pad's side, with y growing downwards."""
+
+_PEN_WIDTH = 0.06
+
+
+class _Drawing(Gesture):
+    def __init__(self, pad: "DrawingPad") -> None:
+        self._pad, self._stroke = pad, []
+        pad.strokes.append(self._stroke)
+
+    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        x, y = (min(max(along / self._pad.width(), 0), 1) for along in (point.x(), point.y()))
+        if [(x, y)] != self._stroke[-1:]:
+            self._stroke.append((x, y))
+            self._pad.show_strokes(self._pad.strokes)
+
+    def cancel(self) -> None:
+        self._pad.show_strokes([stroke for stroke in self._pad.strokes if stroke is not self._stroke])
+
+
+class DrawingPad(QWidget):
+    drawn = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Drawing pad")
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self._session, self._drawing = session, None
+        self.strokes: list[Stroke] = []
+
+    def show_strokes(self, strokes: list[Stroke]) -> None:
+        self.strokes = strokes
+        self.update()
+        self.drawn.emit()
+
+    def clear(self) -> None:
+        self.show_strokes([])
+
+    def forget(self) -> None:
+        """Drop the strokes, and leave the probe as it is."""
+        self.strokes = []
+        self.update()
+
+    @property
+    def is_drawing(self) -> bool:
+        return self._drawing is not None and self._session.gesture is self._drawing
+
+    def mousePressEvent(self, event: QMouseEvent, /) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._session.cancel_gesture()
+            self._drawing = _Drawing(self)
+            self._session.begin(self._drawing)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
+        if self._drawing and self.is_drawing:
+            self._drawing.move(event.position(), event.modifiers())
+
+    def mouseReleaseEvent(self, event: QMouseEvent, /) -> None:
+        if self.is_drawing and event.button() == Qt.MouseButton.LeftButton:
+            self._session.finish_gesture()
+
+    def keyPressEvent(self, event: QKeyEvent, /) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.clear()
+        else:
+            event.ignore()
+
+    def paintEvent(self, _event: QPaintEvent, /) -> None:
+        colors, side = theme.colors, self.width()
+        with smooth_painter(self) as painter:
+            set_style(painter, pen(colors.accent if self.hasFocus() else colors.muted), colors.paper)
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            ink = QPen(QColor(colors.ink), _PEN_WIDTH, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+            painter.scale(side, side)
+            set_style(painter, ink)
+            for stroke in filter(None, self.strokes):
+                painter.drawPoint(QPointF(*stroke[0]))
+                painter.drawPolyline(polygon(stroke))

@@ -13,6 +13,7 @@ from .exchange import commands as exchange
 from .experiments import commands as experiments
 from .features import commands as features
 from .files import commands as files
+from .manual import commands as manual
 from .surface import commands as surface
 from .teaching.exercise_commands import ExerciseCommands
 from .teaching.lesson_commands import LessonCommands
@@ -39,7 +40,7 @@ def menu_bar(
         ],
         "&View": [*view.ENTRIES, None, *lecture.ENTRIES],
         "&Learn": [*lessons.entries(), None, *exercises.entries()],
-        "&Help": view.HELP,
+        "&Help": [*manual.ENTRIES, *view.HELP],
     }
 
 

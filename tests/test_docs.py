@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from networks import xor
 
-from neurodraft.core import Project, evaluate, save
+from neurodraft.core import Project, evaluate, manual, save
 from neurodraft.core.formats.project_file import loads
 
 ROOT = Path(__file__).parent.parent
@@ -54,9 +54,11 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
-            ]
+            assert anchor in map(manual.anchor, headings)
+
+
+def test_the_contents_list_every_page():
+    assert {ROOT / "docs" / page for page in manual.page_titles()} == set(PAGES[2:])
 
 
 def test_the_formats_example_is_a_network():

@@ -69,6 +69,6 @@ ENTRIES: list[Entry] = [
     Command("reset_layout", "&Reset the panels", lambda context: context.workspace.reset()),
 ]
 HELP: list[Entry] = [
-    Command("search", "&Commands and shortcuts…", _search, ("Ctrl+K", "F1")),
+    Command("search", "&Commands and shortcuts…", _search, ("Ctrl+K",)),
     Command("about", "&About Neurodraft", _about),
 ]

@@ -46,7 +46,9 @@ def _keys(command: str = "", icon: str = "") -> dict[str, str]:
 
 def _call(interface: ctypes.c_void_p, place: int, *arguments: object) -> None:
     """Call a method of a COM object. A failure raises `OSError`."""
-    ctypes.WINFUNCTYPE(ctypes.HRESULT)(place, "method")(interface, *arguments)
+    ctypes.WINFUNCTYPE(ctypes.HRESULT, *[ctypes.c_void_p] * len(arguments))(place, "method")(
+        interface, *arguments
+    )
 
 
 def _write_shortcut(path: Path, program: Path, arguments: str, icon: Path) -> None:

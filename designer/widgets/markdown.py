@@ -38,18 +38,43 @@ class MarkdownView(QTextBrowser):
         document = QTextDocument(self)
         document.setUndoRedoEnabled(False)
         document.setDefaultFont(self.font())
-        document.setDocumentMargin(2)
         document.setIndentWidth(20)
         document.setMarkdown(self._text, _FEATURES)
         block = document.lastBlock()
         while block.isValid():
             _space(block)
-            _clean(block)
+            self._restyle(block)
             block = block.previous()
+        self.restyle_document(document)
         self.setDocument(document)
         if self._shown:
             self._shown.deleteLater()
         self._shown = document
+
+    def _restyle(self, block: QTextBlock) -> None:
+        """Go through a block's spans from the end backwards, so that nothing still to come is moved."""
+        for span in reversed(block.textFormats()):
+            cursor, look = QTextCursor(block), QTextCharFormat(span.format)
+            cursor.setPosition(block.position() + span.start)
+            cursor.setPosition(block.position() + span.start + span.length, QTextCursor.MoveMode.KeepAnchor)
+            if look.isImageFormat():
+                self.restyle_picture(cursor, look)
+            elif look.isAnchor():
+                self.restyle_link(cursor, look)
+            elif look.fontFixedPitch():
+                look.clearProperty(_PROPERTY.FontPointSize)
+                look.setBackground(tint(theme.colors.faint, 0.25))
+                cursor.setCharFormat(look)
+
+    def restyle_document(self, document: QTextDocument) -> None:
+        document.setDocumentMargin(2)
+
+    def restyle_picture(self, cursor: QTextCursor, look: QTextCharFormat) -> None:
+        cursor.insertText(f"[{look.stringProperty(_PROPERTY.ImageAltText) or 'picture'}]", QTextCharFormat())
+
+    def restyle_link(self, cursor: QTextCursor, look: QTextCharFormat) -> None:
+        words, address = cursor.selectedText(), look.anchorHref()
+        cursor.insertText(words if address.endswith(words) else f"{words} ({address})", QTextCharFormat())
 
 
 def _space(block: QTextBlock) -> None:
@@ -61,22 +86,3 @@ def _space(block: QTextBlock) -> None:
     shape.setBottomMargin(0 if code and block.next().blockFormat() == block.blockFormat() else 8)
     shape.setNonBreakableLines(False)
     cursor.setBlockFormat(shape)
-
-
-def _clean(block: QTextBlock) -> None:
-    """Replace pictures and links, from the end backwards so that nothing still to come is moved."""
-    for span in reversed(block.textFormats()):
-        cursor, look = QTextCursor(block), QTextCharFormat(span.format)
-        cursor.setPosition(block.position() + span.start)
-        cursor.setPosition(block.position() + span.start + span.length, QTextCursor.MoveMode.KeepAnchor)
-        if look.isImageFormat():
-            cursor.insertText(
-                f"[{look.stringProperty(_PROPERTY.ImageAltText) or 'picture'}]", QTextCharFormat()
-            )
-        elif look.isAnchor():
-            words, address = cursor.selectedText(), look.anchorHref()
-            cursor.insertText(words if address.endswith(words) else f"{words} ({address})", QTextCharFormat())
-        elif look.fontFixedPitch():
-            look.clearProperty(_PROPERTY.FontPointSize)
-            look.setBackground(tint(theme.colors.faint, 0.25))
-            cursor.setCharFormat(look)

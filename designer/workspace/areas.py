@@ -1,7 +1,7 @@
 """The window's areas and the splitters between them, whose sizes are remembered."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QWidget
 
 from ..document.preferences import Preferences
@@ -58,6 +58,9 @@ class Workspace(QWidget):
         self._stand_ins: dict[str, str] = {}
         self._lent = 0
         """The pixels that the panels below have given to the Experiment tab."""
+        self.in_hand = self.main
+        """The group that was last clicked, or reached with the keyboard. A plot takes no keyboard focus."""
+        self._focused: QWidget | None = None
         self.main.turned.connect(self._lend_room)
         self.setLayout(row(self.guide, self.sidebar, self.splitters["across"], spacing=0))
         self._make_room()
@@ -68,6 +71,21 @@ class Workspace(QWidget):
 
     def resizeEvent(self, _event: QResizeEvent, /) -> None:
         self._make_room()
+
+    def showEvent(self, _event: QShowEvent, /) -> None:
+        self.window().windowHandle().installEventFilter(self)
+
+    def eventFilter(self, _window: QObject, event: QEvent, /) -> bool:
+        if event.type() == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
+            self._take_in_hand(self.childAt(self.mapFrom(self.window(), event.position().toPoint())))
+        elif event.type() == QEvent.Type.KeyRelease and self.window().focusWidget() is not self._focused:
+            self._take_in_hand(self.window().focusWidget())
+        return False
+
+    def _take_in_hand(self, widget: QWidget | None) -> None:
+        self._focused = self.window().focusWidget()
+        groups = self.main, *self.groups, self.guide
+        self.in_hand = next((tabs for tabs in groups if widget and tabs.isAncestorOf(widget)), self.in_hand)
 
     @property
     def groups(self) -> list[Tabs]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -73,6 +74,22 @@ class Predictions:
             for lines in csv_lines(answers + self._classes(inputs), typed=typed):
                 progress(int(part[0]) / rows)
                 yield lines
+
+    def answers(self) -> list[Column]:
+        """Make a column for each target: its class where it has classes, and otherwise its number."""
+        network, parts = self._network, []
+        for part, inputs in self._parts():
+            check_defined(network, inputs, part)
+            classes = {column.name: column for column in self._classes(inputs)}
+            values = evaluate(network, inputs).T
+            names = [node.column or node.name for node in network.nodes_at(network.outputs)]
+            numbers = {name: Column(name, each) for name, each in zip(names, values, strict=True)}
+            # Rivals that are bound to no column have one class between them.
+            parts.append([*(classes if classes.keys() - numbers.keys() else numbers | classes).values()])
+        return [
+            replace(pieces[0], values=np.concatenate([piece.values for piece in pieces]))
+            for pieces in zip(*parts, strict=True)
+        ]
 
     def _parts(self) -> Iterator[tuple[Ints, Floats]]:
         """Yield the rows' places and their inputs, as many at a time as are comfortable in memory."""

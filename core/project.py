@@ -15,10 +15,12 @@ from .data.samples import Samples, samples, wiring
 from .errors import BadInput
 from .exercise import Exercise
 from .network import Network
+from .network.layers import describe
 from .network.parts.linking import follow_edit
 from .network.starts import randomize
 from .settings import Settings
 from .sweep import Experiment
+from .text import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,16 @@ class Project:
     """The rows that these weights have learnt, from this data or any other. None is ever a test row."""
     experiment: Experiment | None = None
     """The last sweep, and its results."""
+
+    def __repr__(self) -> str:
+        rows = f", with {counted(len(self.data), 'row')} of data" if self.data else ""
+        return f"<Project {describe(self.network)}{rows}>"
+
+    def _repr_png_(self) -> bytes:
+        """Give Jupyter the figure to show."""
+        from .notebook.display import figure
+
+        return figure(self)
 
     def but(self, **fields: Any) -> "Project":
         return replace(self, **fields)

@@ -18,6 +18,8 @@ _Count = Annotated[int, msgspec.Meta(ge=0)]
 CURVE_NUMBER = np.dtype("<f4")
 WEIGHT_NUMBER = np.dtype("<f8")
 
+SEEDS = 10
+
 
 class Varied(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One thing that a sweep varies, and its values as they are written on the command line."""
@@ -35,6 +37,13 @@ class Sweep(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     """How many parts the training rows are cut into for cross-validation. 0 is no cross-validation."""
     start: str = "xavier"
     """How the fresh weights are drawn."""
+
+    @staticmethod
+    def of(varied: tuple[Varied, ...], seeds: int | None, folds: int, start: str | None = None) -> "Sweep":
+        """Fill in what a command was not given. Folds already repeat each run, so they get one seed."""
+        return Sweep(
+            varied, (1 if folds else SEEDS) if seeds is None else seeds, folds, start or Sweep().start
+        )
 
     @property
     def combinations(self) -> list[tuple[str, ...]]:

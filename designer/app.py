@@ -84,9 +84,11 @@ def _collect_garbage() -> None:
 
 
 def open_window(file: str | None) -> "Window":
-    """Show the first window, with `file` or what was open last."""
+    """Show the first window, with `file` or what was open last. `-` is a project on standard input."""
     from PySide6.QtCore import QTimer
 
+    from ..core.formats.project_file import loads
+    from ..core.text import decode
     from . import opening
     from .document.preferences import Preferences, home
     from .files import commands as files
@@ -99,6 +101,8 @@ def open_window(file: str | None) -> "Window":
     window = Window(preferences)
     if file is None:
         files.start(window.context)
+    elif file == "-":
+        files.replace_project(window.context, loads(decode(sys.stdin.buffer.read())))
     else:
         QTimer.singleShot(0, window, lambda: opening.open_path(window.context, Path(file)))
     safety.offer_recovery(window.context)

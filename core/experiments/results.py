@@ -179,6 +179,12 @@ def summary_table(experiment: Experiment) -> list[list[str]]:
 
 def runs_csv(experiment: Experiment) -> str:
     """Write a row for each run, at full precision."""
+    names, rows = runs_table(experiment)
+    return csv_text([names, *rows])
+
+
+def runs_table(experiment: Experiment) -> tuple[list[str], list[list[str | float | None]]]:
+    """Return the columns' names, and a row for each run."""
     combinations = experiment.sweep.combinations
     names = [
         "loss_function" if key_of(each.name) == "loss" else each.name for each in experiment.sweep.varied
@@ -193,7 +199,7 @@ def runs_csv(experiment: Experiment) -> str:
         ]
         for run in experiment.runs
     ]
-    return csv_text([[*names, "seed", "fold", *MEASURES, "diverged"], *rows])
+    return [*names, "seed", "fold", *MEASURES, "diverged"], rows
 
 
 def run_name(sweep: Sweep, run: SweepRun) -> str:

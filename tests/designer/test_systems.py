@@ -1,5 +1,6 @@
 """What Windows, macOS and Linux each expect of a program. A Mac's events are made up, as Qt sends them."""
 
+import io
 import plistlib
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Project, save
+from neurodraft.core.formats.project_file import dumps
 from neurodraft.designer.files.commands import suggested
 from neurodraft.designer.launchers import macos
 from neurodraft.designer.widgets.fields import NumberField
@@ -197,3 +199,10 @@ def test_a_trackpad_pans_and_pinches(ui):
     pinch = QNativeGestureEvent(Qt.NativeGestureType.ZoomNativeGesture, pad, 2, at, at, at, -0.25, QPointF())
     QApplication.sendEvent(canvas, pinch)
     assert canvas.camera.zoom == pytest.approx(0.75 * before.zoom)
+
+
+def test_a_project_on_standard_input_opens_with_no_file(launch, monkeypatch):
+    content = dumps(Project(xor(), notes="From a notebook"))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    document = launch("-").session.document
+    assert (document.project.notes, document.path) == ("From a notebook", None)

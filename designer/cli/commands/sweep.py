@@ -6,14 +6,12 @@ from argparse import ArgumentParser, Namespace
 from ....core.experiments.results import best_text, runs_csv
 from ....core.experiments.running import SweepRunner, with_runs
 from ....core.experiments.variables import NAMES, check_sweep, vary
-from ....core.sweep import Sweep, SweepRun
+from ....core.sweep import SEEDS, Sweep, SweepRun
 from ..data_options import add_data_options
 from ..options import add_network, read_network
 from ..progress import print_notes, progress_bar
 from ..project_data import note_gaps, with_data
 from ..training_options import add_training_options, with_training_options
-
-_SEEDS = 10
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     add("data", metavar="DATA", help="a data file")
     text = f"the values to try, or a range such as 1..8; may repeat. NAME is one of {names}"
     add("--vary", nargs="+", action="append", default=[], metavar=("NAME", "VALUE"), help=text)
-    text = f"how many seeds to try, counting up from --seed (default: {_SEEDS}, or 1 with --folds)"
+    text = f"how many seeds to try, counting up from --seed (default: {SEEDS}, or 1 with --folds)"
     add("--seeds", type=int, metavar="N", help=text)
     add("--folds", type=int, default=0, metavar="K", help="cross-validate on K parts of the training rows")
     add_training_options(parser)
@@ -30,8 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    seeds = (1 if args.folds else _SEEDS) if args.seeds is None else args.seeds
-    sweep = Sweep(tuple(vary(*words) for words in args.vary), seeds, args.folds, args.start or Sweep().start)
+    sweep = Sweep.of(tuple(vary(*words) for words in args.vary), args.seeds, args.folds, args.start)
     check_sweep(sweep)
     project = with_data(with_training_options(read_network(args), args), args)
     runner = SweepRunner(project, sweep)

@@ -1,0 +1,100 @@
+"""Turning arrays, a pandas DataFrame or a file's name into a data set."""
+
+import logging
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..data.column import Column, ColumnType, key
+from ..data.dataset import Dataset
+from ..data.pixels.columns import with_pixels
+from ..data.reading.cells import Declaration, column_from
+from ..data.reading.numbers import Marks
+from ..data.reading.pieces import piece_of
+from ..data.tables import ReadOptions, open_table
+from ..errors import BadInput, quoted
+from ..network.pictures import PictureShape
+
+LOG = logging.getLogger("neurodraft")
+"""Takes the notes that a command would print on standard error."""
+
+
+def dataset_of(data: Any, y: Any = None, expected: Mapping[str, ColumnType] | None = None) -> Dataset:
+    """Read `data`, and add `y` as its targets. `expected` gives the types that a network was built for."""
+    types: dict[str, ColumnType] = {key(name): wanted for name, wanted in (expected or {}).items()}
+    if isinstance(data, str | os.PathLike):
+        table = open_table(data, ReadOptions(expected=types))
+        note(*table.warnings)
+        data = table.data
+    elif not isinstance(data, Dataset):
+        data = _from_memory(data, "x", types)
+    if y is None:
+        return data
+    if len(targets := _from_memory(y, "y", types)) != len(data):
+        raise BadInput(f"The inputs have {len(data):,} rows, and the targets have {len(targets):,}.")
+    inputs = (column for column in data.columns if column.name not in targets.by_name)
+    return replace(data, columns=(*inputs, *(replace(column, role="target") for column in targets.columns)))
+
+
+def note(*sentences: str) -> None:
+    for sentence in filter(None, sentences):
+        LOG.warning("%s", sentence)
+
+
+def _from_memory(data: Any, letter: str, types: Mapping[str, ColumnType]) -> Dataset:
+    """Read a DataFrame, a Series, a dictionary of columns, or rows. Unnamed columns go by `letter`."""
+    if getattr(data, "name", None) is not None and np.ndim(data) == 1:
+        data = {data.name: data}
+    if isinstance(data, Mapping) or hasattr(data, "columns"):
+        names = list(data.columns if hasattr(data, "columns") else data)
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise BadInput(f"Two columns are called {quoted(str(twice[0]))}. Rename one of them.")
+        if names != list(range(len(names))):  # pandas numbers the columns that have no names
+            return _checked(Dataset(tuple(_column(str(name), data[name], types) for name in names), "Python"))
+    rows = _array(data)
+    if rows.ndim == 0 or not rows.size:
+        raise BadInput("The data needs at least one row and one column.")
+    flat = rows.reshape(len(rows), -1)
+    limits.CELLS.check(flat.size)
+    names = (
+        ["y"] if (letter, flat.shape[1]) == ("y", 1) else [f"{letter}{n + 1}" for n in range(flat.shape[1])]
+    )
+    columns = (_column(name, cells, types) for name, cells in zip(names, flat.T, strict=True))
+    plain = Dataset(tuple(columns), "Python", named=False)
+    return with_pixels(plain, PictureShape(*(1, *rows.shape[1:])[-3:])) if rows.ndim in (3, 4) else plain
+
+
+def _checked(data: Dataset) -> Dataset:
+    if not len(data):
+        raise BadInput("The data needs at least one row and one column.")
+    return data
+
+
+def _array(cells: Any) -> np.ndarray:
+    try:
+        return np.asarray(cells)
+    except ValueError:
+        raise BadInput("The rows differ in length. Give each the same number of values.") from None
+
+
+def _column(name: str, given: Any, types: Mapping[str, ColumnType]) -> Column:
+    """Take finite numbers as they are. All else is read as the text of a file would be."""
+    cells = _array(given)
+    if cells.ndim != 1:
+        raise BadInput(f"Column {quoted(name)} must be a list with one value for each row.")
+    wanted = "category" if str(getattr(given, "dtype", "")) == "category" else None
+    wanted = types.get(key(name), wanted)
+    if cells.dtype.kind in "iuf" and wanted in (None, "number") and not np.isinf(cells).any():
+        return Column(name, cells)
+    if cells.dtype.kind == "M":
+        cells = np.datetime_as_string(cells, "s")
+    texts = ("" if cell is None or str(cell) in ("<NA>", "NaT") else str(cell) for cell in cells.tolist())
+    return column_from(name, [piece_of(texts)], Marks(), _place, declared=Declaration(wanted))
+
+
+def _place(row: int) -> str:
+    return f"row {row + 1:,}"

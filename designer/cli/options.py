@@ -3,11 +3,14 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
+from typing import get_args
 
 from ...core.data.pixels.columns import parse_shape
 from ...core.errors import BadInput
 from ...core.files import check_writable
 from ...core.formats.project_file import SUFFIX, load
+from ...core.network.edits import change_nodes
+from ...core.network.node import Winner
 from ...core.network.pictures import PictureShape
 from ...core.project import Project
 from ...core.text import parse_number
@@ -33,12 +36,20 @@ def add_network(parser: ArgumentParser) -> None:
     parser.add_argument("network", metavar="NET", help="a .ndraft file or an ONNX model")
 
 
-def read_network(args: Namespace) -> Project:
-    if not args.network.lower().endswith(".onnx"):
-        return load(args.network)
-    from ...core.formats.convert import read_onnx
+def add_winner(parser: ArgumentParser) -> None:
+    parser.add_argument("--winner", choices=get_args(Winner), help="which of several outputs is the answer")
 
-    return read_onnx(args.network)
+
+def read_network(args: Namespace) -> Project:
+    if args.network.lower().endswith(".onnx"):
+        from ...core.formats.convert import read_onnx
+
+        project = read_onnx(args.network)
+    else:
+        project = load(args.network)
+    if winner := getattr(args, "winner", None):
+        return project.with_network(change_nodes(project.network, project.network.outputs, winner=winner))
+    return project
 
 
 def add_output(parser: ArgumentParser, metavar: str, text: str = "the .ndraft file to write") -> None:

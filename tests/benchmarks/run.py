@@ -19,6 +19,7 @@ NAMES += [
     "huge",
     "folded",
     "panels",
+    "many_inputs",
     "memory",
 ]
 

@@ -28,6 +28,8 @@ from neurodraft.core.formats.convert import export
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import edits
 from neurodraft.core.text import short
+from neurodraft.core.training.row_choice import RowChoice
+from neurodraft.designer.document.range_edits import set_range
 from neurodraft.designer.window import Window
 
 ODD_NAMES = ["<b>x</b><img src=a>", "a & b", "=1+1", "שלום abc", "🙂", "w" * 500, "x₁ a_b%", "[*] {0} %1"]
@@ -101,6 +103,8 @@ class Monkey:
             self.use_a_plot: 6,
             self.turn_a_tab: 3,
             self.wheel: 1,
+            self.order_the_table: 2,
+            self.drag_a_profile: 2,
         }
 
     def run(self, count):
@@ -207,6 +211,22 @@ class Monkey:
             start = self._spot(widget)
             self._drag(start, self.rng.choice([start, self._spot(widget)]), widget)
 
+    def order_the_table(self):
+        self.let_go()
+        header = self.ui.window.workspace.turn_to("table").grid.horizontalHeader()
+        self._note("sort at", at := self._spot(header))
+        self.ui.click(at, header.viewport())
+        self.ui.session.row_filter.choose(RowChoice(wrong=self.rng.random() < 0.3))
+
+    def drag_a_profile(self):
+        workspace, inputs = self.ui.window.workspace, self.ui.network.inputs
+        if "profiles" in workspace.below.offered:
+            strip = workspace.turn_to("profiles").strip
+            self._drag(self._spot(strip), self._spot(strip), strip)
+        elif self.ui.session.project.data is None and len(inputs) > 2:
+            self._note("give ranges")
+            set_range(self.ui.session, inputs, -1.0, 3.0)
+
     def wheel(self):
         at, turn = QPointF(self._spot(self.ui.canvas)), QPoint(0, self.rng.choice([-1200, -120, 120, 600]))
         rest = Qt.MouseButton.NoButton, NONE, Qt.ScrollPhase.NoScrollPhase, False
@@ -295,7 +315,9 @@ class Monkey:
         if regions.isVisible() and regions.plotted:
             assert np.array_equal(regions.plotted.network.weights, network.weights)
         if table.isVisible() and self.ui.session.live.uses_truth_table and (sheet := table.grid.sheet):
-            values = evaluate(network, sheet.inputs[-1:], range(len(network.nodes)))[0]
+            values = evaluate(
+                network, [sheet.inputs[sheet.place(len(sheet) - 1)]], range(len(network.nodes))
+            )[0]
             for column, heading in enumerate(sheet.headings):
                 if heading.kind == "output":
                     assert sheet.text(len(sheet) - 1, column) == short(float(values[heading.at]))

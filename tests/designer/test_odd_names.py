@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QTab
 from neurodraft.core import load, save
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
+from neurodraft.core.network.layers import layered
+from neurodraft.core.network.ranges import with_ranges
 from neurodraft.core.teaching.grading import Grade
 from neurodraft.designer.document.changes import Change
 from neurodraft.designer.files.commands import examples
@@ -77,6 +79,15 @@ def test_names_in_folded_layers_stay_text(ui, name):
     ui.move(ui.centre(ui.network.nodes[0].name))
     assert not mangled(ui.window)
     assert max(box.rect[2] for box in ui.canvas.scene.drawing.boxes) < 700
+
+
+@pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])
+def test_names_stay_text_in_profiles_and_ranges(ui, name):
+    network = with_ranges(layered([3, 2], output_activation="tanh"))
+    ui.open(network.with_nodes(node.but(name=f"{name}{node.name}"[-500:]) for node in network.nodes))
+    for page in ("Profiles", "Table"):
+        ui.page(page)
+        assert not mangled(ui.window), page
 
 
 @pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])

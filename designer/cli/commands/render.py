@@ -7,13 +7,14 @@ from pathlib import Path
 from ....core import BadInput, Project
 from ....core.files import write_bytes
 from ...app import application
-from ..options import add_network, read_network
+from ..options import add_network, add_winner, read_network
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def configure(parser: ArgumentParser) -> None:
     add_network(parser)
+    add_winner(parser)
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .png, .svg or .pdf file")
     parser.add_argument(
         "--view", choices=("network", "regions", "hidden", "experiment", "window"), default="network"

@@ -9,13 +9,14 @@ from ....core.training.defaults import resolve
 from ....core.training.measures import as_table, measure
 from ....core.training.obstacles import require_targets
 from ..data_options import add_data_options
-from ..options import add_network, read_network
+from ..options import add_network, add_winner, read_network
 from ..progress import print_notes, progress_bar
 from ..project_data import note_gaps, with_data
 
 
 def configure(parser: ArgumentParser) -> None:
     add_network(parser)
+    add_winner(parser)
     parser.add_argument("data", metavar="DATA", help="a data file with targets")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_data_options(parser)

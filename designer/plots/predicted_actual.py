@@ -80,7 +80,7 @@ class PredictedActual(View):
     def frame(self) -> Frame:
         width, height = self.width() / theme.scale, self.height() / theme.scale
         side = max(min(width - _LEFT - 4, height - _TOP - _BOTTOM), 8)
-        low, high = span(np.linspace(*self._limits, 3))
+        low, high = span(np.linspace(self._limits[0], self._limits[1], 3))
         return Frame(QRectF(max((width - side) / 2, _LEFT), _TOP, side, side), Box(low, high, low, high))
 
     def _pixels(self) -> Floats:

@@ -91,10 +91,13 @@ def rank_inputs(
 def _random_rows(
     network: Network, columns: list[InputColumn], count: int, rng: np.random.Generator
 ) -> Floats:
-    rows = rng.uniform(*input_ranges(network).T, (count, len(network.inputs)))
+    low, high = input_ranges(network).T
+    rows = rng.uniform(low, high, (count, len(network.inputs)))
     for column in columns:
         if column.labels:
-            rows[:, column.places] = column.inputs_for(1.0 * rng.integers(len(column.labels), size=count))
+            rows[:, column.places] = column.inputs_for(
+                rng.integers(len(column.labels), size=count).astype(float)
+            )
     return rows
 
 
@@ -108,7 +111,7 @@ def _scorer(
     """Choose the score of outputs of shape (rows, outputs): the accuracy, or for numbers the mean R²."""
     rule, given = samples.reading(network, loss), samples.has_targets
     if rule.yes_or_no.all():
-        return "accuracy", lambda values: np.count_nonzero(rule.right(values, targets)) / len(values)
+        return "accuracy", lambda values: float(np.asarray(rule.right(values, targets)).mean())
     spreads = targets[:, given].var(axis=0)
     spreads[spreads == 0] = 1
     return "R²", lambda values: 1 - float((np.square(values - targets)[:, given] / spreads).mean())

@@ -7,15 +7,11 @@ from PySide6.QtWidgets import QMenu
 
 from ....core.arrays import Ints, indices
 from ....core.data.gaps import describe_gaps
-from ....core.data.truth import GATES, gate_targets, truth_targets
 from ....core.errors import Progress
-from ....core.network.edits import change_nodes
-from ....core.project import Project
-from ....core.text import counted, short
+from ....core.text import counted
 from ....core.training.row_choice import RowChoice, class_targets
 from ...document.changes import Change
 from ...document.large_edits import is_large
-from ...document.range_edits import set_range
 from ...document.session import Session
 from ...document.view import View
 from ...tasks.background import Background
@@ -40,13 +36,13 @@ from .grid import Grid
 from .ordering import RowOrder
 from .range_sheet import RangeSheet
 from .sheet import Sheet
+from .truth_menus import fill_levels, fill_targets
 from .truth_sheet import TruthSheet, why_no_truth_table
 
 _WAYS_OUT = {"New network": "network_for_data", "Columns…": "columns", "Remove the data": "remove_data"}
 """The commands that are offered when the data does not fit the network."""
 _FEW_ROWS = 16
 """A truth table of this size is read at a glance, and needs no filter."""
-_USUAL_RANGES = (0.0, 1.0), (-1.0, 1.0), (-3.0, 3.0), (0.0, 255.0)
 
 
 class TablePanel(View):
@@ -56,8 +52,8 @@ class TablePanel(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.grid, self._empty = Grid(session), empty_note()
-        self.targets = menu_button("Targets", self._fill_targets)
-        self.levels = named(menu_button("", self._fill_levels), "Values of the inputs")
+        self.targets = menu_button("Targets", partial(fill_targets, session))
+        self.levels = named(menu_button("", partial(fill_levels, session)), "Values of the inputs")
         self.rows = named(menu_button("", self._fill_rows), "Rows of the data")
         self.order, self._hidden = RowOrder(session, self._take_rows), False
         self._late = False
@@ -262,47 +258,3 @@ class TablePanel(View):
             first = next(filter(sheet.editable, range(len(sheet.headings))))
             self.grid.setFocus()
             self.grid.setCurrentIndex(self.grid.model().index(len(sheet) - 1, first))
-
-    def _fill_targets(self, menu: QMenu) -> None:
-        network = self.session.network
-        names = network.names(network.outputs[:30])
-        gates = {gate: gate for gate in GATES}
-        if len(network.inputs) == 1:
-            gates = {"Same as the input": "OR", "NOT": "NOR"}
-        for place, name in enumerate(names):
-            part = menu if len(names) == 1 else menu.addMenu(menu_text(name))
-            for title, gate in gates.items():
-                offer(part, title, partial(self._fill, place, gate))
-        menu.addSeparator()
-        clear = partial(self.session.document.edit, "Clear targets", lambda p: p.but(data=None))
-        offer(menu, "Clear the targets", clear)
-
-    def _fill(self, place: int, gate: str) -> None:
-        project = self.session.project
-        targets = truth_targets(project.network, project.data)
-        signed = project.signed or project.network.nodes[project.network.outputs[place]].activation == "sign"
-        targets[:, place] = gate_targets(gate, int(np.log2(len(targets))), signed)
-        self.session.document.edit("Fill targets", lambda project: project.with_targets(targets))
-
-    def _fill_levels(self, menu: QMenu) -> None:
-        session, ranged = self.session, self.session.live.uses_ranges
-        for signed, text in ((False, "Inputs of 0 and 1"), (True, "Inputs of −1 and 1")):
-            offer(
-                menu, text, partial(self._set_signed, signed), not ranged and signed == session.project.signed
-            )
-        if session.project.data is None and len(inputs := session.network.inputs):
-            menu.addSeparator()
-            for low, high in _USUAL_RANGES:
-                text = f"Every input from {short(low)} to {short(high)}"
-                offer(menu, text, partial(set_range, session, inputs, low, high))
-
-    def _set_signed(self, signed: bool) -> None:
-        live = self.session.live
-        off = (live.probe == live.off) | live.uses_ranges
-
-        def edit(project: Project) -> Project:
-            network = change_nodes(project.network, project.network.inputs, range=None)
-            return project.with_network(network).with_signed(signed)
-
-        self.session.document.edit("Change the table's values", edit)
-        live.set_probe(np.where(off, live.off, live.probe))

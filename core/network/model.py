@@ -181,7 +181,7 @@ class Network:
 
     def with_nodes(self, nodes: Iterable[Node]) -> "Network":
         """Copy the network with other nodes and the same edges."""
-        return self.rebuilt(nodes, self.sources, self.targets, self.weights, self.locked)
+        return self.rebuilt(nodes, self.sources, self.targets, self.weights, self.locked, self.shared)
 
     def with_parameters(self, weights: ArrayLike | None = None, biases: ArrayLike | None = None) -> "Network":
         """Copy the network with other `weights` and `biases`. A neuron without a bias gets none.

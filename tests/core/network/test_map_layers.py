@@ -7,6 +7,10 @@ import pytest
 from convolutions import random_stack, reference_outputs
 
 from neurodraft.core import BadInput, Project, evaluate, load, save
+from neurodraft.core.building import project_for_data, with_new_network
+from neurodraft.core.data.generators import generate
+from neurodraft.core.experiments.variables import value_of
+from neurodraft.core.experiments.variants import varied_network
 from neurodraft.core.network import edits, layer_edits
 from neurodraft.core.network.layer_specs import Convolution, Pooling, parse_layers
 from neurodraft.core.network.layers import describe, layered, layered_parameters, parameter_counts
@@ -84,6 +88,25 @@ def test_lenet_fits_the_limits_with_its_known_number_of_parameters():
     network = layered(sizes)
     assert layered_parameters(sizes) == sum(parameter_counts(network)) == 61_706
     assert describe(network).startswith("28×28-28×28×6-14×14×6-10×10×16-5×5×16-120-84-10 ")
+
+
+def test_a_network_for_pictures_has_its_convolutions_and_keeps_them_for_new_data():
+    project = project_for_data(generate("digits", 60), parse_layers("conv:2:3,pool:2"))
+    assert text_of(project.network) == "conv:2:3,pool:2"
+    rebuilt = with_new_network(project, generate("digits", 60, side=12)).network
+    assert map_layers(rebuilt)[2].maps.shape == (2, 5, 5)
+    assert not map_layers(with_new_network(project, generate("spirals", 60)).network)
+
+
+def test_a_sweep_varies_the_layers_and_spares_the_activation_of_a_pooling():
+    choices = {"hidden": value_of("hidden", "conv:3:3,mean:2,4"), "activation": "tanh"}
+    varied = varied_network(built("conv:2:3,pool:2"), choices)
+    assert text_of(varied) == "conv:3:3,mean:2,4"
+    assert [varied.nodes[layer[0]].activation for layer in varied.structure.layers[1:-1]] == [
+        "tanh",
+        "linear",
+        "tanh",
+    ]
 
 
 def test_a_typed_kernel_finds_an_edge():

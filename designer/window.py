@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from .analysis.problem_count import ProblemCount
+from .analysis.profiles import tab as profiles_tab
 from .analysis.synthesis_search import SynthesisSearch
 from .bars import Bars
 from .canvas.palette import Palette
@@ -46,6 +47,7 @@ from .workspace.status_bar import StatusBar
 
 SIZE = 1400, 880
 _ON_DEMAND = {
+    "profiles",
     "pictures",
     "loss surface",
     "copy",
@@ -113,6 +115,7 @@ class Window(QMainWindow, User):
         watch_file(self.context)
         data_commands.attach(self.context)
         surface_commands.attach(self.context)
+        profiles_tab.attach(self.context)
         experiment_commands.attach(self.context, self.experiments)
         Window.all.append(self)
 
@@ -144,6 +147,7 @@ class Window(QMainWindow, User):
         (below, plots, side), main, guide = self.workspace.groups, self.workspace.main, self.workspace.guide
         add(below, "table", "Table", "data.table.panel:TablePanel")
         add(below, "training", "Training", "training.panel:TrainingPanel", self.training, self.measures)
+        add(below, "profiles", "Profiles", "analysis.profiles.panel:ProfilesPanel")
         add(below, "working", "Working", "analysis.working.panel:WorkingPanel")
         self.problem_count.titled.connect(partial(below.retitle, "problems"))
         add(below, "problems", "Problems", "analysis.problems_panel:ProblemsPanel", self.problem_count)
@@ -152,7 +156,7 @@ class Window(QMainWindow, User):
         add(plots, "hidden space", "Hidden space", "plots.hidden_space:HiddenSpace")
         add(plots, "weights", "Weights", "plots.matrices:Matrices")
         add(plots, "loss surface", "Loss surface", "surface.view:SurfaceView", self.training)
-        plots.shorten("loss surface", "Surface", below=490)
+        plots.shorten("loss surface", "Surface", below=540)
         add(plots, "copy", "Copy", "plots.picture_copy:PictureCopy")
         add(side, "inspector", "Inspector", "inspector.panel:Inspector")
         add(side, "settings", "Settings", "training.settings:SettingsPanel", self.training)
@@ -165,7 +169,7 @@ class Window(QMainWindow, User):
         add(guide, "exercise", "Exercise", "teaching.exercise_panel:ExercisePanel", self.marking)
 
     def _show_training(self) -> None:
-        if self.workspace.below.current not in ("working", "problems"):
+        if self.workspace.below.current not in ("working", "problems", "profiles"):
             self.workspace.turn_to("training")
         self.workspace.turn_to("settings")
 

@@ -20,6 +20,8 @@ from .fingerprints import fingerprints
 from .reading.cells import with_type
 from .split import held_out
 
+FEW_VALUES = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -68,7 +70,13 @@ class Samples:
     @cached_property
     def spans(self) -> Floats:
         """Shape (inputs, 2): a range that shows each input."""
-        return np.array([span(column) for column in self.some_inputs(500_000).T]).reshape(-1, 2)
+        rows = self.some_inputs(500_000)
+        spans = np.array([span(column) for column in rows.T]).reshape(-1, 2)
+        if len(spans) > 2:  # the plot then spreads out the points of a few whole values, which needs room
+            low, high = rows.min(axis=0), rows.max(axis=0)
+            few = (low < high) & (high < low + FEW_VALUES) & (rows == rows.round()).all(axis=0)
+            spans[few] = np.column_stack([low - 0.5, high + 0.5])[few]
+        return spans
 
     @cached_property
     def limits(self) -> Floats:

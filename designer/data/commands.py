@@ -81,7 +81,6 @@ def _use(context: CommandContext, name: str | None, plan: "DataPlan", new: Proje
         goes_on = name is None or (plan.data.recipe and data_sets.current_recipe(session))
         used = _start(context, new, None if goes_on else name or plan.data.source)
     elif used := edit_large(session, "Change columns" if name is None else "Load data", plan.on_drawn):
-        _choose_axes(context)
         session.document.announce(Change.PLANE)
     if not used:
         return
@@ -205,21 +204,13 @@ ENTRIES: list[Entry] = [
         "columns",
         "&Columns and split…",
         _columns,
-        enabled=lambda context: not context.session.live.uses_truth_table,
+        enabled=lambda context: context.session.live.has_data_set,
     ),
     None,
     Command("predict", "Predict for a &file…", predict_for_file, enabled=_can_predict),
     Command("export_data", "&Export with predictions…", export_with_predictions, enabled=_has_data),
     Command("remove_data", "&Remove the data", _remove, enabled=_has_data),
 ]
-
-
-def _choose_axes(context: CommandContext) -> None:
-    """Plot measurements where there are some, rather than the 0/1 inputs of a text column."""
-    network, plane = context.session.network, context.session.live.plane
-    plain = [place for place, index in enumerate(network.inputs) if network.nodes[index].category is None]
-    if plane and len(plain) > 1 and not set(plane.axes) <= set(plain):
-        context.session.live.set_axes(*plain[:2])
 
 
 def attach(context: CommandContext) -> None:
@@ -232,9 +223,6 @@ def attach(context: CommandContext) -> None:
                 context.workspace.withdraw("copy")
             elif "copy" not in context.workspace.plots.offered:
                 context.workspace.turn_to("copy")
-        if Change.OPENED in change:
-            _choose_axes(context)
 
     session.document.changed.connect(follow)
     session.file_identity.crossed.connect(context.canvas.fit)
-    session.file_identity.crossed.connect(partial(_choose_axes, context))

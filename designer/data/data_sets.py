@@ -110,7 +110,7 @@ def _switch(session: Session, label: str, recipe: Recipe, merge: object = None) 
 def _shows_gates(session: Session) -> bool:
     """Tell whether the project is an untouched example of logic gates, which could not learn a data set."""
     document, structure = session.document, session.network.structure
-    if document.path or document.modified or not session.live.uses_truth_table:
+    if document.path or document.modified or session.live.has_data_set:
         return False
     return any(structure.functions[n].is_flat for n in structure.hidden)
 

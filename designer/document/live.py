@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core.analysis.inputs.axes import best_axes
+from ...core.analysis.inputs.axes import best_axes, best_probe
 from ...core.analysis.pictures.reader import PictureReader
 from ...core.answers import AnswerRule, reading
 from ...core.arrays import Floats, Ints, indices
@@ -45,6 +45,14 @@ def _kept_with_wiring(compute: Callable[["Live"], _T]) -> _T:
     )
 
 
+class _Offer(NamedTuple):
+    """The plot that was chosen for the user, by the ids of inputs."""
+
+    task: object
+    axes: tuple[int, ...]
+    probe: dict[int, float]
+
+
 class Live:
     """View state: changing it is no undo step, and leaves the file clean."""
 
@@ -55,9 +63,7 @@ class Live:
         self._probe: dict[int, float] = {}
         self._chosen: tuple[int, ...] = ()
         """The ids of the axes that the user chose."""
-        self._offered: tuple[int, ...] = ()
-        """The ids of the axes that were chosen for the user, when the data was `_task`."""
-        self._task: object = None
+        self._offered = _Offer(None, (), {})
 
     def _wiring(self) -> tuple[object, ...]:
         project = self._document.project
@@ -168,12 +174,12 @@ class Live:
                 usual = usual_inputs(network)
             else:
                 usual = [s.offset if (s := network.nodes[i].scaling) else self.off for i in network.inputs]
-            ids = network.structure.ids[network.inputs].tolist()
+            known = self._offer.probe | self._probe
             return np.array(
-                [self._probe.get(node, value) for node, value in zip(ids, usual, strict=True)], float
+                [known.get(node, value) for node, value in zip(self._input_ids, usual, strict=True)], float
             )
 
-        return self._memo("probe", (*self._wiring(), self._probe), compute)
+        return self._memo("probe", (*self._wiring(), self._probe, self._offer), compute)
 
     @property
     def probe_is_chosen(self) -> bool:
@@ -217,49 +223,69 @@ class Live:
     @property
     def plane(self) -> Plane | None:
         """The plot's axes over their whole ranges, or None without inputs."""
-        if not (axes := self._memo("axes", (*self._wiring(), self._chosen, self._offered), self._find_axes)):
+        if not (axes := self._axes):
             return None
         box = Box(*self.ranges[axes[0]].tolist(), *self.ranges[axes[-1]].tolist())
         tied = tuple(places for places in self._categories if any(axis in places for axis in axes))
         return Plane(axes[0], axes[1] if len(axes) > 1 else None, box, self.probe, tied)
 
-    def _find_axes(self) -> list[int]:
-        """Take the user's axes, or else the best ones. Those stay until other inputs or other data come."""
-        network, data = self._document.network, self._document.project.data
-        ids = network.structure.ids[network.inputs].tolist()
-        axes = [ids.index(node) for node in self._chosen if node in ids]
-        if len(axes) < 2:
-            task = (data.source, *data.by_name) if data is not None and self.has_data_set else None
-            if task != self._task or len(set(self._offered) & set(ids)) < 2:
-                self._task, self._offered = task, self._best_axes()
-            axes += [ids.index(node) for node in self._offered]
-        return list(dict.fromkeys(axes))[:2]
+    @property
+    def _axes(self) -> list[int]:
+        def find() -> list[int]:
+            ids = self._input_ids
+            return list(dict.fromkeys(ids.index(node) for node in (*self._chosen, *offered) if node in ids))[
+                :2
+            ]
 
-    def _best_axes(self, shown: list[int] | None = None) -> tuple[int, ...]:
-        project = self._document.project
-        places = best_axes(project, self.samples if self.has_data_set else None, shown)
-        return tuple(project.network.structure.ids[project.network.inputs[places]].tolist())
+        offered = self._offer.axes
+        return self._memo("axes", (self._input_ids, self._chosen, offered), find)
+
+    @_kept_with_wiring
+    def _input_ids(self) -> list[int]:
+        network = self._document.network
+        return network.structure.ids[network.inputs].tolist()
+
+    @_kept_with_wiring
+    def _task(self) -> object:
+        """A value that stays equal while rows are edited, and changes with another data set."""
+        data = self._document.project.data
+        return (
+            (data.source, *data.by_name) if data is not None and self.has_data_set and self.samples else None
+        )
+
+    @property
+    def _offer(self) -> _Offer:
+        """The last offer, which stays until other inputs or other data come."""
+        ids, offer = self._input_ids, self._offered
+        if offer.task != self._task or sum(node in ids for node in offer.axes) < min(len(ids), 2):
+            self._offered = self._best_offer()
+        return self._offered
+
+    def _best_offer(self, shown: Plane | None = None) -> _Offer:
+        project, samples, ids = self._document.project, self.samples if self._task else None, self._input_ids
+        axes, probe = best_axes(project, samples, shown.axes if shown else None), {}
+        if (
+            samples
+            and (row := best_probe(project, samples, axes, shown.probe if shown else samples.typical))
+            is not samples.typical
+        ):
+            probe = dict(zip(ids, row.tolist(), strict=True))
+        return _Offer(self._task, tuple(ids[place] for place in axes), probe)
 
     def set_axes(self, x: int, y: int) -> None:
         """Choose the plot's axes, by their places among the inputs."""
-        network = self._document.network
-        self._chosen = tuple(network.structure.ids[network.inputs[[x, y]]].tolist())
+        self._chosen = self._input_ids[x], self._input_ids[y]
         self._document.announce(Change.PLANE)
 
     def forget_axes(self) -> None:
         """Go back to the two inputs that matter most now."""
-        self._chosen, self._offered = (), self._best_axes()
-        self._document.announce(Change.PLANE)
+        self._chosen, self._offered = (), self._best_offer()
+        self._document.announce(Change.PLANE | Change.PROBE)
 
     def review_axes(self) -> None:
-        """Change axes that the user did not choose, if a run has found that other inputs matter far more."""
-        network, plane = self._document.network, self.plane
-        chosen = np.isin(network.structure.ids[network.inputs], self._chosen).any()
-        if (
-            plane
-            and self.has_data_set
-            and not chosen
-            and (best := self._best_axes(plane.axes)) != self._offered
-        ):
-            self._offered = best
-            self._document.announce(Change.PLANE)
+        """Change a plot that the user did not choose, if a run has found one that tells far more."""
+        if len(self._input_ids) > 2 and self._task and set(self._chosen).isdisjoint(self._input_ids):
+            before, self._offered = self._offer.axes, self._best_offer(self.plane)
+            self._document.announce(
+                Change.PROBE if self._offered.axes == before else Change.PROBE | Change.PLANE
+            )

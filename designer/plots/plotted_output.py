@@ -107,6 +107,8 @@ def choose_output(session: Session, node_id: int | None, as_classes: bool | None
     if as_classes is None:
         is_output = int(nodes[0]) in outputs
         as_classes = is_output and bool(rule.yes_or_no[places].all())
+        # A slice through a table's many inputs may lie within one class, where only shades show anything.
+        as_classes &= not (session.live.has_data_set and len(network.inputs) > 2 and len(nodes) == 1)
         if session.live.samples is None and len(nodes) == 1:
             as_classes &= structure.activations[nodes[0]] in ("step", "step_strict", "sign", "sigmoid")
     return PlottedOutput(network, nodes, places, as_classes, rule, session.live.shading)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from ...core.arrays import Bools, Floats, Ints, indices
+from ...core.data.samples import FEW_VALUES
 from ...core.data.truth import truth_rows, truth_targets
 from ...core.errors import BadInput
 from ...core.geometry.plane import Plane
@@ -21,7 +22,6 @@ from .plotted_output import PlottedOutput
 MAX_POINTS = 3_000
 _REACH = 10
 """Pixels within which a click means a point."""
-_FEW_VALUES = 8
 _STRIDES = 0.754877666, 0.569840291
 """Their multiples fill a square evenly, and give a row the same shift each time."""
 
@@ -104,7 +104,7 @@ def _spread_out(spots: Floats, rows: Ints, plane: Plane) -> bool:
     moved = False
     for axis, (values, low) in enumerate(zip(spots.T, plane.box[::2], strict=True)):
         levels = np.unique(values)
-        if 1 < len(levels) <= min(_FEW_VALUES, len(values) // 10):
+        if 1 < len(levels) <= min(FEW_VALUES, len(values) // 10):
             reach = min(0.25 * np.diff(levels).min(), 0.8 * max(levels[0] - low, 0))
             values += reach * (2 * (rows * _STRIDES[axis] % 1) - 1)
             moved = True

@@ -77,8 +77,10 @@ class Tabs(QWidget):
 
     def offer(self, name: str, offered: bool = True) -> None:
         """Show a tab in the bar, without turning to it."""
-        with QSignalBlocker(self.bar):
-            self.bar.setTabVisible(self.names.index(name), offered)
+        # A call that changes nothing makes Qt forget to lay out the change before it.
+        if offered != (name in self.offered):
+            with QSignalBlocker(self.bar):
+                self.bar.setTabVisible(self.names.index(name), offered)
         self.bar.updateGeometry()
         self.header.setVisible(len(self.offered) > 1 or not self._hides_lone_tab)
 

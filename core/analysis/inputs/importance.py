@@ -70,7 +70,7 @@ def rank_inputs(
             rows, inputs = None, _random_rows(network, columns, count, rng)
         outputs = evaluate(network, inputs, ties=True)
         if samples and samples.has_targets.any():
-            measure, score = _scorer(network, samples, samples.targets[rows], loss)
+            measure, score = scorer(network, samples, samples.targets[rows], loss)
         else:
             measure, score = "effect", lambda values: -_change(values, outputs)
         whole, order = score(outputs), rng.permutation(len(inputs))
@@ -105,7 +105,7 @@ def _change(values: Floats, before: Floats) -> float:
     return float(np.nan_to_num(abs(values - before), posinf=0).sum() / len(values))
 
 
-def _scorer(
+def scorer(
     network: Network, samples: Samples, targets: Floats, loss: str | None
 ) -> tuple[str, Callable[[Floats], float]]:
     """Choose the score of outputs of shape (rows, outputs): the accuracy, or for numbers the mean R²."""

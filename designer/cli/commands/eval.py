@@ -8,12 +8,13 @@ from ....core.data.binding import expected_types
 from ....core.errors import no_progress
 from ....core.predicting import Predictions
 from ..data_options import add_data_options, chosen, open_data
-from ..options import add_network, read_network
+from ..options import add_network, add_winner, read_network
 from ..progress import print_notes, progress_bar
 
 
 def configure(parser: ArgumentParser) -> None:
     add_network(parser)
+    add_winner(parser)
     parser.add_argument("data", metavar="DATA", help="a table with a column for each input")
     parser.add_argument("--all", action="store_true", help="print every node's value")
     parser.add_argument("--classes", action="store_true", help="add the predicted class")

@@ -8,7 +8,7 @@ import pytest
 from networks import build
 
 from neurodraft.core import BadInput, Node, Project, evaluate, load, save
-from neurodraft.core.analysis.inputs.axes import best_axes
+from neurodraft.core.analysis.inputs.axes import best_axes, best_probe
 from neurodraft.core.analysis.inputs.importance import rank_inputs
 from neurodraft.core.analysis.inputs.profiles import input_profiles
 from neurodraft.core.answers import reading
@@ -65,6 +65,13 @@ def test_the_axes_are_the_two_that_matter_before_and_after_training(known):
     assert best_axes(trained, trained.samples()) == [3, 5]
     assert best_axes(trained, trained.samples(), shown=[5, 3]) == [5, 3]
     assert best_axes(trained, trained.samples(), shown=[1, 3]) == [3, 5]
+
+
+def test_the_probe_moves_to_a_row_through_which_the_plot_fits_the_points(known):
+    trained, far = known.with_learnt_rows(), np.array([1, 0, 9, 0, 1, 0, 0.0])
+    better = best_probe(trained, trained.samples(), [3, 5], far)
+    assert abs(better[2]) < 0.5
+    assert best_probe(trained, trained.samples(), [3, 5], better) is better
 
 
 def test_a_constant_column_is_no_axis_even_when_nothing_matters():

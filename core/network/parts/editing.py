@@ -47,7 +47,7 @@ def make_part(network: Network, nodes: ArrayLike, name: str) -> Network:
     output stays outside to show its value. Any other output is itself in the part, as the loss needs its sum.
     """
     _check_name(network, name)
-    parent, inside = _chosen(network, nodes)
+    parent, inside = chosen_for_part(network, nodes)
     uses = chain_to(network, parent)
     uses += (Use(Draft(network).names_in(parent).like(use_name(name)), name, open=True),)
     path, moved, namer = (*parent, uses[-1].name), list(network.nodes), edits.Namer()
@@ -77,7 +77,7 @@ def make_part(network: Network, nodes: ArrayLike, name: str) -> Network:
     return follow_edit(network, result)
 
 
-def _chosen(network: Network, nodes: ArrayLike) -> tuple[UsePath, list[int]]:
+def chosen_for_part(network: Network, nodes: ArrayLike) -> tuple[UsePath, list[int]]:
     """Find the use in which a new part is made, and the nodes that go into it."""
     nodes, whole = indices(nodes), whole_uses(network, nodes)
     boxed = {index for path in whole for index in nodes_in(network, path).tolist()}
@@ -260,3 +260,11 @@ def toggle_open(network: Network, path: UsePath) -> Network:
     if opening and (len(np.unique(spots, axis=0)) < len(spots) or np.ptp(spots, axis=0).max() > BOX_WIDTH):
         return layout.tidy(result)
     return result
+
+
+def with_end_for(network: Network, port: int, spot: tuple[float, float]) -> Network:
+    """Add an input that feeds an in port, or an output that shows an out port, and name it after the port."""
+    node, new = network.nodes[port], len(network.nodes)
+    name, feeds = edits.Namer(network.nodes).like(short_name(node)), port_of(node) == "in"
+    grown = network.with_nodes([*network.nodes, Node(name, "input" if feeds else "output", position=spot)])
+    return edits.connect(grown, *(([new], [port]) if feeds else ([port], [new])), locked=True)

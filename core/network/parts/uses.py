@@ -89,13 +89,6 @@ def passes_on(node: Node) -> bool:
     return plain and (node.kind == "output" or port_of(node) is not None)
 
 
-def passing_nodes(network: Network) -> Bools:
-    """Mark the ports that only pass a value on. They are no neurons of the user's."""
-    if not network.structure.has_parts:
-        return np.zeros(len(network.nodes), bool)
-    return np.array([node.kind == "hidden" and passes_on(node) for node in network.nodes], bool)
-
-
 def may_be_wires(network: Network) -> Bools:
     """Mark the edges of weight 1 that lead into a port, or from a part to an output that passes it on."""
     if not network.structure.has_parts:

@@ -63,7 +63,7 @@ def dropout_factor(ticket: Any, dropout: Any) -> Any:
 
 def dropout_masks(network: Network, settings: ResolvedSettings, seen: int, count: int) -> Floats:
     """Give the factor on each node's value, in shape (count, nodes), for the rows after the first `seen`."""
-    hidden, masks = network.structure.hidden, np.ones((count, len(network.nodes)))
+    hidden, masks = network.structure.hidden_neurons, np.ones((count, len(network.nodes)))
     rows = np.arange(seen, seen + count, dtype=np.uint64)[:, None]
     tickets = dropout_ticket(dropout_seed(settings), rows, hidden.astype(np.uint64))
     masks[:, hidden] = dropout_factor(tickets, settings.dropout)

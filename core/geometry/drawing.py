@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, indices
 from ..network.layout import RADIUS
+from ..network.members import UsePath
 from ..network.structure import Structure
 
 _DETOUR = 22.0
@@ -23,8 +24,8 @@ class NodeBox:
 
     kind: str
     """Chooses how it is painted."""
-    key: int | str
-    """What a double-click on it opens: a layer's number, or any other name."""
+    key: int | UsePath
+    """What a double-click on it opens: a layer's number, or a part's use."""
     rect: Floats
     nodes: Ints
     cells: Floats

@@ -9,6 +9,7 @@ from ..network import Network
 from ..network.layout import COLUMN, RADIUS, ROW
 from .drawing import Drawing, NodeBox
 from .layer_boxes import HEIGHT, layer_box
+from .part_boxes import draw_parts
 
 WIDE = 8
 """A layer with more nodes than this is hard to follow node by node."""
@@ -23,6 +24,8 @@ _MIN_GAP, _MAX_GAP = 26.0, 150.0
 
 def can_fold(network: Network) -> bool:
     layers = network.structure.layers
+    if network.structure.has_parts:  # a layer would cut through them
+        return False
     return len(layers) <= _MAX_LAYERS and all(map(len, layers)) and len(network.weights) > 0
 
 
@@ -42,7 +45,7 @@ def fold_layers(network: Network, folded: Collection[int]) -> Drawing:
     """Draw the `folded` layers as boxes and the others as columns, from left to right."""
     structure = network.structure
     if not folded:
-        return Drawing(structure, network.positions)
+        return draw_parts(network) if structure.has_parts else Drawing(structure, network.positions)
     layers, boxes = structure.layers, _shape_boxes(network, folded)
     columns = [nodes for layer, nodes in enumerate(layers) if layer not in boxes]
     # The boxes grow with the tallest column, so that they keep their size on the screen.

@@ -33,5 +33,8 @@ def _box(network: Network, path: UsePath) -> NodeBox:
 
 def _port_cells(side: Ints, x: float, top: float) -> Floats:
     cells = np.full((len(side), 4), PORT_SIZE)
-    cells[:, 0], cells[:, 1] = x - PORT_SIZE / 2, top + (np.arange(len(side)) + 0.5) * PORT_ROW - PORT_SIZE / 2
+    cells[:, 0], cells[:, 1] = (
+        x - PORT_SIZE / 2,
+        top + (np.arange(len(side)) + 0.5) * PORT_ROW - PORT_SIZE / 2,
+    )
     return cells

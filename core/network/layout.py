@@ -1,13 +1,18 @@
 """Where nodes stand: laying out by depth, aligning and snapping. Units are pixels at full zoom."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, grouped, indices
 from .edits import move
 from .model import Network
-from .node import Kind
+from .node import Kind, Node
 from .parts.arranging import tidy_parts
+from .parts.geometry import covered_spots, middle
+from .parts.uses import nodes_in, whole_uses
 
 GRID = 20.0
 RADIUS = 48.0
@@ -99,12 +104,30 @@ def snapped(point: ArrayLike) -> tuple[float, float]:
 
 
 def snap(network: Network, nodes: ArrayLike) -> Network:
+    if whole_uses(network, nodes):
+        return _moving_whole_parts(network, indices(nodes), snap)
     return move(network, nodes, _snap(network.positions[indices(nodes)]))
+
+
+def _moving_whole_parts(
+    network: Network, nodes: Ints, arrange: Callable[[Network, Ints], Network]
+) -> Network:
+    """Arrange `nodes`, where each whole part among them moves as one large node."""
+    groups = [nodes_in(network, path) for path in whole_uses(network, nodes)]
+    groups += list(np.setdiff1d(nodes, np.concatenate(groups))[:, None])
+    # At half the size, the room that a node gets is enough for a box.
+    halves = [middle(network.positions[group]) / 2 for group in groups]
+    marks = Network.of(Node(str(n), "hidden", position=(x, y)) for n, (x, y) in enumerate(halves))
+    shifts = 2 * (arrange(marks, np.arange(len(groups))).positions - marks.positions)
+    nodes = np.concatenate(groups)
+    return move(network, nodes, network.positions[nodes] + shifts.repeat([*map(len, groups)], axis=0))
 
 
 def align(network: Network, nodes: ArrayLike, axis: int) -> Network:
     """Line `nodes` up in a column (`axis` 0) or a row (1), evenly spaced and in their present order."""
     nodes, along = indices(nodes), 1 - axis
+    if whole_uses(network, nodes):
+        return _moving_whole_parts(network, nodes, partial(align, axis=axis))
     nodes = nodes[np.argsort(network.positions[nodes, along], kind="stable")]
     positions = network.positions[nodes]
     middle = (positions.min(axis=0) + positions.max(axis=0)) / 2
@@ -138,7 +161,7 @@ def default_spot(network: Network, kind: Kind) -> tuple[float, float]:
 
 def shift_clear_of(network: Network, part: Network, wanted: Floats) -> Floats:
     """Return the shift `wanted` for `part`, or one that puts it below `network` if the two would overlap."""
-    ours, theirs, room = network.positions, part.positions + wanted, ROW * 0.75
+    ours, theirs, room = covered_spots(network), covered_spots(part) + wanted, ROW * 0.75
     low, high = theirs.min(axis=0) - room, theirs.max(axis=0) + room
     between = ours[(ours[:, 0] > low[0]) & (ours[:, 0] < high[0]), 1]
     if not ((between > low[1]) & (between < high[1])).any():

@@ -65,6 +65,20 @@ class Structure:
         self.has_parts = any(self._members)
 
     @cached_property
+    def is_passing(self) -> Bools:
+        """Whether a node is a port that only passes a value on. Such a node is no neuron of the user's."""
+        found = np.zeros(self.size, bool)
+        if self.has_parts:
+            found[self.hidden] = [bool((m := self._members[n]) and m.port) for n in self.hidden.tolist()]
+            found &= self.uses("linear") & self.is_sum & ~self.has_own_bias
+        return found
+
+    @cached_property
+    def hidden_neurons(self) -> Ints:
+        """The hidden nodes without the ports that only pass a value on."""
+        return self.hidden[~self.is_passing[self.hidden]]
+
+    @cached_property
     def part_uses(self) -> dict[UsePath, Ints]:
         """Each use of a part → all the nodes in it. A use comes before those that it holds."""
         found: dict[UsePath, list[int]] = {}

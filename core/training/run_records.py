@@ -36,7 +36,7 @@ def describe_run(
     """Put in words each thing in which runs can differ. `after` is the run whose weights it starts from."""
     network, saved = project.network, project.training
     structure, patience = network.structure, settings.patience
-    activations = dict.fromkeys(structure.activations[node] for node in structure.hidden.tolist())
+    activations = dict.fromkeys(structure.activations[node] for node in structure.hidden_neurons.tolist())
     texts = {
         "layers": "-".join(str(len(layer)) for layer in structure.layers),
         "activation": "/".join(activations),

@@ -15,6 +15,7 @@ from . import box_contents, box_rows
 from .edge_layer import strongest
 from .edges import paint_edges
 from .nodes import DrawMap
+from .part_boxes import paint_parts
 from .scene import Scene
 
 PAINTERS: dict[str, Callable[[QPainter, Scene, NodeBox], None]] = {
@@ -82,6 +83,9 @@ def _paint_detour(painter: QPainter, scene: Scene, band: EdgeBand) -> None:
 
 
 def paint_boxes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
+    if scene.network.structure.has_parts:
+        paint_parts(painter, scene)
+        return
     colors = theme.colors
     for box in scene.visible_boxes:
         rect, rounding = scene.rect(box.rect), (2 if box.kind == "picture" else 8) * scene.box_zoom

@@ -1,6 +1,7 @@
 """Typing a weight, a value or a name right where it is shown."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,10 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from ...core.network import edits
+from ...core.network.members import UsePath
+from ...core.network.parts.uses import wires
 from ..document.large_edits import rewire
+from ..document.part_edits import rename_part
 from ..document.shared_edits import set_number
 from ..widgets.basics import typed_text
 from ..widgets.fields import ENTER_KEYS, NumberField, TextField
@@ -37,6 +41,9 @@ class InlineEditor(QObject):
         session, scene = self._session, self._canvas.scene
         # A feature has no number of its own.
         nodes = np.setdiff1d(session.selection.nodes, session.network.structure.features)
+        if session.network.structure.has_parts:  # nor has a closed part, or a port
+            nodes = np.union1d(nodes[~session.network.structure.is_neuron[nodes]], session.selection.neurons)
+            nodes = nodes[scene.drawing.is_loose[nodes] | np.isin(nodes, session.selection.neurons)]
         if len(edges := session.selection.edges):
             value, label = session.network.weights[edges[0]], scene.weight_labels.get(int(edges[0]))
             x0, y0, x1, y1 = scene.centre_lines(edges[:1])[0].tolist()
@@ -58,6 +65,8 @@ class InlineEditor(QObject):
 
     def offer_weight(self) -> None:
         """Open on a new edge. Until a number is typed, every other key still does its usual job."""
+        if wires(self._session.network)[self._session.selection.edges].all():
+            return
         self.edit_number()
         self._offered = True
 
@@ -65,8 +74,20 @@ class InlineEditor(QObject):
         def rename(name: str) -> None:
             rewire(self._session, "Rename", lambda network: edits.rename(network, node, name.strip()))
 
-        self._open(self.name, self._canvas.scene.caption(node)[1].center(), 170, rename)
-        self.name.show_text(self._session.network.nodes[node].name)
+        named = self._session.network.nodes[node]
+        name = named.member.name if named.member and named.kind != "output" else named.name
+        self._edit_text(name, self._canvas.scene.caption(node)[1].center(), rename)
+
+    def edit_part_name(self, path: UsePath) -> None:
+        scene = self._canvas.scene
+        if box := next((box for box in scene.drawing.boxes if box.key == path), None):
+            self._edit_text(
+                box.title, scene.rect(box.panels[0]).center(), partial(rename_part, self._session, path)
+            )
+
+    def _edit_text(self, text: str, centre: QPointF, apply: Callable[[str], object]) -> None:
+        self._open(self.name, centre, 170, apply)
+        self.name.show_text(text)
         self.name.selectAll()
 
     def _open(self, field: TextField, centre: QPointF, width: int, apply: Callable[[Any], object]) -> None:

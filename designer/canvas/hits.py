@@ -6,7 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from ...core.arrays import Floats, Ints, indices
+from ...core.network.members import Side
 from ..widgets.painting import distances
+from .part_picking import part_under, port_near, with_whole_boxes
 from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
 Part = Literal["port", "value", "body", "name", "bias", "weight", "edge", "cell", "box"]
@@ -25,7 +27,8 @@ class Hit(NamedTuple):
     def selection(self, scene: Scene) -> tuple[list[int], list[int]]:
         """List the nodes and the edges that a click here selects."""
         if self.part == "box":
-            return scene.drawing.boxes[self.at].nodes.tolist(), []
+            box = scene.drawing.boxes[self.at]
+            return (box.nodes if len(box.nodes) else box.members[0]).tolist(), []
         return ([], [self.at]) if self.on_edge else ([self.at], [])
 
 
@@ -41,6 +44,10 @@ def holding(rects: Floats, point: QPointF) -> Ints:
 
 
 def _box_hit(scene: Scene, point: QPointF) -> Hit | None:
+    if scene.network.structure.has_parts:
+        if (port := port_near(scene, point)) is not None:
+            return Hit("port", port)
+        return None if (number := part_under(scene, point)) is None else Hit("box", number)
     for number, box in reversed(list(enumerate(scene.drawing.boxes))):
         if not scene.rect(box.rect).adjusted(-3, -3, 3, 3).contains(point):
             continue
@@ -53,7 +60,10 @@ def _box_hit(scene: Scene, point: QPointF) -> Hit | None:
     return None
 
 
-def node_at(scene: Scene, point: QPointF, slack: float = 3.0) -> int | None:
+def node_at(scene: Scene, point: QPointF, slack: float = 3.0, side: Side = "in") -> int | None:
+    """Find the node at `point`. On a closed part, that is its nearest port on one `side`."""
+    if scene.network.structure.has_parts and (port := port_near(scene, point, side)) is not None:
+        return port
     if (hit := _box_hit(scene, point)) and hit.part == "cell":
         return hit.at
     gaps = _gaps(scene, point)
@@ -99,6 +109,8 @@ def inside_band(scene: Scene, rect: QRectF) -> tuple[Ints, Ints]:
     """Find the nodes in a rubber band and the edges between them, or else the weights in it."""
     x, y = scene.points.T
     inside = (x >= rect.left()) & (x <= rect.right()) & (y >= rect.top()) & (y <= rect.bottom())
+    if scene.network.structure.has_parts:
+        inside = with_whole_boxes(scene, inside, rect)
     if inside.any():
         edges = np.flatnonzero(inside[scene.network.sources] & inside[scene.network.targets])
     else:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from ...core.arrays import Ints
 from ...core.network import edits
 from ...core.network.layout import GRID
+from ..document.part_edits import selected_use, toggle_open
 from ..document.session import Session
 from ..document.shared_edits import set_number
 from ..widgets.basics import typed_text
@@ -43,6 +44,8 @@ class Keys:
             return False
         if key in _ARROWS:
             self._arrow(_ARROWS[key], event.modifiers())
+        elif key in ENTER_KEYS and not self._connector.active and (path := selected_use(self._session)):
+            toggle_open(self._session, path)
         elif key in ENTER_KEYS:
             self._connector.finish() if self._connector.active else self._editor.edit_number()
         elif key == Qt.Key.Key_Space:
@@ -79,6 +82,7 @@ class Keys:
         positions = self._canvas.scene.drawing.positions
         offsets = positions - positions[self._latest if self._latest in nodes else nodes[0]]
         ahead, aside = offsets @ direction, abs(offsets @ direction[::-1])
+        ahead[self._canvas.scene.drawing.cells[:, 2] == 0] = 0  # a closed part hides these
         if (ahead > 1e-6).any():
             self._latest = int(np.where(ahead > 1e-6, ahead + 2 * aside, np.inf).argmin())
             self._session.selection.set(np.union1d(nodes, [self._latest]) if adding else [self._latest])

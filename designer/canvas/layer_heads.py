@@ -80,7 +80,8 @@ class LayerHeads(QWidget):
     @property
     def has_layers(self) -> bool:
         network = self._session.network
-        return bool(len(network.inputs) and len(network.outputs) and len(network.weights))
+        complete = len(network.inputs) and len(network.outputs) and len(network.weights)
+        return bool(complete) and not network.structure.has_parts
 
     @property
     def stays(self) -> bool:

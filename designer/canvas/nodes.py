@@ -29,7 +29,7 @@ def paint_nodes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
     colors, nodes, detailed = theme.colors, scene.visible_nodes.tolist(), scene.shows_maps
     port = max(PORT * scene.zoom, 2) if detailed and not scene.figure else 0
     for index in nodes:
-        kind, body = scene.network.nodes[index].kind, scene.body(index)
+        kind, body = scene.kind(index), scene.body(index)
         if index in selected or index in lit:
             glow = max(8 * scene.zoom, 3) * (1.4 if index in lit else 1)
             set_style(

@@ -1,15 +1,20 @@
 """What the canvas paints around the network: the grid, a note, and a ghost of a node being placed."""
 
+from typing import Literal
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from ...core.network import Kind
 from ...core.network.layout import GRID
+from ...core.network.parts.geometry import BOX_WIDTH
 from ..widgets.painting import around, draw_pill, draw_text, elided, set_style, text_width, write
 from ..widgets.shapes import draw_shape
 from ..widgets.sprites import sprite
 from ..widgets.theme import TEXT_SIZE, pen, theme, tint
 from .scene import RADII, TEXT_ZOOM, Scene
+
+Ghost = Kind | Literal["part"]
 
 
 def _draw_dots(painter: QPainter, row: QRectF, step: float, start: float) -> None:
@@ -39,10 +44,14 @@ def paint_note(painter: QPainter, scene: Scene, text: str, near: QPointF, warnin
     draw_text(painter, rect, text, TEXT_SIZE, colors.ink if warning else colors.muted)
 
 
-def paint_ghost(painter: QPainter, scene: Scene, kind: Kind, centre: QPointF) -> None:
-    side = max(2 * RADII[kind] * scene.zoom, 12)
+def paint_ghost(painter: QPainter, scene: Scene, kind: Ghost, centre: QPointF) -> None:
     set_style(painter, pen(theme.colors.accent, 1.6, (5, 4)), tint(theme.colors.accent, 0.08))
-    draw_shape(painter, kind, around(centre.x(), centre.y(), side, side))
+    if kind == "part":
+        rect = around(centre.x(), centre.y(), BOX_WIDTH * scene.zoom, BOX_WIDTH * 0.65 * scene.zoom)
+        painter.drawRoundedRect(rect, 14 * scene.zoom, 14 * scene.zoom)
+    else:
+        side = max(2 * RADII[kind] * scene.zoom, 12)
+        draw_shape(painter, kind, around(centre.x(), centre.y(), side, side))
 
 
 def paint_empty_hint(painter: QPainter, scene: Scene) -> None:

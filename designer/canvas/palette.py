@@ -1,7 +1,10 @@
 """The palette: a tile for each kind of node, to drag onto the canvas or to click."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
 
 from ...core.network import Kind
@@ -18,6 +21,7 @@ _ABOUT: dict[Kind, str] = {
     "bias": "A constant, usually 1, that shifts the neurons it feeds. Key: B",
     "output": "A neuron whose value is an answer. Key: O",
 }
+_AtPoint = Callable[[QPointF | None], object]
 
 
 class Palette(QWidget):
@@ -29,7 +33,7 @@ class Palette(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.tiles = {kind: _Tile(self, kind) for kind in _ABOUT}
+        self.tiles = {kind: self._tile(kind) for kind in _ABOUT}
         self._title = label(role="muted")
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
@@ -41,44 +45,64 @@ class Palette(QWidget):
         for place, tile in enumerate(self.tiles.values()):
             self._grid.addWidget(tile, *divmod(place, 1 if narrow else 2))
 
+    def _tile(self, kind: Kind) -> "PaletteTile":
+        def place(at: QPointF | None) -> None:
+            self.picked.emit(kind) if at is None else self.dropped.emit(kind, at)
+
+        tile = PaletteTile(self.session, partial(_paint_kind, kind), partial(self.carried.emit, kind), place)
+        tile.setAccessibleName(f"Add {kind} node")
+        tile.setToolTip(tip(_ABOUT[kind]))
+        tile.setFixedSize(52, 60)
+        return tile
+
+
+def _paint_kind(kind: Kind, painter: QPainter, rect: QRectF) -> None:
+    middle, side = rect.center().x(), 24 if kind in ("input", "hidden") else 28
+    painter.setPen(pen(theme.colors.ink, 1.4))
+    draw_shape(painter, kind, around(middle, 21, side, side), ring=3)
+    draw_text(
+        painter, around(middle, rect.height() - 13, 0, 0), kind.title(), TEXT_SIZE - 1, theme.colors.ink
+    )
+
 
 class _Carry(Gesture):
-    def __init__(self, palette: Palette, kind: Kind, start: QPointF) -> None:
-        self._palette, self._kind, self._start = palette, kind, start
+    def __init__(self, carried: _AtPoint, place: _AtPoint, start: QPointF) -> None:
+        self._carried, self._place, self._start = carried, place, start
         self._at: QPointF | None = None
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         if self._at or (point - self._start).manhattanLength() > 6:
             self._at = point
-            self._palette.carried.emit(self._kind, point)
+            self._carried(point)
 
     def cancel(self) -> None:
-        self._palette.carried.emit(self._kind, None)
+        self._carried(None)
 
     def finish(self) -> None:
         self.cancel()
-        if self._at:
-            self._palette.dropped.emit(self._kind, self._at)
-        else:
-            self._palette.picked.emit(self._kind)
+        self._place(self._at)
 
 
-class _Tile(QAbstractButton):
-    def __init__(self, palette: Palette, kind: Kind) -> None:
+class PaletteTile(QAbstractButton):
+    """`carried` hears where on the screen it is dragged, and `place` where it is dropped, or None for a click."""
+
+    def __init__(
+        self,
+        session: Session,
+        paint: Callable[[QPainter, QRectF], object],
+        carried: _AtPoint,
+        place: _AtPoint,
+    ) -> None:
         super().__init__()
-        self.setAccessibleName(f"Add {kind} node")
-        self.setToolTip(tip(_ABOUT[kind]))
-        self._palette, self._session = palette, palette.session
-        self._kind: Kind = kind
+        self._session, self._paint, self._carried, self._place = session, paint, carried, place
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setFixedSize(52, 60)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
-        self.clicked.connect(lambda: palette.picked.emit(kind))
+        self.clicked.connect(lambda: place(None))
 
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._session.begin(_Carry(self._palette, self._kind, event.globalPosition()))
+            self._session.begin(_Carry(self._carried, self._place, event.globalPosition()))
 
     def mouseDoubleClickEvent(self, _event: QMouseEvent, /) -> None:
         """Do nothing, since the first click has added the node."""
@@ -92,13 +116,9 @@ class _Tile(QAbstractButton):
             self._session.finish_gesture()
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
-        colors, middle = theme.colors, self.width() / 2
+        colors = theme.colors
         with smooth_painter(self) as painter:
             rim = pen(colors.accent if self.hasFocus() else colors.border)
             set_style(painter, rim, colors.wash if self.underMouse() else colors.paper)
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
-            painter.setPen(pen(colors.ink, 1.4))
-            side = 24 if self._kind in ("input", "hidden") else 28
-            draw_shape(painter, self._kind, around(middle, 21, side, side), ring=3)
-            caption = around(middle, self.height() - 13, 0, 0)
-            draw_text(painter, caption, self._kind.title(), TEXT_SIZE - 1, colors.ink)
+            self._paint(painter, QRectF(self.rect()))

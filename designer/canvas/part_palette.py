@@ -42,7 +42,9 @@ class PartPalette(QWidget):
 
     def _follow(self, change: Change) -> None:
         network = self._session.network
-        if not change & (Change.STRUCTURE | Change.WEIGHTS) or not (self._latest or network.structure.has_parts):
+        if not change & (Change.STRUCTURE | Change.WEIGHTS) or not (
+            self._latest or network.structure.has_parts
+        ):
             return
         # A part that is gone while its nodes are still there was renamed or ungrouped.
         kept = {
@@ -63,7 +65,9 @@ class PartPalette(QWidget):
 
     def _add_tile(self, name: str) -> PaletteTile:
         place = partial(self._session.attempt, self._place, name)
-        tile = PaletteTile(self._session, partial(_paint_name, name), partial(self._canvas.show_ghost, "part"), place)
+        tile = PaletteTile(
+            self._session, partial(_paint_name, name), partial(self._canvas.show_ghost, "part"), place
+        )
         tile.setAccessibleName(f"Place {name}")
         tile.setToolTip(tip(f"Drag another use of {quoted(name)} onto the canvas."))
         tile.setFixedSize(self._width, 30)

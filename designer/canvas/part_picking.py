@@ -1,10 +1,10 @@
 """Which parts and ports the pointer and the keys reach. A closed part is reached as a whole, or by a port."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
 from ...core.arrays import Bools, Ints
-from ...core.geometry.drawing import Drawing, centres
+from ...core.geometry.drawing import Drawing
 from ...core.network.members import Side
 from ...core.network.parts.uses import port_of
 from .scene import Scene
@@ -32,11 +32,10 @@ def part_under(scene: Scene, point: QPointF) -> int | None:
     return None
 
 
-def with_whole_boxes(scene: Scene, inside: Bools, low: tuple[float, float], high: tuple[float, float]) -> Bools:
-    """Mark all nodes of a closed part whose middle is between the corners `low` and `high`, or else none."""
+def with_whole_boxes(scene: Scene, inside: Bools, band: QRectF) -> Bools:
+    """Mark all nodes of a closed part whose middle is in a rubber band, or else none."""
     for box in scene.drawing.boxes:
-        middle = centres(scene.on_screen(box.rect))
-        inside[box.nodes] = ((middle >= low) & (middle <= high)).all()
+        inside[box.nodes] = band.contains(scene.rect(box.rect).center())
     return inside
 
 

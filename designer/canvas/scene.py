@@ -8,8 +8,9 @@ from PySide6.QtCore import QRectF
 
 from ...core.arrays import Bools, Floats, Ints, indices
 from ...core.geometry.drawing import Drawing, NodeBox
-from ...core.network import Network
+from ...core.network import Kind, Network
 from ...core.network.layout import RADIUS
+from ...core.network.parts.uses import passes_on, port_of, wires
 from ...core.network.structure import Structure
 from ...core.text import short
 from ..widgets.painting import around, elided, text_width
@@ -77,9 +78,26 @@ class Scene:
     def view(self) -> tuple[Camera, float, float]:
         return self.camera, self.width, self.height
 
+    @cached_property
+    def _is_wire(self) -> Bools:
+        return wires(self.network)
+
+    def _weighted(self, edges: Ints) -> Ints:
+        """Leave out the wires of parts, whose weight of 1 is not worth printing."""
+        return edges[~self._is_wire[edges]] if self.network.structure.has_parts else edges
+
+    @cached_property
+    def weighted_lines(self) -> Ints:
+        return self._weighted(self.drawing.lines[0])
+
+    def kind(self, index: int) -> Kind:
+        """Choose the shape of a node. Inside a part, the ports look like inputs and outputs."""
+        node = self.network.nodes[index]
+        return {"in": "input", "out": "output", None: node.kind}[port_of(node)]
+
     @property
     def shows_weights(self) -> bool:
-        few = len(self.network.weights) <= _FEW_EDGES or self.is_overview
+        few = len(self.weighted_lines) <= _FEW_EDGES or self.is_overview
         return self.zoom >= (_FEW_EDGES_ZOOM if few else WEIGHT_ZOOM)
 
     @cached_property
@@ -110,6 +128,8 @@ class Scene:
         radii[structure.input_layer], radii[structure.outputs] = RADII["input"], RADII["output"]
         radii[structure.bias_nodes] = RADII["bias"]
         if self.drawing.boxes:
+            for index in np.flatnonzero(self.drawing.is_loose).tolist() if structure.has_parts else ():
+                radii[index] = RADII.get(self.kind(index), radii[index])
             radii = np.where(self.drawing.is_loose, radii, self.drawing.cells[:, 2:].min(axis=1) / 2)
         return np.maximum(radii * self.zoom, 2.5)
 
@@ -195,7 +215,7 @@ class Scene:
     @cached_property
     def pointed_edges(self) -> Ints | None:
         """The edges of the node that is pointed at, if they are drawn alone."""
-        node = self.hovered_node
+        node = None if self.network.structure.has_parts else self.hovered_node
         if node is None or (
             self.drawing.is_loose[node] and len(self.network.weights) <= _MAX_EDGES_TO_FOLLOW
         ):
@@ -240,8 +260,10 @@ class Scene:
 
     def caption(self, index: int) -> tuple[str, QRectF]:
         node, size = self.network.nodes[index], self.size(16)
-        text = " ".join(node.name.split()) if self.figure else elided(node.name, size, round(size * 11))
-        if node.is_neuron and self.shows_weights and (self._names_activations or node.combine != "sum"):
+        name = node.member.name if node.member and node.kind != "output" else node.name
+        text = " ".join(name.split()) if self.figure else elided(name, size, round(size * 11))
+        computes = node.is_neuron and not (self.network.structure.has_parts and passes_on(node))
+        if computes and self.shows_weights and (self._names_activations or node.combine != "sum"):
             text += f" · {_COMBINE_SIGNS[node.combine]}{node.activation}"
         body, gap = self.body(index), size * 0.75 + 6 * self.zoom
         y = body.bottom() + gap if node.kind == "bias" else body.top() - gap
@@ -301,7 +323,8 @@ class Scene:
         choices = [] if self.is_overview else [self.drawing.lines[0], self.visible_edges]
         if self.pointed_edges is not None:
             choices = [self.pointed_edges[self.edge_in_view[self.pointed_edges]]]
-        few = (edges for edges in [*choices, self.focus_edges] if len(edges) <= most and self.shows_weights)
+        choices = map(self._weighted, [*choices, self.focus_edges])
+        few = (edges for edges in choices if len(edges) <= most and self.shows_weights)
         labels = self._labels(next(few, indices([])))
         selected = self.selected_edges.tolist() if len(self.selected_edges) <= 8 else []
         wanted = {*self.lit_edges[:8].tolist(), *selected, self.hovered_edge} - {None, *labels}

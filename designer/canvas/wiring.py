@@ -6,8 +6,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from ...core.arrays import indices
+from ...core.arrays import Ints, indices
 from ...core.network import edits, layer_edits
+from ...core.network.members import Side
+from ...core.network.parts.editing import with_end_for
+from ...core.network.parts.uses import port_of
 from ...core.network.rules import refusal
 from ..document.shared_edits import grow
 from ..widgets.painting import draw_lines, set_style
@@ -17,13 +20,18 @@ from .editor import InlineEditor
 from .gestures import Drag
 from .hits import node_at
 from .overlays import paint_ghost, paint_note
+from .part_picking import wired_ends
 from .scene import Scene
 from .viewport import Viewport
 
 
 def _paint_ring(painter: QPainter, scene: Scene, node: int, color: str) -> None:
     set_style(painter, pen(color, 3))
-    draw_outline(painter, scene.network.nodes[node].kind, scene.body(node).adjusted(-5, -5, 5, 5))
+    draw_outline(
+        painter,
+        scene.kind(node) if scene.drawing.is_loose[node] else "hidden",
+        scene.body(node).adjusted(-5, -5, 5, 5),
+    )
 
 
 class DragEdge(Drag):
@@ -33,13 +41,20 @@ class DragEdge(Drag):
         self._target: int | None = source
         self._left_home = False
         self.problem: str | None = None
+        self._from_box = not canvas.scene.drawing.is_loose[source]
+        self._backwards = self._from_box and port_of(self.session.network.nodes[source]) == "in"
+        """Whether the drag began at the port that the wire will end at."""
+
+    def _ends(self, other: int) -> tuple[int, int]:
+        return (other, self._source) if self._backwards else (self._source, other)
 
     def drag(self, modifiers: Qt.KeyboardModifier) -> None:
-        network, target = self.session.network, node_at(self.canvas.scene, self.point, slack=14)
+        network, side = self.session.network, "out" if self._backwards else "in"
+        target = node_at(self.canvas.scene, self.point, slack=14, side=side)
         if target != self._target:
             self._target, self._left_home = target, True
             self.problem = (
-                None if target is None else refusal(network.nodes, network.structure, self._source, target)
+                None if target is None else refusal(network.nodes, network.structure, *self._ends(target))
             )
 
     def drop(self) -> None:
@@ -47,8 +62,12 @@ class DragEdge(Drag):
         if self.problem:
             session.warn(self.problem)
         elif target is not None and self._left_home:
-            if grow(session, "Connect", lambda network: edits.connect(network, [source], [target])):
+            start, end = self._ends(target)
+            if grow(session, "Connect", lambda network: edits.connect(network, [start], [end])):
                 self._editor.offer_weight()
+        elif target is None and self._from_box and self.canvas.rect().contains(self.point.toPoint()):
+            spot = self.canvas.spot(self.point)
+            grow(session, "Wire a port", lambda network: with_end_for(network, source, spot))
         elif target is None and self.canvas.rect().contains(self.point.toPoint()):
             add = partial(layer_edits.add_matching_node, kind="hidden", position=self.canvas.spot(self.point))
             if grow(session, "Add neuron", lambda n: edits.connect(add(n), [source], [len(n.nodes)])):
@@ -62,7 +81,8 @@ class DragEdge(Drag):
         painter.setPen(pen(color, 2.5, (3, 4) if self.problem else None))
         painter.drawLine(QLineF(QPointF(*scene.port(self._source)), self.point))
         if self._target is None:
-            paint_ghost(painter, scene, "hidden", self.point)
+            kind = "input" if self._backwards else "output" if self._from_box else "hidden"
+            paint_ghost(painter, scene, kind, self.point)
         elif self._left_home:
             _paint_ring(painter, scene, self._target, color)
         if self.problem:
@@ -82,22 +102,30 @@ class Connector:
 
     def start(self) -> None:
         self.editor.close()
-        self.sources = self._session.selection.nodes
+        self.sources = self._selected("out")
         self._canvas.setFocus()
         self._canvas.update()
+
+    def _selected(self, side: Side) -> Ints:
+        nodes = self._session.selection.nodes
+        return (
+            wired_ends(self._canvas.scene, nodes, side)
+            if self._session.network.structure.has_parts
+            else nodes
+        )
 
     def cancel(self) -> None:
         self.sources = indices([])
         self._canvas.update()
 
     def problem(self) -> str | None:
-        network, targets = self._session.network, self._session.selection.nodes
+        network, targets = self._session.network, self._selected("in")
         if len(self.sources) == len(targets) == 1:
             return refusal(network.nodes, network.structure, int(self.sources[0]), int(targets[0]))
         return None
 
     def finish(self) -> None:
-        session, sources, targets = self._session, self.sources, self._session.selection.nodes
+        session, sources, targets = self._session, self.sources, self._selected("in")
         if problem := self.problem():
             session.warn(problem)
         elif len(targets):

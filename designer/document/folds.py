@@ -53,7 +53,7 @@ class Folds:
     @property
     def drawing(self) -> Drawing:
         network, layers = self._document.network, self.layers
-        inputs = layers, None if layers else network.positions
+        inputs = layers, None if layers else network.positions, network.structure
         return self._memo("drawing", inputs, lambda: fold_layers(network, layers))
 
     def fold(self, layers: Iterable[int], folded: bool) -> None:
@@ -64,7 +64,5 @@ class Folds:
         self._usual, network = folded, self._document.network
         self.fold(range(len(network.structure.layers) * can_fold(network)), folded)
 
-    def toggle(self, key: int | str) -> None:
-        """Open or close the box with this key."""
-        if isinstance(key, int):
-            self.fold([key], key not in self.layers)
+    def toggle(self, layer: int) -> None:
+        self.fold([layer], layer not in self.layers)

@@ -20,7 +20,9 @@ def is_linked(network: Network, path: UsePath) -> bool:
     return len(uses_by_part(network)[use_at(network, path).part]) > 1
 
 
-def edit_use(session: Session, label: str, edit: Callable[[Network, UsePath], Network], path: UsePath) -> bool:
+def edit_use(
+    session: Session, label: str, edit: Callable[[Network, UsePath], Network], path: UsePath
+) -> bool:
     return rewire(session, label, lambda network: edit(network, path))
 
 

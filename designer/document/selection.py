@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Ints, frozen, indices
+from ...core.network.parts.uses import nodes_in, use_at, whole_uses
 from .changes import Change
 from .document import Document
 from .live import Memo
@@ -36,8 +37,12 @@ class Selection:
 
     @property
     def neurons(self) -> Ints:
-        nodes = self.nodes
-        return nodes[self._document.network.structure.is_neuron[nodes]]
+        """Those that can be edited as neurons: not ports, and not the inside of a selected, closed part."""
+        nodes, network = self.nodes, self._document.network
+        editable = network.structure.is_neuron & ~network.structure.is_passing
+        for path in whole_uses(network, nodes):
+            editable[nodes_in(network, path)] &= use_at(network, path).open
+        return nodes[editable[nodes]]
 
     def __bool__(self) -> bool:
         return bool(len(self.nodes) or len(self.edges))

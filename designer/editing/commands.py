@@ -13,6 +13,7 @@ from ...core.network import Network, edits, layer_edits, layout
 from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..document.large_edits import read_ahead, rewire
+from ..document.part_edits import selected_use
 from ..document.shared_edits import grow, toggle_locks
 from ..widgets.basics import label, named
 from ..widgets.dialogs import Dialog
@@ -158,7 +159,14 @@ def _travel_command(name: str, by: int, *keys: str) -> Command:
 
 
 def _rename(context: CommandContext) -> None:
-    context.canvas.editor.edit_name(int(context.selection.nodes[0]))
+    if path := selected_use(context.session):
+        context.canvas.editor.edit_part_name(path)
+    else:
+        context.canvas.editor.edit_name(int(context.selection.nodes[0]))
+
+
+def _can_rename(context: CommandContext) -> bool:
+    return has_one_node(context) or bool(selected_use(context.session))
 
 
 def _lock(context: CommandContext) -> None:
@@ -177,7 +185,7 @@ ENTRIES: list[Entry] = [
     None,
     Command("select_all", "Select &all", _select_all, ("Ctrl+A",), on_canvas=True),
     Command("select_edges", "Select &incoming edges", _select_edges, ("E",), has_nodes, on_canvas=True),
-    Command("rename", "Re&name", _rename, ("F2",), has_one_node),
+    Command("rename", "Re&name", _rename, ("F2",), _can_rename),
     Command("lock", "Loc&k or unlock", _lock, ("L",), _has_selection, on_canvas=True),
     *sharing_commands.ENTRIES,
     Submenu(

@@ -1,11 +1,9 @@
 """The Parts submenu of the Network menu."""
 
 from collections.abc import Callable
-from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtWidgets import QLineEdit
 
-from ...core.errors import BadInput
 from ...core.files import about
 from ...core.formats.convert import open_any
 from ...core.formats.project_file import SUFFIX
@@ -96,7 +94,12 @@ MENU = Submenu(
             enabled=_on_use(lambda context, path: is_linked(context.session.network, path)),
         ),
         Command(
-            "ungroup", "&Ungroup", _editing("Ungroup", editing.ungroup), ("Shift+G",), _has_use, on_canvas=True
+            "ungroup",
+            "&Ungroup",
+            _editing("Ungroup", editing.ungroup),
+            ("Shift+G",),
+            _has_use,
+            on_canvas=True,
         ),
     ],
 )

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...core.errors import quoted
 from ...core.network.members import UsePath
 from ...core.network.parts import editing
 from ...core.network.parts.uses import member_of, ports, use_at, uses_by_part
@@ -53,7 +52,9 @@ class PartPage(Page):
 
         def follow() -> None:
             nodes, values = session.network.nodes, session.live.values
-            texts = (f"{member_of(nodes[p]).name} = {short(float(values[p]))}" for p in side[:_MAX_PORTS_LISTED])
+            texts = (
+                f"{member_of(nodes[p]).name} = {short(float(values[p]))}" for p in side[:_MAX_PORTS_LISTED]
+            )
             line.setText(",  ".join(texts) + ", …" * (len(side) > _MAX_PORTS_LISTED) or "no ports")
 
         self._followers.append(follow)

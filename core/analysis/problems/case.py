@@ -55,7 +55,7 @@ class Case:
         self.project, self.network, self.structure = project, project.network, project.network.structure
         self.progress: Progress = no_progress
         """Call this often in a long check. It may raise `Cancelled`."""
-        self.is_hidden = self.marking(self.structure.hidden)
+        self.is_hidden = self.marking(self.structure.hidden_neurons)
         self._max_rows = min(_MAX_ROWS, _MAX_VALUES // max(self.structure.size, 1))
         self.data: Samples | None = None
         self._no_data = "There is no data"

@@ -29,7 +29,9 @@ def twins(case: Case) -> Iterator[Problem]:
     lots = np.random.default_rng(0).uniform(1, 2, structure.size)
     marks = np.bincount(network.targets, network.weights * lots[network.sources], structure.size)
     alike: dict[tuple[object, ...], list[int]] = {}
-    for index in np.intersect1d(structure.hidden, np.intersect1d(network.sources, network.targets)).tolist():
+    for index in np.intersect1d(
+        structure.hidden_neurons, np.intersect1d(network.sources, network.targets)
+    ).tolist():
         node = network.nodes[index]
         key = f"{marks[index]:.12g}", node.activation, node.slope, node.combine, node.bias or 0
         alike.setdefault(key, []).append(index)

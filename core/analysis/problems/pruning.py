@@ -12,8 +12,10 @@ def removable(network: Network, nodes: Ints) -> Ints:
     """Pick the hidden ones among these constant neurons that feed only sums, and share nothing.
 
     A sum whose bias is shared does not count, since that bias cannot make up for one neuron alone.
+    Nor does a part, which is to work with other inputs too.
     """
     shared, edges = shared_biases(network), shared_edges(network)
+    shared = shared | np.array([node.member is not None for node in network.nodes], bool)
     feeding = network.sources[(shared | ~network.structure.is_sum)[network.targets] | edges]
     needed = np.concatenate([feeding, network.targets[edges], np.flatnonzero(shared)])
     return np.setdiff1d(np.intersect1d(nodes, network.structure.hidden), needed)

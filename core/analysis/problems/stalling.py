@@ -124,7 +124,7 @@ def _local_minimum(case: Case, trials: Trials, same: Floats) -> Problem | None:
 
 def _too_small(case: Case, trials: Trials) -> Problem | None:
     hidden, l2 = case.structure.hidden, trials.settings.l2
-    if not len(hidden) or case.project.exercise:
+    if not len(hidden) or case.project.exercise or case.structure.has_parts:
         return None
     if trials.settings.l2_source == "chosen":
         # The guard chose it for the small network, which may have had nothing to gain from a weak one.

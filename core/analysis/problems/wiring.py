@@ -9,6 +9,7 @@ from ...arrays import Ints
 from ...errors import NeurodraftError
 from ...network import Network, Node, edits
 from ...network.layout import tidy
+from ...network.parts.uses import in_any_use
 from ...network.paths import reached
 from ...training.obstacles import Fix
 from ..regions.separability import separate
@@ -42,6 +43,7 @@ def unconnected(case: Case) -> Iterator[Problem]:
     if not len(network.inputs) or not len(network.outputs):
         return
     useful, fed = reached(network, network.outputs, backwards=True), reached(network, network.inputs)
+    useful, fed = in_any_use(network, useful), in_any_use(network, fed)
     if len(idle := np.flatnonzero(~useful)):
         ends = np.setdiff1d(idle, np.append(network.sources, structure.feature_links[0]))
         feeders = structure.group[network.sources]
@@ -54,6 +56,7 @@ def unconnected(case: Case) -> Iterator[Problem]:
         yield case.problem("unconnected", "Leads to no output", why, idle, fixes)
     if len(constant := np.flatnonzero(useful & ~fed & structure.is_neuron)):
         first = np.setdiff1d(constant, network.targets[structure.is_neuron[network.sources]])
+        first = first[~structure.is_passing[first]]  # a port wants one wire, which only the user can choose
         fixes = _joining("Connect", network.inputs, first)
         if len(spare := removable(network, constant)):
             values = case.traced.values[0, spare]

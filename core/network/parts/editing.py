@@ -10,7 +10,7 @@ from ..members import Member, Use, UsePath
 from ..model import Network
 from ..node import Node
 from .draft import WIRE, Draft
-from .geometry import BOX_WIDTH, middle, outline, set_open, shown_uses, with_open
+from .geometry import BOX_WIDTH, covered_spots, middle, outline, set_open, with_open
 from .linking import follow_edit, free_part_name
 from .ports import PortMaker, dissolve, join_outputs, seal, short_name, with_arithmetic_of
 from .uses import (
@@ -171,11 +171,11 @@ def place(network: Network, part: Network, spot: ArrayLike, linked: bool = True)
 
 def free_spot_for(network: Network, part: Network) -> tuple[float, float]:
     """Choose where a part goes when nobody points: below all that is there."""
-    corners = np.vstack([network.positions, *(outline(network, path) for path in shown_uses(network))])
+    corners = covered_spots(network)
     if not len(corners):
         return layout.COLUMN, 0.0
     half = outline(part, children(part, ())[0])[1, 1]
-    return layout.snapped((middle(corners)[0], corners[:, 1].max() + half + layout.ROW * 0.75))
+    return layout.snapped((middle(corners)[0], corners[:, 1].max() + half + layout.ROW))
 
 
 def _rename_parts(draft: Draft, path: UsePath, taken: set[str]) -> None:

@@ -48,6 +48,13 @@ def outline(network: Network, path: UsePath) -> Floats:
     return np.array([low - (0, TITLE_HEIGHT), high])
 
 
+def covered_spots(network: Network) -> Floats:
+    """List the nodes' positions and, for each part, the places where a node would just fill its corners."""
+    inset = np.array([[NODE_ROOM], [-NODE_ROOM]]) / 2
+    corners = (outline(network, path) + inset for path in shown_uses(network))
+    return np.vstack([network.positions, *corners])
+
+
 def frame_at(network: Network, point: ArrayLike) -> UsePath:
     """Find the innermost open use whose frame holds `point`, or else `()`."""
     for path in reversed(shown_uses(network)):

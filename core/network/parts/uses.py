@@ -83,6 +83,18 @@ def ports(network: Network, path: UsePath, side: Side) -> list[int]:
     return sorted(found, key=lambda index: network.nodes[index].position[::-1])
 
 
+def in_any_use(network: Network, marked: Bools) -> Bools:
+    """Mark a node of a part when it is `marked` in any linked use. A use with no mark at all gets none."""
+    if not network.structure.has_parts:
+        return marked
+    roles = [(n.member.uses[-1].part, n.member.name) if n.member else None for n in network.nodes]
+    found = {role for role, mark in zip(roles, marked.tolist(), strict=True) if role and mark}
+    result = marked | np.array([role in found for role in roles], bool)
+    for path in children(network, ()):
+        result[nodes_in(network, path)] &= marked[nodes_in(network, path)].any()
+    return result
+
+
 def passes_on(node: Node) -> bool:
     """Tell whether `node` is a port or an output whose value is just the sum of what comes in."""
     plain = (node.activation, node.combine, node.bias) == ("linear", "sum", None)

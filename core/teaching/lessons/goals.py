@@ -59,7 +59,7 @@ def _within(wanted: Range, name: str, value: float) -> Finding:
 def _form(goal: Goal, network: Network) -> Iterator[Finding]:
     structure = network.structure
     if goal.activation:
-        used = {network.nodes[node].activation for node in structure.hidden.tolist()}
+        used = {network.nodes[node].activation for node in structure.hidden_neurons.tolist()}
         yield Finding(used == {goal.activation}, f"Activation set to {ACTIVATIONS[goal.activation].title}")
     if goal.bias:
         as_node, as_number = bool(structure.is_bias_edge.any()), bool(structure.has_own_bias.any())

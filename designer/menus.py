@@ -9,6 +9,7 @@ from .commands.command import Entry
 from .data import commands as data
 from .editing import commands as edit
 from .editing import network_commands as network
+from .editing import part_commands as parts
 from .exchange import commands as exchange
 from .experiments import commands as experiments
 from .features import commands as features
@@ -28,7 +29,7 @@ def menu_bar(
     return {
         "&File": [*opens, None, *files.SAVING, None, *exchange.ENTRIES, None, *files.CLOSING],
         "&Edit": edit.ENTRIES,
-        "&Network": [*network.ENTRIES, features.MENU, None, *analysis.entries(synthesis)],
+        "&Network": [*network.ENTRIES, parts.MENU, features.MENU, None, *analysis.entries(synthesis)],
         "&Data": data.ENTRIES,
         "&Train": [
             *train.entries(training),
@@ -51,6 +52,7 @@ BUTTONS = ["train", "step", "reset", "randomize", "solve"]
 _ADD = ["add_input", "add_hidden", "add_bias", "add_output", "add_layers"]
 ON_NOTHING = [*_ADD, None, "paste", "select_all", "tidy", "fit"]
 _CLIPBOARD = ["cut", "copy", "duplicate", "delete"]
-ON_SELECTION = ["rename", "connect", "lock", "change_kind", "select_edges", None, *_CLIPBOARD]
+_PARTS = ["open_part", "unlink_part", "ungroup", "make_part"]
+ON_SELECTION = ["rename", "connect", "lock", "change_kind", "select_edges", None, *_PARTS, None, *_CLIPBOARD]
 ON_THE_DRAWING = {*ON_NOTHING, *ON_SELECTION, "zoom_in", "zoom_out"}
 """These bring the canvas to the front, so that nothing is done to it unseen."""

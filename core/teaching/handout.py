@@ -12,6 +12,8 @@ from ..exercise import Exercise, Terminal
 from ..formulas.activations import DEFAULT_SLOPE
 from ..network import Network, edits
 from ..network.activation_edits import without_unused_activations
+from ..network.layout import tidy
+from ..network.parts.ports import flattened
 from ..network.starts import randomize
 from ..project import Project
 from ..training.defaults import default_loss
@@ -97,6 +99,8 @@ def hand_out(project: Project, exercise: Exercise, start: str = "ends") -> Proje
     result = project.but(
         data=data, exercise=exercise, notes=notes, training=settings, learnt=learnt, experiment=None
     )
+    if start != "same" and network.structure.has_parts:  # their names and ports are half an answer
+        network = tidy(flattened(network))
     started = STARTS[start][1](network, exercise)
     if started.own_activations != network.own_activations:
         started = replace(started, own_activations=network.own_activations)

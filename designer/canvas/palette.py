@@ -84,7 +84,7 @@ class _Carry(Gesture):
 
 
 class PaletteTile(QAbstractButton):
-    """`carried` hears where on the screen it is dragged, and `place` where it is dropped, or None for a click."""
+    """`carried` hears where it is dragged on the screen, and `place` where it drops: None for a click."""
 
     def __init__(
         self,

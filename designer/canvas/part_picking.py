@@ -13,7 +13,7 @@ _REACH = 9
 
 
 def port_near(scene: Scene, point: QPointF, side: Side | None = None) -> int | None:
-    """Find the port under `point`. For the end of a wire, that is a box's nearest port on the given `side`."""
+    """Find the port under `point`. For the end of a wire, that is a box's nearest one on `side`."""
     for box in scene.visible_boxes:
         ports = [port for port in box.ports.tolist() if side in (None, port_of(scene.network.nodes[port]))]
         if ports:

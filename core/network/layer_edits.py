@@ -20,6 +20,7 @@ from .map_edits import NewLayer, model_neuron, restack
 from .map_layers import as_picture, map_layers, without_pooling
 from .model import Network
 from .node import Kind, Node
+from .parts.uses import wires
 from .stack import JOINING_SCALE
 from .starts import randomize
 
@@ -36,7 +37,9 @@ def common_activation(network: Network, neurons: Ints) -> str | None:
 
 def default_activation(network: Network, kind: Kind) -> str:
     """Choose the activation of a new neuron: that of its kind, or else that of the other neurons."""
-    hidden, outputs = (common_activation(network, n) for n in (network.structure.hidden, network.outputs))
+    hidden, outputs = (
+        common_activation(network, n) for n in (network.structure.hidden_neurons, network.outputs)
+    )
     if kind == "output":
         return outputs or hidden or "step"
     # Linear hidden neurons would add nothing, and softmax is for outputs only.
@@ -84,6 +87,7 @@ def duplicate(network: Network, nodes: ArrayLike) -> Network:
     copy_of = np.arange(len(network.nodes))
     copy_of[nodes] = np.arange(len(nodes)) + len(network.nodes)
     crossing = np.isin(network.sources, nodes) != np.isin(network.targets, nodes)
+    crossing &= ~(wires(network) & np.isin(network.sources, nodes))  # a second wire would double the value
     sources, targets = copy_of[network.sources[crossing]], copy_of[network.targets[crossing]]
     numbers = network.weights[crossing], network.locked[crossing], relabelled.shared.take(crossing)
     return edits.connect(result, sources, targets, *numbers)

@@ -10,7 +10,9 @@ from PySide6.QtGui import QMouseEvent
 from ...core.arrays import indices
 from ...core.errors import quoted
 from ...core.network.sharing import label_of
+from ...core.network.parts.uses import port_of
 from ...core.text import short
+from ..document.part_edits import toggle_open
 from .gate_names import gate_text
 from .gestures import Drag, DragNumber, MoveNodes, Pan, RubberBand
 from .hits import Hit, hit_at, node_at
@@ -81,7 +83,10 @@ class Pointer:
         scene = self._canvas.scene
         if hit.part in ("cell", "box"):
             box = scene.drawing.boxes[hit.at if hit.part == "box" else scene.drawing.box_of[hit.at]]
-            self._session.folds.toggle(box.key)
+            if isinstance(box.key, int):
+                self._session.folds.toggle(box.key)
+            else:
+                toggle_open(self._session, box.key)
             return
         self._session.selection.set(*hit.selection(scene))
         settable = hit.part == "value" and self._session.network.nodes[hit.at].kind in ("input", "bias")
@@ -110,9 +115,16 @@ class Pointer:
             source, target = map(quoted, network.names([network.sources[hit.at], network.targets[hit.at]]))
             weight = short(float(network.weights[hit.at]), 6) + self._sharers(hit.at)
             return f"{source} to {target}, weight {weight}. Drag sideways to change it, or click and type."
+        if hit.part == "box" and network.structure.has_parts:
+            kind = self._canvas.scene.drawing.boxes[hit.at].kind
+            return f"Drag to move this part, or double-click to {'open' if kind == 'part' else 'close'} it."
         if hit.part == "box":
             return "Click to select all that is in this box. Double-click to unfold it."
         node = network.nodes[hit.at]
+        if hit.part == "port" and not self._canvas.scene.drawing.is_loose[hit.at]:
+            value = short(float(self._canvas.scene.values[hit.at]), 6)
+            new = "input" if port_of(node) == "in" else "output"
+            return f"{quoted(node.name)} is {value}. Drag it to a node, or to empty space for an {new}."
         if hit.part == "port":
             return "Drag to another node to connect, or to empty space for a new neuron."
         if hit.part == "bias":

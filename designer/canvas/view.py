@@ -68,7 +68,7 @@ class Canvas(Viewport):
         self.edge_layer, self._backdrop, self._maps = EdgeLayer(self), Backdrop(), NodeMaps()
         self._hover: Hit | None = None
         self._hint = ""
-        self._ghost: tuple[Kind, QPointF] | None = None
+        self._ghost: tuple[overlays.Ghost, QPointF] | None = None
         self._pointed: QPointF | None = None
         self._by_keyboard = False
         """Whether the focus came by key, and so needs a ring."""
@@ -144,7 +144,7 @@ class Canvas(Viewport):
         if added and (avoid_others or not point):
             self.reveal(range(len(network.nodes) + 1) if len(network.nodes) < 30 else [len(network.nodes)])
 
-    def show_ghost(self, kind: Kind, at: QPointF | None) -> None:
+    def show_ghost(self, kind: overlays.Ghost, at: QPointF | None) -> None:
         """Show the outline of a node that is being dragged in, at `at` on the screen."""
         self._ghost = None if at is None else (kind, self.mapFromGlobal(at))
         self.update()

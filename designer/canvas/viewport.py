@@ -12,6 +12,7 @@ from ..document.session import Session
 from ..document.view import View
 from ..widgets.theme import theme
 from .camera import Camera, fitting_camera
+from .part_picking import tab_stops
 from .scene import Scene
 
 
@@ -121,6 +122,8 @@ class Viewport(View):
     def select_next(self, forward: bool, nodes_only: bool = False) -> bool:
         """Select the next node, and after the nodes the next edge. Return False past the end."""
         network, selection = self.session.network, self.session.selection
+        if network.structure.has_parts:
+            return self._select_next_stop(forward, nodes_only)
         count = len(network.nodes)
         total = count + (0 if nodes_only else len(network.weights))
         chosen = [*selection.nodes[:1], *(selection.edges[:1] + count)]
@@ -132,6 +135,19 @@ class Viewport(View):
             return False
         selection.set(*(([place], []) if place < count else ([], [place - count])))
         self.reveal([place] if place < count else [network.targets[place - count]])
+        return True
+
+    def _select_next_stop(self, forward: bool, nodes_only: bool) -> bool:
+        network, selection = self.session.network, self.session.selection
+        stops = [stop for stop in tab_stops(self.scene.drawing) if stop[0] or not nodes_only]
+        present = selection.nodes.tolist(), selection.edges.tolist()
+        place = stops.index(present) + (1 if forward else -1) if present in stops else 0 if forward else -1
+        if not nodes_only and present in stops and not 0 <= place < len(stops):
+            selection.set()
+            return False
+        nodes, edges = stops[place % len(stops)]
+        selection.set(nodes, edges)
+        self.reveal(nodes or network.targets[edges])
         return True
 
     def spot(self, point: QPointF) -> tuple[float, float]:

@@ -7,12 +7,14 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ..document.changes import Change
+from ..document.part_edits import selected_use
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import column, holding, link, row, scrolling
 from ..widgets.fields import TextField
 from .page import Page
 from .pages import EdgePage, ManyPage, NeuronPage, ProjectPage, SourcePage
+from .part_page import PartPage, PortPage
 
 
 class Inspector(View):
@@ -56,6 +58,10 @@ class Inspector(View):
     def _build(self) -> Page:
         session = self.session
         nodes, edges = session.selection.nodes, session.selection.edges
+        if path := selected_use(session):
+            return PartPage(session, path)
+        if len(nodes) == 1 and not len(edges) and session.network.structure.is_passing[nodes[0]]:
+            return PortPage(session, int(nodes[0]), self._first, self._turn)
         if len(nodes) + len(edges) > 1:
             return ManyPage(session, nodes, edges)
         if len(nodes):
@@ -73,7 +79,7 @@ class Inspector(View):
         else:
             self._replace_page()
         self.setWindowTitle(self.page.title)
-        self._rename.setVisible(isinstance(self.page, NeuronPage | SourcePage))
+        self._rename.setVisible(isinstance(self.page, NeuronPage | SourcePage | PortPage))
 
     def _replace_page(self) -> None:
         old, focus, scrolled = self.page, QApplication.focusWidget(), self._scroll.verticalScrollBar().value()

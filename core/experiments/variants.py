@@ -58,10 +58,10 @@ def _varied_network(
     activation = activation if activation in table else activation.lower()
     if activation not in table:
         raise BadInput(unknown("activation", activation, table))
-    if hidden is None and not len(network.structure.hidden):
+    if hidden is None and not len(network.structure.hidden_neurons):
         raise BadInput("There is no hidden neuron whose activation could vary. Add a hidden layer first.")
     return edits.change_nodes(
-        network, without_pooling(network, network.structure.hidden), activation=activation
+        network, without_pooling(network, network.structure.hidden_neurons), activation=activation
     )
 
 
@@ -83,12 +83,13 @@ def with_hidden_layers(network: Network, hidden: Sequence[LayerSpec]) -> Network
     """Put these layers in place of all hidden neurons and edges. All get biases, except for a pooling."""
     check_sizes(layer_sizes(network, hidden))
     activation, structure = layer_activation(network), network.structure
-    neurons = without_pooling(network, structure.hidden).tolist()
+    neurons = without_pooling(network, structure.hidden_neurons).tolist()
     alike = (network.nodes[n] for n in neurons if structure.activations[n] == activation)
     like = next(alike, Node("", "hidden", activation)).but(bias=0.0)
     given = np.sort(structure.input_layer)
     outputs = [
-        n.but(bias=0.0, bias_locked=False, bias_shared=None) for n in network.nodes_at(network.outputs)
+        n.but(bias=0.0, bias_locked=False, bias_shared=None, member=None)
+        for n in network.nodes_at(network.outputs)
     ]
     stack = Stack(Network.of(network.nodes_at(given), own_activations=network.own_activations), outputs)
     layer = np.searchsorted(given, _first_layer(network, hidden))

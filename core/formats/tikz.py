@@ -8,11 +8,14 @@ from .. import latex
 from ..arrays import Floats
 from ..errors import BadInput
 from ..geometry.folding import can_fold, fold_layers, opens_folded
-from ..network import Network
+from ..geometry.part_boxes import draw_parts
+from ..network import Network, edits
 from ..network.layout import tidy
+from ..network.parts.uses import wires
 from ..project import Project
 from .equations import definitions, equations, function, symbols
 from .folded_tikz import folded_picture, layer_equations
+from .part_tikz import part_boxes, part_wires
 
 _MAX_NODES, _MAX_EDGES = 150, 2_000
 """Beyond these the page outgrows TeX's largest length, or its memory."""
@@ -23,6 +26,7 @@ _RIGHT = np.array([1.0, 0.0])
 _POINTS = 61
 _BENDS = (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2.2, -2.2, 3, -3)
 _CM_PER_PIXEL = 0.0095
+_PART_STRETCH = _CM_PER_PIXEL * np.array([1.0, -1.0])
 _LARGEST_CM = 240
 _PREAMBLE = r"""\documentclass[border=6pt]{standalone}
 %s
@@ -77,12 +81,18 @@ def _unfolded(network: Network) -> bytes:
     names, renamed = symbols(network)
     letters = [2 if index in renamed else len(node.name) for index, node in enumerate(network.nodes)]
     halves = np.maximum(0.4, 0.15 + 0.1 * np.array(letters))
-    places = _places(network, halves)
-    lines = []
-    for index, (node, (x, y)) in enumerate(zip(network.nodes, places.tolist(), strict=True)):
+    drawing, is_wire = draw_parts(network), wires(network)
+    halves[~drawing.is_loose] = 0.05
+    places = drawing.positions * _PART_STRETCH if drawing.boxes else _places(network, halves)
+    lines, shown = part_boxes(network, drawing, _PART_STRETCH), drawing.lines[0]
+    loose = [(index, network.nodes[index]) for index in np.flatnonzero(drawing.is_loose).tolist()]
+    for index, node in loose:
+        x, y = places[index].tolist()
         lines.append(rf"\node[{node.kind}] (n{index}) at ({x:.2f}, {y:.2f}) {{${names[index]}$}};")
-    lines += _edges(network, places, halves)
-    for index, node in enumerate(network.nodes):
+    lines += part_wires(network, shown[is_wire[shown]])
+    unweighted = np.delete(np.arange(len(is_wire)), shown[~is_wire[shown]])
+    lines += _edges(edits.remove(network, edges=unweighted), places, halves)
+    for index, node in loose:
         if note := {"product": r"\Pi\;", "max": r"\max\;"}.get(node.combine, "") + function(network, index):
             lines.append(rf"\node[note, fill=white, below=1pt] at (n{index}.south) {{${note}$}};")
 

@@ -17,7 +17,7 @@ from .plane import Box, Plane
 def first_layer(network: Network) -> Ints:
     """Find the summing neurons that read only inputs and bias nodes."""
     structure = network.structure
-    found = (structure.depths == 1) & structure.is_sum
+    found = (structure.depths == 1) & structure.is_sum & ~structure.is_passing
     found[structure.softmax] = False  # their boundaries lie where sums are equal, not where one is zero
     found[network.targets[np.isin(network.sources, structure.features)]] = False  # theirs are curves
     return np.flatnonzero(found)

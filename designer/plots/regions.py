@@ -285,7 +285,7 @@ class Regions(PlotView):
                 offer(menu, f"Winner: the {winner}", partial(self._show_winner, winner), checked)
         elif self.session.live.reading.groups:
             offer(menu, "The winning class", partial(self.show_neuron, None), len(shown) > 1)
-        listed = [*network.outputs[:MAX_IN_MENU], *network.structure.hidden[:MAX_IN_MENU]]
+        listed = [*network.outputs[:MAX_IN_MENU], *network.structure.hidden_neurons[:MAX_IN_MENU]]
         for index in dict.fromkeys([*listed, *self.session.selection.neurons[:5]]):
             node = network.nodes[index]
             offer(menu, node.name, partial(self.show_neuron, node.id), shown == [index])

@@ -63,7 +63,9 @@ class TrainingProgram(ForwardProgram):
         self._soft = np.isin(network.outputs, structure.softmax)
         self._deltas = self._rows(structure.size)
         self._masks, self._whole_values = (self._rows(structure.size * method.dropout) for _ in range(2))
-        self._droppable = self._plan.slots[structure.hidden if method.dropout else structure.hidden[:0]]
+        self._droppable = self._plan.slots[
+            structure.hidden_neurons if method.dropout else structure.hidden[:0]
+        ]
         self._lanes, self._shares, self._rivals = self._rows(3).tolist()
         self._transposed = [self._rows(structure.size + compiler.lanes)[0] for _ in range(2)]
 

@@ -10,7 +10,9 @@ from ..model import Network
 from .geometry import NODE_ROOM, middle, outline
 from .uses import children, nodes_in, passes_on, port_of, use_at
 
-_COLUMN_GAP, _ROW_GAP = 140.0, 20.0
+_COLUMN_GAP, _ROW_GAP = 150.0, 20.0
+_BOX_ROOM = np.array([0.0, 100.0])
+"""For the name under a box, and the name of a node below that."""
 _NODE_SIZE = np.array([NODE_ROOM, 2 * NODE_ROOM - _ROW_GAP])
 
 
@@ -30,7 +32,11 @@ def tidy_parts(network: Network, path: UsePath = ()) -> Network:
     centres, sizes = network.positions.copy(), np.tile(_NODE_SIZE, (len(item), 1))
     for box in boxes:
         nodes, corners = nodes_in(network, box), outline(network, box)
-        item[nodes], centres[nodes], sizes[nodes] = nodes[0], middle(corners), corners[1] - corners[0]
+        item[nodes], centres[nodes], sizes[nodes] = (
+            nodes[0],
+            middle(corners),
+            corners[1] - corners[0] + _BOX_ROOM,
+        )
     items, is_box = np.unique(item[item >= 0]), np.bincount(item[item >= 0], minlength=len(item)) > 1
     sources, targets = item[network.sources], item[network.targets]
     between = (sources >= 0) & (targets >= 0) & (sources != targets)
@@ -62,7 +68,9 @@ def _columns_and_bands(
         columns[item] = max((columns[source] + 1 for source in reads[item]), default=first)
     for item in items[~is_box[items]].tolist():
         node, fed = network.nodes[item], targets[sources == item]
-        if not node.is_neuron or port_of(node) == "in":
+        if port_of(node) == "in":
+            bands[item] = -1  # all in the first column, so that they keep their order
+        elif not node.is_neuron:
             bands[item] = 1 if node.kind == "bias" else -1
             columns[item] = max(columns[fed].min() - 1, 0) if len(fed) else 0
         elif not len(fed) and (node.kind == "output" or passes_on(node)):

@@ -39,12 +39,17 @@ class PortMaker:
             if fed[target] == 1 and edge.weight == 1 and passes_on(port := draft.nodes[target])
         }
         self._new: dict[tuple[tuple[Use, ...], Side], list[int]] = defaultdict(list)
+        self._ranks: dict[int, tuple[int, float]] = {}
 
     def add(self, uses: tuple[Use, ...], side: Side, like: Node) -> int:
         """Add a port that is not wired yet, and name it after `like`."""
         name = self._draft.names_in(tuple(use.name for use in uses)).like(short_name(like))
         port = self._draft.add(Node(name, "hidden", member=Member(uses, name, side), position=like.position))
         self._new[uses, side].append(port)
+        # Ports for inputs follow the order of the columns, and the others stand as their nodes do.
+        self._ranks[port] = (
+            (0, list(self._draft.nodes).index(like.id)) if like.kind == "input" else (1, like.position[1])
+        )
         return port
 
     def _fed_by(self, source: int, uses: tuple[Use, ...], side: Side) -> int:
@@ -98,7 +103,7 @@ class PortMaker:
             y = middle(points)[1] - (len(new) - 1) / 2 * ROW * scale
             if old:
                 x, y = np.add(max(old, key=lambda spot: spot[1]), (0, ROW * scale))
-            for row, port in enumerate(sorted(new, key=lambda port: draft.nodes[port].position[1])):
+            for row, port in enumerate(sorted(new, key=self._ranks.__getitem__)):
                 draft.change(port, position=(float(x), float(y + row * ROW * scale)))
             waiting -= set(new)
 

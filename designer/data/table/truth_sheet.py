@@ -34,7 +34,8 @@ class TruthSheet(Sheet):
         self._network, self._reading = network, session.live.reading
         self.inputs = truth_rows(len(network.inputs), session.project.signed)
         self.targets = truth_targets(network, session.project.data)
-        shown = np.concatenate(network.structure.layers).tolist()
+        shown = np.concatenate(network.structure.layers)
+        shown = shown[~network.structure.is_passing[shown]].tolist()
         headings = [Heading(network.nodes[at].name, network.nodes[at].kind, at) for at in shown]
         names = network.names(network.outputs)
         headings += [

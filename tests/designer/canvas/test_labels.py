@@ -19,8 +19,8 @@ def test_every_weight_of_an_example_is_printed_clear_of_all_else(ui, title, tidi
         ui.command("every_number")
     if tidied:
         ui.press("Ctrl+T")
-    scene, nodes = ui.canvas.scene, range(len(ui.network.nodes))
-    assert len(scene.weight_labels) == len(ui.network.weights)
+    scene, nodes = ui.canvas.scene, ui.canvas.scene.visible_nodes.tolist()
+    assert len(scene.weight_labels) == len(scene.weighted_lines)
     rects = [rect for _, rect in scene.weight_labels.values()] + [scene.caption(node)[1] for node in nodes]
     assert not any(a.intersects(b) for a, b in itertools.combinations(rects, 2))
 

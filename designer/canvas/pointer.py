@@ -9,8 +9,8 @@ from PySide6.QtGui import QMouseEvent
 
 from ...core.arrays import indices
 from ...core.errors import quoted
-from ...core.network.sharing import label_of
 from ...core.network.parts.uses import port_of
+from ...core.network.sharing import label_of
 from ...core.text import short
 from ..document.part_edits import toggle_open
 from .gate_names import gate_text

@@ -70,14 +70,14 @@ def _attempted(run: Callable[[CommandContext], object]) -> Callable[[CommandCont
 
 def _open_title(context: CommandContext) -> str:
     path = selected_use(context.session)
-    return "&Close the part" if path and use_at(context.session.network, path).open else "&Open the part"
+    return "Cl&ose the part" if path and use_at(context.session.network, path).open else "&Open the part"
 
 
 _has_use = _on_use(lambda *_: True)
 MENU = Submenu(
-    "&Parts",
+    "Part&s",
     [
-        Command("make_part", "&Make a part…", _attempted(_make), ("G",), has_nodes, on_canvas=True),
+        Command("make_part", "Make a &part…", _attempted(_make), ("G",), has_nodes, on_canvas=True),
         Command("place_file", "Place a saved &network…", _attempted(_place_file)),
         None,
         Command(
@@ -95,7 +95,7 @@ MENU = Submenu(
         ),
         Command(
             "ungroup",
-            "&Ungroup",
+            "Un&group",
             _editing("Ungroup", editing.ungroup),
             ("Shift+G",),
             _has_use,

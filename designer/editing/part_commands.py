@@ -75,7 +75,7 @@ def _open_title(context: CommandContext) -> str:
 
 _has_use = _on_use(lambda *_: True)
 MENU = Submenu(
-    "Part&s",
+    "Parts (&grouped neurons)",
     [
         Command("make_part", "Make a &part…", _attempted(_make), ("G",), has_nodes, on_canvas=True),
         Command("place_file", "Place a saved &network…", _attempted(_place_file)),

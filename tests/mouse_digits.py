@@ -38,7 +38,7 @@ PATHS = [
     (9, "72,6 44,0 24,22 36,42 60,34 74,8 | 60,56 48,100"),
 ]
 _PLACINGS = [(0.25, 0.0), (0.85, 0.0), (0.6, 0.3), (0.42, 0.0), (0.6, -0.2)]
-"""The size and the slant of a small digit, a large one, one that leans on, one off centre, one leaning back."""
+"""Sizes and slants: small, large, leaning forwards, off centre, and leaning back."""
 
 
 def _curve(points):

@@ -152,6 +152,8 @@ class Page(QWidget):
         if bound.category is not None:
             categories = ", ".join([bound.category, *bound.rare[:100]])
             return [self.named("Column", ElidedLabel(f"{bound.column} = {categories}"))]
+        if bound.pixel and bound.column:
+            return [self.named("Column", ElidedLabel(bound.column))]
         names = [(column.name, column.name) for column in data.columns if column.labels is None]
         choice = Choice(
             "Column",

@@ -18,7 +18,8 @@ from ..widgets.pixel_images import draw_framed, fitted, picture_image, signed_im
 from ..widgets.theme import TEXT_SIZE, pen, theme
 
 _TITLES = "input", "weights", "products"
-_SIGN, _CAPTION, _FIGURES, _LARGEST = 22, 20, 140, 84
+_SIGN, _CAPTION, _FIGURES = 22, 20, 140
+_LARGEST, _SMALLER = 84, 68
 _COMBINE = {"sum": np.sum, "product": np.prod, "max": np.max}
 
 
@@ -28,7 +29,6 @@ class TermPictures(QWidget):
     def __init__(self, session: Session, picked: Callable[[int], object]) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Input times weights")
-        self.setFixedHeight(_LARGEST + _CAPTION + 4)
         self._session, self._picked = session, picked
         self.edges: Ints = np.full((1, 1), -1)
         """As `edge_picture` lays them out."""
@@ -40,6 +40,7 @@ class TermPictures(QWidget):
     def show_edges(self, edges: Ints, neuron: int | None) -> None:
         """Take the edges into `neuron`, or those out of one node, and pick the largest product."""
         self.edges, self._neuron = edges, neuron
+        self.setFixedHeight((_SMALLER if neuron is None else _LARGEST) + _CAPTION + 4)
         inputs, weights = self._factors()
         sizes = np.where(edges < 0, -1, np.nan_to_num(abs(inputs * weights)))
         self._pick(*divmod(int(sizes.argmax()), edges.shape[1]))
@@ -75,7 +76,7 @@ class TermPictures(QWidget):
         return figures + [("unscaled", short(float(live.values[neuron])))] * bool(node.scaling)
 
     def picture_rect(self, place: int) -> QRectF:
-        side = max(min((self.width() - _FIGURES - 2 * _SIGN) // 3, _LARGEST), 30)
+        side = max(min((self.width() - _FIGURES - 2 * _SIGN) // 3, self.height() - _CAPTION - 4), 30)
         return QRectF(
             fitted(QRectF(2 + place * (side + _SIGN), 2, side, side), *self.edges.shape[::-1]).toRect()
         )
@@ -129,7 +130,16 @@ class TermPictures(QWidget):
         with QPainter(self) as painter:
             for place, (title, image) in enumerate(zip(_TITLES, self._images, strict=False)):
                 rect = self.picture_rect(place)
-                draw_framed(painter, rect, image)
+                if place or self._neuron is not None:
+                    draw_framed(painter, rect, image)
+                else:  # all the edges carry this one value
+                    draw_text(
+                        painter,
+                        rect,
+                        short(float(self._factors()[0][self.edges >= 0][0])),
+                        TEXT_SIZE,
+                        colors.ink,
+                    )
                 write(painter, rect.center().x(), rect.bottom() + _CAPTION / 2 + 1, title, 12, colors.muted)
                 if place:
                     between = (self.picture_rect(place - 1).right() + rect.left()) / 2
@@ -137,7 +147,8 @@ class TermPictures(QWidget):
                 side = rect.width() / width
                 set_style(painter, pen(colors.accent, 2 if self.hasFocus() else 1))
                 x, y = rect.left() + (column + 0.5) * side, rect.top() + (row + 0.5) * rect.height() / height
-                painter.drawRect(around(x, y, side + 2, side + 2))
+                if place or self._neuron is not None:
+                    painter.drawRect(around(x, y, side + 2, side + 2))
             self._paint_figures(painter)
 
     def _paint_figures(self, painter: QPainter) -> None:

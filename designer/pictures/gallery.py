@@ -4,14 +4,15 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from ...core.analysis.pictures.reader import PictureReader
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Ints
 from ...core.data.samples import Samples
 from ...core.engine.evaluation import evaluate
 from ...core.training.row_choice import RowResults
+from ..document.live import Memo
 from ..document.session import Session
 from ..widgets.fields import ARROW_STEPS, ENTER_KEYS
 from ..widgets.painting import around, draw_text, elided, text_width
@@ -31,7 +32,7 @@ class Gallery(QAbstractScrollArea):
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(40)
-        self._session = session
+        self._session, self._memo = session, Memo()
         self.places: Ints = np.arange(0)
         """The rows on show in their order, by their places in the samples."""
         self.probed: int | None = None
@@ -118,20 +119,19 @@ class Gallery(QAbstractScrollArea):
         )
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
-        if not self._shown:
+        if not self._shown or self._shown[0] is not self._session.live.picture_reader:
             return
         (reader, samples, _), colors = self._shown, theme.colors
         first = self.verticalScrollBar().value() // self._height * self._across
         places = self.places[first : first + (self.viewport().height() // self._height + 2) * self._across]
-        rows = samples.inputs[places]
         with QPainter(self.viewport()) as painter:
-            for at, pictures in enumerate(self._pictures(reader, rows)):
+            for at, pictures in enumerate(self._images(reader, samples, places.tolist())):
                 place, rect = int(places[at]), self.tile_rect(first + at)
                 (caption, wrong), x, y = self.caption(place), rect.center().x(), rect.top() + _SIDE / 2
                 frame = (colors.accent, 2) if place == self.probed else (colors.negative * wrong, 1)
                 for side, picture in enumerate(pictures):
                     room = around(x + (side - (len(pictures) - 1) / 2) * (_SIDE + 2), y, _SIDE, _SIDE)
-                    draw_framed(painter, room, picture_image(reader.levels(picture)), *frame)
+                    draw_framed(painter, room, picture, *frame)
                 y += _SIDE / 2 + _LINE / 2 + 2
                 if caption:
                     text = elided(caption, _SIZE, int(rect.width()) - 2, wrong)
@@ -140,9 +140,15 @@ class Gallery(QAbstractScrollArea):
                     under = around(x, y + (_LINE - 1) * bool(caption), 0, 0)
                     draw_text(painter, under, samples.part_of(place), _SIZE, colors.muted)
 
-    def _pictures(self, reader: PictureReader, rows: Floats) -> list[tuple[Floats, ...]]:
-        """Give each row's picture, and for an encoder its copy too."""
-        sides = [rows[:, reader.places]]
-        if reader.copy_places is not None:
-            sides.append(evaluate(self._session.network, rows)[:, reader.copy_places])
-        return list(zip(*sides, strict=True))
+    def _images(self, reader: PictureReader, samples: Samples, places: list[int]) -> list[list[QImage]]:
+        """Draw each row's picture, and for an encoder its copy too. Those in view are kept."""
+        network, copy = self._session.network, reader.copy_places
+        kept = self._memo("images", (reader, theme.colors, None if copy is None else network), dict)
+        if new := [place for place in places if place not in kept]:
+            rows = samples.inputs[new]
+            sides = [rows[:, reader.places], *([] if copy is None else [evaluate(network, rows)[:, copy]])]
+            for place, *pictures in zip(new, *sides, strict=True):
+                kept[place] = [picture_image(reader.levels(picture)) for picture in pictures]
+        for place in kept.keys() - places:
+            del kept[place]
+        return [kept[place] for place in places]

@@ -54,6 +54,8 @@ class PicturesPanel(View):
         self.reader: PictureReader | None = None
         self._drawn: Floats | None = None
         """The pixels that the pad last gave the probe."""
+        self._listed: tuple[object, object, object] = None, None, None
+        """What the gallery's rows were chosen from."""
         self._saliency = Background(session.jobs, self._show_saliency)
         self.pad, self.pictures, self.gallery = DrawingPad(session), AnswerPictures(), Gallery(session)
         self.answer = ElidedLabel(role="strong")
@@ -97,7 +99,8 @@ class PicturesPanel(View):
         self.gallery.follow_probe()
         if change & ~Change.PROBE:
             self.add_button.setVisible(live.has_data_set and self.session.project.exercise is None)
-            self._measures.update()
+            if not self.session.document.moving:  # in a run, the verdict asks for them at its own pace
+                self._measures.update()
             self._show_rows()
 
     def _probe_drawing(self) -> None:
@@ -145,6 +148,9 @@ class PicturesPanel(View):
         part = next(iter(self._measures.parts.values()), None)
         if reader and samples and part and sum(p.rows for p in self._measures.parts.values()) == len(samples):
             results = part.results
+            if self._listed[0] is reader and self._listed[1] is results and self._listed[2] is choice:
+                return
+            self._listed = reader, results, choice
             places = choice.worst_first(samples, results, by_size=reader.copy_places is not None)
             self.gallery.show_rows(reader, samples, results, places)
             counts = f"{len(places):,}"
@@ -156,6 +162,7 @@ class PicturesPanel(View):
             note = "" if len(places) else "There are no such rows now."
         else:
             self.gallery.show_nothing()
+            self._listed = None, None, None
             note = "Open a table or a folder of pictures, and its rows will show here."
             if live.has_data_set:
                 note = live.data_problem or (

@@ -37,8 +37,14 @@ def rows():
         idle(1)
         yield row("Drawing on the pad, 784-64-10, with the canvas, inspector and table", drawing(ui))
         hidden = ui.network.structure.hidden
-        yield row("Inspecting the next neuron of 784-64-10", frames(lambda n: ui.session.selection.set([hidden[n]]), 60))
-        yield row("Inspecting the next pixel of 784-64-10", frames(lambda n: ui.session.selection.set([400 + n]), 30))
+        yield row(
+            "Inspecting the next neuron of 784-64-10",
+            frames(lambda n: ui.session.selection.set([hidden[n]]), 60),
+        )
+        yield row(
+            "Inspecting the next pixel of 784-64-10",
+            frames(lambda n: ui.session.selection.set([400 + n]), 30),
+        )
         ui.session.selection.set()
         grid = ui.page("Weights").grid
         zooming = frames(lambda n: grid.zoom_by(1.2 if n % 60 < 30 else 1 / 1.2, QPointF(200, 100)))

@@ -18,6 +18,7 @@ NAMES += [
     "live",
     "huge",
     "folded",
+    "drawing",
     "panels",
     "many_inputs",
     "memory",

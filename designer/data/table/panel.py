@@ -81,8 +81,15 @@ class TablePanel(View):
             self.grid.sheet.forget_values()
             if self.order.follows_weights:
                 self.order.request(self.grid.sheet, let_finish=self.session.document.moving)
+        probed = self.grid.probed
         if change & (Change.STRUCTURE | Change.DATA | Change.PROBE):
             self.grid.show_probe()
+        if (
+            change & self.watches == Change.PROBE
+            and self.session.live.has_data_set
+            and probed == self.grid.probed
+        ):
+            return  # such as at each movement on the drawing pad
         self.grid.redraw(values_only=not change & (self.watches & ~Change.WEIGHTS))
 
     def _make_sheet(self, rows: Ints | None) -> Sheet | None:

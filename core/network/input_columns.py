@@ -29,13 +29,14 @@ class InputColumn:
 
     def text_in(self, row: Floats) -> str:
         """Write this column's value in a row of all the inputs. A filled gap is a mix of categories."""
-        value = self.value_in(row)
         if not self.labels:
-            return short(value)
-        pure = np.isin(row[self.places], (0, 1)).all() and (
-            len(self.places) == 1 or row[self.places].sum() == 1
-        )
-        return self.labels[int(value)] if pure else "(mixed)"
+            return short(self.value_in(row))
+        return "(mixed)" if self.is_mixed_in(row) else self.labels[int(self.value_in(row))]
+
+    def is_mixed_in(self, row: Floats) -> bool:
+        """Say whether a row of all the inputs has no single one of this column's categories."""
+        own = self.inputs_for(np.array([self.value_in(row)]).round())[0]
+        return bool(self.labels) and bool((row[self.places] != own.clip(0, 1)).any())
 
 
 def input_columns(network: Network) -> list[InputColumn]:

@@ -31,6 +31,10 @@ class Axis(pg.AxisItem):
         self.setLabel(html.escape(text), color=theme.colors.ink)
         self.resizeEvent()  # only this centres a title again
 
+    def show_as_switch(self, switch: bool) -> None:
+        """Mark only off and on, for the 0/1 input of a category, or go back to numbers."""
+        self.setTicks([[(0, "no"), (1, "yes")]] if switch else None)
+
     def setRange(self, mn: float, mx: float) -> None:
         super().setRange(mn, mx)
         if (offset := tick_offset(min(mn, mx), max(mn, mx))) != self.offset:

@@ -46,10 +46,10 @@ class ProfileCard:
         value, steps = self.frame.rounded(point)[0], self.profile.steps
         return float(np.clip(round(value) if self.profile.column.labels else value, steps[0], steps[-1]))
 
-    def paint_head(self, painter: QPainter, importance: str, share: float) -> None:
+    def paint_head(self, painter: QPainter, name: str, importance: str, share: float) -> None:
         """Draw the name, and a bar that fills `share` of the width with the `importance` at its end."""
-        colors, rect, text = theme.colors, self.rect, self.profile.column.name
-        name = elided(text, SIZE, round(rect.width()), bold=True)
+        colors, rect = theme.colors, self.rect
+        name = elided(name, SIZE, round(rect.width()), bold=True)
         left = rect.left() + text_width(name, SIZE, True) / 2
         draw_text(painter, around(left, rect.top() + 7, 0, 0), name, SIZE, colors.ink, bold=True)
         width = rect.width() - text_width("100%", SMALL) - 4
@@ -64,12 +64,15 @@ class ProfileCard:
         colors, frame, (column, steps, heights) = theme.colors, self.frame, self.profile
         set_style(painter, pen(colors.accent if focused else colors.border), colors.chrome)
         painter.drawRect(frame.rect)
-        at = column.value_in(probe)
+        at, mixed = column.value_in(probe), column.is_mixed_in(probe)
         spots = frame.to_pixels(np.column_stack([np.full(len(outputs), at), values[outputs]]))
         painter.save()
         painter.setClipRect(frame.rect.adjusted(0, -4, 0, 4))
-        painter.setPen(pen(colors.muted))
-        painter.drawLine(QPointF(spots[0, 0], frame.rect.top()), QPointF(spots[0, 0], frame.rect.bottom()))
+        if not mixed:
+            painter.setPen(pen(colors.muted))
+            painter.drawLine(
+                QPointF(spots[0, 0], frame.rect.top()), QPointF(spots[0, 0], frame.rect.bottom())
+            )
         for number, place in enumerate(outputs.tolist()):
             shape, color = curve_style(outputs, number)
             points = frame.to_pixels(np.column_stack([steps, heights[:, place]]))
@@ -80,10 +83,12 @@ class ProfileCard:
             painter.drawPolyline(polygon(points))
             if 0 < len(column.labels) <= _MAX_MARKED:
                 draw_markers(painter, points, shape, 7, color, hollow=True)
-            if np.isfinite(spots[number]).all():
+            if np.isfinite(spots[number]).all() and not mixed:
                 draw_markers(painter, spots[[number]], shape, 10, color)
         painter.restore()
-        self._paint_foot(painter, column.text_in(probe), float(spots[0, 0]))
+        self._paint_foot(
+            painter, column.text_in(probe), frame.rect.center().x() if mixed else float(spots[0, 0])
+        )
 
     def _paint_foot(self, painter: QPainter, value: str, x: float) -> None:
         """Write the probe's value under its line, and the ends of the range where they have room."""

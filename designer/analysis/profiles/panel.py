@@ -97,9 +97,9 @@ class ProfilesPanel(View):
     def _request_profiles(self) -> None:
         network, live, strip = self.session.network, self.session.live, self.strip
         if self._pending & (Change.STRUCTURE | Change.DATA) or self._empty.text():
-            strip.show_count(0)
+            strip.show_columns([])
             return
-        strip.show_count(len(self.columns))
+        strip.show_columns(self.columns)
         samples, columns = live.samples if live.has_data_set else None, self.columns[strip.in_view]
         probe, values = live.probe, live.values[network.outputs]
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 from ....core.analysis.inputs.profiles import InputProfile
 from ....core.arrays import indices
 from ....core.network.input_columns import InputColumn
+from ....core.network.short_names import short_names
 from ....core.text import short
 from ...document.gesture import Gesture
 from ...document.session import Session
@@ -19,6 +20,7 @@ from .card import FOOT, HEAD, SIZE, SMALL, ProfileCard, curve_style
 
 _LEFT, _TOP, _GAP = 46, 22, 10
 _NARROWEST, _WIDEST = 86, 220
+_MAX_LETTERS = 16
 _Key = Qt.Key
 
 
@@ -64,13 +66,21 @@ class ProfileStrip(QWidget):
         self.meaning = ""
         self.current = 0
         """Which of the columns the arrow keys move."""
-        self._count = 0
+        self._columns: list[InputColumn] = []
+        self._titles: dict[str, str] = {}
         self._drag: _ProbeDrag | None = None
 
-    def show_count(self, count: int) -> None:
-        """Fit as many of `count` cards as there is room for, and let the bar reach the others."""
-        self._count = count
-        fitting = max(int((self.width() / theme.scale - _LEFT) // _NARROWEST), 1)
+    def show_columns(self, columns: list[InputColumn]) -> None:
+        """Fit as many cards as there is room for, and let the bar reach the others."""
+        if columns is not self._columns:
+            names = [column.name for column in columns]
+            self._columns, self._titles = (
+                columns,
+                dict(zip(names, short_names(names, _MAX_LETTERS), strict=True)),
+            )
+        count, longest = len(columns), max(self._titles.values(), key=len, default="")
+        narrowest = max(text_width(longest, SIZE, True) + _GAP + 1, _NARROWEST)
+        fitting = max(int((self.width() / theme.scale - _LEFT) // narrowest), 1)
         self.bar.setPageStep(fitting)
         self.bar.setMaximum(max(count - fitting, 0))
         self.bar.setVisible(count > fitting)
@@ -100,7 +110,8 @@ class ProfileStrip(QWidget):
             for height, y in zip(self.heights, (rect.bottom() - 5, rect.top() + 5), strict=True):
                 write(painter, _LEFT - 5, y, short(height, 2), SMALL, theme.colors.muted, align=-1)
             for place, card in enumerate(cards, self.bar.value()):
-                card.paint_head(painter, *self.importances.get(card.profile.column.name, ("", 0.0)))
+                name = card.profile.column.name
+                card.paint_head(painter, self._titles.get(name, name), *self.importances.get(name, ("", 0.0)))
                 focused = self.hasFocus() and place == self.current
                 card.paint_curves(painter, self.outputs, self.probe, self.values, focused)
 
@@ -156,7 +167,9 @@ class ProfileStrip(QWidget):
         shown = dict(enumerate(self.profiles, view.start))
         self.current = min(max(self.current, view.start), view.start + len(shown) - 1)
         if shown and key in (_Key.Key_Up, _Key.Key_Down):
-            self.current = min(max(self.current + (1 if key == _Key.Key_Down else -1), 0), self._count - 1)
+            self.current = min(
+                max(self.current + (1 if key == _Key.Key_Down else -1), 0), len(self._columns) - 1
+            )
             self.bar.setValue(min(max(view.start, self.current - self.bar.pageStep() + 1), self.current))
             self.update()
         elif shown and key in (_Key.Key_Left, _Key.Key_Right):

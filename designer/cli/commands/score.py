@@ -3,11 +3,8 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from ....core.data.learnt import RowMatcher
-from ....core.engine.undefined import check_defined
-from ....core.training.defaults import resolve
-from ....core.training.measures import as_table, measure
-from ....core.training.obstacles import require_targets
+from ....core.training.evaluating import measure_all
+from ....core.training.measures import as_table
 from ..data_options import add_data_options
 from ..options import add_network, add_winner, read_network
 from ..progress import print_notes, progress_bar
@@ -25,14 +22,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     project = with_data(read_network(args), args)
     samples = project.samples()
-    require_targets(project, samples)
-    check_defined(project.network, samples.inputs, samples.rows)
-    note_gaps(project, samples, split=False)
-    if project.data and (
-        learnt := RowMatcher(project.network, project.data).find(project.learnt)[samples.rows].sum()
-    ):
-        note = f"The network has learnt {learnt:,} of these {len(samples):,} rows. Expect less on new rows."
-        print_notes(note)
     with progress_bar("Scoring") as progress:
-        measures = measure(project.network, samples, resolve(project, samples).loss, progress)
+        measures, warning = measure_all(project, samples, progress)
+    note_gaps(project, samples, split=False)
+    print_notes(warning)
     print(json.dumps(measures.as_json()) if args.json else as_table({"all": measures}))

@@ -37,6 +37,10 @@ class Plane:
     def axes(self) -> list[int]:
         return [self.x] if self.y is None else [self.x, self.y]
 
+    def is_switch(self, place: int) -> bool:
+        """Say whether an axis, by its place among the inputs, is the 0/1 input of a category."""
+        return any(place in places for places in self.tied)
+
     def row(self, x: float, y: float) -> Floats:
         """Give the inputs at a point of the plane."""
         return self.rows(np.array([[x, y]], float)[:, : len(self.axes)])[0]

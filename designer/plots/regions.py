@@ -19,7 +19,7 @@ from ..widgets.basics import ElidedLabel, column, holding, menu_text, offer, sho
 from .brush import BrushLayer
 from .caption import Caption
 from .curve import CurveLayer, curve_heights
-from .plot import PlotLayer
+from .plot import Frame, PlotLayer
 from .plot_view import MAX_IN_MENU, NEW_POINTS, PlotView
 from .plotted_output import PlottedOutput, choose_output
 from .points import PointsLayer, points_for
@@ -37,7 +37,7 @@ class Regions(PlotView):
         self.points, self.true_curve = PointsLayer(), TrueCurveLayer()
         self.brush = BrushLayer(session, self.plot, self.points)
         self.proof = ProofLayer(self.plot)
-        self.caption = Caption(self.lines.remark, self.proof.remark, lambda _: self.region_map.remark)
+        self.caption = Caption(self.lines.remark, self.proof.remark, self._sampling_remark)
         self.plot.layers = [
             self.region_map,
             self.true_curve,
@@ -51,7 +51,7 @@ class Regions(PlotView):
         self.lines.point_at = self.points.nearest
         self.plotted: PlottedOutput | None = None
         self.plane: Plane | None = None
-        self._first_layer = indices([])
+        self._first_layer, self._is_table = indices([]), False
         self._node_id: int | None = None
         self._as_classes: bool | None = None
         self._pointed_id: int | None = None
@@ -131,6 +131,10 @@ class Regions(PlotView):
         self._pending |= Change.WEIGHTS
         super().hideEvent(event)
 
+    def _sampling_remark(self, _frame: Frame) -> str:
+        """Leave it to the status bar for a slice, where a large network always has too many regions."""
+        return self.region_map.remark if len(self.session.network.inputs) <= 2 else ""
+
     def _summarise(self) -> None:
         if not self.plot.figure and self.parentWidget():
             self.session.summarised.emit(self.region_map.summary if self.isVisible() else "")
@@ -198,9 +202,13 @@ class Regions(PlotView):
                 choice.show_value(axis)
         else:
             self.note.hide()
+        for side, axis in zip(("bottom", "left"), (plane.x, plane.y) if plane else (None, None), strict=True):
+            self.plot.axes[side].show_as_switch(bool(plane and axis is not None and plane.is_switch(axis)))
         # A table's columns have different units, so a square would only waste the width.
         table = len(names) > 2 and not self.session.live.uses_truth_table
         self.plot.keep_square(bool(plane and plane.y is not None) and not table)
+        if table != self._is_table:  # on a slice of a table, the first layer's lines only hide the regions
+            self._is_table, self.lines.visible = table, not table
 
     def _place_shades(self) -> None:
         """Offer the tick for generated classes, whose short names leave the corner under the axes free."""
@@ -259,13 +267,9 @@ class Regions(PlotView):
         if self.points.points and near is not None:
             self.session.live.set_probe(self.points.points.inputs[near])
         elif self.plane:
-            spot, tied = (
-                self.plot.frame.rounded(point),
-                {place for each in self.plane.tied for place in each.tolist()},
-            )
+            spot = self.plot.frame.rounded(point)
             for axis, place in enumerate(self.plane.axes):
-                if place in tied:  # a category is either on or off
-                    spot[axis] = float(spot[axis] >= 0.5)
+                spot[axis] = float(spot[axis] >= 0.5) if self.plane.is_switch(place) else spot[axis]
             self.session.live.set_probe(self.plane.row(*spot))
 
     def _pick_axis(self, axis: int, place: int) -> None:

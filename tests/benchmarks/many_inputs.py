@@ -15,10 +15,10 @@ from neurodraft.designer.document.large_edits import read_ahead
 
 def ranking(inputs):
     """The peer shuffles the same 4,000 test rows once for each column, through a network of the same size."""
-    project = project_for_data(table(20_000, inputs, 3), [16], "tanh")
+    project = project_for_data(table(20_000, inputs, 3), [16], "tanh", test_share=0.2)
     samples = project.samples()
     x, y = samples.inputs[samples.test], samples.targets[samples.test].argmax(axis=1)
-    peer = MLPClassifier([16], "tanh").partial_fit(x, y, np.arange(3))
+    peer = MLPClassifier([16], "tanh").partial_fit(x, y, classes=np.arange(3))
     ours, theirs = medians(
         lambda: rank_inputs(project.network, samples),
         lambda: permutation_importance(peer, x, y, n_repeats=1),

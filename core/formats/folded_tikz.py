@@ -5,7 +5,10 @@ import numpy as np
 from .. import latex
 from ..arrays import Floats, Ints
 from ..geometry.drawing import Drawing, EdgeBand, NodeBox, centres
+from ..geometry.layer_boxes import pixel_cells
 from ..network import Network
+from ..network.layer_specs import Pooling
+from ..network.map_layers import MapLayer, map_layers
 from .equations import function
 
 _CM = 0.021
@@ -13,6 +16,7 @@ _CM = 0.021
 _MAX_CELLS = 300
 """More cells than this are drawn as a plain grid, which keeps the file small."""
 _FINEST_CM = 0.03
+_SMALLEST_FONT = 3.5
 _MAX_LETTERS = 22
 
 
@@ -39,7 +43,7 @@ def folded_picture(network: Network, drawing: Drawing) -> list[str]:
     floor = float(drawing.extent[1] + drawing.extent[3]) * scale
     lines = [line for band in drawing.bands for line in _band(band, scale, floor)]
     for layer, box in enumerate(box.placed(0, 0, scale) for box in drawing.boxes):
-        lines += _box(box)
+        lines += _box(box) + _kernels(network, box)
         x, top = centres(box.cells[0] if box.kind == "bars" else box.rect)[0], drawing.extent[1] * scale
         title = rf"${_symbol(network, layer)}$\\" + r"\\".join(map(latex.escape, box.title.split(" · ")))
         lines.append(rf"\node[above, align=center, font=\scriptsize] at {_point(x, top)} {{{title}}};")
@@ -93,6 +97,21 @@ def _box(box: NodeBox) -> list[str]:
     return lines + ([_grid(box.cells[-rest] * (1, 1, rest, 1), 1, rest)] if rest else [])
 
 
+def _kernels(network: Network, box: NodeBox) -> list[str]:
+    """Draw each kernel of a convolution as a grid, with its weights if they can be read."""
+    lines = []
+    for rect, edges in zip(box.kernels, box.kernel_edges, strict=True):
+        lines.append(_grid(rect, *edges.shape))
+        cells = pixel_cells(rect, *edges.shape)[edges.ravel() >= 0]
+        if (size := min(cells[0, 2] * 13, 8)) >= _SMALLEST_FONT:
+            for centre, weight in zip(
+                centres(cells), network.weights[edges[edges >= 0]].tolist(), strict=True
+            ):
+                number = latex.number(round(weight, 1), 2)
+                lines.append(rf"\node[scale={size / 10:.2f}] at {_point(*centre)} {{${number}$}};")
+    return lines
+
+
 def _circles(cells: Floats, style: str) -> list[str]:
     radius = cells[0, 2:].min() * 0.38
     return [
@@ -110,6 +129,16 @@ def layer_equations(network: Network) -> list[str]:
     return [_equation(network, n, np.flatnonzero(reads[n])) for n in range(1, len(layers))]
 
 
+def _map_terms(found: MapLayer, layer: int, source: str) -> tuple[str, list[str]]:
+    """Write what a convolution or a pooling does with its `source`, and its settings."""
+    size, stride, padding = (r" \times ".join(map(str, np.atleast_1d(n))) for n in found.patches.settings())
+    settings = [rf"\text{{stride }} {stride}", *[rf"\text{{padding }} {padding}"] * (padding != "0")]
+    if isinstance(found.spec, Pooling):
+        return rf"\operatorname{{{found.spec.kind}pool}}({source})", [rf"\text{{size }} {size}", *settings]
+    shape = r" \times ".join(map(str, found.kernel_edges.shape))
+    return rf"K_{{{layer}}} \star {source}", [rf"K_{{{layer}}} \text{{ is }} {shape}", *settings]
+
+
 def _equation(network: Network, layer: int, sources: Ints) -> str:
     structure = network.structure
     nodes, terms, sizes = structure.layers[layer], [], []
@@ -118,9 +147,11 @@ def _equation(network: Network, layer: int, sources: Ints) -> str:
         terms.append(rf"{matrix}\,{_symbol(network, source)}")
         sizes.append(rf"{matrix} \text{{ is }} {len(nodes)} \times {len(structure.layers[source])}")
     total = " + ".join(terms) or "0"
-    if not structure.is_sum[nodes].all():  # no matrix product says what these neurons do
+    if found := map_layers(network).get(layer):
+        total, sizes = _map_terms(found, layer, _symbol(network, layer - 1))
+    elif not structure.is_sum[nodes].all():  # no matrix product says what these neurons do
         total, sizes = rf"g_{{{layer}}}({', '.join(_symbol(network, n) for n in sources.tolist())})", []
-    elif structure.has_bias[nodes].any():
+    if structure.has_bias[nodes].any():
         total += rf" + \mathbf{{b}}_{{{layer}}}"
     is_mixed = len({structure.activations[node] for node in nodes.tolist()}) > 1
     applied = f"f_{{{layer}}}" if is_mixed else function(network, int(nodes[0]))

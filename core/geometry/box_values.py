@@ -9,6 +9,8 @@ from ..text import short
 
 _USUAL_SPREAD = 2.0
 """A scaled value is seldom further than this from 0."""
+_FAINTEST_MAP = 0.1
+"""A feature map's shape matters more than its size, so it gets full colour from this value on."""
 
 
 def layer_levels(network: Network, nodes: Ints, values: Floats) -> Floats:
@@ -18,14 +20,8 @@ def layer_levels(network: Network, nodes: Ints, values: Floats) -> Floats:
         inner = np.nan_to_num((values[nodes] - structure.offsets[nodes]) / structure.scales[nodes])
     if structure.offsets[nodes].any():
         return np.clip(inner / _USUAL_SPREAD, -1, 1)
-    return inner / max(float(abs(inner).max()), 1.0)
-
-
-def picture_levels(values: Floats) -> Floats:
-    """Put a picture's values between 0 and 1. Its background is 0, unless some pixels are negative."""
-    values = np.nan_to_num(values) / 2
-    low = min(float(values.min()), 0.0)
-    return (values - low) / max(float(values.max()) - low, 0.5)
+    is_map = network.nodes[nodes[0]].pixel is not None
+    return inner / max(float(abs(inner).max()), _FAINTEST_MAP if is_map else 1.0)
 
 
 def weight_edges(structure: Structure) -> Ints:

@@ -32,22 +32,28 @@ class NodeBox:
     """The rectangle of each of `nodes`. One of no size is not shown."""
     title: str = ""
     ports: Ints = field(default_factory=lambda: indices([]))
-    """Those of `nodes` whose edges to the outside stay lines. The other nodes' edges join bands."""
+    """Those of `nodes` whose edges to another box's ports stay lines, and join no band."""
     panels: Floats = field(default_factory=lambda: np.empty((0, 4)))
     """Rectangles that hold several cells, such as a picture or a named row."""
     members: tuple[Ints, ...] = ()
     """The nodes of each panel, in the shape that they have there."""
     labels: tuple[str, ...] = ()
     """The name of each panel, if they have names."""
+    kernels: Floats = field(default_factory=lambda: np.empty((0, 4)))
+    """The rectangle of each of a convolution's kernels."""
+    kernel_edges: Ints = field(default_factory=lambda: indices([]))
+    """An edge for each weight in those rectangles, or −1 in a gap, of shape (kernels, rows, columns)."""
+    band_label: str = ""
+    """What the band into it says, in place of its size."""
 
     def placed(self, x: float, y: float, scale: float = 1.0) -> "NodeBox":
         """Scale the box about the origin, and then move it by (x, y)."""
-        rect, cells, panels = (each * scale + (x, y, 0, 0) for each in (self.rect, self.cells, self.panels))
-        return replace(self, rect=rect, cells=cells, panels=panels)
+        names = "rect", "cells", "panels", "kernels"
+        return replace(self, **{name: getattr(self, name) * scale + (x, y, 0, 0) for name in names})
 
 
 class EdgeBand(NamedTuple):
-    """All the edges from one box or column of nodes to another."""
+    """All the edges from one box to another."""
 
     start: Floats
     end: Floats
@@ -66,8 +72,6 @@ class Drawing:
     """Shape (nodes, 2). A node in a box stands in its cell instead."""
     boxes: tuple[NodeBox, ...] = ()
     """No node is in two of them. A box without nodes is only a frame."""
-    columns: tuple[Ints, ...] = ()
-    """Nodes outside the boxes that share the end of a band. Any other node is an end by itself."""
     automatic: bool = False
     """Whether the places ignore the nodes' own positions, so that moving a node would show nothing."""
     unit: float = 1.0
@@ -102,10 +106,23 @@ class Drawing:
         return self.box_of < 0
 
     @cached_property
-    def _takes_lines(self) -> Bools:
-        found = self.is_loose.copy()
+    def _is_port(self) -> Bools:
+        found = np.zeros(self.structure.size, bool)
         for box in self.boxes:
             found[box.ports] = True
+        return found
+
+    @cached_property
+    def is_line(self) -> Bools:
+        """Per edge: it is drawn by itself, because it has an end outside the boxes, or joins two ports."""
+        sources, targets = self.structure.sources, self.structure.targets
+        found = self.is_loose[sources] | self.is_loose[targets]
+        if self._is_port.any():
+            found |= (
+                self._is_port[sources]
+                & self._is_port[targets]
+                & (self.box_of[sources] != self.box_of[targets])
+            )
         return found
 
     @cached_property
@@ -114,15 +131,7 @@ class Drawing:
         sources, targets = self.structure.sources, self.structure.targets
         if not self.boxes:
             return np.arange(len(sources)), sources, targets
-        edges = np.flatnonzero(self._takes_lines[sources] & self._takes_lines[targets])
-        first, second = self.box_of[sources[edges]], self.box_of[targets[edges]]
-        edges = edges[(first < 0) | (first != second)]
-        return edges, sources[edges], targets[edges]
-
-    def is_banded(self, edges: Ints) -> Bools:
-        """Tell which of `edges` have an end that a box hides."""
-        ends = self.structure.sources[edges], self.structure.targets[edges]
-        return ~(self._takes_lines[ends[0]] & self._takes_lines[ends[1]])
+        return np.flatnonzero(self.is_line), sources[self.is_line], targets[self.is_line]
 
     @cached_property
     def extent(self) -> Floats:
@@ -134,23 +143,19 @@ class Drawing:
     def bands(self) -> list[EdgeBand]:
         if not self.boxes:
             return []
-        groups = [*(box.nodes for box in self.boxes), *self.columns]
-        rects = [*(box.rect for box in self.boxes), *(bounds(self.cells[nodes]) for nodes in self.columns)]
-        rects = np.vstack([self.cells, *rects])
-        ends = np.arange(self.structure.size)
-        for number, nodes in enumerate(groups, self.structure.size):
-            ends[nodes] = number
-        sizes = np.bincount(ends, minlength=len(rects)).tolist()
-        pairs = ends[self.structure.sources] * len(rects) + ends[self.structure.targets]
-        pairs, counts = np.unique(np.delete(pairs, self.lines[0]), return_counts=True)
+        count, banded = len(self.boxes), ~self.is_line
+        pairs = (
+            self.box_of[self.structure.sources[banded]] * count + self.box_of[self.structure.targets[banded]]
+        )
+        totals = np.bincount(pairs)
         middles, bands = np.array([centres(box.rect)[0] for box in self.boxes if len(box.nodes)]), []
-        for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
-            first, second = divmod(pair, len(rects))
-            if first != second:
-                start, end, full = rects[first], rects[second], count == sizes[first] * sizes[second]
-                label = f"{sizes[first]} × {sizes[second]}" if full else f"{count:,}"
-                skips = bool(((middles > start[0] + start[2]) & (middles < end[0])).any())
-                bands.append(EdgeBand(start, end, label, skips))
+        for pair in np.flatnonzero(totals).tolist():
+            first, second = (self.boxes[number] for number in divmod(pair, count))
+            if first is not second:
+                sizes, total = (len(first.nodes), len(second.nodes)), int(totals[pair])
+                label = "{} × {}".format(*sizes) if total == sizes[0] * sizes[1] else f"{total:,} edges"
+                skips = bool(((middles > first.rect[0] + first.rect[2]) & (middles < second.rect[0])).any())
+                bands.append(EdgeBand(first.rect, second.rect, second.band_label or label, skips))
         return bands
 
 

@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ..arrays import Floats, Ints, grouped
+from ..arrays import Floats, grouped
 from ..network import Network
 from ..network.layout import COLUMN, RADIUS, ROW
+from ..network.map_layers import map_layers
 from .drawing import Drawing, NodeBox
 from .layer_boxes import HEIGHT, layer_box
 from .part_boxes import draw_parts
@@ -18,7 +19,7 @@ _MAX_LAYERS = 40
 """More boxes than this would each be too small to show anything."""
 _WIDTH = 724.0
 _MIN_UNIT = 2.0
-_MIN_BOX, _MAX_BOX = 64.0, 240.0
+_MIN_BOX, _MAX_BOX, _CONVOLUTION_SHARE = 54.0, 240.0, 1.7
 _MIN_GAP, _MAX_GAP = 26.0, 150.0
 
 
@@ -33,12 +34,7 @@ def opens_folded(network: Network) -> bool:
     """Tell whether a network is too large to be understood node by node."""
     widest = max(map(len, network.structure.layers))
     crowded = len(network.weights) > _MANY_EDGES or network.structure.input_picture is not None
-    return can_fold(network) and widest > (WIDE if crowded else _VERY_WIDE)
-
-
-def first_drawing(network: Network) -> Drawing:
-    """Draw a network as it opens: with every layer folded if it is large."""
-    return fold_layers(network, range(len(network.structure.layers) * opens_folded(network)))
+    return can_fold(network) and (widest > (WIDE if crowded else _VERY_WIDE) or bool(map_layers(network)))
 
 
 def fold_layers(network: Network, folded: Collection[int]) -> Drawing:
@@ -58,9 +54,9 @@ def fold_layers(network: Network, folded: Collection[int]) -> Drawing:
     for layer, nodes in enumerate(layers):
         places[nodes, 0] = lefts[layer] + widths[layer] * unit / 2
         places[nodes, 1] = (np.arange(len(nodes)) - (len(nodes) - 1) / 2) * ROW
-    columns += _place_bias_nodes(network, places, lefts - gap * unit / 2, HEIGHT * unit / 2 + ROW / 2)
+    _place_bias_nodes(network, places, lefts - gap * unit / 2, HEIGHT * unit / 2 + ROW / 2)
     placed = (box.placed(lefts[layer], -box.rect[3] * unit / 2, unit) for layer, box in boxes.items())
-    return Drawing(structure, places, tuple(placed), tuple(columns), automatic=True, unit=unit)
+    return Drawing(structure, places, tuple(placed), automatic=True, unit=unit)
 
 
 def _shape_boxes(network: Network, folded: Collection[int]) -> dict[int, NodeBox]:
@@ -68,18 +64,19 @@ def _shape_boxes(network: Network, folded: Collection[int]) -> dict[int, NodeBox
     last = len(network.structure.layers) - 1
     ends = {n: layer_box(network, n, min(800 / (last + 1), _MAX_BOX)) for n in (0, last) if n in folded}
     left = _WIDTH - sum(box.rect[2] for box in ends.values()) - last * min(190 / last, 80)
-    width = min(max(left / max(last - 1, 1), _MIN_BOX), _MAX_BOX)
-    return {layer: ends.get(layer) or layer_box(network, layer, width) for layer in sorted(folded)}
+    # A convolution shows a kernel beside each map, so it needs more room.
+    shares = np.ones(last + 1)
+    shares[[n for n, found in map_layers(network).items() if found.is_convolution]] = _CONVOLUTION_SHARE
+    widths = (shares * min(max(left / max(shares[1:-1].sum(), 1), _MIN_BOX), _MAX_BOX)).tolist()
+    return {layer: ends.get(layer) or layer_box(network, layer, widths[layer]) for layer in sorted(folded)}
 
 
-def _place_bias_nodes(network: Network, places: Floats, gaps: Floats, floor: float) -> list[Ints]:
-    """Stack the bias nodes under the gap before the first layer that each feeds. Return the stacks."""
+def _place_bias_nodes(network: Network, places: Floats, gaps: Floats, floor: float) -> None:
+    """Stack the bias nodes under the gap before the first layer that each feeds."""
     structure = network.structure
     if not len(structure.bias_nodes):
-        return []
+        return
     first, edges = np.full(structure.size, len(gaps) - 1), structure.is_bias[network.sources]
     np.minimum.at(first, network.sources[edges], structure.layer_numbers[network.targets[edges]])
-    stacks = grouped(structure.bias_nodes, first)
-    for layer, nodes in stacks.items():
+    for layer, nodes in grouped(structure.bias_nodes, first).items():
         places[nodes, 0], places[nodes, 1] = gaps[layer], floor + np.arange(len(nodes)) * ROW
-    return list(stacks.values())

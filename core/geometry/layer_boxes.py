@@ -7,7 +7,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..network import Network
+from ..network.map_layers import map_layers
+from ..network.short_names import short_names
 from .drawing import NodeBox
+from .kernels import kernel_sheets, patch_text
 
 HEIGHT = 344.0
 _PAD = 6.0
@@ -25,10 +28,14 @@ def layer_box(network: Network, layer: int, width: float) -> NodeBox:
     """Shape the box of a layer, with its corner at the origin. It stays near `width` if its content can."""
     structure = network.structure
     nodes, is_last = structure.layers[layer], layer == len(structure.layers) - 1
-    picture = structure.picture_of(nodes)
-    if picture is not None:
-        is_image = (layer == 0 or is_last) and len(picture) in (1, 3) and picture.shape[1] > 1
-        box = _picture(picture, width) if is_image else _maps(picture, width)
+    picture, found = structure.picture_of(nodes), map_layers(network).get(layer)
+    if found:
+        box = _maps(found.maps, width, kernel_sheets(found) if found.is_convolution else None)
+        box = replace(box, band_label=patch_text(found))
+    elif picture is not None:
+        is_end = (layer == 0 or is_last) and structure.input_picture is not None
+        is_image = is_end and len(picture) in (1, 3) and picture.shape[1] > 1
+        box = _picture(picture, width) if is_image else _maps(picture, width, None)
     elif layer == 0:
         box = _named_rows(network, nodes) or _grid("values", nodes, width)
     elif is_last and len(nodes) <= _MAX_BARS:
@@ -53,6 +60,8 @@ def _title(network: Network, layer: int, picture: Ints | None) -> str:
     if layer == 0:
         return size if picture is not None else f"{size} input{'s' * (len(nodes) > 1)}"
     used = {network.structure.activations[node] for node in nodes.tolist()}
+    if picture is not None and used == {"linear"}:
+        return size
     return f"{size} · {used.pop() if len(used) == 1 else 'mixed'}"
 
 
@@ -81,7 +90,8 @@ def _grid(kind: str, nodes: Ints, width: float) -> NodeBox:
     return NodeBox(kind, 0, _frame(cells), nodes, cells)
 
 
-def _pixel_cells(panel: Floats, height: int, width: int) -> Floats:
+def pixel_cells(panel: Floats, height: int, width: int) -> Floats:
+    """Cut a rectangle into a grid of cells, row by row."""
     return tiled(height * width, width, panel[2] / width, panel[3] / height) + np.append(panel[:2], (0, 0))
 
 
@@ -90,19 +100,26 @@ def _picture(picture: Ints, width: float) -> NodeBox:
     rows, columns = picture.shape[1:]
     pixel = min(min(width, 144) / columns, HEIGHT / rows)
     rect = np.array([0, 0, pixel * columns, pixel * rows])
-    cells = np.tile(_pixel_cells(rect, rows, columns), (len(picture), 1))
+    cells = np.tile(pixel_cells(rect, rows, columns), (len(picture), 1))
     return NodeBox("picture", 0, rect, picture.ravel(), cells, panels=rect[None], members=(picture,))
 
 
-def _maps(picture: Ints, width: float) -> NodeBox:
-    """Shape a stack of feature maps, with a panel for each."""
+def _maps(picture: Ints, width: float, sheets: Ints | None) -> NodeBox:
+    """Shape a stack of feature maps, with a panel for each. A convolution has each kernel before its map."""
     count, rows, columns = picture.shape
-    aspect = min(max(columns / rows, 0.25), 6)
-    across, height = _best_fit(count, width, aspect, 132)
-    tiles = tiled(count, across, height * aspect, height) + np.array([_PAD, _PAD, 0, 0])
-    panels = tiles + min(height / 16, 3) * np.array([1, 1, -2, -2])
-    cells = np.vstack([_pixel_cells(panel, rows, columns) for panel in panels])
-    return NodeBox("maps", 0, _frame(tiles), picture.ravel(), cells, panels=panels, members=tuple(picture))
+    aspect, kernel = min(max(columns / rows, 0.25), 6), 0 if sheets is None else 2.5 if rows == 1 else 0.85
+    across, height = _best_fit(count, width, aspect + kernel, 132)
+    tiles = tiled(count, across, height * (aspect + kernel), height) + np.array([_PAD, _PAD, 0, 0])
+    margin = min(height / 14, 4) * np.array([1, 1, -2, -2])
+    panels = tiles + margin + kernel * height * np.array([1, 0, -1, 0])
+    cells = np.vstack([pixel_cells(panel, rows, columns) for panel in panels])
+    box = NodeBox("maps", 0, _frame(tiles), picture.ravel(), cells, panels=panels, members=tuple(picture))
+    if sheets is None:
+        return box
+    room = np.array([kernel * height, height]) + margin[2:]
+    size = np.array(sheets.shape[:0:-1]) * (room / sheets.shape[:0:-1]).min()
+    kernels = np.hstack([tiles[:, :2] + margin[:2] + (room - size) / 2, np.tile(size, (count, 1))])
+    return replace(box, kernels=kernels, kernel_edges=sheets)
 
 
 def _text_room(texts: list[str], most: int = _MAX_LETTERS) -> float:
@@ -118,18 +135,19 @@ def _named_rows(network: Network, nodes: Ints) -> NodeBox | None:
     lists = math.ceil(len(rows) / _ROWS_PER_LIST)
     if lists > _MAX_LISTS:
         return None
-    labels, members = [name for name, _ in rows], tuple(np.array(each) for each in rows.values())
+    labels = short_names([name for name, _ in rows], _MAX_LETTERS if lists == 1 else 36 // lists)
+    members = tuple(np.array(each) for each in rows.values())
     length = math.ceil(len(rows) / lists)
     height, strip = min((HEIGHT - 2 * _PAD) / length, 30), 34.0 if len(rows) < len(nodes) else 16.0
     if lists == 1:
         values = [node.category or "−0.88" for node in network.nodes_at(nodes)]
         width = _text_room(labels) + _text_room(values, _MAX_CATEGORY_LETTERS) + strip + 26
     else:
-        width = _text_room(labels, 36 // lists) * 0.8 + strip + 16
+        width = _text_room(labels) * 0.85 + strip + 16
     panels = tiled(len(rows), length, height, width)[:, [1, 0, 3, 2]] + (_PAD, _PAD, 0, 0)
     side = min(height - 3, 16)
     cells = [
-        _pixel_cells(np.array([x + width - strip - 2, y + (height - side) / 2, strip, side]), 1, len(row))
+        pixel_cells(np.array([x + width - strip - 2, y + (height - side) / 2, strip, side]), 1, len(row))
         for (x, y), row in zip(panels[:, :2].tolist(), members, strict=True)
     ]
     nodes, frame = np.concatenate(members), _frame(panels)
@@ -148,7 +166,7 @@ def output_labels(network: Network) -> list[str]:
 
 def _bars(network: Network, nodes: Ints, width: float) -> NodeBox:
     """Shape a row for each output: its circle, its name unless that fits inside, its bar and its value."""
-    labels = output_labels(network)
+    labels = short_names(output_labels(network), _MAX_LETTERS)
     height = min(HEIGHT / len(nodes), 31)
     side = min(height - 2, 25)
     names = 0 if max(map(len, labels)) <= 2 else _text_room(labels) + 8

@@ -1,13 +1,13 @@
-"""Painting what a folded layer holds: a picture, its neurons' weights or values, named rows, or bars."""
+"""Painting what a folded layer holds: a picture, or its neurons' weights or values."""
 
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from ...core.arrays import Floats
-from ...core.geometry.box_values import layer_levels, picture_levels, weight_edges, weight_pictures
+from ...core.geometry.box_values import layer_levels, weight_edges, weight_pictures
 from ...core.geometry.drawing import NodeBox, bounds, centres
 from ...core.network import Network
 from ...core.text import short
@@ -17,26 +17,40 @@ from ..widgets.theme import Colors, pen, theme
 from .scene import Scene
 
 MIN_TEXT = 8
-_MIN_TILE = 11
+_MIN_TILE, _MIN_OUTLINED = 11, 7
 _FIGURE_PIXELS = 56
 """Viewers of SVG and PDF blur a small image, so a figure holds it at least this large."""
 
 
-def draw_pixels(painter: QPainter, scene: Scene, rect: QRectF, image: QImage) -> None:
-    """Draw an image with its pixels as sharp squares."""
-    shrinks, smooth = rect.width() < 1.5 * image.width(), QPainter.RenderHint.SmoothPixmapTransform
-    if scene.figure:
-        times = -(-_FIGURE_PIXELS // max(image.width(), image.height()))
-        image = image.scaled(image.size() * times).convertToFormat(QImage.Format.Format_RGB32)
-    painter.setRenderHint(smooth, shrinks and not scene.figure)
-    painter.drawImage(rect, image)
+def shade(levels: Floats, pale: bool) -> QImage:
+    """Make an image of levels from −1 to 1. Numbers can be read on a `pale` one."""
+    return image_of(shaded(levels)) if pale else signed_image(levels, 1.0)
+
+
+def draw_sheet(painter: QPainter, scene: Scene, rects: Floats, sheet: QImage) -> None:
+    """Draw a picture in each of `rects`, with sharp pixels. `sheet` holds them, one below another."""
+    width, height, smooth = (
+        sheet.width(),
+        sheet.height() // len(rects),
+        QPainter.RenderHint.SmoothPixmapTransform,
+    )
+    painter.setRenderHint(smooth, bool(rects[0, 2] < 1.5 * width) and not scene.figure)
+    shown = np.flatnonzero(scene.in_view(rects))
+    for number, rect in zip(shown.tolist(), rects[shown].tolist(), strict=True):
+        if scene.figure:
+            image = sheet.copy(0, number * height, width, height).convertToFormat(QImage.Format.Format_RGB32)
+            painter.drawImage(
+                QRectF(*rect), image.scaled(image.size() * -(-_FIGURE_PIXELS // max(width, height)))
+            )
+        else:
+            painter.drawImage(QRectF(*rect), sheet, QRectF(0, number * height, width, height))
     painter.setRenderHint(smooth)
 
 
 def paint_picture(painter: QPainter, scene: Scene, box: NodeBox) -> None:
-    draw_pixels(
-        painter, scene, scene.rect(box.rect), picture_image(picture_levels(scene.values[box.members[0]]))
-    )
+    assert scene.reader
+    levels = scene.reader.levels(scene.values[box.members[0]])
+    draw_sheet(painter, scene, scene.on_screen(box.panels), picture_image(levels))
 
 
 @lru_cache(maxsize=2048)
@@ -46,57 +60,45 @@ def _cell_text(value: float, letters: int) -> str:
     )
 
 
+def number_size(scene: Scene, width: float, height: float) -> int:
+    """Choose the size of the text in cells of this size on the screen. It is 0 where none could be read."""
+    size = min(round(min(height * 0.6, width / 2.6)), scene.box_text)
+    return size if size >= MIN_TEXT else 0
+
+
 def paint_numbers(painter: QPainter, scene: Scene, cells: Floats, values: Floats) -> None:
     """Print a value in each of `cells`, which are on the screen and of one size, if there is room."""
-    width, height = cells[0, 2:].tolist()
-    size = min(round(min(height * 0.6, width / 2.6)), scene.box_text)
-    if size >= MIN_TEXT:
-        shown, letters = scene.in_view(cells), max(int(width / size / 0.6), 4)
+    if size := number_size(scene, *cells[0, 2:].tolist()):
+        letters = max(int(cells[0, 2] / size / 0.6), 4)
         with np.errstate(all="ignore"):
-            rounded = values[shown].round(min(letters - 3, 3))
+            rounded = values.round(min(letters - 3, 3))
         texts = [_cell_text(value, letters) for value in rounded.tolist()]
-        draw_texts(painter, centres(cells[shown]), texts, size, theme.colors.ink)
+        draw_texts(painter, centres(cells), texts, size, theme.colors.ink)
 
 
-def paint_cells(painter: QPainter, scene: Scene, cells: Floats, levels: Floats, columns: int) -> None:
-    """Shade a grid of `cells` on the screen, row by row, with a gap between them if they are large."""
-    rows, rect = -(-len(cells) // columns), QRectF(*bounds(cells).tolist())
-    pixels = np.full(rows * columns, QColor(theme.colors.paper).rgba(), np.uint32)
-    pixels[: len(cells)] = shaded(levels)
-    draw_pixels(painter, scene, rect, image_of(pixels.reshape(rows, columns)))
-    if cells[0, 2:].min() >= 7:
-        left, top, right, bottom = rect.getCoords()
-        across = [(left, y, right, y) for y in np.linspace(top, bottom, rows + 1).tolist()]
-        down = [(x, top, x, bottom) for x in np.linspace(left, right, columns + 1).tolist()]
-        _draw_fine_lines(painter, scene, np.array(across + down), theme.colors.border)
-
-
-def _draw_fine_lines(painter: QPainter, scene: Scene, lines: Floats, color: str) -> None:
+def draw_fine_lines(painter: QPainter, scene: Scene, lines: Floats, color: str) -> None:
     painter.setPen(pen(color))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, scene.figure)
     draw_lines(painter, lines)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def _outlines(rects: Floats) -> Floats:
+def outlines(rects: Floats) -> Floats:
     """List the four sides of each rectangle, as lines."""
     corners = np.hstack([rects[:, :2], rects[:, :2] + rects[:, 2:]])
     return corners[:, [0, 1, 2, 1, 2, 1, 2, 3, 2, 3, 0, 3, 0, 3, 0, 1]].reshape(-1, 4)
 
 
 def paint_values(painter: QPainter, scene: Scene, box: NodeBox) -> None:
-    cells, levels = scene.on_screen(box.cells), layer_levels(scene.network, box.nodes, scene.values)
-    paint_cells(painter, scene, cells, levels, int((box.cells[:, 1] == box.cells[0, 1]).sum()))
-    paint_numbers(painter, scene, cells, scene.values[box.nodes])
-
-
-def paint_maps(painter: QPainter, scene: Scene, box: NodeBox) -> None:
-    panels, cells = scene.on_screen(box.panels), scene.on_screen(box.cells).reshape(len(box.panels), -1, 4)
-    levels = layer_levels(scene.network, box.nodes, scene.values).reshape(len(panels), -1)
-    for panel in np.flatnonzero(scene.in_view(panels)).tolist():
-        paint_cells(painter, scene, cells[panel], levels[panel], box.members[panel].shape[1])
-        paint_numbers(painter, scene, cells[panel], scene.values[box.members[panel].ravel()])
-    _draw_fine_lines(painter, scene, _outlines(panels), theme.colors.faint)
+    """Shade a cell for each node, and print its value there if that fits."""
+    cells, columns = scene.on_screen(box.cells), int((box.cells[:, 1] == box.cells[0, 1]).sum())
+    levels = np.pad(layer_levels(scene.network, box.nodes, scene.values), (0, -len(cells) % columns))
+    pale = number_size(scene, *cells[0, 2:].tolist()) > 0
+    draw_sheet(painter, scene, bounds(cells)[None], shade(levels.reshape(-1, columns), pale))
+    shown = scene.in_view(cells)
+    if cells[0, 3] >= _MIN_OUTLINED and shown.any():
+        draw_fine_lines(painter, scene, outlines(cells[shown]), theme.colors.border)
+        paint_numbers(painter, scene, cells[shown], scene.values[box.nodes[shown]])
 
 
 def tile_faces(cells: Floats) -> Floats:
@@ -120,11 +122,9 @@ _weight_edges = lru_cache(maxsize=2)(weight_edges)
 
 
 @lru_cache(maxsize=2)
-def _weight_images(network: Network, _colors: Colors) -> list[QImage]:
+def _weight_sheet(network: Network, _colors: Colors) -> QImage:
     pictures = weight_pictures(network.weights, _weight_edges(network.structure))
-    count, height, width = pictures.shape
-    sheet = signed_image(pictures.reshape(-1, width), 1.0)
-    return [sheet.copy(0, number * height, width, height) for number in range(count)]
+    return shade(pictures.reshape(-1, pictures.shape[-1]), pale=False)
 
 
 def paint_weight_tiles(painter: QPainter, scene: Scene, box: NodeBox) -> None:
@@ -133,9 +133,6 @@ def paint_weight_tiles(painter: QPainter, scene: Scene, box: NodeBox) -> None:
     if faces[0, 2] < _MIN_TILE:
         paint_values(painter, scene, box)
         return
-    images, shown = _weight_images(scene.network, theme.colors), np.flatnonzero(scene.in_view(faces))
-    rects = [QRectF(*face) for face in faces[shown].tolist()]
-    for number, rect in zip(shown.tolist(), rects, strict=True):
-        draw_pixels(painter, scene, rect, images[number])
-    _draw_fine_lines(painter, scene, _outlines(faces[shown]), theme.colors.border)
+    draw_sheet(painter, scene, faces, _weight_sheet(scene.network, theme.colors))
+    draw_fine_lines(painter, scene, outlines(faces), theme.colors.border)
     paint_value_bars(painter, faces, layer_levels(scene.network, box.nodes, scene.values))

@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
+from ...core.arrays import Ints
 from ...core.geometry.box_values import layer_levels
 from ...core.geometry.drawing import EdgeBand, NodeBox, bounds
 from ...core.geometry.layer_boxes import output_labels
 from ..widgets.painting import around, draw_badge, draw_text, elided, polygon, set_style, text_width, write
 from ..widgets.theme import blend, pen, theme, tint
-from . import box_contents, box_rows
+from . import box_contents, box_rows, feature_maps
 from .edge_layer import strongest
 from .edges import paint_edges
 from .nodes import DrawMap
@@ -20,7 +21,7 @@ from .scene import Scene
 
 PAINTERS: dict[str, Callable[[QPainter, Scene, NodeBox], None]] = {
     "picture": box_contents.paint_picture,
-    "maps": box_contents.paint_maps,
+    "maps": feature_maps.paint_maps,
     "weights": box_contents.paint_weight_tiles,
     "values": box_contents.paint_values,
     "rows": box_rows.paint_rows,
@@ -100,11 +101,23 @@ def paint_boxes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:
             set_style(painter, pen(colors.ink, 1.1))
             painter.drawRoundedRect(rect, rounding, rounding)
         if not scene.has_heads:
-            write(painter, rect.center().x(), rect.top() - scene.box_text, box.title, scene.box_text)
+            _paint_title(painter, scene, box.title, rect)
         if box.kind == "values":
             _name_winner(painter, scene, box)
-    _paint_folded_edges(painter, scene)
+    if (node := feature_maps.cell_in_focus(scene)) is not None and scene.drawing.boxes:
+        feature_maps.paint_patch(painter, scene, node)
+    else:
+        _paint_folded_edges(painter, scene)
     _mark_cells(painter, scene)
+
+
+def _paint_title(painter: QPainter, scene: Scene, title: str, rect: QRectF) -> None:
+    size = scene.box_text
+    lines = (
+        [title] if text_width(title, size) < rect.width() + size else title.replace(" × ", "×").split(" · ")
+    )
+    for number, line in enumerate(reversed(lines)):
+        write(painter, rect.center().x(), rect.top() - size * (0.9 + 1.15 * number), line, size)
 
 
 def _paint_region_tiles(painter: QPainter, scene: Scene, box: NodeBox, draw_map: DrawMap) -> None:
@@ -133,15 +146,29 @@ def _name_winner(painter: QPainter, scene: Scene, box: NodeBox) -> None:
 def _paint_folded_edges(painter: QPainter, scene: Scene) -> None:
     """Draw the edges that come out of their bands: the pointed neuron's, or else those selected or lit."""
     edges = scene.pointed_edges
+    if not scene.drawing.boxes:
+        return
     if edges is None:
-        edges = np.union1d(scene.selected_edges[:_MAX_MARKS], scene.lit_edges[:_MAX_MARKS])
-    edges = edges[scene.drawing.is_banded(edges)]
+        lit = _mark_kernel(painter, scene, scene.lit_edges, pen(theme.colors.spotlight, 3))
+        edges = np.union1d(
+            lit, _mark_kernel(painter, scene, scene.selected_edges, pen(theme.colors.accent, 2))
+        )
+    edges = edges[~scene.drawing.is_line[edges]]
     shown = strongest(scene, edges, _MAX_POINTED_EDGES)
     paint_edges(painter, scene, shown, False, len(shown), arrows=False)
     if scene.pointed_edges is not None and len(shown) < len(edges):
         text, size = f"The strongest {len(shown)} of its {len(edges):,} edges", scene.box_text - 1
         width = text_width(text, size) + 16
         draw_badge(painter, QRectF(4, scene.height - size - 12, width, size + 8), text, size, False, 0.9)
+
+
+def _mark_kernel(painter: QPainter, scene: Scene, edges: Ints, stroke: QPen) -> Ints:
+    """Outline the weight of `edges` if they are in a kernel. Otherwise return some, to be drawn as lines."""
+    if not len(edges) or not (cell := feature_maps.kernel_cell(scene, int(edges[0]))):
+        return edges[:_MAX_MARKS]
+    set_style(painter, stroke)
+    painter.drawRect(cell)
+    return edges[:0]
 
 
 def _mark_cells(painter: QPainter, scene: Scene) -> None:
@@ -158,7 +185,6 @@ def _mark_cells(painter: QPainter, scene: Scene) -> None:
         for number in np.unique(drawing.box_of[nodes]).tolist():
             cells = scene.cells[nodes[drawing.box_of[nodes] == number]]
             if number >= 0 and len(cells := cells[cells[:, 2] > 0]):
-                for cell in (
-                    cells if len(cells) <= _MAX_MARKS or not stroke else bounds(cells)[None]
-                ).tolist():
+                cells = bounds(cells)[None] if stroke and len(cells) > _MAX_MARKS else cells
+                for cell in cells.tolist():
                     painter.drawRoundedRect(QRectF(*cell), 3, 3)

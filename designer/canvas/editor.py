@@ -16,6 +16,7 @@ from ..document.part_edits import rename_part
 from ..document.shared_edits import set_number
 from ..widgets.basics import typed_text
 from ..widgets.fields import ENTER_KEYS, NumberField, TextField
+from .feature_maps import kernel_cell
 from .viewport import Viewport
 
 NUMBER_STARTS = set("0123456789-−+.,")
@@ -39,6 +40,7 @@ class InlineEditor(QObject):
     def edit_number(self, typed: str = "") -> None:
         """Open a field for the weight of the selected edges, or for the number of the selected nodes."""
         session, scene = self._session, self._canvas.scene
+        width = 84
         # A feature has no number of its own.
         nodes = np.setdiff1d(session.selection.nodes, session.network.structure.features)
         if session.network.structure.has_parts:  # nor has a closed part, or a port
@@ -48,6 +50,8 @@ class InlineEditor(QObject):
             value, label = session.network.weights[edges[0]], scene.weight_labels.get(int(edges[0]))
             x0, y0, x1, y1 = scene.centre_lines(edges[:1])[0].tolist()
             centre = label[1].center() if label else QPointF((x0 + x1) / 2, (y0 + y1) / 2)
+            if cell := kernel_cell(scene, int(edges[0])):
+                centre, width = cell.center(), max(round(cell.width()), 56)
         elif len(nodes):
             first, body = int(nodes[0]), scene.body(int(nodes[0]))
             neuron = session.network.nodes[first].is_neuron
@@ -57,7 +61,7 @@ class InlineEditor(QObject):
                 nodes = np.setdiff1d(nodes, session.network.inputs)
         else:
             return
-        self._open(self.number, centre, 84, lambda number: set_number(session, nodes, edges, number))
+        self._open(self.number, centre, width, lambda number: set_number(session, nodes, edges, number))
         self.number.show_value(float(value))
         self.number.selectAll()
         if typed:

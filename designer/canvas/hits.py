@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from ...core.arrays import Floats, Ints, indices
 from ...core.network.members import Side
 from ..widgets.painting import distances
+from .feature_maps import kernel_edge_at
 from .part_picking import part_under, port_near, with_whole_boxes
 from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
@@ -53,6 +54,8 @@ def _box_hit(scene: Scene, point: QPointF) -> Hit | None:
             continue
         if len(cells := holding(scene.on_screen(box.cells), point)):
             return Hit("cell", int(box.nodes[cells[0]]))
+        if (edge := kernel_edge_at(scene, box, point)) is not None:
+            return Hit("weight", edge)
         if box.labels and len(rows := holding(scene.on_screen(box.panels), point)):
             nodes = box.members[rows[0]]
             return Hit("cell", int(nodes[scene.values[nodes].argmax()]))

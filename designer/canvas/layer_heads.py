@@ -14,16 +14,19 @@ from ...core.geometry.drawing import centres
 from ...core.geometry.folding import WIDE, can_fold
 from ...core.geometry.layer_boxes import shape_text
 from ...core.network import layer_edits
+from ...core.network.layer_specs import Pooling
+from ...core.network.map_layers import is_pooling, map_layers
 from ..widgets.basics import live_menu
 from ..widgets.painting import around, draw_pill, draw_text, elided, text_width
 from ..widgets.theme import TEXT_SIZE, pen, theme
-from .layer_actions import LayerEdit, edit_layer, fill_activations
+from .layer_actions import LayerEdit, ask_for_map_layer, can_slide, edit_layer, fill_layer_menu
 from .viewport import Viewport
 
 HEIGHT = 58
 _TOP_ROW, _BOTTOM_ROW = 20, 45
 _HEAD_WIDTH, _PITCH = 80, 108
 """The width of a hidden layer's pill, and the least distance between the centres of two heads."""
+_NARROWEST_PITCH = 82
 _PEEK_HEIGHT, _PEEK_MS = 36, 250
 _MAX_PLAIN_NEURONS = 2
 
@@ -40,9 +43,9 @@ class HeadPart:
     click: Callable[[], object] | None = None
 
 
-def spread(wanted: Floats, width: float) -> Floats:
+def spread(wanted: Floats, width: float, pitch: float = _PITCH) -> Floats:
     """Move the heads' centres apart and into view. Where they cannot all fit, those left out get NaN."""
-    low, high, steps = _PITCH / 2, width - _PITCH / 2, np.arange(len(wanted)) * _PITCH
+    low, high, steps = pitch / 2, width - pitch / 2, np.arange(len(wanted)) * pitch
     if steps[-1] <= high - low:
         slack = wanted - steps  # the heads are clear of one another when this never falls
         rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
@@ -50,7 +53,7 @@ def spread(wanted: Floats, width: float) -> Floats:
     places = np.full(len(wanted), np.nan)
     for layer, x in enumerate(wanted.tolist()):
         if low <= x <= high:
-            places[layer], low = x, x + _PITCH
+            places[layer], low = x, x + pitch
     return places
 
 
@@ -67,14 +70,14 @@ class LayerHeads(QWidget):
         self.parts: list[HeadPart] = []
         self.in_use = False
         """Whether a layer of this project has been edited. Its heads then stay."""
-        self._centres = np.empty(0)
+        self._centres, self._pitch = np.empty(0), float(_PITCH)
         self._pointer: QPointF | None = None
         self._peeking = False
         self._laid_out: object = None
         self._peek_timer = QTimer(self, singleShot=True, interval=_PEEK_MS)
         self._peek_timer.timeout.connect(self._peek)
         self._menu_layer = 0
-        self.menu = live_menu(self, lambda menu: fill_activations(canvas, self._menu_layer, menu))
+        self.menu = live_menu(self, lambda menu: fill_layer_menu(canvas, self._menu_layer, menu))
         self.hide()
 
     @property
@@ -127,19 +130,24 @@ class LayerHeads(QWidget):
             middles = np.array([drawing.positions[layer, 0].mean() for layer in layers])
             for box in drawing.boxes if drawing.automatic else ():
                 middles[int(box.key)] = centres(box.rect)[0]
-            self._centres = spread(middles * canvas.camera.zoom + canvas.camera.x, canvas.width())
+            wanted = middles * canvas.camera.zoom + canvas.camera.x
+            # Many boxes stand close together, so their heads are narrower.
+            apart = float(np.median(np.diff(wanted))) if drawing.automatic else _PITCH
+            self._pitch = min(max(apart, _NARROWEST_PITCH), _PITCH)
+            self._centres = spread(wanted, canvas.width(), self._pitch)
         shown = np.flatnonzero(np.isfinite(self._centres)).tolist()
         self.parts = [part for layer in shown for part in self._head(layers, layer)]
         self.setGeometry(0, 0, canvas.width(), HEIGHT)
         self.update()
 
     def _head(self, layers: list[Ints], layer: int) -> list[HeadPart]:
-        x, parts = float(self._centres[layer]), []
+        network, folds = self._session.network, self._session.folds
+        x, aside, parts = float(self._centres[layer]), self._pitch / 2 - 7, []
 
         def add(name: str, rect: QRectF, text: str, hint: str = "", edit: LayerEdit | None = None) -> None:
             parts.append(HeadPart(name, layer, rect, text, hint, edit and partial(self.edit, edit, layer)))
 
-        if layer == 0 and (picture := self._session.network.structure.input_picture) is not None:
+        if layer == 0 and (picture := network.structure.input_picture) is not None:
             add("title", around(x, _TOP_ROW, 0, 0), "Picture" if picture.shape[1] > 1 else "Row")
             add("shape", around(x, _BOTTOM_ROW, 0, 0), shape_text(picture))
         elif layer == 0 and (features := self._session.commands.get("features")):
@@ -151,30 +159,61 @@ class LayerHeads(QWidget):
             title = ("Output" if layer else "Input") + "s" * (len(layers[layer]) > 1)
             add("title", around(x, _TOP_ROW, 0, 0), title)
         else:
-            add("size", around(x, _TOP_ROW, _HEAD_WIDTH, 24), str(len(layers[layer])))
-            hint = "Remove a neuron from this layer. The last one takes the layer with it."
-            add("minus", around(x - 27, _TOP_ROW, 26, 24), "−", hint, layer_edits.remove_neuron)
-            hint = "Add a neuron to this layer, wired like the others."
-            add("plus", around(x + 27, _TOP_ROW, 26, 24), "+", hint, layer_edits.add_neuron)
+            parts += self._size_parts(layer, x)
             hint = "Remove this layer, and join its neighbours."
-            add("remove", around(x + 47, _BOTTOM_ROW, 18, 18), "×", hint, layer_edits.remove_layer)
+            add("remove", around(x + aside, _BOTTOM_ROW, 14, 18), "×", hint, layer_edits.remove_layer)
         if layer:
-            used = {self._session.network.structure.activations[index] for index in layers[layer].tolist()}
-            text = elided(used.pop() if len(used) == 1 else "mixed", TEXT_SIZE - 1, 66) + " ▾"
-            rect = around(x, _BOTTOM_ROW, min(text_width(text, TEXT_SIZE - 1) + 14, 76), 20)
-            hint, click = "Choose the activation of this layer.", partial(self.choose_activation, layer)
-            parts.append(HeadPart("activation", layer, rect, text, hint, click))
-        folds = self._session.folds
-        if (folds.layers or len(layers[layer]) > WIDE) and can_fold(self._session.network):
+            used = {network.structure.activations[index] for index in layers[layer].tolist()}
+            name = (
+                "pooling"
+                if is_pooling(network)[layers[layer][0]]
+                else used.pop()
+                if len(used) == 1
+                else "mixed"
+            )
+            text = elided(name, TEXT_SIZE - 1, max(round(2 * aside) - 26, 52)) + " ▾"
+            rect = around(x, _BOTTOM_ROW, min(text_width(text, TEXT_SIZE - 1) + 14, 2 * aside - 18), 20)
+            hint = f"Choose the {'kind and the ' * can_slide(network, layer)}activation of this layer."
+            parts.append(
+                HeadPart("activation", layer, rect, text, hint, partial(self.choose_activation, layer))
+            )
+        if (folds.layers or len(layers[layer]) > WIDE) and can_fold(network):
             name, text = ("unfold", "⊞") if layer in folds.layers else ("fold", "⊟")
             hint, rect = (
                 f"{name.title()} this layer. Only the view changes.",
-                around(x - 47, _BOTTOM_ROW, 18, 18),
+                around(x - aside, _BOTTOM_ROW, 14, 18),
             )
             parts.append(HeadPart(name, layer, rect, text, hint, partial(folds.toggle, layer)))
         if layer < len(layers) - 1 and np.isfinite(after := float(self._centres[layer + 1])):
-            rect = around((x + after) / 2, _TOP_ROW, 20, 20)
+            rect = around((x + after) / 2, _TOP_ROW, *[min(20, self._pitch / 5)] * 2)
             add("insert", rect, "+", "Insert a layer here.", layer_edits.insert_layer)
+        return parts
+
+    def _size_parts(self, layer: int, x: float) -> list[HeadPart]:
+        """Make the pill of a hidden layer: its neurons or filters between minus and plus, or how it pools."""
+        network, width = self._session.network, self._pitch * _HEAD_WIDTH / _PITCH
+        found, pill = map_layers(network).get(layer), around(x, _TOP_ROW, width, 24)
+        if found and isinstance(found.spec, Pooling):
+            ask = partial(ask_for_map_layer, self._canvas, layer, found.spec)
+            return [
+                HeadPart("size", layer, pill, found.spec.kind, "Change the settings of this pooling.", ask)
+            ]
+        count, noun = (
+            (len(found.maps), "filter") if found else (len(network.structure.layers[layer]), "neuron")
+        )
+        parts = [HeadPart("size", layer, pill, str(count))]
+        for name, side, text, hint, edit in (
+            (
+                "minus",
+                -1,
+                "−",
+                f"Remove a {noun} from this layer. The last one takes the layer with it.",
+                layer_edits.remove_neuron,
+            ),
+            ("plus", 1, "+", f"Add a {noun} to this layer, wired like the others.", layer_edits.add_neuron),
+        ):
+            rect = around(x + side * width * 0.34, _TOP_ROW, width * 0.32, 24)
+            parts.append(HeadPart(name, layer, rect, text, hint, partial(self.edit, edit, layer)))
         return parts
 
     def _button_at(self, point: QPointF | None) -> HeadPart | None:

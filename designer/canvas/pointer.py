@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent
 
 from ...core.arrays import indices
 from ...core.errors import quoted
+from ...core.geometry.kernels import kernel_weight
 from ...core.network.parts.uses import port_of
 from ...core.network.sharing import label_of
 from ...core.text import short
@@ -111,6 +112,9 @@ class Pointer:
         network = self._session.network
         if hit is None:
             return ""
+        if hit.on_edge and kernel_weight(network, hit.at):
+            weight = short(float(network.weights[hit.at]), 6)
+            return f"A kernel's weight, {weight}. Click and type; Tab goes to the next. Or drag it sideways."
         if hit.on_edge:
             source, target = map(quoted, network.names([network.sources[hit.at], network.targets[hit.at]]))
             weight = short(float(network.weights[hit.at]), 6) + self._sharers(hit.at)

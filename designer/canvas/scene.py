@@ -6,8 +6,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from ...core.analysis.pictures.reader import PictureReader
 from ...core.arrays import Bools, Floats, Ints, indices
-from ...core.geometry.drawing import Drawing, NodeBox
+from ...core.geometry.drawing import Drawing, NodeBox, centres
 from ...core.network import Kind, Network
 from ...core.network.layout import RADIUS
 from ...core.network.parts.uses import passes_on, port_of, wires
@@ -69,6 +70,8 @@ class Scene:
     dropped_nodes: Ints = field(default_factory=lambda: indices([]))
     winners: Ints = field(default_factory=lambda: indices([]))
     """The outputs that are the answer at the probe."""
+    reader: PictureReader | None = None
+    """Says how dark each pixel is, when the network reads a picture."""
 
     @property
     def zoom(self) -> float:
@@ -224,7 +227,13 @@ class Scene:
 
     def centre_lines(self, edges: Ints) -> Floats:
         """Return the lines from centre to centre, of shape (edges, 4)."""
-        return np.hstack([self.points[self.network.sources[edges]], self.points[self.network.targets[edges]]])
+        sources, targets = self.network.sources[edges], self.network.targets[edges]
+        lines = np.hstack([self.points[sources], self.points[targets]])
+        if self.drawing.automatic:  # a line stops at the side of a cell, so that its value can be read
+            reach = self.cells[:, 2] / 2 * ~self.drawing.is_loose
+            lines[:, 0] += reach[sources]
+            lines[:, 2] -= reach[targets]
+        return lines
 
     def rim_lines(self, edges: Ints) -> tuple[Floats, Floats, Floats]:
         """Find where edges leave and meet the rims, and their directions. Each has shape (edges, 2)."""
@@ -292,6 +301,9 @@ class Scene:
                 scaled = node.scaling is not None
                 width, below = tag.width() * (1 + scaled), tag.height() * scaled
                 found.append([body.center().x(), body.bottom() - 2 + below / 2, width, tag.height() + below])
+        for box in self.visible_boxes if self.drawing.automatic else ():
+            rect = self.on_screen(box.rect)
+            found.append([*centres(rect), *rect[2:]])
         return np.reshape(found, (-1, 4)) - (self.camera.x, self.camera.y, 0, 0)
 
     def _labels(self, edges: Ints, always: bool = False) -> dict[int, tuple[str, QRectF]]:

@@ -33,6 +33,7 @@ from .dropout import cross_out_dropped, fade_dropped_edges
 from .edge_layer import EdgeLayer
 from .edges import paint_weights
 from .editor import InlineEditor
+from .feature_maps import cell_in_focus, paint_sum
 from .gestures import Drag
 from .gradients import paint_gradients
 from .hits import Hit, hit_at
@@ -178,12 +179,13 @@ class Canvas(Viewport):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent, /) -> None:
         self.session.cancel_gesture()
+        hit = hit_at(self.scene, event.position())
         if event.button() != Qt.MouseButton.LeftButton or self.connector.active or event.modifiers():
             self.mousePressEvent(event)
-        elif hit := hit_at(self.scene, event.position()):
+        elif self.scene.drawing.automatic and (not hit or hit.part == "edge"):
+            self._pointer.fold_nearest(event.position())  # among so many edges, no spot may be empty
+        elif hit:
             self._pointer.double_click(hit)
-        elif self.scene.drawing.automatic:
-            self._pointer.fold_nearest(event.position())
         else:
             self.add("hidden", event.position())
 
@@ -260,6 +262,8 @@ class Canvas(Viewport):
             cross_out_dropped(painter, scene)
             paint_weights(painter, scene)
             paint_gradients(painter, scene, self.session.gradients)
+            if (cell := cell_in_focus(scene)) is not None:
+                paint_sum(painter, scene, cell, self.session.live.trace)
             if self.edge_layer.note:
                 overlays.paint_note(painter, scene, self.edge_layer.note, QPointF(0, scene.height))
             if self._ghost:

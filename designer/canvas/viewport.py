@@ -6,12 +6,15 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QResizeEvent
 
 from ...core.arrays import Ints, indices
+from ...core.geometry.kernels import kernel_weight
 from ...core.network.layout import RADIUS, snapped
+from ...core.network.map_layers import map_layers
 from ...core.network.sharing import label_of
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.theme import theme
 from .camera import Camera, fitting_camera
+from .feature_maps import SUM_HEIGHT
 from .part_picking import tab_stops
 from .scene import Scene
 
@@ -64,6 +67,7 @@ class Viewport(View):
                 cacheable=session.document.moving and not session.document.streaming,
                 dropped_nodes=np.flatnonzero(np.isin(structure.ids, session.dropped)),
                 winners=winners(session),
+                reader=session.live.picture_reader,
             )
         return self._scene
 
@@ -96,8 +100,11 @@ class Viewport(View):
 
     def fit(self) -> None:
         """Show the whole network, and keep doing so through resizes until the user moves the camera."""
-        drawing = self.session.folds.drawing
-        self.set_camera(fitting_camera(drawing, self.width(), self.height(), theme.scale**2, self._top))
+        drawing, height = (
+            self.session.folds.drawing,
+            self.height() - SUM_HEIGHT * bool(map_layers(self.session.network)),
+        )
+        self.set_camera(fitting_camera(drawing, self.width(), height, theme.scale**2, self._top))
         self._fitted = True
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
@@ -124,6 +131,10 @@ class Viewport(View):
         network, selection = self.session.network, self.session.selection
         if network.structure.has_parts:
             return self._select_next_stop(forward, nodes_only)
+        if len(selection.edges) == 1 and (found := kernel_weight(network, int(selection.edges[0]))):
+            weights, place = found[0].kernel_edges.ravel(), found[1] + (1 if forward else -1)
+            selection.set([], weights[place : place + 1] if place >= 0 else [])
+            return bool(selection)
         count = len(network.nodes)
         total = count + (0 if nodes_only else len(network.weights))
         chosen = [*selection.nodes[:1], *(selection.edges[:1] + count)]

@@ -35,10 +35,20 @@ def _framed(session: Session) -> Scene:
     # A crowd of nodes gains nothing from a vast picture, which would be slow to paint.
     longest = _LONGEST if len(drawing.lines[0]) <= MAX_EDGES_PER_FRAME else _LONGEST_CROWD
     camera = Camera(min(zoom, longest / max(extent, 1)), 0, 0)
-    scene = Scene(network, drawing, camera, 0, 0, session.live.values, figure=True, winners=winners(session))
+    scene = Scene(
+        network,
+        drawing,
+        camera,
+        0,
+        0,
+        session.live.values,
+        figure=True,
+        winners=winners(session),
+        reader=session.live.picture_reader,
+    )
     bounds = QRectF()
     if drawing.boxes:
-        bounds = scene.rect(drawing.extent) + QMarginsF(2, 2, 2, 2) * scene.box_text
+        bounds = scene.rect(drawing.extent) + QMarginsF(1, 3, 1, 2) * scene.box_text
     for index in np.flatnonzero(drawing.is_loose).tolist():
         node = network.nodes[index]
         room = 30 * camera.zoom if node.scaling or node.bias is not None else 0

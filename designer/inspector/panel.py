@@ -6,12 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from ...core.geometry.kernels import map_cell
 from ..document.changes import Change
 from ..document.part_edits import selected_use
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import column, holding, link, row, scrolling
 from ..widgets.fields import TextField
+from .kernel_page import kernel_page
 from .page import Page
 from .pages import EdgePage, ManyPage, NeuronPage, ProjectPage, SourcePage
 from .part_page import PartPage, PortPage
@@ -62,6 +64,8 @@ class Inspector(View):
             return PartPage(session, path)
         if len(nodes) == 1 and not len(edges) and session.network.structure.is_passing[nodes[0]]:
             return PortPage(session, int(nodes[0]), self._first, self._turn)
+        if page := kernel_page(session, nodes, edges):
+            return page
         if len(nodes) + len(edges) > 1:
             return ManyPage(session, nodes, edges)
         if len(nodes):
@@ -74,6 +78,7 @@ class Inspector(View):
         for field in page.findChildren(TextField):
             field.revert()  # its indices belong to the old wiring
         alone = len(selection.neurons) == len(selection.nodes) == 1 and not len(selection.edges)
+        alone = alone and not map_cell(self.session.network, int(selection.nodes[0]))
         if alone and isinstance(page, NeuronPage) and page.turn_to(int(selection.nodes[0]), first):
             page.show_values()
         else:

@@ -18,7 +18,9 @@ def digits(side=8, hidden=24):
 
 
 def edges_in(band):
-    return int(np.prod([int(part.replace(",", "")) for part in band.label.split(" × ")]))
+    return int(
+        np.prod([int(part.replace(",", "")) for part in band.label.removesuffix(" edges").split(" × ")])
+    )
 
 
 def test_only_large_networks_open_folded():

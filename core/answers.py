@@ -37,6 +37,18 @@ class AnswerRule:
                 on[:, group] = best & (best.cumsum(axis=1) == 1)
         return on
 
+    def close_calls(self, values: Floats, margins: Floats) -> Bools:
+        """Mark the rows in which moving each output by up to its margin could change which are on."""
+        with np.errstate(all="ignore"):
+            clear = abs(values - self.thresholds) > margins
+            for group in self.groups:
+                rivals = values[:, group] * self.signs[group]
+                near = rivals.max(axis=1, keepdims=True) - rivals <= 2 * margins[:, group].max(
+                    axis=1, keepdims=True
+                )
+                clear[:, group] = near.sum(axis=1, keepdims=True) == 1
+        return ~clear.all(axis=1)
+
     def wanted(self, targets: Floats) -> Bools:
         """Mark the outputs that should be on, for targets of shape (rows, outputs)."""
         return targets == self.high

@@ -1,9 +1,10 @@
 """Names for the arrays that the product passes around."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .errors import BadInput, Progress, no_progress
@@ -20,6 +21,17 @@ def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
     array = np.array(values, dtype)
     array.flags.writeable = False
     return array
+
+
+def shared_matrix(columns: Sequence[Floats]) -> Floats | None:
+    """View read-only columns as one matrix without a copy, if they lie one after another in one array."""
+    if not columns or (first := columns[0]).base is None:
+        return None
+    for place, column in enumerate(columns):
+        follows = column.ctypes.data == first.ctypes.data + place * first.nbytes and column.flags.contiguous
+        if column.base is not first.base or column.shape != first.shape or not follows:
+            return None
+    return as_strided(first, (len(first), len(columns)), (first.itemsize, first.nbytes), writeable=False)
 
 
 def order_of(nodes: Ints) -> Ints:

@@ -16,7 +16,7 @@ from .data.column_nodes import check_size, input_nodes, output_nodes
 from .data.dataset import Dataset
 from .data.learnt import RowMatcher
 from .data.pixels.columns import shape_of
-from .data.roles import choose
+from .data.roles import choose, is_for_encoder
 from .data.samples import Samples
 from .data.scaling import fitted, refitted, with_refitted_fills
 from .data.smallest_networks import smallest_hidden
@@ -42,6 +42,9 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
     """Choose layer sizes: two layers for shapes in a few dimensions, and one where inputs are many."""
     if data.picture:
         return [32, 32]
+    if is_for_encoder(data):
+        # Two neurons can be plotted. A table gets as many as it takes to count its inputs in binary.
+        return [32, 2, 32] if shape_of(data) else [max(math.ceil(math.log2(inputs)), 1)]
     if shape_of(data):
         return [min(32 if inputs <= 256 else 64, max(limits.EDGES.most // (inputs + outputs), 1))]
     if data.recipe and (sizes := smallest_hidden(data.recipe)) is not None:
@@ -58,7 +61,7 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
 
 def default_activation(data: Dataset) -> str:
     """Choose sine to paint one picture, ReLU to read a picture in each row, and otherwise tanh."""
-    return "sine" if data.picture else "relu" if shape_of(data) else "tanh"
+    return "sine" if data.picture else "relu" if shape_of(data) and not is_for_encoder(data) else "tanh"
 
 
 def project_for_data(
@@ -80,16 +83,14 @@ def project_for_data(
         raise BadInput("No column is left to be an input. The data needs one besides its targets.")
     # The network has only one softmax group, so several targets with classes get sigmoids.
     rivals = sum(column.holds_classes and len(column.categories[0]) > 2 for column in data.having("target"))
-    ends = {column: input_nodes(column, data) for column in data.having("input")}
-    ends |= {column: output_nodes(column, data, rivals < 2) for column in data.having("target")}
-    inputs, outputs = (
-        [node for column in data.having(role) for node in ends[column]] for role in ("input", "target")
-    )
+    ins = {column: input_nodes(column, data) for column in data.having("input")}
+    outs = {column: output_nodes(column, data, rivals < 2) for column in data.having("target")}
+    inputs, outputs = ([node for nodes in side.values() for node in nodes] for side in (ins, outs))
     hidden = default_hidden(data, len(inputs), len(outputs)) if hidden is None else hidden
     dense = [layer for layer in hidden if isinstance(layer, int)]
     if picture := shape_of(data) if dense != list(hidden) else None:
         check_picture(picture, len(inputs))
-    widths = {column: len(nodes) for column, nodes in ends.items()}
+    widths = {column: len(nodes) for column, nodes in (ins | outs).items()}
     check_size([len(inputs), *(dense if dense == list(hidden) else [1]), len(outputs)], widths, len(data))
     plain = layered([picture or len(inputs), *hidden, len(outputs)], activation, "linear", seed)
 
@@ -199,6 +200,7 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec
     used = {old.structure.activations[index] for index in without_pooling(old, old.structure.hidden).tolist()}
     shared = old.structure.activation_table[used.pop()] if len(used) == 1 else None
     same_kind = bool(picture_shape(old)) == bool(shape_of(data))
+    same_kind &= bool(project.data and is_for_encoder(project.data)) == is_for_encoder(data)
     activation = shared.name if shared and not shared.is_flat and same_kind else None
     if hidden is None and map_layers(old) and (picture := shape_of(data)):
         with suppress(BadInput):  # the new pictures may be too small for them, or too large

@@ -4,6 +4,8 @@ from .building import project_for_data, with_new_network, with_test_share
 from .data import scaling
 from .data.dataset import Dataset
 from .data.generators import make_data
+from .data.pixels.columns import shape_of
+from .data.roles import for_encoder, is_for_encoder
 from .data.split import default_test_share
 from .errors import BadInput
 from .network import Network, Node, Scaling
@@ -23,7 +25,9 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
     Between classes and numbers, the outputs change their activation. Without `rebuild`, a network that does
     not fit is an error. Without `keep`, even one that fits is replaced.
     """
-    old, saved = project.network, project.training
+    old, saved, before = project.network, project.training, project.data
+    if before and is_for_encoder(before) and shape_of(before) and shape_of(data):  # other digits to encode
+        data = for_encoder(data)
     usual = default_test_share(data) or None
     # A share that is left over from other data must not split a truth table.
     share = usual if rebuild and None in (saved.test_share, usual) else saved.test_share

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from ..core.data.picture import IMAGE_SUFFIXES
 from ..core.formats.project_file import SUFFIX
 from .commands.command import Command, CommandContext
 from .data import commands as data
@@ -18,7 +19,7 @@ def kinds() -> str:
     groups = {
         "Neurodraft projects": (SUFFIX,),
         "Tables": SUFFIXES,
-        "Pictures": data.PICTURE_SUFFIXES,
+        "Pictures": IMAGE_SUFFIXES,
         "ONNX models": (".onnx",),
     }
     groups = {"All that Neurodraft opens": sum(groups.values(), ())} | groups
@@ -26,10 +27,10 @@ def kinds() -> str:
 
 
 def open_path(context: CommandContext, path: Path) -> None:
-    suffix = path.suffix.lower()
+    suffix = "" if path.is_dir() else path.suffix.lower()
     if suffix == ".onnx":
         exchange.open_model(context, path)
-    elif suffix in data.PICTURE_SUFFIXES:
+    elif suffix in IMAGE_SUFFIXES:
         data.open_picture(context, path)
     elif suffix == SUFFIX or _starts_like_a_project(path):
         open_project(context, path)

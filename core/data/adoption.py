@@ -14,8 +14,8 @@ def adopt(network: Network, data: Dataset) -> Network:
         loose = [node for node in nodes if node.column not in data.by_name]
         if not loose:
             continue
-        columns = [column for column in data.columns if column.role == role and not column.problem]
-        places = _open_places(nodes, columns, len(loose))
+        columns = [column for column in data.having(role) if not column.problem]
+        places = _open_places(nodes, columns, len(loose), role == "target")
         names: dict[str, tuple[str, str | None, str | None]] = {}
         for place in reversed(places):
             column, category, other = place
@@ -37,7 +37,7 @@ def adopt(network: Network, data: Dataset) -> Network:
 
 
 def _open_places(
-    nodes: list[Node], columns: list[Column], most: int
+    nodes: list[Node], columns: list[Column], most: int, outputs: bool
 ) -> list[tuple[str, str | None, str | None]]:
     """List each column, category and other that a new node could take."""
     read: dict[str | None, set[str | None]] = {}
@@ -52,7 +52,7 @@ def _open_places(
             places.append((column.name, None, None))
             continue
         labels = column.categories[0][: len(taken) + most + 2]
-        if not taken and column.role == "target" and len(labels) == 2:
+        if not taken and outputs and len(labels) == 2:
             places.append((column.name, labels[1], labels[0]))
         else:
             places += [(column.name, label, None) for label in labels if label not in taken]

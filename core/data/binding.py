@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from ..errors import BadInput, listed, quoted
 from ..network import Network, Node
+from ..network.pictures import picture_shape
 from ..text import counted
 from .column import Column, ColumnType, Task, key
 from .dataset import Dataset
 from .hints import reasons_to_ignore
-from .roles import as_target
+from .pixels.columns import pixels_of, shape_of
+from .roles import as_both, as_target
 
 Slot = tuple[Node, ...]
 """The nodes that share one column: a single node, or one for each category."""
@@ -29,14 +31,23 @@ def bind(
     Without `outputs`, the data needs no targets. When `lenient`, names that do not all match are disregarded.
     """
     usable = [column for column in data.columns if column.role != "ignored"]
-    chosen, by_position = data.having("target"), lenient or not data.named
+    by_position = lenient or not data.named
     in_slots, out_slots = _slots(network, "input"), _slots(network, "output")
     if outputs and not out_slots:
         raise BadInput("The network has no output. Add one.")
+    # An output that gives an input back needs no column of its own. It follows that input.
+    read: dict[str | None, Slot] = {slot[0].column: slot for slot in in_slots if slot[0].column}
+    echoes = [slot for slot in out_slots if slot[0].column in read]
+    out_slots = [slot for slot in out_slots if slot[0].column not in read]
+    chosen = [column for column in data.having("target") if not (echoes and column.role == "both")]
+    echoes, outputs = echoes if outputs else [], outputs and bool(out_slots)
 
     # A column that the program left out, such as an id, is still there for a node that asks for it.
-    offered = [c for c in data.columns if c.role == "input" or (c.role == "ignored" and c.reason)]
+    offered = [c for c in data.columns if c.serves_as("input") or (c.role == "ignored" and c.reason)]
     ins, complete = _by_name(in_slots, offered)
+    if pixels := _by_pixel(network, in_slots, data):
+        ins, complete = _by_name(_without(in_slots, pixels), _free(offered, pixels))
+        ins = pixels | ins
     if not complete and not by_position and (ins or any(map(_is_built_for_a_name, in_slots))):
         missing = _wanted(_without(in_slots, ins))
         clash = [column.name for column in _by_name(_without(in_slots, ins), chosen)[0].values()]
@@ -68,7 +79,7 @@ def bind(
         elif outputs and len(outs) < len(chosen) and not lenient:
             raise _mismatch("output", out_slots, chosen, columns_are="targets")
     if not complete:
-        left = [column for column in _free(free, outs) if column.role != "target"]
+        left = [c for c in free if c.role == "both" or (c.role == "input" and c not in outs.values())]
         unfit = reasons_to_ignore(data, left, list(outs.values()))  # such as an id
         ins = _in_order(in_slots, left) or _in_order(in_slots, [c for c in left if c not in unfit]) or {}
         if not ins:
@@ -79,9 +90,11 @@ def bind(
     outs = outs if outputs else {}
     roles = {column: replace(column, role="ignored") for column in data.columns}
     roles |= {column: replace(column, role="input", task=None, reason=None) for column in ins.values()}
-    roles |= {
-        column: as_target(column, column.task or _built_for(slot, column)) for slot, column in outs.items()
-    }
+    column_of = {node.id: column for slot, column in ins.items() for node in slot}
+    outs |= {slot: column_of[read[slot[0].column][0].id] for slot in echoes}
+    for slot, column in outs.items():
+        as_role = as_both if roles[column].serves_as("input") else as_target
+        roles[column] = as_role(column, column.task or _built_for(slot, column))
     nodes = [node for slot, column in (ins | outs).items() for node in bound_to(slot, roles[column])]
     return with_changed(network, nodes), replace(data, columns=tuple(roles.values()), truth_table=False)
 
@@ -108,7 +121,9 @@ def describe_pairing(before: Network, bound: Network) -> list[str]:
     """Write a sentence on which input reads which column, if they were paired by position."""
     pairs = [(before.nodes[index], bound.nodes[index]) for index in bound.inputs.tolist()]
     pairs = [(old, new) for old, new in pairs if new.column is not None]
-    if all(key(new.column or "") in (key(old.name), key(old.column or "")) for old, new in pairs):
+    if all(
+        old.pixel or key(new.column or "") in (key(old.name), key(old.column or "")) for old, new in pairs
+    ):
         return []
     readers = {new.column or "": old.name if old.category is None else old.column for old, new in pairs}
     parts = [f"{quoted(name or '')} reads {quoted(column)}" for column, name in readers.items()]
@@ -144,6 +159,22 @@ def _by_name(slots: list[Slot], columns: list[Column]) -> tuple[Matches, bool]:
 
     waiting = _apart(match(slots, [slot[0].column for slot in slots]))
     return matches, not match(waiting, [slot[0].name for slot in waiting])
+
+
+def _by_pixel(network: Network, slots: list[Slot], data: Dataset) -> Matches:
+    """Match the pixels of two pictures by their places, since every source names them in its own way."""
+    wanted, given = picture_shape(network), shape_of(data)
+    if wanted and given and wanted.size != given.size:
+        raise BadInput(
+            f"The network reads pictures of {wanted}, and those in the data are {given}. "
+            "Use pictures of that size, or make a new network for these."
+        )
+    columns = {column.pixel: column for column in pixels_of(data)}
+    return (
+        {slot: columns[slot[0].pixel] for slot in slots if slot[0].pixel}
+        if wanted and wanted == given
+        else {}
+    )
 
 
 def _in_order(slots: list[Slot], columns: list[Column]) -> Matches | None:
@@ -199,6 +230,8 @@ def _built_for(slot: Slot, column: Column) -> Task | None:
     """
     if column.labels or not slot[0].column:
         return None
+    if slot[0].pixel:
+        return "numbers"
     if column.holds_classes:
         return "numbers" if slot[0].scaling and slot[0].category is None else None
     known = {label for node in slot for label in (node.category, node.other) if label is not None}

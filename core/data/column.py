@@ -12,7 +12,8 @@ from ..arrays import Floats, frozen
 from ..text import exact
 from .dates import date_text
 
-Role = Literal["input", "target", "ignored"]
+Role = Literal["input", "target", "both", "ignored"]
+"""A column that is both an input and a target is one that an encoder learns to give back."""
 Task = Literal["classes", "numbers"]
 ColumnType = Literal["number", "category", "date"]
 
@@ -45,6 +46,9 @@ class Column:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(self.values, float))
+
+    def serves_as(self, role: Role) -> bool:
+        return self.role == role or (self.role == "both" and role != "ignored")
 
     @property
     def type(self) -> ColumnType:

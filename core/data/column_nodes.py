@@ -6,7 +6,7 @@ from .. import limits
 from ..errors import BadInput, quoted
 from ..network import Node
 from ..network.node import new_id
-from .column import Column
+from .column import Column, Role
 from .dataset import Dataset
 from .split import MIN_ROWS_TO_SPLIT
 from .summary import label_counts
@@ -17,7 +17,7 @@ _MIN_SHARE_OF_A_CATEGORY = 0.002
 
 def input_nodes(column: Column, data: Dataset) -> list[Node]:
     """Make one input for numbers, or one for each category. Their scaling and fills are fitted later."""
-    name = _name(column, data)
+    name = _name(column, data, "input")
     node = Node(name, "input", column=column.name, dated=column.dated, fill=0.0)
     if column.labels is None:
         return [node.but(pixel=column.pixel)]
@@ -40,7 +40,10 @@ def _rare(counts: dict[str, int], rows: int) -> dict[str, int]:
 
 def output_nodes(column: Column, data: Dataset, softmax: bool) -> list[Node]:
     """Make one output for numbers or for two classes, and otherwise one for each class."""
-    node = Node(_name(column, data), "output", bias=0.0, column=column.name, dated=column.dated)
+    name = _name(column, data, "input") + "'" if column.role == "both" else _name(column, data, "target")
+    node = Node(name, "output", bias=0.0, column=column.name, dated=column.dated)
+    if column.pixel and column.role == "both" and not column.holds_classes:
+        return [node.but(activation="sigmoid", pixel=column.pixel)]
     if data.truth_table:
         return [node.but(activation="tanh" if np.nanmin(column.values) < 0 else "sigmoid")]
     if not column.holds_classes:
@@ -53,7 +56,11 @@ def output_nodes(column: Column, data: Dataset, softmax: bool) -> list[Node]:
         )
     if len(labels) == 2:
         return [node.but(activation="sigmoid", category=labels[1], other=labels[0])]
-    prefix = "" if column.labels is not None and len(data.having("target")) == 1 else f"{node.name}="
+    prefix = (
+        ""
+        if column.labels is not None and column.role == "target" and len(data.having("target")) == 1
+        else f"{node.name}="
+    )
     activation = "softmax" if softmax else "sigmoid"
     return [
         node.but(name=prefix + label, activation=activation, category=label, id=new_id()) for label in labels
@@ -74,8 +81,8 @@ def check_size(sizes: list[int], widths: dict[Column, int], rows: int) -> None:
 
     if not (error := refusal(sizes)):
         return
-    inputs = sum(column.role == "input" for column in widths)
-    if refusal([inputs, *sizes[1:-1], len(widths) - inputs]):
+    inputs, targets = (sum(column.serves_as(role) for column in widths) for role in ("input", "target"))
+    if refusal([inputs, *sizes[1:-1], targets]):
         raise error  # it would be too large even with one node for each column
     widest = max(widths, key=widths.__getitem__)
     advice = "Ignore it" if widest.role == "input" else "Choose another target"
@@ -85,12 +92,12 @@ def check_size(sizes: list[int], widths: dict[Column, int], rows: int) -> None:
     )
 
 
-def _name(column: Column, data: Dataset) -> str:
+def _name(column: Column, data: Dataset, role: Role) -> str:
     """Name a column's node. Columns without a header give their nodes the usual names."""
     if data.named:
         return column.name
-    alike = data.having(column.role)
-    stem = "x" if column.role == "input" else "y"
+    alike = data.having(role)
+    stem = "x" if role == "input" else "y"
     return "y" if stem == "y" and len(alike) == 1 else f"{stem}{alike.index(column) + 1}"
 
 

@@ -65,7 +65,7 @@ class Dataset:
         return np.delete(np.arange(len(self) + len(self.erased)), indices(self.erased))
 
     def having(self, role: Role) -> list[Column]:
-        return [column for column in self.columns if column.role == role]
+        return [column for column in self.columns if column.serves_as(role)]
 
     def usable_rows(self) -> Bools:
         """Tell which rows have all their targets and, if there are inputs, at least one of those."""

@@ -23,6 +23,7 @@ from .formula_rows import formula_rows
 from .pixels.columns import pixel_columns
 from .pixels.digits import draw_digits
 from .recipe import Recipe
+from .roles import for_encoder
 from .truth import GATES, gate_targets, truth_rows
 
 _Rows = tuple[Floats, Floats]
@@ -58,6 +59,11 @@ class Generator(NamedTuple):
 def _gate(gate: str, rng: Random, count: int, noise: float, inputs: int) -> _Rows:
     rows = np.arange(count or 2**inputs) % 2**inputs
     return _blurred(rng, truth_rows(inputs)[rows], noise / 2), gate_targets(gate, inputs)[rows]
+
+
+def _one_hot(rng: Random, count: int, noise: float, inputs: int) -> _Rows:
+    places = np.arange(count or inputs) % inputs
+    return _blurred(rng, np.eye(inputs)[places], noise / 2), places + 1.0
 
 
 def _blobs(rng: Random, count: int, noise: float, classes: int) -> _Rows:
@@ -133,6 +139,7 @@ def _surface(title: str, formula: Callable[[Floats, Floats], Floats]) -> Generat
 GENERATORS: dict[str, Generator] = {
     **{gate.lower(): _logic(gate, gate, 3 if gate == "Majority" else 2) for gate in GATES},
     "parity": _logic("Parity", "XOR", 3),
+    "encoder": Generator("Encoder", "Logic", "classes", 0, _one_hot, OwnSetting("inputs", 2, 32, 8)),
     "blobs": Generator("Blobs", "Shapes", "classes", 200, _blobs, OwnSetting("classes", 2, 6, 2)),
     "circle": Generator("Circle", "Shapes", "classes", 200, _circle),
     "quadrants": Generator("XOR quadrants", "Shapes", "classes", 200, _quadrants),
@@ -227,7 +234,8 @@ def make_data(recipe: Recipe) -> Dataset:
         inputs, name = pixel_columns(points, PictureShape(1, own[0], own[0])), "digit"
     else:
         inputs, name = [Column(f"x{number}", values) for number, values in enumerate(points.T, 1)], "y"
-    return Dataset((*inputs, Column(name, targets, role="target", task=task)), title, recipe=recipe)
+    data = Dataset((*inputs, Column(name, targets, role="target", task=task)), title, recipe=recipe)
+    return for_encoder(data) if make is _one_hot else data
 
 
 def true_curve(data: Dataset) -> Callable[[Floats], Floats] | None:

@@ -13,6 +13,9 @@ from .dataset import Dataset
 _MIN_ROWS, _SAMPLE_ROWS, _MAX_COLUMNS = 20, 2_000, 200
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^(index|row|key|no\.?|nr\.?|#)$)|[a-z]I[dD]$")
 EMPTY, UNNAMED_INDEX = "empty", "an unnamed index"
+FILE_NAME, LABEL = "the name of the image's file", "a label, which the encoder does not see"
+SETTLED = (UNNAMED_INDEX, FILE_NAME, LABEL)
+"""The reasons that hold whichever column is the target."""
 
 
 def reasons_to_ignore(
@@ -107,7 +110,7 @@ def _pair_up(first: Floats, second: Floats) -> bool:
 def doubt(data: Dataset) -> str:
     """Return a sentence on an input that may be a target or an id, where only the user can tell."""
     inputs = [column for column in data.having("input") if not column.pixel][:_MAX_COLUMNS]
-    stems = {_stem(column): column for column in data.having("target")}
+    stems = {_stem(column): column for column in data.columns if column.role == "target"}
     alike = [column for column in inputs if _stem(column) in stems]
     if alike and len(alike) < len(inputs) / 2 and data.named:
         return (

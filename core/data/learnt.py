@@ -15,7 +15,7 @@ from ..errors import BadInput
 from ..network import Network, Node
 from .dataset import Dataset
 from .fingerprints import Fingerprints, fingerprints, is_among, number_copies, sorted_set
-from .samples import column_of, node_values
+from .samples import column_of, input_prints, node_values
 
 
 class LearntInput(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -129,7 +129,7 @@ class RowMatcher:
 
     def _prints_through(self, inputs: tuple[LearntInput, ...]) -> Fingerprints:
         nodes = [Node(each.column, "input", **msgspec.structs.asdict(each)) for each in inputs]
-        return fingerprints(node_values(nodes, self._data), len(self._data))
+        return input_prints(nodes, self._data)
 
     def _copies(self, prints: Fingerprints) -> Fingerprints:
         """Tell rows with equal inputs apart, by their targets and then by their order."""

@@ -11,7 +11,8 @@ from .dataset import Dataset
 
 USUAL_SIDE, LONGEST_SIDE = 64, 1000
 PIXELS = limits.Limit(100_000_000, "pixels in one picture")
-_LUMA = np.array([0.299, 0.587, 0.114])
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".ppm", ".pgm")
+LUMA = np.array([0.299, 0.587, 0.114])
 """How much red, green and blue count towards brightness, from ITU-R BT.601."""
 
 
@@ -42,7 +43,7 @@ def picture_data(
     longer = max(height, width)
     x, y = (2 * columns + 1 - width) / longer, (height - 1 - 2 * rows) / longer
     targets = (
-        dict(zip(("red", "green", "blue"), rgb.T, strict=True)) if colour else {"brightness": rgb @ _LUMA}
+        dict(zip(("red", "green", "blue"), rgb.T, strict=True)) if colour else {"brightness": rgb @ LUMA}
     )
     # Four decimals keep every one of the 256 levels apart, and the project file short.
     outputs = [Column(name, v.round(4), role="target", task="numbers") for name, v in targets.items()]
@@ -57,11 +58,15 @@ def _shrunk(image: NDArray[np.generic], height: int, width: int, progress: Progr
     result = np.empty((height, width, min(image.shape[2], 3)))
     for row in range(height):
         progress(row / height)
-        band = image[tops[row] : tops[row + 1]].astype(float) / 255
-        if band.shape[2] == 4:
-            band = 1 - (1 - band[..., :3]) * band[..., 3:]
+        band = on_white(image[tops[row] : tops[row + 1]])
         result[row] = np.add.reduceat(band.mean(axis=0), lefts[:-1]) / np.diff(lefts)[:, None]
     return result
+
+
+def on_white(image: NDArray[np.generic]) -> Floats:
+    """Convert levels of 0 to 255 to levels of 0 to 1. What is transparent becomes white."""
+    levels = image.astype(float) / 255
+    return 1 - (1 - levels[..., :3]) * levels[..., 3:] if levels.shape[2] == 4 else levels
 
 
 def picture_of(data: Dataset) -> NDArray[np.uint8]:

@@ -4,21 +4,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from .. import limits
 from ..answers import AnswerRule, reading
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, frozen, shared_matrix
 from ..errors import BadInput, listed, quoted
 from ..geometry.plane import span
 from ..network import Network, Node
 from ..text import counted, exact, parse_number
 from .column import Column, key
 from .dataset import Dataset
-from .fingerprints import fingerprints
+from .fingerprints import Fingerprints, fingerprints
 from .reading.cells import with_type
 from .split import held_out
+
+_last_prints: WeakKeyDictionary[Dataset, tuple[object, Fingerprints]] = WeakKeyDictionary()
 
 FEW_VALUES = 10
 
@@ -139,9 +142,12 @@ def wiring(network: Network, data: Dataset) -> list[object]:
 def node_matrix(network: Network, nodes: Ints, data: Dataset) -> Floats:
     """Read the data's values for `nodes`, in shape (all rows, nodes). A gap is NaN."""
     limits.CELLS.check(len(data) * len(nodes))
+    chosen = network.nodes_at(nodes)
+    plain = [c.values for n in chosen if n.category is None and (c := column_of(n, data)) and not c.labels]
+    if len(plain) == len(chosen) and (shared := shared_matrix(plain)) is not None:
+        return shared
     # Column by column in memory, as it is filled here and scanned for ranges: several times quicker.
     result = np.empty((len(data), len(nodes)), order="F")
-    chosen = network.nodes_at(nodes)
     result[:, [column_of(node, data) is None for node in chosen]] = np.nan
     for place, values in node_values(chosen, data):
         result[:, place] = values
@@ -173,6 +179,21 @@ def node_values(nodes: list[Node], data: Dataset) -> Iterator[tuple[int, Floats]
             if numbers.problem:
                 raise BadInput(f"The node {quoted(group[place].name)} needs numbers. {numbers.problem}")
             yield place, numbers.values
+
+
+def input_prints(inputs: list[Node], data: Dataset) -> Fingerprints:
+    """Compute each row's fingerprint through these inputs. A data set remembers its last ones."""
+    reads = [
+        (node.name if data.truth_table else node.column, node.category, node.other, node.rare)
+        for node in inputs
+    ]
+    known = _last_prints.get(data)
+    if not known or known[0] != reads:
+        known = _last_prints[data] = (
+            reads,
+            frozen(fingerprints(node_values(inputs, data), len(data)), np.uint64),
+        )
+    return known[1]
 
 
 def _switch_values(nodes: dict[int, Node], column: Column, data: Dataset) -> Iterator[tuple[int, Floats]]:
@@ -250,15 +271,16 @@ def samples(
     target = next(filter(None, columns), None)
     drawn = np.isin(data.row_ids[rows], data.drawn)
     if test_share and len(rows) and not data.truth_table:
-        prints = None if split_copies else fingerprints(enumerate(inputs.T), len(data))[rows]
+        prints = None if split_copies else input_prints(network.nodes_at(network.inputs), data)[rows]
         barred = test if learnt is None else learnt[rows]
         test = held_out(data, rows, target, test_share, seed, barred | drawn, prints)
         if barred.any() and test.sum() < int(0.9 * test_share * len(rows)):
             note = _learnt_note(int(test.sum()))
     if validation_share and len(rest := rows[~test]) and not data.truth_table:
-        prints = fingerprints(enumerate(inputs.T), len(data))[rest]
+        prints = input_prints(network.nodes_at(network.inputs), data)[rest]
         validation[~test] = held_out(data, rest, target, validation_share, seed, drawn[~test], prints)
-    np.copyto(inputs, fills, where=gaps)
+    if gaps.any():
+        inputs = np.asfortranarray(np.where(gaps, fills, inputs))
     if len(rows) < len(data):
         inputs, targets = inputs.T.take(rows, axis=1).T, targets.T.take(rows, axis=1).T
     numbers = np.array([column is not None and column.task == "numbers" for column in columns], bool)

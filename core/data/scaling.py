@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from ..engine.parameters import free_biases
-from ..network import Network, Node, Scaling
+from ..network import Network, Scaling
 from .dataset import Dataset
 from .pixels.strokes import paper_and_ink
 from .samples import Samples, node_values
@@ -19,7 +19,14 @@ def fitted(network: Network, data: Dataset, samples: Samples) -> Network:
     """Give a new network's inputs their fills, and its inputs and outputs of numbers their scaling."""
     nodes = list(network.nodes)
     if (shared := _pixel_scaling(network, samples)) is not None:
-        nodes = [n.but(scaling=shared, fill=shared.offset) if _is_pixel(n) else n for n in nodes]
+        for index in _pixels_among(network, network.inputs):
+            nodes[index] = nodes[index].but(scaling=shared, fill=shared.offset)
+    if len(outputs := _pixels_among(network, network.outputs)):
+        # Sigmoids give 0 to 1, so this range must hold every target. The test rows only tell how far it goes.
+        places = np.searchsorted(network.outputs, outputs)
+        low, high = samples.targets.min(axis=0)[places].min(), samples.targets.max(axis=0)[places].max()
+        for index in outputs:
+            nodes[index] = nodes[index].but(scaling=Scaling(float(low), float(high - low) or 1.0))
     for index, values in _training_values(network, data, samples):
         node = nodes[index]
         if node.kind == "input":
@@ -30,8 +37,8 @@ def fitted(network: Network, data: Dataset, samples: Samples) -> Network:
     return network.with_nodes(nodes)
 
 
-def _is_pixel(node: Node) -> bool:
-    return node.pixel is not None and node.column is not None
+def _pixels_among(network: Network, nodes: Ints) -> Ints:
+    return nodes[[node.pixel is not None for node in network.nodes_at(nodes)]]
 
 
 def _pixel_scaling(network: Network, samples: Samples) -> Scaling | None:
@@ -39,9 +46,9 @@ def _pixel_scaling(network: Network, samples: Samples) -> Scaling | None:
 
     A scaling for each would blow up the pixels at the border, which hardly ever have ink.
     """
-    places = [place for place, node in enumerate(network.nodes_at(network.inputs)) if _is_pixel(node)]
+    places = np.searchsorted(network.inputs, _pixels_among(network, network.inputs))
     rows = np.flatnonzero(~samples.test)
-    if not places or not len(rows):
+    if not len(places) or not len(rows):
         return None
     values = samples.inputs[np.ix_(rows[:: len(rows) // _MEASURED_PICTURES + 1], places)]
     if (picture := network.structure.input_picture) is None:  # some pixels have been left out
@@ -76,7 +83,7 @@ def _training_values(network: Network, data: Dataset, samples: Samples) -> Itera
     """
     training = samples.rows[~samples.test]
     for ends in (network.inputs, network.outputs):
-        side = [index for index in ends.tolist() if not _is_pixel(network.nodes[index])]
+        side = [index for index in ends.tolist() if not network.nodes[index].pixel]
         for place, values in node_values([network.nodes[index] for index in side], data):
             values = values[training]
             if len(present := values[~np.isnan(values)]):

@@ -68,7 +68,7 @@ def describe_column(column: Column) -> str:
         return "empty"
     if column.problem:
         text = f"{column.type}s, with a cell that cannot be read"
-    elif column.role == "target" and column.holds_classes:
+    elif column.serves_as("target") and column.holds_classes:
         text = counted(len(np.unique(present)), "class", "classes")
     elif column.labels is not None:
         text = f"text with {counted(len(np.unique(present)), 'value')}"

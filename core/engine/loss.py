@@ -5,11 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, slices
 from ..formulas.losses import LOSSES, SOFTMAX_ENTROPY
 from ..network import Network
 from ..network.classes import class_groups
 from .evaluation import Trace
+
+_CELLS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +34,14 @@ class Examples:
     def table(self) -> Floats:
         """Each row's targets and then its inputs, as numbers inside the network."""
         structure = self.network.structure
-        with np.errstate(all="ignore"):
-            inputs = structure.input_values(structure.with_features(self.inputs)).T
-        table = np.empty((len(inputs), self.targets.shape[1] + inputs.shape[1]))
-        return np.concatenate([np.where(self.has_targets, self.targets, 0.0), inputs], axis=1, out=table)
+        outputs = self.targets.shape[1]
+        table = np.empty((len(self.inputs), outputs + len(structure.input_layer)))
+        table[:, :outputs] = np.where(self.has_targets, self.targets, 0.0)
+        # A few rows at a time stay in the processor's cache, and need no second copy of a large table.
+        for rows in slices(len(table), max(_CELLS_AT_ONCE // (table.shape[1] + 1), 200)):
+            with np.errstate(all="ignore"):
+                table[rows, outputs:] = structure.input_values(structure.with_features(self.inputs[rows])).T
+        return table
 
 
 def output_losses(network: Network, traced: Trace, targets: Floats, loss: str) -> Floats:

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..answers import right_rows
 from ..arrays import Bools, Floats, Ints, slices
 from ..data.samples import Samples
-from ..engine.evaluation import trace
+from ..engine.evaluation import Trace, evaluate, trace
 from ..engine.loss import output_losses
 from ..errors import Progress, no_progress
 from ..network import Network
 from .targets import loss_targets
 
 _TILE_VALUES = 2_000_000
+_CLOSE_CALL = 1e-4
 EXPLOSION = 1_000
 """A loss has exploded when it ends this many times above the start, and above a network of zeros."""
 
@@ -67,12 +67,29 @@ class Scorer:
         samples, figures = self._samples, []
         losses, right = np.empty(len(samples)), np.zeros(len(samples), bool)
         for rows in tiles(network, len(samples), progress):
-            losses[rows] = row_losses(network, samples.inputs[rows], self._targets[rows], self._loss)
-            right[rows] = right_rows(network, samples.inputs[rows], samples.targets[rows], self._rule)
+            with np.errstate(all="ignore"):
+                traced = trace(network, samples.inputs[rows])
+                losses[rows] = output_losses(network, traced, self._targets[rows], self._loss).sum(axis=1)
+                if self._rule.yes_or_no.all():
+                    right[rows] = self._right(network, traced, samples.inputs[rows], samples.targets[rows])
         for part in _parts(samples):
             accuracy = float(right[part].mean()) if part.any() and self._rule.yes_or_no.all() else None
             figures += [float((losses[part] / part.sum()).sum()) if part.any() else None, accuracy]
         return Score(figures[0] or 0.0, *figures[1:])
+
+    def _right(self, network: Network, traced: Trace, inputs: Floats, targets: Floats) -> Bools | None:
+        """Mark the right rows. The tie rule doubles the work, so it sees only the close calls."""
+        outputs, structure = network.outputs, network.structure
+        inner, scales, offsets = (
+            traced.values[:, outputs],
+            structure.scales[outputs],
+            structure.offsets[outputs],
+        )
+        values = inner * scales + offsets
+        close = self._rule.close_calls(values, _CLOSE_CALL * (abs(scales) * (1 + abs(inner)) + abs(offsets)))
+        if close.any():
+            values[close] = evaluate(network, inputs[close], ties=True)
+        return self._rule.right(values, targets)
 
     def has_exploded(self, start: Network, loss: float) -> bool:
         """Tell whether a run from `start` that ended at this `loss` has diverged."""

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from ...core.building import with_other_data
-from ...core.data.binding import describe_pairing, expected_types
+from ...core.data.binding import describe_pairing
 from ...core.data.gaps import describe_gaps
 from ...core.data.samples import Samples
 from ...core.project import Project
@@ -13,7 +13,7 @@ from .progress import print_notes
 
 def with_data(project: Project, args: Namespace) -> Project:
     """Read the file `args.data`, and bind it to the project's inputs and outputs."""
-    bound = with_other_data(project, read_data(args, False, expected_types(project.network)))
+    bound = with_other_data(project, read_data(args, False, project.network))
     print_notes(*describe_pairing(project.network, bound.network))
     return bound
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 from ...core.data.choices import ColumnChoices, first_choices
 from ...core.data.column import ColumnType, Role
 from ...core.data.dataset import Dataset
+from ...core.data.pixels.columns import parse_shape, shape_of
 from ...core.data.reading.cells import with_type
 from ...core.data.reading.options import Unclear
 from ...core.data.summary import describe_ignored
@@ -16,17 +17,21 @@ from ...core.data.tables import ReadOptions, Table
 from ...core.errors import BadInput, Progress, quoted
 from ...core.text import counted
 from ..document.session import Session
-from ..widgets.basics import LEFT, Choice, ElidedLabel, column, label, row
+from ..widgets.basics import LEFT, Choice, ElidedLabel, column, holding, label, row
 from ..widgets.painting import text_width
 from ..widgets.tables import PlainTable
 from ..widgets.theme import TEXT_SIZE
-from .dialog import DataDialog, Use
+from .dialog import DataDialog, Use, small_field
+from .picture_preview import PicturePreview
 from .plan import DataPlan
 from .preview_models import TYPE_PART, ColumnsModel, RowsModel, TypeMenu
 from .reading_bar import ReadingBar
 
 Read = Callable[[ReadOptions, Progress], Table]
 _MAX_LISTED, _MAX_MEASURED = 2_000, 100
+_MIN_PIXELS = 9
+_ENCODER = 0
+"""Stands among the names of columns for the choice of an encoder."""
 
 
 def first_reading(read: Read, progress: Progress) -> Table | None:
@@ -74,6 +79,11 @@ class ColumnsDialog(DataDialog):
         self.task = Choice(
             "What the target holds", tasks, lambda task: self._choose(lambda old: replace(old, task=task))
         )
+        self.picture, self.pictures = small_field("Picture size", width=100), PicturePreview()
+        self.picture.setToolTip("The height and width of the picture in each row, such as 8x8, or none")
+        self.picture.textEdited.connect(self.replan)
+        self._picture_part = holding(row(label("Picture size"), self.picture))
+        self.pictures.hide()
         self.reading = ReadingBar(self._read_with)
         self.columns, self.rows = ColumnsModel(self, self._tick), RowsModel(self)
         self.column_list, self.row_list = _view("Columns", self.columns), _view("Rows", self.rows)
@@ -86,12 +96,15 @@ class ColumnsDialog(DataDialog):
         self.skipped = QCheckBox()
         self.skipped.toggled.connect(self._show_rows)
 
-        lists, below = row(self.column_list, self.row_list), row(self.counts, self.skipped, stretch=True)
+        lists, below = (
+            row(self.column_list, column(self.pictures, self.row_list)),
+            row(self.counts, self.skipped, stretch=True),
+        )
         self.finish_layout(
-            row(label("Predict"), self.target, label("as"), self.task),
+            row(label("Predict"), self.target, label("as"), self.task, self._picture_part),
             column(self.reading, self.notes, lists, below, self.left_out, self.doubt),
         )
-        self.reading.setVisible(not own)
+        self.reading.setVisible(not own and not (table and table.of_images))
         self._show_draft()
         self.resize(1060, 670)
         self.target.setFocus()
@@ -99,20 +112,24 @@ class ColumnsDialog(DataDialog):
     def source(self) -> Callable[[Progress], Dataset]:
         # A copy, since a job that was cancelled may still write to its own.
         draft = self._draft = replace(self._draft, data=None)
-        read, network = self._read, self.session.network
+        read, network, typed = self._read, self.session.network, self.picture.text().strip().lower()
+        shape = None if typed in ("", "none", "0") else parse_shape(typed)
+        if self._shown and self._shown.of_images and shape != draft.options.picture:
+            draft.options, draft.table = replace(draft.options, picture=shape), None
 
         def make(progress: Progress) -> Dataset:
             table = draft.table = draft.table or read(draft.options, progress)
             choices, names = draft.choices, table.data.by_name.keys()
             if choices is None or not names >= choices.targets | choices.ignore | choices.use:
                 choices = draft.choices = first_choices(table.data, network)
-            data = draft.data = choices.apply(table.data)
+            data = draft.data = replace(choices, picture=shape if typed else "as read").apply(table.data)
             return data
 
         return make
 
     def show_plan(self, plan: DataPlan | None) -> None:
         self._show_draft()
+        self.pictures.show_data(plan.data if plan else None)
         skipped, text = len(plan.summary.skipped) if plan else 0, ""
         self.skipped.setText(f"Show the {counted(skipped, 'row')} skipped for lack of a target or of inputs")
         self.skipped.setVisible(bool(skipped))
@@ -144,6 +161,8 @@ class ColumnsDialog(DataDialog):
                 ": ".join(filter(None, [data.source, "; ".join(table.notes if table else ())]))
             )
             self.rows.show(data)
+            self.picture.setPlaceholderText(str(shape_of(data) or "none"))
+            self._picture_part.setVisible(len(data.columns) >= _MIN_PIXELS or bool(self.picture.text()))
             for place, each in enumerate(data.columns[:_MAX_MEASURED]):
                 wanted = max(text_width(each.name[:40], TEXT_SIZE, True) + 20, 130 if each.dated else 84)
                 self.row_list.setColumnWidth(place, min(int(wanted), 180))
@@ -155,12 +174,14 @@ class ColumnsDialog(DataDialog):
         self._show_choices(data, choices)
 
     def _show_choices(self, data: Dataset, choices: ColumnChoices) -> None:
-        names = list(data.by_name)
-        chosen = [name for name in names if name in choices.targets]
-        options = [(name, name) for name in dict.fromkeys(names[: _MAX_LISTED - 1] + chosen[:1])]
-        several = [] if len(chosen) == 1 else [(None, ", ".join(chosen[:8]) or "No target")]
-        self.target.set_options(several + options)
-        self.target.show_value(None if several else chosen[0])
+        listed = [each.name for each in data.columns if not each.pixel]
+        chosen = [name for name in data.by_name if name in choices.targets]
+        options = [(name, name) for name in dict.fromkeys(listed[: _MAX_LISTED - 1] + chosen[:1])]
+        shown = _ENCODER if choices.encoder else chosen[0] if len(chosen) == 1 else None
+        several = [(None, ", ".join(chosen[:8]) or "No target")] * (shown is None)
+        self.target.set_options([*several, *options, (_ENCODER, "The inputs themselves (an encoder)")])
+        self.target.show_value(shown)
+        self.task.setEnabled(not choices.encoder)
         self.task.show_value(choices.task)
 
     def _choose(self, change: Callable[[ColumnChoices], ColumnChoices]) -> None:
@@ -172,11 +193,19 @@ class ColumnsDialog(DataDialog):
             self.replan()
 
     def _tick(self, name: str, role: Role) -> None:
+        if self._draft.choices and self._draft.choices.encoder:  # its columns have both ticks or none
+            role = (
+                "ignored"
+                if self.columns.roles[list(self.columns.shown.by_name).index(name)] == "both"
+                else "input"
+            )
         self._choose(lambda old: old.with_role(name, role))
 
-    def _pick_target(self, name: str | None) -> None:
-        if name is not None:
+    def _pick_target(self, name: str | int | None) -> None:
+        if isinstance(name, str):
             self._choose(lambda old: old.with_only_target(name))
+        elif name == _ENCODER:
+            self._choose(lambda old: ColumnChoices(ignore=old.ignore, encoder=True))
 
     def _pick_type(self, name: str, wanted: ColumnType) -> None:
         options = replace(self._draft.options, types={**self._draft.options.types, name: wanted})

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
+from ...core.data.picture import IMAGE_SUFFIXES, sample_picture
+from ...core.data.roles import for_encoder
 from ...core.errors import Progress
 from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Submenu
@@ -13,22 +15,21 @@ from ..document.changes import Change
 from ..document.large_edits import edit_large
 from ..document.shared_edits import begin_new_work
 from ..files import commands as files
-from ..widgets.dialogs import file_to_open
+from ..widgets.dialogs import file_to_open, folder_to_open
 from . import data_sets
 from .predict import choose_table, export_with_predictions, patterns, predict_for_file
 
 if TYPE_CHECKING:
     from .plan import DataPlan
 
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".ppm", ".pgm")
-
 
 def open_data(context: CommandContext, path: Path) -> None:
-    from ...core.data.tables import open_table
+    """Preview a table, or a folder of images."""
     from .columns_dialog import ColumnsDialog, first_reading
+    from .image_files import open_file_or_folder
 
     context.session.last_opened = path.absolute()
-    read, use = partial(open_table, path), partial(_use, context, path.stem)
+    read, use = partial(open_file_or_folder, path), partial(_use, context, path.stem)
     context.session.jobs.start(
         f"Reading {path.name}",
         partial(first_reading, read),
@@ -61,8 +62,8 @@ def paste_table(context: CommandContext, text: str) -> None:
 
 def open_picture(context: CommandContext, path: Path | None = None) -> None:
     """Preview a picture as data. With no `path`, it is the sample."""
-    from ...core.data.picture import sample_picture
-    from .picture_dialog import PictureDialog, read_picture
+    from .image_files import read_picture
+    from .picture_dialog import PictureDialog
 
     name = path.name if path else "Sailing boat"
     use = partial(_use, context, path.stem if path else name)
@@ -105,8 +106,15 @@ def _choose_data(context: CommandContext) -> None:
         context.open_path(path)
 
 
+def _choose_folder(context: CommandContext) -> None:
+    if path := folder_to_open(
+        context.window, "Open a folder with a subfolder for each class", files.folder(context)
+    ):
+        open_data(context, path)
+
+
 def _choose_picture(context: CommandContext) -> None:
-    kinds = f"Pictures ({patterns(PICTURE_SUFFIXES)});;All files (*)"
+    kinds = f"Pictures ({patterns(IMAGE_SUFFIXES)});;All files (*)"
     if path := file_to_open(context.window, "Open a picture", files.folder(context), kinds):
         open_picture(context, path)
 
@@ -125,7 +133,7 @@ def _columns(context: CommandContext) -> None:
         ColumnsDialog(context.window, context.session, Table(data, ()), partial(_use, context, None)).open()
 
 
-def _new_network(context: CommandContext) -> None:
+def _new_network(context: CommandContext, encoder: bool = False) -> None:
     from ...core.building import with_new_network
     from ...core.training.sizing import hidden_for_formula
 
@@ -134,13 +142,16 @@ def _new_network(context: CommandContext) -> None:
     def done(project: Project) -> None:
         if session.project.data is before.data:
             now = session.project
-            _start(context, project.but(notes=now.notes, exercise=now.exercise), None)
+            if _start(context, project.but(notes=now.notes, exercise=now.exercise), None) and encoder:
+                data_sets.turn_to_data(context)
         else:
             session.warn("The data changed while its network was being built. Ask for a new network again.")
 
     if (data := before.data) is not None:
 
         def build(progress: Progress) -> Project:
+            if encoder:
+                return with_new_network(before, for_encoder(data))
             recipe = data.recipe if data.recipe and data.recipe.formula else None
             return with_new_network(before, data, hidden_for_formula(recipe, progress) if recipe else None)
 
@@ -182,6 +193,7 @@ def _can_predict(context: CommandContext) -> bool:
 
 ENTRIES: list[Entry] = [
     Command("open_data", "&Open data…", _choose_data, ("Ctrl+Shift+O",)),
+    Command("open_folder", "Open a fo&lder of images…", _choose_folder),
     Command("generate_data", "&Generate data…", _generate),
     Command("formula_data", "Data from a for&mula…", partial(_generate, name="")),
     *data_sets.ENTRIES,
@@ -200,6 +212,12 @@ ENTRIES: list[Entry] = [
     Command("paint", "&Paint points", _paint, checked=lambda context: context.session.paint_mode.on),
     None,
     Command("network_for_data", "&New network for this data", _new_network, enabled=_has_data),
+    Command(
+        "encoder_for_data",
+        "New encoder for &this data",
+        partial(_new_network, encoder=True),
+        enabled=_has_data,
+    ),
     Command(
         "columns",
         "&Columns and split…",

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QImageReader, QPixmap
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel, QWidget
 
 from ...core.data.dataset import Dataset
-from ...core.data.picture import PIXELS, USUAL_SIDE, picture_data, picture_of
-from ...core.errors import BadInput, Progress
-from ...core.files import about
+from ...core.data.picture import USUAL_SIDE, picture_data, picture_of
+from ...core.errors import Progress
 from ..document.session import Session
 from ..plots.picture_copy import rgb_image
 from ..widgets.basics import Choice, label, named, row
@@ -22,21 +20,6 @@ from .plan import DataPlan
 
 _SIDES = (16, 32, 48, USUAL_SIDE, 96, 128, 256)
 _PREVIEW = 288
-
-
-def read_picture(path: Path) -> NDArray[np.uint8]:
-    """Read a picture as RGBA, the right way up. It uses no QObject that outlives it, so a job may call it."""
-    with about(path, "read"):
-        path.open("rb").close()
-        reader = QImageReader(str(path))
-        reader.setDecideFormatFromContent(True)
-        reader.setAutoTransform(True)
-        PIXELS.check(reader.size().width() * reader.size().height())
-        QImageReader.setAllocationLimit(8 * PIXELS.most // 2**20)
-        image = reader.read().convertToFormat(QImage.Format.Format_RGBA8888)
-        if image.isNull():
-            raise BadInput("It is damaged, or no picture of a known kind. Save it as PNG or JPEG.")
-    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4).copy()
 
 
 class PictureDialog(DataDialog):

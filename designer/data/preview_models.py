@@ -20,6 +20,12 @@ from ..widgets.theme import TEXT_SIZE, font, theme
 
 _Role = Qt.ItemDataRole
 _TICKS: dict[int, Role] = {1: "input", 2: "target"}
+_AFTER_CLICK: dict[Role, dict[Role, Role]] = {
+    "input": {"input": "ignored", "target": "both", "both": "target", "ignored": "input"},
+    # A new target stops being an input, or the network would only have to copy the answer.
+    "target": {"input": "target", "target": "ignored", "both": "input", "ignored": "target"},
+}
+"""The tick that is clicked → a column's role → its new role."""
 TYPE_PART = 3
 _TITLES = ("Column", "Input", "Target", "Type", "Holds")
 
@@ -37,9 +43,13 @@ class ColumnsModel(TableModel):
         """Show the data's roles, except where the user's latest `choices` say otherwise."""
 
         def role(name: str, own: Role) -> Role:
-            if name in choices.targets or name in choices.ignore:
-                return "target" if name in choices.targets else "ignored"
-            return "input" if name in choices.use or own == "target" else own
+            if name in choices.ignore:
+                return "ignored"
+            if name in choices.targets:
+                return "both" if name in choices.use else "target"
+            if name in choices.use or own != "ignored":
+                return "both" if choices.encoder else "input"
+            return own
 
         self.shown, self._described = data, {}
         self.roles = [role(column.name, column.role) for column in data.columns]
@@ -60,7 +70,7 @@ class ColumnsModel(TableModel):
         column, use = self.shown.columns[place], self.roles[place]
         if part in _TICKS:
             if role == _Role.CheckStateRole:
-                return Qt.CheckState.Checked if use == _TICKS[part] else Qt.CheckState.Unchecked
+                return Qt.CheckState.Checked if use in (_TICKS[part], "both") else Qt.CheckState.Unchecked
             return f"{column.name} as {_TICKS[part]}" if role == _Role.AccessibleTextRole else None
         if part == TYPE_PART:
             hint = "Click, or press Space, to read the column as another type"
@@ -77,7 +87,7 @@ class ColumnsModel(TableModel):
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         place, wanted = index.row(), _TICKS[index.column()]
-        self._ticked(self.shown.columns[place].name, "ignored" if self.roles[place] == wanted else wanted)
+        self._ticked(self.shown.columns[place].name, _AFTER_CLICK[wanted][self.roles[place]])
         return True
 
 

@@ -1,5 +1,6 @@
 """The Hidden space tab: the choice of layer and axes, and the slider from the inputs to that layer."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,6 +15,7 @@ from ...core.analysis.regions.hidden_space import (
     project_layer,
 )
 from ...core.arrays import Ints, indices
+from ...core.data.roles import encoder_labels
 from ...core.errors import Progress, listed, quoted
 from ...core.geometry.lines import Slice
 from ...core.geometry.plane import Plane
@@ -80,7 +82,10 @@ class HiddenSpace(PlotView):
 
     @property
     def layer(self) -> int:
-        last = layer_count(self.session.network) - 1
+        network, data = self.session.network, self.session.project.data
+        last = layer_count(network) - 1
+        if self._layer is None and last > 0 and data and data.having("both"):  # an encoder's code
+            return min(range(last + 1), key=lambda layer: len(network.structure.layers[layer + 1]))
         return last if self._layer is None else min(self._layer, last)
 
     @property
@@ -179,6 +184,10 @@ class HiddenSpace(PlotView):
         self._points = points = points or no_points(len(network.inputs))
         named_classes = points.classes is not None and len(plotted.places)
         self.legend.classes = plotted.class_names if named_classes else []
+        if (data := self.session.project.data) and (labels := encoder_labels(data)):
+            names, places = labels.categories
+            self._points = replace(points, classes=np.nan_to_num(places[points.rows], nan=-1).astype(np.intp))
+            self.legend.classes = list(names)
         self.legend.held_out = points.held_out_title
         self._menu.setText(f"Layer {self.layer + 1}")
         self._chooser.setVisible(self.angle == "neurons" and len(self._nodes) > 2)

@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...arrays import Floats, Ints
+from ...arrays import Ints
 from ...errors import BadInput, quoted
 from ...network.pictures import PictureShape
 from ..column import Column
 from ..dataset import Dataset
 
-_COLOURS = ("red", "green", "blue")
+COLOURS = ("red", "green", "blue")
 
 
 def parse_shape(text: str) -> PictureShape:
@@ -23,14 +24,14 @@ def parse_shape(text: str) -> PictureShape:
     return PictureShape(channels[0] if channels else 1, height, width)
 
 
-def pixel_columns(pictures: Floats, shape: PictureShape) -> list[Column]:
+def pixel_columns(pictures: ArrayLike, shape: PictureShape) -> list[Column]:
     """Make columns r1c1, r1c2, … for pictures of shape (rows, pixels). They share its memory."""
-    pictures = np.asfortranarray(pictures, float)
-    pictures.flags.writeable = False
-    colours = [f"{colour} " for colour in _COLOURS] if shape.channels > 1 else [""]
+    matrix = np.asfortranarray(pictures, float)
+    matrix.flags.writeable = False
+    colours = [f"{colour} " for colour in COLOURS] if shape.channels > 1 else [""]
     return [
         Column(f"{colours[channel]}r{row + 1}c{column + 1}", values, pixel=(channel, row, column))
-        for (channel, row, column), values in zip(shape.pixels(), pictures.T, strict=True)
+        for (channel, row, column), values in zip(shape.pixels(), matrix.T, strict=True)
     ]
 
 

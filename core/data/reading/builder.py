@@ -15,6 +15,8 @@ from ...text import counted
 from ..column import Column, ColumnType, key
 from ..dataset import Dataset
 from ..hints import UNNAMED_INDEX
+from ..pixels.columns import shape_of
+from ..pixels.recognition import with_recognised_pixels
 from .cells import Declaration, clean, column_from
 from .header import NumberedRow, TableLayout, filled_length, is_comment
 from .numbers import Marks, decimal_marks, marks_for
@@ -42,6 +44,8 @@ class Table(NamedTuple):
     """For each column, the text of each of its pieces."""
     guessed_encoding: str = ""
     """What the text was read as, when it is not Unicode and the user named no encoding."""
+    of_images: bool = False
+    """Whether it was read from a folder of images, which can be read again at another size."""
 
     def typed_rows(self) -> Iterator[tuple[str, ...]]:
         """Yield the cells of each row of `data` as they were typed."""
@@ -146,7 +150,9 @@ class TableBuilder:
         notes.append("a header" if header else "no header")
         columns[:indexes] = [replace(c, role="ignored", reason=UNNAMED_INDEX) for c in columns[:indexes]]
         progress(1)
-        data = Dataset(tuple(columns), source, header is not None, lines)
+        data = with_recognised_pixels(Dataset(tuple(columns), source, header is not None, lines))
+        if shape := shape_of(data):
+            notes.append(f"pictures of {shape}")
         texts = [[piece.text for piece in pieces] for pieces in self._pieces]
         return Table(
             data, tuple(notes), warnings=tuple(warnings), header=typed if header else None, texts=texts
@@ -187,6 +193,9 @@ class TableBuilder:
             commas = any("," in piece.marks for pieces in self._pieces for piece in pieces)
             notes.append("decimal commas" if commas else "points between thousands")
 
+        # In one array, the columns can serve as a network's inputs without a copy.
+        room = np.empty((len(names), len(lines)))
+
         def place(row: int) -> str:
             return f"{self._line_word} {lines[row]:,}"
 
@@ -197,7 +206,7 @@ class TableBuilder:
 
             marks = marks_for(proofs[done], in_file, self._separator, pieces)
             marks = Marks("thousands", "decimal") if decimal == "," else marks
-            column = column_from(name, pieces, marks, place, advance, declared, notes.append)
+            column = column_from(name, pieces, marks, place, advance, declared, notes.append, room[done])
             columns.append(replace(column, task=declared.task) if declared.task else column)
         return columns, notes
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Ints
+from ...arrays import Bools, Floats, Ints
 from ...errors import Progress, listed, no_progress, quoted
 from ...text import inert
 from ..column import Column, ColumnType, Task, key
@@ -57,10 +57,12 @@ def column_from(
     progress: Progress = no_progress,
     declared: Declaration = _UNDECLARED,
     note: Callable[[str], object] = lambda _: None,
+    room: Floats | None = None,
 ) -> Column:
     """Read a column. One with a faulty cell stays text and has a `problem`, so that the cell can be seen.
 
     `place` says where a row is. `note` is told about choices that the user may want to check.
+    Plain numbers are put into `room`.
     """
     parts, share = [np.empty(0)], 0.0
     for done, piece in enumerate(pieces if declared.type in (None, "number") else ()):
@@ -69,7 +71,7 @@ def column_from(
             break
         parts.append(values)
     if len(parts) > len(pieces):
-        values = np.concatenate(parts)
+        values = np.concatenate(parts, out=room)
         values.flags.writeable = False
         return Column(name, values)
 

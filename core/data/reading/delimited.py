@@ -12,7 +12,7 @@ import numpy as np
 from ... import limits
 from ...errors import BadInput, Progress, no_progress
 from .builder import COLUMNS, READING_SHARE, Table, TableBuilder
-from .even_lines import cut_columns
+from .even_lines import NumberBlock, cut_columns, joined_columns
 from .header import NumberedRow, filled_length, find_layout, is_comment, refuse_lone_decimals, usual_length
 from .numbers import is_number
 from .options import ReadOptions
@@ -22,6 +22,7 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": 
 """In order of preference: a file with semicolons often has commas in its cells, and seldom the reverse."""
 _CHUNK = 250_000
 _CHUNK_PER_COLUMN = 500
+_ROWS_OF_A_PIECE = 4_000
 _SAMPLE_LINES = 100
 _SAMPLE_LETTERS = 50_000
 _LEADING_LINES = limits.Limit(50_000, "empty lines and comments above the table")
@@ -50,12 +51,25 @@ def read_delimited(text: str, source: str, options: ReadOptions, progress: Progr
 def _add_rows(builder: TableBuilder, text: str, offset: int, separator: str, progress: Progress) -> None:
     line, width = builder.layout.start, builder.layout.width
     refuse_early = cache(lambda: _refuse_early(text, offset, builder, separator))
+    blocks: list[NumberBlock] = []
+
+    def add_blocks(at_least: int = 1) -> None:
+        if (rows := sum(len(block.values) for block in blocks)) >= at_least:
+            builder.add_pieces(joined_columns(blocks), np.arange(line - rows, line))
+            blocks.clear()
+
     try:
         for span in _spans(text, offset, width):
             progress(READING_SHARE * span.start / len(text))
             found = cut_columns(partial(text.__getitem__, span), separator, width)
             if not found and separator == " ":
                 found = cut_columns(partial(_single_spaced_lines, text, span), " ", width)
+            if found and isinstance(found[1], NumberBlock):
+                blocks.append(found[1])
+                line += found[0]
+                add_blocks(_ROWS_OF_A_PIECE)
+                continue
+            add_blocks()
             if found:
                 builder.add_pieces(found[1], line + np.arange(found[0]))
                 line += found[0]
@@ -70,6 +84,7 @@ def _add_rows(builder: TableBuilder, text: str, offset: int, separator: str, pro
             if runs_on:
                 return
             line += chunk.count("\n") + 1
+        add_blocks()
     except BadInput:
         refuse_early()  # which knows the whole count
         raise

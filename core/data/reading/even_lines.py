@@ -4,10 +4,12 @@ import re
 import struct
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from ...arrays import Floats, Ints
 from .numbers import MISSING_FORMS
@@ -17,8 +19,19 @@ _decode_floats = msgspec.json.Decoder(tuple[float, ...]).decode
 _GAPS = {form.encode() for form in MISSING_FORMS}
 
 
-def cut_columns(lines: Callable[[], str], separator: str, width: int) -> tuple[int, list[Piece]] | None:
-    """Return the count of rows and a piece for each column, or None when a line is not a plain row.
+class NumberBlock(NamedTuple):
+    """Lines of nothing but numbers."""
+
+    values: NDArray[np.float64 | np.uint16]
+    """Shape (rows, columns)."""
+    marks: str
+    as_text: Callable[[], list[Piece]]
+
+
+def cut_columns(
+    lines: Callable[[], str], separator: str, width: int
+) -> tuple[int, list[Piece] | NumberBlock] | None:
+    """Return the count of rows and their cells, or None when a line is not a plain row.
 
     Lines of nothing but numbers keep no text. In the rare case that it is needed, `lines` is called again.
     """
@@ -27,17 +40,43 @@ def cut_columns(lines: Callable[[], str], separator: str, width: int) -> tuple[i
         return None
     content = text.encode(errors="replace") + b"\n"
     letters = np.frombuffer(content, np.uint8)
-    stops = np.flatnonzero((letters == ord(separator)) | (letters == ord("\n")))
-    ends = letters[stops] == ord("\n")
-    rows = int(np.count_nonzero(ends))
-    if len(ends) != rows * width or not ends[width - 1 :: width].all():
+    is_end = letters == ord("\n")
+    stops, rows = np.flatnonzero((letters == ord(separator)) | is_end), int(np.count_nonzero(is_end))
+    if len(stops) != rows * width or not is_end[stops[width - 1 :: width]].all():
         return None
-    if (values := _numbers(content, stops, separator, width)) is None:
+    values = _small_whole_numbers(letters, stops)
+    if (values := _numbers(content, stops, separator, width) if values is None else values) is None:
         return None if _has_odd_line(text, separator) else (rows, _pieces(text, separator, width))
     again = cache(lambda: _pieces(_without_quotes(lines(), separator) or "", separator, width))
     marks = "".join(mark for mark in ".," if mark != separator and mark in text)
-    columns = np.ascontiguousarray(values.reshape(rows, width).T)
-    return rows, [Piece(lambda at=at: again()[at].text(), marks, columns[at]) for at in range(width)]
+    return rows, NumberBlock(values.reshape(rows, width), marks, again)
+
+
+def joined_columns(blocks: list[NumberBlock]) -> list[Piece]:
+    """Make one piece for each column. A wide table would have far too many with one for each block."""
+    texts = [block.as_text for block in blocks]
+    marks = "".join(mark for mark in ".," if any(mark in block.marks for block in blocks))
+    columns = np.concatenate([np.ascontiguousarray(block.values.T) for block in blocks], axis=1)
+
+    def text_of(place: int) -> str:
+        return CELL_BREAK.join(as_text()[place].text() for as_text in texts)
+
+    return [Piece(partial(text_of, place), marks, values) for place, values in enumerate(columns)]
+
+
+def _small_whole_numbers(letters: NDArray[np.uint8], stops: Ints) -> NDArray[np.uint16] | None:
+    """Read cells that all hold 0 to 999, as pixels do, with no object for each. Otherwise return None."""
+    digits = np.concatenate([np.full(4, 255, np.uint8), letters - ord("0")])
+    is_digit = digits < 10
+    if np.count_nonzero(is_digit) + len(stops) != len(letters):
+        return None
+    # For each letter, these say whether the one 0, 1, 2, 3 or 4 places before it is a digit.
+    own, first, second, third, fourth = (is_digit[4 - back : len(digits) - back] for back in range(5))
+    empty, long, code = ~(own | first), first & second & third & fourth, own & ~second & (digits[3:-1] == 0)
+    if (empty | long | code).any():
+        return None
+    digits *= is_digit
+    return (digits[3:-1] + digits[2:-2] * 10 + (digits[1:-3] * second).astype(np.uint16) * 100).take(stops)
 
 
 def _numbers(content: bytes, stops: Ints, separator: str, width: int) -> Floats | None:

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
-from ...arrays import Floats
 from .pieces import CELL_BREAK, Piece
 
 _MISSING = ("", "na", "n/a", "nan", "null", "?", "#n/a", "#na", "<na>", "n.a.", "\\n")
@@ -47,13 +47,16 @@ class Marks(NamedTuple):
     comma: Mark = "decimal"
 
 
+_SMALL_NUMBERS = frozenset(map(str, range(256)))
+
+
 def is_missing(cell: str) -> bool:
     text = cell.strip().lower()
     return text in _MISSING or (text[0] in "#e" and bool(_SPREADSHEET_ERROR.fullmatch(text)))
 
 
 def is_number(cell: str) -> bool:
-    return number(cell, Marks()) is not None
+    return cell in _SMALL_NUMBERS or number(cell, Marks()) is not None
 
 
 def number(cell: str, marks: Marks) -> float | None:
@@ -83,7 +86,7 @@ def number(cell: str, marks: Marks) -> float | None:
     return float(sign + digits + exponent)
 
 
-def plain_numbers(piece: Piece, marks: Marks) -> Floats | None:
+def plain_numbers(piece: Piece, marks: Marks) -> NDArray[np.float64 | np.uint16] | None:
     """Read a piece at once, with NaN for gaps. Return None when its cells need a closer look."""
     decimal = all((marks.point if mark == "." else marks.comma) == "decimal" for mark in piece.marks)
     if not decimal and (piece.values is None or _DOUBTFUL.search(piece.text())):
@@ -91,6 +94,8 @@ def plain_numbers(piece: Piece, marks: Marks) -> Floats | None:
     values = piece.values if piece.values is not None else _as_json(piece.text())
     if values is None:
         return None
+    if isinstance(values, np.ndarray) and values.dtype == np.uint16:
+        return values
     array = np.asarray(values, float)
     # A whole number of more digits than a float holds may be a code.
     return None if (abs(array) >= 2**53).any() else array

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...errors import BadInput
+from ...network.pictures import PictureShape
 from ..column import ColumnType
 from ..dates import DateOrder
 
@@ -29,6 +30,8 @@ class ReadOptions:
     """A column's name, or its number from 1 → its type."""
     expected: Mapping[str, ColumnType] = field(default_factory=dict)
     """The types that a network was built for, by name. The table need not have these columns."""
+    picture: PictureShape | None = None
+    """The size that the images of a folder are brought to."""
 
 
 GUESS_ALL = ReadOptions()

@@ -44,7 +44,7 @@ def read_patterns(text: str, source: str, options: ReadOptions, progress: Progre
             f"{counted(outputs, 'output')}, and holds {counted(found, 'value')}. Correct its counts."
         )
     table = builder.finish(source, [], progress, declared=[])
-    targets = [replace(column, role="target") for column in table.data.columns[inputs:]]
+    targets = [replace(column, role="target", pixel=None) for column in table.data.columns[inputs:]]
     return table._replace(data=table.data.with_columns(targets), notes=(f"{kind} patterns",))
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
-
-from ...arrays import Floats
+from numpy.typing import NDArray
 
 CELL_BREAK = "\0"
 """Stands between a piece's cells. No text table holds it."""
@@ -16,7 +15,7 @@ class Piece(NamedTuple):
     """Gives the cells, joined."""
     marks: str
     """Which of the point and the comma may occur in them."""
-    values: Floats | None = None
+    values: NDArray[np.float64 | np.uint16] | None = None
     """The cells as numbers, if they were read on the way, with their mark taken for a decimal one."""
 
 

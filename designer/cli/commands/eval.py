@@ -4,7 +4,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ....core import BadInput
-from ....core.data.binding import expected_types
 from ....core.errors import no_progress
 from ....core.predicting import Predictions
 from ..data_options import add_data_options, chosen, open_data
@@ -24,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     project = read_network(args)
-    table = open_data(args, expected_types(project.network))
+    table = open_data(args, project.network)
     data, keep = chosen(table.data, args, False), table if args.keep else None
     predictions = Predictions(project, data, keep=keep, classes=args.classes, every_node=args.all)
     if args.classes and not predictions.class_columns:

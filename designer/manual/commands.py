@@ -9,6 +9,7 @@ SECTIONS = {
     "working": "reference/working.md#the-working",
     "problems": "reference/working.md#problems",
     "regions": "reference/manual.md#the-probe-the-table-and-the-plot",
+    "profiles": "reference/inputs.md#profiles",
     "hidden space": "reference/geometry.md#hidden-space",
     "weights": "reference/working.md#the-matrices",
     "loss surface": "reference/loss-surface.md",

@@ -1,6 +1,6 @@
 """The pad on which the user draws a picture for the network."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -13,20 +13,30 @@ Stroke = list[tuple[float, float]]
 """Points as shares of the pad's side, with y growing downwards."""
 
 _PEN_WIDTH = 0.06
+_SKIP_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 
 
 class _Drawing(Gesture):
+    """A busy window skips movements of the mouse, which would cut a stroke's corners. Here it takes all."""
+
     def __init__(self, pad: "DrawingPad") -> None:
         self._pad, self._stroke = pad, []
         pad.strokes.append(self._stroke)
+        self._skipped = QCoreApplication.testAttribute(_SKIP_MOVES)
+        QCoreApplication.setAttribute(_SKIP_MOVES, False)
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         x, y = (min(max(along / self._pad.width(), 0), 1) for along in (point.x(), point.y()))
         if [(x, y)] != self._stroke[-1:]:
             self._stroke.append((x, y))
-            self._pad.show_strokes(self._pad.strokes)
+            self._pad.show_soon()
+
+    def finish(self) -> None:
+        QCoreApplication.setAttribute(_SKIP_MOVES, self._skipped)
+        self._pad.show_strokes(self._pad.strokes)
 
     def cancel(self) -> None:
+        QCoreApplication.setAttribute(_SKIP_MOVES, self._skipped)
         self._pad.show_strokes([stroke for stroke in self._pad.strokes if stroke is not self._stroke])
 
 
@@ -39,9 +49,16 @@ class DrawingPad(QWidget):
         self.setCursor(Qt.CursorShape.CrossCursor)
         self._session, self._drawing = session, None
         self.strokes: list[Stroke] = []
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(lambda: self.show_strokes(self.strokes))
+
+    def show_soon(self) -> None:
+        """Show the strokes once all the movements that are waiting have been added."""
+        self._soon.start()
 
     def show_strokes(self, strokes: list[Stroke]) -> None:
         self.strokes = strokes
+        self._soon.stop()
         self.update()
         self.drawn.emit()
 
@@ -49,9 +66,10 @@ class DrawingPad(QWidget):
         self.show_strokes([])
 
     def forget(self) -> None:
-        """Drop the strokes, and leave the probe as it is."""
-        self.strokes = []
-        self.update()
+        """Drop the strokes, unless one is being drawn, and leave the probe as it is."""
+        if self.strokes and not self.is_drawing:
+            self.strokes = []
+            self.update()
 
     @property
     def is_drawing(self) -> bool:
@@ -74,6 +92,7 @@ class DrawingPad(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._session.cancel_gesture()
             self.clear()
         else:
             event.ignore()

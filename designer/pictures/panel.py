@@ -46,7 +46,7 @@ _SALIENCY = "Blue pixels speak for the answer, and orange ones against it. A str
 class PicturesPanel(View):
     watches = Change.VALUES | Change.PROBE | Change.LOOK | Change.HISTORY
     pace = 60
-    urgent = Change.STRUCTURE | Change.DATA | Change.PROBE
+    urgent = Change.STRUCTURE | Change.DATA | Change.PROBE | Change.LOOK
 
     def __init__(self, session: Session, measures: LiveMeasures) -> None:
         super().__init__(session)
@@ -70,6 +70,7 @@ class PicturesPanel(View):
         for widget in (self.gallery, self.note):
             layout.addWidget(widget, 1)
         self.setLayout(layout)
+        self.setMinimumSize(260, 80)  # or the pad's fixed size would keep the panel from shrinking
         self.pad.drawn.connect(self._probe_drawing)
         measures.changed.connect(self._show_rows)
         session.row_filter.changed.connect(self._show_choice)

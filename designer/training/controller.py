@@ -1,5 +1,6 @@
 """The window's one run: starting Train or Solve, pausing, stepping and rewinding it, and showing it."""
 
+import time
 from enum import Enum, auto
 from functools import partial
 from pkgutil import resolve_name
@@ -10,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ...core.project import Project
 from ...core.text import exact
 from ..document.changes import Change
+from ..document.large_edits import has_many_edges
 from ..document.run_log import same_task
 from ..document.session import Session
 from ..document.shared_edits import change_settings
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from .train_job import TrainJob
 
 StepUnit = Literal["row", "batch", "epoch"]
+
+_SECONDS_UNDER_A_GESTURE = 0.5
 
 
 class RunState(Enum):
@@ -69,7 +73,7 @@ class RunController(QObject):
         self._epochs_wanted: int | None = None
         self._dropped_at: object = None
         """The moment after a step, while the canvas shows which neurons it dropped."""
-        self._timer = QTimer(self)
+        self._timer, self._shown_at = QTimer(self), 0.0
         self._timer.timeout.connect(self._poll_training)
         session.jobs.ticked.connect(self._poll_solver)
         self._document.interrupted.connect(self._abandon)
@@ -269,6 +273,11 @@ class RunController(QObject):
         if not ((job := self._trainer) and (thread := job.thread)):
             return
         ended = thread.ended
+        # New weights of a large network take most of a frame to draw, and the user's hand comes first.
+        in_hand = self._session.gesture is not None and has_many_edges(self._document.network)
+        if in_hand and not ended and time.monotonic() - self._shown_at < _SECONDS_UNDER_A_GESTURE:
+            return
+        self._shown_at = time.monotonic()
         job.show_latest()
         if not ended:
             return

@@ -3,11 +3,14 @@
 import codecs
 import errno
 import glob
+import gzip
+import io
 import os
 import re
 import stat
 import sys
 import time
+import zlib
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +18,7 @@ from typing import BinaryIO
 
 from . import limits
 from .errors import BadInput
+from .foreign_models import refuse_foreign_model
 
 FilePath = str | os.PathLike[str]
 Stamp = tuple[int, int]
@@ -71,10 +75,25 @@ def _cause(error: OSError, path: FilePath) -> str:
 def read_bytes(path: FilePath) -> bytes:
     """Read a whole file, up to the size limit. Call it within `about`."""
     with Path(path).open("rb") as file:
+        refuse_foreign_model(Path(path))
         status = os.fstat(file.fileno())
         limits.FILE_BYTES.check(status.st_size)
         data = file.read() if stat.S_ISREG(status.st_mode) else file.read(limits.FILE_BYTES.most + 1)
     limits.FILE_BYTES.check(len(data))
+    return data
+
+
+def unpacked_bytes(data: bytes) -> bytes:
+    """Undo gzip's compression, up to the size limit. Return any other data as it is."""
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    most = limits.UNPACKED_BYTES.most
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most + 1)
+    except (EOFError, OSError, zlib.error):
+        raise BadInput("It is compressed with gzip, but it is damaged or cut short.") from None
+    if len(data) > most:
+        raise BadInput(f"Unpacked, it has more than {most:,} bytes, which is the limit.")
     return data
 
 

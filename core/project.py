@@ -19,6 +19,7 @@ from .network.layers import describe
 from .network.parts.linking import follow_edit
 from .network.starts import randomize
 from .settings import Settings
+from .signature import Signature
 from .sweep import Experiment
 from .text import counted
 
@@ -36,6 +37,8 @@ class Project:
     """The rows that these weights have learnt, from this data or any other. None is ever a test row."""
     experiment: Experiment | None = None
     """The last sweep, and its results."""
+    signature: Signature | None = None
+    """The inputs and outputs of the ONNX model that the network was imported from."""
 
     def __repr__(self) -> str:
         rows = f", with {counted(len(self.data), 'row')} of data" if self.data else ""

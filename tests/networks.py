@@ -47,9 +47,7 @@ def xor():
     return build(["x1", "x2", *neurons], edges)
 
 
-def random_network(
-    seed, inputs=3, hidden=8, outputs=2, activations=REFERENCE, output=None, products=True, maxima=True
-):
+def random_network(seed, inputs=3, hidden=8, outputs=2, activations=REFERENCE, output=None, products=True):
     """Skip edges, a bias node, locks, products, maxima and outputs that feed others, in shuffled order."""
     rng = random.Random(seed)
     nodes = [Node(f"x{i}", "input") for i in range(inputs)] + [Node("b", "bias", value=rng.uniform(-2, 2))]
@@ -59,7 +57,7 @@ def random_network(
         activation = output if output and kind == "output" else rng.choice(list(activations))
         bias = rng.choice([None, rng.uniform(-1, 1), rng.uniform(-1, 1)])
         draw = rng.random() if products else 0.5
-        combine = "product" if draw < 0.2 else "max" if draw > 0.85 and maxima else "sum"
+        combine = "product" if draw < 0.2 else "max" if draw > 0.85 else "sum"
         node = Node(f"{kind[0]}{i}", kind, activation, combine, bias, bias is not None and rng.random() < 0.2)
         feeders = [other for other in nodes if other.activation != "softmax"]
         for source in rng.sample(feeders, rng.randint(1, min(4, len(feeders)))):

@@ -14,19 +14,33 @@ from .python_text import (
     literal,
     module,
     names,
+    operand,
     variable,
 )
 
-_JOIN = "np.hstack({})"
 _SETTLE = f'''def settle(s, size):
     """A sum that is only rounding error beside the size of its terms is 0, as it is on paper."""
     return np.where(abs(s) <= {TIE} * np.minimum(size, np.finfo(float).max), 0.0, s)'''
 _DENSE = """def dense(x, weights, bias=0.0, bias_size=0.0):
     return settle(x @ weights.T + bias, abs(x) @ abs(weights).T + np.maximum(abs(bias), bias_size))"""
-_PRODUCT = '''def product(x, weights, edges, bias=0.0):
+_COMBINING = {
+    "product": '''def product(x, weights, edges, bias=0.0):
     """Neurons that multiply their terms. Where there is no edge there is no factor."""
     terms = np.where(edges, x[:, None, :] * weights, 1.0).prod(axis=2)
-    return {}'''
+    return {}''',
+    "max": '''def largest(x, weights, edges, bias=0.0):
+    """Neurons that take the largest of their terms. Where there is no edge there is no term."""
+    terms = np.where(edges, x[:, None, :] * weights, -np.inf).max(axis=2)
+    return {}''',
+}
+_PATCHES = '''def patches(x, size, stride=(1, 1), padding=((0, 0), (0, 0)), fill=0.0):
+    """Cut pictures into patches: (rows, channels, down, across, patch height, patch width)."""
+    x = np.pad(x, [(0, 0), (0, 0), *padding], constant_values=fill)
+    return np.lib.stride_tricks.sliding_window_view(x, size, axis=(2, 3))[:, :, :: stride[0], :: stride[1]]'''
+_CONVOLVE = '''def convolve(x, kernels, bias=0.0, **window):
+    """Slide each filter's kernel over the pictures, which makes one feature map for each filter."""
+    cut = patches(x, kernels.shape[2:], **window)
+    return np.einsum("rcyxij,fcij->rfyx", cut, kernels, optimize=True) + np.reshape(bias, (-1, 1, 1))'''
 
 
 def numpy_code(project: Project) -> bytes:
@@ -49,35 +63,57 @@ def numpy_code(project: Project) -> bytes:
         body.append("x = (x - INPUT_OFFSET) / INPUT_SCALE")
     for number, layer in enumerate(form.layers, 1):
         arrays = _layer_arrays(layer, number, ties)
-        constants.append(f"# Layer {number}: one row of weights for each neuron\n{_arrays(arrays)}")
-        read = gathered(layer.reads, _JOIN)
-        if layer.product or ties:
-            sums = f"{'product' if layer.product else 'dense'}({read}, {', '.join(arrays)})"
-        else:
-            sums = f"{read} @ W{number}.T" + ("" if layer.biases is None else f" + B{number}")
+        if arrays:
+            each = "one kernel for each filter" if layer.sliding else "one row of weights for each neuron"
+            constants.append(f"# Layer {number}: {each}\n{_arrays(arrays)}")
+        sums = _sums(layer, operand(form, layer, "numpy"), list(arrays), ties)
         body.append(f"{variable(number)} = {activated(layer, sums, 'numpy')}")
-    values = gathered(form.outputs, _JOIN)
+    values = gathered(form, form.outputs, "numpy")
     if scaled := scaling(network, network.outputs):
         constants.append(_arrays({"OUTPUT_OFFSET": scaled[0], "OUTPUT_SCALE": scaled[1]}))
         values += " * OUTPUT_SCALE + OUTPUT_OFFSET"
 
     functions = features + definitions(form, "numpy") + ([_SETTLE, _DENSE] if ties else [])
-    if any(layer.product for layer in form.layers):
-        functions.append(
-            _PRODUCT.format("settle(terms + bias, abs(terms) + abs(bias))" if ties else "terms + bias")
-        )
+    for combine in sorted({layer.combine for layer in form.layers if not layer.sliding} - {"sum"}):
+        sums = "settle(terms + bias, abs(terms) + abs(bias))" if ties else "terms + bias"
+        functions.append(_COMBINING[combine].format(sums))
+    slidings = [layer.sliding for layer in form.layers if layer.sliding]
+    functions += [_PATCHES] * bool(slidings) + [_CONVOLVE] * any(not each.is_pooling for each in slidings)
     imports = "import math\n\n" * any("math." in function for function in functions) + "import numpy as np"
     head = "\n\n".join(['"""A network made with Neurodraft. Call predict(rows)."""', imports, *constants])
     return module(head, [*functions, block("def predict(rows):", [*body, f"return {values}"])])
 
 
+def _sums(layer: MatrixLayer, read: str, arrays: list[str], ties: bool) -> str:
+    """Write a layer's sums. `arrays` are the names of its numbers."""
+    if not layer.sliding:
+        if layer.combine == "sum" and not ties:
+            return " + ".join([f"{read} @ {arrays[0]}.T", *arrays[1:]])
+        function = {"sum": "dense", "product": "product", "max": "largest"}[layer.combine]
+        return f"{function}({', '.join([read, *arrays])})"
+    patches = layer.sliding.patches
+    window = f", stride={patches.stride}" * (patches.stride != (1, 1))
+    window += f", padding={tuple((each.before, each.after) for each in patches)}" * any(patches.padding)
+    if layer.combine == "max":
+        window += ", fill=-np.inf" * any(patches.padding)
+        return f"patches({read}, {patches.size}{window}).max(axis=(4, 5))"
+    if layer.sliding.is_pooling:
+        call = f"patches({{}}, {patches.size}{window}).mean(axis=(4, 5))"
+    else:
+        call = f"convolve({{}}{window})"
+    sums, sizes = (call.format(", ".join(map(form.format, [read, *arrays]))) for form in ("{}", "abs({})"))
+    return f"settle({sums}, {sizes})" if ties else sums
+
+
 def _layer_arrays(layer: MatrixLayer, number: int, ties: bool) -> dict[str, np.ndarray]:
+    if layer.sliding and layer.sliding.is_pooling:
+        return {}
     arrays: dict[str, np.ndarray] = {f"W{number}": layer.weights}
-    if layer.product:
+    if layer.combine != "sum":
         arrays[f"EDGES{number}"] = layer.present
     if layer.biases is not None:
         arrays[f"B{number}"] = layer.biases
-        if ties and (layer.bias_sizes != abs(layer.biases)).any():
+        if ties and layer.combine == "sum" and (layer.bias_sizes != abs(layer.biases)).any():
             arrays[f"B{number}_SIZE"] = layer.bias_sizes
     return arrays
 

@@ -116,6 +116,9 @@ def loads(text: str, progress: Progress = no_progress) -> Project:
         file.exercise.check(file.activations)
     project = Project(network, data, training, file.exercise, file.notes, file.signed, file.learnt)
     project = project.but(experiment=_experiment(file.experiment)) if file.experiment else project
+    if file.signature:
+        file.signature.check()
+        project = project.but(signature=file.signature)
     split = file.data.sides if file.data else None
     if split and file.version > 1:
         raise BadInput('The key "sides" belongs to version 1 of the format, at data.')
@@ -284,6 +287,8 @@ def dumps(project: Project, progress: Progress = no_progress) -> bytes:
     for key, usual in (("signed", False), ("training", Settings()), ("exercise", None), ("learnt", ())):
         if (value := getattr(project, key)) != usual:
             parts[key] = _line(value)
+    if project.signature:
+        parts["signature"] = _line(project.signature)
     if project.experiment:
         parts["experiment"] = _experiment_part(project.experiment)
     if data is not None:

@@ -12,6 +12,7 @@ from ..exercise import Exercise
 from ..network.members import Member
 from ..network.node import Combine, Kind, Scaling, Winner
 from ..settings import Settings
+from ..signature import Signature
 from ..sweep import Sweep, SweepRun
 
 FORMAT = "neurodraft"
@@ -131,5 +132,6 @@ class File(_Entry, kw_only=True):
     training: Settings | None = None
     exercise: Exercise | None = None
     learnt: Learnt = ()
+    signature: Signature | None = None
     experiment: ExperimentEntry | None = None
     data: DataEntry | None = None

@@ -1,5 +1,6 @@
 """The pieces of Python source that the NumPy and PyTorch exports share."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -13,6 +14,7 @@ from ..network import Network
 from .matrix_layers import LayerColumns, MatrixForm, MatrixLayer
 
 _WIDTH = 100
+_JOIN = {"numpy": "np.hstack([{}])", "torch": "torch.cat([{}], dim=1)"}
 _TIE = {"numpy": repr(TIE), "torch": f"({TIE_FLOAT32} if s.dtype == torch.float32 else {TIE})"}
 
 
@@ -49,17 +51,34 @@ def variable(source: int) -> str:
     return f"h{source}" if source else "x"
 
 
-def gathered(parts: list[LayerColumns], join: str) -> str:
-    """Write `parts` side by side. `join` is the call that joins a list, with `{}` for the list."""
+def gathered(form: MatrixForm, parts: list[LayerColumns], library: Library) -> str:
+    """Write `parts` side by side."""
     pieces = []
     for source, columns in parts:
+        values, shape = variable(source), form.shapes[source]
+        if len(shape) > 1:
+            values += f".reshape(-1, {math.prod(shape)})" if library == "numpy" else ".flatten(1)"
         if columns is None:
-            pieces.append(variable(source))
+            pieces.append(values)
         elif columns == list(range(columns[0], columns[-1] + 1)):
-            pieces.append(f"{variable(source)}[:, {columns[0]}:{columns[-1] + 1}]")
+            pieces.append(f"{values}[:, {columns[0]}:{columns[-1] + 1}]")
         else:
-            pieces.append(f"{variable(source)}[:, {columns}]")
-    return pieces[0] if len(pieces) == 1 else join.format(f"[{', '.join(pieces)}]")
+            pieces.append(f"{values}[:, {columns}]")
+    return pieces[0] if len(pieces) == 1 else _JOIN[library].format(", ".join(pieces))
+
+
+def operand(form: MatrixForm, layer: MatrixLayer, library: Library) -> str:
+    """Write what a layer reads: columns, or pictures of shape (rows, channels, height, width)."""
+    if (source := form.source_picture(layer)) is not None:
+        return variable(source)
+    values = gathered(form, layer.reads, library)
+    if not layer.sliding:
+        return values
+    channels, height, width = layer.sliding.picture
+    if not layer.sliding.channels_last:
+        return f"{values}.reshape(-1, {channels}, {height}, {width})"
+    turn = "transpose" if library == "numpy" else "permute"
+    return f"{values}.reshape(-1, {height}, {width}, {channels}).{turn}(0, 3, 1, 2)"
 
 
 def activated(layer: MatrixLayer, sums: str, library: Library) -> str:

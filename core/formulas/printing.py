@@ -107,6 +107,15 @@ class TextPrinter:
         return self._signs.get(name, name)
 
 
+class _TypedPrinter(TextPrinter):
+    """Writes `abs` and `if` as functions, since the parser reads them only so."""
+
+    def _part(self, part: Expression, operands: list[_Printed]) -> _Printed:
+        if part.operation not in ("abs", "if"):
+            return super()._part(part, operands)
+        return _Printed(f"{part.operation}({', '.join(operand.text for operand in operands)})")
+
+
 class LatexPrinter(TextPrinter):
     minus = "-"
     signs = (("*", r"\times"), ("<=", r"\leq"), (">=", r"\geq"), ("!=", r"\neq"))
@@ -143,6 +152,11 @@ def _shared_side(left: Expression, right: Expression) -> Expression | None:
 def as_text(tree: Expression, name: Callable[[str], str] = written_name) -> str:
     """Print `tree`, with `name(variable)` for each variable."""
     return TextPrinter(name).whole(tree)
+
+
+def as_typed(tree: Expression) -> str:
+    """Print `tree` as a user would type it."""
+    return _TypedPrinter(written_name).whole(tree)
 
 
 def as_latex(tree: Expression, name: Callable[[str], str] = symbol) -> str:

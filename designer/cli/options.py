@@ -41,7 +41,7 @@ def add_winner(parser: ArgumentParser) -> None:
 
 
 def read_network(args: Namespace) -> Project:
-    if args.network.lower().endswith(".onnx"):
+    if args.network.lower().endswith((".onnx", ".onnx.gz")):
         from ...core.formats.convert import read_onnx
 
         project = read_onnx(args.network)

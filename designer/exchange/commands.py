@@ -1,43 +1,96 @@
 """The File menu's ways in and out: ONNX, Playground links, code and figures."""
 
+from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from ...core.errors import quoted
-from ...core.formats.convert import EXPORTS, Export, export, open_any
+from ...core.errors import Progress, quoted
+from ...core.files import about
+from ...core.foreign_models import ForeignModel, is_foreign_model, refuse_foreign_model
+from ...core.formats.convert import (
+    EXPORTS,
+    IMPORTS,
+    Export,
+    SomeOutputsFail,
+    export,
+    onnx_output_problems,
+    read_onnx,
+)
 from ...core.formats.playground import from_link, is_link
 from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Submenu, has_network
+from ..data.commands import patterns
 from ..files.commands import folder, replace_project, suggested
 from ..tasks.jobs import JobKind
 from ..widgets.basics import label, named
 from ..widgets.dialogs import Dialog, file_to_open, file_to_write
+from .outputs_dialog import OutputsDialog
 
 
-def open_model(context: CommandContext, path: Path) -> None:
+def open_model(context: CommandContext, path: Path, outputs: Sequence[str] = ()) -> None:
     """Open a model as a new project, so that Save never writes over the model."""
-    context.session.last_opened = path.absolute()
+    session = context.session
+    session.last_opened = path.absolute()
 
-    def opened(project: Project) -> None:
-        if replace_project(context, project, name=path.stem):
-            context.session.tell(
-                f"Imported {quoted(path.name)}, and checked that it computes the same.",
-                {"Find problems": context.session.commands["problems"].trigger},
-            )
+    def read(progress: Progress) -> Project | SomeOutputsFail:
+        try:
+            return read_onnx(path, progress, outputs)
+        except SomeOutputsFail as refusal:
+            return refusal
+
+    def opened(result: Project | SomeOutputsFail) -> None:
+        if isinstance(result, SomeOutputsFail):
+            _offer_outputs(context, path, result.problems, result.reason)
+        elif replace_project(context, result, name=Path(path.stem).stem if _is_packed(path) else path.stem):
+            offers = {"Find problems": session.commands["problems"].trigger}
+            if outputs or (
+                result.signature and sum(bool(x.node_count) for x in result.signature.outputs) > 1
+            ):
+                offers["Choose outputs…"] = partial(_choose_outputs, context, path)
+            session.tell(f"Imported {quoted(path.name)}, and checked that it computes the same.", offers)
             context.canvas.fit()
 
-    context.session.jobs.start(f"Importing {path.name}", partial(open_any, path), opened, key="open")
+    session.jobs.start(f"Importing {path.name}", read, opened, key="open")
+
+
+def _is_packed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _choose_outputs(context: CommandContext, path: Path) -> None:
+    work, done = partial(onnx_output_problems, path), partial(_offer_outputs, context, path)
+    context.session.jobs.start(f"Reading {path.name}", work, done, key="open")
+
+
+def _offer_outputs(
+    context: CommandContext, path: Path, problems: dict[str, str | None], reason: str = ""
+) -> None:
+    text = f"{quoted(path.name)} cannot be imported whole. " * bool(reason) + "Choose the outputs to import."
+    if reason and reason not in problems.values():  # the fault is in no single output
+        text += f"\n\n{reason}"
+    OutputsDialog(context.window, text, problems, partial(open_model, context, path)).open()
+
+
+def explain_foreign_model(context: CommandContext, path: Path) -> None:
+    """Say what a model in another program's format is, and offer the line that exports it to ONNX."""
+    try:
+        with about(path.name):
+            refuse_foreign_model(path)
+    except ForeignModel as refusal:
+        copy = partial(QApplication.clipboard().setText, refusal.line)
+        context.session.warn(str(refusal), {"Copy the line": copy})
 
 
 def _choose_model(context: CommandContext) -> None:
     # Loading the library takes longer than the import, so it happens while the user chooses.
     load = partial(import_module, "...core.formats.onnx_import.model", __package__)
     context.session.jobs.start("", lambda _: load(), id, kind=JobKind.DISPLAY)
-    if path := file_to_open(context.window, "Import an ONNX model", folder(context), "ONNX models (*.onnx)"):
-        open_model(context, path)
+    kinds = f"ONNX models ({patterns(IMPORTS['onnx'].suffixes)});;All files (*)"
+    if path := file_to_open(context.window, "Import an ONNX model", folder(context), kinds):
+        (explain_foreign_model if is_foreign_model(path) else open_model)(context, path)
 
 
 def open_link(context: CommandContext, text: str) -> None:

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 from driver import LEFT, NONE, SHIFT
 from networks import random_network
+from onnx_models import SAMPLING_AGENT, model_from
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
@@ -74,6 +75,8 @@ def write_files(folder):
     save(Project(odd), folder / "odd.ndraft")
     save(project_for_data(generate("moons", 60), [3]), folder / "moons.ndraft")
     export(Project(random_network(2, hidden=3)), folder / "model.onnx")
+    model_from(folder / "agent.onnx", SAMPLING_AGENT)
+    (folder / "model.keras").write_bytes(b"PK")
     (folder / "damaged.ndraft").write_text('{"format": "neurodraft", "ver')
     rows = [f"{n % 7};{n * 0.3:.1f};{'ab'[n % 2]};{ODD_NAMES[n % 3]}".replace(".", ",") for n in range(60)]
     (folder / "table.csv").write_text("\n".join(["p;<i>q</i>;r & s;=class", *rows, "1;NA;a;a & b"]), "utf-8")

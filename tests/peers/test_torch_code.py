@@ -3,14 +3,20 @@
 import numpy as np
 import pytest
 import torch
-from networks import SMOOTH, build, random_network
+from convolutions import random_stack
+from learning import project_for
+from networks import SMOOTH, build, random_network, with_sharing
+from onnx_models import assert_replaces
 
 from neurodraft.core import Node, Project, evaluate
+from neurodraft.core.formats.convert import open_any
 from neurodraft.core.formats.matrix_layers import MatrixForm
 from neurodraft.core.formats.torch_code import torch_code
+from neurodraft.core.formats.torch_sharing import SharedParameters
 from neurodraft.core.formulas.activations import ACTIVATIONS
 from neurodraft.core.network import Scaling, edits
 from neurodraft.core.network.activation_edits import define_activation
+from neurodraft.core.training.run import train
 
 ROWS = np.random.default_rng(0).normal(size=(20, 3))
 
@@ -22,7 +28,7 @@ def exported(network):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_it_computes_the_same(seed):
-    network = random_network(seed, maxima=False, outputs=3, output="softmax" if seed % 3 == 0 else None)
+    network = random_network(seed, outputs=3, output="softmax" if seed % 3 == 0 else None)
     ends = ("input", "output") if seed % 2 else ()
     network = network.with_nodes(n.but(scaling=Scaling(1, 2)) if n.kind in ends else n for n in network.nodes)
     code, expected = exported(network), evaluate(network, ROWS)
@@ -40,7 +46,7 @@ def test_every_activation_is_exported(name):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_training_changes_only_what_is_free(seed):
-    network = random_network(seed, maxima=False, activations=SMOOTH)
+    network = random_network(seed, activations=SMOOTH)
     module = exported(network)["Network"]()
     optimizer = torch.optim.AdamW(module.parameters(), weight_decay=0.5)
     module(torch.tensor(ROWS)).square().mean().backward()
@@ -50,6 +56,64 @@ def test_training_changes_only_what_is_free(seed):
         assert ((trained.weight.detach().numpy() != layer.weights) == layer.free).all()
         if layer.biases is not None:
             assert ((trained.bias.detach().numpy() != layer.biases) == layer.free_biases).all()
+
+
+def after_one_step(network, rows):
+    """Take the same step of SGD here and in PyTorch. Return our trained network, and PyTorch's module."""
+    targets = np.random.default_rng(1).normal(size=(len(rows), len(network.outputs)))
+    module = exported(network)["Network"]()
+    optimizer = torch.optim.SGD([p for p in module.parameters() if p.requires_grad], lr=0.05)
+    (module(torch.tensor(rows)) - torch.tensor(targets)).square().sum(dim=1).mean().backward()
+    optimizer.step()
+    settings = {"optimizer": "sgd", "loss": "squared", "rate": 0.05, "batch": "all", "epochs": 1}
+    return train(project_for(network, rows, targets, **settings)).project.network, module
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_shared_weights_and_biases_take_the_same_step_as_ours(seed):
+    network = with_sharing(random_network(seed, activations=SMOOTH), seed)
+    assert exported(network)["predict"](ROWS) == pytest.approx(evaluate(network, ROWS), abs=1e-12)
+    trained, module = after_one_step(network, ROWS)
+    ours = SharedParameters(MatrixForm(trained))
+    assert module.shared_labels == ours.labels
+    assert module.shared.tolist() == pytest.approx(ours.values, abs=1e-12)
+    for number, layer in enumerate(MatrixForm(trained).layers, 1):
+        weights = getattr(module, f"layer{number}").weight.detach().numpy()
+        assert weights == pytest.approx(layer.weights, abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_convolutions_are_modules_and_take_the_same_step_as_ours(seed):
+    network = random_stack(seed)[0]
+    network = edits.lock_edges(network, [0], True)
+    rows = np.random.default_rng(seed).normal(size=(5, len(network.inputs)))
+    trained, module = after_one_step(network, rows)
+    assert isinstance(module.layer1, torch.nn.Conv2d)
+    assert isinstance(module.layer2, torch.nn.MaxPool2d | torch.nn.AvgPool2d)
+    assert module(torch.tensor(rows)).detach().numpy() == pytest.approx(evaluate(trained, rows), abs=1e-12)
+    steps = random_stack(seed, "step")[0]
+    assert exported(steps)["predict"](rows) == pytest.approx(evaluate(steps, rows), abs=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_lenet_comes_from_pytorch_and_goes_back(tmp_path):
+    nn, path = torch.nn, tmp_path / "lenet.onnx"
+    maps = (
+        nn.Conv2d(1, 6, 5, padding=2),
+        nn.ReLU(),
+        nn.MaxPool2d(2),
+        nn.Conv2d(6, 16, 5),
+        nn.Tanh(),
+        nn.AvgPool2d(2),
+    )
+    dense = nn.Linear(400, 120), nn.ReLU(), nn.Linear(120, 84), nn.ReLU(), nn.Linear(84, 10)
+    lenet, pictures = nn.Sequential(*maps, nn.Flatten(), *dense).eval(), torch.randn(3, 1, 28, 28)
+    torch.onnx.export(lenet, (pictures,), path, input_names=["x"], dynamo=False)
+    network, rows = open_any(path).network, pictures.flatten(1).numpy()
+    expected = pytest.approx(lenet(pictures).detach().numpy(), abs=1e-5)
+    assert evaluate(network, rows) == expected
+    assert exported(network)["predict"](rows) == expected
+    assert_replaces(path, x=pictures.numpy())
 
 
 def test_ties_fall_as_on_paper():

@@ -10,6 +10,7 @@ from ...arrays import Floats
 from ...engine.evaluation import evaluate
 from ...errors import BadInput, Progress
 from ...network import Network
+from ...signature import Contents
 from ...text import short
 from .following import FAULTS, InputLayout, max_cells
 from .graph import Graph, leading_to
@@ -20,11 +21,13 @@ _TOLERANCE = 2e-5
 _MAX_CELLS = 20_000_000
 
 
-def check(network: Network, graph: Graph, layout: InputLayout, pair: bool, progress: Progress) -> None:
-    """Raise `BadInput` unless they agree. With `pair`, the one output is the second of two probabilities."""
+def check(
+    network: Network, graph: Graph, layout: InputLayout, pair: Contents | None, progress: Progress
+) -> None:
+    """Raise `BadInput` unless they agree. With `pair`, the one output is the second of two values."""
     rows = fitted_rows(sample_rows(network), network, graph, layout)
     got = evaluate(network, rows)
-    got = np.hstack([1 - got, got]) if pair else got
+    got = np.hstack([(pair == "probabilities") - got, got]) if pair else got
     expected = run_model(graph, graph.outputs, layout, rows, progress).astype(float).reshape(got.shape)
     judged = np.isfinite(expected)
     sizes = np.where(judged, abs(expected), 0)

@@ -47,7 +47,7 @@ def with_classes(
                     return classified, loss
     raise BadInput(
         f"Its output {quoted(str(graph.label))} is not the class with the largest score, so a network would "
-        f"give other labels. To import only the scores, convert it with --output {graph.outputs[0]}."
+        "give other labels."
     )
 
 

@@ -7,23 +7,26 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from onnx import ValueInfoProto
 
 from ... import limits
 from ...errors import BadInput, Progress, quoted
-from ..onnx_export import TIE_NOTE
+from ..onnx_export.graph import TIE_NOTE
+from .convolution import SLIDING
 from .elementwise import ELEMENTWISE, elementwise
 from .graph import Graph
 from .linear_tensor import Sums, Tensor, flattened
-from .mixing import MIXING
+from .mixing import MIXING, MOVES
 from .neurons import Neurons
 from .patterns import with_patterns_joined
 from .steps import PASS_THROUGH, OnnxStep
 
 _MEASURES = ("Shape", "Size")
-_WITHOUT_A_RULE = "CastLike", "IsNaN", "Imputer", "Constant", "ConstantOfShape", "ReduceMax"
-KNOWN = {*ELEMENTWISE, *MIXING, *PASS_THROUGH, *_MEASURES, *_WITHOUT_A_RULE}
+_WITHOUT_A_RULE = "CastLike", "IsNaN", "Imputer", "Constant", "ConstantOfShape"
+_OPERATORS = MIXING | SLIDING
+KNOWN = {*ELEMENTWISE, *_OPERATORS, *PASS_THROUGH, *_MEASURES, *_WITHOUT_A_RULE}
 _RESCALINGS = ("Scaler", "BatchNormalization", "Add", "Sub", "Mul", "Div")
-_RELABELLINGS = (*PASS_THROUGH, "Cast", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Concat")
+_RELABELLINGS = (*PASS_THROUGH, *MOVES, *_MEASURES, "Cast", "Constant")
 _NUMBERS = limits.Limit(100_000_000, "numbers inside the model")
 _VALUES = limits.Limit(limits.EDGES.most, "values in one tensor")
 
@@ -43,12 +46,14 @@ class InputLayout:
     """How many rows the model must be given at once, or None for any number."""
 
 
+def declared_sizes(entry: ValueInfoProto) -> list[int]:
+    """List the sizes in a tensor's shape, with 0 for one that is left open."""
+    return [max(dim.dim_value, 0) for dim in entry.type.tensor_type.shape.dim]
+
+
 def layouts(graph: Graph) -> list[InputLayout]:
     """List the ways to read the inputs' shapes, the likeliest first."""
-    declared = []
-    for entry in graph.inputs:
-        sizes = [dim.dim_value if dim.dim_value > 0 else 0 for dim in entry.type.tensor_type.shape.dim]
-        declared.append(sizes if entry.type.tensor_type.HasField("shape") else [0, 0])
+    declared = [declared_sizes(x) if x.type.tensor_type.HasField("shape") else [0, 0] for x in graph.inputs]
     first = declared[0]
     widths = [1]
     if first.count(0) > 1 and not first[-1]:
@@ -76,11 +81,9 @@ def follow(graph: Graph, layout: InputLayout, progress: Progress) -> tuple[Neuro
     columns = np.split(neurons.inputs, np.cumsum(sizes)[:-1])
     for entry, shape, nodes in zip(graph.inputs, layout.shapes, columns, strict=True):
         values[entry.name] = Tensor(shape, Sums.of(nodes))
-    steps = with_patterns_joined(graph)
-    readers = Counter(name for step in steps if step.op not in _MEASURES for name in step.node.input)
+    steps = _relabellings_first(with_patterns_joined(graph), set(values))
+    readers = Counter(name for step in steps for name in step.node.input)
     readers.update(graph.outputs)
-    # Inputs that have come this far along a single path, so that rescaling them affects nothing else.
-    untouched = {entry.name for entry in graph.inputs}
     spent = 0
     for done, step in enumerate(steps):
         progress(done / len(steps))
@@ -88,21 +91,21 @@ def follow(graph: Graph, layout: InputLayout, progress: Progress) -> tuple[Neuro
         for name in filter(None, step.node.input):
             if name not in values:
                 raise step.refusal(f"and reads {quoted(str(name))}, which nothing before it gives")
+        readers.subtract(step.node.input)
         varying = [name for name in step.node.input if isinstance(values.get(name), Tensor)]
         try:
             operands = step.operands(values)
             (_VALUES if varying else limits.CELLS).check(max_cells(step, operands, bool(varying)))
-            direct = bool(varying) and all(name in untouched and readers[name] == 1 for name in varying)
+            direct = step.op in (*_RESCALINGS, "Imputer") and len(varying) == 1
+            direct = direct and _is_last_use_of_inputs(values[varying[0]], values, readers, neurons)
             if step.op == "Imputer" and direct:
                 results = _take_as_fills(step, operands, neurons)
             else:
                 results = _results(step, operands, neurons, layout)
         except FAULTS as error:
             raise step.refusal(f"on operands that do not fit it ({str(error)[:120]})") from None
-        if direct:
-            rescales = step.op in _RESCALINGS and len(varying) == 1
-            if step.op in (*_RELABELLINGS, "Imputer") or (rescales and _take_as_scaling(results, neurons)):
-                untouched.add(step.node.output[0])
+        if direct and step.op != "Imputer":
+            _take_as_scaling(results, neurons)
         values.update(zip(step.node.output, results, strict=False))
         spent += sum(map(_cost, results))
         _NUMBERS.check(spent)
@@ -113,6 +116,30 @@ def follow(graph: Graph, layout: InputLayout, progress: Progress) -> tuple[Neuro
     return neurons, tensors
 
 
+def _relabellings_first(steps: list[OnnxStep], known: set[str]) -> list[OnnxStep]:
+    """Start with the steps that only move the inputs about, which shows what becomes of each input."""
+    early, late = [], []
+    for step in steps:
+        is_early = step.op in _RELABELLINGS and known.issuperset(filter(None, step.node.input))
+        known.update(step.node.output if is_early else ())
+        (early if is_early else late).append(step)
+    return early + late
+
+
+def _is_last_use_of_inputs(
+    tensor: Tensor, values: dict[str, Any], readers: Counter[str], neurons: Neurons
+) -> bool:
+    """Tell whether `tensor` holds plain inputs that nothing else uses, which may then be changed."""
+    if not isinstance(tensor.content, Sums) or tensor.layer or tensor.content.present.nnz > 2 * tensor.size:
+        return False
+    nodes, weights, constants = tensor.content.single_terms()
+    if not np.isin(nodes, neurons.inputs).all() or (weights != 1).any() or constants.any():
+        return False
+    others = (values[name] for name in +readers if isinstance(values.get(name), Tensor))
+    used = (np.isin(x.content.present.indices, nodes).any() for x in others if isinstance(x.content, Sums))
+    return not (any(used) or neurons.reads(nodes))
+
+
 def _take_as_fills(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Any]:
     if not math.isnan(step.attributes.get("replaced_value_float", 0.0)):
         raise step.refusal("to replace a number. An input can fill only a missing value")
@@ -121,12 +148,11 @@ def _take_as_fills(step: OnnxStep, operands: list[Any], neurons: Neurons) -> lis
     return operands[:1]
 
 
-def _take_as_scaling(results: list[Any], neurons: Neurons) -> bool:
+def _take_as_scaling(results: list[Any], neurons: Neurons) -> None:
     content = results[0].content
     terms = neurons.rescale(content) if isinstance(content, Sums) else None
     if terms is not None:
         results[0] = Tensor(results[0].shape, terms)
-    return terms is not None
 
 
 def _results(step: OnnxStep, operands: list[Any], neurons: Neurons, layout: InputLayout) -> list[Any]:
@@ -144,9 +170,9 @@ def _results(step: OnnxStep, operands: list[Any], neurons: Neurons, layout: Inpu
         operands = [operands[0], np.array([1, *operands[1][1:]])]
     if step.op in ELEMENTWISE:
         return [elementwise(step, operands, neurons)]
-    if step.op not in MIXING:
+    if step.op not in _OPERATORS:
         raise step.refusal()
-    return MIXING[step.op](step, operands, neurons)
+    return _OPERATORS[step.op](step, operands, neurons)
 
 
 def max_cells(step: OnnxStep, operands: list[Any], varying: bool) -> int:
@@ -160,6 +186,10 @@ def max_cells(step: OnnxStep, operands: list[Any], varying: bool) -> int:
     if step.op in ("Gather", "ArrayFeatureExtractor"):
         axis = step.attributes.get("axis", 0) if step.op == "Gather" else -1
         return given[0].size // given[0].shape[axis] * given[1].size
+    if step.op == "Pad" and not varying:
+        return (max(given[0].shape) + 2 * int(np.max(step.attributes.get("pads") or given[1]))) ** given[
+            0
+        ].ndim
     if step.op in ("MatMul", "Gemm") and not varying:
         return given[0].size * given[1].size // min(given[0].shape[-2:])
     return sum(operand.size for operand in given) if step.op == "Concat" else 0

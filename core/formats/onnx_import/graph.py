@@ -7,28 +7,45 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from onnx import ModelProto, TensorProto, ValueInfoProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from ... import limits
 from ...errors import BadInput, quoted, unknown
 from ...text import exact
-from ..onnx_export import TIE_NOTE
-from .steps import FLOAT_TYPES, OnnxStep, as_float64
+from ..onnx_export.graph import TIE_NOTE
+from .steps import FLOAT_TYPES, PASS_THROUGH, OnnxStep, as_float64
 
-_ADVICE = {"LogSoftmax": "which no activation computes. Export the model with Softmax in its place"}
-_DENSE_ONLY = "which Neurodraft cannot represent. Only dense networks can be imported"
+ENCODER = "OneHotEncoder"
+_ADVICE = {"LogSoftmax": "which can be imported only as the last step"}
+_UNKNOWN = "which Neurodraft cannot represent. It imports dense layers, convolutions and poolings"
+_RESHAPES = (*PASS_THROUGH, "Cast", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose")
 _LABEL_OPERATORS = ("ArgMax", "ArgMin", "LabelEncoder", "Binarizer", "Round")
 
 
 @dataclass(frozen=True)
 class Graph:
     inputs: list[ValueInfoProto]
+    """Those that the outputs need."""
     steps: list[OnnxStep]
     constants: dict[str, Any]
     outputs: list[str]
     classes: list[str]
     label: str | None
     """The output that gives each row's class, if the model has one."""
+    logarithms: list[str]
+    """The outputs that are the logarithms of what the steps give, since a last `LogSoftmax` is left out."""
+    all_inputs: list[ValueInfoProto]
+    all_outputs: list[ValueInfoProto]
+    """Those that were asked for, with the label."""
+
+
+def varying_outputs(model: ModelProto) -> list[str]:
+    """List the outputs that depend on an input. The others are constants, such as a version number."""
+    varying = {entry.name for entry in model.graph.input} - {each.name for each in model.graph.initializer}
+    for node in model.graph.node:
+        if varying.intersection(node.input):
+            varying.update(filter(None, node.output))
+    return [entry.name for entry in model.graph.output if entry.name in varying]
 
 
 def read_graph(model: ModelProto, folder: Path, known: Container[str], wanted: Sequence[str] = ()) -> Graph:
@@ -42,13 +59,17 @@ def read_graph(model: ModelProto, folder: Path, known: Container[str], wanted: S
         if name not in declared:
             raise BadInput(unknown("output", name, map(str, declared)))
     chosen = [declared[name] for name in wanted or declared]
-    outputs, label = _outputs(chosen, steps, {entry.name for entry in inputs})
+    varying = varying_outputs(model)
+    outputs, label = _outputs([entry for entry in chosen if entry.name in varying], steps)
+    logarithms = [name for name in outputs if _drop_last_logarithm(name, outputs, steps)]
     kept = leading_to(outputs, steps)
+    # What comes before an encoder handles categories, and has its own rules.
+    encoding = leading_to([step.node.output[0] for step in kept if step.op == ENCODER], kept)
     for step in kept:
-        if step.op not in known:
-            raise step.refusal(_ADVICE.get(step.op, _DENSE_ONLY))
+        if step.op not in known and step not in encoding:
+            raise step.refusal(_ADVICE.get(step.op, _UNKNOWN))
     with_label = leading_to([*outputs, label], steps) if label else kept
-    if all(step.op in known or step.op in _LABEL_OPERATORS for step in with_label):
+    if all(step.op in known or step.op in _LABEL_OPERATORS or step in encoding for step in with_label):
         kept = with_label
     else:
         label = None
@@ -63,7 +84,29 @@ def read_graph(model: ModelProto, folder: Path, known: Container[str], wanted: S
     # Ties are decided by the decimals that were typed, of which float32 keeps the nearest neighbour.
     decimal = any(step.node.doc_string == TIE_NOTE for step in kept)
     constants = {tensor.name: _array(tensor, decimal) for tensor in tensors}
-    return Graph(inputs, kept, constants, outputs, _classes(steps, stored, folder), label)
+    used, classes = (
+        [x for x in inputs if x.name in needed or x.name in outputs],
+        _classes(steps, stored, folder),
+    )
+    return Graph(used, kept, constants, outputs, classes, label, logarithms, inputs, chosen)
+
+
+def _drop_last_logarithm(output: str, outputs: list[str], steps: list[OnnxStep]) -> bool:
+    """Change `steps` so that an output of log-probabilities gives probabilities. Tell whether it was one."""
+    makers = {name: step for step in steps for name in step.node.output}
+    last = makers.get(output)
+    for _ in steps:  # a damaged graph may have a cycle
+        last = makers.get(last.node.input[0]) if last and last.op in _RESHAPES else last
+    if not last or last in leading_to([name for name in outputs if name != output], steps):
+        return False
+    before = makers.get(last.node.input[0]) if last.op == "Log" else None
+    if last.op != "LogSoftmax" and not (before and before.op == "Softmax"):
+        return False
+    node = NodeProto()
+    node.CopyFrom(last.node)
+    node.op_type = "Identity" if before else "Softmax"
+    steps[steps.index(last)] = OnnxStep(node, last.number, last.opset, last.op)
+    return True
 
 
 def leading_to(outputs: list[str], steps: list[OnnxStep]) -> list[OnnxStep]:
@@ -75,14 +118,10 @@ def leading_to(outputs: list[str], steps: list[OnnxStep]) -> list[OnnxStep]:
     return kept[::-1]
 
 
-def _outputs(
-    declared: list[ValueInfoProto], steps: list[OnnxStep], varying: set[str]
-) -> tuple[list[str], str | None]:
+def _outputs(given: list[ValueInfoProto], steps: list[OnnxStep]) -> tuple[list[str], str | None]:
     """Find the outputs that are values, and the label. With only a label, the values are its scores."""
     labels, scores = set(), []
     for step in steps:
-        if varying.intersection(step.node.input):
-            varying.update(filter(None, step.node.output))
         if step.op in ("ArgMax", "ArgMin") or labels.intersection(step.node.input):
             labels.update(filter(None, step.node.output))
         if step.op == "ArgMax":
@@ -90,11 +129,10 @@ def _outputs(
         if step.op == "LinearClassifier":
             labels.add(step.node.output[0])
             scores = step.node.output[1:]
-    given = [entry for entry in declared if entry.name in varying]
     values = [entry for entry in given if entry.name not in labels]
     floats = [entry for entry in values if entry.type.tensor_type.elem_type in (0, *FLOAT_TYPES)]
     outputs = [entry.name for entry in floats or values] or scores
-    if not outputs:
+    if not (given and outputs):
         raise BadInput("The model has no output that depends on an input.")
     others = [entry.name for entry in given if entry.name not in outputs]
     return outputs, others[0] if len(others) == 1 else None
@@ -130,7 +168,7 @@ def _array(tensor: TensorProto, decimal: bool = False) -> Any:
 
 def _classes(steps: list[OnnxStep], stored: dict[str, TensorProto], folder: Path) -> list[str]:
     """Find the names that a classifier gives its scores, in their order."""
-    stored, picks = dict(stored), set()
+    stored, picks, classes = dict(stored), set(), []
     for step in steps:
         attributes, inputs = step.attributes, step.node.input
         labels = next((value for key, value in attributes.items() if key.startswith("classlabels_")), None)
@@ -144,9 +182,9 @@ def _classes(steps: list[OnnxStep], stored: dict[str, TensorProto], folder: Path
             labels = [name for _, name in sorted(zip(attributes["keys_int64s"], names, strict=False))]
         elif step.op == "ArgMax" or picks.intersection(inputs):
             picks.update(step.node.output)
-        if labels:
-            return [label_text(label) for label in labels]
-    return []
+        # The last counts, since a classifier may be made of smaller ones, each for one class.
+        classes = labels or classes
+    return [label_text(label) for label in classes]
 
 
 def label_text(label: bytes | str | float) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from scipy import sparse
 
 from ... import limits
 from ...arrays import Floats, Ints, indices
+from ...formulas.tree import Expression
 from .steps import OnnxStep
 
 ONE = 0
@@ -107,18 +108,25 @@ class Sums:
         return only, weight, constant
 
 
+class Curve(NamedTuple):
+    """What a tensor is in every cell, as a function of the same cell `s` of an earlier tensor."""
+
+    samples: Any
+    formula: Expression | None
+
+
 @dataclass(eq=False)
 class Tensor:
     """A tensor that depends on the inputs, for one row of data."""
 
     shape: tuple[int, ...]
     content: Sums | OnnxStep
-    """Its cells, or the step that no neuron computes. That step may yet turn out part of an activation."""
+    """Its cells, or the step that no neuron computes."""
     layer: bool = False
     """It is a dense layer's sums, which are neurons even when no activation follows."""
     boolean: bool = False
-    curves: dict["Tensor", Any] = field(default_factory=dict)
-    """Earlier tensors of which it is one function in every cell, with that function's samples."""
+    curves: dict["Tensor", Curve] = field(default_factory=dict)
+    """Earlier tensors of which it is one function in every cell."""
     rescalings: list["Tensor"] = field(default_factory=list)
     """Later tensors that are a × this + b."""
 

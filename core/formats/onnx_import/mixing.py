@@ -30,7 +30,7 @@ def _moved(step: OnnxStep, operands: list[Any], _: Neurons) -> list[Tensor]:
     return [whole.arranged(result) for result in step.run(cells + operands[count:])]
 
 
-def _weighted(tensor: Tensor, matrix: Floats, neurons: Neurons) -> Tensor:
+def weighted(tensor: Tensor, matrix: Floats, neurons: Neurons) -> Tensor:
     """Multiply `tensor`, of shape (..., k), by `matrix`, of shape (k, m)."""
     terms, (height, width) = tensor.terms, matrix.shape
     if tensor.shape[-1] != height:
@@ -63,7 +63,7 @@ def _matrix_product(step: OnnxStep, left: Any, right: Any, neurons: Neurons) -> 
     if not isinstance(left, Tensor) or math.prod(right.shape[:-2]) != 1:
         raise step.refusal("in a form that is no dense layer")
     matrix = right.reshape(right.shape[-2:] if right.ndim > 1 else (-1, 1)).astype(float)
-    product = _weighted(left, matrix, neurons)
+    product = weighted(left, matrix, neurons)
     padding = (1,) * (right.ndim - max(len(product.shape), 2))
     product.shape = padding + product.shape if right.ndim > 1 else product.shape[:-1]
     return product
@@ -104,15 +104,20 @@ def _softmax(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tens
     return [Tensor(tensor.shape, neurons.add("softmax", tensor.terms))]
 
 
-def _reduced(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tensor]:
+def reduced_axes(step: OnnxStep, operands: list[Any]) -> tuple[int, ...]:
     tensor, given = [*operands, None][:2]
     axes = tuple(step.attributes.get("axes", ()) if given is None else given.tolist())
-    if not axes and not step.attributes.get("noop_with_empty_axes"):
-        axes = tuple(range(len(tensor.shape)))
+    return axes if axes or step.attributes.get("noop_with_empty_axes") else tuple(range(len(tensor.shape)))
+
+
+def _reduced(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tensor]:
+    tensor, axes = operands[0], reduced_axes(step, operands)
     shape = tensor.cells.sum(axes, keepdims=bool(step.attributes.get("keepdims", 1))).shape
     cells = np.moveaxis(tensor.cells, axes, range(-len(axes), 0)).reshape(math.prod(shape), -1)
     if step.op == "ReduceProd":
         return [Tensor(shape, neurons.multiply([tensor.terms[column] for column in cells.T]))]
+    if step.op == "ReduceMax":
+        return [Tensor(shape, neurons.largest(tensor.terms[cells], len(cells)))]
     share = 1 / cells.shape[1] if step.op == "ReduceMean" else 1.0
     return [Tensor(shape, tensor.terms[cells].times(np.full((cells.shape[1], 1), share)))]
 
@@ -120,8 +125,10 @@ def _reduced(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tens
 def _linear_model(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tensor]:
     get = step.attributes.get
     matrix = np.reshape(get("coefficients", ()), (-1, operands[0].shape[-1])).T
-    product, biases = _weighted(operands[0], matrix, neurons), np.array(get("intercepts", 0.0))
+    product, biases = weighted(operands[0], matrix, neurons), np.array(get("intercepts", 0.0))
     values, after = product.terms + flattened(biases, product.shape), get("post_transform", b"NONE")
+    if step.op == "LinearClassifier" and len(values) == 1 and len(_labels(step)) == 2:
+        return [Tensor(product.shape[:-1], step), _two_classes(step, values, product.shape, neurons)]
     if after == b"LOGISTIC":
         values = neurons.paired(neurons.add("sigmoid", values))
     elif after == b"SOFTMAX":
@@ -132,17 +139,49 @@ def _linear_model(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list
     return [Tensor(product.shape[:-1], step), scores] if step.op == "LinearClassifier" else [scores]
 
 
+def _labels(step: OnnxStep) -> list[Any]:
+    return step.attributes.get("classlabels_strings") or step.attributes.get("classlabels_ints", [])
+
+
+def _two_classes(step: OnnxStep, margin: Sums, shape: tuple[int, ...], neurons: Neurons) -> Tensor:
+    """Score two classes by one row of coefficients, which is the second's. The first has its negative."""
+    after = step.attributes.get("post_transform", b"NONE")
+    if after not in (b"NONE", b"LOGISTIC", b"SOFTMAX"):
+        raise step.refusal("with a transform that no activation computes")
+    second = neurons.add("linear" if after == b"NONE" else "sigmoid", margin * (1 + (after == b"SOFTMAX")))
+    return Tensor((*shape[:-1], 2), Sums.stacked([-second if after == b"NONE" else 1.0 - second, second]))
+
+
 def _normalizer(step: OnnxStep, operands: list[Any], neurons: Neurons) -> list[Tensor]:
-    values = neurons.paired(operands[0].terms)
-    if step.attributes.get("norm") != b"L1" or not neurons.add_up_to_one(values):
+    shares = neurons.shares(operands[0].terms) if step.attributes.get("norm") == b"L1" else None
+    if shares is None:
         raise step.refusal()
-    return [Tensor(operands[0].shape, values)]
+    return [Tensor(operands[0].shape, shares)]
 
 
-_MOVES = ("Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Concat", "Split", "Slice", "Gather")
+def _padded(step: OnnxStep, operands: list[Any], _: Neurons) -> list[Tensor]:
+    tensor, *settings = operands
+    if any(isinstance(each, Tensor) for each in settings):
+        raise step.refusal("with places that depend on the inputs. No neuron does that")
+    pads, value, axes = [*settings, None, None, None][:3]
+    pads = np.reshape(step.attributes["pads"] if pads is None else pads, (2, -1)).T
+    widths = np.zeros((len(tensor.shape), 2), int)
+    widths[slice(None) if axes is None else axes] = pads
+    limits.NODES.check(math.prod((widths.sum(axis=1) + tensor.shape).tolist()))
+    value = np.ravel(step.attributes.get("value", 0.0) if value is None else value)
+    # The constant comes first, since NumPy pads with 0.
+    whole = Tensor((tensor.size + 1,), Sums.stacked([Sums.constant(value), tensor.terms]))
+    return [
+        whole.arranged(np.pad(tensor.cells + 1, widths, step.attributes.get("mode", b"constant").decode()))
+    ]
+
+
+_SELECTIONS = "Split", "Slice", "Gather", "ArrayFeatureExtractor"
+MOVES = "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Concat", "Expand", *_SELECTIONS
 MIXING: dict[str, Operator] = {
-    **dict.fromkeys((*_MOVES, "Expand", "ArrayFeatureExtractor"), _moved),
-    **dict.fromkeys(("ReduceSum", "ReduceMean", "ReduceProd"), _reduced),
+    **dict.fromkeys(MOVES, _moved),
+    **dict.fromkeys(("ReduceSum", "ReduceMean", "ReduceProd", "ReduceMax"), _reduced),
+    "Pad": _padded,
     **dict.fromkeys(("LinearClassifier", "LinearRegressor"), _linear_model),
     "MatMul": lambda step, operands, neurons: [_matrix_product(step, operands[0], operands[1], neurons)],
     "Gemm": _gemm,

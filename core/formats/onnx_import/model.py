@@ -1,5 +1,6 @@
 """Opening an ONNX file: our own network where the graph still is that network, or else the graph's."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,97 +9,122 @@ import numpy as np
 import onnx
 from google.protobuf.message import DecodeError
 
-from ...errors import BadInput, Progress, no_progress
-from ...files import FilePath, about, read_bytes
-from ...network import Network
-from ...network.edits import Namer
+from ...errors import BadInput, Progress, no_progress, part_of
+from ...files import FilePath, about, read_bytes, unpacked_bytes
 from ...network.layout import tidy
+from ...network.ranges import with_ranges
 from ...project import Project
 from ...settings import Settings
-from .. import project_file
+from ...signature import Signature
+from ..convert import SomeOutputsFail
 from ..matrix_layers import MatrixForm
-from ..onnx_export import METADATA_KEY, PRECISIONS, graph_of
+from ..onnx_export.graph import PRECISIONS, graph_of
+from ..onnx_export.metadata import METADATA_KEY, unpacked
+from .assembly import network_of
+from .categories import after_encoders, with_categories
 from .check import check
 from .classes import with_classes
+from .ends import input_tensors, named, output_tensors, with_pixels
 from .following import FAULTS, KNOWN, InputLayout, follow, layouts
-from .graph import Graph, read_graph
+from .graph import Graph, read_graph, varying_outputs
 from .linear_tensor import Sums
+
+_MOST_OUTPUTS_TRIED = 24
 
 
 def load_onnx(path: FilePath, progress: Progress = no_progress, outputs: Sequence[str] = ()) -> Project:
     """Read a model as a network, or raise `BadInput` with the reason. `outputs` keeps only those named."""
-    with about(path, "import"), np.errstate(all="ignore"):
+    with about(path, "import"):
+        model, folder = _model(path), Path(path).parent
         try:
-            model = onnx.load_model_from_string(read_bytes(path))
-        except DecodeError:
-            raise BadInput("It is not an ONNX model, or it is damaged.") from None
-        if not model.graph.output:
-            raise BadInput("It is not an ONNX model, or its graph is empty.")
-        try:
-            return _project(model, Path(path).parent, outputs, progress)
-        except FAULTS as error:
-            raise BadInput(f"The model is damaged: {str(error)[:200]}") from None
-
-
-def _project(model: onnx.ModelProto, folder: Path, outputs: Sequence[str], progress: Progress) -> Project:
-    saved, ours = None, []
-    with suppress(BadInput):
-        for entry in model.metadata_props:
-            if entry.key == METADATA_KEY:
-                saved = project_file.loads(entry.value)
-                form = MatrixForm(saved.network)
-                ours = [graph_of(form, precision) for precision in PRECISIONS]
-    if saved and model.graph in ours and set(outputs) <= {"outputs"}:
-        return saved
-    graph = read_graph(model, folder, KNOWN, outputs)
-    if saved and any(_same_numbers(graph, each) for each in ours):
-        with suppress(BadInput, *FAULTS):
-            check(saved.network, graph, layouts(graph)[0], False, progress)
-            return saved
-    refusals = []
-    for layout in layouts(graph):
-        try:
-            return _read(graph, layout, progress)
+            return _project(model, folder, list(dict.fromkeys(outputs)), progress)
         except BadInput as refusal:
-            refusals.append(refusal)
-    raise refusals[0]
+            problems = {} if outputs else _problems(model, folder, progress)
+            if None not in problems.values():
+                raise
+            raise SomeOutputsFail(str(refusal), problems) from None
 
 
-def _same_numbers(graph: Graph, ours: onnx.GraphProto) -> bool:
-    """Compare every weight, since sample rows can miss a small change, or one behind a step."""
-    expected = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in ours.initializer}
-    return graph.constants.keys() == expected.keys() and all(
-        np.array_equal(graph.constants[name].astype(array.dtype), array, equal_nan=True)
-        for name, array in expected.items()
-    )
+def output_problems(path: FilePath, progress: Progress = no_progress) -> dict[str, str | None]:
+    """For each of a model's several outputs, say why it cannot be imported by itself, or give None."""
+    with about(path, "import"):
+        return _problems(_model(path), Path(path).parent, progress)
 
 
-def _read(graph: Graph, layout: InputLayout, progress: Progress) -> Project:
-    neurons, outputs = follow(graph, layout, lambda share: progress(share / 2))
+def _model(path: FilePath) -> onnx.ModelProto:
+    try:
+        model = onnx.load_model_from_string(unpacked_bytes(read_bytes(path)))
+    except DecodeError:
+        raise BadInput("It is not an ONNX model, or it is damaged.") from None
+    if not model.graph.output:
+        raise BadInput("It is not an ONNX model, or its graph is empty.")
+    return model
+
+
+def _problems(model: onnx.ModelProto, folder: Path, progress: Progress) -> dict[str, str | None]:
+    names, problems = [name for name in varying_outputs(model) if isinstance(name, str)], {}
+    for done, name in enumerate(names if 1 < len(names) <= _MOST_OUTPUTS_TRIED else []):
+        try:
+            _project(model, folder, [name], part_of(progress, done / len(names), (done + 1) / len(names)))
+            problems[name] = None
+        except BadInput as refusal:
+            problems[name] = str(refusal)
+    return problems
+
+
+def _project(model: onnx.ModelProto, folder: Path, outputs: list[str], progress: Progress) -> Project:
+    try:
+        with np.errstate(all="ignore"):
+            if set(outputs) in (set(), {entry.name for entry in model.graph.output}):
+                with suppress(BadInput, *FAULTS):
+                    if saved := _saved_project(model, folder, progress):
+                        return saved
+            graph, refusals = read_graph(model, folder, KNOWN, outputs), []
+            for layout in layouts(graph):
+                try:
+                    return _read(graph, layout, model.ByteSize(), progress)
+                except BadInput as refusal:
+                    refusals.append(refusal)
+            raise refusals[0]
+    except FAULTS as error:
+        raise BadInput(f"The model is damaged: {str(error)[:200]}") from None
+
+
+def _saved_project(model: onnx.ModelProto, folder: Path, progress: Progress) -> Project | None:
+    """Find the project in the metadata, if the graph still is its network."""
+    text = next((entry.value for entry in model.metadata_props if entry.key == METADATA_KEY), None)
+    if text is None:
+        return None
+    saved = unpacked(text, model.graph)
+    form = MatrixForm(saved.network)
+    for precision in PRECISIONS:
+        ours = graph_of(saved, form, precision)
+        if ours == model.graph:
+            return saved
+        # Every weight is compared, since sample rows can miss a small change, or one behind a step.
+        if ours.initializer == model.graph.initializer:
+            graph = read_graph(model, folder, KNOWN)
+            check(saved.network, graph, layouts(graph)[0], None, progress)
+            return saved
+    return None
+
+
+def _read(whole: Graph, whole_layout: InputLayout, size: int, progress: Progress) -> Project:
+    graph, encoded = after_encoders(whole)
+    layout = layouts(graph)[0] if encoded else whole_layout
+    neurons, outputs = follow(graph, layout, part_of(progress, 0, 0.5))
     values = Sums.stacked([output.terms for output in outputs])
     layer = np.repeat([output.layer for output in outputs], [output.size for output in outputs])
-    nodes = values.single_terms()[0]
-    pair = len(nodes) == 2 and bool(nodes[0] == nodes[1]) and neurons.add_up_to_one(values)
-    network = neurons.network(values[[1]], layer[1:]) if pair else neurons.network(values, layer)
-    check(network, graph, layout, pair, lambda share: progress(0.5 + share / 2))
-    network, loss = with_classes(network, graph, layout, pair)
-    return Project(tidy(_named(network, graph)), training=Settings(loss=loss))
-
-
-def _named(network: Network, graph: Graph) -> Network:
-    """Name the nodes. Inputs that the model takes one by one keep their names; classes name outputs."""
-    nodes, given = list(network.nodes), {}
-    inputs, outputs = network.inputs.tolist(), network.outputs.tolist()
-    if len(graph.inputs) == len(inputs) > 1:
-        given |= {node: str(entry.name) for node, entry in zip(inputs, graph.inputs, strict=True)}
-    if nodes[outputs[0]].category is not None:
-        given |= {node: nodes[node].category for node in outputs}
-    elif len(graph.outputs) == len(outputs) > 1:
-        given |= dict(zip(outputs, map(str, graph.outputs), strict=True))
-    elif len(outputs) == 1:
-        given[outputs[0]] = "y"
-    given = {node: name for name, node in {name: node for node, name in given.items() if name}.items()}
-    namer = Namer(nodes[node].but(name=name) for node, name in given.items())
-    return network.with_nodes(
-        node.but(name=given.get(place) or namer.for_kind(node.kind)) for place, node in enumerate(nodes)
-    )
+    pair = neurons.kind_of_pair(values) if len(outputs) == 1 and not layer.any() else None
+    network = network_of(neurons, values[[1]], layer[1:]) if pair else network_of(neurons, values, layer)
+    check(network, graph, layout, pair, part_of(progress, 0.5, 1))
+    network, loss = with_classes(network, graph, layout, bool(pair))
+    if encoded:
+        network = with_categories(network, whole, encoded, list(map(math.prod, whole_layout.shapes)))
+    ins = input_tensors(whole, whole_layout, encoded)
+    outs = output_tensors(whole, layout, [output.shape for output in outputs], pair, network)
+    network = with_ranges(with_pixels(named(network, whole, bool(encoded)), ins))
+    signature = Signature(ins, outs, size) if outs else None
+    if signature:
+        signature.check()
+    return Project(tidy(network), training=Settings(loss=loss), signature=signature)

@@ -1,25 +1,30 @@
-"""The nodes that reading a graph has made, and the network of those that its outputs need."""
+"""The nodes that reading a graph has made."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import limits
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Floats, Ints
 from ...formulas.activations import DEFAULT_SLOPE
-from ...network import Network, Node, Scaling
+from ...network.node import Combine
+from ...signature import Contents
+from ..onnx_activations import KNOWN_ACTIVATIONS
+from .feature_maps import FeatureMaps
 from .linear_tensor import COLUMNS, ONE, Sums
 from .steps import OnnxStep
 
 
 @dataclass(frozen=True)
-class _NeuronKind:
+class NeuronKind:
     activation: str = "linear"
     slope: float = DEFAULT_SLOPE
-    product: bool = False
+    combine: Combine = "sum"
+    formula: str = ""
+    """The formula of an activation that is not built in."""
     step: OnnxStep | None = None
 
 
@@ -31,30 +36,107 @@ class Neurons:
         self.inputs = np.arange(1, inputs + 1)
         self.step: OnnxStep | None = None
         """The step being read."""
-        self._offsets, self._scales = np.zeros(inputs + 1), np.ones(inputs + 1)
-        self._fills: dict[int, float] = {}
-        self._kinds = [_NeuronKind()] * (inputs + 1)
+        self.offsets, self.scales = np.zeros(inputs + 1), np.ones(inputs + 1)
+        self.fills: dict[int, float] = {}
+        self.kinds = [NeuronKind()] * (inputs + 1)
+        self.pixels: dict[int, tuple[int, ...]] = {}
+        self.maps: dict[int, FeatureMaps] = {}
+        """The convolutions and poolings, each under its first neuron. Their neurons' sums are left empty."""
+        self.fixed: list[int] = []
+        """The neurons whose edges are locked."""
         self._sums = [Sums.listing(inputs + 1, [], [], [])]
         self._edges = 0
 
+    def all_sums(self) -> Sums:
+        return Sums.stacked(self._sums)
+
     def add(
-        self, activation: str, sums: Sums, slopes: ArrayLike = DEFAULT_SLOPE, product: bool = False
+        self,
+        activation: str,
+        sums: Sums,
+        slopes: ArrayLike = DEFAULT_SLOPE,
+        combine: Combine = "sum",
+        formula: str = "",
     ) -> Sums:
         """Make a neuron for each of `sums`, and return their values."""
-        first = len(self._kinds)
+        if combine == "sum" and (values := self.folded_in(activation, sums, slopes, formula)) is not None:
+            return values
+        return self._append(activation, sums, slopes, combine, formula)
+
+    def _append(self, activation: str, sums: Sums, slopes: ArrayLike, combine: Combine, formula: str) -> Sums:
+        first = len(self.kinds)
         self._edges += sums.present.nnz
         if first + len(sums) > COLUMNS:
             limits.NODES.check(first + len(sums))
         if self._edges > 8 * limits.EDGES.most:
             limits.EDGES.check(self._edges)
         # A slope is a typed number that float32 has rounded.
-        typed = np.broadcast_to(slopes, len(sums)).astype(np.float32).astype(str).astype(float)
-        self._kinds += [_NeuronKind(activation, slope, product, self.step) for slope in typed.tolist()]
+        typed = np.broadcast_to(slopes, len(sums)).astype(np.float32).astype(str).astype(float).tolist()
+        kinds = {slope: NeuronKind(activation, slope, combine, formula, self.step) for slope in set(typed)}
+        self.kinds += map(kinds.__getitem__, typed)
         self._sums.append(sums)
-        return Sums.of(np.arange(first, len(self._kinds)))
+        return Sums.of(np.arange(first, len(self.kinds)))
 
-    def _linear(self, sums: Sums, product: bool = False) -> Ints:
-        return self.add("linear", sums, product=product).single_terms()[0]
+    def add_maps(
+        self,
+        maps: FeatureMaps,
+        activation: str = "linear",
+        slopes: ArrayLike = DEFAULT_SLOPE,
+        formula: str = "",
+    ) -> Sums:
+        """Make the neurons of a convolution or a pooling, and return their values."""
+        first, count = len(self.kinds), math.prod(maps.shape)
+        limits.NODES.check(count)
+        self.maps[first] = maps
+        self.pixels.update(enumerate(np.ndindex(maps.shape), first))
+        combine = "max" if maps.kind == "max" else "sum"
+        return self._append(activation, Sums.listing(count, [], [], []), slopes, combine, formula)
+
+    def folded_in(
+        self, activation: str, sums: Sums, slopes: ArrayLike = DEFAULT_SLOPE, formula: str = ""
+    ) -> Sums | None:
+        """Make feature maps again with an activation, if `sums` only rescale ones that have none yet."""
+        if not self.maps or activation == "softmax":
+            return None
+        nodes, gains, shifts = sums.single_terms()
+        order = np.argsort(nodes)
+        first = int(nodes[order[0]])
+        maps = self.maps.get(first)
+        if not maps or self.kinds[first].activation != "linear":
+            return None
+        whole = np.array_equal(nodes[order], first + np.arange(math.prod(maps.shape)))
+        if not whole or not (maps := maps.rescaled(gains[order], shifts[order])):
+            return None
+        slopes = np.broadcast_to(slopes, len(order))[order]
+        return self.add_maps(maps, activation, slopes, formula)[nodes - first]
+
+    def see_as_picture(self, nodes: Ints) -> None:
+        """Give nodes of shape (channels, height, width) their pixels, unless some have one already."""
+        real = nodes != ONE
+        nodes = nodes[:, real.any(axis=(0, 2))][:, :, real.any(axis=(0, 1))]
+        is_one_row = nodes.shape[:2] == (1, 1)
+        if nodes.all() and not is_one_row and self.pixels.keys().isdisjoint(nodes.ravel().tolist()):
+            self.pixels.update(zip(nodes.ravel().tolist(), np.ndindex(nodes.shape), strict=True))
+
+    def linear(self, sums: Sums, combine: Combine = "sum") -> Ints:
+        return self.add("linear", sums, combine=combine).single_terms()[0]
+
+    def reads(self, nodes: Ints) -> bool:
+        """Tell whether any neuron so far reads one of `nodes`."""
+        read = [sums.present.indices for sums in self._sums] + [maps.reads for maps in self.maps.values()]
+        return any(np.isin(each, nodes).any() for each in read)
+
+    def largest(self, terms: Sums, count: int) -> Sums:
+        """Make `count` neurons, each for the largest in its own run of `terms`."""
+        nodes, weights, constants = terms.single_terms()
+        rows, real = np.arange(len(terms)) * count // len(terms), constants > -np.inf
+        # A term is one edge, so a longer sum or a node met before needs a neuron of its own.
+        apart = np.ones(len(terms), bool)
+        apart[np.unique(rows * COLUMNS + nodes, return_index=True)[1]] = False
+        apart = real & (apart | (nodes <= ONE) | (constants != 0))
+        if apart.any():
+            nodes[apart], weights[apart] = self.linear(terms[np.flatnonzero(apart)]), 1
+        return Sums.of(self.linear(Sums.listing(count, rows[real], nodes[real], weights[real]), "max"))
 
     def multiply(self, factors: Sequence[Sums]) -> Sums:
         """Make a product neuron for each row of `factors`, and return their values."""
@@ -66,12 +148,12 @@ class Neurons:
             # A factor is one edge, so a longer sum or a node met before needs a neuron of its own.
             apart = (node != ONE) & ((node < 0) | (constant != 0) | (nodes == node).any(axis=0))
             if apart.any():
-                node[apart], weight[apart] = self._linear(factor[apart]), 1
+                node[apart], weight[apart] = self.linear(factor[apart]), 1
             nodes = np.vstack([nodes, node])
             weights.append(weight)
         real = nodes != ONE
         edges = Sums.listing(count, np.nonzero(real)[1], nodes[real], np.array(weights)[real])
-        made = self._linear(edges, product=True)
+        made = self.linear(edges, "product")
         return Sums.of(np.where(real.any(axis=0), made, ONE), gains)
 
     def rescale(self, terms: Sums) -> Sums | None:
@@ -80,118 +162,52 @@ class Neurons:
         plain = np.isin(nodes, self.inputs).all() and len(set(nodes.tolist())) == len(nodes)
         if not (plain and (weights > 0).all()):
             return None
-        self._scales[nodes] /= weights
-        self._offsets[nodes] -= constants * self._scales[nodes]
+        self.scales[nodes] /= weights
+        self.offsets[nodes] -= constants * self.scales[nodes]
         return Sums.of(nodes)
 
     def fill(self, inputs: Sums, values: Floats) -> None:
         """Give each of `inputs` the value that it takes, after its scaling so far, when it is missing."""
         nodes = inputs.single_terms()[0]
-        fills = self._offsets[nodes] + self._scales[nodes] * values
+        fills = self.offsets[nodes] + self.scales[nodes] * values
         given = zip(nodes.tolist(), fills.tolist(), strict=True)
-        self._fills = {node: fill for node, fill in given if not math.isnan(fill)} | self._fills
+        self.fills = {node: fill for node, fill in given if not math.isnan(fill)} | self.fills
+
+    def _sigmoids_sums(self, values: Sums) -> Sums | None:
+        """Find the sums of `values`, if each is just the value of a sigmoid neuron."""
+        nodes, weights, constants = values.single_terms()
+        if (nodes <= ONE).any() or (weights != 1).any() or constants.any():
+            return None
+        sigmoids = all(self.kinds[n].activation == "sigmoid" and n not in self.pixels for n in nodes.tolist())
+        return self.all_sums()[nodes] if sigmoids else None
 
     def paired(self, values: Sums) -> Sums:
         """Write two sigmoids of opposite sums as 1 − p and p. Return any other values as they are."""
-        nodes, weights, constants = values.single_terms()
-        if len(values) != 2 or (nodes <= ONE).any() or (weights != 1).any() or constants.any():
-            return values
-        first, second = (Sums.stacked(self._sums)[[node]] for node in nodes.tolist())
-        sigmoids = all(self._kinds[node].activation == "sigmoid" for node in nodes.tolist())
-        if not sigmoids or (first + second).entries()[2].any():
+        sums = self._sigmoids_sums(values) if len(values) == 2 else None
+        if sums is None or (sums[[0]] + sums[[1]]).entries()[2].any():
             return values
         return Sums.stacked([1.0 - values[[1]], values[[1]]])
 
-    def add_up_to_one(self, terms: Sums) -> bool:
-        """Tell whether `terms` are a softmax group, or one sigmoid's two probabilities."""
-        nodes, weights, constants = terms.single_terms()
-        kinds = {self._kinds[node].activation if node > 0 else None for node in nodes.tolist()}
-        if kinds == {"sigmoid"} and len(nodes) == 2 and nodes[0] == nodes[1]:
-            return weights.tolist() == [-1, 1] and constants.tolist() == [1, 0]
-        return kinds == {"softmax"} and bool((weights == 1).all()) and not constants.any()
-
-    def network(self, values: Sums, layer: Bools) -> Network:
-        """Build the network whose outputs are `values`. Its nodes are named by number.
-
-        `layer` marks the values that are a dense layer's sums.
-        """
-        outputs, scalings = self._outputs(values, layer)
-        rows, sources, weights = Sums.stacked(self._sums).entries()
-        constant = sources == ONE
-        biases = dict(zip(rows[constant].tolist(), weights[constant].tolist(), strict=True))
-        targets, sources, weights = rows[~constant], sources[~constant], weights[~constant]
-        live = self._live(outputs, sources, targets)
-        used = live[targets]
-        targets, sources, weights = targets[used], sources[used], weights[used]
-        kept = self._join_products(outputs, sources, targets, weights)
-        live[sources[~kept]] = False
-        live[self.inputs] = False
-        live[outputs] = False
-        hidden = np.flatnonzero(live)
-        self._check_softmax(hidden, outputs)
-
-        scalings |= {n: _scaling(self._offsets[n], self._scales[n]) for n in self.inputs.tolist()}
-        nodes = [
-            Node(str(n), "input", scaling=scalings[n], fill=self._fills.get(n)) for n in self.inputs.tolist()
-        ]
-        for node in [*hidden.tolist(), *outputs.tolist()]:
-            made, kind = self._kinds[node], "hidden" if live[node] else "output"
-            combine = "product" if made.product else "sum"
-            neuron = Node(str(node), kind, made.activation, combine, biases.get(node), slope=made.slope)
-            nodes.append(neuron.but(scaling=scalings.get(node)))
-        places = np.zeros(len(self._kinds), np.intp)
-        places[np.concatenate([self.inputs, hidden, outputs])] = np.arange(len(nodes))
-        return Network.of(nodes, places[sources[kept]], places[targets[kept]], weights[kept])
-
-    def _outputs(self, values: Sums, layer: Bools) -> tuple[Ints, dict[int, Scaling | None]]:
-        """Find each value's output neuron and scaling. Make a neuron for a value that has none of its own."""
+    def kind_of_pair(self, values: Sums) -> Contents | None:
+        """Tell whether `values` are one neuron's answers for two classes: 1 − p and p, or −s and s."""
         nodes, weights, constants = values.single_terms()
-        own = np.zeros(len(nodes), bool)
-        own[np.unique(nodes, return_index=True)[1]] = True
-        own &= (nodes > len(self.inputs)) & (weights > 0)
-        # The one weight of a last layer is a weight to train, not a change of units.
-        own &= ~layer
-        scalings = {int(nodes[at]): _scaling(constants[at], weights[at]) for at in np.flatnonzero(own)}
-        if not own.all():
-            nodes[~own] = self._linear(values[~own])
-        return nodes, scalings
+        if weights.tolist() != [-1, 1] or not nodes[0] == nodes[1] > len(self.inputs) or constants[1]:
+            return None
+        pairs: dict[object, Contents] = {("sigmoid", 1): "probabilities", ("linear", 0): "margins"}
+        return pairs.get((self.kinds[nodes[0]].activation, constants[0]))
 
-    def _live(self, outputs: Ints, sources: Ints, targets: Ints) -> Bools:
-        live = np.zeros(len(self._kinds), bool)
-        live[outputs] = True
-        starts = np.searchsorted(targets, np.arange(len(live) + 1))
-        for node in reversed(range(len(live))):
-            if live[node]:
-                live[sources[starts[node] : starts[node + 1]]] = True
-        return live
-
-    def _join_products(self, outputs: Ints, sources: Ints, targets: Ints, weights: Floats) -> Bools:
-        """Merge a bare product into the one neuron that gives it a bias and an activation.
-
-        Changes `targets`, and returns which edges remain.
-        """
-        size = len(self._kinds)
-        bare = np.array([made.product for made in self._kinds])
-        summing = ~bare
-        bare[outputs] = False
-        fan_in, fan_out = np.bincount(targets, minlength=size), np.bincount(sources, minlength=size)
-        joins = bare[sources] & summing[targets] & (fan_out[sources] == 1) & (fan_in[targets] == 1)
-        joins &= weights == 1
-        heir = np.arange(size)
-        heir[sources[joins]] = targets[joins]
-        for node in targets[joins].tolist():
-            self._kinds[node] = replace(self._kinds[node], product=True)
-        targets[:] = heir[targets]
-        return ~joins
-
-    def _check_softmax(self, hidden: Ints, outputs: Ints) -> None:
-        shown = {self._kinds[node] for node in outputs.tolist() if self._kinds[node].activation == "softmax"}
-        for node, made in enumerate(self._kinds):
-            if made.activation != "softmax" or made.step is None:
-                continue
-            if node in hidden or (made in shown and (len(shown) > 1 or node not in outputs)):
-                raise made.step.refusal("but here softmax must be one whole group of outputs")
-
-
-def _scaling(offset: float, scale: float) -> Scaling | None:
-    return None if (offset, scale) == (0, 1) else Scaling(float(offset), float(scale))
+    def shares(self, values: Sums) -> Sums | None:
+        """Divide `values` by their total. None unless they are probabilities."""
+        values = self.paired(values)
+        nodes, weights, constants = values.single_terms()
+        kinds = {self.kinds[node].activation if node > 0 else None for node in nodes.tolist()}
+        is_softmax = kinds == {"softmax"} and (weights == 1).all() and not constants.any()
+        if is_softmax or self.kind_of_pair(values) == "probabilities":
+            return values
+        if (sums := self._sigmoids_sums(values)) is None:
+            return None
+        # One class against the rest: p / Σ p is the softmax of ln p.
+        logarithms = self.add("log_sigmoid", sums, formula=KNOWN_ACTIVATIONS["log_sigmoid"].formula)
+        shares = self.add("softmax", logarithms)
+        self.fixed += shares.single_terms()[0].tolist()
+        return shares

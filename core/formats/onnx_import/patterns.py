@@ -1,4 +1,4 @@
-"""Joining patterns that no curve shows: exp(s) / Σ exp(s), x / Σ |x|, and a fill for NaN."""
+"""Joining patterns that no curve shows: exp(s) / Σ exp(s), x / Σ x, and a fill for NaN."""
 
 import math
 from typing import Any
@@ -16,6 +16,11 @@ def with_patterns_joined(graph: Graph) -> list[OnnxStep]:
     def operands(name: str, op: str) -> list[str]:
         return list(makers[name].node.input) if name in makers and makers[name].op == op else []
 
+    def is_zero_test(names: list[str]) -> bool:
+        for op in ("Cast", "Not", "Cast", "ReduceSum"):
+            names = names and operands(names[0], op)
+        return bool(names)
+
     def instead(step: OnnxStep, op: str, *inputs: str, **attributes: Any) -> OnnxStep:
         node = helper.make_node(op, inputs, step.node.output, step.node.name, **attributes)
         # In opset 11, a softmax's axis 0 means the whole tensor, which is one row here.
@@ -27,11 +32,16 @@ def with_patterns_joined(graph: Graph) -> list[OnnxStep]:
         if step.op != "Div":
             return step
         parts, total = step.node.input
+        if is_zero_test(operands(parts, "Add")[1:]) and operands(total, "Add"):
+            # skl2onnx adds something to both sides in case the total is 0, which that of sigmoids never is.
+            parts, total = operands(parts, "Add")[0], operands(total, "Add")[0]
         summed = operands(total, "ReduceSum")[:1]
         if summed and operands(summed[0], "Abs") == [parts]:
             return instead(step, "Normalizer", parts, norm="L1")
-        if summed != [parts] or not operands(parts, "Exp"):
+        if summed != [parts]:
             return step
+        if not operands(parts, "Exp"):
+            return instead(step, "Normalizer", parts, norm="L1")
         sums = operands(parts, "Exp")[0]
         if (shifted := operands(sums, "Sub")) and operands(shifted[1], "ReduceMax")[:1] == shifted[:1]:
             sums = shifted[0]

@@ -10,6 +10,7 @@ from onnx import NodeProto, TensorProto, ValueInfoProto, helper
 from onnx.reference import ReferenceEvaluator
 
 from ...errors import BadInput, quoted
+from ..onnx_windows import WINDOW_OPERATORS
 
 FLOAT_TYPES = (TensorProto.FLOAT, TensorProto.DOUBLE, TensorProto.FLOAT16, TensorProto.BFLOAT16)
 PASS_THROUGH = ("Identity", "Dropout", "ZipMap")
@@ -69,6 +70,9 @@ class OnnxStep:
         """Compute the results for operands that are all numbers."""
         if self.op in PASS_THROUGH:
             return operands[:1]
+        if self.op in ("GlobalMaxPool", "GlobalAveragePool"):
+            pool = np.max if self.op == "GlobalMaxPool" else np.mean
+            return [pool(operands[0], axis=tuple(range(2, operands[0].ndim)), keepdims=True)]
         if self.op == "CastLike":
             return [operands[0].astype(operands[1].dtype)]
         if self.op == "Cast" and self.attributes["to"] in FLOAT_TYPES:
@@ -96,4 +100,5 @@ class OnnxStep:
             kept = set(kept) - {"axis"}
         node.attribute.extend(entry for entry in self.node.attribute if entry.name in kept)
         first, last = ([ValueInfoProto(name=name) for name in names if name] for names in (inputs, outputs))
-        return ReferenceEvaluator(helper.make_graph([node], "step", first, last), opsets={"": opset, _ML: 1})
+        graph = helper.make_graph([node], "step", first, last)
+        return ReferenceEvaluator(graph, opsets={"": opset, _ML: 1}, new_ops=WINDOW_OPERATORS)

@@ -31,7 +31,7 @@ def run(args: Namespace) -> None:
     with progress_bar("Reading") as progress:
         if not args.output:
             project = open_any(args.source, progress)
-        elif args.source.lower().endswith(IMPORTS["onnx"].suffix):
+        elif IMPORTS["onnx"].takes(args.source):
             project = read_onnx(args.source, progress, args.output)
         else:
             raise BadInput("--output chooses among an ONNX model's outputs, so FROM must end in .onnx.")

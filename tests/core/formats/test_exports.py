@@ -44,7 +44,7 @@ def float_types(model):
 
 
 def scaled_network(seed):
-    network = random_network(seed, maxima=False, outputs=3, output="softmax" if seed % 3 == 0 else None)
+    network = random_network(seed, outputs=3, output="softmax" if seed % 3 == 0 else None)
     ends = ("input", "output") if seed % 2 else ()
     return network.with_nodes(n.but(scaling=Scaling(0.5, 2)) if n.kind in ends else n for n in network.nodes)
 

@@ -1,11 +1,12 @@
 """Graphs in the styles of several exporters, compared with ONNX Runtime or plain NumPy."""
 
 import random
+from functools import partial
 
 import numpy as np
-import onnx
 import pytest
-from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
+from onnx import TensorProto, helper
+from onnx_models import ML, saved_model
 from onnxruntime import InferenceSession
 
 from neurodraft.core import BadInput, evaluate
@@ -15,48 +16,11 @@ from neurodraft.core.formats.convert import export, open_any, read_onnx
 
 RNG = np.random.default_rng(1)
 W, B, V, ROWS = (np.float32(RNG.normal(size=shape)) for shape in ((3, 4), 4, (4, 2), (9, 3)))
-ML = "ai.onnx.ml"
-
-
-class Graph:
-    """`g.Relu(s)` adds a node and returns its result's name."""
-
-    def __init__(self):
-        self.nodes, self.constants = [], []
-
-    def __getattr__(self, op):
-        def add(*operands, **attributes):
-            name = f"{op.lower()}{len(self.nodes)}"
-            self.nodes.append(
-                helper.make_node(op, list(map(self.name, operands)), [name], name, **attributes)
-            )
-            return name
-
-        return add
-
-    def name(self, operand):
-        if isinstance(operand, str):
-            return operand
-        array = np.asarray(operand)
-        array = np.float32(array) if array.dtype == float else array
-        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
-        return self.constants[-1].name
 
 
 @pytest.fixture
 def saved(tmp_path):
-    def save(make, shape=("n", 3), opset=17, **options):
-        outputs = make(g := Graph())
-        outputs = [ValueInfoProto(name=name) for name in ([outputs] if isinstance(outputs, str) else outputs)]
-        inputs = [helper.make_tensor_value_info("x", TensorProto.FLOAT, shape)]
-        opsets = [helper.make_opsetid("", opset), helper.make_opsetid("ai.onnx.ml", 1)]
-        graph = helper.make_graph(g.nodes, "g", inputs, outputs, g.constants)
-        onnx.save(
-            helper.make_model(graph, opset_imports=opsets, ir_version=8), tmp_path / "m.onnx", **options
-        )
-        return tmp_path / "m.onnx"
-
-    return save
+    return partial(saved_model, tmp_path / "m.onnx")
 
 
 def dense(g, x="x"):
@@ -176,10 +140,9 @@ def test_weights_of_zero_are_still_edges(saved):
 @pytest.mark.parametrize(
     ("make", "shape", "message"),
     [
-        (lambda g: g.Relu(g.MaxPool("x")), ("n", 3), "“maxpool0” uses the operator MaxPool"),
-        (lambda g: g.MatMul(g.Exp(dense(g)), V), ("n", 3), "operator Exp"),
+        (lambda g: g.Relu(g.LRN("x")), ("n", 3), "“lrn0” uses the operator LRN"),
+        (lambda g: g.Div(dense(g), g.MatMul("x", W)), ("n", 3), "operator Div"),
         (lambda g: g.MatMul(g.Softmax(dense(g)), V), ("n", 3), "operator Softmax"),
-        (lambda g: normalised_sigmoids(g, W[:, :2]), ("n", 3), "operator Div"),
         (lambda g: g.Cast("x", to=TensorProto.INT64), ("n", 3), "operator Cast"),
         (lambda g: g.Sub("x", g.ReduceMean("x", axes=[0])), ("n", 3), "differs from the model"),
         (lambda g: g.Relu("x"), ("n", 10**9), "limit is 20,000"),
@@ -252,7 +215,7 @@ def test_a_label_makes_any_outputs_rivals(saved):
 
 def test_a_label_that_the_network_would_not_give_is_refused(saved):
     path = saved(lambda g: [costs := dense(g), g.ArgMin(costs, axis=1)])
-    with pytest.raises(BadInput, match=r"other labels.*--output add1"):
+    with pytest.raises(BadInput, match=r"other labels.*“add1”.*--output"):
         open_any(path)
     network = read_onnx(path, no_progress, ["add1"]).network
     assert evaluate(network, ROWS) == pytest.approx(ROWS @ W + B, abs=1e-5)

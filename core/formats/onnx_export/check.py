@@ -4,11 +4,12 @@ import numpy as np
 from onnx import ModelProto, helper
 from onnx.reference import ReferenceEvaluator
 
-from ..arrays import Floats
-from ..engine.evaluation import evaluate, trace
-from ..engine.plan import summed_biases
-from ..formulas.tree import parts
-from ..network import Network
+from ...arrays import Floats
+from ...engine.evaluation import evaluate, trace
+from ...engine.plan import summed_biases
+from ...formulas.tree import parts
+from ...network import Network
+from ..onnx_windows import WINDOW_OPERATORS
 
 _RANDOM_ROWS = 64
 _MAX_PROBED_NEURONS = 32
@@ -64,7 +65,7 @@ def _beside_boundaries(network: Network, start: Floats) -> Floats:
 def largest_error(model: ModelProto, network: Network, rows: Floats) -> float:
     """Return by how much the model's outputs miss the network's, or 0 when that is only rounding."""
     dtype = helper.tensor_dtype_to_np_dtype(model.graph.input[0].type.tensor_type.elem_type)
-    evaluator = ReferenceEvaluator(model)
+    evaluator = ReferenceEvaluator(model, new_ops=WINDOW_OPERATORS)
     # A product layer holds a value for each edge of each row.
     parts = np.array_split(rows, min(len(rows) * len(network.weights) // _CELLS_AT_ONCE + 1, len(rows)))
     with np.errstate(all="ignore"):

@@ -118,6 +118,10 @@ def _export(form: Export, context: CommandContext) -> None:
         context.window, f"Export {form.title}", suggested(context, form.suffix), form.title
     ):
         session, project = context.session, context.session.project
+        if form is EXPORTS["tikz"]:  # the figure is folded as the canvas is
+            from ...core.formats.tikz import tikz
+
+            form = form._replace(content=partial(tikz, folded=bool(session.folds.layers)))
         session.jobs.start(
             f"Writing {path.name}",
             lambda progress: export(project, path, form, progress),

@@ -102,8 +102,9 @@ class Samples:
     def find(self, inputs: Floats) -> int | None:
         """Find the place of the first row with these inputs."""
         found = np.arange(len(self))
-        for place, value in enumerate(inputs.tolist()):
-            found = found[self.inputs[:, place][found] == value]
+        # Unusual values go first: a picture's background is the same in nearly every row.
+        for place in np.argsort(-abs(inputs - np.median(inputs))).tolist() if len(inputs) else ():
+            found = found[self.inputs[:, place][found] == inputs[place]]
             if not len(found):
                 break
         return int(found[0]) if len(found) else None

@@ -183,6 +183,11 @@ def _remove(context: CommandContext) -> None:
     )
 
 
+def _has_plot(context: CommandContext) -> bool:
+    """Tell whether there is a plot to paint on. A network that reads a picture has the pad instead."""
+    return context.session.network.structure.input_picture is None
+
+
 def _has_data(context: CommandContext) -> bool:
     return context.session.project.data is not None
 
@@ -209,7 +214,13 @@ ENTRIES: list[Entry] = [
             Command("sample_picture", "&Sample picture…", open_picture),
         ],
     ),
-    Command("paint", "&Paint points", _paint, checked=lambda context: context.session.paint_mode.on),
+    Command(
+        "paint",
+        "&Paint points",
+        _paint,
+        enabled=_has_plot,
+        checked=lambda context: context.session.paint_mode.on,
+    ),
     None,
     Command("network_for_data", "&New network for this data", _new_network, enabled=_has_data),
     Command(

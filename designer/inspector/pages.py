@@ -155,7 +155,7 @@ class SourcePage(Page):
         fed = self.paged(edges, self._target, first, turn)
         self.terms = None if picture is None else _terms(self, picture, None, self._target)
         if self.terms:
-            top[1:1] = self.terms, self.numbers[-1]
+            top = [top[0], self.terms, self.numbers[-1], *top[1:]]
         elif not len(edges):
             fed.append(_hint("Drag from this node's dot to a neuron to connect it."))
         self.setLayout(column(*top, *fed, None, spacing=5))

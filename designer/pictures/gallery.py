@@ -27,7 +27,8 @@ class Gallery(QAbstractScrollArea):
     """Only the pictures in view are drawn, so any number of rows is quick."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Gallery of rows")
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

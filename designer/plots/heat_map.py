@@ -36,7 +36,8 @@ class WeightHeatMap(QAbstractScrollArea):
     zoomed = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Weight matrix")
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setMinimumSize(60, 60)

@@ -85,7 +85,16 @@ def parameter_gradients(network: Network, values: Floats, deltas: Floats, others
         return found
 
     gradients = of_entries(parameters.entries)
-    if len(followers := parameters.followers):
+    plan, followers = plan_for(network.structure), parameters.followers
+    for block in (block for level in plan.levels for block in level.blocks):
+        if kernels := block.kernels:
+            # All the edges of a kernel's weight at once, as one matrix product for each row.
+            own = deltas[plan.nodes[block.slots]].reshape(len(kernels.patches), len(kernels.weights), -1)
+            found = own.T.copy() @ kernels.read(values[plan.nodes]).transpose(2, 0, 1).copy()
+            places = parameters.index[kernels.weights]
+            gradients[places[places >= 0]] = found[:, places >= 0].T
+            followers = followers[~np.isin(followers, block.edges, kind="table")]
+    if len(followers):
         np.add.at(gradients, parameters.index[followers], of_entries(followers))
     return gradients
 

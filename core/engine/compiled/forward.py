@@ -38,12 +38,22 @@ class ForwardProgram:
     """
 
     def __init__(
-        self, compiler: Compiler, structure: Structure, width: int, ties: bool, planes: int = 1
+        self,
+        compiler: Compiler,
+        structure: Structure,
+        width: int,
+        ties: bool,
+        planes: int = 1,
+        memories: int = 1,
     ) -> None:
-        """Make room for `planes` numbers per cell. Training needs more than one."""
+        """Make room for `planes` numbers per cell. Training needs more than one.
+
+        With two `memories`, one after the other, each takes `width` of a tile's rows.
+        """
+        self.memories = memories
         targets = len(structure.outputs) if planes > 1 else 0
         self.compiler, self.width, self._plan, self._ties = compiler, width, plan_for(structure), ties
-        min_to_halve = _WORK_TO_HALVE / width if planes > 1 and not ties else math.inf
+        min_to_halve = _WORK_TO_HALVE / width if planes > 1 and memories == 1 and not ties else math.inf
         self.layout = ParameterLayout(structure, compiler.lanes, min_to_halve)
         self._size = FIRST_CELL + planes * self.layout.count
         self._constants: dict[float, int] = {}
@@ -66,13 +76,13 @@ class ForwardProgram:
 
     def new_memory(self, network: Network, tile_tape: Ints, update_tape: Ints) -> Floats:
         """Make a memory that holds the network's numbers, and points to the tapes."""
-        memory = aligned_zeros(self._size)
+        memory = aligned_zeros(self._size * self.memories)
         memory[self.layout.entries] = network.entry_values()
         memory[list(self._constants.values())] = list(self._constants)
         memory[self._ones : self._ones + self.width] = 1
         registers = memory.view(np.int64)
         registers[[Register.TILE_TAPE, Register.UPDATE_TAPE]] = tile_tape.ctypes.data, update_tape.ctypes.data
-        registers[Register.WIDTH] = self.width
+        registers[[Register.WIDTH, Register.TILE_ROWS]] = self.width, self.width * self.memories
         return memory
 
     def _reserve(self, count: int) -> int:
@@ -102,7 +112,9 @@ class ForwardProgram:
         Where B and C are given by columns of numbers, this is done for each of those.
         """
         lanes, (height, depth, columns) = self.compiler.lanes, shape
-        for length, starts in pieces(columns, lanes * self.compiler.max_vectors):
+        # A piece of one vector has too few sums to keep the processor busy, so 3 + 1 are cut as 2 + 2.
+        vectors = 2 if (columns // lanes, self.compiler.max_vectors) == (4, 3) else self.compiler.max_vectors
+        for length, starts in pieces(columns, lanes * vectors):
             product = matrix_product(length // lanes, sizes, listed)
             self._tape.add(product, height, depth, *a, b[0] + starts, b[1], c[0] + starts, c[1])
 

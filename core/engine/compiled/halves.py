@@ -1,4 +1,4 @@
-"""Letting a second thread play half of a large matrix's work, which takes only microseconds.
+"""Letting a second thread play half of a large matrix, or half of a tile's rows, in microseconds.
 
 The player leaves that half's tape in a mailbox, does its own half, and takes the other back if it is still
 there. So it never waits for a thread that has not begun, and the result is the same whoever does the work.
@@ -13,9 +13,11 @@ from contextlib import contextmanager
 from ...arrays import Ints
 from .code import Address, Whole
 from .compiler import Compiler
+from .memory import Register
 from .player import play
 from .routines import operation
 from .tape import Tape
+from .vector import Vector
 
 _CLOSED, _EMPTY, _TAKEN = -1, 0, 1
 """Any other number in the mailbox is the address of a tape."""
@@ -48,6 +50,16 @@ def take_until(memory: Address, mailbox: Whole, awaited: Whole) -> None:
     """Play what comes into the mailbox until it holds `awaited`. For the player, that is 0."""
     with memory.code.repeat_while(lambda: _read(memory + mailbox).differs(awaited)):
         _take(memory, memory + mailbox)
+
+
+@operation
+def play_later_rows(memory: Address, second: Whole, tape: Whole) -> None:
+    """Play a tape on the `second` memory, for the tile's rows that the first has no room for."""
+    own, width = memory + second, memory[Register.WIDTH]
+    own[Register.START] += width
+    own[Register.LOSS] = 0
+    (-Vector.of_whole(width)).add_to(own + Register.USED_LANES)
+    play(own, tape)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ class Register(IntEnum):
     TILE_TAPE = 0
     UPDATE_TAPE = auto()
     WIDTH = auto()
+    TILE_ROWS = auto()
     ROWS = auto()
     BATCH = auto()
     SEEN = auto()

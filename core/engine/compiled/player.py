@@ -24,16 +24,16 @@ def write_player(code: Code) -> None:
     A tile is worked on once its last row is due. An update that overflows ends the work at its batch.
     """
     memory = code.memory
-    rows, batch, width = memory[Register.ROWS], memory[Register.BATCH], memory[Register.WIDTH]
+    rows, batch, tile = memory[Register.ROWS], memory[Register.BATCH], memory[Register.TILE_ROWS]
     epoch, place = memory[Register.SEEN] // rows, memory[Register.SEEN] % rows
     memory[Register.EPOCH], memory[Register.BATCH_START] = epoch, place - place % batch
-    memory[Register.START] = place - place % batch % width
+    memory[Register.START] = place - place % batch % tile
     memory[Register.UPDATES] = epoch * ((rows + batch - 1) // batch) + place // batch
     memory[Register.OVERFLOW] = 0
 
     def tile_is_due() -> str:
         batch_end = (memory[Register.BATCH_START] + batch).at_most(rows)
-        memory[Register.END] = end = (memory[Register.START] + width).at_most(batch_end)
+        memory[Register.END] = end = (memory[Register.START] + tile).at_most(batch_end)
         return memory[Register.EPOCH] * rows + end <= memory[Register.STOP]
 
     with code.repeat_while(tile_is_due):

@@ -24,6 +24,9 @@ class Tape:
         if count := math.prod(shape):
             self._instructions.append((operation, table.reshape(count, len(operands))))
 
+    def extend(self, other: "Tape") -> None:
+        self._instructions += other._instructions
+
     def compiled(self, compiler: Compiler) -> Ints:
         """Give the array: for each instruction its routine's address, its count and its operands; then 0."""
         addresses = compiler.addresses(operation for operation, _ in self._instructions)

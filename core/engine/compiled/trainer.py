@@ -77,7 +77,8 @@ class CompiledTrainer(Trainer):
     def _work(self, seen: int, stop: int) -> int | None:
         program, registers = self.program, self._registers
         registers[Register.SEEN], registers[Register.STOP] = seen, stop
-        if program.layout.halved and self.may_use_two_cores and stop - seen > 16 * program.width:
+        tiles = 4 if program.memories == 2 else 16 if program.layout.halved else math.inf
+        if self.may_use_two_cores and stop - seen > tiles * program.width:
             self._play_the_quicker_way(stop - seen)
         else:
             program.compiler.play(self._address)

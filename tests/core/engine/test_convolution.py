@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from convolutions import random_stack
-from trainers import SGD, compiler_with, examples_for, trained_both_ways
+from trainers import SGD, TRAINERS, compiler_with, examples_for, trained_both_ways
 
 from neurodraft.core import evaluate
 from neurodraft.core.engine.compiled import trainer as compiled
@@ -39,6 +39,29 @@ def test_kernels_train_as_their_edges_would_at_every_vector_width(monkeypatch, s
     plain = trained_both_ways(examples_for(as_plain_graph(network), rows=40), settings)
     assert to_vector(trained) == pytest.approx(to_vector(plain), abs=1e-10)
     assert trained.weights[0] == network.weights[0]
+
+
+@pytest.mark.parametrize("dropout", [0, 0.2])
+def test_two_memories_agree_with_numpy_and_a_second_thread_changes_no_bit(dropout):
+    network = layered([PictureShape(2, 9, 9), Convolution(8, 3, 1, 1), Pooling(3), 2], "tanh", "linear")
+    examples, settings = (
+        examples_for(network, rows=75),
+        replace(SGD, optimizer="adam", batch=32, dropout=dropout),
+    )
+    trained_both_ways(examples, settings)
+    found = []
+    for two_cores in (False, True):
+        trainer = compiled.CompiledTrainer(examples.network, examples, settings, np.arange(75))
+        assert trainer.program.memories == 2
+        trainer.may_use_two_cores = two_cores
+        trainer._work(0, 1500)
+        found.append(trainer.snapshot())
+    assert np.array_equal(*found)
+    quick, plain = (kind(examples.network, examples, None, np.arange(75)) for kind in TRAINERS)
+    for ours, theirs in zip(
+        *(each.loss_and_gradient(to_vector(network)) for each in (quick, plain)), strict=True
+    ):
+        assert ours == pytest.approx(theirs)
 
 
 @pytest.mark.parametrize("ties", [False, True])

@@ -86,7 +86,7 @@ def parameter_gradients(network: Network, values: Floats, deltas: Floats, others
 
     gradients = of_entries(parameters.entries)
     plan, followers = plan_for(network.structure), parameters.followers
-    for block in (block for level in plan.levels for block in level.blocks):
+    for block in plan.blocks:
         if kernels := block.kernels:
             # All the edges of a kernel's weight at once, as one matrix product for each row.
             own = deltas[plan.nodes[block.slots]].reshape(len(kernels.patches), len(kernels.weights), -1)

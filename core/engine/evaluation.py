@@ -19,7 +19,7 @@ from .plan import Block, plan_for, summed_biases
 _TILE_NUMBERS = 32_768
 """A level's values for one tile of rows should fit the processor's cache."""
 _BUFFER_NUMBERS = 4_000_000
-_MANY_ROWS = 1024
+_MANY_ROWS, _MANY_KERNEL_TERMS = 1024, 20_000_000
 # What compiled code saves over NumPy, in rough nanoseconds for one row of data.
 _SAVED_ON_CURVE, _SAVED_ON_LINE, _SAVED_ON_EDGE = 8.0, 1.0, 2.5
 _MIN_SAVING_A_ROW, _MIN_SAVING_A_CALL = 5.0, 2e5
@@ -73,8 +73,8 @@ def _with_numpy(network: Network, inputs: Floats, slots: Ints, ties: bool) -> Fl
 
 def _worth_compiling(structure: Structure, rows: int) -> bool:
     """Choose the engine. The two round differently, so nothing but the call itself may decide."""
-    if rows < _MANY_ROWS:
-        return False
+    if rows < _MANY_ROWS:  # copying out a convolution's patches makes NumPy slow on few rows already
+        return rows * plan_for(structure).kernel_edges >= _MANY_KERNEL_TERMS
     saving = 0.0
     for level in plan_for(structure).levels:
         for _, activation, slopes in level.runs:
@@ -140,8 +140,7 @@ class _Forward:
         self._constants = network.biases[structure.bias_nodes, None]
         self._biases, self._bias_sizes = (each[self.plan.nodes, None] for each in summed_biases(network))
 
-        blocks = (block for level in self.plan.levels for block in level.blocks)
-        self._matrices = {block: block.matrix(network.weights) for block in blocks if block.reads is not None}
+        self._matrices = {b: b.matrix(network.weights) for b in self.plan.blocks if b.reads is not None}
 
     def run(self, inputs: Floats, sums: Floats, values: Floats, masks: Floats | None = None) -> None:
         """Fill `sums` and `values`, of shape (slots, rows). They may be one array."""

@@ -123,7 +123,9 @@ class Plan:
         self.levels = [self._level(structure, start, stop) for start, stop in pairwise(bounds)]
         self.width = max((stop - start for start, stop in pairwise(bounds)), default=1)
         self.bias_edges: Ints = np.flatnonzero(structure.is_bias_edge)
-        blocks = (block for level in self.levels for block in level.blocks)
+        self.blocks = blocks = [block for level in self.levels for block in level.blocks]
+        self.kernel_edges = sum(len(block.edges) for block in blocks if block.kernels)
+        """How many edges are worked as convolutions."""
         terms = (b.kernels.patches.size if b.kernels else len(b.edges) for b in blocks if b.reads is None)
         self.max_terms = max(terms, default=0)
         """The most values that a block without a matrix reads."""

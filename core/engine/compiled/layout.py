@@ -42,7 +42,7 @@ class ParameterLayout:
             np.argsort(plan.slots[structure.targets[plan.bias_edges]], kind="stable")
         ]
         bias_slots = plan.slots[structure.targets[bias_edges]]
-        blocks = [block for level in plan.levels for block in level.blocks if block.combine == "sum"]
+        blocks = [block for block in plan.blocks if block.combine == "sum"]
         dense = [block for block in blocks if self._is_dense(block)]
         middles = {
             b: int(b.sources.min() + b.sources.max()) // 2 for b in dense if len(b.edges) >= min_to_halve

@@ -1,9 +1,12 @@
 """Values that are worth trying first, for each thing that a sweep can vary."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from ..data.samples import Samples
 from ..errors import BadInput
+from ..network.layer_specs import Convolution
+from ..network.map_layers import hidden_specs
 from ..project import Project
 from ..text import exact
 from ..training.defaults import resolve
@@ -29,6 +32,10 @@ def suggestion(name: str, project: Project, samples: Samples | None, folds: int 
     if samples and folds:
         rows = int((~samples.test).sum()) * (folds - 1) // folds
     if key == "hidden":
+        first, *rest = hidden_specs(project.network) or [0]
+        if isinstance(first, Convolution):
+            counts = sorted({1, 2, 4, 8, first.filters})
+            return "; ".join(",".join(map(str, [replace(first, filters=n), *rest])) for n in counts)
         return "2; 3; 4; 8" if rows <= 16 else "1; 2; 4; 8; 16"
     if key == "rows":
         return "; ".join(map(str, sorted({max(rows // part, 1) for part in (16, 8, 4, 2, 1)})))

@@ -114,6 +114,14 @@ def without_pooling(network: Network, neurons: Ints) -> Ints:
     return neurons[~is_pooling(network)[neurons]]
 
 
+def with_whole_maps(network: Network, neurons: Ints) -> Ints:
+    """Add all of each convolution or pooling that has one of `neurons`, as it has only one activation."""
+    maps = [
+        layer.maps.ravel() for layer in map_layers(network).values() if np.isin(layer.maps, neurons).any()
+    ]
+    return np.unique(np.concatenate([neurons, *maps]))
+
+
 def set_kernel(network: Network, layer: int, number: int, weights: ArrayLike) -> Network:
     """Give filter `number` of a convolution these weights. One grid of them serves every channel."""
     found = map_layers(network).get(layer)

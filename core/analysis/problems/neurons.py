@@ -9,6 +9,7 @@ from ...arrays import Bools, Floats, Ints
 from ...engine.evaluation import evaluate
 from ...engine.parameters import learners
 from ...network import Network, edits
+from ...network.map_layers import with_whole_maps
 from ...network.sharing import unshared_twins, with_all_fellows
 from ...text import counted
 from ...training.obstacles import Fix
@@ -104,7 +105,8 @@ def _dead(case: Case, title: str, why: str, nodes: Ints, promise: str, remove: s
     if len(spare := removable(case.network, nodes)):
         fixes[remove] = on_network(partial(without_constants, nodes=spare, values=np.zeros(len(spare))))
         why += " " + promise
-    fixes["Use leaky ReLU"] = on_network(partial(edits.change_nodes, nodes=nodes, activation="leaky_relu"))
+    layers = with_whole_maps(case.network, nodes)
+    fixes["Use leaky ReLU"] = on_network(partial(edits.change_nodes, nodes=layers, activation="leaky_relu"))
     return case.problem("dead", title, why, nodes, fixes)
 
 

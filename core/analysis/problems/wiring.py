@@ -9,6 +9,7 @@ from ...arrays import Ints
 from ...errors import NeurodraftError
 from ...network import Network, Node, edits
 from ...network.layout import tidy
+from ...network.map_layers import is_pooling, map_layers
 from ...network.parts.uses import in_any_use
 from ...network.paths import reached
 from ...training.obstacles import Fix
@@ -43,6 +44,9 @@ def unconnected(case: Case) -> Iterator[Problem]:
     if not len(network.inputs) or not len(network.outputs):
         return
     useful, fed = reached(network, network.outputs, backwards=True), reached(network, network.inputs)
+    for layer in reversed(map_layers(network).values()):
+        if useful[layer.maps].any():  # patches often leave a border over, and that is no fault
+            useful |= reached(network, layer.reads.ravel(), backwards=True)
     useful, fed = in_any_use(network, useful), in_any_use(network, fed)
     if len(idle := np.flatnonzero(~useful)):
         ends = np.setdiff1d(idle, np.append(network.sources, structure.feature_links[0]))
@@ -69,6 +73,7 @@ def unconnected(case: Case) -> Iterator[Problem]:
 def collapsing(case: Case) -> Iterator[Problem]:
     network, structure = case.network, case.structure
     linear = case.is_hidden & case.structure.uses("linear") & structure.is_sum
+    linear &= ~is_pooling(network)
     linear &= case.marking(network.sources) & case.marking(network.targets[~structure.is_bias_edge])
     linear[network.sources[~structure.is_sum[network.targets]]] = False
     if len(nodes := np.flatnonzero(linear)):

@@ -11,11 +11,12 @@ from ...formulas.optimizers import OPTIMIZERS, Optimizer
 from ...network import Network
 from ...network.classes import class_groups
 from ..parameters import parameters_of
-from ..plan import Block, Kernels, Level
+from ..plan import Block, Kernels, Level, plan_for
 from ..trainer import FIRST, GRADIENT, VALUE
 from . import operations as op
 from .compiler import Compiler
 from .forward import ForwardProgram, max_width
+from .halves import play_later_rows
 from .layout import WeightMatrix
 from .memory import FIRST_CELL, Register, padded, pieces
 from .routines import (
@@ -33,6 +34,7 @@ ROLE = GRADIENT + 1
 """After the trainer's planes comes one with each cell's role."""
 _MANY_WEIGHTS = 1024
 _PATCHES_AT_ONCE = 16
+_WORK_FOR_TWO_MEMORIES = 1_000_000
 
 
 class Method(NamedTuple):
@@ -51,13 +53,26 @@ class Method(NamedTuple):
     dropout: bool = False
 
 
+def _worth_two_memories(compiler: Compiler, network: Network, method: Method, rows: int) -> bool:
+    """Tell whether to halve a tile's `rows`. That pays where few weights, which are copied, do much work."""
+    edges = plan_for(network.structure).kernel_edges
+    enough = (
+        edges * rows >= _WORK_FOR_TWO_MEMORIES
+        and rows >= 4 * compiler.lanes
+        and 2 * edges > len(network.weights)
+    )
+    return enough and compiler.runs == 1 and method.optimizer != "perceptron"
+
+
 class TrainingProgram(ForwardProgram):
     """A neuron's row in `_deltas` is first the loss's derivative by its value, and then by its sum."""
 
     def __init__(self, compiler: Compiler, network: Network, method: Method) -> None:
         structure, tiles = network.structure, -(-method.batch // max_width(compiler))
-        width = padded(-(-method.batch // tiles), compiler.lanes)
-        super().__init__(compiler, structure, width, structure.has_ties, planes=ROLE + 1)
+        rows = -(-method.batch // tiles)
+        memories = 2 if _worth_two_memories(compiler, network, method, rows) else 1
+        width = padded(-(-rows // memories), compiler.lanes)
+        super().__init__(compiler, structure, width, structure.has_ties, ROLE + 1, memories)
         self._method, self._given = method, np.array(method.has_targets, bool)
         self._outputs = self._plan.slots[network.outputs]
         self._soft = np.isin(network.outputs, structure.softmax)
@@ -72,15 +87,17 @@ class TrainingProgram(ForwardProgram):
         parameters, entries = parameters_of(network), self.layout.entries
         self.cells: Ints = entries[parameters.entries] - FIRST_CELL
         """Per parameter, its place in a plane."""
+        self._learns = parameters.index >= 0
         self._roles = np.full(self.layout.count, op.FIXED)
         self._roles[self.cells] = np.where(parameters.penalized, op.WEIGHT, op.BIAS)
         # A shared parameter lives in its owner's cell. Other cells get copies, and hand their gradients in.
         copies, owners = entries[parameters.followers], entries[structure.owners[parameters.followers]]
-        copies, owners = copies[copies != owners], owners[copies != owners]  # a kernel has only one cell
+        copies, owners = copies[copies != owners], owners[copies != owners]  # a convolution needs no copies
 
         if method.shuffled:
             self._tape.add(shuffle_rows)
         self._tape.add(copy_number, owners, copies)
+        opening, self._tape = self._tape, Tape()
         self._forward()
         share = self._constant(1) if method.summed else Register.ROW_SHARE
         self._sweep(op.share_rows, Register.USED_LANES, share, self._shares, self._lanes)
@@ -92,9 +109,11 @@ class TrainingProgram(ForwardProgram):
         else:
             self._backward(network)
         self._tape.add(move_number, self._in(GRADIENT, copies), self._in(GRADIENT, owners))
+        passes, self._tape, overflow = self._tape, opening, self._reserve(1)
+        self._on_all_rows(passes)
         tile_tape, self._tape = self._tape.compiled(compiler), Tape()
         if method.optimizer:
-            self._update(OPTIMIZERS[method.optimizer])
+            self._update(OPTIMIZERS[method.optimizer], overflow)
         self._tapes = tile_tape, self._tape.compiled(compiler)
 
     def start(self, network: Network) -> Floats:
@@ -102,6 +121,7 @@ class TrainingProgram(ForwardProgram):
         memory = self.new_memory(network, *self._tapes)
         memory[self._in(ROLE, FIRST_CELL) :][: self.layout.count] = self._roles
         memory[self._lanes : self._lanes + self.width] = np.arange(self.width)
+        memory.reshape(self.memories, -1)[1:] = memory[: self._size]
         return memory
 
     def planes(self, memory: Floats) -> Floats:
@@ -112,11 +132,36 @@ class TrainingProgram(ForwardProgram):
         """Turn the places of cells' values into their places in another plane."""
         return places + plane * self.layout.count
 
-    def _update(self, optimizer: Optimizer) -> None:
+    def _on_all_rows(self, passes: Tape) -> None:
+        """Play the passes on each memory. The second gets the weights first, and hands its gradients in.
+
+        The second memory starts where the first ends, so no more room may be set aside after this.
+        """
+        if self.memories == 1:
+            self._tape.extend(passes)
+            return
+        zero, one, gradients = self._constant(0), self._constant(1), self._in(GRADIENT, FIRST_CELL)
+        # Numbers pass slowly between two cores, so the fixed cells at the end are left out.
+        cells = padded(int(self.layout.entries[self._learns].max(initial=FIRST_CELL)) - FIRST_CELL + 1, 8)
+
+        def write(part: int) -> None:
+            if not part:
+                self._tape.extend(passes)
+                return
+            self._half_tapes.append(passes.compiled(self.compiler))
+            self._tape.add(op.copy, FIRST_CELL + cells, self._size, 0)
+            self._tape.add(op.fill, cells, zero, self._size + gradients)
+            self._tape.add(play_later_rows, self._size, self._half_tapes[-1].ctypes.data)
+
+        self._in_parts(2, write)
+        self._tape.add(op.add_term, cells, one, gradients, self._size + gradients)
+        self._tape.add(move_number, self._size + Register.LOSS, Register.LOSS)
+
+    def _update(self, optimizer: Optimizer, second_overflow: int) -> None:
         if self._method.falling_rate:
             self._tape.add(lower_rate)
         numbers = Register.RATE, Register.MOMENTUM, Register.L1, Register.L2, Register.UPDATE_NUMBER
-        halved, overflows = self.layout.halved, (Register.OVERFLOW, self._reserve(1))
+        halved, overflows = self.layout.halved, (Register.OVERFLOW, second_overflow)
 
         def write(part: int) -> None:
             start, stop = (0, halved) if part else (halved, self.layout.count)
@@ -167,7 +212,7 @@ class TrainingProgram(ForwardProgram):
             self._sweep(op.perceptron_term, self._deltas[errors], sources, *totals)
 
     def _backward(self, network: Network) -> None:
-        loss, first = LOSSES[self._method.loss], self._first_neuron
+        loss = LOSSES[self._method.loss]
         if loss.name == "multiclass_hinge":
             for group in class_groups(network, loss.name):
                 self._multiclass_hinge(group[self._given[group]])
@@ -192,7 +237,8 @@ class TrainingProgram(ForwardProgram):
                 self._cross_entropy(level)
             for block in level.blocks:
                 self._combine_back(block)
-        self._sweep(op.bias_back, self._deltas[first:], self._in(GRADIENT, self.layout.biases[first:]))
+        slots = np.flatnonzero(self._learns[len(network.weights) + self._plan.nodes])
+        self._sweep(op.bias_back, self._deltas[slots], self._in(GRADIENT, self.layout.biases[slots]))
 
     def _softmax_back(self, slots: slice) -> None:
         deltas, values = self._deltas[slots], self._values[slots]
@@ -222,11 +268,7 @@ class TrainingProgram(ForwardProgram):
             self._convolution_back(block, block.kernels)
             return
         if block.combine == "max":
-            largest, cells = self._maxima[block], self.layout.weights[block.edges]
-            unspent = self._rows(len(largest))
-            self._sweep(op.copy, unspent[0], self._deltas[block.slots.start], rows=len(largest))
-            rows = unspent[block.rows], self._deltas[block.sources], largest[block.rows]
-            self._sweep(op.largest_back, cells, *rows, self._values[block.sources], self._in(GRADIENT, cells))
+            self._max_back(block)
             return
         if block.combine == "product":
             for slot, edges in self._factors(block):
@@ -242,6 +284,20 @@ class TrainingProgram(ForwardProgram):
         cells, sources = self.layout.weights[edges], self._edge_sources[edges]
         rows = self._deltas[sources], self._deltas[self._edge_targets[edges]], self._values[sources]
         self._sweep(op.term_back, cells, *rows, self._in(GRADIENT, cells))
+
+    def _max_back(self, block: Block) -> None:
+        largest, unspent = self._maxima[block], self._rows(block.shape[0])
+        self._sweep(op.copy, unspent[0], self._deltas[block.slots.start], rows=len(largest))
+        for terms in self._in_fours(block):
+            cells, sources, neurons = (
+                self.layout.weights[block.edges[terms]],
+                block.sources[terms],
+                block.rows[terms[0]],
+            )
+            rows = unspent[neurons], *self._deltas[sources], largest[neurons], *self._values[sources]
+            learns = bool(self._learns[block.edges[terms]].any())
+            gradients = self._in(GRADIENT, cells) if learns else ()
+            self._sweep(op.larger_terms_back(len(terms), learns), *cells, *rows, *gradients)
 
     def _convolution_back(self, block: Block, kernels: Kernels) -> None:
         (filters, terms), width = kernels.weights.shape, self.width

@@ -182,10 +182,12 @@ class ForwardProgram:
                 self._multiply((filters, terms, self.width), weights, (0, patches), into, bool(sizes), "B")
             return
         if block.combine == "max":
-            fed, sources = block.slots.start + block.rows[block.starts], self._values[block.sources]
+            fed = block.slots.start + block.rows[block.starts]
             largest = self._maxima[block] = self._rows(block.shape[0])
             self._sweep(op.fill, self._constant(-np.inf), largest[0], rows=len(largest))
-            self._sweep(op.larger_term, self.layout.weights[block.edges], largest[block.rows], sources)
+            for terms in self._in_fours(block):
+                cells, sources = self.layout.weights[block.edges[terms]], self._values[block.sources[terms]]
+                self._sweep(op.larger_terms(len(terms)), *cells, largest[block.rows[terms[0]]], *sources)
             self._add_terms(self._constant(1), fed, largest[fed - block.slots.start])
             return
         if block.combine == "product":
@@ -222,6 +224,18 @@ class ForwardProgram:
         """Yield the slot and the edges of each product neuron that has any."""
         for edges in np.split(block.edges, block.starts)[1:]:
             yield int(self._edge_targets[edges[0]]), edges
+
+    def _in_fours(self, block: Block) -> Iterator[Ints]:
+        """Yield the first four terms of the neurons, then the next four, and so on, and then those left over.
+
+        Each is an array of places among the block's edges, of shape (terms, neurons).
+        """
+        counts = np.diff(block.starts, append=len(block.edges))
+        for first in range(0, counts.max(initial=0) - 3, 4):
+            yield block.starts[counts >= first + 4] + first + np.arange(4)[:, None]
+        for rest in (1, 2, 3):
+            if (chosen := counts % 4 == rest).any():
+                yield (block.starts + counts)[chosen] - rest + np.arange(rest)[:, None]
 
     def _multiply_terms(self, edges: Ints) -> Ints:
         """Multiply one neuron's terms, and return the rows of `_products` that this fills."""

@@ -63,12 +63,14 @@ class ParameterLayout:
             edges = [] if block in self.matrices else [block.edges[np.argsort(block.sources, kind="stable")]]
             constant = bias_edges[slice(*np.searchsorted(bias_slots, (block.slots.start, block.slots.stop)))]
             self.loose[block] = np.concatenate([constant, *edges])
+        # All the nodes without a bias point at the first cell, and those that share one at their owner's.
+        has_bias = structure.has_own_bias | structure.is_bias
+        owners = np.where(has_bias, plan.slots[structure.bias_shared.owners], -1)[plan.nodes]
+        distinct, places = np.unique(owners, return_inverse=True)
+        self.biases: Ints = self._take(len(distinct)) + places
+        """Per slot, the place of its bias, or of a bias node's value."""
         rest = np.flatnonzero(self.weights < 0)
         self.weights[rest] = self._take(len(rest)) + np.arange(len(rest))
-        # Inputs have no bias. They all point at the spare cell before the others.
-        after_inputs = np.maximum(np.arange(structure.size) - len(structure.input_layer) + 1, 0)
-        self.biases: Ints = self._take(int(after_inputs.max(initial=0)) + 1) + after_inputs
-        """Per slot, the place of its bias, or of a bias node's value."""
         self.entries: Ints = np.append(self.weights, self.biases[plan.slots])
         """The place of each edge's weight, and then of each node's bias."""
         self.count = padded(self.count, 8)

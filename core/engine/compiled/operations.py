@@ -4,7 +4,8 @@ A row holds one quantity, such as a neuron's sum, for each data row of the tile.
 value, `t` a target, `w` a weight, and `delta` a derivative of the loss.
 """
 
-from functools import cache
+import operator
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,6 @@ fill_size = sweep(numbers=1)(lambda number, size: (abs(number),))
 add_term = sweep(numbers=1)(lambda w, s, y: (s + w * y,))
 add_term_and_size = sweep(numbers=1)(lambda w, s, size, y: (s + w * y, size + abs(w * y)))
 multiply_term = sweep(numbers=1)(lambda w, product, before, y: (before * (w * y),))
-larger_term = sweep(numbers=1)(lambda w, largest, y: (np.maximum(largest, w * y),))
 add_product = sweep(numbers=1)(lambda sign, total, a, b: (total + sign * a * b,))
 settle_ties = sweep()(lambda s, size: (settle(s, size),))
 
@@ -53,11 +53,36 @@ def factor_back(w: Any, after: Any, source_delta: Any, before: Any, y: Any) -> t
     return after * (w * y), source_delta + others * w, others * y
 
 
-@sweep(numbers=1, totals=1)
-def largest_back(w: Any, unspent: Any, source_delta: Any, largest: Any, y: Any) -> tuple[Any, ...]:
-    """Go back through one term of a max. The first that is largest takes all of the neuron's delta."""
-    taken = np.where(w * y >= largest, unspent, 0.0)
-    return unspent - taken, source_delta + taken * w, taken * y
+@cache
+def larger_terms(count: int) -> TapeOperation:
+    """Make the operation that takes `count` weights, the largest term so far, and `count` values."""
+
+    @sweep(numbers=count, rows=1 + count)
+    def keep_larger(*arguments: Any) -> tuple[Any]:
+        weights, (largest, *values) = arguments[:count], arguments[count:]
+        return (reduce(np.maximum, map(operator.mul, weights, values), largest),)
+
+    return keep_larger
+
+
+@cache
+def larger_terms_back(count: int, learns: bool) -> TapeOperation:
+    """Make the operation that goes back through `count` terms of a max. The first largest takes the delta.
+
+    Its rows are the delta that no term has taken yet, the sources' deltas, the largest term, and the values.
+    """
+
+    @sweep(numbers=count, rows=2 + 2 * count, totals=count * learns)
+    def hand_back(*arguments: Any) -> tuple[Any, ...]:
+        weights, (unspent, *deltas) = arguments[:count], arguments[count : 2 * count + 1]
+        (largest, *values), gradients = arguments[2 * count + 1 :], []
+        for term, (w, y) in enumerate(zip(weights, values, strict=True)):
+            taken = np.where(w * y >= largest, unspent, 0.0)
+            unspent, deltas[term] = unspent - taken, deltas[term] + taken * w
+            gradients += [taken * y] * learns
+        return unspent, *deltas, *gradients
+
+    return hand_back
 
 
 @cache

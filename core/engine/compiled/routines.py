@@ -29,16 +29,19 @@ def operation(write: Callable[..., None]) -> TapeOperation:
     return TapeOperation(write, len(inspect.signature(write).parameters) - 1)
 
 
-def sweep(numbers: int = 0, totals: int = 0) -> Callable[[Callable[..., tuple[Any, ...]]], TapeOperation]:
+def sweep(
+    numbers: int = 0, totals: int = 0, rows: int = 0
+) -> Callable[[Callable[..., tuple[Any, ...]]], TapeOperation]:
     """Make an operation of a formula, which is then applied all along some rows of the memory.
 
     The formula takes `numbers` single numbers, and then rows. It returns new contents for its first rows
     (None keeps one as it is), and then `totals` results that are summed along the row. The operands are the
     rows' length, the place of each argument, and the place that each total is added to.
+    A formula that takes any number of arguments must be told how many are `rows`.
     """
 
     def decorate(formula: Callable[..., tuple[Any, ...]]) -> TapeOperation:
-        arguments = len(inspect.signature(formula).parameters)
+        arguments = numbers + rows if rows else len(inspect.signature(formula).parameters)
 
         def write(memory: Address, length: Whole, *operands: Whole) -> None:
             code, places = memory.code, [memory + operand for operand in operands]
@@ -46,9 +49,9 @@ def sweep(numbers: int = 0, totals: int = 0) -> Callable[[Callable[..., tuple[An
             blank = Vector(code, "poison", code.lanes)
             sums = [blank.like(-0.0).variable() for _ in range(totals)]
             with code.loop(length, code.lanes) as step:
-                rows = [place + step for place in places[numbers:arguments]]
-                results = formula(*given, *(Vector.load(row, code.lanes) for row in rows))
-                for result, row in zip(results[: len(results) - totals], rows, strict=False):
+                here = [place + step for place in places[numbers:arguments]]
+                results = formula(*given, *(Vector.load(row, code.lanes) for row in here))
+                for result, row in zip(results[: len(results) - totals], here, strict=False):
                     if result is not None:
                         blank.like(result).store(row)
                 for result, total in zip(results[len(results) - totals :], sums, strict=True):

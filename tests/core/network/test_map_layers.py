@@ -7,9 +7,11 @@ import pytest
 from convolutions import random_stack, reference_outputs
 
 from neurodraft.core import BadInput, Project, evaluate, load, save
+from neurodraft.core.analysis.problems import find_problems
 from neurodraft.core.building import project_for_data, with_new_network
 from neurodraft.core.data.generators import generate
-from neurodraft.core.experiments.variables import value_of
+from neurodraft.core.experiments.suggestions import suggestion
+from neurodraft.core.experiments.variables import value_of, vary
 from neurodraft.core.experiments.variants import varied_network
 from neurodraft.core.network import edits, layer_edits
 from neurodraft.core.network.layer_specs import Convolution, Pooling, parse_layers
@@ -107,6 +109,22 @@ def test_a_sweep_varies_the_layers_and_spares_the_activation_of_a_pooling():
         "linear",
         "tanh",
     ]
+
+
+def test_the_suggested_sweep_varies_the_filters():
+    project = Project(built("conv:3:3x2,pool:2"))
+    values = vary("hidden", suggestion("hidden", project, None)).values
+    assert [value_of("hidden", value) for value in values] == [
+        (Convolution(n, (3, 2)), Pooling(2)) for n in (1, 2, 3, 4, 8)
+    ]
+
+
+def test_problems_spares_borders_and_means_and_its_fix_keeps_a_dead_filter_in_shape():
+    network = built("conv:2:2,mean:2")
+    assert not find_problems(Project(network)).problems
+    network = edits.set_biases(network, map_layers(network)[1].maps[0, 0, 0], -1000)
+    (problem,) = find_problems(Project(network)).problems
+    assert [text_of(fix(Project(network)).network) for fix in problem.fixes.values()] == ["conv:2:2,mean:2"]
 
 
 def test_a_typed_kernel_finds_an_edge():

@@ -87,7 +87,8 @@ class Regions(PlotView):
             self.plotted = choose_output(session, *choice)
             # A thumbnail's first map is coarse, so that it shows at once. The full one follows.
             switched = Change.DATA in change and Change.OPENED not in change
-            self._resample(rough=switched and bool(session.project.data and session.project.data.recipe))
+            generated = switched and bool(session.project.data and session.project.data.recipe)
+            self._resample(rough=generated or (Change.PROBE in change and session.gesture is not None))
         if change & NEW_POINTS:
             self._arrange()
         if plane:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, slices
 from ...data.samples import Samples
 from ...engine.evaluation import evaluate
 from ...network import Network
 from ...network.input_columns import InputColumn, input_columns
 from ...network.ranges import input_ranges, usual_inputs
 
-STEPS = 41
+STEPS, _COLUMNS_AT_ONCE = 41, 16
 
 
 class InputProfile(NamedTuple):
@@ -36,11 +36,17 @@ def input_profiles(
     limits = samples.limits if samples else input_ranges(network)
     if probe is None:
         probe = samples.typical if samples else usual_inputs(network)
-    profiles = []
-    for column in input_columns(network) if columns is None else columns:
-        low, high = limits[column.places[0]].tolist()
-        steps = np.arange(float(len(column.labels))) if column.labels else np.linspace(low, high, STEPS)
-        rows = np.tile(probe, (len(steps), 1))
-        rows[:, column.places] = column.inputs_for(steps)
-        profiles.append(InputProfile(column, steps, evaluate(network, rows)))
+    columns, profiles = input_columns(network) if columns is None else columns, []
+    for part in slices(len(columns), _COLUMNS_AT_ONCE):
+        steps = [_steps(column, limits) for column in columns[part]]
+        ends = np.cumsum([len(each) for each in steps])
+        rows = np.tile(probe, (ends[-1], 1))
+        for column, values, own in zip(columns[part], steps, np.split(rows, ends[:-1]), strict=True):
+            own[:, column.places] = column.inputs_for(values)
+        profiles += map(InputProfile, columns[part], steps, np.split(evaluate(network, rows), ends[:-1]))
     return profiles
+
+
+def _steps(column: InputColumn, limits: Floats) -> Floats:
+    low, high = limits[column.places[0]].tolist()
+    return np.arange(float(len(column.labels))) if column.labels else np.linspace(low, high, STEPS)

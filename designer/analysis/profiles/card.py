@@ -1,6 +1,7 @@
 """One input's card: its name, its importance, and its profile with a mark at the probe."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,7 +13,7 @@ from ....core.geometry.plane import Box
 from ....core.text import short
 from ...plots.markers import ROUND, draw_markers
 from ...plots.plot import Frame
-from ...widgets.painting import around, draw_text, elided, polygon, set_style, text_width, write
+from ...widgets.painting import around, draw_lines, draw_text, elided, set_style, text_width, write
 from ...widgets.theme import pen, theme
 
 SIZE, SMALL = 12, 11
@@ -35,7 +36,7 @@ class ProfileCard:
     heights: tuple[float, float]
     """The outputs' values at the bottom and the top. All cards share them, so their slopes compare."""
 
-    @property
+    @cached_property
     def frame(self) -> Frame:
         low, high = self.profile.steps[[0, -1]].tolist()
         room = 0.5 if self.profile.column.labels else (high - low) * 0.06 or max(abs(low), 1)
@@ -62,10 +63,15 @@ class ProfileCard:
     ) -> None:
         """Draw the `outputs`, by place, with marks at the `probe`, where they have their `values`."""
         colors, frame, (column, steps, heights) = theme.colors, self.frame, self.profile
-        set_style(painter, pen(colors.accent if focused else colors.border), colors.chrome)
+        painter.fillRect(frame.rect.toRect(), QColor(colors.chrome))
+        set_style(painter, pen(colors.accent) if focused else None)
         painter.drawRect(frame.rect)
         at, mixed = column.value_in(probe), column.is_mixed_in(probe)
-        spots = frame.to_pixels(np.column_stack([np.full(len(outputs), at), values[outputs]]))
+        # Shape (outputs, steps + 1, 2): each curve, and last its spot at the probe.
+        both = np.empty((len(outputs), len(steps) + 1, 2))
+        both[..., 0], both[..., 1] = np.append(steps, at), np.vstack([heights, values])[:, outputs].T
+        pixels = frame.to_pixels(both)
+        spots, known = pixels[:, -1], np.isfinite(pixels).all(axis=2)
         painter.save()
         painter.setClipRect(frame.rect.adjusted(0, -4, 0, 4))
         if not mixed:
@@ -73,17 +79,16 @@ class ProfileCard:
             painter.drawLine(
                 QPointF(spots[0, 0], frame.rect.top()), QPointF(spots[0, 0], frame.rect.bottom())
             )
-        for number, place in enumerate(outputs.tolist()):
+        for number, curve in enumerate(pixels[:, :-1]):
             shape, color = curve_style(outputs, number)
-            points = frame.to_pixels(np.column_stack([steps, heights[:, place]]))
-            points = points[np.isfinite(points).all(axis=1)]
+            points = curve[known[number, :-1]]
             line = pen(color, 1 if column.labels else 1.8)
             line.setStyle(Qt.PenStyle.DotLine if column.labels else Qt.PenStyle.SolidLine)
             painter.setPen(line)
-            painter.drawPolyline(polygon(points))
+            draw_lines(painter, np.hstack([points[:-1], points[1:]]))  # far quicker than one wide polyline
             if 0 < len(column.labels) <= _MAX_MARKED:
                 draw_markers(painter, points, shape, 7, color, hollow=True)
-            if np.isfinite(spots[number]).all() and not mixed:
+            if known[number, -1] and not mixed:
                 draw_markers(painter, spots[[number]], shape, 10, color)
         painter.restore()
         self._paint_foot(

@@ -47,6 +47,7 @@ class ProfilesPanel(View):
         self._output: int | None = None
         """The id of the output that the user chose."""
         self._ranked = False
+        self._structure: object = None
         self._ranking = Background(session.jobs, self._take_ranking)
         self._profiles = Background(session.jobs, self._take_profiles)
         cards = column(self.strip, self.strip.bar, spacing=0)
@@ -65,7 +66,7 @@ class ProfilesPanel(View):
         if change & (Change.STRUCTURE | Change.DATA):
             places = {each.name: place for place, each in enumerate(self.columns)}
             self.columns = sorted(live.columns, key=lambda each: places.get(each.name, len(places)))
-            self.strip.profiles = []
+            self.strip.profiles, self._structure = [], session.network.structure
         if change & Change.VALUES:
             self._ranking.cancel()
             self._ranked = False
@@ -79,6 +80,11 @@ class ProfilesPanel(View):
                 partial(rank_inputs, session.network, samples, session.project.training.loss)
             )
         self._request_profiles()
+
+    @property
+    def _is_stale(self) -> bool:
+        """Whether the columns are those of an earlier network, as when a resize comes before the change."""
+        return self._structure is not self.session.network.structure
 
     def resizeEvent(self, _event: QResizeEvent, /) -> None:
         self.fit.setFixedWidth(min(self.height() + 16, self.width() // 3))
@@ -96,7 +102,7 @@ class ProfilesPanel(View):
 
     def _request_profiles(self) -> None:
         network, live, strip = self.session.network, self.session.live, self.strip
-        if self._pending & (Change.STRUCTURE | Change.DATA) or self._empty.text():
+        if self._is_stale or self._empty.text():
             strip.show_columns([])
             return
         strip.show_columns(self.columns)
@@ -110,7 +116,7 @@ class ProfilesPanel(View):
         self._profiles.request(work, quick, let_finish=bool(strip.profiles))
 
     def _take_profiles(self, found: tuple[list[InputProfile], Floats, Floats]) -> None:
-        if self._pending & (Change.STRUCTURE | Change.DATA):
+        if self._is_stale:
             return
         strip, network = self.strip, self.session.network
         strip.profiles, strip.probe, strip.values = found

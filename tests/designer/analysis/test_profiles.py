@@ -83,6 +83,14 @@ def test_profiles_are_ranked_and_move_the_probe(ui):
     assert live.probe[3] > 0.9
 
 
+def test_fewer_inputs_take_the_open_tab_away(ui):
+    ui.open(table(lambda c, d: c))
+    ui.page("Profiles")
+    ui.click(widget=ui.find("Circle data"))
+    ui.settle()
+    assert "profiles" not in ui.window.workspace.below.offered
+
+
 def test_a_model_s_ranges_are_typed_into_the_table(ui):
     ui.open(with_ranges(layered([3, 4, 3], "relu", "linear")))
     grid, live = ui.page("Table").grid, ui.session.live

@@ -12,7 +12,7 @@ from ..node import Node
 from .draft import WIRE, Draft
 from .geometry import BOX_WIDTH, covered_spots, middle, outline, set_open, with_open
 from .linking import follow_edit, free_part_name
-from .ports import PortMaker, dissolve, join_outputs, seal, short_name, with_arithmetic_of
+from .ports import PortMaker, as_hidden, dissolve, join_outputs, seal, short_name, with_arithmetic_of
 from .uses import (
     chain_to,
     children,
@@ -148,10 +148,9 @@ def _give_loose_ends_ports(draft: Draft, uses: tuple[Use, ...]) -> None:
 def template(network: Network, path: UsePath) -> Network:
     """Take a closed copy of a use, centred on the origin and without outputs, for `place`."""
     part = edits.extract(network, nodes_in(network, path))
-    unbound = dict.fromkeys(("scaling", "column", "category", "other"))
     if len(part.structure.softmax):
         raise BadInput("A part with softmax outputs cannot be used twice, as softmax is for outputs only.")
-    part = edits.change_nodes(part, part.outputs, kind="hidden", **unbound)
+    part = part.with_nodes(map(as_hidden, part.nodes))
     for inner in reversed(part.structure.part_uses):
         part = with_open(part, inner, False)
     return part.with_positions(part.positions - middle(part.positions))

@@ -17,7 +17,7 @@ from ..node import Node, Scaling
 from .draft import WIRE, Draft, DraftEdge
 from .editing import template, use_name
 from .linking import follow_edit, free_part_name
-from .ports import with_arithmetic_of
+from .ports import as_hidden
 from .uses import member_of, uses_by_part
 
 
@@ -46,9 +46,7 @@ class _PartBuilder:
     def __init__(self, network: Network, use: Use) -> None:
         def moved_in(node: Node) -> Node:
             member = node.member or Member((), node.name)
-            kind = "bias" if node.kind == "bias" else "hidden"
-            plain = Node(node.name, kind, member=member.but(uses=(use, *member.uses)), id=node.id)
-            plain = with_arithmetic_of(node, plain).but(position=node.position, pixel=None)
+            plain = as_hidden(node).but(member=member.but(uses=(use, *member.uses)), pixel=None)
             return plain.but(activation="linear") if node.activation == "softmax" else plain
 
         self._use, self._activations = use, {each.name: each for each in network.own_activations}

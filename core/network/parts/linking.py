@@ -12,7 +12,7 @@ from ..node import Node
 from .contents import Contents, Slot, contents_of, inner_first
 from .draft import Draft
 from .geometry import frame_at, middle, scale_in
-from .ports import seal, with_arithmetic_of
+from .ports import as_hidden, seal, with_arithmetic_of
 from .uses import chain_to, common_path, may_be_wires, member_of, path_of, port_of
 
 _Key = TypeVar("_Key")
@@ -80,8 +80,7 @@ def _with_newcomers_inside(before: Network, after: Network) -> Network:
             node = node.but(member=member.but(uses=uses + member.uses))
         elif node.kind in ("input", "output"):  # in a part, these stand for its ports
             member = Member(uses, namer.like(node.name), "in" if node.kind == "input" else "out")
-            node = with_arithmetic_of(node, Node(node.name, "hidden", position=node.position, id=node.id))
-            node = node.but(member=member)
+            node = as_hidden(node).but(member=member)
         else:
             node = node.but(member=Member(uses, namer.like(node.name)))
         nodes[index] = node

@@ -171,6 +171,14 @@ def with_arithmetic_of(model: Node, node: Node) -> Node:
     return node.but(**{field: getattr(model, field) for field in fields})
 
 
+def as_hidden(node: Node) -> Node:
+    """Make an input or an output a hidden neuron, without what tied it to the data."""
+    if node.kind in ("hidden", "bias"):
+        return node
+    plain = Node(node.name, "hidden", position=node.position, member=node.member, id=node.id)
+    return with_arithmetic_of(node, plain)
+
+
 def _neighbours(draft: Draft) -> tuple[dict[int, set[int]], dict[int, set[int]]]:
     sources, targets = defaultdict(set), defaultdict(set)
     for source, target in draft.edges:

@@ -9,6 +9,7 @@ from .node import Node
 
 _USUAL = -2.0, 2.0
 """Most models take inputs from 0 to 1, from −1 to 1, or with a mean of 0 and a deviation of 1."""
+_FULL_PIXELS = 1.0, 16.0, 255.0
 
 
 def has_ranges(network: Network) -> bool:
@@ -22,6 +23,10 @@ def range_of(node: Node) -> tuple[float, float]:
         return node.range
     if node.category is not None:
         return 0.0, 1.0
+    if node.pixel and node.scaling and node.scaling.offset > 0:
+        # The offset is a mean that the model takes off. The pixels themselves start from 0.
+        bright = node.scaling.offset + abs(node.scaling.scale)
+        return 0.0, min(_FULL_PIXELS, key=lambda full: max(full / bright, bright / full))
     low, high = usual = (0.0, 1.0) if node.pixel else _USUAL
     if scaling := node.scaling:
         low, high = scaling.offset + low * scaling.scale, scaling.offset + high * scaling.scale

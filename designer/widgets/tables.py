@@ -1,4 +1,4 @@
-"""What the tables of data and of weights share: their look, their size, and typing into a cell."""
+"""What the tables share: their look, their size, and typing into a cell."""
 
 from typing import Any
 

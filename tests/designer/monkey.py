@@ -24,10 +24,13 @@ from shiboken6 import isValid
 
 from neurodraft.core import Project, evaluate, save
 from neurodraft.core.building import project_for_data
+from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
+from neurodraft.core.data.pixels.columns import with_pixels
 from neurodraft.core.formats.convert import export
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import edits
+from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.text import short
 from neurodraft.core.training.row_choice import RowChoice
 from neurodraft.designer.document.range_edits import set_range
@@ -106,6 +109,7 @@ class Monkey:
             self.use_a_plot: 6,
             self.turn_a_tab: 3,
             self.wheel: 1,
+            self.draw_on_the_pad: 1,
             self.order_the_table: 2,
             self.drag_a_profile: 2,
         }
@@ -229,6 +233,18 @@ class Monkey:
         elif self.ui.session.project.data is None and len(inputs) > 2:
             self._note("give ranges")
             set_range(self.ui.session, inputs, -1.0, 3.0)
+
+    def draw_on_the_pad(self):
+        self.let_go()
+        if self.ui.network.structure.input_picture is None:
+            if self.rng.random() < 0.7:
+                return
+            self._note("open a network that reads a picture")
+            data = generate("digits", 60)
+            middle = Dataset((*with_pixels(data, None).having("input")[26:30], *data.having("target")))
+            self.ui.open(project_for_data(with_pixels(middle, PictureShape(1, 2, 2)), [3]))
+        pad = self.ui.window.workspace.turn_to("pictures").pad
+        self._drag(self._spot(pad), self._spot(pad), pad)
 
     def wheel(self):
         at, turn = QPointF(self._spot(self.ui.canvas)), QPoint(0, self.rng.choice([-1200, -120, 120, 600]))

@@ -12,10 +12,10 @@ from ...data.pixels.strokes import PictureStyle, draw, style_of
 from ...data.samples import Samples
 from ...network import Network
 from ...network.pictures import PictureShape
+from ...network.ranges import input_ranges
 from ...text import percent, short
 from ...training.row_choice import ClassTarget, class_targets
 
-_USUAL_INKS = np.array([1.0, 16.0, 255.0])
 _MEASURED_CELLS = 400_000
 _PLAIN_PAPER = 0.15
 """A background this near to the darkest or lightest value is paper. Any other belongs to a photograph."""
@@ -46,7 +46,8 @@ class PictureReader:
             rows = samples.some_inputs(_MEASURED_CELLS)[:, self.places.ravel()]
             self.style, self._low, self._high = style_of(rows, shape), float(rows.min()), float(rows.max())
         else:
-            self._low, self._high = _range_without_data(network, int(self.nodes[0]))
+            ranges = input_ranges(network)[self.places]
+            self._low, self._high = float(ranges.min()), float(ranges.max())
             self.style = PictureStyle.usual(shape, self._low, self._high)
         copy = structure.picture_of(network.outputs)
         self.copy_places = None if copy is None else network.outputs.searchsorted(copy)
@@ -56,8 +57,17 @@ class PictureReader:
         self._rule, self._outputs = rule, network.nodes_at(network.outputs)
 
     def drawn(self, strokes: Sequence[ArrayLike]) -> Floats:
-        """Give the values of `nodes` for a drawing, which is centred and scaled as the data is."""
-        return draw(strokes, self.style)
+        """Give the values of `nodes` for a drawing in the unit square, centred and scaled as the data is.
+
+        A picture of one row is a signal, so there the drawing is its graph.
+        """
+        channels, height, width = self.style.shape
+        if height > 1 or not strokes:
+            return draw(strokes, self.style)
+        x, y = np.concatenate([np.reshape(stroke, (-1, 2)) for stroke in strokes]).T
+        order = np.argsort(x, kind="stable")
+        heights = 1 - np.interp((np.arange(width) + 0.5) / width, x[order], y[order])
+        return np.tile(self._low + heights * (self._high - self._low), channels)
 
     def levels(self, pixels: Floats) -> Floats:
         """Turn a picture in the user's units into levels from 0 to 1.
@@ -90,12 +100,3 @@ class PictureReader:
         else:
             sureness = f"score {short(value)}"
         return Answer(f"{label}  ({sureness})", place, group[group != place], -1.0 if low else 1.0)
-
-
-def _range_without_data(network: Network, pixel: int) -> tuple[float, float]:
-    """Take the range that the user set, or else the usual one that suits the pixel's scaling."""
-    node = network.nodes[pixel]
-    if node.range:
-        return node.range
-    bright = abs(node.scaling.offset) + abs(node.scaling.scale) if node.scaling else 1.0
-    return 0.0, float(_USUAL_INKS[abs(np.log(_USUAL_INKS / bright)).argmin()])

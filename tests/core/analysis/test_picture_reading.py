@@ -12,6 +12,7 @@ from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.engine.evaluation import trace
 from neurodraft.core.formats.project_file import dumps, loads
+from neurodraft.core.network import Scaling
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.pictures import PictureShape, with_picture
 from neurodraft.core.painting import with_drawing, without_points
@@ -49,6 +50,22 @@ def test_an_answer_without_data_has_its_confidence(kind, weights, text, signs):
     answer = PictureReader(network, None, reading(network)).answer(evaluate(network, [1, 1])[0])
     assert answer.text == text
     assert np.sign(saliency(network, np.ones(2), np.zeros(2), answer)).tolist() == signs
+
+
+@pytest.mark.parametrize("offset, scale, ink", [(0, 255, 255), (0.1307, 0.3081, 1), (127.5, 127.5, 255)])
+def test_without_data_the_ink_follows_from_the_scaling(offset, scale, ink):
+    network = with_picture(layered([4, 1]), PictureShape(1, 2, 2))
+    network = network.with_nodes(
+        n.but(scaling=Scaling(offset, scale)) if n.pixel else n for n in network.nodes
+    )
+    style = PictureReader(network, None, reading(network)).style
+    assert (style.paper, style.ink) == (0, ink)
+
+
+def test_a_drawing_for_one_row_of_values_is_their_graph():
+    network = with_picture(layered([4, 1]), PictureShape(1, 1, 4))
+    drawn = PictureReader(network, None, reading(network)).drawn([[(1, 0), (0, 1)]])
+    assert drawn.tolist() == [0.125, 0.375, 0.625, 0.875]
 
 
 def test_edges_take_the_places_of_their_pixels_and_many_others_fill_a_square():

@@ -200,7 +200,7 @@ class Monkey:
     def command(self):
         commands = self.ui.session.commands
         family = self.rng.choice(
-            sorted({name.split()[0] for name in commands} - {"quit", "theme"}) + ["train"] * 4
+            sorted({name.split()[0] for name in commands} - {"close", "quit", "theme"}) + ["train"] * 4
         )
         name = self.rng.choice([name for name in commands if name.split()[0] == family])
         self._note("command", name)

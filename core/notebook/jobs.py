@@ -22,7 +22,7 @@ from ..errors import BadInput, unknown
 from ..experiments.results import runs_table
 from ..experiments.running import run_sweep
 from ..experiments.variables import vary
-from ..network.layers import parse_sizes
+from ..network.layer_specs import parse_layers
 from ..predicting import Predictions
 from ..project import Project
 from ..settings import Settings
@@ -41,7 +41,7 @@ def build(
     data: Any,
     y: Any = None,
     *,
-    hidden: int | str | Sequence[int] | None = None,
+    hidden: int | str | Sequence[int | str] | None = None,
     activation: str | None = None,
     seed: int = 0,
     test_share: float | None = None,
@@ -56,7 +56,8 @@ def build(
     given = [column.name for column in table.having("target")] if y is not None else []
     table = choose(table, [*given, *targets], ignored, task, use=used)
     note(*describe_ignored(table))
-    sizes = parse_sizes(str(hidden)) if isinstance(hidden, int | str) else hidden
+    layers = [hidden] if isinstance(hidden, int | str) else hidden
+    sizes = None if layers is None else parse_layers(",".join(map(str, layers)))
     share = default_test_share(table) or None if test_share is None else test_share
     return _noting_gaps(project_for_data(table, [] if sizes == [0] else sizes, activation, seed, share))
 

@@ -11,6 +11,7 @@ from ..formulas.parsing import written_name
 from ..formulas.printing import as_text
 from ..network import Network, Node, Scaling
 from ..network.layers import parameter_counts
+from ..network.map_layers import is_pooling
 from ..network.parts.ports import flattened
 from ..text import counted, exact
 from .task import Task
@@ -48,8 +49,9 @@ def building_checks(task: Task, network: Network, hidden_outputs: int = 0) -> It
         notes = ["outputs that multiply or compare, or that feed or outvote another"] * (layers > plain)
         yield _at_most(exercise.most_layers, layers, "hidden layer", notes)
     if exercise.most_edges is not None:
-        weights = parameter_counts(network)[0]
-        notes = ["edges that share a weight once"] * bool(weights < (~structure.is_bias_edge).sum())
+        weights, pooled = parameter_counts(network)[0], is_pooling(network)[network.targets]
+        notes = ["edges that share a weight once"] * bool(weights < (~structure.is_bias_edge & ~pooled).sum())
+        notes += ["none for a pooling"] * bool(pooled.any())
         yield _at_most(exercise.most_edges, weights, "edge", notes)
     if exercise.activations is not None:
         titles = ", ".join(exercise.activation_table[name].title for name in exercise.activations)
@@ -128,8 +130,6 @@ def _fractions(task: Task, network: Network) -> Iterator[str]:
         if bias % 1:
             what = "value" if node.kind == "bias" else "bias"
             yield f"The {what} of {name} is {exact(bias)}, not a whole number."
-        elif node.combine == "max" and not task.exercise.products:
-            yield f"{name} takes the largest of its terms, and the exercise allows only sums."
         elif _own_slope(task, node) and node.slope % 1:
             yield f"The slope of {name} is {exact(node.slope)}, not a whole number."
         elif _own_scaling(task, node):

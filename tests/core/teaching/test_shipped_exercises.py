@@ -4,6 +4,9 @@ from networks import build
 from neurodraft.core import Node, load
 from neurodraft.core.building import project_for_data
 from neurodraft.core.network import edits
+from neurodraft.core.network.layer_edits import change_layer
+from neurodraft.core.network.layer_specs import Convolution
+from neurodraft.core.network.map_layers import map_layers, set_kernel
 from neurodraft.core.teaching.grading import read_task
 from neurodraft.core.teaching.marking import mark
 from neurodraft.core.training.solving import solve
@@ -39,7 +42,7 @@ def solution(title):
 
 
 def test_every_exercise_has_a_solution_here_and_starts_unsolved():
-    assert set(FILES) == {*SOLUTIONS, "Two spirals"}
+    assert set(FILES) == {*SOLUTIONS, "Two spirals", "Edge detector"}
     for title, path in FILES.items():
         assert load(path).exercise.title == title
         assert not mark(read_task(path), load(path).network).passed
@@ -56,6 +59,24 @@ def test_a_solution_passes_and_near_misses_fail(title):
     assert nudged.checks[0].problem
     bigger = mark(task, edits.add_node(network, "hidden", (0, 0), network.nodes[last].activation))
     assert not bigger.checks[0].problem and "hidden neuron" in bigger.problem
+
+
+def test_the_edge_detector_needs_a_filter_for_each_way_round():
+    task, start = read_task(FILES["Edge detector"]), load(FILES["Edge detector"]).network
+
+    def with_kernels(*kernels, bias=-1):
+        network = change_layer(start, 1, Convolution(len(kernels), 2), 0)
+        for number, kernel in enumerate(kernels):
+            network = set_kernel(network, 1, number, kernel)
+        network = edits.set_biases(network, map_layers(network)[1].maps, bias)
+        network = edits.set_weights(network, network.structure.incoming(network.outputs[0]), 1)
+        return edits.set_biases(network, network.outputs, -1)
+
+    left, right = [[-1, 1], [-1, 1]], [[1, -1], [1, -1]]
+    assert mark(task, with_kernels(left, right)).problem == ""
+    for network in (with_kernels(left), with_kernels(left, right, bias=0)):
+        assert mark(task, network).checks[0].problem
+    assert "the limit is 10" in mark(task, with_kernels(left, right, left)).problem
 
 
 def test_two_spirals_fit_the_budget():

@@ -22,13 +22,18 @@ def _commands(characters: str, names: str, form: str) -> dict[str, str]:
     return {character: form.replace("?", name) for character, name in pairs if name != "-"}
 
 
+_IN_MATH = {
+    **_commands("αβγδεζηθικλμνξοπρςστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK, "?"),
+    **_commands("×·≤≥≠±∞→∧∨¬⊕÷≈", _SIGNS, "?"),
+}
+CHARACTERS = {name: character for character, name in _IN_MATH.items()}
+"""A command's name → the character that it stands for."""
 _SPELT = {
     **{character: "\\" + character for character in "#$%&_{}"},
     # In braces, so that they form no ligature and start no optional argument.
     **{character: f"{{{character}}}" for character in "[]*"},
     **{character: character + "{}" for character in "-,"},
-    **_commands("αβγδεζηθικλμνξοπρςστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK, r"\ensuremath{\?}"),
-    **_commands("×·≤≥≠±∞→∧∨¬⊕÷≈", _SIGNS, r"\ensuremath{\?}"),
+    **{character: rf"\ensuremath{{\{name}}}" for character, name in _IN_MATH.items()},
     **_commands("ßæÆœŒøØłŁðÐþÞı", _LETTERS, r"\?{}"),
     **_commands("\\~^<>|\"'`°µ–—…€£‘’“”", _WORDS, r"\text?{}"),
     MINUS: r"\ensuremath{-}",

@@ -9,6 +9,7 @@ from .commands.command import Command, CommandContext
 from .data import commands as data
 from .exchange import commands as exchange
 from .files.commands import folder, open_project
+from .teaching.lesson_progress import SUFFIX as LESSON_SUFFIX
 from .widgets.dialogs import file_to_open
 
 
@@ -18,6 +19,7 @@ def kinds() -> str:
 
     groups = {
         "Neurodraft projects": (SUFFIX,),
+        "Lessons": (LESSON_SUFFIX,),
         "Tables": SUFFIXES,
         "Pictures": IMAGE_SUFFIXES,
         "ONNX models": (".onnx",),
@@ -30,6 +32,8 @@ def open_path(context: CommandContext, path: Path) -> None:
     suffix = "" if path.is_dir() else path.suffix.lower()
     if suffix == ".onnx":
         exchange.open_model(context, path)
+    elif suffix == LESSON_SUFFIX:
+        context.session.attempt(context.open_lesson, path)
     elif suffix in IMAGE_SUFFIXES:
         data.open_picture(context, path)
     elif suffix == SUFFIX or _starts_like_a_project(path):

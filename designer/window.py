@@ -84,7 +84,7 @@ class Window(QMainWindow, User):
         self.workspace.sidebar.add(self.data_shelf, self.data_shelf.set_narrow)
         self.epoch = EpochLabel(self.training)
         self.context = CommandContext(
-            self, session, self.canvas, self.workspace, self._another, self.open_path
+            self, session, self.canvas, self.workspace, self._another, self.open_path, self._open_lesson
         )
         self.lessons, self.exercises = LessonCommands(self.context), ExerciseCommands(self.context)
         menus = menu_bar(self.training, self.synthesis, self.lessons, self.exercises)
@@ -129,6 +129,9 @@ class Window(QMainWindow, User):
 
     def open_path(self, path: Path) -> None:
         open_path(self.context, path)
+
+    def _open_lesson(self, path: Path) -> None:
+        self.lessons.open_file(path)
 
     def may_drop_work(self) -> bool:
         commit_typing()

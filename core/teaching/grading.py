@@ -3,21 +3,26 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
 
-from ..data.tables import read_table
+from ..data.column import ColumnType
+from ..data.reading.options import GUESS_ALL, ReadOptions
+from ..data.tables import open_table, read_table
 from ..data.truth import truth_rows
 from ..errors import BadInput, Cancelled, Progress, no_progress
 from ..files import FilePath, about, read_bytes
 from ..formats.project_file import SUFFIX, load, loads
 from ..network import Network
+from ..network.layers import parameter_counts
 from ..project import Project
 from ..settings import Settings
 from ..text import csv_text, decode
+from ..training.measures import finite_or_none
 from .handout import exercise_of
 from .marking import mark
 from .task import Task
@@ -37,6 +42,10 @@ class Grade(NamedTuple):
     """None when the targets are numbers."""
     total: int
     problem: str
+    loss: float | None = None
+    hidden: int | None = None
+    """Hidden neurons."""
+    parameters: int | None = None
 
 
 def read_task(path: FilePath) -> Task:
@@ -45,6 +54,19 @@ def read_task(path: FilePath) -> Task:
     project = load(path) if is_project else Project(data=read_table(path))
     with about(path, "mark by"):
         return Task(exercise_of(project), project.data)
+
+
+def with_private_rows(task: Task, path: FilePath, options: ReadOptions = GUESS_ALL) -> Task:
+    """Mark by the rows of a data file, or of a project, in place of those that the students have."""
+    if Path(path).suffix.lower() == SUFFIX:
+        private = load(path).data
+    else:
+        types: dict[str, ColumnType] = {column.name: column.type for column in task.data.having("input")}
+        private = open_table(path, replace(options, expected=types)).data
+    with about(path, "mark by"):
+        if private is None:
+            raise BadInput("It has no data.")
+        return task.on_rows(private)
 
 
 def submissions(folder: Path, but: Path | None = None) -> list[Path]:
@@ -100,7 +122,8 @@ def grade(
         progress(len(grades) / len(paths))
         try:
             network = read_submission(task, path)
-            result = mark(task, network, _timed(lambda share: progress((len(grades) + share) / len(paths))))
+            watch = _timed(lambda share: progress((len(grades) + share) / len(paths)))
+            result = mark(task, network, watch, with_loss=True)
         except Cancelled:
             raise
         except Exception as error:  # whatever one file does, such as exhausting memory, the rest are marked
@@ -108,7 +131,11 @@ def grade(
             grades.append(Grade(name, False, nothing_right, len(task.rows), problem))
         else:
             correct = nothing_right if result.correct is None else result.correct
-            grades.append(Grade(name, result.passed, correct, result.total, result.problem))
+            loss, size = (
+                finite_or_none(result.loss),
+                (len(network.structure.hidden_neurons), sum(parameter_counts(network))),
+            )
+            grades.append(Grade(name, result.passed, correct, result.total, result.problem, loss, *size))
     return grades
 
 

@@ -55,8 +55,11 @@ def marking_cost(rows: int, network: Network) -> int:
     return rows * (len(network.weights) + _PRODUCTS_PER_NODE * len(network.nodes))
 
 
-def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark:
-    """Mark a student's network. The data, the loss and the rules are the task's."""
+def mark(task: Task, network: Network, progress: Progress = no_progress, with_loss: bool = False) -> Mark:
+    """Mark a student's network. The data, the loss and the rules are the task's.
+
+    The loss is worked out if a rule is about it, or `with_loss`.
+    """
     exercise, total = task.exercise, len(task.rows)
     try:
         network, samples = task.fit(network)
@@ -68,7 +71,8 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
 
     rule, tile = samples.reading(network, exercise.loss), max(_TILE_PRODUCTS // marking_cost(1, network), 16)
     tiles = list(slices(total, tile))
-    passes = 1 + (exercise.most_loss is not None)
+    has_limit = exercise.most_loss is not None
+    passes = 1 + (has_limit or with_loss)
     values = np.empty(samples.targets.shape)
     for rows in tiles:
         progress(rows.start / total / passes)
@@ -76,17 +80,17 @@ def mark(task: Task, network: Network, progress: Progress = no_progress) -> Mark
     right, loss, checks = rule.right(values, samples.targets), None, []
     if exercise.share is not None:
         checks.append(_rows_check(task, right, len(network.outputs) > task.output_count))
-    if exercise.most_loss is not None:
+    if has_limit or with_loss:
         try:
             in_units, targets = _in_teachers_units(task, network, samples)
         except UnsuitableLoss as error:
-            checks.append(Check(_loss_rule(task), error.reason))  # its advice is not for a student
+            checks += [Check(_loss_rule(task), error.reason)] * has_limit  # its advice is not for a student
         else:
             loss = 0.0
             for rows in tiles:
                 progress((1 + rows.start / total) / passes)
                 loss += _summed_loss(task, network, in_units, samples.inputs[rows], targets[rows]) / total
-            checks.append(_loss_check(task, loss))
+            checks += [_loss_check(task, loss)] if has_limit else []
     hidden_outputs = _hidden_outputs(task, network, rule, values)
     return Mark((*checks, *building_checks(task, network, hidden_outputs)), len(checks), total, right, loss)
 

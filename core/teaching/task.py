@@ -48,6 +48,27 @@ class Task:
                     "Set a limit on the loss instead."
                 )
 
+    def on_rows(self, private: Dataset) -> "Task":
+        """Make the same task on other rows, such as those that a teacher keeps private.
+
+        Columns go by name. A file in which none matches must have the task's columns, in their order.
+        """
+        own, by_key = self.data.columns, {key(column.name): column for column in private.columns}
+        found = [private.by_name.get(column.name) or by_key.get(key(column.name)) for column in own]
+        if not any(found) and len(private.columns) == len(own):
+            found = private.columns
+        columns = []
+        for column, match in zip(own, found, strict=True):
+            if match is None:
+                raise BadInput(
+                    f"The task needs the column {quoted(column.name)}, and these rows have "
+                    f"{listed(private.by_name)}."
+                )
+            # A few rows may not show for themselves whether they hold classes.
+            task = ("classes" if column.holds_classes else column.task) if column.role == "target" else None
+            columns.append(replace(match, name=column.name, role=column.role, task=task, pixel=column.pixel))
+        return Task(self.exercise, Dataset(tuple(columns), private.source, self.data.named, private.lines))
+
     @cached_property
     def output_count(self) -> int:
         """How many outputs the task calls for."""

@@ -63,10 +63,10 @@ def _mark(text: str) -> str:
     return mark
 
 
-def open_data(args: Namespace, network: Network | None = None) -> Table:
-    """Read the file or folder `args.data`, with the types and the picture that `network` was built for."""
+def read_options(args: Namespace, network: Network | None = None) -> ReadOptions:
+    """Collect the options, with the types and the picture that `network` was built for."""
     expected, picture = (expected_types(network), picture_shape(network)) if network else ({}, None)
-    options = ReadOptions(
+    return ReadOptions(
         args.sheet,
         args.header,
         args.decimal,
@@ -76,8 +76,12 @@ def open_data(args: Namespace, network: Network | None = None) -> Table:
         expected,
         args.picture or picture,
     )
+
+
+def open_data(args: Namespace, network: Network | None = None) -> Table:
+    """Read the file or folder `args.data` as `network` needs it."""
     with progress_bar("Reading") as progress:
-        return open_file_or_folder(args.data, options, progress)
+        return open_file_or_folder(args.data, read_options(args, network), progress)
 
 
 def chosen(data: Dataset, args: Namespace, default_target: bool = True) -> Dataset:

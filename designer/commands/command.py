@@ -24,6 +24,7 @@ class CommandContext:
     new_window: Callable[[], "CommandContext"]
     open_path: Callable[[Path], object]
     """Opens a project, a table, a picture or a model, whichever the file holds."""
+    open_lesson: Callable[[Path], object]
 
     @property
     def document(self) -> Document:

@@ -15,6 +15,7 @@ from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..document.changes import Change
 from ..files import commands as files
 from ..widgets.dialogs import file_to_write
+from .exercise_progress import solved
 
 _MAKE = "&Make an exercise from this project…"
 
@@ -35,11 +36,14 @@ class ExerciseCommands:
         self._document.changed.connect(self._follow)
 
     def entries(self) -> list[Entry]:
+        def command(title: str) -> Command:
+            def ticked(context: CommandContext) -> str:
+                return title + "  ✓" * (title in solved(context.session.preferences))
+
+            return Command(f"exercise {title}", title, partial(self._open, title), title=ticked)
+
         return [
-            Submenu(
-                "&Exercises",
-                [Command(f"exercise {t}", t, partial(self._open, t)) for t in files.shipped("exercises")],
-            ),
+            Submenu("&Exercises", [*map(command, files.shipped("exercises"))]),
             Command("leave_exercise", "Lea&ve the exercise", self._leave, enabled=_has_exercise),
             None,
             Command(

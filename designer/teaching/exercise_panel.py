@@ -14,9 +14,21 @@ from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
-from ..widgets.basics import card, column, holding, label, link, row, scrolling, set_role, show_or_hide
+from ..widgets.basics import (
+    button,
+    card,
+    column,
+    holding,
+    label,
+    link,
+    row,
+    scrolling,
+    set_role,
+    show_or_hide,
+)
 from ..widgets.markdown import MarkdownView
 from ..widgets.painting import elided
+from .exercise_progress import following
 from .marking import Marking
 
 _MAX_ROWS = 5
@@ -61,7 +73,10 @@ class ExercisePanel(View):
         parts = self.summary, self._rules, self._wrong, self._training
         self._card = card("card", column(*parts, None, margins=(12, 10, 12, 10)))
         self._scroll = scrolling(self._card, "Rules")
-        self.setLayout(column(self.heading, self.task, self._scroll))
+        self._following: str | None = None
+        self.next = button("", lambda: session.run(f"exercise {self._following}"), "primary")
+        self.next.hide()
+        self.setLayout(column(self.heading, self.task, self._scroll, self.next))
         self.setContentsMargins(14, 12, 12, 12)
         self._checks: tuple[Check, ...] = ()
         self._marking = marking
@@ -103,7 +118,14 @@ class ExercisePanel(View):
                 line.show_check(check, mark is not None, check.problem in reasons)
                 reasons |= {check.problem} - {""}
         self._offer_rows(mark)
+        self._offer_next(mark)
         self._share_height()
+
+    def _offer_next(self, mark: Mark | None) -> None:
+        exercise, passed = self.session.project.exercise, mark and mark.passed
+        self._following = following(self.session.preferences, exercise) if exercise and passed else None
+        self.next.setText(f"Next: {self._following}")
+        self.next.setVisible(bool(self._following))
 
     def _offer_rows(self, mark: Mark | None) -> None:
         task, self._wrong_rows = self._marking.task, []
@@ -111,11 +133,11 @@ class ExercisePanel(View):
             self._wrong_rows = task.rows[~mark.right][: _MAX_ROWS + 1].tolist()
         self._wrong.setVisible(bool(self._wrong_rows))
         self._more.setVisible(len(self._wrong_rows) > _MAX_ROWS)
-        for button, place in zip_longest(self.wrong, self._wrong_rows[:_MAX_ROWS]):
-            button.setVisible(place is not None)
+        for shown, place in zip_longest(self.wrong, self._wrong_rows[:_MAX_ROWS]):
+            shown.setVisible(place is not None)
             if place is not None:
-                button.setText(str(place + 1))
-                button.setAccessibleName(f"Show row {place + 1}, which is wrong")
+                shown.setText(str(place + 1))
+                shown.setAccessibleName(f"Show row {place + 1}, which is wrong")
 
     def _probe(self, place: int) -> None:
         if samples := self.session.live.samples:

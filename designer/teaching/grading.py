@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from ...core.errors import BadInput, Progress, quoted
-from ...core.files import write_bytes
+from ...core.files import write_csv
 from ...core.formats.project_file import SUFFIX
 from ...core.project import Project
 from ...core.teaching.grading import (
@@ -15,6 +15,7 @@ from ...core.teaching.grading import (
     read_submission,
     read_task,
     submissions,
+    with_private_rows,
 )
 from ...core.teaching.task import Task
 from ..commands.command import CommandContext
@@ -35,24 +36,45 @@ def grade_folder(context: CommandContext, known: Path | None) -> None:
     if not answer or not known:
         return
     if folder := folder_to_open(context.window, "Choose the folder of submissions", files.folder(context)):
-        work, done = partial(_mark, known, folder), partial(_show_marks, context, known, folder)
-        context.session.jobs.start(f"Grading {folder.name}", work, done, key="grade")
+        _start(context, known, folder, None)
 
 
-def _mark(exercise: Path, folder: Path, progress: Progress) -> tuple[Task, list[Grade]]:
-    task, paths = read_task(exercise), submissions(folder, exercise)
+def _start(context: CommandContext, exercise: Path, folder: Path, private: Path | None) -> None:
+    work, done = (
+        partial(_mark, exercise, folder, private),
+        partial(_show_marks, context, exercise, folder, private),
+    )
+    context.session.jobs.start(f"Grading {folder.name}", work, done, key="grade")
+
+
+def _mark(exercise: Path, folder: Path, private: Path | None, progress: Progress) -> tuple[Task, list[Grade]]:
+    task = with_private_rows(read_task(exercise), private) if private else read_task(exercise)
+    paths = [path for path in submissions(folder, exercise) if path != private]
     if not paths:
         raise BadInput(f"There is no {SUFFIX} file to mark in “{folder}”. Choose the folder that holds them.")
     return task, grade(task, paths, progress, folder)
 
 
 def _show_marks(
-    context: CommandContext, exercise: Path, folder: Path, result: tuple[Task, list[Grade]]
+    context: CommandContext,
+    exercise: Path,
+    folder: Path,
+    private: Path | None,
+    result: tuple[Task, list[Grade]],
 ) -> None:
     task, grades = result
-    title = task.exercise.title or exercise.stem
+    title = quoted(task.exercise.title or exercise.stem)
+    title += f" on the private rows of {quoted(private.name)}" if private else ""
+
+    def mark_again(marks: MarksDialog) -> None:
+        if rows := file_to_open(
+            marks, "Choose rows that the students have not seen", exercise.parent, "Data files (*)"
+        ):
+            marks.close()
+            _start(context, exercise, folder, rows)
+
     look_at, export = partial(_look_at, context, task, folder), partial(_export, folder, grades)
-    MarksDialog(context.window, title, grades, look_at, export).show()
+    MarksDialog(context.window, title, grades, look_at, export, mark_again).show()
 
 
 def _look_at(context: CommandContext, task: Task, folder: Path, name: str) -> None:
@@ -74,8 +96,8 @@ def _look_at(context: CommandContext, task: Task, folder: Path, name: str) -> No
 def _export(folder: Path, grades: list[Grade], marks: MarksDialog) -> None:
     if path := file_to_write(marks, "Export the marks", folder / "marks.csv", "CSV"):
         try:
-            # With the mark by which a spreadsheet knows UTF-8.
-            write_bytes(path, marks_csv(grades).encode("utf-8-sig", "backslashreplace"))
+            # A file's name need not be valid text.
+            write_csv(path, [marks_csv(grades).encode(errors="backslashreplace").decode()])
         except BadInput as error:
             marks.note.setText(str(error))
         else:

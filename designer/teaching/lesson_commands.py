@@ -1,12 +1,17 @@
 """Lessons in the Learn menu."""
 
+import zlib
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
+from ...core.files import about, read_bytes
 from ..commands.command import Command, CommandContext, Entry, Submenu
+from ..files.commands import folder
 from ..widgets.basics import menu_text
-from .lesson_progress import LessonFile, LessonProgress, lesson_files
+from ..widgets.dialogs import file_to_open
+from .lesson_progress import SUFFIX, LessonFile, LessonProgress, lesson_files
 
 if TYPE_CHECKING:
     from .lesson_controller import LessonController
@@ -50,7 +55,20 @@ class LessonCommands:
 
         lessons: list[Entry] = [command(*each) for each in enumerate(lesson_files(), 1)]
         go_on = Command("lessons", "&Start the lessons", self._go_on, title=_go_on_title)
-        return [go_on, Submenu("&Lessons", lessons)]
+        return [
+            go_on,
+            Submenu("&Lessons", [*lessons, None, Command("open_lesson", "From a &file…", self._choose)]),
+        ]
+
+    def open_file(self, path: Path) -> None:
+        """Begin a lesson that a teacher has written."""
+        with about(path):
+            checksum = zlib.crc32(read_bytes(path))
+        self.controller.begin(LessonFile(path.absolute(), checksum))
+
+    def _choose(self, context: CommandContext) -> None:
+        if path := file_to_open(context.window, "Open a lesson", folder(context), f"Lessons (*{SUFFIX})"):
+            self.open_file(path)
 
     def _arrange(self) -> None:
         position, canvas = self.controller.position, self._context.canvas

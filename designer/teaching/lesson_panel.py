@@ -154,7 +154,7 @@ class LessonPanel(View):
             self.controller.begin(following)
         else:
             self.controller.close()
-            self.session.tell("That was the last lesson. The Learn menu has exercises to try next.")
+            self.session.tell("That was the last step. The Learn menu has exercises to try next.")
 
     def _fill_menu(self, menu: QMenu) -> None:
         for file in lesson_files():

@@ -1,5 +1,6 @@
 """The pieces of a lesson's page: its text, its picture, and the row of steps."""
 
+import re
 from collections.abc import Callable
 from dataclasses import asdict
 from math import ceil
@@ -59,9 +60,12 @@ class Drawing(QWidget):
         if path:
             with about(path):
                 self._source = decode(read_bytes(path))
+            if re.search(r"<([\w.-]+:)?(image|feImage)\b|<!ENTITY", self._source):
+                self._source = ""
+                raise BadInput(f"The picture {path.name} loads other files, which a lesson may not do.")
             if not self._renderer().isValid():
                 raise BadInput(f"The picture {path.name} is not an SVG file.")
-            self.setFixedHeight(self._renderer().viewBox().height())
+            self.setFixedHeight(min(self._renderer().viewBox().height(), 400))
         self.setVisible(bool(path))
 
     def _renderer(self) -> QSvgRenderer:

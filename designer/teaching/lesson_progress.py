@@ -10,6 +10,8 @@ import msgspec
 from ...resources import FOLDER
 from ..document.preferences import Preferences
 
+SUFFIX = ".toml"
+
 
 class _Record(msgspec.Struct):
     done: list[int] = []
@@ -21,11 +23,19 @@ class LessonFile:
     """A lesson's file, whose name gives its place and its title, so that the menu need not read it."""
 
     path: Path
+    checksum: int = 0
+    """Of a file that is not shipped."""
 
     @property
     def title(self) -> str:
         number, _, words = self.path.stem.partition("_")
-        return f"{number.lstrip('0')}. {words.replace('_', ' ')}"
+        title = f"{number.lstrip('0')}. {words}" if number.isdecimal() and words else self.path.stem
+        return title.replace("_", " ")
+
+    @property
+    def key(self) -> str:
+        """Its name in the preferences. A teacher's lesson goes by its content, wherever the file is moved."""
+        return f"own {self.checksum:08x}" if self.checksum else self.path.stem
 
     @property
     def project_name(self) -> str:
@@ -34,12 +44,12 @@ class LessonFile:
 
 @cache
 def lesson_files() -> list[LessonFile]:
-    return [LessonFile(path) for path in sorted((FOLDER / "lessons").glob("*.toml"))]
+    return [LessonFile(path) for path in sorted((FOLDER / "lessons").glob(f"*{SUFFIX}"))]
 
 
 class LessonProgress:
     def __init__(self, preferences: Preferences, file: LessonFile) -> None:
-        self._preferences, self._name = preferences, file.path.stem
+        self._preferences, self._name = preferences, file.key
         record = preferences.get(f"lesson {self._name}", _Record, _Record())
         self.done, self.finished = record.done, record.finished
         """As they were when this was made."""

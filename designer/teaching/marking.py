@@ -10,6 +10,7 @@ from ...core.project import Project
 from ..document.changes import Change, between
 from ..document.session import Session
 from ..tasks.background import Background
+from .exercise_progress import note_solved
 
 if TYPE_CHECKING:
     from ...core.teaching.marking import Mark
@@ -39,6 +40,7 @@ class Marking(QObject):
 
         session, project, before = self._session, self._session.project, self._marked
         if before and not between(before, project) & Change.VALUES and not self._was_put_off():
+            self._note_pass()
             return
         if not before or before.data is not project.data or before.exercise != project.exercise:
             self.task = None
@@ -61,7 +63,13 @@ class Marking(QObject):
             self.problem = result
         else:
             self.task, self.mark = result
+            self._note_pass()
         self.changed.emit()
+
+    def _note_pass(self) -> None:
+        # A drag or a run may pass through an answer without stopping there.
+        if self.task and self.mark and self.mark.passed and not self._session.document.moving:
+            note_solved(self._session.preferences, self.task.exercise)
 
 
 def _judge(project: Project, task: "Task | None", progress: Progress) -> "tuple[Task, Mark]":

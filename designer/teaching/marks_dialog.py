@@ -1,5 +1,6 @@
 """A class's marks: a row for each file, with the reason for every failure."""
 
+import math
 import re
 from collections.abc import Callable
 
@@ -7,22 +8,30 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QDialog, QHeaderView, QTableView, QWidget
 
-from ...core.errors import quoted
 from ...core.teaching.grading import Grade
-from ...core.text import counted
+from ...core.text import counted, short
 from ..widgets.basics import LEFT, button, column, label, named, row, tip
 
-_TITLES = "File", "Passed", "Rows right", "Problem"
+_TITLES = "File", "Passed", "Rows right", "Loss", "Hidden", "Parameters", "Problem"
 _ORDER = Qt.ItemDataRole.UserRole
 
 
 def _cells(grade: Grade) -> list[QStandardItem]:
     rows = "" if grade.correct is None else f"{grade.correct:,} of {grade.total:,}"
-    texts = grade.file, "✓ yes" if grade.passed else "✗ no", rows, grade.problem
+    numbers = grade.loss, grade.hidden, grade.parameters
+    figures = ("" if n is None else f"{n:,}" if isinstance(n, int) else short(n) for n in numbers)
+    texts = grade.file, "✓ yes" if grade.passed else "✗ no", rows, *figures, grade.problem
     by_name = re.sub("[0-9]+", lambda digits: digits[0].zfill(20), grade.file.casefold())  # 9 before 10
     # A file's name need not be valid text.
     cells = [QStandardItem(text.encode(errors="replace").decode()) for text in texts]
-    for cell, key in zip(cells, (by_name, grade.passed, grade.correct or 0, grade.problem), strict=True):
+    order = (
+        by_name,
+        grade.passed,
+        grade.correct or 0,
+        *(math.inf if n is None else float(n) for n in numbers),
+        grade.problem,
+    )
+    for cell, key in zip(cells, order, strict=True):
         cell.setData(key, _ORDER)
         cell.setToolTip(tip(cell.text()))
         cell.setEditable(False)
@@ -39,6 +48,7 @@ class MarksDialog(QDialog):
         grades: list[Grade],
         show: Callable[[str], object],
         export: Callable[["MarksDialog"], object],
+        mark_again: Callable[["MarksDialog"], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Marks")
@@ -58,18 +68,18 @@ class MarksDialog(QDialog):
         table.verticalHeader().hide()
         header = table.horizontalHeader()
         header.setDefaultAlignment(LEFT)
-        header.setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(len(_TITLES) - 1, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
-        for place, width in enumerate((min(max(table.sizeHintForColumn(0) + 16, 120), 320), 90, 120)):
+        for place, width in enumerate(
+            (min(max(table.sizeHintForColumn(0) + 16, 120), 320), 80, 110, 80, 80, 110)
+        ):
             table.setColumnWidth(place, width)
         table.doubleClicked.connect(self._open)
         table.selectionModel().selectionChanged.connect(self._explain)
 
         passed = sum(grade.passed for grade in grades)
-        self.summary = label(
-            f"{passed:,} of {counted(len(grades), 'file')} passed {quoted(task_name)}", "strong"
-        )
+        self.summary = label(f"{passed:,} of {counted(len(grades), 'file')} passed {task_name}", "strong")
         self.note = label(
             "Select a row to read its reasons in full. Double-click it to open the file.", "muted", True
         )
@@ -77,10 +87,14 @@ class MarksDialog(QDialog):
         opener = button("Open", self._open)
         opener.setDefault(True)
         buttons = row(
-            button("Export as CSV…", lambda: export(self)), None, opener, button("Close", self.close)
+            button("Export as CSV…", lambda: export(self)),
+            button("Mark on private rows…", lambda: mark_again(self)),
+            None,
+            opener,
+            button("Close", self.close),
         )
         self.setLayout(column(self.summary, table, self.note, buttons, spacing=10, margins=(18, 18, 18, 14)))
-        self.resize(960, 520)
+        self.resize(min(1100, parent.width()), 520)
 
     def _grade_in(self, line: int) -> Grade:
         return self._grades[self._model.item(line).data()]

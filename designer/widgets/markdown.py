@@ -4,10 +4,13 @@ from PySide6.QtCore import QByteArray, Qt, QUrl
 from PySide6.QtGui import QTextBlock, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
 from PySide6.QtWidgets import QTextBrowser
 
+from ...core.teaching.task_text import FIRST_MARK, MARKS, MathSpan, with_marks
 from .theme import theme, tint
 
 _FEATURES = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
 _PROPERTY = QTextFormat.Property
+_HEIGHT = QTextCharFormat.VerticalAlignment
+_SCRIPTS = {"": _HEIGHT.AlignNormal, "_": _HEIGHT.AlignSubScript, "^": _HEIGHT.AlignSuperScript}
 
 
 class MarkdownView(QTextBrowser):
@@ -39,11 +42,13 @@ class MarkdownView(QTextBrowser):
         document.setUndoRedoEnabled(False)
         document.setDefaultFont(self.font())
         document.setIndentWidth(20)
-        document.setMarkdown(self._text, _FEATURES)
+        markdown, formulas = with_marks(self._text)
+        document.setMarkdown(markdown, _FEATURES)
         block = document.lastBlock()
         while block.isValid():
             _space(block)
             self._restyle(block)
+            _write_formulas(block, formulas)
             block = block.previous()
         self.restyle_document(document)
         self.setDocument(document)
@@ -86,3 +91,18 @@ def _space(block: QTextBlock) -> None:
     shape.setBottomMargin(0 if code and block.next().blockFormat() == block.blockFormat() else 8)
     shape.setNonBreakableLines(False)
     cursor.setBlockFormat(shape)
+
+
+def _write_formulas(block: QTextBlock, formulas: list[list[MathSpan]]) -> None:
+    text = block.text()
+    for mark in reversed(list(MARKS.finditer(text))):
+        if (number := ord(mark[0]) - FIRST_MARK) >= len(formulas):
+            continue
+        cursor = QTextCursor(block)
+        cursor.setPosition(block.position() + len(text[: mark.start()].encode("utf-16-le")) // 2)
+        cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, QTextCursor.MoveMode.KeepAnchor)
+        look = cursor.charFormat()
+        for span in formulas[number]:
+            look.setVerticalAlignment(_SCRIPTS[span.script])
+            look.setFontItalic(span.italic)
+            cursor.insertText(span.text, look)

@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import signal
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from neurodraft.core.formats.convert import EXPORTS, export
 from neurodraft.core.formats.project_file import dumps
 from neurodraft.core.formats.recovery import Copy
 
+not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX processes or permissions")
 PROJECT = Project(xor()).with_targets([0, 1, 1, 0])
 SAVER = """
 import os, sys
@@ -39,6 +39,7 @@ def write(request):
     return lambda path: export(PROJECT, path, EXPORTS[request.param])
 
 
+@not_on_windows
 def test_a_kill_at_any_moment(tmp_path):
     """NEURODRAFT_KILLS sets how many."""
     path, rng, seen = tmp_path / "n.ndraft", random.Random(0), set()
@@ -58,6 +59,7 @@ def test_a_kill_at_any_moment(tmp_path):
 
 
 def test_a_full_disk(tmp_path, write):
+    resource = pytest.importorskip("resource")
     write(tmp_path / "warm")  # so that no import is written under the limit
     (tmp_path / "warm").write_text("old")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -79,6 +81,7 @@ def test_a_read_only_file(tmp_path, write):
     assert path.read_text() == "old"
 
 
+@not_on_windows
 def test_a_read_only_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     path, user = tmp_path / "n", os.geteuid()
@@ -100,6 +103,7 @@ def test_a_folder_that_has_vanished(tmp_path, write):
         write(tmp_path / "gone" / "n")
 
 
+@not_on_windows
 def test_a_link_stays_a_link_and_permissions_stay(tmp_path, write):
     real, link = tmp_path / "Größe 网络 🙂", tmp_path / "link"
     real.write_text("old")

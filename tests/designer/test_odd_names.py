@@ -112,7 +112,7 @@ def test_file_and_exercise_names_stay_text(ui, tmp_path, name):
 def test_marks_keep_their_size_and_count_nine_before_ten(ui):
     files = ["s10.ndraft", "s9.ndraft", *NAMES]
     grades = [Grade(file, False, 0, 4, f"No input is named {file}.") for file in files]
-    marks = MarksDialog(ui.window, NAMES[2], grades, print, print)
+    marks = MarksDialog(ui.window, NAMES[2], grades, print, print, print)
     marks.show()
     model, width = marks.table.model(), marks.width()
     for row in range(len(files)):

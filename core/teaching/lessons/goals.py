@@ -51,9 +51,10 @@ def passes(findings: list[Finding]) -> bool:
 
 
 def _within(wanted: Range, name: str, value: float) -> Finding:
-    ends = ("≥", wanted.least), ("≤", wanted.most)
+    """State the goal, and then how things stand."""
+    ends = ("at least", wanted.least), ("at most", wanted.most)
     aim = " and ".join(f"{word} {short(end)}" for word, end in ends if math.isfinite(end))
-    return Finding(value in wanted, f"{name}: {short(value)} (aim: {aim})")
+    return Finding(value in wanted, f"{name} {aim} (now {short(value)})")
 
 
 def _form(goal: Goal, network: Network) -> Iterator[Finding]:
@@ -100,11 +101,11 @@ def _behaviour(goal: Goal, attempt: Attempt, reference: Project) -> Iterator[Fin
         value = float(evaluate(network, [reply.at])[0, 0])
         at = ", ".join(map(short, reply.at))
         met = abs(value - reply.value) <= reply.within
-        yield Finding(met, f"At ({at}) the output is {short(value)}")
+        aim = "near " * (reply.within > 1e-6) + short(reply.value)
+        yield Finding(met, f"Output {aim} for the input {at} (now {short(value)})")
     if goal.at_probe:
         value = float(evaluate(network, [attempt.probe]).max()) if attempt.probe else math.nan
-        name = "The output" if ends[1] == 1 else "The largest output"
-        yield Finding(value in goal.at_probe, f"{name} is now {short(value)}")
+        yield _within(goal.at_probe, "Output" if ends[1] == 1 else "Largest output", value)
     if goal.hidden_computes or goal.right or goal.loss or goal.error or goal.test_error:
         yield from _fit(goal, network, reference)
 
@@ -118,14 +119,18 @@ def _fit(goal: Goal, network: Network, reference: Project) -> Iterator[Finding]:
         right = right_rows(network, samples.inputs, samples.targets, samples.reading(network, loss))
         count, total = 0 if right is None else int(right[samples.training].sum()), int(samples.training.sum())
         needed = math.ceil(max(goal.right.least, 0) * total - 1e-9)
-        aim = f" (aim: {needed:,})" if needed < total else ""
-        yield Finding(count / total in goal.right, f"{count:,} of {counted(total, 'row')} right{aim}")
+        aim = f"At least {needed:,} of {total:,} rows" if needed < total else "Every row"
+        if goal.right.most < 1:
+            aim = f"From {needed:,} to {math.floor(goal.right.most * total + 1e-9):,} of {total:,} rows"
+        yield Finding(
+            count / total in goal.right, f"{aim} right (now {count:,}{f' of {total:,}' * (needed == total)})"
+        )
     if goal.loss:
         yield _within(goal.loss, "Loss", score(network, samples, loss).loss)
     if goal.error:
         yield _within(goal.error, "Typical miss", typical_miss(network, samples))
     if goal.test_error:
-        yield _within(goal.test_error, "On test rows", typical_miss(network, samples, test=True))
+        yield _within(goal.test_error, "Typical miss on test rows", typical_miss(network, samples, test=True))
 
 
 def _hidden_finding(values: Floats, wanted: list[float]) -> Finding:
@@ -156,4 +161,4 @@ def _replies(goal: Goal, attempt: Attempt) -> Iterator[Finding]:
         wrong = "" if met or attempt.answer is None else f"It is not {short(attempt.answer, 6)}. Try again."
         yield Finding(met, wrong)
     if goal.proof:
-        yield Finding(attempt.proof, "")
+        yield Finding(attempt.proof, "A proof that no straight line can do it")

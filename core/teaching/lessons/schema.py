@@ -137,5 +137,5 @@ class LessonStep(_LessonTable, frozen=True):
 
 
 class Lesson(_LessonTable, frozen=True):
-    steps: Annotated[list[LessonStep], msgspec.Meta(min_length=1)]
+    steps: Annotated[list[LessonStep], msgspec.Meta(min_length=1, max_length=50)]
     setups: dict[str, LessonRecipe] = {}

@@ -10,10 +10,10 @@ from ....core import BadInput, load
 from ....core.exercise import Exercise
 from ....core.files import about, expand_wildcards
 from ....core.formats.project_file import SUFFIX
-from ....core.teaching.grading import grade, marks_csv, submissions
+from ....core.teaching.grading import grade, marks_csv, submissions, with_private_rows
 from ....core.teaching.handout import exercise_of
 from ....core.teaching.task import Task
-from ..data_options import add_data_options, read_data
+from ..data_options import add_data_options, read_data, read_options
 from ..options import number
 from ..progress import progress_bar
 
@@ -23,11 +23,15 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", help="a submission, or a folder of them")
     parser.add_argument("--max-hidden", type=int, metavar="N", help="the most hidden neurons")
     parser.add_argument("--max-loss", type=number, metavar="L", help="the highest loss that passes")
+    text = "mark on these private rows, by the task's rules"
+    parser.add_argument("--data", dest="private", metavar="FILE", help=text)
     add_data_options(parser)
 
 
 def run(args: Namespace) -> None:
     task, files = _task(args), []
+    if args.private:
+        task = with_private_rows(task, args.private, read_options(args))
     for name in chain.from_iterable(map(expand_wildcards, args.files)):
         found = submissions(Path(name), Path(args.data)) if os.path.isdir(name) else []  # noqa: PTH112
         files += found or [name]
@@ -38,7 +42,7 @@ def run(args: Namespace) -> None:
 
 def _task(args: Namespace) -> Task:
     if args.data.lower().endswith(SUFFIX):
-        if args.target or args.ignore or args.task or args.sheet:
+        if args.target or args.ignore or args.task or (args.sheet and not args.private):
             raise BadInput(
                 "An exercise fixes its own columns. Leave out the options for reading a data file."
             )

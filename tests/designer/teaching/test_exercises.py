@@ -150,7 +150,7 @@ def test_a_folder_is_graded_looked_at_and_exported(ui):
     assert marks.summary.text() == "1 of 3 files passed “XOR”"
     ui.choose_file(Path("marks.csv").absolute())
     ui.push("Export as CSV…", marks)
-    assert Path("marks.csv").read_text("utf-8-sig").splitlines()[1] == "'@ada.ndraft,yes,4,4,"
+    assert Path("marks.csv").read_text("utf-8-sig").splitlines()[1] == "'@ada.ndraft,yes,4,4,,0,2,9"
     for place in (2, 1):
         ui.double_click(
             marks.table.visualRect(marks.table.model().index(place, 0)).center(), marks.table.viewport()
@@ -160,6 +160,36 @@ def test_a_folder_is_graded_looked_at_and_exported(ui):
     assert opened.session.document.path is None
     assert opened.verdict.text.text().endswith("3 of 4 rows right")
     assert np.array_equal(opened.session.live.samples.targets.ravel(), [0, 1, 1, 0])
+
+    Path("private.csv").write_text("x1,x2,y\n0.4,0.4,0\n")
+    ui.choose_file(Path("private.csv").absolute())
+    ui.push("Mark on private rows…", marks)
+    ui.settle()
+    [again] = (each for each in ui.window.findChildren(MarksDialog) if each.isVisible())
+    assert again.summary.text() == "0 of 3 files passed “XOR” on the private rows of “private.csv”"
+
+
+def test_a_solved_exercise_gets_a_tick_and_leads_to_the_next(ui):
+    ui.command("exercise NOT")
+    panel = ui.page("exercise")
+    assert not panel.next.isVisible()
+    network = ui.network
+    network = edits.change_nodes(
+        edits.connect_all(network, network.inputs, network.outputs), network.outputs, bias=0.0
+    )
+    ui.document.edit_network("Wire", lambda _: network.with_parameters([-1.0]))
+    ui.settle()
+    ui.answer("Don't save")
+    ui.push("Next: NAND")
+    ui.settle()
+    assert ui.session.project.exercise.title == "NAND" and not panel.next.isVisible()
+    assert [ui.session.commands[f"exercise {title}"].text() for title in ("NOT", "OR")] == ["NOT  ✓", "OR"]
+
+
+def test_a_teachers_exercise_does_not_tick_the_shipped_one_of_its_name(launch):
+    ui = launch(handout())
+    assert ui.page("exercise").summary.text() == "✓ Solved" and not ui.page("exercise").next.isVisible()
+    assert ui.session.commands["exercise XOR"].text() == "XOR"
 
 
 def test_a_shipped_exercise_opens_from_the_menu(ui):

@@ -107,6 +107,9 @@ class LayerHeads(QWidget):
 
     def follow_pointer(self, y: float | None) -> None:
         """Hear how far down the canvas the pointer is. None is on a node, or off the canvas."""
+        if self._pointer is not None:  # it left through a menu or a dialog, which sends no leave event
+            self._pointer = self._laid_out = None
+            self.lay_out()
         if y is None or y > _PEEK_HEIGHT:
             self._peek_timer.stop()
         elif self.isHidden() and not self._peek_timer.isActive():

@@ -17,10 +17,12 @@ WIDE = 8
 _VERY_WIDE, _MANY_EDGES = 16, 400
 _MAX_LAYERS = 40
 """More boxes than this would each be too small to show anything."""
-_WIDTH = 724.0
+_WIDTH, _WIDTH_WITH_MAPS = 750.0, 880.0
+"""Under feature maps, the canvas keeps a strip for a sum. What is left has a wider shape."""
 _MIN_UNIT = 2.0
-_MIN_BOX, _MAX_BOX, _CONVOLUTION_SHARE = 54.0, 240.0, 1.7
-_MIN_GAP, _MAX_GAP = 26.0, 150.0
+_MIN_BOX, _MAX_BOX, _CONVOLUTION_SHARE = 54.0, 240.0, 2.0
+_SMALL_END = 124.0
+_MIN_GAP, _MAX_GAP, _ALL_GAPS = 24.0, 170.0, 180.0
 
 
 def can_fold(network: Network) -> bool:
@@ -42,13 +44,14 @@ def fold_layers(network: Network, folded: Collection[int]) -> Drawing:
     structure = network.structure
     if not folded:
         return draw_parts(network) if structure.has_parts else Drawing(structure, network.positions)
-    layers, boxes = structure.layers, _shape_boxes(network, folded)
+    width = _WIDTH_WITH_MAPS if map_layers(network) else _WIDTH
+    layers, boxes = structure.layers, _shape_boxes(network, folded, width)
     columns = [nodes for layer, nodes in enumerate(layers) if layer not in boxes]
     # The boxes grow with the tallest column, so that they keep their size on the screen.
     unit = max(_MIN_UNIT, max(map(len, columns), default=0) * ROW / HEIGHT)
     widths = np.array([boxes[n].rect[2] if n in boxes else 4 * RADIUS / unit for n in range(len(layers))])
     least = max(_MIN_GAP, COLUMN / 2 / unit * bool(columns))
-    gap = max(min((_WIDTH - widths.sum()) / (len(layers) - 1), _MAX_GAP * (1 + bool(columns))), least)
+    gap = max(min((width - widths.sum()) / (len(layers) - 1), _MAX_GAP * (1 + bool(columns))), least)
     lefts = (np.cumsum(widths + gap) - widths - gap) * unit
     places = np.zeros((structure.size, 2))
     for layer, nodes in enumerate(layers):
@@ -59,11 +62,12 @@ def fold_layers(network: Network, folded: Collection[int]) -> Drawing:
     return Drawing(structure, places, tuple(placed), automatic=True, unit=unit)
 
 
-def _shape_boxes(network: Network, folded: Collection[int]) -> dict[int, NodeBox]:
+def _shape_boxes(network: Network, folded: Collection[int], width: float) -> dict[int, NodeBox]:
     """Shape the first and the last box, and share the width that is left among the others."""
     last = len(network.structure.layers) - 1
-    ends = {n: layer_box(network, n, min(800 / (last + 1), _MAX_BOX)) for n in (0, last) if n in folded}
-    left = _WIDTH - sum(box.rect[2] for box in ends.values()) - last * min(190 / last, 80)
+    end_width = _SMALL_END if map_layers(network) else min(max(800 / (last + 1), _SMALL_END), _MAX_BOX)
+    ends = {layer: layer_box(network, layer, end_width) for layer in (0, last) if layer in folded}
+    left = width - sum(box.rect[2] for box in ends.values()) - min(_ALL_GAPS, last * _MAX_GAP / 2)
     # A convolution shows a kernel beside each map, so it needs more room.
     shares = np.ones(last + 1)
     shares[[n for n, found in map_layers(network).items() if found.is_convolution]] = _CONVOLUTION_SHARE

@@ -107,7 +107,7 @@ def _picture(picture: Ints, width: float) -> NodeBox:
 def _maps(picture: Ints, width: float, sheets: Ints | None) -> NodeBox:
     """Shape a stack of feature maps, with a panel for each. A convolution has each kernel before its map."""
     count, rows, columns = picture.shape
-    aspect, kernel = min(max(columns / rows, 0.25), 4), 0 if sheets is None else 1.8 if rows == 1 else 0.85
+    aspect, kernel = min(max(columns / rows, 0.25), 4), 0 if sheets is None else 1.8 if rows == 1 else 0.95
     across, height = _best_fit(count, width, aspect + kernel, 132)
     tiles = tiled(count, across, height * (aspect + kernel), height) + np.array([_PAD, _PAD, 0, 0])
     margin = min(height / 14, 4) * np.array([1, 1, -2, -2])

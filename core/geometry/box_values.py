@@ -9,8 +9,8 @@ from ..text import short
 
 _USUAL_SPREAD = 2.0
 """A scaled value is seldom further than this from 0."""
-_FAINTEST_MAP = 0.1
-"""A feature map's shape matters more than its size, so it gets full colour from this value on."""
+_MAX_PLAIN, _FAINTEST = 26, 1e-3
+"""Among more values than the first, the pattern matters most. The largest gets full colour, however small."""
 
 
 def layer_levels(network: Network, nodes: Ints, values: Floats) -> Floats:
@@ -20,8 +20,7 @@ def layer_levels(network: Network, nodes: Ints, values: Floats) -> Floats:
         inner = np.nan_to_num((values[nodes] - structure.offsets[nodes]) / structure.scales[nodes])
     if structure.offsets[nodes].any():
         return np.clip(inner / _USUAL_SPREAD, -1, 1)
-    is_map = network.nodes[nodes[0]].pixel is not None
-    return inner / max(float(abs(inner).max()), _FAINTEST_MAP if is_map else 1.0)
+    return inner / max(float(abs(inner).max()), 1.0 if len(nodes) <= _MAX_PLAIN else _FAINTEST)
 
 
 def weight_edges(structure: Structure) -> Ints:
@@ -44,13 +43,11 @@ def weight_pictures(weights: Floats, edges: Ints) -> Floats:
     return pictures / (float(np.quantile(sample, 0.995)) or float(abs(pictures).max()) or 1.0)
 
 
-def input_text(network: Network, nodes: Ints, values: Floats) -> str:
-    """Write what a row of inputs holds: a number, or the category that is on."""
+def category_text(network: Network, nodes: Ints, values: Floats) -> str:
+    """Name the category that is on, among the inputs of one column."""
     best = int(nodes[values[nodes].argmax()])
-    node, value = network.nodes[best], float(values[best])
-    if node.category is None:
-        return short(value)
-    return ("(rare)" if node.rare else node.category) if value >= 0.5 else node.other or "–"
+    node = network.nodes[best]
+    return ("(rare)" if node.rare else str(node.category)) if values[best] >= 0.5 else node.other or "–"
 
 
 def output_text(node: Node, value: float) -> str:

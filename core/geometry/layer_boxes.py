@@ -135,15 +135,15 @@ def _named_rows(network: Network, nodes: Ints) -> NodeBox | None:
     lists = math.ceil(len(rows) / _ROWS_PER_LIST)
     if lists > _MAX_LISTS:
         return None
-    labels = short_names([name for name, _ in rows], _MAX_LETTERS if lists == 1 else 36 // lists)
+    labels = short_names([name for name, _ in rows], _MAX_LETTERS if lists == 1 else 30 // lists)
     members = tuple(np.array(each) for each in rows.values())
     length = math.ceil(len(rows) / lists)
     height, strip = min((HEIGHT - 2 * _PAD) / length, 30), 34.0 if len(rows) < len(nodes) else 16.0
     if lists == 1:
-        values = [node.category or "−0.88" for node in network.nodes_at(nodes)]
+        values = [node.category or "−0.888" for node in network.nodes_at(nodes)]
         width = _text_room(labels) + _text_room(values, _MAX_CATEGORY_LETTERS) + strip + 26
     else:
-        width = _text_room(labels) * 0.85 + strip + 16
+        width = _text_room(labels) + strip + 18
     panels = tiled(len(rows), length, height, width)[:, [1, 0, 3, 2]] + (_PAD, _PAD, 0, 0)
     side = min(height - 3, 16)
     cells = [

@@ -5,8 +5,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from ...core.arrays import Ints
-from ...core.geometry.box_values import input_text, layer_levels, output_text
+from ...core.geometry.box_values import category_text, layer_levels, output_text
 from ...core.geometry.drawing import NodeBox
+from ...core.text import short
 from ..widgets.painting import around, draw_text, elided, set_style, shaded, text_width, write
 from ..widgets.sprites import draw_sprite
 from ..widgets.theme import pen, theme
@@ -17,7 +18,8 @@ _MAX_OUTLINED = 12
 
 
 def _text_size(scene: Scene, row_height: float) -> int:
-    return min(round(row_height * 0.78), scene.box_text)
+    """Choose text that fits a row, whose width was chosen for the usual text on a laptop."""
+    return min(round(row_height * 0.78), max(round(12.5 * scene.box_zoom), 9), scene.box_text)
 
 
 def paint_rows(painter: QPainter, scene: Scene, box: NodeBox) -> None:
@@ -38,11 +40,17 @@ def paint_rows(painter: QPainter, scene: Scene, box: NodeBox) -> None:
         if size >= MIN_TEXT:
             left, right, y = left + size / 3, strip.left() - size / 2, top + height / 2
             if with_values:
-                room = max(right - left - text_width(name, size) - size / 2, (right - left) * 0.4)
-                value = elided(input_text(scene.network, nodes, scene.values), size, int(room))
-                write(painter, right, y, value, size, colors.muted, align=-1)
-                right -= text_width(value, size) + size / 4
+                room = int(right - left - text_width(name, size) - size / 2)
+                write(painter, right, y, _value_text(scene, nodes, size, room), size, colors.muted, align=-1)
             write(painter, left, y, elided(name, size, int(right - left) + 1), size, align=1)
+
+
+def _value_text(scene: Scene, nodes: Ints, size: int, room: int) -> str:
+    """Write an input's value within `room` pixels. A category may lose letters, but a number only digits."""
+    if scene.network.nodes[nodes[0]].category is not None:
+        return elided(category_text(scene.network, nodes, scene.values), size, max(room, 0))
+    texts = (short(float(scene.values[nodes[0]]), digits) for digits in (3, 2, 1))
+    return next((text for text in texts if text_width(text, size) <= room), "")
 
 
 def _draw_circle(painter: QPainter, rect: QRectF, text: str, size: int, wins: bool) -> None:
@@ -62,14 +70,14 @@ def paint_bars(painter: QPainter, scene: Scene, box: NodeBox) -> None:
     texts = [output_text(scene.network.nodes[node], scene.values[node]) for node in nodes.tolist()]
     end = left + width - max(text_width(text, size, True) for text in ["100%", *texts]) - size / 2
     start = left + side + size * 0.7
-    names = 0 if inside else min(max(text_width(n, size, True) for n in box.labels) + 2, (end - start) * 0.8)
+    names = 0 if inside else min(max(text_width(n, size, True) for n in box.labels) + 2, (end - start) * 0.9)
     bar_start = start + (names and names + size / 2)
     zero, reach = ((bar_start + end) / 2, (end - bar_start) / 2)
     if not _can_be_negative(scene, nodes):
         zero, reach = bar_start, end - bar_start
     for node, name, text, level in zip(nodes.tolist(), box.labels, texts, levels.tolist(), strict=True):
         circle, wins = QRectF(*scene.cells[node].tolist()), node in scene.winners
-        style = name if inside else "✓" * wins, min(size, round(side * 0.58)), wins
+        style = name if inside else "✓" * wins, min(size, max(round(side * 0.58), MIN_TEXT)), wins
         draw_sprite(painter, _draw_circle, circle, *style, margin=2, cached=not scene.figure)
         y, thickness = circle.center().y(), side * 0.48
         painter.fillRect(

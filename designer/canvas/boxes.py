@@ -41,9 +41,14 @@ def _band_color(scene: Scene) -> str:
 
 
 def paint_bands(painter: QPainter, scene: Scene) -> None:
-    bands = sorted(scene.drawing.bands, key=lambda band: not band.skips)
-    for band in bands:
-        (_paint_detour if band.skips else _paint_band)(painter, scene, band)
+    detours = [band for band in scene.drawing.bands if band.skips]
+    spots = [_paint_detour(painter, scene, band) for band in detours]
+    for band, spot in zip(detours, spots, strict=True):
+        if spots.count(spot) == 1:
+            write(painter, *spot, band.label, max(scene.box_text - 2, 10), theme.colors.muted, align=1)
+    for band in scene.drawing.bands:
+        if not band.skips:
+            _paint_band(painter, scene, band)
 
 
 def _paint_band(painter: QPainter, scene: Scene, band: EdgeBand) -> None:
@@ -57,7 +62,7 @@ def _paint_band(painter: QPainter, scene: Scene, band: EdgeBand) -> None:
     x, y = (left + right) / 2, (start.center().y() + end.center().y()) / 2
     if scene.pointed_edges is not None or right - left < size:
         return
-    if text_width(band.label, size) < right - left - 4:
+    if text_width(band.label, size) < right - left - 6:
         write(painter, x, y, band.label, size, theme.colors.muted)
     else:
         painter.save()
@@ -67,8 +72,8 @@ def _paint_band(painter: QPainter, scene: Scene, band: EdgeBand) -> None:
         painter.restore()
 
 
-def _paint_detour(painter: QPainter, scene: Scene, band: EdgeBand) -> None:
-    """Draw a band that skips layers as a ribbon below them."""
+def _paint_detour(painter: QPainter, scene: Scene, band: EdgeBand) -> tuple[float, float]:
+    """Draw a band that skips layers as a ribbon below them. Return where its label starts."""
     start, end = scene.rect(band.start), scene.rect(band.end)
     floor = scene.rect(scene.drawing.extent).bottom() - 8 * scene.box_zoom
     path, first, last = QPainterPath(start.center()), start.center().x(), end.center().x()
@@ -80,7 +85,7 @@ def _paint_detour(painter: QPainter, scene: Scene, band: EdgeBand) -> None:
     path.lineTo(last, end.bottom())
     set_style(painter, pen(_band_color(scene), 14 * scene.box_zoom))
     painter.drawPath(path)
-    write(painter, (first + last) / 2, floor, band.label, max(scene.box_text - 2, 10), theme.colors.muted)
+    return first + bend, floor
 
 
 def paint_boxes(painter: QPainter, scene: Scene, draw_map: DrawMap) -> None:

@@ -13,7 +13,7 @@ from ...core.geometry.kernels import kernel_weight, map_cell
 from ...core.geometry.layer_boxes import pixel_cells
 from ...core.network import Network
 from ...core.text import short
-from ..widgets.painting import set_style
+from ..widgets.painting import set_style, text_width
 from ..widgets.theme import font, pen, theme, tint
 from .box_contents import draw_fine_lines, draw_sheet, number_size, outlines, paint_numbers, shade
 from .scene import Scene
@@ -80,18 +80,21 @@ def sum_text(network: Network, node: int, trace: Trace, terms: int) -> str:
     """Write a cell's sum and value in numbers, with at most this many `terms`."""
     neuron, total = network.nodes[node], rounded_sum(network, node, float(trace.sums[node]), 3)
     text = f"{neuron.name}:  {sum_in_numbers(network, node, trace.values, terms)} = {total}"
-    applied = f",  and {neuron.activation}({total}) = {short(float(trace.values[node]))}"
-    return text.replace(" × ", "×") + applied * (neuron.activation != "linear")
+    applied = f"{neuron.activation}({total}) = {short(float(trace.values[node]))}".replace(" ", "\xa0")
+    return text.replace(" × ", "×") + f",  and\xa0{applied}" * (neuron.activation != "linear")
 
 
 def paint_sum(painter: QPainter, scene: Scene, node: int, trace: Trace) -> None:
     """Write the sum of a cell along the bottom of the canvas, with as many terms as fit on two lines."""
-    strip, fitting = QRectF(0, scene.height - SUM_HEIGHT, scene.width, SUM_HEIGHT), (scene.width - 170) / 46
+    strip = QRectF(0, scene.height - SUM_HEIGHT, scene.width, SUM_HEIGHT)
+    texts = (sum_text(scene.network, node, trace, terms) for terms in (25, 12, 9, 6, 4, 2))
+    room = 2 * (scene.width - 70)  # each line may end a term early
+    text = next((text for text in texts if text_width(text, _SUM_TEXT) < room), "")
     painter.fillRect(strip, QColor(theme.colors.chrome))
     painter.setFont(font(_SUM_TEXT))
     painter.setPen(QColor(theme.colors.ink))
     flags = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap)
-    painter.drawText(strip.adjusted(8, 0, -8, 0), flags, sum_text(scene.network, node, trace, int(fitting)))
+    painter.drawText(strip.adjusted(8, 0, -8, 0), flags, text)
 
 
 def kernel_edge_at(scene: Scene, box: NodeBox, point: QPointF) -> int | None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from ...core.analysis.pictures.reader import PictureReader
 from ...core.arrays import Bools, Floats, Ints, indices
 from ...core.geometry.drawing import Drawing, NodeBox, centres
+from ...core.geometry.kernels import kernel_weight
 from ...core.network import Kind, Network
 from ...core.network.layout import RADIUS
 from ...core.network.parts.uses import passes_on, port_of, wires
@@ -339,7 +340,13 @@ class Scene:
         few = (edges for edges in choices if len(edges) <= most and self.shows_weights)
         labels = self._labels(next(few, indices([])))
         selected = self.selected_edges.tolist() if len(self.selected_edges) <= 8 else []
-        wanted = {*self.lit_edges[:8].tolist(), *selected, self.hovered_edge} - {None, *labels}
+        wanted = {*self.lit_edges[:8].tolist(), *selected, self.hovered_edge} - {*labels}
+        # A kernel in a box prints its own weights.
+        wanted = {
+            e
+            for e in wanted
+            if e is not None and not (self.drawing.automatic and kernel_weight(self.network, e))
+        }
         on_top = self._labels(np.sort(indices(list(wanted))), always=True)
         for _, rect in on_top.values():
             labels = {edge: label for edge, label in labels.items() if not rect.intersects(label[1])}

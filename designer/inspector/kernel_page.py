@@ -19,7 +19,7 @@ from .page import Page
 
 _MAX_SIDE = 7
 """A larger kernel has no room here. It is typed on the canvas."""
-_CELL = 46, 22
+_NARROWEST, _WIDEST, _HEIGHT = 24, 56, 21
 
 
 def kernel_page(session: Session, nodes: Ints, edges: Ints) -> "KernelPage | None":
@@ -42,7 +42,8 @@ def _grid(cells: list[QWidget], columns: int) -> QLayout:
     grid = QGridLayout()
     grid.setSpacing(1)
     for number, cell in enumerate(cells):
-        cell.setFixedSize(*_CELL)
+        cell.setMinimumSize(_NARROWEST, _HEIGHT)
+        cell.setMaximumSize(_WIDEST, _HEIGHT)
         grid.addWidget(cell, *divmod(number, columns))
     return grid
 
@@ -63,7 +64,8 @@ class KernelPage(Page):
             field.setProperty("role", "cell")
             field.entered.connect(partial(self._enter, place))
         self._patch = [
-            ElidedLabel(role="muted", align=Qt.AlignmentFlag.AlignCenter) for _ in self.fields * shows_patch
+            ElidedLabel(role="muted", width=34, align=Qt.AlignmentFlag.AlignCenter)
+            for _ in self.fields * shows_patch
         ]
         self._sum = ElidedLabel()
         kernel = cell.layer.kernel_edges[cell.map].ravel()
@@ -80,15 +82,13 @@ class KernelPage(Page):
             options.insert(0, choice)
         grids = [_grid([*self._patch], width), label("×")] if shows_patch else []
         grids.append(_grid([*self.fields], width))
-        stacked = width > 3 and shows_patch
-        parts = (
-            [row(*grids, None), row(*options, None)]
-            if stacked
-            else [row(*grids, column(*options, None, spacing=0), None)]
-        )
+        # A wide kernel leaves no room beside it.
+        beside, below = ([], options) if width > 3 and shows_patch else (options, [])
+        parts: list[QWidget | QLayout] = [row(*grids, column(*beside, None, spacing=0), None)]
+        parts += [self._sum] * shows_patch
         if network.nodes[node].bias is not None:
             parts.append(self.number(rows.bias("bias", indices([node]))))
-        self.setLayout(column(*parts, *[self._sum] * shows_patch, None, spacing=3))
+        self.setLayout(column(*parts, row(*below, None), None, spacing=3))
 
     @property
     def _edges(self) -> Ints:

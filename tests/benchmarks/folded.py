@@ -7,6 +7,7 @@ from timing import medians, seconds
 from windows import row, window_on
 
 from neurodraft.core import Project
+from neurodraft.core.network.layer_specs import Convolution, Pooling
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.pictures import PictureShape, with_picture
 from neurodraft.designer.figures import output, views
@@ -15,6 +16,8 @@ from neurodraft.designer.figures import output, views
 def networks():
     picture = PictureShape(1, 28, 28)
     yield "28×28-64-10", with_picture(layered([784, 64, 10], "relu", "softmax"), picture)
+    maps = Convolution(6, 5, padding=2), Pooling(), Convolution(16, 5), Pooling()
+    yield "LeNet-5", layered([picture, *maps, 120, 84, 10], "relu", "softmax")
     yield "5-50-50-50-5", layered([5, 50, 50, 50, 5])
     yield "28×28-1250-10", with_picture(layered([784, 1250, 10], "relu", "softmax"), picture)
     yield "19000-50-10", layered([19_000, 50, 10])
@@ -41,6 +44,9 @@ def measure(name, ui):
         "Pointing": lambda n: setattr(ui.canvas, "hovered_node", int(hidden[n])),
     }.items():
         yield row(f"{work} on the folded canvas, {name}", painted(ui, change))
+    ui.canvas.hovered_node = None
+    session.folds.fold_all(False)
+    yield row(f"Panning the unfolded canvas, {name}", painted(ui, lambda n: ui.canvas.pan((-1) ** n, 0), 10))
     for look in ("Folded", "Unfolded"):
         session.folds.fold_all(look == "Folded")
         for suffix, write in output.FORMATS.items():

@@ -65,6 +65,7 @@ def test_an_edge_detector_is_typed_on_the_canvas(ui, padding):
     for weight in np.ravel(UPRIGHT):
         ui.type(str(weight))
         ui.press("Tab")
+        assert not ui.canvas.scene.weight_labels
     assert layer.kernels(ui.network)[1, 0].tolist() == UPRIGHT
     ui.session.live.set_probe(np.arange(36) % 6 >= 3)
     assert ui.session.live.values[layer.maps[1, 2, padding : padding + 4]].tolist() == [0, 3, 3, 0]
@@ -96,7 +97,10 @@ def test_pointing_at_a_cell_lights_its_patch_and_writes_its_sum(ui):
     assert lit[2:4, 1:3].all()
     assert not lit[:, 0].any()
     trace = ui.session.live.trace
-    assert sum_text(ui.network, cell, trace, 9).endswith("2×0 + 2×1 + 2×0 + 2×0 + 0 = 2,  and relu(2) = 2")
+    assert (
+        " ".join(sum_text(ui.network, cell, trace, 9).split()[1:])
+        == "2×0 + 2×1 + 2×0 + 2×0 + 0 = 2, and relu(2) = 2"
+    )
     assert sum_text(ui.network, int(pooling.maps[0, 0, 0]), trace, 9).endswith("0.25×2 = 0.5")
 
 

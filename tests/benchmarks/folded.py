@@ -28,7 +28,7 @@ def painted(ui, change, count=40):
     times = []
     for number in range(count):
         change(number)
-        _ = ui.session.live.values
+        ui.settle()
         times.append(seconds(lambda: (ui.canvas.redraw(), ui.canvas.repaint())))
     return times
 

@@ -235,7 +235,7 @@ def make_data(recipe: Recipe) -> Dataset:
     else:
         inputs, name = [Column(f"x{number}", values) for number, values in enumerate(points.T, 1)], "y"
     data = Dataset((*inputs, Column(name, targets, role="target", task=task)), title, recipe=recipe)
-    return for_encoder(data) if make is _one_hot else data
+    return for_encoder(data) if recipe.name == "encoder" else data
 
 
 def true_curve(data: Dataset) -> Callable[[Floats], Floats] | None:

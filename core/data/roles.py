@@ -94,7 +94,9 @@ def for_encoder(data: Dataset, use: Iterable[str] = ()) -> Dataset:
 
 def _labels(columns: list[Column]) -> list[Column]:
     """Find the targets, or else a last column of classes. A table of nothing but bits has no label."""
-    if len(columns) < 2 or all(not c.labels and not c.pixel and len(c.categories[0]) == 2 for c in columns):
+    if len(columns) < 2 or all(
+        not (c.labels or c.pixel) and np.isin(c.values, (-1, 0, 1)).all() for c in columns
+    ):
         return []
     last = columns[-1]
     targets = [column for column in columns if column.role == "target"]

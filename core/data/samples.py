@@ -89,7 +89,7 @@ class Samples:
     @property
     def target_limits(self) -> Floats:
         """Shape (outputs, 2): the lowest and the highest target of each output."""
-        return self._telling_targets[:2].T
+        return self.telling_targets[:2].T
 
     @cached_property
     def typical(self) -> Floats:
@@ -111,17 +111,18 @@ class Samples:
 
     def only(self, rows: Ints | slice) -> "Samples":
         test, validation = self.test[rows], self.validation[rows]
-        return Samples(self.inputs[rows], self.targets[rows], self.rows[rows], test, validation, self.numbers)
+        inputs = self.inputs.T.take(rows, axis=1).T if self.inputs.flags.f_contiguous else self.inputs[rows]
+        return Samples(inputs, self.targets[rows], self.rows[rows], test, validation, self.numbers)
 
     @cached_property
-    def _telling_targets(self) -> Floats:
+    def telling_targets(self) -> Floats:
         """Per output the least, the largest, and any one between them: all that a reading needs."""
         least, most = (extreme.reduce(self.targets, initial=np.nan) for extreme in (np.fmin, np.fmax))
         inner = (self.targets > least) & (self.targets < most)
         return np.array([least, most, np.fmin.reduce(self.targets, initial=np.nan, where=inner)])
 
     def reading(self, network: Network, loss: str | None = None) -> AnswerRule:
-        return reading(network, self._telling_targets, loss, self.numbers)
+        return reading(network, self.telling_targets, loss, self.numbers)
 
 
 def column_of(node: Node, data: Dataset) -> Column | None:

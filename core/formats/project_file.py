@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from .. import limits
+from ..arrays import Floats, Ints
 from ..data import truth
 from ..data.adoption import adopt
 from ..data.column import Column
@@ -253,6 +254,12 @@ def _fields(holder: object, names: Iterable[str]) -> dict[str, Any]:
 
 
 def _dataset(entry: DataEntry) -> Dataset:
+    if len({len(column.values.values) for column in entry.columns}) == 1:
+        # In one array, the columns can serve as a network's inputs without a copy.
+        room = np.empty((len(entry.columns), len(entry.columns[0].values.values)))
+        for column, place in zip(entry.columns, room, strict=True):
+            place[:], column.values.values = column.values.values, place
+            place.flags.writeable = False
     columns = (Column(**vars(c.values), **_fields(c, _COLUMN_KEYS)) for c in entry.columns)
     data = Dataset(tuple(columns), **_fields(entry, _DATA_KEYS))
     if entry.picture and entry.picture[0] * entry.picture[1] != len(data):
@@ -307,10 +314,18 @@ def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
         for part in _parts(len(column.values)):
             progress((done + part.start / len(column.values)) / len(data.columns))
             values = column.values[part]  # msgspec writes NaN as null
-            cells = values if labels is None else labels[np.nan_to_num(values, nan=-1).astype(int)]
+            cells = _shortest(values) if labels is None else labels[np.nan_to_num(values, nan=-1).astype(int)]
             pieces += [b", " if part.start else b"", _line(cells.tolist())[1:-1]]
         pieces.append(b"]}")
     return b"".join([*pieces, b"\n  ]}"])
+
+
+def _shortest(values: Floats) -> Floats | Ints:
+    """Write a long run of whole numbers without points, which makes a file of pixels a third smaller."""
+    if len(values) < _AT_ONCE // 20 or not (abs(values) < 2**53).all():
+        return values
+    whole = values.astype(np.intp)
+    return whole if whole.astype(float).tobytes() == values.tobytes() else values  # bits, for the sake of −0
 
 
 def with_data_part(text: bytes, part: bytes) -> bytes:

@@ -82,6 +82,7 @@ class ColumnEntry(_Entry, kw_only=True):
     problem: str | None = None
     dated: bool = False
     reason: str | None = None
+    pixel: tuple[int, int, int] | None = None
     values: ColumnValues
 
 

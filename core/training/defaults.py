@@ -98,7 +98,11 @@ def default_loss(network: Network, samples: Samples | None) -> str:
     """Choose cross-entropy for sigmoid and softmax with targets from 0 to 1, else squared error."""
     if not len(network.outputs) or not network.structure.uses("sigmoid", "softmax")[network.outputs].all():
         return "squared"
-    targets = np.zeros(1) if samples is None else scaled_targets(network, samples)
+    targets = (
+        np.zeros(1)
+        if samples is None
+        else scaled_targets(network, replace(samples, targets=samples.telling_targets))
+    )
     return "squared" if ((targets < 0) | (targets > 1)).any() else "cross_entropy"
 
 

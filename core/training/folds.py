@@ -15,7 +15,7 @@ def deal_folds(rows: Samples, count: int, rng: np.random.Generator) -> Ints:
 
     Copies of a row go to one fold. Otherwise a run would be rewarded for learning rows by heart.
     """
-    prints = fingerprints(enumerate(np.hstack([rows.inputs, rows.targets]).T), len(rows))
+    prints = fingerprints(enumerate([*rows.inputs.T, *rows.targets.T]), len(rows))
     _, originals, original_of = np.unique(prints, return_index=True, return_inverse=True)
     if len(originals) < max(_MIN_ORIGINALS, count):
         originals = original_of = np.arange(len(rows))

@@ -48,7 +48,7 @@ def with_best_l2(
     training, start = samples.only(np.flatnonzero(samples.training)), randomize(network, settings.seed)
     digest = hashlib.sha256()
     for array in (training.inputs, training.targets, start.weights, start.biases, start.locked):
-        digest.update(array.tobytes())
+        digest.update(array.ravel("K").data)
     key = network.structure, settings, digest.digest()
     l2 = _choices.get(key)
     if l2 is None:

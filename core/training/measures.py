@@ -12,12 +12,11 @@ from ..answers import AnswerRule
 from ..arrays import Floats, Ints
 from ..data.fingerprints import fingerprints
 from ..data.samples import Samples
-from ..engine.evaluation import evaluate
 from ..errors import BadInput, Progress, no_progress
 from ..network import Network
 from ..text import percent, short
 from .row_choice import RowResults, row_results
-from .scores import row_losses, tiles
+from .scores import outputs_and_losses, tiles
 from .targets import loss_targets
 
 MEANINGS = {
@@ -170,9 +169,8 @@ def _measure(
     with suppress(BadInput):
         aims = loss_targets(network, samples, loss)
     for rows in tiles(network, len(samples), progress):
-        outputs[rows] = evaluate(network, samples.inputs[rows], ties=bool(rule.yes_or_no.any()))
-        if aims is not None:
-            losses[rows] = row_losses(network, samples.inputs[rows], aims[rows], loss)
+        wanted = None if aims is None else aims[rows]
+        outputs[rows], losses[rows] = outputs_and_losses(network, samples.inputs[rows], wanted, loss, rule)
     names, found = network.names(network.outputs), {}
     results = row_results(network, samples, rule, outputs)
     for title, rows in parts.items():

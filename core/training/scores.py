@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..answers import AnswerRule
 from ..arrays import Bools, Floats, Ints, slices
 from ..data.samples import Samples
-from ..engine.evaluation import Trace, evaluate, trace
+from ..engine.evaluation import evaluate, trace
 from ..engine.loss import output_losses
 from ..errors import Progress, no_progress
 from ..network import Network
@@ -34,6 +35,24 @@ def row_losses(network: Network, inputs: Floats, targets: Floats, loss: str) -> 
     """Return the loss of each row, for targets from `loss_targets`."""
     with np.errstate(all="ignore"):
         return output_losses(network, trace(network, inputs), targets, loss).sum(axis=1)
+
+
+def outputs_and_losses(
+    network: Network, inputs: Floats, targets: Floats | None, loss: str, rule: AnswerRule
+) -> tuple[Floats, Floats]:
+    """Return the outputs in the user's units, and each row's loss, which is NaN without `targets`."""
+    with np.errstate(all="ignore"):
+        traced, nodes, structure = trace(network, inputs), network.outputs, network.structure
+        inner, scales, offsets = traced.values[:, nodes], structure.scales[nodes], structure.offsets[nodes]
+        outputs = inner * scales + offsets
+        if rule.yes_or_no.any():
+            # The tie rule doubles the work, so it sees only the rows whose answer it could turn.
+            close = rule.close_calls(outputs, _CLOSE_CALL * (abs(scales) * (1 + abs(inner)) + abs(offsets)))
+            if close.any():
+                outputs[close] = evaluate(network, inputs[close], ties=True)
+        if targets is None:
+            return outputs, np.full(len(inputs), np.nan)
+        return outputs, output_losses(network, traced, targets, loss).sum(axis=1)
 
 
 def tiles(network: Network, rows: int, progress: Progress) -> Iterator[slice]:
@@ -67,29 +86,13 @@ class Scorer:
         samples, figures = self._samples, []
         losses, right = np.empty(len(samples)), np.zeros(len(samples), bool)
         for rows in tiles(network, len(samples), progress):
-            with np.errstate(all="ignore"):
-                traced = trace(network, samples.inputs[rows])
-                losses[rows] = output_losses(network, traced, self._targets[rows], self._loss).sum(axis=1)
-                if self._rule.yes_or_no.all():
-                    right[rows] = self._right(network, traced, samples.inputs[rows], samples.targets[rows])
+            inputs, aims = samples.inputs[rows], self._targets[rows]
+            outputs, losses[rows] = outputs_and_losses(network, inputs, aims, self._loss, self._rule)
+            right[rows] = self._rule.right(outputs, samples.targets[rows])
         for part in _parts(samples):
             accuracy = float(right[part].mean()) if part.any() and self._rule.yes_or_no.all() else None
             figures += [float((losses[part] / part.sum()).sum()) if part.any() else None, accuracy]
         return Score(figures[0] or 0.0, *figures[1:])
-
-    def _right(self, network: Network, traced: Trace, inputs: Floats, targets: Floats) -> Bools | None:
-        """Mark the right rows. The tie rule doubles the work, so it sees only the close calls."""
-        outputs, structure = network.outputs, network.structure
-        inner, scales, offsets = (
-            traced.values[:, outputs],
-            structure.scales[outputs],
-            structure.offsets[outputs],
-        )
-        values = inner * scales + offsets
-        close = self._rule.close_calls(values, _CLOSE_CALL * (abs(scales) * (1 + abs(inner)) + abs(offsets)))
-        if close.any():
-            values[close] = evaluate(network, inputs[close], ties=True)
-        return self._rule.right(values, targets)
 
     def has_exploded(self, start: Network, loss: float) -> bool:
         """Tell whether a run from `start` that ended at this `loss` has diverged."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QAbstractTableModel
-from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QTableView, QWidget
 
 from ...core.data.choices import ColumnChoices, first_choices
 from ...core.data.column import ColumnType, Role
@@ -83,6 +83,7 @@ class ColumnsDialog(DataDialog):
         self.picture.setToolTip("The height and width of the picture in each row, such as 8x8, or none")
         self.picture.textEdited.connect(self.replan)
         self._picture_part = holding(row(label("Picture size"), self.picture))
+        self._picture_part.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.pictures.hide()
         self.reading = ReadingBar(self._read_with)
         self.columns, self.rows = ColumnsModel(self, self._tick), RowsModel(self)

@@ -1,5 +1,7 @@
 """The measures of the weights on show, worked out once for all the views that show them."""
 
+import time
+
 from PySide6.QtCore import QObject, Signal
 
 from ...core.errors import Progress
@@ -12,6 +14,7 @@ from ..tasks.background import Background
 
 _QUICK_PRODUCTS = 1_000_000
 """Rows times edges that are measured without a thread."""
+_SLOW_SECONDS, _REST = 0.2, 5
 
 
 class LiveMeasures(QObject):
@@ -25,6 +28,7 @@ class LiveMeasures(QObject):
         self.parts: dict[str, Measures] = {}
         """By the name of each part that has rows. It is empty when no row has a target."""
         self._asked: Project | None = None
+        self._rest_until = 0.0
         self._value = Background(session.jobs, self._take)
 
     def update(self) -> None:
@@ -39,7 +43,15 @@ class LiveMeasures(QObject):
             return
 
         def work(progress: Progress) -> dict[str, Measures]:
-            return measure_split(project.network, samples, resolve(project, samples).loss, progress)
+            while not quick and time.perf_counter() < self._rest_until and self._session.document.moving:
+                progress(0)
+                time.sleep(0.02)
+            began = time.perf_counter()
+            parts = measure_split(project.network, samples, resolve(project, samples).loss, progress)
+            # Measuring a large table again and again would take the processor from the run itself.
+            taken = time.perf_counter() - began
+            self._rest_until = began + _REST * taken if taken > _SLOW_SECONDS and not quick else 0
+            return parts
 
         quick = len(samples) * (len(project.network.weights) + 20) <= _QUICK_PRODUCTS
         other_task = bool(change & (Change.STRUCTURE | Change.DATA))

@@ -14,6 +14,7 @@ NAMES += [
     "loss_surface",
     "experiments",
     "data_sets",
+    "digits",
     "geometry",
     "live",
     "huge",

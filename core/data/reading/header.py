@@ -21,6 +21,8 @@ _NO_NAME = re.compile(
     r"unknown|unk|missing|none|nil|tbd|not [a-z]+|no data|[<>~≤≥≈] ?[0-9.,]+|[0-9.,]+[+*?]", re.IGNORECASE
 )
 """What people type in place of a number, and seldom as a column's name."""
+_LONG_COUNT = 32
+"""This many cells that count up by one are the numbers of columns, and no data."""
 
 
 class TableLayout(NamedTuple):
@@ -224,6 +226,8 @@ class _SampleRows:
             return False
         if self._over_numbers(cells)[0] and len(heads) > 2:
             return True
+        if counts[0] < 2 and len(heads) >= _LONG_COUNT and len(self._rows) > 1:  # as above a table of pixels
+            return all(row[: len(cells)] != cells for row in self._rows)
         indexed = not cells[0].strip() and self._columns[0][:2] == ["0", "1"]
         if counts[0] == 0 and indexed:
             return True

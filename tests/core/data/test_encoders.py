@@ -8,6 +8,7 @@ from neurodraft.core.building import attach, project_for_data, with_other_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.roles import choose, for_encoder
 from neurodraft.core.data.tables import read_text
+from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network.layers import describe, layered
 from neurodraft.core.switching import with_generated_data
 from neurodraft.core.training.run import train
@@ -26,8 +27,13 @@ def test_8_3_8_is_learnt_with_the_defaults(data):
     assert np.array_equal(evaluate(train(project).project.network, np.eye(8)).round(), np.eye(8))
 
 
+@pytest.mark.parametrize("inputs", [2, 8, 32])
+def test_the_generator_gives_an_encoder_s_rows(inputs):
+    assert roles(generate("encoder", inputs=inputs)) == ["both"] * inputs + ["ignored"]
+
+
 def test_digits_go_through_two_neurons_and_come_out_as_a_picture():
-    project = project_for_data(for_encoder(generate("digits", 60)))
+    project = loads(dumps(project_for_data(for_encoder(generate("digits", 60)))).decode())
     structure, samples = project.network.structure, project.samples()
     assert [len(layer) for layer in structure.layers] == [64, 32, 2, 32, 64]
     assert structure.picture_of(structure.outputs).shape == (1, 8, 8)

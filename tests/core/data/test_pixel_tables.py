@@ -9,6 +9,7 @@ from neurodraft.core.data.generators import generate
 from neurodraft.core.data.pixels.columns import parse_shape, pixels_of, shape_of, with_pixels
 from neurodraft.core.data.roles import choose
 from neurodraft.core.data.tables import read_text
+from neurodraft.core.formats.project_file import dumps, loads
 
 
 def digits(side, rows=60):
@@ -46,6 +47,11 @@ def test_pixels_and_their_label_are_found(style, first, side):
     assert np.array_equal([column.values for column in data.having("target")], [labels])
 
 
+def test_a_header_of_nothing_but_column_numbers_is_no_row():
+    data = table(list(map(str, range(65))), *digits(8))
+    assert len(data) == 60 and shape_of(data) and data.having("target")[0].holds_classes
+
+
 def test_an_id_beside_the_label_is_left_out():
     pictures, labels = digits(8)
     data = choose(table([], np.arange(60), pictures, labels))
@@ -77,11 +83,11 @@ def test_pixels_without_a_label_have_no_target():
         choose(table(NAMES["Kaggle"](8), digits(8)[0]))
 
 
-def test_a_declared_picture_must_fit():
+def test_a_declared_picture_must_fit_and_survives_a_save():
     data = choose(table([], np.random.default_rng(0).random((30, 12)), np.arange(30) % 3))
     with pytest.raises(BadInput, match="16 values, and the data has 12 inputs"):
         with_pixels(data, parse_shape("4 × 4"))
-    project = project_for_data(with_pixels(data, parse_shape("3x4")))
+    project = loads(dumps(project_for_data(with_pixels(data, parse_shape("3x4")))).decode())
     assert project.network.structure.input_picture.tolist() == np.arange(12).reshape(1, 3, 4).tolist()
     assert shape_of(project.data) == (1, 3, 4) and shape_of(with_pixels(project.data, None)) is None
 

@@ -19,6 +19,7 @@ from .data.pixels.columns import shape_of
 from .data.roles import choose, is_for_encoder
 from .data.samples import Samples
 from .data.scaling import fitted, refitted, with_refitted_fills
+from .data.sequence_networks import is_sequence, recurrent_network
 from .data.smallest_networks import smallest_hidden
 from .data.split import MIN_ROWS_TO_SPLIT, default_test_share, has_rows_to_split
 from .data.summary import require_rows, summarize
@@ -70,8 +71,12 @@ def project_for_data(
     activation: str | None = None,
     seed: int = 0,
     test_share: float | None = None,
+    recurrent: bool = False,
 ) -> Project:
-    """Build a network of layers, with `data` inside. `seed` draws the weights and the split."""
+    """Build a network of layers, with `data` inside. `seed` draws the weights and the split.
+
+    A `recurrent` one is unrolled over the steps that the columns are named after.
+    """
     activation = activation or default_activation(data)
     check_choices(activation, seed)
     if test_share is not None and not 0 <= test_share < 1:
@@ -81,6 +86,9 @@ def project_for_data(
     require_rows(data, summary)
     if not summary.inputs:
         raise BadInput("No column is left to be an input. The data needs one besides its targets.")
+    split = Settings(test_share=test_share, split_seed=None if test_share is None else seed)
+    if recurrent:
+        return Project(recurrent_network(data, hidden, activation, seed, test_share or 0), data, split)
     # The network has only one softmax group, so several targets with classes get sigmoids.
     rivals = sum(column.holds_classes and len(column.categories[0]) > 2 for column in data.having("target"))
     ins = {column: input_nodes(column, data) for column in data.having("input")}
@@ -99,7 +107,6 @@ def project_for_data(
         [node.but(name=namer.like(node.name)) for node in part] for part in (inputs, outputs, middle)
     )
     network = tidy(plain.with_nodes([*inputs, *middle, *outputs]))
-    split = Settings(test_share=test_share, split_seed=None if test_share is None else seed)
     network = fitted(network, data, Project(network, data, split).samples())
     if data.picture and activation == "sine":
         return Project(_with_fine_waves(network, seed), data, split.but(rate=_PICTURE_RATE, epochs=300))
@@ -197,7 +204,7 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec
     """Build a new network for `data`. The user's settings, activation, features and convolutions stay."""
     old, saved, data = project.network, project.training, choose(data)
     share = default_test_share(data) or None if saved.test_share is None else saved.test_share
-    used = {old.structure.activations[index] for index in without_pooling(old, old.structure.hidden).tolist()}
+    used = {old.structure.activations[index] for index in without_pooling(old, old.structure.hidden_neurons).tolist()}
     shared = old.structure.activation_table[used.pop()] if len(used) == 1 else None
     same_kind = bool(picture_shape(old)) == bool(shape_of(data))
     same_kind &= bool(project.data and is_for_encoder(project.data)) == is_for_encoder(data)
@@ -208,14 +215,14 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec
             check_picture(picture, len(data.having("input")))
             hidden = hidden_specs(old)
     is_own = activation is not None and activation not in ACTIVATIONS
-    fresh = project_for_data(data, hidden, "tanh" if is_own else activation, saved.split_seed or 0, share)
+    fresh = project_for_data(data, hidden, "tanh" if is_own else activation, saved.split_seed or 0, share, is_sequence(data))
     for name, formula in zip(old.names(old.structure.features), old.structure.formulas, strict=True):
         with suppress(BadInput):  # the new inputs may not be the ones that it reads
             fresh = with_features(fresh, [formula], [name])
     network = replace(fresh.network, own_activations=old.own_activations)
     if is_own:
         network = change_nodes(
-            network, without_pooling(network, network.structure.hidden), activation=activation
+            network, without_pooling(network, network.structure.hidden_neurons), activation=activation
         )
     if _output_activations(fresh.network) != _output_activations(old):  # the loss may not fit other outputs
         saved = saved.but(loss=None, optimizer=None if saved.optimizer == "perceptron" else saved.optimizer)

@@ -6,9 +6,14 @@ from .data.dataset import Dataset
 from .data.generators import make_data
 from .data.pixels.columns import shape_of
 from .data.roles import for_encoder, is_for_encoder
+from .data.sequence_networks import is_sequence
+from .data.sequences import is_windows, sequence_shape
 from .data.split import default_test_share
 from .errors import BadInput
 from .network import Network, Node, Scaling
+from .network.parts.linking import follow_edit
+from .network.recurrence.lengths import with_steps
+from .network.recurrence.steps import steps_of
 from .project import Project
 from .text import counted
 
@@ -23,7 +28,7 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
     """Give the project `data`. Its network keeps its weights, unless it has other inputs or outputs.
 
     Between classes and numbers, the outputs change their activation. Without `rebuild`, a network that does
-    not fit is an error. Without `keep`, even one that fits is replaced.
+    not fit is an error. Without `keep`, even one that fits is replaced. An unrolled one takes the data's steps.
     """
     old, saved, before = project.network, project.training, project.data
     if before and is_for_encoder(before) and shape_of(before) and shape_of(data):  # other digits to encode
@@ -32,7 +37,9 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
     # A share that is left over from other data must not split a truth table.
     share = usual if rebuild and None in (saved.test_share, usual) else saved.test_share
     project = with_test_share(project, share)
-    fitted = project_for_data(data, [], seed=saved.split_seed or 0, test_share=share).network
+    fitted = project_for_data(data, [], seed=saved.split_seed or 0, test_share=share, recurrent=is_sequence(data)).network
+    if (shape := sequence_shape(data)) and steps_of(old):
+        old = with_steps(old, shape.steps, shape.last_only)
     if not (rebuild or _fits(old, fitted)):
         sizes = f"{counted(len(fitted.inputs), 'input')} and {counted(len(fitted.outputs), 'output')}"
         raise BadInput(f"This data needs {sizes}.")
@@ -56,7 +63,12 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
         training = training.but(
             loss=None, optimizer=None if saved.optimizer == "perceptron" else saved.optimizer
         )
-    network = old if tuple(nodes) == old.nodes else old.with_nodes(nodes)
+    if is_windows(data):  # a drawn network has no scaling yet, and a series has units of its own
+        ours, theirs = ([*each.inputs, *each.outputs] for each in (old, fitted))
+        for index, model in zip(ours, fitted.nodes_at(theirs), strict=True):
+            if nodes[index].scaling is None:
+                nodes[index] = nodes[index].but(scaling=model.scaling, fill=model.fill)
+    network = old if tuple(nodes) == old.nodes else follow_edit(old, old.with_nodes(nodes))
     switched = project.but(network=network, data=data, training=training)
     if all(nodes[index].scaling == old.nodes[index].scaling for index in old.inputs.tolist()):
         return switched

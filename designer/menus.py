@@ -50,9 +50,11 @@ BUTTONS = ["train", "step", "reset", "randomize", "solve"]
 """Further along the toolbar. The first is the one that stands out."""
 
 _ADD = ["add_input", "add_hidden", "add_bias", "add_output", "add_layers"]
-ON_NOTHING = [*_ADD, None, "paste", "select_all", "tidy", "fit"]
+ON_NOTHING = [*_ADD, None, "paste", "select_all", "tidy", "fit", "steps"]
 _CLIPBOARD = ["cut", "copy", "duplicate", "delete"]
 _PARTS = ["open_part", "unlink_part", "ungroup", "make_part"]
-ON_SELECTION = ["rename", "connect", "lock", "change_kind", "select_edges", None, *_PARTS, None, *_CLIPBOARD]
+_SHARING = ["share_weights", "share_biases", "unshare", "select_fellows"]
+_EDITS = ["rename", "connect", "lock", *_SHARING, "change_kind", "select_edges"]
+ON_SELECTION = [*_EDITS, None, *_PARTS, "steps", None, *_CLIPBOARD]
 ON_THE_DRAWING = {*ON_NOTHING, *ON_SELECTION, "zoom_in", "zoom_out"}
 """These bring the canvas to the front, so that nothing is done to it unseen."""

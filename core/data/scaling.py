@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..engine.parameters import free_biases
+from ..engine.parameters import adjustable
 from ..network import Network, Scaling
 from .dataset import Dataset
 from .pixels.strokes import paper_and_ink
@@ -126,11 +126,12 @@ def refitted(network: Network, data: Dataset, samples: Samples) -> Network:
 
 
 def _free_to_refit(network: Network) -> Bools:
-    """Find the scaled nodes for which unlocked weights and biases can make up for another scaling."""
+    """Find the scaled nodes for which weights and biases of their own can make up for another scaling."""
     structure = network.structure
-    adjustable = free_biases(network) & structure.is_sum
+    free_weights, free_biases = adjustable(network)
+    shiftable = free_biases & structure.is_sum
     free = np.array([node.scaling is not None and node.category is None for node in network.nodes], bool)
-    free &= ~structure.is_neuron | (adjustable & structure.uses("linear"))
-    free[network.sources[network.locked | ~adjustable[network.targets]]] = False
-    free[network.targets[network.locked]] = False
+    free &= ~structure.is_neuron | (shiftable & structure.uses("linear"))
+    free[network.sources[~free_weights | ~shiftable[network.targets]]] = False
+    free[network.targets[~free_weights]] = False
     return free

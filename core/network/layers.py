@@ -16,6 +16,7 @@ from .map_layers import is_pooling
 from .model import Network
 from .node import Node
 from .parts.uses import children, wires
+from .recurrence.steps import steps_of
 from .pictures import PictureShape
 from .stack import Stack
 
@@ -107,5 +108,6 @@ def describe(network: Network) -> str:
     if network.structure.has_parts:  # its layers would be those of the ports
         counts = {"input": network.inputs, "part": children(network, ()), "output": network.outputs}
         shape = ", ".join(counted(len(items), noun) for noun, items in counts.items())
+        shape = counted(len(steps), "step") if (steps := steps_of(network)) else shape
     weights, biases = parameter_counts(network)
     return f"{shape}  ·  {counted(weights, 'weight')} + {counted(biases, 'bias', 'biases')}"

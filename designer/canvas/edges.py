@@ -5,6 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from ...core.arrays import Floats, Ints
+from ...core.network.sharing import label_of
 from ..widgets.painting import draw_arrowhead, draw_lines, draw_lock, draw_pill, draw_text, set_style
 from ..widgets.sprites import draw_sprite
 from ..widgets.theme import blend, pen, theme, tint
@@ -14,6 +15,7 @@ MAX_BOLD = 48
 """Past this many in view, edges are hairlines: thick ones would hide one another, and are slow to draw."""
 MAX_ARROWS = 150
 _LEVELS = 6
+_PILE = 3
 
 
 def _thickness_levels(scene: Scene, edges: Ints) -> Ints:
@@ -103,8 +105,10 @@ def paint_halos(painter: QPainter, scene: Scene) -> None:
         draw_lines(painter, clipped(scene.centre_lines(edges), scene.width, scene.height))
 
 
-def _draw_number(painter: QPainter, rect: QRectF, text: str, color: str, locked: bool, chosen: bool) -> None:
+def _draw_number(painter: QPainter, rect: QRectF, text: str, color: str, locked: bool, shared: bool, chosen: bool) -> None:
     colors, size = theme.colors, round(rect.height() / 1.75)
+    if shared:  # as the top one of a pile
+        draw_pill(painter, rect.translated(_PILE, -_PILE), pen(color), colors.paper)
     draw_pill(painter, rect, pen(colors.accent if chosen else color, 2.2 if chosen else 1.0), colors.paper)
     if locked:
         draw_lock(painter, rect.left() + size * 0.9, rect.center().y(), size * 0.85, colors.muted)
@@ -112,11 +116,11 @@ def _draw_number(painter: QPainter, rect: QRectF, text: str, color: str, locked:
 
 
 def paint_number(
-    painter: QPainter, scene: Scene, text: str, rect: QRectF, color: str, locked: bool, chosen: bool = False
+    painter: QPainter, scene: Scene, text: str, rect: QRectF, color: str, locked: bool, shared: bool, chosen: bool = False
 ) -> None:
     """Paint a weight or a bias in its pill."""
     cached = scene.cacheable and not chosen
-    draw_sprite(painter, _draw_number, rect, text, color, locked, chosen, margin=1, cached=cached)
+    draw_sprite(painter, _draw_number, rect, text, color, locked, shared, chosen, margin=1 + _PILE * shared, cached=cached)
 
 
 def paint_weights(painter: QPainter, scene: Scene) -> None:
@@ -124,4 +128,4 @@ def paint_weights(painter: QPainter, scene: Scene) -> None:
     chosen = np.isin(list(labels), scene.selected_edges).tolist() if labels else []
     for (edge, (text, rect)), selected in zip(labels.items(), chosen, strict=True):
         color = theme.colors.signed(float(network.weights[edge]))
-        paint_number(painter, scene, text, rect, color, bool(network.locked[edge]), selected)
+        paint_number(painter, scene, text, rect, color, bool(network.locked[edge]), label_of(network, edge) is not None, selected)

@@ -8,6 +8,7 @@ from ..document.session import FoundGradients
 from ..widgets.painting import around, draw_pill, draw_text, text_width
 from ..widgets.sprites import draw_sprite
 from ..widgets.theme import blend, pen, theme
+from .fading import paint_fading
 from .scene import Scene
 
 _ALONG = (0.5, 0.62, 0.38, 0.72, 0.28, 0.8, 0.2)
@@ -58,5 +59,6 @@ def _draw_label(painter: QPainter, rect: QRectF, text: str, size: int) -> None:
 
 
 def paint_gradients(painter: QPainter, scene: Scene, found: FoundGradients | None) -> None:
+    paint_fading(painter, scene, found)
     for text, rect in gradient_labels(scene, found):
         draw_sprite(painter, _draw_label, rect, text, scene.size(14, 11), margin=1, cached=scene.cacheable)

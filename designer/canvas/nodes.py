@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ...core.network import Kind, Node
+from ...core.network.sharing import label_of
 from ...core.text import MINUS, short
 from ..widgets.painting import around, draw_badge, draw_lines, draw_text, elided, set_style, text_width, write
 from ..widgets.shapes import draw_outline, draw_shape, face
@@ -111,7 +112,8 @@ def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:
     draw_sprite(painter, draw_badge, disc, text, size, True, float(node.kind != "bias"), cached=cached)
     tag = scene.bias_tag(index)
     if tag:
-        paint_number(painter, scene, *tag, colors.signed(node.bias or 0), node.bias_locked)
+        shared = label_of(scene.network, len(scene.network.weights) + index) is not None
+        paint_number(painter, scene, *tag, colors.signed(node.bias or 0), node.bias_locked, shared)
     if node.scaling and roomy:
         size = scene.size(12, 9)
         rect = around(body.center().x(), (tag[1] if tag else body).bottom() + size, 0, 0)

@@ -11,7 +11,9 @@ from ...core.network import edits, layer_edits
 from ...core.network.members import Side
 from ...core.network.parts.editing import with_end_for
 from ...core.network.parts.uses import port_of
+from ...core.network.recurrence.loops import is_loop
 from ...core.network.rules import refusal
+from ..document.session import Session
 from ..document.shared_edits import grow
 from ..widgets.painting import draw_lines, set_style
 from ..widgets.shapes import draw_outline
@@ -34,6 +36,14 @@ def _paint_ring(painter: QPainter, scene: Scene, node: int, color: str) -> None:
     )
 
 
+def _refuse(session: Session, source: int, target: int, problem: str) -> None:
+    """Say why an edge cannot be made, or offer to unroll it if it closes a loop."""
+    if is_loop(session.network, source, target):
+        session.loop_drawn.emit(source, target)
+    else:
+        session.warn(problem)
+
+
 class DragEdge(Drag):
     def __init__(self, canvas: Viewport, editor: InlineEditor, start: QPointF, source: int) -> None:
         super().__init__(canvas, start, lambda: canvas.session.selection.set([source]))
@@ -51,16 +61,20 @@ class DragEdge(Drag):
     def drag(self, modifiers: Qt.KeyboardModifier) -> None:
         network, side = self.session.network, "out" if self._backwards else "in"
         target = node_at(self.canvas.scene, self.point, slack=14, side=side)
-        if target != self._target:
+        # A drag from the dot straight into its own node draws a loop too.
+        into_itself = not self._left_home and self.canvas.scene.body(self._source).center().x() > self.point.x()
+        if target != self._target or into_itself:
             self._target, self._left_home = target, True
             self.problem = (
                 None if target is None else refusal(network.nodes, network.structure, *self._ends(target))
             )
+            if self.problem and target is not None and is_loop(network, *self._ends(target)):
+                self.problem = "This would be a cycle. Let go to unroll it into steps."
 
     def drop(self) -> None:
         session, source, target = self.session, self._source, self._target
-        if self.problem:
-            session.warn(self.problem)
+        if self.problem and target is not None:
+            _refuse(session, *self._ends(target), self.problem)
         elif target is not None and self._left_home:
             start, end = self._ends(target)
             if grow(session, "Connect", lambda network: edits.connect(network, [start], [end])):
@@ -127,7 +141,9 @@ class Connector:
     def finish(self) -> None:
         session, sources, targets = self._session, self.sources, self._selected("in")
         if problem := self.problem():
-            session.warn(problem)
+            if is_loop(session.network, int(sources[0]), int(targets[0])):
+                self.cancel()
+            _refuse(session, int(sources[0]), int(targets[0]), problem)
         elif len(targets):
             self.cancel()
             if grow(session, "Connect", lambda network: edits.connect_all(network, sources, targets)):

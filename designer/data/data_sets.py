@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...core.data.generators import GENERATORS, make_data
+from ...core.data.generators import GENERATORS, make_data, makes_sequences
 from ...core.data.recipe import Recipe
 from ...core.errors import BadInput
+from ...core.network.recurrence.steps import steps_of
 from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..document.large_edits import edit_large, is_large
@@ -26,7 +27,9 @@ def remembered(session: Session, name: str) -> Recipe:
         return recipe
     usual = Recipe(name) if name else Recipe(formula="sin(x) * cos(2x)", span=(-3.0, 3.0))
     recipe = session.preferences.get(f"recipe {name}", Recipe, usual)
-    return recipe if recipe.name == name else usual
+    recipe = recipe if recipe.name == name else usual
+    steps = steps_of(session.network) if makes_sequences(name) else []
+    return recipe.but(steps=len(steps)) if steps else recipe
 
 
 def remember(session: Session, recipe: Recipe) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QLayout, QLineEdit, QWidget
 
@@ -10,6 +11,7 @@ from ...core.errors import BadInput, Progress
 from ...core.network.layer_specs import parse_layers
 from ...core.network.layers import describe
 from ...core.network.map_layers import hidden_specs
+from ...core.network.recurrence.steps import steps_of
 from ...core.project import Project
 from ...core.text import counted, exact, parse_number
 from ..document.session import Session
@@ -132,7 +134,10 @@ class DataDialog(Dialog):
                 "To keep the project's own data, use Data → Predict for a file."
             )
         if isinstance(text, Project):
-            self.hidden.setPlaceholderText(", ".join(map(str, hidden_specs(text.network))))
+            sizes = hidden_specs(text.network)
+            if steps := steps_of(text.network):
+                sizes = [np.isin(steps[-1], text.network.structure.hidden_neurons).sum()]
+            self.hidden.setPlaceholderText(", ".join(map(str, sizes)))
             testing = f" and {plan.test_rows:,} to test" if plan.test_rows else ""
             training = counted(len(plan.summary.rows) - plan.test_rows, "row")
             text = f"{training} to train on{testing}. New network: {describe(text.network)}"

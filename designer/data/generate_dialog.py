@@ -7,8 +7,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from ...core.data.dataset import Dataset
-from ...core.data.generators import GENERATORS, make_data, true_curve
+from ...core.data.generators import GENERATORS, make_data, makes_sequences, true_curve
 from ...core.data.recipe import Recipe
+from ...core.data.sequences import sequence_shape
 from ...core.errors import BadInput, Progress
 from ...core.geometry.plane import Box, span
 from ...core.text import exact, parse_number, whole_number
@@ -23,6 +24,7 @@ from .data_sets import current_recipe, remember, remembered
 from .dialog import DataDialog, Use, small_field
 from .picture_preview import PicturePreview
 from .plan import DataPlan
+from .sequence_preview import SequencePreview
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -44,6 +46,7 @@ class GenerateDialog(DataDialog):
             small_field(name, width=90) for name in ("Rows", "Noise", "Seed")
         )
         self.noise.setToolTip("From 0 to 1. For a formula that gives numbers, in the units of the target")
+        self.steps = small_field("Steps", width=90)
         self.option, self._option_title = Choice("Setting", [], self.replan), label()
         self.option.setFixedWidth(90)
         form = self._form = QFormLayout(verticalSpacing=8)
@@ -53,6 +56,7 @@ class GenerateDialog(DataDialog):
             ("&Seed", self.seed),
             ("&Lowest", self.low),
             ("&Highest", self.high),
+            ("S&teps", self.steps),
         ):
             form.addRow(title, field)
             field.setPlaceholderText("0")
@@ -68,9 +72,11 @@ class GenerateDialog(DataDialog):
         self.pictures = PicturePreview()
         self.pictures.setFixedWidth(390)
         self.pictures.hide()
+        self.sequences = SequencePreview()
+        self.sequences.setFixedWidth(390)
         self._show_settings()
         self.finish_layout(
-            row(self.sets, column(self.formula, row(self.plot, self.pictures, form, spacing=12)), spacing=12)
+            row(self.sets, column(self.formula, row(self.plot, self.pictures, self.sequences, form, spacing=12)), spacing=12)
         )
         self.sets.setMinimumHeight(380)
         self.formula.changed.connect(self.replan)
@@ -98,6 +104,8 @@ class GenerateDialog(DataDialog):
             recipe = recipe.but(formula=self.formula.formula.text, span=(low, high))
         elif (option := GENERATORS[self.name].option) and self.option.currentData() != option.default:
             recipe = recipe.but(setting=self.option.currentData())
+        if makes_sequences(self.name):
+            recipe = recipe.but(steps=whole_number(self.steps.text()))
         self._recipes[self.name] = recipe
         return lambda _: make_data(recipe)
 
@@ -108,10 +116,13 @@ class GenerateDialog(DataDialog):
     def show_plan(self, plan: DataPlan | None) -> None:
         self.points.points, self.curve.curve = None, true_curve(plan.data) if plan else None
         self.pictures.show_data(plan.data if plan else None)
-        self.plot.setVisible(not self.pictures.pictures)
+        self.sequences.show_data(plan.data if plan else None)
+        shape = sequence_shape(plan.data if plan else None)
+        self.steps.setPlaceholderText(str(shape.steps) if shape else "")
+        self.plot.setVisible(not self.pictures.pictures and not shape)
         if plan and not self.count.text():
             self.count.setPlaceholderText(str(len(plan.data)))
-        if plan and not self.pictures.pictures:
+        if plan and not self.plot.isHidden():
             data = plan.data
             rows = np.arange(len(data))
             rows = rows if len(data) <= MAX_POINTS else np.random.default_rng(0).choice(rows, MAX_POINTS)
@@ -155,6 +166,8 @@ class GenerateDialog(DataDialog):
         for field, value in zip((self.low, self.high), recipe.span, strict=True):
             field.setText(exact(value))
             self._form.setRowVisible(field, not self.name)
+        self.steps.setText(str(recipe.steps or ""))
+        self._form.setRowVisible(self.steps, makes_sequences(self.name))
         with QSignalBlocker(self.formula):
             self.formula.set_text(recipe.formula)
         self.formula.setVisible(not self.name)

@@ -9,10 +9,12 @@ from ...core.data.binding import describe_pairing
 from ...core.data.dataset import Dataset
 from ...core.data.hints import doubt
 from ...core.data.samples import Samples
+from ...core.data.sequence_networks import is_sequence
 from ...core.data.split import default_test_share
 from ...core.data.summary import Summary, summarize
 from ...core.errors import BadInput, Progress, listed, part_of
 from ...core.network.layer_specs import LayerSpec
+from ...core.network.recurrence.steps import steps_of
 from ...core.project import Project
 from ...core.switching import with_generated_data
 from ...core.training.sizing import hidden_for_formula
@@ -98,7 +100,8 @@ def _attempt(make: Callable[[], _T]) -> _T | str:
 
 def _on_drawn(project: Project, data: Dataset, resplit: Samples | None, exactly: bool = False) -> Project:
     """Attach the data. With `exactly`, the network must use every column that the user has ticked."""
-    if data.recipe and not exactly and len(project.network.inputs) and len(project.network.outputs):
+    is_made = data.recipe or (is_sequence(data) and steps_of(project.network))
+    if is_made and not exactly and len(project.network.inputs) and len(project.network.outputs):
         return with_generated_data(project, data, rebuild=False)
     aimed = bool(data.having("target"))
     if not aimed and not (len(project.network.inputs) and len(project.network.outputs)):

@@ -47,6 +47,8 @@ class FoundGradients(NamedTuple):
 
     structure: Structure
     labels: list[tuple[int, str, bool]]
+    fading: tuple[float, ...] = ()
+    """For an unrolled network, the size of the gradient at each step."""
 
 
 class Session(QObject):
@@ -58,6 +60,8 @@ class Session(QObject):
     notice_dropped = Signal()
     node_pointed = Signal(object)
     """With the id of the node under the pointer on the canvas, or None."""
+    loop_drawn = Signal(int, int)
+    """With the source and the target of an edge that was refused because it closes a loop."""
     gesture_ended = Signal()
     escaped = Signal()
     """Esc was pressed with no gesture to cancel."""
@@ -145,9 +149,10 @@ class Session(QObject):
             self.spotlight = spotlight
             self.document.announce(Change.SELECTION)
 
-    def show_gradients(self, labels: list[tuple[int, str, bool]]) -> None:
-        """Draw the labels of `Sheet.found` on the canvas."""
-        if (found := FoundGradients(self.network.structure, labels) if labels else None) != self.gradients:
+    def show_gradients(self, labels: list[tuple[int, str, bool]], fading: tuple[float, ...] = ()) -> None:
+        """Draw the labels of `Sheet.found` on the canvas, and `Sheet.fading`."""
+        found = FoundGradients(self.network.structure, labels, fading) if labels or fading else None
+        if found != self.gradients:
             self.gradients = found
             self.document.announce(Change.SELECTION)
 

@@ -15,6 +15,7 @@ from ..commands.command import Command, CommandContext, Entry, Submenu, has_netw
 from ..document.large_edits import rewire
 from ..document.own_activations import new_activation, offer_own_activations
 from ..document.shared_edits import pick_activation
+from . import recurrence_commands
 from .commands import has_nodes, has_one_node
 
 _KINDS: dict[Kind, str] = {
@@ -164,6 +165,7 @@ ENTRIES: list[Entry] = [
     _on_canvas(
         "connect", "Connect &all to…", "C", lambda context: context.canvas.connector.start(), has_nodes
     ),
+    *recurrence_commands.ENTRIES,
     None,
     ACTIVATION_MENU,
     _on_canvas("change_kind", "&Make an output hidden, or the reverse", "M", _change_kind, _has_neurons),

@@ -144,7 +144,8 @@ class BackwardSteps:
         return filled("δ × x", {"δ": self.delta_of(target), "x": last})
 
     def value_gradient(self, node: int) -> Step:
-        edges, by_sum = np.flatnonzero(self._network.sources == node).tolist(), LOSSES[self._loss].by_sum
+        leaving = (self._forward.sources == node) & ~self._forward.skipped[self._network.targets]
+        edges, by_sum = np.flatnonzero(leaving).tolist(), LOSSES[self._loss].by_sum
         parts = [self._own_derivative(node)] if node in self._targets and not by_sum else []
         if edges:
             parts.append(combined(edges, lambda edge: self.through(edge, self._forward.weight_of(edge))))

@@ -9,6 +9,7 @@ from ...engine.evaluation import trace
 from ...formulas.typed import with_safe_decisions
 from ...network import Network
 from ...network.feature_names import name_for
+from ...network.parts.origins import port_origins
 from .notation import Quantity, Step, combined, defining, filled, in_full, places, precise_enough, quantity
 from .sums import written_sum
 
@@ -23,9 +24,13 @@ class ForwardSteps:
         traced = trace(network, inputs[None], None if mask is None else mask[None])
         self.sums, self.values = (part[0] for part in traced)
         """The values are those that the nodes pass on, after any dropout."""
+        origins, self.skipped = port_origins(network)
+        """Per node, whether it is a port with no arithmetic, which the working looks through."""
+        self.sources = origins[network.sources] if structure.has_parts else network.sources
+        """Per edge, the node whose value it carries."""
 
     def may_drop(self, node: int) -> bool:
-        return self._mask is not None and self.network.nodes[node].kind == "hidden"
+        return self._mask is not None and self.network.nodes[node].kind == "hidden" and not self.network.structure.is_passing[node]
 
     def factor_of(self, node: int) -> Quantity:
         return self.named(f"k[{node}]", 1 if self._mask is None else self._mask[node])
@@ -52,14 +57,14 @@ class ForwardSteps:
         return self.named(f"s[{node}]", self.sums[node])
 
     def subscript_of(self, edge: int) -> str:
-        return f"[{self.network.sources[edge]},{self.network.targets[edge]}]"
+        return f"[{self.sources[edge]},{self.network.targets[edge]}]"
 
     def weight_of(self, edge: int) -> Quantity:
         return self.named(f"w{self.subscript_of(edge)}", self.network.weights[edge])
 
     def term(self, edge: int) -> Quantity:
         return filled(
-            "w × x", {"w": self.weight_of(edge), "x": self.passed_on(int(self.network.sources[edge]))}
+            "w × x", {"w": self.weight_of(edge), "x": self.passed_on(int(self.sources[edge]))}
         )
 
     def variables(self, node: int) -> dict[str, Quantity]:

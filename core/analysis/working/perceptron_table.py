@@ -34,7 +34,7 @@ def perceptron_table(
     network, show = first.network, forward.show
     rows, whole = _rows_from(first, samples, row)
     edges = network.structure.incoming(node)
-    sources, own = network.sources[edges], network.nodes[node].bias is not None
+    sources, own = forward.sources[edges], network.nodes[node].bias is not None
     parameters = np.append(edges, np.array([len(network.weights) + node] * own, np.intp))
     symbols = [forward.weight_of(edge).symbols.text for edge in edges.tolist()] + [f"b[{node}]"] * own
     values = [forward.value_of(source).symbols.text for source in sources.tolist()]

@@ -14,6 +14,7 @@ from ...data.samples import Samples
 from ...engine.schedule import dropout_masks
 from ...errors import BadInput, Progress, no_progress
 from ...formulas.losses import LOSSES, MARGIN_LOSSES
+from ...network.recurrence.steps import steps_of
 from ...project import Project
 from ...settings import ResolvedSettings
 from ...text import counted, short
@@ -23,6 +24,7 @@ from ...training.obstacles import Obstacle, obstacles
 from ...training.plain_descent import plain_descent
 from ...training.targets import loss_targets
 from .backward_steps import BackwardSteps
+from .fading import gradient_sizes
 from .forward_steps import ForwardSteps
 from .notation import USUAL_DIGITS, Step, check_digits
 from .perceptron_table import MAX_WEIGHTS, perceptron_table
@@ -79,6 +81,11 @@ class Sheet:
         self.update: Update | None = None
         """None when the working stops after the forward pass, for the reason in `obstacle`."""
         self.obstacle = self._work(project, memory, progress)
+        self.fading: tuple[float, ...] = ()
+        """For an unrolled network, how much of the last step's gradient comes back to each step."""
+        if self.update and self.settings.optimizer != "perceptron" and (steps := steps_of(network)):
+            given = self.inputs, self.update.targets
+            self.fading = tuple(gradient_sizes(network, steps, *given, self.settings.loss).tolist())
         self._writers: list[object] = [self.forward]
         """Each kind of step is written by the method of its name in one of these."""
         if self.update:
@@ -147,7 +154,7 @@ class Sheet:
         """List the neurons in order of computing: each alone, except that the softmax outputs go together."""
         structure = self.network.structure
         order = np.lexsort((structure.group, structure.depths))
-        neurons, group = order[structure.is_neuron[order]].tolist(), structure.group.tolist()
+        neurons, group = order[(structure.is_neuron & ~self.forward.skipped)[order]].tolist(), structure.group.tolist()
         return [list(nodes) for _, nodes in groupby(neurons, group.__getitem__)]
 
     def _forward_pass(self) -> Iterator[tuple[str, list[int]]]:
@@ -220,7 +227,9 @@ class Sheet:
     def phases(self) -> dict[str, int]:
         """Give each part of the working, and the place of its first step."""
         starts = np.sort(np.unique(self._kinds, return_index=True)[1]).tolist()
-        return {phase: next(run) for phase, run in groupby(starts, lambda place: PHASES[self.kind(place)])}
+        titles = {"Backward pass": "Backpropagation through time"} if self.fading else {}
+        runs = groupby(starts, lambda place: PHASES[self.kind(place)])
+        return {titles.get(phase, phase): next(run) for phase, run in runs}
 
     def about(self, nodes: Ints, edges: Ints) -> list[int]:
         """Find the steps that work out a number of one of these nodes or edges."""

@@ -49,7 +49,7 @@ class UpdateSteps:
         network, node = self._network, parameter - self._edges
         if node >= 0:
             return Step(f"{what} of the bias of ⟨{node}⟩", lines, [node], note=note)
-        ends = f"⟨{network.sources[parameter]}⟩ to ⟨{network.targets[parameter]}⟩"
+        ends = f"⟨{self._forward.sources[parameter]}⟩ to ⟨{network.targets[parameter]}⟩"
         return Step(f"{what} of the weight from {ends}", lines, edges=[parameter], note=note)
 
     def _penalties(self, parameter: int) -> list[str]:
@@ -77,7 +77,7 @@ class UpdateSteps:
         if parameter >= self._edges:
             lines = [defining(gradient, self._backward.delta_of(parameter - self._edges))]
         else:
-            source = self._forward.passed_on(int(self._network.sources[parameter]))
+            source = self._forward.passed_on(int(self._forward.sources[parameter]))
             lines = self._backward.other_terms(parameter)
             lines.append(defining(gradient, self._backward.through(parameter, source)))
         if label_of(self._network, parameter):
@@ -152,7 +152,7 @@ class UpdateSteps:
         network, node = self._network, parameter - self._edges
         change = self._backward.error_of(node if node >= 0 else int(network.targets[parameter]))
         if node < 0:
-            source = self._forward.passed_on(int(network.sources[parameter]))
+            source = self._forward.passed_on(int(self._forward.sources[parameter]))
             change = filled("error × source", {"error": change, "source": source})
         return change
 

@@ -55,6 +55,13 @@ def inputs_of(network: Network, steps: list[Ints], number: int) -> Ints:
     return np.intersect1d(network.inputs, np.append(own, named))
 
 
+def state_nodes(network: Network, steps: list[Ints]) -> list[Ints]:
+    """List for each step the nodes whose values the next step reads, or would read."""
+    read = np.intersect1d(steps[0], network.sources[np.isin(network.targets, steps[1])])
+    roles = set(map(role_of, network.nodes_at(read)))
+    return [step[[role_of(node) in roles for node in network.nodes_at(step)]] for step in steps]
+
+
 def is_last_only(network: Network) -> bool:
     """Tell whether an unrolled network gives its outputs at its last step alone."""
     return not np.isin(steps_of(network)[0], network.outputs).any()

@@ -88,7 +88,7 @@ class WorkingPanel(View):
         if step and sheet and sheet.network.structure is self.session.network.structure:
             self.session.light(list(step.nodes), list(step.edges))
             self.session.show_dropped(sheet.dropped.tolist())
-            self.session.show_gradients(sheet.found(self.stepping.place, _MAX_ON_CANVAS))
+            self.session.show_gradients(sheet.found(self.stepping.place, _MAX_ON_CANVAS), sheet.fading)
         else:
             self.session.light([], [])
             self.session.show_dropped([])

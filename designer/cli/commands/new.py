@@ -37,6 +37,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--data", metavar="FILE", help="a table, which is saved inside the network's file")
     text = "the share of rows to hold out (default: 0.2 from 50 rows up)"
     add("--test-share", metavar="F", type=number, help=text)
+    text = "unroll a recurrent network over columns such as x(1), x(2) and x(3)"
+    add("--recurrent", action="store_true", default=None, help=text)
     add_data_options(parser)
 
 
@@ -65,7 +67,7 @@ def _given(args: Namespace, *names: str) -> str | None:
 
 
 def _of_size(args: Namespace, hidden: list[LayerSpec] | None) -> Project:
-    if option := _given(args, "test-share", *_DATA_OPTIONS) or "--as" * bool(args.types):
+    if option := _given(args, "test-share", "recurrent", *_DATA_OPTIONS) or "--as" * bool(args.types):
         raise BadInput(f"{option} is about a data file, so it needs --data.")
     inputs = args.picture.size if args.picture and args.inputs is None else args.inputs
     if inputs is None or args.outputs is None:
@@ -87,4 +89,4 @@ def _for_data(args: Namespace, hidden: list[LayerSpec] | None) -> Project:
         )
     data = read_data(args)
     share = default_test_share(data) or None if args.test_share is None else args.test_share
-    return project_for_data(data, hidden, args.activation, args.seed, share)
+    return project_for_data(data, hidden, args.activation, args.seed, share, bool(args.recurrent))

@@ -238,6 +238,8 @@ def test_every_generator_previews_what_it_gives(ui):
         seen.add(dialog.name)
         if dialog.name == "digits":
             assert dialog.pictures.isVisible() and not dialog.plot.isVisible()
+        elif GENERATORS[dialog.name].group == "Sequences":
+            assert dialog.sequences.isVisible() and not dialog.plot.isVisible()
         else:
             assert len(dialog.points.points.spots) == len(generate(dialog.name))
         ui.press("Down")

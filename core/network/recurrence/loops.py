@@ -12,7 +12,7 @@ from ..parts.draft import WIRE, Draft, DraftEdge
 from ..parts.geometry import with_open
 from ..parts.linking import follow_edit, free_part_name
 from ..parts.ports import PortMaker, seal, short_name
-from ..parts.uses import member_of, passing_nodes, path_of, port_of, uses_by_part
+from ..parts.uses import member_of, path_of, port_of, uses_by_part
 from .lengths import check_steps, resized, with_steps
 from .steps import by_role, numbered_uses, role_of, step_path, steps_of
 
@@ -33,7 +33,7 @@ def is_loop(network: Network, source: int, target: int) -> bool:
 
 def whole_layers(network: Network, source: int, target: int) -> Loop:
     """Widen a loop to the neurons that stand beside its two ends."""
-    structure, real = network.structure, ~passing_nodes(network)
+    structure, real = network.structure, ~network.structure.is_passing
 
     def beside(node: int) -> Ints:
         like = network.nodes[node]

@@ -204,7 +204,10 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec
     """Build a new network for `data`. The user's settings, activation, features and convolutions stay."""
     old, saved, data = project.network, project.training, choose(data)
     share = default_test_share(data) or None if saved.test_share is None else saved.test_share
-    used = {old.structure.activations[index] for index in without_pooling(old, old.structure.hidden_neurons).tolist()}
+    used = {
+        old.structure.activations[index]
+        for index in without_pooling(old, old.structure.hidden_neurons).tolist()
+    }
     shared = old.structure.activation_table[used.pop()] if len(used) == 1 else None
     same_kind = bool(picture_shape(old)) == bool(shape_of(data))
     same_kind &= bool(project.data and is_for_encoder(project.data)) == is_for_encoder(data)
@@ -215,7 +218,9 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec
             check_picture(picture, len(data.having("input")))
             hidden = hidden_specs(old)
     is_own = activation is not None and activation not in ACTIVATIONS
-    fresh = project_for_data(data, hidden, "tanh" if is_own else activation, saved.split_seed or 0, share, is_sequence(data))
+    fresh = project_for_data(
+        data, hidden, "tanh" if is_own else activation, saved.split_seed or 0, share, is_sequence(data)
+    )
     for name, formula in zip(old.names(old.structure.features), old.structure.formulas, strict=True):
         with suppress(BadInput):  # the new inputs may not be the ones that it reads
             fresh = with_features(fresh, [formula], [name])

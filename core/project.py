@@ -17,6 +17,7 @@ from .exercise import Exercise
 from .network import Network
 from .network.layers import describe
 from .network.parts.linking import follow_edit
+from .network.parts.uses import wires
 from .network.starts import randomize
 from .settings import Settings
 from .signature import Signature
@@ -110,7 +111,7 @@ class Project:
     def with_fresh_weights(self, seed: int | None = None, start: str | None = None) -> "Project":
         """Draw the unlocked weights afresh. The learnt rows are forgotten, unless a lock keeps a weight."""
         seed = (self.training.seed or 0) if seed is None else seed
-        kept = self.network.locked.any() or self.network.structure.bias_locked.any()
+        kept = (self.network.locked & ~wires(self.network)).any() or self.network.structure.bias_locked.any()
         return self.but(network=randomize(self.network, seed, start), learnt=self.learnt if kept else ())
 
     def with_targets(self, targets: ArrayLike) -> "Project":

@@ -28,7 +28,8 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
     """Give the project `data`. Its network keeps its weights, unless it has other inputs or outputs.
 
     Between classes and numbers, the outputs change their activation. Without `rebuild`, a network that does
-    not fit is an error. Without `keep`, even one that fits is replaced. An unrolled one takes the data's steps.
+    not fit is an error. Without `keep`, even one that fits is replaced.
+    An unrolled one takes the data's steps.
     """
     old, saved, before = project.network, project.training, project.data
     if before and is_for_encoder(before) and shape_of(before) and shape_of(data):  # other digits to encode
@@ -37,7 +38,9 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
     # A share that is left over from other data must not split a truth table.
     share = usual if rebuild and None in (saved.test_share, usual) else saved.test_share
     project = with_test_share(project, share)
-    fitted = project_for_data(data, [], seed=saved.split_seed or 0, test_share=share, recurrent=is_sequence(data)).network
+    fitted = project_for_data(
+        data, [], seed=saved.split_seed or 0, test_share=share, recurrent=is_sequence(data)
+    ).network
     if (shape := sequence_shape(data)) and steps_of(old):
         old = with_steps(old, shape.steps, shape.last_only)
     if not (rebuild or _fits(old, fitted)):
@@ -73,7 +76,7 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
     if all(nodes[index].scaling == old.nodes[index].scaling for index in old.inputs.tolist()):
         return switched
     # The inputs have very different values now, and so have the features that are computed from them.
-    refitted = scaling.fitted(network, data, switched.samples()).nodes
+    nodes, refitted = list(network.nodes), scaling.fitted(network, data, switched.samples()).nodes
     for index in network.structure.features.tolist():
         nodes[index] = refitted[index] if nodes[index].scaling else nodes[index]
     return switched.but(network=network.with_nodes(nodes))

@@ -1,4 +1,4 @@
-"""Unrolling a project's network, and changing its number of steps. Data that was made as sequences follows."""
+"""Unrolling a project's network, and changing its number of steps. Generated sequences follow."""
 
 from .building import with_test_share
 from .data.generators import make_data
@@ -12,7 +12,9 @@ from .project import Project
 from .switching import with_generated_data
 
 
-def unrolled(project: Project, loops: list[Loop], count: int, last_only: bool = False, seed: int = 0) -> Project:
+def unrolled(
+    project: Project, loops: list[Loop], count: int, last_only: bool = False, seed: int = 0
+) -> Project:
     """Unroll the network. Typed targets and generated points go, since they were for a single step."""
     network, data = unroll(project.network, loops, count, last_only, seed), project.data
     if data and (data.truth_table or data.recipe) and not is_sequence(data):

@@ -16,8 +16,8 @@ from .map_layers import is_pooling
 from .model import Network
 from .node import Node
 from .parts.uses import children, wires
-from .recurrence.steps import steps_of
 from .pictures import PictureShape
+from .recurrence.steps import steps_of
 from .stack import Stack
 
 Sizes = Sequence[LayerSpec | PictureShape]

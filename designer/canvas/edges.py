@@ -105,7 +105,9 @@ def paint_halos(painter: QPainter, scene: Scene) -> None:
         draw_lines(painter, clipped(scene.centre_lines(edges), scene.width, scene.height))
 
 
-def _draw_number(painter: QPainter, rect: QRectF, text: str, color: str, locked: bool, shared: bool, chosen: bool) -> None:
+def _draw_number(
+    painter: QPainter, rect: QRectF, text: str, color: str, locked: bool, shared: bool, chosen: bool
+) -> None:
     colors, size = theme.colors, round(rect.height() / 1.75)
     if shared:  # as the top one of a pile
         draw_pill(painter, rect.translated(_PILE, -_PILE), pen(color), colors.paper)
@@ -116,11 +118,29 @@ def _draw_number(painter: QPainter, rect: QRectF, text: str, color: str, locked:
 
 
 def paint_number(
-    painter: QPainter, scene: Scene, text: str, rect: QRectF, color: str, locked: bool, shared: bool, chosen: bool = False
+    painter: QPainter,
+    scene: Scene,
+    text: str,
+    rect: QRectF,
+    color: str,
+    locked: bool,
+    shared: bool,
+    chosen: bool = False,
 ) -> None:
     """Paint a weight or a bias in its pill."""
     cached = scene.cacheable and not chosen
-    draw_sprite(painter, _draw_number, rect, text, color, locked, shared, chosen, margin=1 + _PILE * shared, cached=cached)
+    draw_sprite(
+        painter,
+        _draw_number,
+        rect,
+        text,
+        color,
+        locked,
+        shared,
+        chosen,
+        margin=1 + _PILE * shared,
+        cached=cached,
+    )
 
 
 def paint_weights(painter: QPainter, scene: Scene) -> None:
@@ -128,4 +148,13 @@ def paint_weights(painter: QPainter, scene: Scene) -> None:
     chosen = np.isin(list(labels), scene.selected_edges).tolist() if labels else []
     for (edge, (text, rect)), selected in zip(labels.items(), chosen, strict=True):
         color = theme.colors.signed(float(network.weights[edge]))
-        paint_number(painter, scene, text, rect, color, bool(network.locked[edge]), label_of(network, edge) is not None, selected)
+        paint_number(
+            painter,
+            scene,
+            text,
+            rect,
+            color,
+            bool(network.locked[edge]),
+            label_of(network, edge) is not None,
+            selected,
+        )

@@ -25,7 +25,9 @@ def fading_band(scene: Scene, sizes: tuple[float, ...]) -> list[QRectF]:
     middle = rights[:, 1].max() + _GAP + _THICKEST * theme.scale / 2
     return [
         QRectF(left, middle - height / 2, right - left, height)
-        for left, right, height in zip(lefts[:, 0].tolist(), rights[:, 0].tolist(), heights.tolist(), strict=True)
+        for left, right, height in zip(
+            lefts[:, 0].tolist(), rights[:, 0].tolist(), heights.tolist(), strict=True
+        )
     ]
 
 

@@ -13,7 +13,6 @@ from ...core.network.parts.editing import with_end_for
 from ...core.network.parts.uses import port_of
 from ...core.network.recurrence.loops import is_loop
 from ...core.network.rules import refusal
-from ..document.session import Session
 from ..document.shared_edits import grow
 from ..widgets.painting import draw_lines, set_style
 from ..widgets.shapes import draw_outline
@@ -24,6 +23,7 @@ from .hits import node_at
 from .overlays import paint_ghost, paint_note
 from .part_picking import wired_ends
 from .scene import Scene
+from .unrolling import offer_to_unroll
 from .viewport import Viewport
 
 
@@ -36,12 +36,12 @@ def _paint_ring(painter: QPainter, scene: Scene, node: int, color: str) -> None:
     )
 
 
-def _refuse(session: Session, source: int, target: int, problem: str) -> None:
+def _refuse(canvas: Viewport, source: int, target: int, problem: str) -> None:
     """Say why an edge cannot be made, or offer to unroll it if it closes a loop."""
-    if is_loop(session.network, source, target):
-        session.loop_drawn.emit(source, target)
+    if is_loop(canvas.session.network, source, target):
+        offer_to_unroll(canvas, source, target)
     else:
-        session.warn(problem)
+        canvas.session.warn(problem)
 
 
 class DragEdge(Drag):
@@ -62,7 +62,9 @@ class DragEdge(Drag):
         network, side = self.session.network, "out" if self._backwards else "in"
         target = node_at(self.canvas.scene, self.point, slack=14, side=side)
         # A drag from the dot straight into its own node draws a loop too.
-        into_itself = not self._left_home and self.canvas.scene.body(self._source).center().x() > self.point.x()
+        into_itself = (
+            not self._left_home and self.canvas.scene.body(self._source).center().x() > self.point.x()
+        )
         if target != self._target or into_itself:
             self._target, self._left_home = target, True
             self.problem = (
@@ -74,7 +76,7 @@ class DragEdge(Drag):
     def drop(self) -> None:
         session, source, target = self.session, self._source, self._target
         if self.problem and target is not None:
-            _refuse(session, *self._ends(target), self.problem)
+            _refuse(self.canvas, *self._ends(target), self.problem)
         elif target is not None and self._left_home:
             start, end = self._ends(target)
             if grow(session, "Connect", lambda network: edits.connect(network, [start], [end])):
@@ -143,7 +145,7 @@ class Connector:
         if problem := self.problem():
             if is_loop(session.network, int(sources[0]), int(targets[0])):
                 self.cancel()
-            _refuse(session, int(sources[0]), int(targets[0]), problem)
+            _refuse(self._canvas, int(sources[0]), int(targets[0]), problem)
         elif len(targets):
             self.cancel()
             if grow(session, "Connect", lambda network: edits.connect_all(network, sources, targets)):

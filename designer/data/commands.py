@@ -125,6 +125,20 @@ def _generate(context: CommandContext, name: str | None = None) -> None:
     GenerateDialog(context.window, context.session, partial(_use, context, ""), name).open()
 
 
+def _cut_windows(context: CommandContext) -> None:
+    from ...core.data.tables import read_table
+    from .windows_dialog import WindowsDialog
+
+    if path := choose_table(context, "Choose the table that holds the series"):
+        use = partial(_use, context, path.stem)
+        context.session.jobs.start(
+            f"Reading {path.name}",
+            lambda progress: read_table(path, None, progress),
+            lambda table: WindowsDialog(context.window, context.session, table, use).open(),
+            key="open",
+        )
+
+
 def _columns(context: CommandContext) -> None:
     from ...core.data.reading.builder import Table
     from .columns_dialog import ColumnsDialog
@@ -201,6 +215,13 @@ ENTRIES: list[Entry] = [
     Command("open_folder", "Open a fo&lder of images…", _choose_folder),
     Command("generate_data", "&Generate data…", _generate),
     Command("formula_data", "Data from a for&mula…", partial(_generate, name="")),
+    Submenu(
+        "Se&quences",
+        [
+            Command("sequence_data", "&Generate sequences…", partial(_generate, name="running-parity")),
+            Command("windows_data", "&Windows over a column of a table…", _cut_windows),
+        ],
+    ),
     *data_sets.ENTRIES,
     Command(
         "paste_data",

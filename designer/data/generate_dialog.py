@@ -76,7 +76,11 @@ class GenerateDialog(DataDialog):
         self.sequences.setFixedWidth(390)
         self._show_settings()
         self.finish_layout(
-            row(self.sets, column(self.formula, row(self.plot, self.pictures, self.sequences, form, spacing=12)), spacing=12)
+            row(
+                self.sets,
+                column(self.formula, row(self.plot, self.pictures, self.sequences, form, spacing=12)),
+                spacing=12,
+            )
         )
         self.sets.setMinimumHeight(380)
         self.formula.changed.connect(self.replan)

@@ -19,7 +19,10 @@ from ..widgets.basics import Choice, column, label, row
 from .dialog import DataDialog, Use, small_field
 from .plan import DataPlan
 
-_ABOUT = "Each row has a run of values as its inputs, and the next value as its target. The rows that come last in time are the test rows."
+_ABOUT = (
+    "Each row has a run of values as its inputs, and the next value as its target. "
+    "The rows that come last in time are the test rows."
+)
 
 
 class WindowsDialog(DataDialog):
@@ -53,7 +56,9 @@ class WindowsDialog(DataDialog):
             shown = np.arange(0, len(used), len(used) // MAX_POINTS + 1)
             rows, test = used.rows[shown], used.test[shown]
             spots = np.column_stack([rows + 1, target.values[rows]])
-            self.points.points = Points(spots, spots, rows, test.astype(np.intp), np.zeros(len(rows)), test, len(used))
+            self.points.points = Points(
+                spots, spots, rows, test.astype(np.intp), np.zeros(len(rows)), test, len(used)
+            )
             self.plot.set_titles("row, in the order of time", target.name)
             self.plot.show_box(Box(*span(spots[:, 0]), *span(spots[:, 1])))
         self.plot.redraw()

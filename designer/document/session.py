@@ -60,8 +60,6 @@ class Session(QObject):
     notice_dropped = Signal()
     node_pointed = Signal(object)
     """With the id of the node under the pointer on the canvas, or None."""
-    loop_drawn = Signal(int, int)
-    """With the source and the target of an edge that was refused because it closes a loop."""
     gesture_ended = Signal()
     escaped = Signal()
     """Esc was pressed with no gesture to cancel."""

@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QMenu
 from ...core.formulas.activations import ACTIVATIONS
 from ...core.geometry.folding import can_fold
 from ...core.network import Kind, Network, bias_forms, edits, layer_edits, layout
+from ...core.network.recurrence.steps import steps_of
 from ..canvas.layer_actions import LayerEdit
+from ..canvas.unrolling import change_steps
 from ..commands.command import Command, CommandContext, Entry, Submenu, has_network
 from ..document.large_edits import rewire
 from ..document.own_activations import new_activation, offer_own_activations
 from ..document.shared_edits import pick_activation
-from . import recurrence_commands
 from .commands import has_nodes, has_one_node
 
 _KINDS: dict[Kind, str] = {
@@ -102,6 +103,10 @@ def _reorder(by: int, context: CommandContext) -> None:
     rewire(context.session, "Reorder", lambda network: edits.reorder(network, node, by))
 
 
+def _is_unrolled(context: CommandContext) -> bool:
+    return bool(steps_of(context.session.network))
+
+
 def _has_neurons(context: CommandContext) -> bool:
     return len(context.selection.neurons) > 0
 
@@ -165,7 +170,13 @@ ENTRIES: list[Entry] = [
     _on_canvas(
         "connect", "Connect &all to…", "C", lambda context: context.canvas.connector.start(), has_nodes
     ),
-    *recurrence_commands.ENTRIES,
+    Command(
+        "steps",
+        "Number of &steps…",
+        lambda context: change_steps(context.canvas),
+        enabled=_is_unrolled,
+        visible=_is_unrolled,
+    ),
     None,
     ACTIVATION_MENU,
     _on_canvas("change_kind", "&Make an output hidden, or the reverse", "M", _change_kind, _has_neurons),

@@ -30,7 +30,11 @@ class ForwardSteps:
         """Per edge, the node whose value it carries."""
 
     def may_drop(self, node: int) -> bool:
-        return self._mask is not None and self.network.nodes[node].kind == "hidden" and not self.network.structure.is_passing[node]
+        return (
+            self._mask is not None
+            and self.network.nodes[node].kind == "hidden"
+            and not self.network.structure.is_passing[node]
+        )
 
     def factor_of(self, node: int) -> Quantity:
         return self.named(f"k[{node}]", 1 if self._mask is None else self._mask[node])
@@ -63,9 +67,7 @@ class ForwardSteps:
         return self.named(f"w{self.subscript_of(edge)}", self.network.weights[edge])
 
     def term(self, edge: int) -> Quantity:
-        return filled(
-            "w × x", {"w": self.weight_of(edge), "x": self.passed_on(int(self.sources[edge]))}
-        )
+        return filled("w × x", {"w": self.weight_of(edge), "x": self.passed_on(int(self.sources[edge]))})
 
     def variables(self, node: int) -> dict[str, Quantity]:
         """Give the variables of the formulas of a node's activation and scaling."""

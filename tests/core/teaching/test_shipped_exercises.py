@@ -1,4 +1,5 @@
 import pytest
+from loops import parity_by_hand
 from networks import build
 
 from neurodraft.core import Node, load
@@ -7,6 +8,8 @@ from neurodraft.core.network import edits
 from neurodraft.core.network.layer_edits import change_layer
 from neurodraft.core.network.layer_specs import Convolution
 from neurodraft.core.network.map_layers import map_layers, set_kernel
+from neurodraft.core.network.parts.ports import flattened
+from neurodraft.core.network.sharing import unshare
 from neurodraft.core.teaching.grading import read_task
 from neurodraft.core.teaching.marking import mark
 from neurodraft.core.training.solving import solve
@@ -42,7 +45,7 @@ def solution(title):
 
 
 def test_every_exercise_has_a_solution_here_and_starts_unsolved():
-    assert set(FILES) == {*SOLUTIONS, "Two spirals", "Edge detector"}
+    assert set(FILES) == {*SOLUTIONS, "Two spirals", "Edge detector", "Running parity"}
     for title, path in FILES.items():
         assert load(path).exercise.title == title
         assert not mark(read_task(path), load(path).network).passed
@@ -84,3 +87,9 @@ def test_two_spirals_fit_the_budget():
     network = solve(project_for_data(load(FILES["Two spirals"]).data, [12, 12], seed=1), 1).project.network
     assert mark(task, network).problem == ""
     assert "25 hidden neurons" in mark(task, edits.add_node(network, "hidden", (0, 0))).problem
+
+
+def test_running_parity_needs_its_weights_shared():
+    task, network = read_task(FILES["Running parity"]), parity_by_hand(6)
+    assert mark(task, network).problem == ""
+    assert "limit is 6" in mark(task, unshare(flattened(network), edges=range(28))).problem

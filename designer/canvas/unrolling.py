@@ -13,10 +13,10 @@ from ...core.network.recurrence.lengths import check_steps
 from ...core.network.recurrence.loops import Loop, whole_layers, with_loops
 from ...core.network.recurrence.steps import is_last_only, steps_of
 from ...core.text import whole_number
-from ..commands.command import Command, CommandContext, Entry
 from ..document.large_edits import edit_large, rewire
 from ..widgets.basics import label, set_role
 from ..widgets.dialogs import Dialog
+from .viewport import Viewport
 
 _UNROLLING = (
     "The network is repeated side by side, once for each step in time, with the same weights. "
@@ -29,9 +29,15 @@ class StepsDialog(Dialog):
     """`done` is given the number of steps, whether only the last has outputs, and the tick of `layers`."""
 
     def __init__(
-        self, context: CommandContext, title: str, about: str, count: int, last_only: bool, done: Callable[[int, bool, bool], object]
+        self,
+        canvas: Viewport,
+        title: str,
+        about: str,
+        count: int,
+        last_only: bool,
+        done: Callable[[int, bool, bool], object],
     ) -> None:
-        super().__init__(context.window, title, title.split()[0])
+        super().__init__(canvas.window(), title, title.split()[0])
         self.count = QLineEdit(str(count))
         self.count.setAccessibleName("Steps")
         self.count.setFixedWidth(70)
@@ -45,7 +51,9 @@ class StepsDialog(Dialog):
         self.setMinimumWidth(460)
         self.count.textChanged.connect(self._check)
         self.count.selectAll()
-        self.accepted.connect(lambda: done(self._typed(), self.last_only.isChecked(), self.layers.isChecked()))
+        self.accepted.connect(
+            lambda: done(self._typed(), self.last_only.isChecked(), self.layers.isChecked())
+        )
 
     def _typed(self) -> int:
         check_steps(count := whole_number(self.count.text()) or 0)
@@ -62,23 +70,25 @@ class StepsDialog(Dialog):
         self.ok.setEnabled(not problem)
 
 
-def _ask_to_unroll(context: CommandContext, drawn: Loop, wide: Loop) -> None:
+def _ask_to_unroll(canvas: Viewport, drawn: Loop, wide: Loop) -> None:
     from ...core.unrolling import unrolled
 
-    session, seed = context.session, randrange(2**31)
+    session, seed = canvas.session, randrange(2**31)
     shape, structure = sequence_shape(session.project.data), session.network.structure
 
     def done(count: int, last_only: bool, whole: bool) -> None:
-        edit = partial(unrolled, loops=[wide if whole else drawn], count=count, last_only=last_only, seed=seed)
+        edit = partial(
+            unrolled, loops=[wide if whole else drawn], count=count, last_only=last_only, seed=seed
+        )
         if session.network.structure is structure and edit_large(session, "Unroll", edit):
             session.selection.set()
             sequences = {"Generate sequences…": partial(session.run, "sequence_data")}
             offers = sequences if session.project.data is None else {}
             session.tell("Double-click a step to see inside. An edit there changes every step.", offers)
-            context.canvas.fit()
+            canvas.fit()
 
     usual = (shape.steps, shape.last_only) if shape else (USUAL_STEPS, False)
-    dialog = StepsDialog(context, "Unroll the loop", _UNROLLING, *usual, done)
+    dialog = StepsDialog(canvas, "Unroll the loop", _UNROLLING, *usual, done)
     if len(wide[0]) * len(wide[1]) > 1:
         dialog.layers.show()
         # Threshold neurons are wired by hand. Others learn, and most tasks need the whole layer for that.
@@ -86,12 +96,12 @@ def _ask_to_unroll(context: CommandContext, drawn: Loop, wide: Loop) -> None:
     dialog.open()
 
 
-def _offer(context: CommandContext, source: int, target: int) -> None:
-    session = context.session
+def offer_to_unroll(canvas: Viewport, source: int, target: int) -> None:
+    session = canvas.session
     drawn, wide = (indices([source]), indices([target])), whole_layers(session.network, source, target)
     if not steps_of(session.network):
         text = "This edge would close a cycle. Such a loop can be unrolled into steps in time."
-        session.tell(text, {"Unroll…": partial(_ask_to_unroll, context, drawn, wide)})
+        session.tell(text, {"Unroll…": partial(_ask_to_unroll, canvas, drawn, wide)})
         return
 
     def add(loop: Loop) -> None:
@@ -103,27 +113,14 @@ def _offer(context: CommandContext, source: int, target: int) -> None:
     session.tell("This edge closes a loop inside a step.", offers)
 
 
-def _change_steps(context: CommandContext) -> None:
+def change_steps(canvas: Viewport) -> None:
     from ...core.unrolling import with_step_count
 
-    session = context.session
+    session = canvas.session
 
     def done(count: int, last_only: bool, _whole: bool) -> None:
         if edit_large(session, "Change steps", partial(with_step_count, count=count, last_only=last_only)):
-            context.canvas.fit()
+            canvas.fit()
 
     now = len(steps_of(session.network)), is_last_only(session.network)
-    StepsDialog(context, "Change the steps", _CHANGING, *now, done).open()
-
-
-def _is_unrolled(context: CommandContext) -> bool:
-    return bool(steps_of(context.session.network))
-
-
-ENTRIES: list[Entry] = [
-    Command("steps", "Number of &steps…", _change_steps, enabled=_is_unrolled, visible=_is_unrolled)
-]
-
-
-def attach(context: CommandContext) -> None:
-    context.session.loop_drawn.connect(partial(_offer, context))
+    StepsDialog(canvas, "Change the steps", _CHANGING, *now, done).open()

@@ -11,7 +11,7 @@ from ...network.ranges import has_ranges, input_ranges
 from ...project import Project
 from .importance import rank_inputs, ranking_work, scorer
 
-_MAX_WORK, _MAX_CELLS, _MAX_TARGETS = 4e8, 200_000, 32
+_MAX_WORK, _MAX_ROWS, _MAX_CELLS, _MAX_TARGETS = 4e8, 3_000, 200_000, 32
 """The plot waits for this choice, so it has to be quick."""
 _BINS, _PROBES, _PROBE_ROWS = 8, 24, 400
 _CLEAR_GAIN = 0.05
@@ -25,13 +25,13 @@ def best_axes(project: Project, samples: Samples | None, shown: list[int] | None
     network = project.network
     if len(network.inputs) <= 2:
         return list(range(len(network.inputs)))
-    step = samples.inputs.size // _MAX_CELLS + 1 if samples else 1
-    rows = samples.inputs[::step] if samples else input_ranges(network).T
+    rows, targets = input_ranges(network).T, np.empty((0, 0))
+    if samples:  # at random, since evenly spaced rows may all have the same value in a column that repeats
+        count = min(len(samples), _MAX_ROWS, max(_MAX_CELLS // len(network.inputs), 1))
+        some = samples.only(np.sort(np.random.default_rng(0).choice(len(samples), count, replace=False)))
+        rows, targets = some.inputs, some.targets[:, samples.has_targets]
     with np.errstate(all="ignore"):
-        if samples and samples.has_targets.any():
-            guesses = _explained(rows, samples.targets[::step, samples.has_targets])
-        else:
-            guesses = _pulls(network, rows)
+        guesses = _explained(rows, targets) if targets.size else _pulls(network, rows)
     guesses, scores = np.nan_to_num(guesses).clip(0, 1e200).round(9), np.zeros(len(guesses))
     drawn = not (samples or has_ranges(network))
     if drawn:  # whoever draws a gate expects its first two inputs, unless those do little

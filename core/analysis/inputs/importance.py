@@ -63,7 +63,8 @@ def rank_inputs(
     with np.errstate(all="ignore"):
         if samples:
             part = next(name for name in ("test", "validation", "training") if samples.parts[name].any())
-            rows = rng.permutation(np.flatnonzero(samples.parts[part]))[:count]
+            rows = np.flatnonzero(samples.parts[part])
+            rows = rng.choice(rows, min(count, len(rows)), replace=False)
             rows = np.tile(rows, count // len(rows))
             inputs = np.array(samples.inputs[rows])
         else:

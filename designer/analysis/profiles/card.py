@@ -71,7 +71,7 @@ class ProfileCard:
         both = np.empty((len(outputs), len(steps) + 1, 2))
         both[..., 0], both[..., 1] = np.append(steps, at), np.vstack([heights, values])[:, outputs].T
         pixels = frame.to_pixels(both)
-        spots, known = pixels[:, -1], np.isfinite(pixels).all(axis=2)
+        spots, known = pixels[:, -1], np.isfinite(pixels[..., 0] + pixels[..., 1])
         painter.save()
         painter.setClipRect(frame.rect.adjusted(0, -4, 0, 4))
         if not mixed:

@@ -56,7 +56,7 @@ class DataSheet(Sheet):
             for place, column in enumerate(data.columns)
         ]
         classes, marks, outputs = self._answer_headings()
-        self._hidden = self._network.structure.hidden if hidden and self._samples else indices([])
+        self._hidden = self._network.structure.hidden_neurons if hidden and self._samples else indices([])
         inner = [
             Heading(name, "hidden", place, "A hidden neuron")
             for place, name in enumerate(self._network.names(self._hidden))

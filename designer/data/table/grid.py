@@ -151,6 +151,13 @@ class Grid(PlainTable):
         for bar, value in bars.items():
             bar.setValue(value if alike else 0)
 
+    def scroll_to_hidden(self) -> None:
+        """Bring the first hidden values into view, which many outputs would otherwise hide."""
+        headings = self.sheet.headings if self.sheet else []
+        columns = [column for column, heading in enumerate(headings) if heading.kind == "hidden"]
+        for column in reversed(columns[:4]):
+            self.scrollTo(self._model.index(0, column))
+
     def show_sorting(self, sorting: Sorting | None) -> None:
         self.sorting = sorting
         self.horizontalHeader().viewport().update()
@@ -197,7 +204,8 @@ class Grid(PlainTable):
             return
         widths, is_data = [], isinstance(sheet, DataSheet)
         for column, heading in enumerate(sheet.headings[:_MAX_MEASURED]):
-            texts = [heading.title, *(sheet.text(row, column) for row in range(min(len(sheet), 4) * is_data))]
+            title = "↑" * is_data + heading.title  # with room for the arrow of sorting
+            texts = [title, *(sheet.text(row, column) for row in range(min(len(sheet), 4) * is_data))]
             if isinstance(sheet, DataSheet) and heading.kind == "row":
                 texts.append(f"{len(sheet.data):,} skipped")
             widest = max(text_width(text[:40], TEXT_SIZE, True) for text in texts)

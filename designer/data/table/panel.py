@@ -218,7 +218,7 @@ class TablePanel(View):
         if order.sorting:
             offer(menu, "Stop sorting", self._stop_sorting)
         if isinstance(sheet, DataSheet):
-            if live.samples and len(self.session.network.structure.hidden):
+            if live.samples and len(self.session.network.structure.hidden_neurons):
                 offer(menu, "Hidden values", self._toggle_hidden, self._hidden)
             menu.addSeparator()
             offer(menu, "Add a row", self._add_row)
@@ -255,6 +255,7 @@ class TablePanel(View):
     def _toggle_hidden(self) -> None:
         self._hidden = not self._hidden
         self._start_again()
+        self.grid.scroll_to_hidden()
 
     def _add_row(self) -> None:
         self.order.sorting = None

@@ -24,7 +24,7 @@ def experiment_figure(session: Session, window: QWidget | None) -> tuple[QSize, 
     panel, project = window and window.findChild(ExperimentPanel), session.project
     shown = panel.choice if panel else None
     if not (experiment := shown.experiment if shown and panel and panel.isVisible() else project.experiment):
-        raise BadInput("There is no experiment yet, so there is no figure of it. Choose Train ▸ Experiment.")
+        raise BadInput("There is no experiment yet, so there is no figure of it. Choose Train → Experiment.")
     choice = choose_chart(session, experiment, *((shown.kind, shown.measure) if shown else ()))
     chart, sweep = session.jobs.wait("Drawing", choice.make), experiment.sweep
     things = " and ".join(phrase_of(each.name) for each in sweep.varied)

@@ -3,12 +3,12 @@
 from ..commands.command import Command, CommandContext
 
 SECTIONS = {
-    "network": "reference/manual.md#the-canvas",
+    "network": "reference/window.md#the-canvas",
     "table": "reference/data.md#the-table",
     "training": "reference/training.md#the-training-tab",
     "working": "reference/working.md#the-working",
     "problems": "reference/working.md#problems",
-    "regions": "reference/manual.md#the-probe-the-table-and-the-plot",
+    "regions": "reference/window.md#the-probe-the-table-and-the-plot",
     "profiles": "reference/inputs.md#profiles",
     "hidden space": "reference/geometry.md#hidden-space",
     "weights": "reference/working.md#the-matrices",

@@ -83,7 +83,7 @@ class ManualWindow(QDialog):
         elif found := manual.search(query):
             for section in found:
                 titles = dict.fromkeys([section.page_title, section.title])
-                self._add(" ▸ ".join(titles), section.address)
+                self._add(" → ".join(titles), section.address)
             self._show(found[0].address)
         else:
             self._add("Nothing found. Try fewer words.")

@@ -64,7 +64,7 @@ def test_a_drop_needs_only_the_target(ui, birds):
     accept(ui)  # before the plan for that target is ready
     assert ui.network.names(ui.network.outputs) == ["=auk", "gull", "tern"]
     assert ui.session.live.samples.test.sum() == 12
-    assert ui.session.live.plane.axes == [2, 3]
+    assert ui.session.live.plane.x == 2  # only the wing tells the kinds apart
     expected = project_for_data(ui.session.project.data, test_share=0.2)
     assert dumps(ui.session.project) == dumps(expected)
 

@@ -105,7 +105,9 @@ class Project:
 
     def with_weights_of(self, other: "Project") -> "Project":
         """Take the weights and biases of a project with the same wiring, and its learnt rows."""
-        network = self.network.with_parameters(other.network.weights, other.network.biases)
+        ours, network = self.network, other.network
+        if network.structure is not ours.structure or network.positions is not ours.positions:
+            network = ours.with_parameters(network.weights, network.biases)
         return self.but(network=network, learnt=other.learnt)
 
     def with_fresh_weights(self, seed: int | None = None, start: str | None = None) -> "Project":

@@ -32,7 +32,7 @@ def plain_half_adder():
     neurons = [Node("sum", "output", "step", bias=-0.5), Node("carry", "output", "step", bias=-1.5)]
     edges = [(x, y, 1) for y in ("carry", "sum") for x in "ab"] + [("carry", "sum", -2)]
     network = build(["a", "b", *neurons], edges)
-    return network.with_positions([(0, -120), (0, 120), (640, -120), (320, 120)])
+    return network.with_positions([(0, -120), (0, 120), (640, -120), (320, 160)])
 
 
 def half_adder():

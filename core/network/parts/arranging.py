@@ -13,6 +13,7 @@ from .uses import children, nodes_in, passes_on, port_of, use_at
 _COLUMN_GAP, _ROW_GAP = 150.0, 20.0
 _BOX_ROOM = np.array([0.0, 100.0])
 """For the name under a box, and the name of a node below that."""
+_FEW_NODES = 8
 _NODE_SIZE = np.array([NODE_ROOM, 2 * NODE_ROOM - _ROW_GAP])
 
 
@@ -30,6 +31,8 @@ def tidy_parts(network: Network, path: UsePath = ()) -> Network:
     item = np.full(len(network.nodes), -1)
     item[nodes_in(network, path)] = nodes_in(network, path)
     centres, sizes = network.positions.copy(), np.tile(_NODE_SIZE, (len(item), 1))
+    if not boxes and len(nodes_in(network, path)) <= _FEW_NODES:
+        sizes[:, 1] *= 2  # so that edges which skip a column pass its neurons
     for box in boxes:
         nodes, corners = nodes_in(network, box), outline(network, box)
         item[nodes], centres[nodes], sizes[nodes] = (

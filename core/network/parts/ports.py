@@ -100,11 +100,15 @@ class PortMaker:
             points = np.array([node.position for node in inside])
             old = [n.position for n in inside if (path_of(n), port_of(n)) == (path, side) and passes_on(n)]
             x = points[:, 0].min() - COLUMN * scale if side == "in" else points[:, 0].max() + COLUMN * scale
-            y = middle(points)[1] - (len(new) - 1) / 2 * ROW * scale
+            new.sort(key=self._ranks.__getitem__)
+            # They are about as far apart as what they stand for, so that the drawing keeps its look.
+            gaps = np.diff([draft.nodes[port].position[1] for port in new]).clip(ROW, 2.5 * ROW)
+            drops = np.append(0, gaps.cumsum()) * scale
+            y = middle(points)[1] - drops[-1] / 2
             if old:
                 x, y = np.add(max(old, key=lambda spot: spot[1]), (0, ROW * scale))
-            for row, port in enumerate(sorted(new, key=self._ranks.__getitem__)):
-                draft.change(port, position=(float(x), float(y + row * ROW * scale)))
+            for port, drop in zip(new, drops.tolist(), strict=True):
+                draft.change(port, position=(float(x), float(y + drop)))
             waiting -= set(new)
 
 

@@ -80,7 +80,7 @@ def ports(network: Network, path: UsePath, side: Side) -> list[int]:
         if (port_of(node := network.nodes[index]) == side and len(member_of(node).uses) == len(path))
         or (side == "out" and node.kind == "output")
     ]
-    return sorted(found, key=lambda index: network.nodes[index].position[::-1])
+    return sorted(found, key=lambda index: network.nodes[index].position[1])
 
 
 def in_any_use(network: Network, marked: Bools) -> Bools:

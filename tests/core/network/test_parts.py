@@ -8,16 +8,22 @@ from adders import edge, edited, everything, full_adder, half_adder, plain_half_
 from networks import SMOOTH, build, random_network, xor
 
 from neurodraft.core import BadInput, Network, Node, Project, evaluate
+from neurodraft.core.analysis.problems import find_problems
+from neurodraft.core.exercise import Exercise
 from neurodraft.core.formats.project_file import dumps, loads
+from neurodraft.core.formats.tikz import tikz
 from neurodraft.core.network import Scaling, bias_forms, edits, layer_edits
 from neurodraft.core.network.layers import describe, parameter_counts
-from neurodraft.core.network.layout import tidy
+from neurodraft.core.network.layout import align, tidy
 from neurodraft.core.network.parts import editing
 from neurodraft.core.network.parts.geometry import middle, outline, shown_uses
 from neurodraft.core.network.parts.importing import as_part
 from neurodraft.core.network.parts.linking import follow_edit
 from neurodraft.core.network.parts.ports import flattened
 from neurodraft.core.network.parts.uses import children, nodes_in, ports, uses_by_part
+from neurodraft.core.teaching.building_rules import building_checks
+from neurodraft.core.teaching.handout import hand_out
+from neurodraft.core.teaching.task import task_of
 
 
 def bits(count):
@@ -220,3 +226,33 @@ def test_random_edits_leave_the_parts_consistent(seed):
         assert follow_edit(network, result) is result
         assert dumps(Project(reopened(result))) == dumps(Project(result))
         network = result
+
+
+def test_an_exercise_counts_the_neurons_of_every_use_and_no_port():
+    network = editing.make_part(xor(), everything(xor()), "XOR")
+    teacher = Project(xor()).with_targets([[0], [1], [1], [0]])
+    rules = Exercise(most_hidden=2, most_layers=1, most_edges=6, activations=("step",))
+    task = task_of(hand_out(teacher, rules))
+    assert not any(check.problem for check in building_checks(task, network))
+    twice = editing.place(network, editing.template(network, ("x1",)), (0, 900))
+    assert "It has 5 hidden neurons" in next(building_checks(task, twice)).problem
+
+
+def test_problems_leave_ports_alone_and_name_a_use_that_is_not_wired():
+    network = ripple_adder(2)
+    assert not find_problems(Project(network)).problems
+    spare = editing.place(network, editing.template(network, ("fa1",)), (0, 2000))
+    (problem,) = find_problems(Project(spare)).problems
+    assert problem.nodes == tuple(nodes_in(spare, ("fa3",)))
+    assert dumps(problem.fixes["Remove"](Project(spare))) == dumps(Project(network))
+
+
+def test_aligning_moves_a_part_as_a_whole():
+    network = full_adder()
+    moves = align(network, everything(network), 0).positions - network.positions
+    assert np.ptp(moves[nodes_in(network, ("ha2",))], axis=0) == pytest.approx([0, 0]) and moves.any()
+
+
+def test_tikz_draws_boxes_and_only_their_ports():
+    text = tikz(Project(ripple_adder(2))).decode()
+    assert text.count("{Full adder}") == 2 and text.count("circle") == 10 and "[hidden]" not in text

@@ -1,8 +1,10 @@
 """The palette's tiles for the project's parts, which show only once there are some."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -12,25 +14,37 @@ from ...core.network.members import UsePath
 from ...core.network.parts.editing import template
 from ...core.network.parts.uses import uses_by_part
 from ..document.changes import Change
-from ..document.part_edits import place_part
+from ..document.session import Session
 from ..widgets.basics import column, label, tip
 from ..widgets.painting import draw_text, elided
 from ..widgets.theme import TEXT_SIZE, theme
-from .palette import PaletteTile
-from .view import Canvas
+from .palette_tile import PaletteTile
+
+
+@dataclass(frozen=True)
+class PartChoice:
+    part: Network
+    linked: bool
 
 
 class PartPalette(QWidget):
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(
+        self,
+        session: Session,
+        carried: Callable[[QPointF | None], object],
+        place: Callable[[PartChoice, QPointF | None], object],
+    ) -> None:
         super().__init__()
-        self._canvas, self._session, self._width = canvas, canvas.session, 0
+        self._session, self._carried, self._place, self._width = session, carried, place, 0
         self.tiles: dict[str, PaletteTile] = {}
         self._latest: dict[str, tuple[Network, UsePath]] = {}
         """Where each part was last seen. So one whose last use is deleted can still be placed."""
         self.linked = QCheckBox("Linked", checked=True)
         self.linked.setToolTip(tip("Editing a linked use edits all of them. Untick to place a free copy."))
         self._column = column(spacing=4)
-        self.setLayout(column(label("Parts", "muted"), self._column, self.linked, spacing=6))
+        self.setLayout(
+            column(label("Parts", "muted"), self._column, self.linked, spacing=6, margins=(0, 8, 0, 0))
+        )
         self._session.document.changed.connect(self._follow)
         self.hide()
 
@@ -64,27 +78,16 @@ class PartPalette(QWidget):
             self.setVisible(bool(names))
 
     def _add_tile(self, name: str) -> PaletteTile:
-        place = partial(self._session.attempt, self._place, name)
-        tile = PaletteTile(
-            self._session, partial(_paint_name, name), partial(self._canvas.show_ghost, "part"), place
-        )
+        place = partial(self._session.attempt, self._choose, name)
+        tile = PaletteTile(self._session, partial(_paint_name, name), self._carried, place)
         tile.setAccessibleName(f"Place {name}")
         tile.setToolTip(tip(f"Drag another use of {quoted(name)} onto the canvas."))
         tile.setFixedSize(self._width, 30)
         self._column.addWidget(tile)
         return tile
 
-    def _place(self, name: str, at: QPointF | None) -> None:
-        """Place a part where it was dropped on the screen, or at a free place after a click."""
-        canvas, spot = self._canvas, None
-        if at is not None:
-            if not QRectF(canvas.rect()).contains(point := canvas.mapFromGlobal(at)):
-                return
-            spot = canvas.spot(point)
-        canvas.editor.close()
-        canvas.setFocus(Qt.FocusReason.MouseFocusReason)
-        if place_part(self._session, template(*self._latest[name]), spot, self.linked.isChecked()):
-            canvas.reveal(self._session.selection.nodes)
+    def _choose(self, name: str, at: QPointF | None) -> None:
+        self._place(PartChoice(template(*self._latest[name]), self.linked.isChecked()), at)
 
 
 def _paint_name(name: str, painter: QPainter, rect: QRectF) -> None:

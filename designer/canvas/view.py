@@ -22,6 +22,7 @@ from ...core.geometry.drawing import Drawing
 from ...core.network import Kind, layer_edits
 from ...core.network.layout import RADIUS, default_spot, free_spot
 from ..document.changes import Change
+from ..document.part_edits import place_part
 from ..document.session import Session
 from ..document.shared_edits import grow
 from ..widgets.painting import set_style
@@ -41,6 +42,7 @@ from .keys import Keys
 from .layer_heads import HEIGHT, LayerHeads
 from .maps import NodeMaps
 from .nodes import paint_nodes
+from .part_palette import PartChoice
 from .pointer import CURSORS, Pointer
 from .viewport import Viewport
 from .wiring import Connector
@@ -133,8 +135,11 @@ class Canvas(Viewport):
         point, self._pointed = self._pointed, None
         return point
 
-    def add(self, kind: Kind, point: QPointF | None = None, avoid_others: bool = False) -> None:
-        """Add a node at `point`, or where its kind usually goes."""
+    def add(self, kind: Kind | PartChoice, point: QPointF | None = None, avoid_others: bool = False) -> None:
+        """Add a node at `point`, or where its kind usually goes. Or place a part."""
+        if isinstance(kind, PartChoice):
+            self._place_part(kind, point)
+            return
         network = self.session.network
         spot = default_spot(network, kind) if point is None else self.spot(point)
         if avoid_others:
@@ -145,12 +150,18 @@ class Canvas(Viewport):
         if added and (avoid_others or not point):
             self.reveal(range(len(network.nodes) + 1) if len(network.nodes) < 30 else [len(network.nodes)])
 
+    def _place_part(self, choice: PartChoice, point: QPointF | None) -> None:
+        self.editor.close()
+        self.setFocus()
+        if place_part(self.session, choice.part, None if point is None else self.spot(point), choice.linked):
+            self.reveal(self.session.selection.nodes)
+
     def show_ghost(self, kind: overlays.Ghost, at: QPointF | None) -> None:
         """Show the outline of a node that is being dragged in, at `at` on the screen."""
         self._ghost = None if at is None else (kind, self.mapFromGlobal(at))
         self.update()
 
-    def drop_node(self, kind: Kind, at: QPointF) -> None:
+    def drop_node(self, kind: Kind | PartChoice, at: QPointF) -> None:
         if QRectF(self.rect()).contains(point := self.mapFromGlobal(at)):
             self.add(kind, point)
 

@@ -30,6 +30,7 @@ from neurodraft.core.data.pixels.columns import with_pixels
 from neurodraft.core.formats.convert import export
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import edits
+from neurodraft.core.network.parts.editing import make_part
 from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.text import short
 from neurodraft.core.training.row_choice import RowChoice
@@ -65,6 +66,8 @@ KEYS = [
     "F6",
     "F",
     "Shift+F",
+    "G",
+    "Shift+G",
 ]
 KEYS += "Ctrl+Z Ctrl+Z Ctrl+Shift+Z Ctrl+A Ctrl+C Ctrl+X Ctrl+V Ctrl+D Ctrl+S Ctrl+0".split()  # noqa: SIM905
 _MAX_NODES = 60
@@ -108,6 +111,7 @@ class Monkey:
             self.use_a_control: 12,
             self.use_a_plot: 6,
             self.turn_a_tab: 3,
+            self.use_a_part: 2,
             self.wheel: 1,
             self.draw_on_the_pad: 1,
             self.order_the_table: 2,
@@ -245,6 +249,17 @@ class Monkey:
             self.ui.open(project_for_data(with_pixels(middle, PictureShape(1, 2, 2)), [3]))
         pad = self.ui.window.workspace.turn_to("pictures").pad
         self._drag(self._spot(pad), self._spot(pad), pad)
+
+    def use_a_part(self):
+        self.let_go()
+        if tiles := list(self.ui.window.node_palette.parts.tiles.values()):
+            tile = self.rng.choice(tiles)
+            spot = self.ui.canvas.mapToGlobal(self._spot(self.ui.canvas))
+            self._drag(self._spot(tile), tile.mapFromGlobal(spot), tile)
+        elif self.rng.random() < 0.3:
+            self._note("make a part")
+            hidden = self.ui.network.structure.hidden
+            self.ui.document.edit_network("Make part", lambda network: make_part(network, hidden, "A & b"))
 
     def wheel(self):
         at, turn = QPointF(self._spot(self.ui.canvas)), QPoint(0, self.rng.choice([-1200, -120, 120, 600]))

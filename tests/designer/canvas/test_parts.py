@@ -33,11 +33,11 @@ def adder(ui):
 
 def test_a_full_adder_is_built_from_two_half_adders(ui):
     ui.open(Project(plain_half_adder()))
-    assert not ui.window.part_palette.isVisible()
+    assert not ui.window.node_palette.parts.isVisible()
     ui.press("Ctrl+A", "G")
     ui.type("Half adder\n")
     ui.activate()
-    drag_in(ui, ui.window.part_palette.tiles["Half adder"], np.array([420, 470]))
+    drag_in(ui, ui.window.node_palette.parts.tiles["Half adder"], np.array([420, 470]))
     ui.press("Ctrl+0")
     ui.click((ui.centre("ha1.sum") + ui.centre("sum")) / 2)
     ui.press("Del")
@@ -70,14 +70,14 @@ def test_a_part_moves_copies_renames_and_goes_as_one_thing(adder):
     adder.press("Ctrl+C", "Ctrl+V", "F2")
     adder.type("Two bits\n")
     assert {part: len(uses) for part, uses in uses_by_part(adder.network).items()} == {"Two bits": 3}
-    assert list(adder.window.part_palette.tiles) == ["Two bits"]
+    assert list(adder.window.node_palette.parts.tiles) == ["Two bits"]
     adder.push("Make a free copy", adder.page("Inspector"))
     adder.canvas.setFocus()
     adder.press("Del")
     assert len(adder.network.nodes) == len(before)
-    adder.click(widget=adder.window.part_palette.tiles["Two bits 2"])  # the palette still has it
+    adder.click(widget=adder.window.node_palette.parts.tiles["Two bits 2"])  # the palette still has it
     adder.press("Shift+G")
-    assert list(adder.window.part_palette.tiles) == ["Two bits"]
+    assert list(adder.window.node_palette.parts.tiles) == ["Two bits"]
     assert len(adder.network.nodes) > len(before)
 
 

@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, indices
+from ..arrays import indices
 from ..network import Network
 from ..network.members import UsePath
-from ..network.parts.geometry import PORT_ROW, TITLE_HEIGHT, outline, shown_uses
-from ..network.parts.uses import nodes_in, ports, use_at
+from ..network.parts.geometry import TITLE_HEIGHT, outline, port_spots, shown_uses
+from ..network.parts.uses import nodes_in, use_at
 from .drawing import Drawing, NodeBox, centres
 
 PORT_SIZE = 20.0
+_UNIT = 3.0
 
 
 def draw_parts(network: Network) -> Drawing:
     boxes = tuple(_box(network, path) for path in shown_uses(network))
-    return Drawing(network.structure, network.positions, boxes)
+    return Drawing(network.structure, network.positions, boxes, unit=_UNIT)
 
 
 def _box(network: Network, path: UsePath) -> NodeBox:
@@ -25,16 +26,6 @@ def _box(network: Network, path: UsePath) -> NodeBox:
     if use.open:
         return NodeBox("frame", path, rect, indices([]), bar[:0], use.part, panels=bar, members=(nodes,))
     cells = np.tile([*centres(rect), 0, 0], (len(nodes), 1))
-    sides = indices(ports(network, path, "in")), indices(ports(network, path, "out"))
-    for side, x in zip(sides, (low[0], high[0]), strict=True):
-        cells[np.searchsorted(nodes, side)] = _port_cells(side, x, low[1] + TITLE_HEIGHT + 5)
-    return NodeBox("part", path, rect, nodes, cells, use.part, np.concatenate(sides), bar, (nodes,))
-
-
-def _port_cells(side: Ints, x: float, top: float) -> Floats:
-    cells = np.full((len(side), 4), PORT_SIZE)
-    cells[:, 0], cells[:, 1] = (
-        x - PORT_SIZE / 2,
-        top + (np.arange(len(side)) + 0.5) * PORT_ROW - PORT_SIZE / 2,
-    )
-    return cells
+    ports, spots = port_spots(network, path)
+    cells[np.searchsorted(nodes, ports)] = np.hstack([spots - PORT_SIZE / 2, np.full_like(spots, PORT_SIZE)])
+    return NodeBox("part", path, rect, nodes, cells, use.part, ports, bar, (nodes,))

@@ -11,6 +11,7 @@ from neurodraft.core import load, save
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
+from neurodraft.core.network.parts.editing import make_part
 from neurodraft.core.network.ranges import with_ranges
 from neurodraft.core.teaching.grading import Grade
 from neurodraft.designer.document.changes import Change
@@ -70,6 +71,16 @@ def test_node_names_stay_text_and_widen_nothing(ui, name):
     shown = QTextDocument()
     shown.setHtml(ui.page("Regions").plot.axes["bottom"].labelText)
     assert shown.toPlainText().startswith(name[:6])
+
+
+@pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])
+def test_the_name_of_a_part_stays_text(ui, name):
+    project = renamed(name)
+    ui.open(project.with_network(make_part(project.network, project.network.structure.hidden, name)))
+    ui.session.selection.set(ui.network.structure.hidden)
+    ui.page("Inspector").refresh(Change.SELECTION)
+    ui.settle()
+    assert ui.window.node_palette.parts.isVisible() and not mangled(ui.window)
 
 
 @pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])

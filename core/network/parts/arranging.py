@@ -1,5 +1,6 @@
 """Tidying a network that has parts, each of which counts as one thing."""
 
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -7,13 +8,13 @@ import numpy as np
 from ...arrays import Floats, Ints, grouped
 from ..members import UsePath
 from ..model import Network
-from .geometry import NODE_ROOM, middle, outline
-from .uses import children, nodes_in, passes_on, port_of, use_at
+from .geometry import NODE_ROOM, middle, outline, port_spots
+from .uses import children, nodes_in, port_of, use_at
 
 _COLUMN_GAP, _ROW_GAP = 150.0, 20.0
 _BOX_ROOM = np.array([0.0, 100.0])
 """For the name under a box, and the name of a node below that."""
-_FEW_NODES = 8
+_FEW_NODES, _MAX_ITEMS_TO_UNTANGLE, _MAX_EDGES_TO_UNTANGLE = 8, 24, 100
 _NODE_SIZE = np.array([NODE_ROOM, 2 * NODE_ROOM - _ROW_GAP])
 
 
@@ -52,10 +53,43 @@ def tidy_parts(network: Network, path: UsePath = ()) -> Network:
         spots[column] = _stacked(column, bands[column], sizes, centres[:, 1], bool(path))
         spots[column, 0] += x + width / 2
         x += width + _COLUMN_GAP * (1 if boxes else 1.7)
+    if len(items) <= _MAX_ITEMS_TO_UNTANGLE:
+        anchors = network.positions.copy()
+        for box in [box for box in boxes if not use_at(network, box).open]:
+            box_ports, anchors_there = port_spots(network, box)
+            anchors[box_ports] = anchors_there
+        ends = np.column_stack([network.sources, network.targets])[between][:_MAX_EDGES_TO_UNTANGLE]
+        halves = np.where(is_box[:, None], (sizes - _BOX_ROOM) / 2 + (0, 30), _NODE_SIZE[0] * 0.7)
+        _clear_edges(
+            spots, list(grouped(items, columns).values()), item[ends], (anchors - centres)[ends], halves
+        )
     moved = nodes_in(network, path)
     positions = network.positions.copy()
     positions[moved] += spots[item[moved]] - centres[moved]
     return network.with_positions(positions)
+
+
+def _clear_edges(spots: Floats, columns: list[Ints], ends: Ints, offsets: Floats, halves: Floats) -> None:
+    """Shift columns up or down, by as little as leaves the fewest edges running behind a box or a node.
+
+    An edge's `ends` are items, and `offsets` lead from their middles to the nodes that it joins.
+    """
+    items = np.concatenate(columns)
+    others = (items != ends[:, :1]) & (items != ends[:, 1:])
+    along = np.linspace(0, 1, 24)[:, None, None]
+
+    def crossings(column: int, shift: float) -> int:
+        tried = spots.copy()
+        tried[columns[column], 1] += shift
+        starts, stops = (tried[ends] + offsets).transpose(1, 0, 2)
+        gaps = abs((starts + along * (stops - starts))[:, :, None] - tried[items])
+        return int(((gaps < halves[items]).all(axis=3).any(axis=0) & others).sum())
+
+    for column in range(len(columns)):
+        if not crossings(column, 0):
+            return
+        shift = min((0, -80, 80, -160, 160), key=partial(crossings, column))
+        spots[columns[column], 1] += shift
 
 
 def _columns_and_bands(
@@ -76,7 +110,7 @@ def _columns_and_bands(
         elif not node.is_neuron:
             bands[item] = 1 if node.kind == "bias" else -1
             columns[item] = max(columns[fed].min() - 1, 0) if len(fed) else 0
-        elif not len(fed) and (node.kind == "output" or passes_on(node)):
+        elif not len(fed) and (node.kind == "output" or port_of(node) == "out"):
             bands[item] = 1
             columns[item] = columns[item] if reads[item] else columns.max()
     return columns, bands

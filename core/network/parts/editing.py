@@ -9,6 +9,7 @@ from .. import edits, layout
 from ..members import Member, Use, UsePath
 from ..model import Network
 from ..node import Node
+from .arranging import tidy_parts
 from .draft import WIRE, Draft
 from .geometry import BOX_WIDTH, covered_spots, middle, outline, set_open, with_open
 from .linking import follow_edit, free_part_name
@@ -63,7 +64,10 @@ def make_part(network: Network, nodes: ArrayLike, name: str) -> Network:
     _leave_outside(draft, shown)
     _give_loose_ends_ports(draft, uses)
     seal(draft)
-    result = with_open(draft.network(), path, False)
+    result = draft.network()
+    if children(result, path):  # the wires from the new ports would run behind the boxes
+        result = tidy_parts(result, path)
+    result = with_open(result, path, False)
 
     members, centre = nodes_in(result, path), np.array(layout.snapped(middle(network.positions[inside])))
     result = edits.move(

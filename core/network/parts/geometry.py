@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints, indices
 from ..members import Use, UsePath
 from ..model import Network
 from .uses import chain_to, children, member_of, nodes_in, ports, use_at
@@ -46,6 +46,15 @@ def outline(network: Network, path: UsePath) -> Floats:
     corners = np.vstack([points - NODE_ROOM, points + NODE_ROOM, *inner])
     low, high = corners.min(axis=0) - _FRAME_MARGIN, corners.max(axis=0) + _FRAME_MARGIN
     return np.array([low - (0, TITLE_HEIGHT), high])
+
+
+def port_spots(network: Network, path: UsePath) -> tuple[Ints, Floats]:
+    """List the ports of a closed use, and where each stands on the rim of its box."""
+    (left, top), (right, _) = outline(network, path).tolist()
+    sides = ports(network, path, "in"), ports(network, path, "out")
+    rows = [(x, row) for side, x in zip(sides, (left, right), strict=True) for row in range(len(side))]
+    spots = [(x, top + TITLE_HEIGHT + 5 + (row + 0.5) * PORT_ROW) for x, row in rows]
+    return indices(sides[0] + sides[1]), np.reshape(spots, (-1, 2))
 
 
 def covered_spots(network: Network) -> Floats:
@@ -92,9 +101,9 @@ def _with_room(network: Network, path: UsePath, old: Floats) -> Network:
     for sibling in children(network, path[:-1]):
         centres[nodes_in(network, sibling)] = middle(centres[nodes_in(network, sibling)])
     (x, y), change = centres.T, outline(network, path) - old
-    left, right = x < old[0, 0], x > old[1, 0]
-    moves[left, 0], moves[right, 0] = change[:, 0]
-    moves[~left & ~right & (y < old[0, 1]), 1], moves[~left & ~right & (y > old[1, 1]), 1] = change[:, 1]
+    moves[:, 0] = np.interp(x, old[:, 0], change[:, 0])  # what is above or below spreads out with it
+    in_line = (x >= old[0, 0]) & (x <= old[1, 0])
+    moves[in_line & (y < old[0, 1]), 1], moves[in_line & (y > old[1, 1]), 1] = change[:, 1]
     neighbours = np.setdiff1d(nodes_in(network, path[:-1]), nodes_in(network, path))
     positions = network.positions.copy()
     positions[neighbours] += moves[neighbours]

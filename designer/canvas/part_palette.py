@@ -39,7 +39,8 @@ class PartPalette(QWidget):
         self.tiles: dict[str, PaletteTile] = {}
         self._latest: dict[str, tuple[Network, UsePath]] = {}
         """Where each part was last seen. So one whose last use is deleted can still be placed."""
-        self.linked = QCheckBox("Linked", checked=True)
+        self.linked = QCheckBox("Linked")
+        self.linked.setChecked(True)
         self.linked.setToolTip(tip("Editing a linked use edits all of them. Untick to place a free copy."))
         self._column = column(spacing=4)
         self.setLayout(

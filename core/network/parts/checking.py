@@ -5,7 +5,7 @@ from ..members import Use, UsePath
 from ..model import Network
 from .contents import contents_of, inner_first
 from .draft import Draft
-from .linking import follow_edit
+from .linking import with_linked_uses
 from .ports import keeps_borders
 from .uses import passes_on
 
@@ -32,7 +32,7 @@ def with_checked_parts(network: Network) -> Network:
                     f"part {quoted(part)}, but they differ in {difference}. "
                     'Make them the same, or give one of them another "part".'
                 )
-    return follow_edit(Network(), network)
+    return with_linked_uses(Network(), network)
 
 
 def _check_members(network: Network) -> None:

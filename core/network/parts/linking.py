@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ...errors import BadInput
 from ..edits import lock_edges
 from ..members import Member, UsePath
 from ..model import Network
@@ -36,6 +37,15 @@ def follow_edit(before: Network, after: Network) -> Network:
     if new_wires.any():
         new_wires[new_wires] = ~np.isin(after.structure.edge_keys[new_wires], before.structure.edge_keys)
         after = lock_edges(after, new_wires, True)
+    result = with_linked_uses(before, after)
+    was, asked, now = (each.structure.owners for each in (before, after, result))
+    if np.array_equal(was, now) and len(asked) == len(was) and (asked != was).any():
+        raise BadInput("Linked uses of a part share all their weights. Make one of them a free copy first.")
+    return result
+
+
+def with_linked_uses(before: Network, after: Network) -> Network:
+    """Add the ports that `after` lacks, and repeat in all linked uses what has changed since `before`."""
     old, draft = Draft(before), Draft(after)
     waiting = inner_first(draft)
     seal(draft)

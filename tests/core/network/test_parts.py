@@ -21,6 +21,7 @@ from neurodraft.core.network.parts.importing import as_part
 from neurodraft.core.network.parts.linking import follow_edit
 from neurodraft.core.network.parts.ports import flattened
 from neurodraft.core.network.parts.uses import children, nodes_in, ports, uses_by_part
+from neurodraft.core.network.sharing import unshare
 from neurodraft.core.teaching.building_rules import building_checks
 from neurodraft.core.teaching.handout import hand_out
 from neurodraft.core.teaching.task import task_of
@@ -256,3 +257,11 @@ def test_aligning_moves_a_part_as_a_whole():
 def test_tikz_draws_boxes_and_only_their_ports():
     text = tikz(Project(ripple_adder(2))).decode()
     assert text.count("{Full adder}") == 2 and text.count("circle") == 10 and "[hidden]" not in text
+
+
+def test_an_unlocked_wire_stays_so_and_a_linked_weight_cannot_stop_being_shared():
+    network = full_adder()
+    wire = edge(network, "ha2.sum", "sum")
+    assert not reopened(edited(network, edits.lock_edges, [wire], False)).locked[wire]
+    with pytest.raises(BadInput, match="free copy"):
+        edited(network, unshare, [], [edge(network, "ha1.a", "ha1.sum")])

@@ -41,7 +41,7 @@ _PICTURE_WAVES, _PICTURE_RATE = 5.0, 0.002
 
 def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
     """Choose layer sizes: two layers for shapes in a few dimensions, and one where inputs are many."""
-    if data.picture:
+    if data.image_size:
         return [32, 32]
     if is_for_encoder(data):
         # Two neurons can be plotted. A table gets as many as it takes to count its inputs in binary.
@@ -62,7 +62,7 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
 
 def default_activation(data: Dataset) -> str:
     """Choose sine to paint one picture, ReLU to read a picture in each row, and otherwise tanh."""
-    return "sine" if data.picture else "relu" if shape_of(data) and not is_for_encoder(data) else "tanh"
+    return "sine" if data.image_size else "relu" if shape_of(data) and not is_for_encoder(data) else "tanh"
 
 
 def project_for_data(
@@ -77,6 +77,7 @@ def project_for_data(
 
     A `recurrent` one is unrolled over the steps that the columns are named after.
     """
+    linear_code = activation is None and is_for_encoder(data)
     activation = activation or default_activation(data)
     check_choices(activation, seed)
     if test_share is not None and not 0 <= test_share < 1:
@@ -108,7 +109,10 @@ def project_for_data(
     )
     network = tidy(plain.with_nodes([*inputs, *middle, *outputs]))
     network = fitted(network, data, Project(network, data, split).samples())
-    if data.picture and activation == "sine":
+    if linear_code and len(layers := network.structure.layers[1:-1]) > 2:
+        # The layers around it do the bending. A code that cannot saturate keeps the rows further apart.
+        network = change_nodes(network, min(layers, key=len), activation="linear")
+    if data.image_size and activation == "sine":
         return Project(_with_fine_waves(network, seed), data, split.but(rate=_PICTURE_RATE, epochs=300))
     return Project(network, data, split)
 

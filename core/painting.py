@@ -44,7 +44,7 @@ def ready_to_paint(project: Project) -> Project:
     network, data = project.network, project.data
     if not len(network.inputs) or not len(network.outputs):
         raise BadInput("To paint points, the network needs an input and an output.")
-    if data is not None and data.picture:
+    if data is not None and data.image_size:
         raise BadInput("The data is a picture, which has no points to paint.")
     if data is not None and not data.truth_table:
         return project

@@ -24,8 +24,11 @@ class Dataset:
     """Per row, its line in the file, for messages. It is not saved."""
     truth_table: bool = False
     """The columns are the network's inputs and outputs, and follow them through every edit."""
-    picture: tuple[int, int] | None = None
-    """Width and height, when the rows are a picture's pixels from the top left."""
+    image_size: tuple[int, int] | None = None
+    """Width and height, when the whole table is one image, with a row for each pixel from the top left.
+
+    For a picture in each row, see `Column.pixel`.
+    """
     erased: tuple[int, ...] = ()
     """Where rows have been deleted, counting all that there ever were from 0."""
     recipe: Recipe | None = None

@@ -53,7 +53,7 @@ def set_cells(data: Dataset, rows: ArrayLike, cells: CellsByColumn) -> Dataset:
     rows = indices(rows)
     changed = [_set(data.find(name), rows, _listed(given)) for name, given in cells.items()]
     if any(column.role != "target" or column.labels for column in changed):
-        data = replace(data, truth_table=False, picture=None)
+        data = replace(data, truth_table=False, image_size=None)
     return data.with_columns(changed)
 
 

@@ -63,7 +63,7 @@ def _gate(gate: str, rng: Random, count: int, noise: float, inputs: int) -> _Row
 
 def _one_hot(rng: Random, count: int, noise: float, inputs: int) -> _Rows:
     places = np.arange(count or inputs) % inputs
-    return _blurred(rng, np.eye(inputs)[places], noise / 2), places + 1.0
+    return _blurred(rng, np.eye(inputs)[places], noise / 2), (places + 1).astype(float)
 
 
 def _blobs(rng: Random, count: int, noise: float, classes: int) -> _Rows:

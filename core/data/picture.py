@@ -47,7 +47,7 @@ def picture_data(
     )
     # Four decimals keep every one of the 256 levels apart, and the project file short.
     outputs = [Column(name, v.round(4), role="target", task="numbers") for name, v in targets.items()]
-    return Dataset((Column("x", x), Column("y", y), *outputs), source, picture=(width, height))
+    return Dataset((Column("x", x), Column("y", y), *outputs), source, image_size=(width, height))
 
 
 def _shrunk(image: NDArray[np.generic], height: int, width: int, progress: Progress) -> Floats:
@@ -71,12 +71,12 @@ def on_white(image: NDArray[np.generic]) -> Floats:
 
 def picture_of(data: Dataset) -> NDArray[np.uint8]:
     """Turn the data back into its picture, as RGB of shape (height, width, 3)."""
-    if data.picture is None:
+    if data.image_size is None:
         raise BadInput("The data is not a picture.")
     values = np.array([column.values for column in data.having("target")]).T
     if values.shape not in ((len(data), 1), (len(data), 3)):
         raise BadInput("A picture needs one output for brightness, or three for red, green and blue.")
-    width, height = data.picture
+    width, height = data.image_size
     return levels_of(values.reshape(height, width, -1))
 
 

@@ -67,7 +67,7 @@ def choose(
 
     chosen = data.with_columns(map(with_role, data.columns))
     same = [column.role for column in chosen.columns] == [column.role for column in data.columns]
-    return chosen if same else replace(chosen, picture=None)
+    return chosen if same else replace(chosen, image_size=None)
 
 
 def _usual_target(columns: list[Column]) -> Column:
@@ -89,7 +89,7 @@ def for_encoder(data: Dataset, use: Iterable[str] = ()) -> Dataset:
         replace(c, role="ignored", reason=reasons[c]) if c in reasons and c not in kept else as_both(c)
         for c in used
     ]
-    return replace(data.with_columns(changed), truth_table=False, picture=None)
+    return replace(data.with_columns(changed), truth_table=False, image_size=None)
 
 
 def _labels(columns: list[Column]) -> list[Column]:

@@ -111,7 +111,11 @@ class Samples:
 
     def only(self, rows: Ints | slice) -> "Samples":
         test, validation = self.test[rows], self.validation[rows]
-        inputs = self.inputs.T.take(rows, axis=1).T if self.inputs.flags.f_contiguous else self.inputs[rows]
+        inputs = (
+            self.inputs.T.take(np.arange(len(self))[rows], axis=1).T
+            if self.inputs.flags.f_contiguous
+            else self.inputs[rows]
+        )
         return Samples(inputs, self.targets[rows], self.rows[rows], test, validation, self.numbers)
 
     @cached_property

@@ -15,7 +15,7 @@ MIN_ROWS_TO_SPLIT = 50
 def default_test_share(data: Dataset) -> float:
     """Choose the share that a new network holds out. Some tasks are meant to be learnt whole."""
     classic = data.recipe is not None and data.recipe.name == "two-spirals"
-    if data.truth_table or data.picture or classic or _is_whole_truth_table(data):
+    if data.truth_table or data.image_size or classic or _is_whole_truth_table(data):
         return 0.0
     return USUAL_TEST_SHARE if has_rows_to_split(data) else 0.0
 

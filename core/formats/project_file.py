@@ -262,8 +262,10 @@ def _dataset(entry: DataEntry) -> Dataset:
             place.flags.writeable = False
     columns = (Column(**vars(c.values), **_fields(c, _COLUMN_KEYS)) for c in entry.columns)
     data = Dataset(tuple(columns), **_fields(entry, _DATA_KEYS))
-    if entry.picture and entry.picture[0] * entry.picture[1] != len(data):
-        raise BadInput(f"The picture is {entry.picture[0]} × {entry.picture[1]}, but has {len(data):,} rows.")
+    if entry.image_size and entry.image_size[0] * entry.image_size[1] != len(data):
+        raise BadInput(
+            f"The picture is {entry.image_size[0]} × {entry.image_size[1]}, but has {len(data):,} rows."
+        )
     return data
 
 

@@ -97,11 +97,11 @@ class SavedSplit(_Entry):
     """The older rows that were not for training."""
 
 
-class DataEntry(_Entry, kw_only=True):
+class DataEntry(_Entry, kw_only=True, rename={"image_size": "picture"}):
     source: str = ""
     named: bool = True
     truth_table: bool = False
-    picture: tuple[_Positive, _Positive] | None = None
+    image_size: tuple[_Positive, _Positive] | None = None
     erased: tuple[int, ...] = ()
     drawn: tuple[int, ...] = ()
     recipe: Recipe | None = None

@@ -37,7 +37,7 @@ class Task:
         """Each marked row's place in the project's data."""
         if not len(self.rows):
             raise BadInput("Every row of the data has a missing value, so there is nothing to mark by.")
-        self.data = Dataset(tuple(columns), data.source, data.named, data.lines, picture=data.picture)
+        self.data = Dataset(tuple(columns), data.source, data.named, data.lines, image_size=data.image_size)
         for column in self.data.having("target"):
             if column.problem:
                 raise BadInput(column.problem)

@@ -269,7 +269,7 @@ def attach(context: CommandContext) -> None:
     def follow(change: Change) -> None:
         if Change.DATA in change:
             data = session.project.data
-            if data is None or not data.picture:
+            if data is None or not data.image_size:
                 context.workspace.withdraw("copy")
             elif "copy" not in context.workspace.plots.offered:
                 context.workspace.turn_to("copy")

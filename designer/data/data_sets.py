@@ -5,6 +5,7 @@ from functools import partial
 
 from ...core.data.generators import GENERATORS, make_data, makes_sequences
 from ...core.data.recipe import Recipe
+from ...core.data.roles import is_for_encoder
 from ...core.errors import BadInput
 from ...core.network.recurrence.steps import steps_of
 from ...core.project import Project
@@ -62,7 +63,10 @@ def pick(context: CommandContext, name: str) -> None:
 def turn_to_data(context: CommandContext) -> None:
     """Bring forward the plot that shows the project's data best."""
     data = context.session.project.data
-    context.workspace.turn_to("copy" if data and data.picture else "regions")
+    if data and is_for_encoder(data):
+        context.workspace.turn_to("hidden space")
+    else:
+        context.workspace.turn_to("copy" if data and data.image_size else "regions")
 
 
 def set_noise(session: Session, noise: float, merge: object = None) -> None:

@@ -29,14 +29,12 @@ class PicturePreview(QWidget):
         if data and (shape := shape_of(data)):
             rows = some_rows(data, _MOST)
             values = np.nan_to_num([column.values[rows] for column in pixels_of(data)]).T.reshape(-1, *shape)
-            low, high = sorted(paper_and_ink(values)) if shape.channels == 3 else paper_and_ink(values)
-            low = values.min() if shape.channels == 3 else low
+            low, high = (values.min(), values.max()) if shape.channels == 3 else paper_and_ink(values)
             target = next((column for column in data.having("target") if not column.pixel), None)
-            for row, levels in zip(rows.tolist(), (values - low) / (high - low), strict=True):
+            for row, levels in zip(rows.tolist(), (values - low) / (high - low or 1), strict=True):
                 cell = target.cell(row) if target else None
-                self.pictures.append(
-                    (picture_image(levels), short(cell) if isinstance(cell, float) else cell or "")
-                )
+                caption = "" if cell is None else cell if isinstance(cell, str) else short(cell)
+                self.pictures.append((picture_image(levels), caption))
         self.setVisible(bool(self.pictures))
         self.update()
 

@@ -92,6 +92,6 @@ class FeatureBar(View):
     def _appear(self, change: Change) -> None:
         if change & (Change.STRUCTURE | Change.DATA | Change.SETTINGS):
             project, data = self.session.project, self.session.project.data
-            has_points = data is not None and not (data.truth_table or data.picture)
+            has_points = data is not None and not (data.truth_table or data.image_size)
             allowed = project.exercise is None or project.exercise.features
             self.setHidden(not (has_points and allowed and 0 < len(project.network.inputs) <= 2))

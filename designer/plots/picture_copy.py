@@ -48,7 +48,7 @@ class PictureCopy(View):
     def refresh(self, change: Change) -> None:
         session, data = self.session, self.session.project.data
         problem, samples = session.live.data_problem, session.live.samples
-        if data is None or not data.picture:
+        if data is None or not data.image_size:
             problem = "Choose Data → Picture, and the network's copy of it will appear here."
         elif not problem and len(session.network.outputs) != len(data.having("target")):
             problem = "The network needs an output for each target. Try Data → New network for this data."
@@ -56,12 +56,12 @@ class PictureCopy(View):
             problem = "The copy needs the inputs x and y, and a value for every pixel."
         show_or_hide(self._empty, problem or "")
         self._background.cancel()
-        if problem or not data or not data.picture or not samples:
+        if problem or not data or not data.image_size or not samples:
             self.original = self.copy = None
         else:
             if Change.DATA in change or self.original is None:
                 self.original = rgb_image(picture_of(data))
-            network, (width, height) = session.network, data.picture
+            network, (width, height) = session.network, data.image_size
             inputs, targets = (a.reshape(height, width, -1) for a in (samples.inputs, samples.targets))
             # Outputs are matched to columns by name, so their order may not be red, green, blue.
             names = [network.nodes[index].column for index in network.outputs.tolist()]

@@ -80,7 +80,7 @@ def points_for(
         total = len(rows)
         rows = np.sort(np.random.default_rng(0).choice(rows, min(total, limit or total), False))
         inputs, targets, test = inputs[rows], targets[rows], np.zeros(len(rows), bool)
-    elif samples and data and not data.truth_table and (whole_table or not data.picture):
+    elif samples and data and not data.truth_table and (whole_table or not data.image_size):
         total, some = len(samples), live.some(samples, limit) if limit else samples
         inputs, targets, rows, test = some.inputs, some.targets, some.rows, ~some.training
     else:

@@ -12,7 +12,7 @@ from neurodraft.core.geometry.plane import Box
 
 
 def test_pixels():
-    assert picture_data(np.broadcast_to(np.uint8(9), (10_000, 10_000)), side=4).picture == (4, 4)
+    assert picture_data(np.broadcast_to(np.uint8(9), (10_000, 10_000)), side=4).image_size == (4, 4)
     with pytest.raises(BadInput, match="100,000,000"):
         picture_data(np.broadcast_to(np.uint8(9), (10_001, 10_000)))
 

@@ -86,6 +86,9 @@ def write_files(folder):
     (folder / "damaged.ndraft").write_text('{"format": "neurodraft", "ver')
     rows = [f"{n % 7};{n * 0.3:.1f};{'ab'[n % 2]};{ODD_NAMES[n % 3]}".replace(".", ",") for n in range(60)]
     (folder / "table.csv").write_text("\n".join(["p;<i>q</i>;r & s;=class", *rows, "1;NA;a;a & b"]), "utf-8")
+    for shade, name in enumerate(("dark & a", "light")):  # the folder itself is data too
+        (folder / name).mkdir(exist_ok=True)
+        (folder / name / "image.pgm").write_bytes(b"P5 3 3 255 " + bytes(range(200 * shade, 200 * shade + 9)))
     (folder / "curve.csv").write_text("\n".join(f"{n},{n * n / 7}" for n in range(12)))
 
 

@@ -9,6 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...arrays import Bools, Floats, Ints
 from ...errors import Progress, listed, no_progress, quoted
@@ -64,14 +65,15 @@ def column_from(
     `place` says where a row is. `note` is told about choices that the user may want to check.
     Plain numbers are put into `room`.
     """
-    parts, share = [np.empty(0)], 0.0
+    parts: list[NDArray[np.float64 | np.uint16]] = [np.empty(0)]
+    share = 0.0
     for done, piece in enumerate(pieces if declared.type in (None, "number") else ()):
         progress(share := done / len(pieces))
         if (values := plain_numbers(piece, marks)) is None:
             break
         parts.append(values)
     if len(parts) > len(pieces):
-        values = np.concatenate(parts, out=room)
+        values = np.concatenate(parts, out=room).astype(float, copy=False)
         values.flags.writeable = False
         return Column(name, values)
 

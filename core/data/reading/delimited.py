@@ -64,15 +64,16 @@ def _add_rows(builder: TableBuilder, text: str, offset: int, separator: str, pro
             found = cut_columns(partial(text.__getitem__, span), separator, width)
             if not found and separator == " ":
                 found = cut_columns(partial(_single_spaced_lines, text, span), " ", width)
-            if found and isinstance(found[1], NumberBlock):
-                blocks.append(found[1])
-                line += found[0]
+            rows, cells = found or (0, [])
+            if isinstance(cells, NumberBlock):
+                blocks.append(cells)
+                line += rows
                 add_blocks(_ROWS_OF_A_PIECE)
                 continue
             add_blocks()
             if found:
-                builder.add_pieces(found[1], line + np.arange(found[0]))
-                line += found[0]
+                builder.add_pieces(cells, line + np.arange(rows))
+                line += rows
                 continue
             refuse_early()
             chunk = text[span]

@@ -67,7 +67,11 @@ def _given(args: Namespace, *names: str) -> str | None:
 
 
 def _of_size(args: Namespace, hidden: list[LayerSpec] | None) -> Project:
-    if option := _given(args, "test-share", "recurrent", *_DATA_OPTIONS) or "--as" * bool(args.types):
+    if (
+        option := _given(args, "test-share", "recurrent", *_DATA_OPTIONS)
+        or "--as" * bool(args.types)
+        or "--encoder" * args.encoder
+    ):
         raise BadInput(f"{option} is about a data file, so it needs --data.")
     inputs = args.picture.size if args.picture and args.inputs is None else args.inputs
     if inputs is None or args.outputs is None:

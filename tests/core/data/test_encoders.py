@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from neurodraft.core import Project, evaluate
+from neurodraft.core.analysis.problems import find_problems
 from neurodraft.core.building import attach, project_for_data, with_other_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.roles import choose, for_encoder
@@ -36,6 +37,8 @@ def test_digits_go_through_two_neurons_and_come_out_as_a_picture():
     project = loads(dumps(project_for_data(for_encoder(generate("digits", 60)))).decode())
     structure, samples = project.network.structure, project.samples()
     assert [len(layer) for layer in structure.layers] == [64, 32, 2, 32, 64]
+    assert [node.activation for node in project.network.nodes_at(structure.layers[2])] == ["linear"] * 2
+    assert not find_problems(project).problems
     assert structure.picture_of(structure.outputs).shape == (1, 8, 8)
     assert np.array_equal(samples.inputs, samples.targets) and roles(project.data) == ["both"] * 64 + [
         "ignored"
@@ -59,6 +62,12 @@ def test_one_column_can_be_both_beside_another_target():
     project = project_for_data(data)
     assert project.network.names(project.network.outputs) == ["a'=x", "a'=y", "a'=z", "c"]
     assert roles(with_other_data(project, read_text("c,b,a\n1,2,z")).data) == ["target", "input", "both"]
+
+
+def test_samples_take_rows_by_slice_or_by_place():
+    samples = project_for_data(generate("encoder")).samples()
+    for rows in (slice(2, 4), np.array([2, 3])):
+        assert np.array_equal(samples.only(rows).inputs, np.eye(8)[2:4])
 
 
 def test_a_drawn_network_takes_an_encoder_s_data():

@@ -222,7 +222,7 @@ def test_bumps():
 
 
 def test_storage():
-    assert start(13, 1).project.data.picture == (32, 32)
+    assert start(13, 1).project.data.image_size == (32, 32)
     assert [size(start(13, step)) for step in range(1, 5)] == [17, 105, 501, 105]
     misses = [typical_miss(net(end(13, step)), end(13, step).project.samples()) for step in (1, 2, 3)]
     assert misses[0] > misses[1] and misses[2] / misses[1] == approx(0.5, abs=0.15)

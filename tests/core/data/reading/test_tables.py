@@ -13,7 +13,7 @@ from neurodraft.core import BadInput
 from neurodraft.core.data.reading import delimited
 from neurodraft.core.data.roles import choose
 from neurodraft.core.data.summary import summarize
-from neurodraft.core.data.tables import open_table, read_table, read_text
+from neurodraft.core.data.tables import open_table, open_text, read_table, read_text
 from neurodraft.core.errors import Cancelled
 from neurodraft.core.text import csv_text
 
@@ -288,6 +288,26 @@ def test_reading_reports_progress_and_can_be_cancelled(tmp_path):
 
     with pytest.raises(Cancelled):
         read_table(tmp_path / "t.csv", progress=cancel)
+
+
+@pytest.mark.parametrize("odd", ["0", "999", "1000", "007", "", "-5", "2.5", "NA", "x"])
+def test_small_whole_numbers_are_read_as_any_others_are(monkeypatch, odd):
+    cells = (
+        np.random.default_rng(0).choice(["0", "7", "10", "90", "100", "205", "999"], (300, 3)).astype("U4")
+    )
+    cells[200, 0] = odd
+    text = "\n".join(["a,b,c", *map(",".join, cells)])
+    monkeypatch.setattr(delimited, "_CHUNK", 0)
+    monkeypatch.setattr(delimited, "_CHUNK_PER_COLUMN", 50)
+    monkeypatch.setattr(delimited, "_ROWS_OF_A_PIECE", 40)
+    quick = open_text(text)
+    monkeypatch.setattr(delimited, "cut_columns", lambda *_: None)
+    for ours, plain in zip(quick.data.columns, read_text(text).columns, strict=True):
+        np.testing.assert_array_equal(ours.values, plain.values)
+        assert (ours.labels, ours.problem) == (plain.labels, plain.problem)
+    assert list(quick.typed_rows()) == list(map(tuple, cells)) and list(quick.data.lines) == list(
+        range(2, 302)
+    )
 
 
 def test_limits():

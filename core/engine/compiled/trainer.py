@@ -14,10 +14,11 @@ from ...settings import ResolvedSettings
 from ..loss import Examples
 from ..schedule import dropout_seed, shuffle_seed
 from ..trainer import Trainer
-from .backward import Method, TrainingProgram
+from .backward import Method
 from .compiler import Compiler, host_compiler
 from .halves import second_thread
 from .memory import Register
+from .training import TrainingProgram
 
 _programs: WeakKeyDictionary[Examples, dict[Hashable, TrainingProgram]] = WeakKeyDictionary()
 """The many runs that learn from the same examples share their tapes."""

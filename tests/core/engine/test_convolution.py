@@ -8,8 +8,8 @@ from convolutions import random_stack
 from trainers import SGD, TRAINERS, compiler_with, examples_for, trained_both_ways
 
 from neurodraft.core import evaluate
-from neurodraft.core.engine.compiled import backward
 from neurodraft.core.engine.compiled import trainer as compiled
+from neurodraft.core.engine.compiled import training
 from neurodraft.core.engine.compiled.evaluation import evaluation_program
 from neurodraft.core.engine.parameters import to_vector
 from neurodraft.core.engine.plan import plan_for
@@ -44,7 +44,7 @@ def test_kernels_train_as_their_edges_would_at_every_vector_width(monkeypatch, s
 
 @pytest.mark.parametrize("dropout", [0, 0.2])
 def test_two_memories_agree_with_numpy_and_a_second_thread_changes_no_bit(monkeypatch, dropout):
-    monkeypatch.setattr(backward, "_WORK_FOR_TWO_MEMORIES", 1)
+    monkeypatch.setattr(training, "_WORK_FOR_TWO_MEMORIES", 1)
     network = layered([PictureShape(2, 9, 9), Convolution(8, 3, 1, 1), Pooling(3), 2], "tanh", "linear")
     examples, settings = (
         examples_for(network, rows=75),

@@ -18,12 +18,13 @@ from ...formulas.losses import LOSSES
 from ...formulas.optimizers import OPTIMIZERS
 from ...network import Network
 from ...network.layers import parameter_counts
+from ...network.map_layers import map_layers
 from ...project import Project
 from ...text import counted, short
 from ...training.defaults import resolve
 from ...training.scores import score
 from .recipes import Attempt, given
-from .schema import Goal, Range
+from .schema import Goal, Grid, Range
 
 
 class Finding(NamedTuple):
@@ -69,8 +70,18 @@ def _form(goal: Goal, network: Network) -> Iterator[Finding]:
             "node": Finding(as_node, "An edge from a bias node"),
             "own": Finding(as_number and not as_node, "The bias is the neuron's own number"),
         }[goal.bias]
+    for signs in goal.kernel_signs:
+        yield _kernel_finding(network, signs)
     if goal.parameters:
         yield _within(goal.parameters, "Parameters", sum(parameter_counts(network)))
+
+
+def _kernel_finding(network: Network, signs: Grid) -> Finding:
+    first = map_layers(network).get(1)
+    kernels = first.kernels(network)[:, 0] if first and first.is_convolution else []
+    rows = " / ".join(" ".join("−0+"[int(np.sign(weight)) + 1] for weight in row) for row in signs)
+    met = any(np.sign(kernel).tolist() == signs for kernel in kernels)
+    return Finding(met, f"A kernel with the signs {rows}")
 
 
 def _settings(goal: Goal, project: Project) -> Iterator[Finding]:

@@ -26,6 +26,7 @@ Tab = Literal[
 
 _Number = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]
 _Count = Annotated[int, msgspec.Meta(ge=0)]
+Grid = list[list[_Number]]
 
 
 class _LessonTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -73,7 +74,7 @@ class LessonRecipe(_LessonTable, frozen=True):
     columns: dict[str, list[_Number]] = {}
     pixels: str | None = None
     training: Settings | None = None
-    layers: list[int] | None = None
+    layers: list[int | str] | None = None
     seed: _Count = 0
     inputs: list[str] = []
     bias_nodes: list[str] = []
@@ -82,6 +83,7 @@ class LessonRecipe(_LessonTable, frozen=True):
     remove: list[str] = []
     cut: list[tuple[str, str]] = []
     activation: str | None = None
+    kernels: list[Grid] = []
     fold_biases: bool = False
     targets: list[_Number] | None = None
     sweep: PlannedSweep | None = None
@@ -107,6 +109,7 @@ class Goal(_LessonTable, frozen=True):
     parameters: Range | None = None
     training: Settings | None = None
     hidden_computes: list[list[_Number]] = []
+    kernel_signs: list[Grid] = []
     gives: list[ExpectedOutput] = []
     right: Range | None = None
     loss: Range | None = None

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from convolutions import random_stack, reference_outputs
 
-from neurodraft.core import BadInput, Project, evaluate, load, save
+from neurodraft.core import BadInput, Project, build, evaluate, load, save
 from neurodraft.core.analysis.problems import find_problems
 from neurodraft.core.building import project_for_data, with_new_network
 from neurodraft.core.data.generators import generate
@@ -98,6 +98,13 @@ def test_a_network_for_pictures_has_its_convolutions_and_keeps_them_for_new_data
     rebuilt = with_new_network(project, generate("digits", 60, side=12)).network
     assert map_layers(rebuilt)[2].maps.shape == (2, 5, 5)
     assert not map_layers(with_new_network(project, generate("spirals", 60)).network)
+
+
+@pytest.mark.parametrize("hidden", ["conv:2:3,pool:2", ["conv:2:3", "pool:2"]])
+def test_python_builds_them_for_an_array_of_pictures(hidden):
+    pictures = np.random.default_rng(0).random((30, 6, 6))
+    network = build(pictures, np.arange(30) % 3, hidden=hidden).network
+    assert [layer.maps.shape for layer in map_layers(network).values()] == [(2, 4, 4), (2, 2, 2)]
 
 
 def test_a_sweep_varies_the_layers_and_spares_the_activation_of_a_pooling():

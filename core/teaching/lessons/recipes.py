@@ -14,6 +14,8 @@ from ...errors import BadInput, Progress, no_progress
 from ...experiments.variables import check_sweep, vary
 from ...experiments.variants import data_checksum
 from ...network import Kind, Network, Node, bias_forms, edits, layout
+from ...network.layer_specs import parse_layers
+from ...network.map_layers import set_kernel, without_pooling
 from ...project import Project
 from ...settings import Settings
 from ...sweep import Experiment, Sweep
@@ -47,7 +49,8 @@ def prepare(recipe: LessonRecipe, attempt: Attempt) -> Attempt:
         if data is None:
             raise BadInput("“layers” needs data: give “generate”, “columns” or “pixels” too.")
         share, activation = project.training.test_share, recipe.activation or "tanh"
-        built = project_for_data(data, recipe.layers, activation, recipe.seed, share)
+        layers = parse_layers(",".join(map(str, recipe.layers)))
+        built = project_for_data(data, layers, activation, recipe.seed, share)
         training = project.training.but(**given(built.training))
         project, data = built.but(training=training), None
     project = project.with_network(_edited(recipe, project.network))
@@ -127,7 +130,11 @@ def _edited(recipe: LessonRecipe, network: Network) -> Network:
         cut = [edge for ends in recipe.cut for edge in _edges(network, *ends)]
         network = edits.remove(network, [network.index(name) for name in recipe.remove], cut)
     if recipe.activation:
-        network = edits.change_nodes(network, network.structure.hidden, activation=recipe.activation)
+        network = edits.change_nodes(
+            network, without_pooling(network, network.structure.hidden), activation=recipe.activation
+        )
+    for number, kernel in enumerate(recipe.kernels):
+        network = set_kernel(network, 1, number, kernel)
     if recipe.fold_biases:
         network = bias_forms.to_number(network, np.arange(len(network.nodes)))
     return network

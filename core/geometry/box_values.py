@@ -53,4 +53,4 @@ def category_text(network: Network, nodes: Ints, values: Floats) -> str:
 def output_text(node: Node, value: float) -> str:
     """Write an output's value. A probability is written in per cent."""
     is_share = node.activation in ("softmax", "sigmoid") and node.scaling in (None, Scaling())
-    return f"{value:.0%}" if is_share and np.isfinite(value) else short(float(value))
+    return f"{value:.0%}" if is_share and np.isfinite(value) else short(value)

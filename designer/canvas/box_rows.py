@@ -67,7 +67,7 @@ def paint_bars(painter: QPainter, scene: Scene, box: NodeBox) -> None:
     size, levels = _text_size(scene, panels[0, 3]), layer_levels(scene.network, nodes, scene.values)
     inside = max(map(len, box.labels)) <= 2
     left, width, side = panels[0, 0], panels[0, 2], float(scene.cells[nodes[0], 2])
-    texts = [output_text(scene.network.nodes[node], scene.values[node]) for node in nodes.tolist()]
+    texts = [output_text(scene.network.nodes[node], float(scene.values[node])) for node in nodes.tolist()]
     end = left + width - max(text_width(text, size, True) for text in ["100%", *texts]) - size / 2
     start = left + side + size * 0.7
     names = 0 if inside else min(max(text_width(n, size, True) for n in box.labels) + 2, (end - start) * 0.9)

@@ -132,7 +132,7 @@ class LayerHeads(QWidget):
         if self._pointer is None or len(layers) != len(self._centres):
             middles = np.array([drawing.positions[layer, 0].mean() for layer in layers])
             for box in drawing.boxes if drawing.automatic else ():
-                middles[int(box.key)] = centres(box.rect)[0]
+                middles[network.structure.layer_numbers[box.nodes[0]]] = centres(box.rect)[0]
             wanted = middles * canvas.camera.zoom + canvas.camera.x
             # Many boxes stand close together, so their heads are narrower.
             apart = float(np.median(np.diff(wanted))) if drawing.automatic else _PITCH

@@ -147,8 +147,8 @@ class Scene:
 
     def in_view(self, rects: Floats) -> Bools:
         """Tell which of these rectangles on the screen can be seen."""
-        starts = rects[..., :2]
-        return ((starts < (self.width, self.height)) & (starts + rects[..., 2:] > 0)).all(axis=-1)
+        left, top, width, height = rects.T
+        return (left < self.width) & (top < self.height) & (left + width > 0) & (top + height > 0)
 
     @cached_property
     def cells(self) -> Floats:

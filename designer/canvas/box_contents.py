@@ -13,18 +13,19 @@ from ...core.network import Network
 from ...core.text import short
 from ..widgets.painting import draw_lines, draw_texts, image_of, shaded
 from ..widgets.pixel_images import picture_image, signed_image
-from ..widgets.theme import Colors, pen, theme
+from ..widgets.theme import PRINT, Colors, pen, theme
 from .scene import Scene
 
 MIN_TEXT = 8
-_MIN_TILE, _MIN_OUTLINED = 11, 7
+MIN_OUTLINED = 7
+_MIN_TILE = 11
 _FIGURE_PIXELS = 56
 """Viewers of SVG and PDF blur a small image, so a figure holds it at least this large."""
 
 
 def shade(levels: Floats, pale: bool) -> QImage:
-    """Make an image of levels from −1 to 1. Numbers can be read on a `pale` one."""
-    return image_of(shaded(levels)) if pale else signed_image(levels, 1.0)
+    """Make an image of levels from −1 to 1. Numbers can be read on a `pale` one, and signs in grey."""
+    return image_of(shaded(levels)) if pale or theme.colors is PRINT else signed_image(levels, 1.0)
 
 
 def draw_sheet(painter: QPainter, scene: Scene, rects: Floats, sheet: QImage) -> None:
@@ -60,16 +61,16 @@ def _cell_text(value: float, letters: int) -> str:
     )
 
 
-def number_size(scene: Scene, width: float, height: float) -> int:
-    """Choose the size of the text in cells of this size on the screen. It is 0 where none could be read."""
-    size = min(round(min(height * 0.6, width / 2.6)), scene.box_text)
+def number_size(scene: Scene, width: float, height: float, aspect: float = 2.6) -> int:
+    """Choose the size of numbers that are `aspect` times as wide as high. It is 0 if none could be read."""
+    size = min(round(min(height * 0.62, width / aspect)), scene.box_text)
     return size if size >= MIN_TEXT else 0
 
 
-def paint_numbers(painter: QPainter, scene: Scene, cells: Floats, values: Floats) -> None:
-    """Print a value in each of `cells`, which are on the screen and of one size, if there is room."""
-    if size := number_size(scene, *cells[0, 2:].tolist()):
-        letters = max(int(cells[0, 2] / size / 0.6), 4)
+def paint_numbers(painter: QPainter, cells: Floats, values: Floats, size: int) -> None:
+    """Print a value in each of `cells`, which are on the screen and all alike, unless `size` is 0."""
+    if size and len(cells):
+        letters = max(int(cells[0, 2] / size / 0.66), 4)
         with np.errstate(all="ignore"):
             rounded = values.round(min(letters - 3, 3))
         texts = [_cell_text(value, letters) for value in rounded.tolist()]
@@ -93,12 +94,12 @@ def paint_values(painter: QPainter, scene: Scene, box: NodeBox) -> None:
     """Shade a cell for each node, and print its value there if that fits."""
     cells, columns = scene.on_screen(box.cells), int((box.cells[:, 1] == box.cells[0, 1]).sum())
     levels = np.pad(layer_levels(scene.network, box.nodes, scene.values), (0, -len(cells) % columns))
-    pale = number_size(scene, *cells[0, 2:].tolist()) > 0
-    draw_sheet(painter, scene, bounds(cells)[None], shade(levels.reshape(-1, columns), pale))
-    shown = scene.in_view(cells)
-    if cells[0, 3] >= _MIN_OUTLINED and shown.any():
+    size = number_size(scene, *cells[0, 2:].tolist())
+    draw_sheet(painter, scene, bounds(cells)[None], shade(levels.reshape(-1, columns), pale=size > 0))
+    if cells[0, 3] >= MIN_OUTLINED:
+        shown = scene.in_view(cells)
         draw_fine_lines(painter, scene, outlines(cells[shown]), theme.colors.border)
-        paint_numbers(painter, scene, cells[shown], scene.values[box.nodes[shown]])
+        paint_numbers(painter, cells[shown], scene.values[box.nodes[shown]], size)
 
 
 def tile_faces(cells: Floats) -> Floats:

@@ -168,11 +168,11 @@ def _paint_folded_edges(painter: QPainter, scene: Scene) -> None:
 
 
 def _mark_kernel(painter: QPainter, scene: Scene, edges: Ints, stroke: QPen) -> Ints:
-    """Outline the weight of `edges` if they are in a kernel. Otherwise return some, to be drawn as lines."""
+    """Outline the weights of `edges` if they are in a kernel. Otherwise return some, to draw as lines."""
     if not len(edges) or not (cell := feature_maps.kernel_cell(scene, int(edges[0]))):
         return edges[:_MAX_MARKS]
     set_style(painter, stroke)
-    painter.drawRect(cell)
+    painter.drawRect(cell | (feature_maps.kernel_cell(scene, int(edges[-1])) or cell))
     return edges[:0]
 
 

@@ -15,7 +15,15 @@ from ...core.network import Network
 from ...core.text import short
 from ..widgets.painting import set_style, text_width
 from ..widgets.theme import font, pen, theme, tint
-from .box_contents import draw_fine_lines, draw_sheet, number_size, outlines, paint_numbers, shade
+from .box_contents import (
+    MIN_OUTLINED,
+    draw_fine_lines,
+    draw_sheet,
+    number_size,
+    outlines,
+    paint_numbers,
+    shade,
+)
 from .scene import Scene
 
 SUM_HEIGHT = 34
@@ -26,14 +34,16 @@ _SUM_TEXT = 12
 def _paint_grids(painter: QPainter, scene: Scene, rects: Floats, values: Floats, levels: Floats) -> None:
     """Shade a grid in each of `rects`, and print `values` (grids, rows, columns) where they fit."""
     _, rows, columns = values.shape
-    has_numbers = number_size(scene, rects[0, 2] / columns, rects[0, 3] / rows) > 0
-    draw_sheet(painter, scene, rects, shade(levels.reshape(-1, columns), pale=has_numbers))
-    for grid in np.flatnonzero(scene.in_view(rects)).tolist() if has_numbers else ():
-        filled = ~np.isnan(values[grid].ravel())
-        cells = pixel_cells(rects[grid], rows, columns)[filled]
-        if len(cells := cells[shown := scene.in_view(cells)]):
-            draw_fine_lines(painter, scene, outlines(cells), theme.colors.border)
-            paint_numbers(painter, scene, cells, values[grid].ravel()[filled][shown])
+    width, height = rects[0, 2] / columns, rects[0, 3] / rows
+    # A kernel that was typed often has small whole numbers, which need little room.
+    is_short = not ((values > np.floor(values)) | (abs(values) > 9)).any()
+    size = number_size(scene, width, height, 1.4 if is_short else 2.6)
+    draw_sheet(painter, scene, rects, shade(levels.reshape(-1, columns), pale=size > 0))
+    if min(width, height) >= MIN_OUTLINED:
+        cells = np.vstack([pixel_cells(rect, rows, columns) for rect in rects])
+        shown = scene.in_view(cells) & ~np.isnan(values.ravel())
+        draw_fine_lines(painter, scene, outlines(cells[shown]), theme.colors.border)
+        paint_numbers(painter, cells[shown], values.ravel()[shown], size)
     draw_fine_lines(painter, scene, outlines(rects), theme.colors.faint)
 
 

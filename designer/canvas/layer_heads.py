@@ -162,7 +162,7 @@ class LayerHeads(QWidget):
             title = ("Output" if layer else "Input") + "s" * (len(layers[layer]) > 1)
             add("title", around(x, _TOP_ROW, 0, 0), title)
         else:
-            parts += self._size_parts(layer, x)
+            parts += self._size_parts(layers, layer, x)
             hint = "Remove this layer, and join its neighbours."
             add("remove", around(x + aside, _BOTTOM_ROW, 14, 18), "×", hint, layer_edits.remove_layer)
         if layer:
@@ -192,7 +192,7 @@ class LayerHeads(QWidget):
             add("insert", rect, "+", "Insert a layer here.", layer_edits.insert_layer)
         return parts
 
-    def _size_parts(self, layer: int, x: float) -> list[HeadPart]:
+    def _size_parts(self, layers: list[Ints], layer: int, x: float) -> list[HeadPart]:
         """Make the pill of a hidden layer: its neurons or filters between minus and plus, or how it pools."""
         network, width = self._session.network, self._pitch * _HEAD_WIDTH / _PITCH
         found, pill = map_layers(network).get(layer), around(x, _TOP_ROW, width, 24)
@@ -201,23 +201,15 @@ class LayerHeads(QWidget):
             return [
                 HeadPart("size", layer, pill, found.spec.kind, "Change the settings of this pooling.", ask)
             ]
-        count, noun = (
-            (len(found.maps), "filter") if found else (len(network.structure.layers[layer]), "neuron")
-        )
-        parts = [HeadPart("size", layer, pill, str(count))]
-        for name, side, text, hint, edit in (
-            (
-                "minus",
-                -1,
-                "−",
-                f"Remove a {noun} from this layer. The last one takes the layer with it.",
-                layer_edits.remove_neuron,
-            ),
-            ("plus", 1, "+", f"Add a {noun} to this layer, wired like the others.", layer_edits.add_neuron),
-        ):
-            rect = around(x + side * width * 0.34, _TOP_ROW, width * 0.32, 24)
-            parts.append(HeadPart(name, layer, rect, text, hint, partial(self.edit, edit, layer)))
-        return parts
+        noun, count = "filter" if found else "neuron", len(found.maps if found else layers[layer])
+        fewer = f"Remove a {noun} from this layer. The last one takes the layer with it."
+        more = f"Add a {noun} to this layer, wired like the others."
+        left, right = (around(x + side * width * 0.34, _TOP_ROW, width * 0.32, 24) for side in (-1, 1))
+        return [
+            HeadPart("size", layer, pill, str(count)),
+            HeadPart("minus", layer, left, "−", fewer, partial(self.edit, layer_edits.remove_neuron, layer)),
+            HeadPart("plus", layer, right, "+", more, partial(self.edit, layer_edits.add_neuron, layer)),
+        ]
 
     def _button_at(self, point: QPointF | None) -> HeadPart | None:
         for part in self.parts:

@@ -329,6 +329,11 @@ class Scene:
                     labels[edge] = text, rect.translated(x, y)
         return labels
 
+    def _has_room(self, edge: int, labels: int) -> bool:
+        """Tell whether `edge` gets a label. A band has room for one, and a kernel prints its own weights."""
+        in_band = self.drawing.automatic and not self.drawing.is_line[edge]
+        return not in_band or (labels == 1 and not kernel_weight(self.network, edge))
+
     @cached_property
     def weight_labels(self) -> dict[int, tuple[str, QRectF]]:
         """Edge → its weight's text and place: all that fit, and any that is selected, lit or pointed at."""
@@ -341,12 +346,7 @@ class Scene:
         labels = self._labels(next(few, indices([])))
         selected = self.selected_edges.tolist() if len(self.selected_edges) <= 8 else []
         wanted = {*self.lit_edges[:8].tolist(), *selected, self.hovered_edge} - {*labels}
-        # A kernel in a box prints its own weights.
-        wanted = {
-            e
-            for e in wanted
-            if e is not None and not (self.drawing.automatic and kernel_weight(self.network, e))
-        }
+        wanted = {edge for edge in wanted if edge is not None and self._has_room(edge, len(wanted - {None}))}
         on_top = self._labels(np.sort(indices(list(wanted))), always=True)
         for _, rect in on_top.values():
             labels = {edge: label for edge, label in labels.items() if not rect.intersects(label[1])}

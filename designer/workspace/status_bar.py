@@ -5,6 +5,7 @@ import time
 from PySide6.QtWidgets import QProgressBar
 
 from ...core.network.layers import describe
+from ...core.network.map_layers import map_layers
 from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
@@ -51,6 +52,8 @@ class StatusBar(View):
             return "Type a weight, or nudge it with the arrow keys. Tab goes to the next edge."
         if not len(network.weights):
             return "Drag from a node's dot to another node to connect them, or select a node and press C."
+        if self.session.folds.layers and map_layers(network):
+            return "Point at a cell of a map to see what it reads. Click a kernel to type its weights."
         if self.session.folds.layers:
             return "Point at a neuron to see its edges. Double-click a layer to unfold it."
         return "Drag a weight sideways to change it. Click a row or the plot to try another input."

@@ -97,7 +97,7 @@ class Scene:
     def kind(self, index: int) -> Kind:
         """Choose the shape of a node. Inside a part, the ports look like inputs and outputs."""
         node = self.network.nodes[index]
-        return {"in": "input", "out": "output", None: node.kind}[port_of(node)]
+        return "input" if port_of(node) == "in" else "output" if port_of(node) else node.kind
 
     @property
     def shows_weights(self) -> bool:

@@ -10,6 +10,11 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.basics import RIGHT, ElidedLabel, holding, label, link, named, row
+from ..widgets.painting import text_width
+from ..widgets.theme import TEXT_SIZE
+
+_WIDEST_SHAPE = 560
+"""Pixels. Layers of feature maps need more than the usual room."""
 
 
 class StatusBar(View):
@@ -33,6 +38,7 @@ class StatusBar(View):
     def refresh(self, change: Change) -> None:
         if Change.STRUCTURE in change:
             self._shape = describe(self.session.network) if self.session.network.nodes else ""
+            self.summary.setMinimumWidth(min(round(text_width(self._shape, TEXT_SIZE)) + 2, _WIDEST_SHAPE))
             self._summarise(self._added)
         self._say("" if Change.STRUCTURE in change else self._said)
 

@@ -30,6 +30,8 @@ from neurodraft.core.data.pixels.columns import with_pixels
 from neurodraft.core.formats.convert import export
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import edits
+from neurodraft.core.network.layer_specs import Convolution, Pooling
+from neurodraft.core.network.layers import layered
 from neurodraft.core.network.parts.editing import make_part
 from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.text import short
@@ -80,6 +82,7 @@ def write_files(folder):
         odd = edits.rename(odd, index, name)
     save(Project(odd), folder / "odd.ndraft")
     save(project_for_data(generate("moons", 60), [3]), folder / "moons.ndraft")
+    save(Project(layered([PictureShape(1, 4, 4), Convolution(2, 2), Pooling(), 2])), folder / "maps.ndraft")
     export(Project(random_network(2, hidden=3)), folder / "model.onnx")
     model_from(folder / "agent.onnx", SAMPLING_AGENT)
     (folder / "model.keras").write_bytes(b"PK")

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from ...core.arrays import Floats
-from ...core.geometry.drawing import Drawing
+from ...core.geometry.drawing import Drawing, centres
 
 MIN_ZOOM, MAX_ZOOM = 1e-4, 4.0
 DEFAULT_ZOOM = 0.8
@@ -39,6 +39,14 @@ class Camera:
         zoom = min(max(self.zoom * factor, MIN_ZOOM), MAX_ZOOM)
         x, y = self.to_drawing(about).tolist()
         return Camera(zoom, about.x() - x * zoom, about.y() - y * zoom)
+
+
+def camera_on(rect: Floats, width: float, height: float) -> Camera:
+    """Find the camera that shows a rectangle of the drawing, given by its left, top, width and height."""
+    room = np.array([width, height])
+    zoom = float(np.clip(((room - (80, 24)) / rect[2:]).min(), MIN_ZOOM, DEFAULT_ZOOM))
+    x, y = (room / 2 - centres(rect) * zoom).tolist()
+    return Camera(zoom, x, y)
 
 
 def fitting_camera(

@@ -30,6 +30,7 @@ from ..widgets.theme import pen, theme
 from . import overlays
 from .backdrop import Backdrop
 from .boxes import paint_boxes
+from .camera import camera_on
 from .dropout import cross_out_dropped, fade_dropped_edges
 from .edge_layer import EdgeLayer
 from .edges import paint_weights
@@ -42,6 +43,7 @@ from .keys import Keys
 from .layer_heads import HEIGHT, LayerHeads
 from .maps import NodeMaps
 from .nodes import paint_nodes
+from .part_boxes import use_path
 from .part_palette import PartChoice
 from .pointer import CURSORS, Pointer
 from .viewport import Viewport
@@ -98,7 +100,8 @@ class Canvas(Viewport):
             self._pointed, self.heads.in_use = None, False
         old_top, self._top = self._top, HEIGHT * self.heads.stays
         old, self._drawn = self._drawn, self.session.folds.drawing
-        refolded = [box.key for box in old.boxes] != [box.key for box in self._drawn.boxes]
+        keys = [[box.key for box in drawing.boxes if drawing.automatic] for drawing in (old, self._drawn)]
+        refolded = keys[0] != keys[1]
         if refolded:
             self._hover_on(None)
             self._fitted |= old.automatic or self._drawn.automatic
@@ -108,8 +111,23 @@ class Canvas(Viewport):
             self.fit()
         else:
             self.redraw()
+        if Change.STRUCTURE in change and Change.OPENED not in change:
+            self._follow_open_parts(old)
         if self._hover and change & (Change.VALUES | Change.PROBE | Change.HISTORY):
             self._update_hint()
+
+    def _follow_open_parts(self, old: Drawing) -> None:
+        """Go close to a part that has opened, if it could not be read. Go back when it closes."""
+        kinds = {box.key: box.kind for box in old.boxes}
+        for box in [box for box in self._drawn.boxes if kinds.get(box.key, box.kind) != box.kind][:1]:
+            in_view = QRectF(self.rect()).contains(self.scene.rect(box.rect))
+            if box.kind == "frame" and not (in_view and self.scene.shows_weights):
+                self.set_camera(camera_on(box.rect, self.width(), self.height()))
+            elif box.kind == "part":
+                outer = [each for each in self._drawn.boxes if each.key == use_path(box)[:-1]]
+                self.set_camera(
+                    camera_on(outer[0].rect, self.width(), self.height())
+                ) if outer else self.fit()
 
     def _is_rearranged(self, old: Drawing) -> bool:
         """Tell whether an edit has moved the nodes that were there, or put one out of view."""

@@ -46,6 +46,9 @@ def drag_line(ui):
 
 
 def rows():
+    with window_on(load(examples()["Four-bit adder"])) as ui:
+        title = ui.canvas.scene.rect(ui.canvas.scene.drawing.boxes[1].panels[0]).center()
+        yield row("Dragging a part, four-bit adder", dragging(ui, title.toTuple()))
     for name, project in projects():
         with window_on(project) as ui:
             for what, drag in (("weight", drag_weight), ("node", drag_node), ("line", drag_line)):

@@ -110,3 +110,7 @@ def test_a_four_bit_adder_is_legible_on_a_laptop_and_in_a_figure(ui):
     assert ui.canvas.scene.zoom > 0.3 and len(ui.canvas.scene.visible_boxes) == 4
     size = network_figure(ui.session).size
     assert size.width() > 2 * size.height()
+    ui.double_click(title(ui, "fa2"))
+    assert ui.canvas.scene.shows_weights
+    ui.double_click(title(ui, "fa2"))
+    assert len(ui.canvas.scene.visible_boxes) == 4

@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage, QPainter
 from ...core.arrays import Bools, Floats, Ints
 from ...core.geometry.plane import Plane, sample
 from ...core.geometry.shading import Shading
-from ...core.network import Network
+from ...core.network import Network, Node
+from ...core.network.parts.uses import port_of
 from ..widgets.painting import image_of, shaded
 
 _MAX_VALUES = 60_000
@@ -17,6 +18,10 @@ _MAX_VALUES = 60_000
 _MAX_PRODUCTS = 12_000_000
 _ROUGH = 0.14
 """The share of that while things move."""
+
+
+def is_round(node: Node) -> bool:
+    return node.is_neuron and port_of(node) != "in"
 
 
 def map_levels(network: Network, plane: Plane, shading: Shading, nodes: Ints, side: int) -> Floats:
@@ -63,8 +68,8 @@ class NodeMaps:
         if key != self._key or side > self._image.width():
             self._key, self._places = key, {node: place for place, node in enumerate(nodes.tolist())}
             argb = shaded(map_levels(network, plane, shading, nodes, side))
-            is_neuron = network.structure.is_neuron[nodes, None, None]
-            argb[np.where(is_neuron, _outside(side, True), _outside(side, False))] = 0
+            rounds = np.array([is_round(node) for node in network.nodes_at(nodes)])[:, None, None]
+            argb[np.where(rounds, _outside(side, True), _outside(side, False))] = 0
             self._image = image_of(argb.reshape(-1, side))
 
     def draw(self, painter: QPainter, node: int, rect: QRectF) -> None:

@@ -22,6 +22,7 @@ class PartPage(Page):
         network, use = session.network, use_at(session.network, path)
         super().__init__(session, f"Part {use.part}")
         part, name = TextField("Part name"), TextField("Name of this use")
+        name.setMaximumWidth(64)
         part.show_text(use.part)
         name.show_text(use.name)
         part.entered.connect(partial(rename_part, session, path))
@@ -37,7 +38,7 @@ class PartPage(Page):
             about = f"Linked to {counted(others, 'other use')}. An edit inside one changes them all."
         self.setLayout(
             column(
-                self.named("Part", part, label("this use", "muted"), name),
+                self.named("Part", part, label("use", "muted"), name),
                 self.named("In", self._values(ports(network, path, "in"))),
                 self.named("Out", self._values(ports(network, path, "out"))),
                 label(about, "muted", wrap=True),

@@ -11,7 +11,7 @@ from ..model import Network
 from ..node import Node
 from .arranging import tidy_parts
 from .draft import WIRE, Draft
-from .geometry import BOX_WIDTH, covered_spots, middle, outline, set_open, with_open
+from .geometry import BOX_WIDTH, covered_spots, middle, outline, set_open, with_drawing_of, with_open
 from .linking import follow_edit, free_part_name
 from .ports import PortMaker, as_hidden, dissolve, join_outputs, seal, short_name, with_arithmetic_of
 from .uses import (
@@ -257,12 +257,15 @@ def ungroup(network: Network, path: UsePath) -> Network:
 
 
 def toggle_open(network: Network, path: UsePath) -> Network:
-    """Open a use in place, or close it. An inside that a file gave no drawing of its own is tidied."""
+    """Open a use in place, or close it and give its arrangement to the linked uses.
+
+    An inside that a file gave no drawing of its own is tidied.
+    """
     opening, spots = not use_at(network, path).open, network.positions[nodes_in(network, path)]
     result = set_open(network, path, opening)
     if opening and (len(np.unique(spots, axis=0)) < len(spots) or np.ptp(spots, axis=0).max() > BOX_WIDTH):
         return layout.tidy(result)
-    return result
+    return result if opening else with_drawing_of(result, path)
 
 
 def with_end_for(network: Network, port: int, spot: tuple[float, float]) -> Network:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ...arrays import Floats, Ints, indices
 from ..members import Use, UsePath
 from ..model import Network
-from .uses import chain_to, children, member_of, nodes_in, ports, use_at
+from .uses import chain_to, children, member_of, nodes_in, ports, use_at, uses_by_part
 
 SHRINK = 64.0
 """A power of two, so that closing and opening a part changes no position."""
@@ -85,6 +85,30 @@ def with_open(network: Network, path: UsePath, opened: bool) -> Network:
         member = member_of(nodes[index]).with_use(len(path), open=opened)
         nodes[index] = nodes[index].but(member=member, position=(x, y))
     return network.with_nodes(nodes)
+
+
+def with_drawing_of(network: Network, path: UsePath) -> Network:
+    """Arrange the inside of each closed, linked use as the closed one at `path` is arranged."""
+    model = network
+    for inner in [other for other in reversed(network.structure.part_uses) if other[: len(path)] == path]:
+        model = with_open(model, inner, False)
+
+    def places(use: UsePath) -> dict[UsePath, int]:
+        members = ((index, member_of(network.nodes[index])) for index in nodes_in(network, use).tolist())
+        return {(*member.path[len(use) :], member.name): index for index, member in members}
+
+    own, positions = places(path), network.positions.copy()
+    spots = model.positions[list(own.values())]
+    spots = (spots - middle(spots)) / scale_in(chain_to(network, path))
+    for other in uses_by_part(network)[use_at(network, path).part]:
+        inside = [
+            member_of(node).uses[len(other) - 1 :] for node in network.nodes_at(nodes_in(network, other))
+        ]
+        if other != path and not any(use.open for uses in inside for use in uses):
+            theirs = places(other)
+            nodes = [theirs[name] for name in own]
+            positions[nodes] = middle(positions[nodes]) + spots * scale_in(chain_to(network, other))
+    return network.with_positions(positions)
 
 
 def set_open(network: Network, path: UsePath, opened: bool) -> Network:

@@ -265,3 +265,11 @@ def test_an_unlocked_wire_stays_so_and_a_linked_weight_cannot_stop_being_shared(
     assert not reopened(edited(network, edits.lock_edges, [wire], False)).locked[wire]
     with pytest.raises(BadInput, match="free copy"):
         edited(network, unshare, [], [edge(network, "ha1.a", "ha1.sum")])
+
+
+def test_closing_a_use_gives_its_order_of_ports_to_the_others():
+    network = editing.toggle_open(full_adder(), ("ha1",))
+    port = network.index("ha1.a")
+    network = edits.move(network, [port], network.positions[[port]] + np.array([0, 500]))
+    network = editing.toggle_open(network, ("ha1",))
+    assert network.names(ports(network, ("ha2",), "in")) == ["ha2.b", "ha2.a"]

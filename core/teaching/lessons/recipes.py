@@ -10,12 +10,15 @@ from ...building import attach, project_for_data
 from ...data.dataset import Column, Dataset
 from ...data.generators import generate
 from ...data.picture import picture_data
+from ...data.pixels.strokes import draw, style_of
+from ...data.roles import for_encoder, is_for_encoder
 from ...errors import BadInput, Progress, no_progress
 from ...experiments.variables import check_sweep, vary
 from ...experiments.variants import data_checksum
 from ...network import Kind, Network, Node, bias_forms, edits, layout
 from ...network.layer_specs import parse_layers
 from ...network.map_layers import set_kernel, without_pooling
+from ...network.pictures import picture_shape
 from ...project import Project
 from ...settings import Settings
 from ...sweep import Experiment, Sweep
@@ -48,7 +51,8 @@ def prepare(recipe: LessonRecipe, attempt: Attempt) -> Attempt:
         data = data or project.data
         if data is None:
             raise BadInput("“layers” needs data: give “generate”, “columns” or “pixels” too.")
-        share, activation = project.training.test_share, recipe.activation or "tanh"
+        share = project.training.test_share
+        activation = recipe.activation or (None if is_for_encoder(data) else "tanh")
         layers = parse_layers(",".join(map(str, recipe.layers)))
         built = project_for_data(data, layers, activation, recipe.seed, share)
         training = project.training.but(**given(built.training))
@@ -67,6 +71,10 @@ def prepare(recipe: LessonRecipe, attempt: Attempt) -> Attempt:
             experiment=Experiment(sweep, project.network, project.training, data_checksum(project.data))
         )
     probe = recipe.probe or attempt.probe
+    if recipe.strokes is not None:
+        if not (shape := picture_shape(project.network)):
+            raise BadInput("“strokes” needs a network that reads a picture.")
+        probe = draw(recipe.strokes, style_of(project.samples().inputs, shape)).tolist()
     if probe and len(probe) != len(project.network.inputs):
         raise BadInput("“probe” needs one number for each input.")
     return Attempt(project, probe, recipe.answer)
@@ -98,7 +106,8 @@ def press(button: Button, times: int, attempt: Attempt, progress: Progress = no_
 
 def _data(recipe: LessonRecipe) -> Dataset | None:
     if made := recipe.generate:
-        return generate(made.name, made.rows, made.noise, made.seed, **made.options)
+        data = generate(made.name, made.rows, made.noise, made.seed, **made.options)
+        return for_encoder(data) if made.encoder else data
     if recipe.columns:
         *inputs, target = (Column(name, np.array(values)) for name, values in recipe.columns.items())
         task = "classes" if set(target.values.tolist()) == {0, 1} else "numbers"

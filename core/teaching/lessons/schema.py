@@ -55,6 +55,7 @@ class Generated(_LessonTable, frozen=True):
     noise: _Number = 0.0
     seed: int = 0
     options: dict[str, int] = {}
+    encoder: bool = False
 
 
 class PlannedSweep(_LessonTable, frozen=True):
@@ -88,6 +89,7 @@ class LessonRecipe(_LessonTable, frozen=True):
     targets: list[_Number] | None = None
     sweep: PlannedSweep | None = None
     probe: list[_Number] | None = None
+    strokes: list[list[tuple[_Number, _Number]]] | None = None
     answer: _Number | None = None
     press: Button | None = None
     times: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
@@ -116,6 +118,7 @@ class Goal(_LessonTable, frozen=True):
     error: Range | None = None
     test_error: Range | None = None
     at_probe: Range | None = None
+    says: str | None = None
     answer: _Number | None = None
     proof: bool = False
     varies: list[str] = []

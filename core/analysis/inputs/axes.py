@@ -9,7 +9,7 @@ from ...network import Network
 from ...network.input_columns import input_columns
 from ...network.ranges import has_ranges, input_ranges
 from ...project import Project
-from .importance import rank_inputs, ranking_work, scorer
+from .importance import rank_inputs, ranking_work, scorer, standardized
 
 _MAX_WORK, _MAX_ROWS, _MAX_CELLS, _MAX_TARGETS = 4e8, 3_000, 200_000, 32
 """The plot waits for this choice, so it has to be quick."""
@@ -106,9 +106,8 @@ def _explained(rows: Floats, targets: Floats) -> Floats:
 
 
 def _correlations(rows: Floats, place: int) -> Floats:
-    with np.errstate(all="ignore"):
-        scaled = np.nan_to_num((rows - rows.mean(axis=0)) / rows.std(axis=0), posinf=0, neginf=0)
-    return scaled.T @ scaled[:, place] / len(rows)
+    scaled = standardized(rows)
+    return scaled.T @ scaled[:, place]
 
 
 def _pulls(network: Network, rows: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...data.samples import Samples
 from ...engine.evaluation import evaluate
 from ...errors import Progress, no_progress
@@ -16,6 +16,8 @@ from ...text import short
 
 _ROWS, _MIN_ROWS = 4_000, 200
 """Shuffled rows for each column. A small test is shuffled many times, so that luck evens out."""
+_LIKENESS, _LIKENESS_ROWS, _MIN_LIKENESS_ROWS = 0.9, 1_000, 20
+"""The correlation from which two inputs repeat one another, and the rows that it is measured on."""
 _MAX_WORK = 5e9
 """Products of a weight and a value, past which fewer rows are used."""
 
@@ -56,6 +58,7 @@ def rank_inputs(
 ) -> InputRanking:
     """Rank the columns by their permutation importance, on the test rows if there are any.
 
+    Columns that nearly repeat one another are shuffled together, or each would stand in for the others.
     Without `samples`, the rows are drawn evenly from the inputs' ranges. The result is the same each time.
     """
     rng, columns, part = np.random.default_rng(0), input_columns(network), ""
@@ -75,18 +78,38 @@ def rank_inputs(
         else:
             measure, score = "effect", lambda values: -_change(values, outputs)
         whole, order = score(outputs), rng.permutation(len(inputs))
+        # All kinds of rows tell which columns are alike, since a small test has chance likenesses.
+        some = rng.permutation(len(samples))[:_LIKENESS_ROWS] if samples else None
+        scaled = standardized(samples.inputs[some] if samples else inputs[:0])
         drops, changes = np.zeros((2, len(columns)))
         for place, column in enumerate(columns):
             progress(place / len(columns))
-            kept = inputs[:, column.places]
+            places = _with_repeats(column, columns, scaled) if samples else column.places
+            kept = inputs[:, places]
             if (kept != kept[0]).any():
-                inputs[:, column.places] = kept[order]
+                inputs[:, places] = kept[order]
                 shuffled = evaluate(network, inputs, ties=True)
-                inputs[:, column.places] = kept
+                inputs[:, places] = kept
                 drops[place], changes[place] = whole - score(shuffled), _change(shuffled, outputs)
         drops = np.nan_to_num(drops / drops.sum() if measure == "effect" else drops, posinf=0, neginf=0)
     ranks = np.lexsort((-changes, -drops))
     return InputRanking([columns[place] for place in ranks.tolist()], drops[ranks], measure, part)
+
+
+def standardized(rows: Floats) -> Floats:
+    """Give each column a mean of 0 and a length of 1, so that the product of two is their correlation."""
+    with np.errstate(all="ignore"):
+        centred = rows - rows.sum(axis=0) / len(rows)
+        return np.nan_to_num(centred / np.linalg.norm(centred, axis=0), posinf=0, neginf=0)
+
+
+def _with_repeats(column: InputColumn, columns: list[InputColumn], scaled: Floats) -> Ints:
+    """List the places of a column's inputs, and of every column that nearly repeats one of them."""
+    alike = (abs(scaled[:, column.places].T @ scaled) >= _LIKENESS).any(axis=0)
+    alike[column.places] = False
+    if len(scaled) < _MIN_LIKENESS_ROWS or not alike.any():
+        return column.places
+    return np.concatenate([column.places, *(each.places for each in columns if alike[each.places].any())])
 
 
 def _random_rows(

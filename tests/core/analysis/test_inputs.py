@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from networks import build
 
-from neurodraft.core import BadInput, Node, Project, evaluate, load, save
+from neurodraft.core import BadInput, Node, Project, evaluate, load, save, solve
 from neurodraft.core.analysis.inputs.axes import best_axes, best_probe
 from neurodraft.core.analysis.inputs.importance import rank_inputs
 from neurodraft.core.analysis.inputs.profiles import input_profiles
@@ -137,3 +137,12 @@ def test_the_command_ranks_and_prints_profiles(cli, known):
     assert (found["measure"], found["part"], found["importance"]["flat"]) == ("R²", "test", 0)
     lines = cli("inputs", RANGES, "--profiles").out.split()
     assert (lines[0], lines[-1]) == ("input,value,left,right", "speed,1200,1200,500")
+
+
+def test_columns_that_repeat_one_another_do_not_hide_each_other():
+    a, b = np.random.default_rng(0).normal(size=(2, 300))
+    columns = {"a": a, "again": -a, "once more": 2 * a, "b": b, "y": 3 * a + 2 * b}
+    project = solve(project_for_data(Dataset(tuple(map(Column, columns, columns.values()))), []))
+    ranking = rank_inputs(project.network, project.samples())
+    assert ranking.columns[-1].name == "b"
+    assert ranking.drops == pytest.approx([18 / 13] * 3 + [8 / 13], rel=0.2)

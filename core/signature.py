@@ -63,7 +63,7 @@ class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def check(self) -> None:
         """Raise `BadInput` unless a model can have these inputs and outputs."""
         tensors = self.inputs + self.outputs
-        names = {tensor.name for tensor in tensors}
+        names = {tensor.name for tensor in tensors if isinstance(tensor.name, str)}
         if not (self.inputs and self.outputs and all(names)) or len(names) < len(tensors):
             raise BadInput("The signature needs inputs and outputs, each with a name of its own.")
         for tensor in tensors:

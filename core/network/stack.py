@@ -74,10 +74,10 @@ class Stack:
                 fields = {
                     "bias_shared": None
                     if like.bias is None
-                    else self._labels.like(f"{stem}.{channel + 1} bias")
+                    else self._labels.like(bias_label(stem, channel))
                 }
             for row, column in product(range(shape.height), range(shape.width)):
-                name = self._namer.like(f"{stem}.{channel + 1}{_place((row, column), shape[1:])}")
+                name = self._namer.like(map_neuron_name(stem, (channel, row, column), shape))
                 nodes.append(Node(name, *plain, slope=like.slope, pixel=(channel, row, column)).but(**fields))
         return np.append(first, self.add(nodes)).reshape(shape)
 
@@ -102,10 +102,7 @@ class Stack:
             )
             return
         shape, stem = (len(layer), *sources.shape[2:]), self._stem(int(layer.flat[0]))
-        names = [
-            self._labels.like(f"{stem}.{f + 1} kernel{_place(rest, shape[1:])}")
-            for f, *rest in np.ndindex(shape)
-        ]
+        names = list(map(self._labels.like, kernel_labels(stem, shape)))
         weights, locked, codes = (
             np.broadcast_to(each, shape)[:, None, None]
             for each in (
@@ -155,6 +152,20 @@ class Stack:
     def _free_stem(self, letter: str) -> str:
         taken = {self._stem(node) for node in range(len(self.nodes)) if "." in self.nodes[node].name}
         return next(stem for number in count(1) if (stem := f"{letter}{number}") not in taken)
+
+
+def map_neuron_name(stem: str, pixel: Sequence[int], shape: Sequence[int]) -> str:
+    """Name a neuron of the layer `stem` by its map and its place there, such as `c1.2[3,4]`."""
+    return f"{stem}.{pixel[0] + 1}{_place(pixel[1:], shape[1:])}"
+
+
+def kernel_labels(stem: str, shape: tuple[int, ...]) -> list[str]:
+    """Name each weight of kernels that have the shape (filters, channels, patch rows, patch columns)."""
+    return [f"{stem}.{number + 1} kernel{_place(rest, shape[1:])}" for number, *rest in np.ndindex(shape)]
+
+
+def bias_label(stem: str, number: int) -> str:
+    return f"{stem}.{number + 1} bias"
 
 
 def _place(place: Sequence[int], shape: Sequence[int]) -> str:

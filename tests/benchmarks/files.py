@@ -13,6 +13,8 @@ from neurodraft.core import Project, evaluate, load, save
 from neurodraft.core.analysis.regions.pieces import pieces
 from neurodraft.core.data.tables import read_table
 from neurodraft.core.formats.convert import export, open_any
+from neurodraft.core.network.layer_specs import parse_layers
+from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.network.layers import layered
 from neurodraft.core.text import exact_each
 
@@ -74,6 +76,12 @@ def rows():
         model, probes = foreign_onnx(network, Path(folder, "model.onnx")), values[:784].T
         np.testing.assert_allclose(evaluate(open_any(model).network, probes), evaluate(network, probes), 1e-5)
         yield "Import a 784-64-10 ONNX model", *medians(lambda: open_any(model), rounds=3), {}, ""
+
+        layers = parse_layers("conv:6:5:1:2,pool:2,conv:16:5,pool:2,120,84,10")
+        model = foreign_onnx(layered([PictureShape(1, 28, 28), *layers], "relu", "linear"), model)
+        lenet = open_any(model)
+        yield "Import LeNet-5 from ONNX", *medians(lambda: open_any(model), rounds=3), {}, ""
+        yield "Export LeNet-5 to ONNX", *medians(lambda: export(lenet, model), rounds=3), {}, ""
 
     cut = partial(pieces, bent([2, 32, 32, 1]), (-1, 1, -1, 1))
     yield f"{len(cut()):,} exact pieces of 2-32-32-1", *medians(cut), {}, ""

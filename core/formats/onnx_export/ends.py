@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
+from msgspec.structs import replace
 from onnx import TensorProto, ValueInfoProto, helper
 
 from ...answers import reading
 from ...arrays import Floats
+from ...network import Network
 from ...project import Project
 from ...signature import ElementType, ModelTensor
 from .writer import ML_DOMAIN, GraphWriter
@@ -33,20 +35,38 @@ def plain_tensor(name: str, width: int, wide: bool) -> ModelTensor:
 
 def fitting_inputs(project: Project, wide: bool) -> Sequence[ModelTensor]:
     """List the imported model's inputs, or one plain input where there was none or they no longer fit."""
-    count, kept = len(project.network.inputs), project.signature.inputs if project.signature else ()
-    if sum(tensor.node_count for tensor in kept) == count:
-        return kept
-    return [plain_tensor(kept[0].name if kept else "inputs", count, wide)]
+    nodes = project.network.nodes_at(project.network.inputs)
+    kept = project.signature.inputs if project.signature else ()
+    if sum(tensor.node_count for tensor in kept) == len(nodes):
+        cells = (x.categories.get(cell, [None]) for x in kept if x.node_count for cell in range(x.cells))
+        if all(label in (None, node.category) for label, node in zip(chain(*cells), nodes, strict=True)):
+            return kept
+    return [plain_tensor(kept[0].name if kept else "inputs", len(nodes), wide)]
 
 
 def fitting_outputs(project: Project, wide: bool) -> Sequence[ModelTensor]:
     """Do as `fitting_inputs` does, for the outputs."""
     count, kept = len(project.network.outputs), project.signature.outputs if project.signature else ()
+    kept = [_with_classes(tensor, classes_of(project.network)) for tensor in kept]
     values = [tensor for tensor in kept if tensor.node_count]
     classes_fit = all(len(tensor.classes) in (0, max(count, 2)) for tensor in kept)
-    if kept and classes_fit and sum(tensor.node_count for tensor in values) in (0, count):
+    logarithms_fit = len(project.network.structure.softmax) or all(x.holds != "logarithms" for x in kept)
+    if kept and classes_fit and logarithms_fit and sum(tensor.node_count for tensor in values) in (0, count):
         return kept
     return [plain_tensor((values or kept)[0].name if kept else "outputs", count, wide)]
+
+
+def classes_of(network: Network) -> tuple[str, ...]:
+    """List the classes in the order of their scores. A lone output's comes second."""
+    outputs = network.nodes_at(network.outputs)
+    return tuple(each for node in outputs for each in (node.other, node.category) if each is not None)
+
+
+def _with_classes(tensor: ModelTensor, classes: tuple[str, ...]) -> ModelTensor:
+    """Give a label or a map the network's classes, which change when it is trained on other data."""
+    if not (tensor.classes and classes):
+        return tensor
+    return replace(tensor, classes=classes, type=tensor.type if _whole_numbers(classes, tensor) else "string")
 
 
 def declared(tensor: ModelTensor) -> ValueInfoProto:

@@ -1,6 +1,6 @@
 """A project packed into a model's metadata, without a second copy of the weights that the graph holds."""
 
-import zlib
+import lzma
 from base64 import b64decode, b64encode
 from operator import attrgetter
 from typing import Any
@@ -20,7 +20,7 @@ METADATA_KEY = "neurodraft"
 
 _EXACT_UP_TO = 1000
 """With more edges than this, weights come back as the graph has rounded them."""
-_FLOATS = {TensorProto.FLOAT: "<f4", TensorProto.DOUBLE: "<f8"}
+_FLOATS: dict[int, str] = {TensorProto.FLOAT: "<f4", TensorProto.DOUBLE: "<f8"}
 
 
 class _PackedColumn(msgspec.Struct, array_like=True):
@@ -50,18 +50,19 @@ def packed(project: Project, graph: GraphProto) -> str:
     columns = {"weight": _weights(project.network.weights, _numbers(graph))}
     for key in EdgeEntry.__struct_fields__:
         if key not in columns:
-            known: dict[Any, int] = {}
-            places = [known.setdefault(cell, len(known)) for cell in map(attrgetter(key), file.edges)]
-            columns[key] = _PackedColumn.of(list(known), np.array(places, np.intp))
+            cells = list(map(attrgetter(key), file.edges))
+            known = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+            columns[key] = _PackedColumn.of(list(known), np.fromiter(map(known.get, cells), np.intp))
     file.edges = []
     content = msgspec.msgpack.encode(_PackedProject(msgspec.json.encode(file), columns))
-    return b64encode(zlib.compress(content)).decode()
+    return b64encode(lzma.compress(content, preset=1)).decode()
 
 
 def unpacked(text: str, graph: GraphProto) -> Project:
     """Read what `packed` wrote, or raise `BadInput`. Check the result: the graph may have changed."""
     try:
-        content = zlib.decompressobj().decompress(b64decode(text), limits.UNPACKED_BYTES.most)
+        most = limits.UNPACKED_BYTES.most
+        content = lzma.LZMADecompressor(memlimit=most).decompress(b64decode(text), most)
         project, numbers = msgspec.msgpack.decode(content, type=_PackedProject), _numbers(graph)
         file = msgspec.json.decode(project.without_edges, type=File)
         columns = [
@@ -72,7 +73,7 @@ def unpacked(text: str, graph: GraphProto) -> Project:
         limits.FILE_BYTES.check(sum(len(cell) for cells in columns for cell in cells if type(cell) is str))
         file.edges = list(map(EdgeEntry, *columns))
         return loads(msgspec.json.encode(file).decode())
-    except (ValueError, LookupError, NotImplementedError, zlib.error, msgspec.MsgspecError):
+    except (ValueError, LookupError, NotImplementedError, lzma.LZMAError, msgspec.MsgspecError):
         raise BadInput("The network in its metadata is damaged.") from None
 
 

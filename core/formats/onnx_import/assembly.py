@@ -1,6 +1,8 @@
 """Putting together the network of those neurons that a graph's outputs need."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -8,12 +10,14 @@ from ...arrays import Bools, Floats, Ints
 from ...formulas.own_activations import own_activation
 from ...network import Labels, Network, Node, Scaling
 from ...network.edits import Namer
+from ...network.stack import bias_label, kernel_labels, map_neuron_name
+from .feature_maps import FeatureMaps
 from .linear_tensor import ONE, Sums
 from .neurons import Neurons
 
 
 def network_of(neurons: Neurons, values: Sums, layer: Bools) -> Network:
-    """Build the network whose outputs are `values`. Its nodes are named by number.
+    """Build the network whose outputs are `values`. Nodes outside feature maps are named by number.
 
     `layer` marks the values that are a dense layer's sums.
     """
@@ -28,16 +32,13 @@ def network_of(neurons: Neurons, values: Sums, layer: Bools) -> Network:
     kept = _join_bare(neurons, outputs, sources, targets, weights)
     live[sources[~kept]] = False
     edges = [(sources[kept], targets[kept], weights[kept], np.isin(targets[kept], neurons.fixed))]
-    shared, bias_labels = Labels.none(kept.sum()), {}
-    needed = [(first, maps) for first, maps in neurons.maps.items() if live[first]]
-    for number, (first, maps) in enumerate(needed, 1):
-        made = maps.edges()
+    shared, of_maps, stems = Labels.none(kept.sum()), {}, Namer()
+    for first, maps in ((first, maps) for first, maps in neurons.maps.items() if live[first]):
+        made, slides = maps.edges(), maps.kind == "convolution"
+        stem = stems.like("c1" if slides else "p1")
         edges.append((made.sources, first + made.targets, made.weights, made.locked))
-        cells = np.ndindex(maps.weights.shape if maps.kind == "convolution" else 0)
-        shared += Labels([_label(number, cell) for cell in cells], made.kernel_cells)
-        if maps.biases is not None:
-            for node, (at, _, _) in enumerate(np.ndindex(maps.shape), first):
-                biases[node], bias_labels[node] = float(maps.biases[at]), f"c{number}.{at + 1} bias"
+        shared += Labels(kernel_labels(stem, maps.weights.shape) if slides else [], made.kernel_cells)
+        of_maps.update(enumerate(_fields_of_neurons(maps, stem), first))
     live[neurons.inputs] = live[outputs] = False
     hidden = np.flatnonzero(live)
     _check_softmax(neurons, live, outputs)
@@ -51,7 +52,7 @@ def network_of(neurons: Neurons, values: Sums, layer: Bools) -> Network:
             own[made.formula] = own_activation(namer.like(made.activation), made.formula)
         activation = own[made.formula].name if made.formula else made.activation
         neuron = Node(str(node), kind, activation, made.combine, biases.get(node), slope=made.slope)
-        nodes.append(neuron.but(bias_shared=bias_labels.get(node)))
+        nodes.append(neuron.but(**of_maps.get(node, {})))
     order = np.concatenate([neurons.inputs, hidden, outputs])
     nodes = [
         node.but(scaling=scalings.get(n), pixel=neurons.pixels.get(n))
@@ -63,10 +64,13 @@ def network_of(neurons: Neurons, values: Sums, layer: Bools) -> Network:
     return Network.of(nodes, places[sources], places[targets], weights, locked, own.values(), shared)
 
 
-def _label(layer: int, cell: tuple[int, ...]) -> str:
-    """Name a weight of a kernel by its filter, and its channel, row and column."""
-    number, *place = (str(each + 1) for each in cell)
-    return f"c{layer}.{number} kernel[{','.join(place)}]"
+def _fields_of_neurons(maps: FeatureMaps, stem: str) -> Iterator[dict[str, Any]]:
+    """Yield the name and the shared bias of each neuron of a convolution or a pooling."""
+    for pixel in np.ndindex(shape := maps.shape):
+        fields: dict[str, Any] = {"name": map_neuron_name(stem, pixel, shape)}
+        if maps.biases is not None:
+            fields |= {"bias": float(maps.biases[pixel[0]]), "bias_shared": bias_label(stem, pixel[0])}
+        yield fields
 
 
 def _outputs(neurons: Neurons, values: Sums, layer: Bools) -> tuple[Ints, dict[int, Scaling | None]]:

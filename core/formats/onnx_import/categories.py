@@ -66,7 +66,8 @@ def after_encoders(graph: Graph) -> tuple[Graph, list[EncodedCell]]:
             # Without an imputer, the encoder either turns all inputs off for an unknown value, or fails.
             known = number in imputed or get("zeros", 1)
             fills = tuple(float(label == imputed.get(number)) if known else None for label in labels)
-            cells.append(EncodedCell(*places[number], labels, fills, done))
+            tensor, place = places[number]
+            cells.append(EncodedCell(tensor, place, labels, fills, done))
             done += len(labels)
         shape = [layout.rows if at == layout.axis else size for at, size in enumerate(numbers.shape)]
         inputs.append(

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec.structs import replace
-from onnx import TensorProto, ValueInfoProto
+from onnx import ValueInfoProto
 
-from ...network import Network
+from ...network import Network, Node
 from ...network.edits import Namer
 from ...signature import Contents, ElementType, ModelTensor
-from ..onnx_export.ends import ELEMENT_TYPES
+from ..onnx_export.ends import ELEMENT_TYPES, classes_of
 from .categories import EncodedCell
 from .following import InputLayout, declared_sizes
 from .graph import Graph
@@ -18,6 +18,7 @@ from .graph import Graph
 _TYPE_NAMES: dict[int, ElementType] = {number: name for name, number in ELEMENT_TYPES.items()}
 _CHANNELS = 1, 3, 4
 _SMALLEST_SIDE = 3
+_BYTES_FROM_SCALE = 10
 _MNIST = 1, 28, 28
 
 
@@ -38,8 +39,7 @@ def output_tensors(
     graph: Graph, layout: InputLayout, shapes: list[tuple[int, ...]], pair: Contents | None, network: Network
 ) -> tuple[ModelTensor, ...]:
     """Describe the outputs that were imported. `shapes` are those of `graph.outputs`, for one row."""
-    outputs, tensors = network.nodes_at(network.outputs), []
-    classes = [each for node in outputs for each in (node.other, node.category) if each is not None]
+    classes, tensors = classes_of(network), []
     for entry in graph.all_outputs:
         if entry.name in graph.outputs:
             shape = shapes[graph.outputs.index(entry.name)]
@@ -54,7 +54,7 @@ def output_tensors(
             shape = (1,) * len(declared_sizes(entry) or [1])
             tensor = _tensor(entry, shape, _rows_axis(shape, layout), layout)
             kind = "int64" if all(label.lstrip("-").isdecimal() for label in classes) else "string"
-            tensors.append(replace(tensor, holds="label", type=_type(entry, kind), classes=tuple(classes)))
+            tensors.append(replace(tensor, holds="label", type=_type(entry, kind), classes=classes))
     return tuple(tensors)
 
 
@@ -72,25 +72,34 @@ def _tensor(entry: ValueInfoProto, row: Sequence[int], axis: int | None, layout:
 
 
 def _declared(entry: ValueInfoProto) -> tuple[int | str, ...]:
-    return tuple(d.dim_value if d.dim_value > 0 else d.dim_param for d in entry.type.tensor_type.shape.dim)
+    return tuple(d.dim_value if d.dim_value > 0 else str(d.dim_param) for d in entry.type.tensor_type.shape.dim)
 
 
 def _type(entry: ValueInfoProto, usual: ElementType = "float32") -> ElementType:
-    return _TYPE_NAMES.get(entry.type.tensor_type.elem_type or TensorProto.UNDEFINED, usual)
+    return _TYPE_NAMES.get(entry.type.tensor_type.elem_type, usual)
 
 
 def with_pixels(network: Network, tensors: Sequence[ModelTensor]) -> Network:
     """Make pixels of the first input that is shaped like a picture, unless a convolution has done so."""
     nodes, first = list(network.nodes), 0
-    if any(node.pixel for node in network.nodes_at(network.inputs)):
-        return network
-    for tensor in tensors:
-        if tensor.node_count and not tensor.categories and (cells := _picture(tensor)) is not None:
+    has_picture = any(node.pixel for node in network.nodes_at(network.inputs))
+    for tensor in (each for each in tensors if each.node_count):
+        if not (has_picture or tensor.categories) and (cells := _picture(tensor)) is not None:
+            has_picture = True
             for pixel, cell in np.ndenumerate(cells):
                 nodes[first + cell] = nodes[first + cell].but(pixel=pixel)
-            return network.with_nodes(nodes)
-        first += tensor.node_count
-    return network
+        places = slice(first, first + tensor.node_count)
+        nodes[places] = [_with_levels(node, tensor) if node.pixel else node for node in nodes[places]]
+        first = places.stop
+    return network.with_nodes(nodes)
+
+
+def _with_levels(pixel: Node, tensor: ModelTensor) -> Node:
+    """Give a pixel the range of a byte if its type or its scaling hints at that, and else 0 to 1."""
+    scale = pixel.scaling.scale if pixel.scaling else 1.0
+    if pixel.scaling and not pixel.scaling.offset and scale > 1:
+        return pixel.but(range=(0.0, float(f"{scale:.6g}")))
+    return pixel.but(range=(0.0, 255.0 if tensor.type == "uint8" or scale > _BYTES_FROM_SCALE else 1.0))
 
 
 def _picture(tensor: ModelTensor) -> np.ndarray | None:
@@ -106,8 +115,9 @@ def _picture(tensor: ModelTensor) -> np.ndarray | None:
 
 
 def named(network: Network, graph: Graph, inputs_are_named: bool) -> Network:
-    """Name the nodes. Inputs that the model takes one by one keep their names; classes name outputs."""
-    nodes, given = list(network.nodes), {}
+    """Name the nodes. Feature maps, and inputs that come one by one, keep their names. Classes name outputs."""
+    nodes = list(network.nodes)
+    given = {node: nodes[node].name for node in network.structure.hidden.tolist() if "." in nodes[node].name}
     inputs, outputs = network.inputs.tolist(), network.outputs.tolist()
     if inputs_are_named:
         given |= {node: nodes[node].name for node in inputs}
@@ -117,6 +127,8 @@ def named(network: Network, graph: Graph, inputs_are_named: bool) -> Network:
         given |= {node: nodes[node].category for node in outputs}
     elif len(graph.outputs) == len(outputs) > 1:
         given |= dict(zip(outputs, map(str, graph.outputs), strict=True))
+    elif len(outputs) > 2 and network.structure.input_picture is not None:
+        given |= {node: str(place) for place, node in enumerate(outputs)}  # so that a digit is called by it
     elif len(outputs) == 1:
         given[outputs[0]] = "y"
     given = {node: name for name, node in {name: node for node, name in given.items() if name}.items()}

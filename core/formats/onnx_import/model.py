@@ -39,14 +39,15 @@ def load_onnx(path: FilePath, progress: Progress = no_progress, outputs: Sequenc
         try:
             return _project(model, folder, list(dict.fromkeys(outputs)), progress)
         except BadInput as refusal:
-            problems = {} if outputs else _problems(model, folder, progress)
+            worth_trying = not outputs and 1 < len(varying_outputs(model)) <= _MOST_OUTPUTS_TRIED
+            problems = _problems(model, folder, progress) if worth_trying else {}
             if None not in problems.values():
                 raise
             raise SomeOutputsFail(str(refusal), problems) from None
 
 
 def output_problems(path: FilePath, progress: Progress = no_progress) -> dict[str, str | None]:
-    """For each of a model's several outputs, say why it cannot be imported by itself, or give None."""
+    """For each of a model's outputs, say why it cannot be imported by itself, or give None."""
     with about(path, "import"):
         return _problems(_model(path), Path(path).parent, progress)
 
@@ -63,7 +64,7 @@ def _model(path: FilePath) -> onnx.ModelProto:
 
 def _problems(model: onnx.ModelProto, folder: Path, progress: Progress) -> dict[str, str | None]:
     names, problems = [name for name in varying_outputs(model) if isinstance(name, str)], {}
-    for done, name in enumerate(names if 1 < len(names) <= _MOST_OUTPUTS_TRIED else []):
+    for done, name in enumerate(names):
         try:
             _project(model, folder, [name], part_of(progress, done / len(names), (done + 1) / len(names)))
             problems[name] = None
@@ -124,7 +125,8 @@ def _read(whole: Graph, whole_layout: InputLayout, size: int, progress: Progress
     ins = input_tensors(whole, whole_layout, encoded)
     outs = output_tensors(whole, layout, [output.shape for output in outputs], pair, network)
     network = with_ranges(with_pixels(named(network, whole, bool(encoded)), ins))
-    signature = Signature(ins, outs, size) if outs else None
-    if signature:
-        signature.check()
-    return Project(tidy(network), training=Settings(loss=loss), signature=signature)
+    project = Project(tidy(network), training=Settings(loss=loss))
+    with suppress(BadInput):  # such as an input that also is an output: it then goes out as any network does
+        (signature := Signature(ins, outs, size)).check()
+        return project.but(signature=signature)
+    return project

@@ -114,6 +114,7 @@ def test_a_kernel_is_counted_once_and_a_pooling_not_at_all(path):
     with_dense_end(path, PICTURE, MODELS["plain"][1])
     network = open_any(path).network
     assert len(to_vector(network)) == 3 * (2 * 9 + 1) + 12 * 2
+    assert (network.nodes[84].name, network.nodes[84].bias_shared) == ("c1.1[1,1]", "c1.1 bias")
     assert network.structure.input_picture.shape == PICTURE[1:]
 
 

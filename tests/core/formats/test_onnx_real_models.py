@@ -218,6 +218,17 @@ def test_a_network_that_outgrows_its_signature_keeps_the_names(path):
     assert onnx.load(path).graph.output[0].name == "matmul0"
 
 
+def test_an_export_follows_new_classes_and_categories(path):
+    project = open_any(model_from(path, CLASSIFIER % ONE_AGAINST_THE_REST["liblinear"]))
+    labels = run(path, x=ROWS[:, :2])[0]
+    nodes = (node.but(category=node.category and node.category.upper()) for node in project.network.nodes)
+    export(project.with_network(project.network.with_nodes(nodes)), path)
+    assert run(path, x=ROWS[:, :2])[0].tolist() == [label.upper() for label in labels]
+    project = open_any(model_from(path, TABLE))
+    export(project.with_network(edits.swap(project.network, 0, 1)), path)
+    assert [end.shape for end in InferenceSession(path).get_inputs()] == [["rows", 6]]
+
+
 def test_a_large_network_keeps_its_names_and_locks_in_little_room(path):
     network = edits.lock_edges(edits.rename(layered([200, 30, 5]), 210, "mine"), [7], True)
     export(Project(network), path)
@@ -243,6 +254,18 @@ def test_a_picture_is_known_by_its_shape(path, shape, picture, second):
     network = open_any(saved_model(path, lambda g: g.MatMul(g.Flatten("x"), weights), shape)).network
     assert getattr(network.structure.input_picture, "shape", None) == picture
     assert network.nodes[1].pixel == second
+
+
+@pytest.mark.parametrize(
+    ("mean", "deviation", "highest"), [(0, 1, 1), (0.13, 0.31, 1), (0, 255, 255), (127.5, 127.5, 255), (0, 16, 16)]
+)
+def test_pixels_have_the_range_that_their_scaling_hints_at_and_classes_count_from_0(path, mean, deviation, highest):
+    def make(g):
+        return g.MatMul(g.Flatten(g.Div(g.Sub("x", 1.0 * mean), 1.0 * deviation)), np.ones((16, 3)))
+
+    network = open_any(saved_model(path, make, ("n", 4, 4))).network
+    assert network.nodes[0].range == (0, highest)
+    assert network.names(network.outputs) == ["0", "1", "2"]
 
 
 def test_a_compressed_model(path, monkeypatch):

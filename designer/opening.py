@@ -4,6 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..core.data.picture import IMAGE_SUFFIXES
+from ..core.foreign_models import is_foreign_model
+from ..core.formats.convert import IMPORTS
 from ..core.formats.project_file import SUFFIX
 from .commands.command import Command, CommandContext
 from .data import commands as data
@@ -22,7 +24,7 @@ def kinds() -> str:
         "Lessons": (LESSON_SUFFIX,),
         "Tables": SUFFIXES,
         "Pictures": IMAGE_SUFFIXES,
-        "ONNX models": (".onnx",),
+        "ONNX models": IMPORTS["onnx"].suffixes,
     }
     groups = {"All that Neurodraft opens": sum(groups.values(), ())} | groups
     return ";;".join([*(f"{title} ({data.patterns(s)})" for title, s in groups.items()), "All files (*)"])
@@ -30,8 +32,10 @@ def kinds() -> str:
 
 def open_path(context: CommandContext, path: Path) -> None:
     suffix = "" if path.is_dir() else path.suffix.lower()
-    if suffix == ".onnx":
+    if IMPORTS["onnx"].takes(path):
         exchange.open_model(context, path)
+    elif is_foreign_model(path):
+        exchange.explain_foreign_model(context, path)
     elif suffix == LESSON_SUFFIX:
         context.session.attempt(context.open_lesson, path)
     elif suffix in IMAGE_SUFFIXES:

@@ -72,9 +72,7 @@ class Stack:
                 fields = {"combine": "max" if spec.kind == "max" else "sum", "bias": None}
             else:
                 fields = {
-                    "bias_shared": None
-                    if like.bias is None
-                    else self._labels.like(bias_label(stem, channel))
+                    "bias_shared": None if like.bias is None else self._labels.like(bias_label(stem, channel))
                 }
             for row, column in product(range(shape.height), range(shape.width)):
                 name = self._namer.like(map_neuron_name(stem, (channel, row, column), shape))

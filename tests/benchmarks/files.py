@@ -14,8 +14,8 @@ from neurodraft.core.analysis.regions.pieces import pieces
 from neurodraft.core.data.tables import read_table
 from neurodraft.core.formats.convert import export, open_any
 from neurodraft.core.network.layer_specs import parse_layers
-from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.network.layers import layered
+from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.text import exact_each
 
 

@@ -15,6 +15,7 @@ from neurodraft.core.network.parts.editing import make_part
 from neurodraft.core.network.ranges import with_ranges
 from neurodraft.core.teaching.grading import Grade
 from neurodraft.designer.document.changes import Change
+from neurodraft.designer.exchange.outputs_dialog import OutputsDialog
 from neurodraft.designer.files.commands import examples
 from neurodraft.designer.teaching.marks_dialog import MarksDialog
 
@@ -150,3 +151,12 @@ def test_a_german_locale_changes_no_number(german, ui):
         assert ui.weight("x1", "OR") == value
         assert ui.canvas.scene.weight_labels[ui.edge("x1", "OR")][0] == shown
     assert ui.page("Regions").plot.axes["left"].tickStrings([-0.5, 1], 1, 0.5) == ["−0.5", "1"]
+
+
+@pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])
+def test_a_models_output_names_stay_text(ui, name):
+    dialog = OutputsDialog(ui.window, name, {name: None, f"{name}2": f"Node {name} is odd."}, print)
+    dialog.open()
+    assert not mangled(dialog)
+    assert dialog.width() < 1000
+    dialog.reject()

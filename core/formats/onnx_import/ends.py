@@ -72,7 +72,9 @@ def _tensor(entry: ValueInfoProto, row: Sequence[int], axis: int | None, layout:
 
 
 def _declared(entry: ValueInfoProto) -> tuple[int | str, ...]:
-    return tuple(d.dim_value if d.dim_value > 0 else str(d.dim_param) for d in entry.type.tensor_type.shape.dim)
+    return tuple(
+        d.dim_value if d.dim_value > 0 else str(d.dim_param) for d in entry.type.tensor_type.shape.dim
+    )
 
 
 def _type(entry: ValueInfoProto, usual: ElementType = "float32") -> ElementType:
@@ -115,7 +117,7 @@ def _picture(tensor: ModelTensor) -> np.ndarray | None:
 
 
 def named(network: Network, graph: Graph, inputs_are_named: bool) -> Network:
-    """Name the nodes. Feature maps, and inputs that come one by one, keep their names. Classes name outputs."""
+    """Name the nodes. Feature maps and inputs that come one by one keep theirs. Classes name outputs."""
     nodes = list(network.nodes)
     given = {node: nodes[node].name for node in network.structure.hidden.tolist() if "." in nodes[node].name}
     inputs, outputs = network.inputs.tolist(), network.outputs.tolist()

@@ -124,7 +124,7 @@ def _read(whole: Graph, whole_layout: InputLayout, size: int, progress: Progress
         network = with_categories(network, whole, encoded, list(map(math.prod, whole_layout.shapes)))
     ins = input_tensors(whole, whole_layout, encoded)
     outs = output_tensors(whole, layout, [output.shape for output in outputs], pair, network)
-    network = with_ranges(with_pixels(named(network, whole, bool(encoded)), ins))
+    network = with_ranges(named(with_pixels(network, ins), whole, bool(encoded)))
     project = Project(tidy(network), training=Settings(loss=loss))
     with suppress(BadInput):  # such as an input that also is an output: it then goes out as any network does
         (signature := Signature(ins, outs, size)).check()

@@ -257,9 +257,12 @@ def test_a_picture_is_known_by_its_shape(path, shape, picture, second):
 
 
 @pytest.mark.parametrize(
-    ("mean", "deviation", "highest"), [(0, 1, 1), (0.13, 0.31, 1), (0, 255, 255), (127.5, 127.5, 255), (0, 16, 16)]
+    ("mean", "deviation", "highest"),
+    [(0, 1, 1), (0.13, 0.31, 1), (0, 255, 255), (127.5, 127.5, 255), (0, 16, 16)],
 )
-def test_pixels_have_the_range_that_their_scaling_hints_at_and_classes_count_from_0(path, mean, deviation, highest):
+def test_pixels_have_the_range_that_their_scaling_hints_at_and_classes_count_from_0(
+    path, mean, deviation, highest
+):
     def make(g):
         return g.MatMul(g.Flatten(g.Div(g.Sub("x", 1.0 * mean), 1.0 * deviation)), np.ones((16, 3)))
 

@@ -11,7 +11,7 @@ from ..canvas.boxes import paint_bands, paint_boxes
 from ..canvas.camera import Camera
 from ..canvas.edge_layer import MAX_EDGES_PER_FRAME, left_out, paint_visible_edges
 from ..canvas.edges import paint_weights
-from ..canvas.maps import NodeMaps, map_levels
+from ..canvas.maps import NodeMaps, is_round, map_levels
 from ..canvas.nodes import paint_nodes
 from ..canvas.overlays import paint_note
 from ..canvas.scene import TEXT_ZOOM, Scene
@@ -76,7 +76,7 @@ def network_figure(session: Session) -> Figure:
     def draw_map(painter: QPainter, node: int, rect: QRectF) -> None:
         pictures.draw(painter, node, rect)
         if node in maps:
-            outline, rounding = QPainterPath(), 100 if network.nodes[node].is_neuron else 26
+            outline, rounding = QPainterPath(), 100 if is_round(network.nodes[node]) else 26
             outline.addRoundedRect(rect, rounding, rounding, Qt.SizeMode.RelativeSize)
             painter.save()
             painter.setClipPath(outline)

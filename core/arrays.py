@@ -13,6 +13,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
+_MANY_NUMBERS, _NUMBERS_IN_A_PAGE = 5_000_000, 512
+
 
 def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
     """Return a read-only array. One that is already read-only is shared, and any other is copied."""
@@ -21,6 +23,18 @@ def frozen(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
     array = np.array(values, dtype)
     array.flags.writeable = False
     return array
+
+
+def touched_empty(rows: int, columns: int) -> Floats:
+    """Make an empty matrix. The system hands out new memory slowly, so two threads ask for a large one's."""
+    matrix = np.empty((rows, columns))
+    if matrix.size > _MANY_NUMBERS:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(2) as pool:
+            for half in np.array_split(matrix.ravel()[::_NUMBERS_IN_A_PAGE], 2):
+                pool.submit(np.copyto, half, 0)
+    return matrix
 
 
 def shared_matrix(columns: Sequence[Floats]) -> Floats | None:

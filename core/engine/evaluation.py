@@ -110,7 +110,11 @@ def trace(network: Network, rows: ArrayLike, masks: Floats | None = None) -> Tra
             forward.run(inputs[part], sums[:, part], values[:, part], factors)
     given = inputs.shape[1] + len(network.structure.bias_nodes)
     sums[:given] = values[:given]
-    return Trace(sums[forward.plan.slots].T, values[forward.plan.slots].T)
+    slots = forward.plan.slots
+    order = (
+        slots if (np.diff(slots) < 0).any() else slice(None)
+    )  # layers are often in order, and need no copy
+    return Trace(sums[order].T, values[order].T)
 
 
 def _as_rows(network: Network, rows: ArrayLike) -> Floats:

@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, slices
+from ..arrays import Bools, Floats, slices, touched_empty
 from ..formulas.losses import LOSSES, SOFTMAX_ENTROPY
 from ..network import Network
 from ..network.classes import class_groups
 from .evaluation import Trace
 
 _CELLS_AT_ONCE = 100_000
+_SPARSE_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +36,19 @@ class Examples:
         """Each row's targets and then its inputs, as numbers inside the network."""
         structure = self.network.structure
         outputs = self.targets.shape[1]
-        table = np.empty((len(self.inputs), outputs + len(structure.input_layer)))
+        table = touched_empty(len(self.inputs), outputs + len(structure.input_layer))
         table[:, :outputs] = np.where(self.has_targets, self.targets, 0.0)
         # A few rows at a time stay in the processor's cache, and need no second copy of a large table.
         for rows in slices(len(table), max(_CELLS_AT_ONCE // (table.shape[1] + 1), 200)):
             with np.errstate(all="ignore"):
                 table[rows, outputs:] = structure.input_values(structure.with_features(self.inputs[rows])).T
         return table
+
+    @cached_property
+    def is_sparse(self) -> bool:
+        """Whether so many inputs are 0 inside the network that skipping them pays."""
+        some = self.table[:: len(self.table) // 200 + 1, self.targets.shape[1] :]
+        return bool(np.count_nonzero(some) < _SPARSE_SHARE * some.size)
 
 
 def output_losses(network: Network, traced: Trace, targets: Floats, loss: str) -> Floats:

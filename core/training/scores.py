@@ -57,7 +57,10 @@ def outputs_and_losses(
 
 def tiles(network: Network, rows: int, progress: Progress) -> Iterator[slice]:
     """Cut the rows into pieces that are quick to evaluate, and report the progress before each."""
-    return slices(rows, max(_TILE_VALUES // max(len(network.nodes), 1), 1), progress)
+    most = max(_TILE_VALUES // max(len(network.nodes), 1), 1)
+    return slices(
+        rows, max(most // 8, min(most, 256)), progress
+    )  # small pieces stay in the processor's cache
 
 
 def _parts(samples: Samples) -> tuple[Bools, ...]:

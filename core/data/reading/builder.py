@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ... import limits
-from ...arrays import Ints
+from ...arrays import Ints, touched_empty
 from ...errors import BadInput, Progress
 from ...text import counted
 from ..column import Column, ColumnType, key
@@ -194,7 +194,7 @@ class TableBuilder:
             notes.append("decimal commas" if commas else "points between thousands")
 
         # In one array, the columns can serve as a network's inputs without a copy.
-        room = np.empty((len(names), len(lines)))
+        room = touched_empty(len(names), len(lines))
 
         def place(row: int) -> str:
             return f"{self._line_word} {lines[row]:,}"

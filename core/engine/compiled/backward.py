@@ -22,10 +22,12 @@ from .routines import (
     kernel_gradient,
     transpose,
 )
+from .sparse import MAX_VECTORS, list_nonzero, sparse_product, transpose_back
 
 ROLE = GRADIENT + 1
 """After the trainer's planes comes one with each cell's role."""
 _PATCHES_AT_ONCE = 16
+_MIN_SPARSE_SOURCES, _MIN_SPARSE_NEURONS = 100, 16
 
 
 class Method(NamedTuple):
@@ -42,6 +44,8 @@ class Method(NamedTuple):
     shuffled: bool = False
     falling_rate: bool = False
     dropout: bool = False
+    sparse: bool = False
+    """Whether most of the inputs' values are 0."""
 
 
 class BackwardProgram(ForwardProgram):
@@ -64,6 +68,8 @@ class BackwardProgram(ForwardProgram):
         self._transposed = [self._rows(structure.size + compiler.lanes)[0] for _ in range(2)]
         self._learns = parameters_of(network).index >= 0
         """Per entry, whether training may change it."""
+        self._nonzero: dict[WeightMatrix, tuple[int, int, int, int]] = {}
+        """For each matrix that skips zeros, the first operands of the operations in `sparse`."""
 
     def _in(self, plane: int, places: Any) -> Any:
         """Turn the places of cells' values into their places in another plane."""
@@ -78,6 +84,29 @@ class BackwardProgram(ForwardProgram):
         if len(slots := self._dropping(level)):
             self._tape.add(draw_mask, self._plan.nodes[slots], self._masks[slots])
             self._sweep(op.drop, self._whole_values[slots], self._values[slots], self._masks[slots])
+
+    def _add_matrix_terms(self, neurons: int, matrix: WeightMatrix, into: int, sizes: bool = False) -> None:
+        on_inputs = matrix.by_source and matrix.first_source + matrix.sources <= self._inputs
+        large = matrix.sources >= _MIN_SPARSE_SOURCES and neurons >= _MIN_SPARSE_NEURONS
+        if sizes or not (self._method.sparse and self.compiler.runs == 1 and on_inputs and large):
+            super()._add_matrix_terms(neurons, matrix, into, sizes)
+            return
+        down, values = matrix.source_step, int(self._values[matrix.first_source])
+        ends, listed = self._reserve(matrix.sources), self._reserve(matrix.sources * self.width)
+        self._nonzero[matrix] = matrix.sources, values, ends, listed
+        transposed, sums = self._rows(down)[0], self._rows(down)[0]
+        self._tape.add(list_nonzero, *self._nonzero[matrix])
+        self._sweep(op.fill, self._constant(0), transposed, rows=down)
+        self._sparse_product(matrix, transposed, gradient=False)
+        self._tape.add(transpose_back, down, transposed, sums)
+        self._sweep(op.add_term, self._constant(1), into, sums, rows=neurons)
+
+    def _sparse_product(self, matrix: WeightMatrix, neurons: int, gradient: bool) -> None:
+        lanes, down = self.compiler.lanes, matrix.source_step
+        cells = self._in(GRADIENT, matrix.place) if gradient else matrix.place
+        for length, starts in pieces(down, lanes * MAX_VECTORS):
+            operands = *self._nonzero[matrix], cells + starts, neurons + starts, down
+            self._tape.add(sparse_product(length // lanes, gradient), *operands)
 
     def _softmax(self, slots: slice) -> None:
         super()._softmax(slots)
@@ -215,6 +244,9 @@ class BackwardProgram(ForwardProgram):
         (left, height), (right, count) = sides[::-1] if matrix.by_source else sides
         columns = padded(count, self.compiler.lanes)
         self._tape.add(transpose, columns, right, transposed)
+        if matrix in self._nonzero:
+            self._sparse_product(matrix, transposed, gradient=True)
+            return
         shape, gradient = (height, min(self._method.batch, width), columns), self._in(GRADIENT, matrix.place)
         self._multiply(shape, (left, width, 1), (transposed, columns), (gradient, columns))
         # Inputs and bias nodes have no use for a derivative.

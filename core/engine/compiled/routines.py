@@ -142,11 +142,11 @@ def transpose(memory: Address, rows: Whole, source: Whole, into: Whole) -> None:
     code, lanes, width = memory.code, memory.code.lanes, memory[Register.WIDTH]
     with code.loop(rows, lanes) as top, code.loop(width, lanes) as left:
         square = [Vector.load(memory + (source + left) + (top + n) * width, lanes) for n in range(lanes)]
-        for n, column in enumerate(_transposed(square)):
+        for n, column in enumerate(transposed_square(square)):
             column.store(memory + (into + top) + (left + n) * rows)
 
 
-def _transposed(square: list[Vector]) -> list[Vector]:
+def transposed_square(square: list[Vector]) -> list[Vector]:
     """Swap the corners of each 2 × 2 block, then those of each 4 × 4 block, and so on."""
     lanes, size = len(square), 1
     while size < lanes:

@@ -35,6 +35,7 @@ class CompiledTrainer(Trainer):
     ) -> None:
         super().__init__(network, settings, rows)
         method, seed = Method(examples.loss, tuple(examples.has_targets.tolist()), self.batch), None
+        method = method._replace(sparse=examples.is_sparse)
         if settings:
             seed = shuffle_seed(settings, self.rows)
             method = method._replace(

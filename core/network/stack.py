@@ -1,7 +1,7 @@
 """Putting layers on one another, and making one network of them at the end."""
 
 from collections.abc import Sequence
-from itertools import count, product
+from itertools import count
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from .. import limits
 from ..arrays import Bools, Floats, Ints
 from .edits import Namer
 from .labels import Labels
-from .layer_specs import Convolution, LayerSpec, Pooling, edge_count, shape_after
+from .layer_specs import LayerSpec, Pooling, edge_count, shape_after
 from .map_layers import pooling_weight
 from .model import Network
-from .node import Node
+from .node import Node, new_id
 from .pictures import PictureShape
 from .starts import randomize
 
@@ -54,29 +54,20 @@ class Stack:
         shape = shape_after(PictureShape(*before.shape), spec)
         first = np.zeros(0, np.intp) if kept is None else kept.ravel()
         limits.NODES.check(len(self.nodes) + shape.size - len(first))
-        plain = "hidden", like.activation, like.combine if isinstance(spec, int) else "sum", like.bias
+        model, nodes = Node("", "hidden", like.activation, bias=like.bias, slope=like.slope), []
         if isinstance(spec, int):
-            nodes = [
-                Node(self._namer.for_kind("hidden"), *plain, slope=like.slope)
-                for _ in range(spec - len(first))
-            ]
+            names = [self._namer.for_kind("hidden") for _ in range(spec - len(first))]
+            nodes = [model.but(name=name, combine=like.combine, id=new_id()) for name in names]
             return np.append(first, self.add(nodes)).reshape(shape)
-        stem = (
-            self._stem(int(first[0]))
-            if len(first)
-            else self._free_stem("c" if isinstance(spec, Convolution) else "p")
-        )
-        nodes = []
+        if isinstance(spec, Pooling):
+            model = model.but(combine="max" if spec.kind == "max" else "sum", bias=None)
+        letter = "p" if isinstance(spec, Pooling) else "c"
+        stem = self._stem(int(first[0])) if len(first) else self._free_stem(letter)
         for channel in range(len(first) // (shape.height * shape.width), shape.channels):
-            if isinstance(spec, Pooling):
-                fields = {"combine": "max" if spec.kind == "max" else "sum", "bias": None}
-            else:
-                fields = {
-                    "bias_shared": None if like.bias is None else self._labels.like(bias_label(stem, channel))
-                }
-            for row, column in product(range(shape.height), range(shape.width)):
-                name = self._namer.like(map_neuron_name(stem, (channel, row, column), shape))
-                nodes.append(Node(name, *plain, slope=like.slope, pixel=(channel, row, column)).but(**fields))
+            label = None if model.bias is None else self._labels.like(f"{stem}.{channel + 1} bias")
+            for place in np.ndindex(shape[1:]):
+                name = self._namer.like(f"{stem}.{channel + 1}{_place(place, shape[1:])}")
+                nodes.append(model.but(name=name, bias_shared=label, pixel=(channel, *place), id=new_id()))
         return np.append(first, self.add(nodes)).reshape(shape)
 
     def join(

@@ -13,7 +13,9 @@ from ..widgets.theme import blend, pen, theme
 from .scene import Scene
 
 TITLE = "Size of the gradient that comes back from the last step"
-_THICKEST, _GAP = 30.0, 14.0
+_THICKEST, _GAP = 24.0, 20.0
+FADING_HEIGHT = 80
+"""The pixels to keep free under the steps."""
 
 
 def fading_band(scene: Scene, sizes: tuple[float, ...]) -> list[QRectF]:

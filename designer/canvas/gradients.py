@@ -30,6 +30,14 @@ def _spots(scene: Scene, entry: int, width: float, height: float) -> list[tuple[
     return spots
 
 
+def _is_in_closed_part(scene: Scene, entry: int) -> bool:
+    network, node = scene.network, entry - len(scene.network.weights)
+    return (
+        network.structure.has_parts
+        and not scene.drawing.is_loose[node if node >= 0 else network.targets[entry]]
+    )
+
+
 def gradient_labels(scene: Scene, found: FoundGradients | None) -> list[tuple[str, QRectF]]:
     """Place each label where it covers nothing. One with no room is left out, unless it is the latest."""
     if not found or found.structure is not scene.network.structure:
@@ -42,6 +50,8 @@ def gradient_labels(scene: Scene, found: FoundGradients | None) -> list[tuple[st
     first, latest = max(deltas, default=0) * scene.is_overview, len(found.labels) - 1
     for number in dict.fromkeys([*deltas, *range(first, latest + 1)]):
         entry, text, _ = found.labels[number]
+        if _is_in_closed_part(scene, entry):
+            continue
         extent = text_width(text, size, True) + size, size * 1.45
         spots = np.array(_spots(scene, entry, *extent))
         free = np.all(np.any(abs(spots[:, None] - taken[:, :2]) >= (taken[:, 2:] + extent) / 2, -1), -1)

@@ -331,6 +331,8 @@ class Scene:
 
     def _has_room(self, edge: int, labels: int) -> bool:
         """Tell whether `edge` gets a label. A band has room for one, and a kernel prints its own weights."""
+        if self.network.structure.has_parts:  # a closed part hides its edges
+            return bool(self.drawing.is_line[edge])
         in_band = self.drawing.automatic and not self.drawing.is_line[edge]
         return not in_band or (labels == 1 and not kernel_weight(self.network, edge))
 

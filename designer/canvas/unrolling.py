@@ -41,7 +41,7 @@ class StepsDialog(Dialog):
         self.count = QLineEdit(str(count))
         self.count.setAccessibleName("Steps")
         self.count.setFixedWidth(70)
-        self.layers = QCheckBox("Loop the &whole layer: each of its neurons, not only these two")
+        self.layers = QCheckBox("Loop the &whole layer, from each neuron to each")
         self.last_only = QCheckBox("Give outputs at the &last step only", checked=last_only)
         self._about, self.note = about, label(about, "muted", wrap=True)
         form = QFormLayout(verticalSpacing=8)

@@ -9,11 +9,13 @@ from ...core.arrays import Ints, indices
 from ...core.geometry.kernels import kernel_weight
 from ...core.network.layout import RADIUS, snapped
 from ...core.network.map_layers import map_layers
+from ...core.network.recurrence.steps import steps_of
 from ...core.network.sharing import label_of
 from ..document.session import Session
 from ..document.view import View
 from ..widgets.theme import theme
 from .camera import Camera, fitting_camera
+from .fading import FADING_HEIGHT
 from .feature_maps import SUM_HEIGHT
 from .part_picking import tab_stops
 from .scene import Scene
@@ -100,10 +102,9 @@ class Viewport(View):
 
     def fit(self) -> None:
         """Show the whole network, and keep doing so through resizes until the user moves the camera."""
-        drawing, height = (
-            self.session.folds.drawing,
-            self.height() - SUM_HEIGHT * bool(map_layers(self.session.network)),
-        )
+        drawing, network = self.session.folds.drawing, self.session.network
+        below = SUM_HEIGHT if map_layers(network) else FADING_HEIGHT * theme.scale if steps_of(network) else 0
+        height = self.height() - below
         self.set_camera(fitting_camera(drawing, self.width(), height, theme.scale**2, self._top))
         self._fitted = True
 

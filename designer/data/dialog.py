@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QLayout, QLineEdit, QWidget
 
 from ...core.data.dataset import Dataset
+from ...core.data.sequence_networks import is_sequence
 from ...core.errors import BadInput, Progress
 from ...core.network.layer_specs import parse_layers
 from ...core.network.layers import describe
@@ -157,7 +158,9 @@ class DataDialog(Dialog):
         self.keep.setToolTip(tip(misfit))
         self.ok.setEnabled(can_build)
         self.keep.setEnabled(can_keep)
+        # A loop that the user has just unrolled is what the sequences are for.
+        unrolled = bool(self.plan and is_sequence(self.plan.data) and steps_of(self.session.network))
         usual = not can_build or (
-            self._own and not (self.plan and self.plan.learnt_note) and not self.hidden.text()
+            (self._own or unrolled) and not (self.plan and self.plan.learnt_note) and not self.hidden.text()
         )
         (self.keep if can_keep and usual else self.ok).setDefault(True)

@@ -119,11 +119,12 @@ class GenerateDialog(DataDialog):
 
     def show_plan(self, plan: DataPlan | None) -> None:
         self.points.points, self.curve.curve = None, true_curve(plan.data) if plan else None
+        self.sequences.hide()  # two previews at once would widen the dialog
         self.pictures.show_data(plan.data if plan else None)
-        self.sequences.show_data(plan.data if plan else None)
         shape = sequence_shape(plan.data if plan else None)
         self.steps.setPlaceholderText(str(shape.steps) if shape else "")
         self.plot.setVisible(not self.pictures.pictures and not shape)
+        self.sequences.show_data(plan.data if plan else None)
         if plan and not self.count.text():
             self.count.setPlaceholderText(str(len(plan.data)))
         if plan and not self.plot.isHidden():

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 from driver import LEFT, NONE, SHIFT
-from networks import random_network
+from networks import random_network, with_sharing
 from onnx_models import SAMPLING_AGENT, model_from
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
@@ -80,9 +80,10 @@ def write_files(folder):
     odd = random_network(1, inputs=2, hidden=3)
     for index, name in enumerate(ODD_NAMES):
         odd = edits.rename(odd, index, name)
-    save(Project(odd), folder / "odd.ndraft")
+    save(Project(with_sharing(odd, 1)), folder / "odd.ndraft")
     save(project_for_data(generate("moons", 60), [3]), folder / "moons.ndraft")
     save(Project(layered([PictureShape(1, 4, 4), Convolution(2, 2), Pooling(), 2])), folder / "maps.ndraft")
+    save(project_for_data(generate("echo"), [2], recurrent=True), folder / "echo.ndraft")
     export(Project(random_network(2, hidden=3)), folder / "model.onnx")
     model_from(folder / "agent.onnx", SAMPLING_AGENT)
     (folder / "model.keras").write_bytes(b"PK")
@@ -108,6 +109,7 @@ class Monkey:
         self._actions = {
             self.click_canvas: 14,
             self.drag_canvas: 16,
+            self.draw_a_loop: 1,
             self.point_at_canvas: 4,
             self.click_a_head: 6,
             self.let_go: 8,
@@ -181,6 +183,15 @@ class Monkey:
 
     def drag_canvas(self):
         self._drag(self._canvas_spot(), self._canvas_spot(), self.ui.canvas)
+
+    def draw_a_loop(self):
+        ui, neurons = self.ui, np.flatnonzero(self.ui.network.structure.is_neuron).tolist()
+        if neurons and ui.canvas.isVisible() and not ui.session.gesture:
+            name = ui.network.nodes[self.rng.choice(neurons)].name
+            self._note("loop", name)
+            ui.drag(ui.port(name), ui.body(name))
+            if ui.notice and "unrolled" in ui.notice:
+                ui.push("Unroll…")
 
     def point_at_canvas(self):
         self._note("point at", at := self._canvas_spot())

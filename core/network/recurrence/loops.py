@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Ints, indices
 from ...errors import BadInput
-from .. import layout
+from .. import edits, layout
 from ..members import Member, Use
 from ..model import Network
 from ..node import Node, new_id
@@ -66,11 +66,26 @@ def unroll(
     return layout.tidy(with_steps(with_loops(two, loops, seed), count, last_only))
 
 
+def _with_plain_ends(network: Network) -> Network:
+    """Call a lone x1 just x, which reads better as x(1). Put outputs that feed nothing at the top.
+
+    A box lists its ports from the top down, so the outputs then face the inputs, and the loops run level.
+    """
+    for side, plain in ((network.inputs, "x"), (network.outputs, "y")):
+        if network.names(side) == [f"{plain}1"] and all(node.name != plain for node in network.nodes):
+            network = edits.rename(network, int(side[0]), plain)
+    ends, hidden = np.setdiff1d(network.outputs, network.sources), network.structure.hidden
+    if network.structure.has_parts or not (len(ends) and len(hidden)):
+        return network
+    rise = max(network.positions[ends, 1].max() - network.positions[hidden, 1].min() + layout.GRID, 0)
+    return edits.move(network, ends, network.positions[ends] - (0, rise))
+
+
 def _as_first_step(network: Network) -> Network:
     """Put all but the inputs into the closed use t1. The nodes keep their places in the order."""
     use = Use(step_path(1)[0], free_part_name(set(uses_by_part(network)), "Step"), open=True)
     nodes = []
-    for node in network.nodes:
+    for node in _with_plain_ends(network).nodes:
         if node.kind != "input":
             inner = node.member or Member((), node.name)
             node = node.but(member=inner.but(uses=(use, *inner.uses)))
@@ -106,7 +121,7 @@ def with_loops(network: Network, loops: list[Loop], seed: int = 0) -> Network:
         weights = drawn.tolist() if drawn.size > 1 else [[1.0]]
         for source, row in zip(network.nodes_at(sources), weights, strict=True):
             if (role := role_of(source)) not in ports:
-                like = Node(f"{short_name(source)} before", "hidden")
+                like = Node(f"old {short_name(source)}", "hidden")
                 ports[role] = [maker.add(member_of(step[role]).uses[:1], "in", like) for step in roles]
                 draft.edges |= {
                     (step[role].id, port): WIRE for step, port in zip(roles, ports[role][1:], strict=False)

@@ -105,7 +105,7 @@ def test_what_cannot_be_unrolled_is_refused():
 def test_the_working_looks_through_ports_and_measures_the_fading():
     cell = build(["x", Node("y", "output", bias=0.0)], [("x", "y", 1)])
     network = looped(cell, "yy")
-    network = edits.set_weights(network, network.sources == network.index("t2.y before"), 0.5)
+    network = edits.set_weights(network, network.sources == network.index("t2.old y"), 0.5)
     sheet = sheet_for_row(project_for(network, [[8, 0, 0, 0]], [[0] * 4], loss="half_squared"), 1)
     assert sheet.fading == pytest.approx([1 / 8, 1 / 4, 1 / 2, 1])
     text = "\n".join(written(sheet, "text"))
@@ -127,7 +127,7 @@ def test_the_lstm_cell_is_an_lstm():
         f, i, g, o = (
             sum(
                 weight(network, f"t1.{port}", gate) * value
-                for port, value in (("x", x), ("store", store), ("h before", h))
+                for port, value in (("x", x), ("store", store), ("old h", h))
             )
             + network.biases[network.index(gate)]
             for gate in ("t1.forget", "t1.admit", "t1.new", "t1.show")

@@ -38,7 +38,7 @@ def test_a_loop_inside_a_step_leads_to_the_next(ui):
     ui.open(toggle_open(looped(small_cell(), "hh", steps=2), ("t2",)))
     ui.drag(ui.port("y(2)"), ui.body("t2.h"))
     ui.push("Lead it to the next step")
-    assert ui.weight("y(1)", "t2.y before") == 1 and parameter_counts(ui.network) == (4, 2)
+    assert ui.weight("y(1)", "t2.old y") == 1 and parameter_counts(ui.network) == (4, 2)
 
 
 def test_the_working_shows_the_gradient_at_each_step(ui):

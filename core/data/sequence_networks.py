@@ -6,11 +6,10 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import BadInput, quoted
-from ..network import Network
+from ..network import Network, Node
 from ..network.edits import Namer
 from ..network.layer_specs import LayerSpec
-from ..network.layers import layered
-from ..network.recurrence.loops import unroll
+from ..network.recurrence.layers import recurrent_layers
 from ..network.starts import randomize
 from .column import Column
 from .dataset import Dataset
@@ -29,10 +28,7 @@ def is_sequence(data: Dataset | None) -> bool:
 def recurrent_network(
     data: Dataset, hidden: Sequence[LayerSpec] | None, activation: str, seed: int, test_share: float
 ) -> Network:
-    """Build an unrolled network, in which each hidden layer reads its own values of the step before.
-
-    Without hidden layers, the outputs do that.
-    """
+    """Build an unrolled network that reads the columns, with a scaling fitted to the training rows."""
     if not (shape := sequence_shape(data)):
         raise BadInput(
             "A recurrent network needs a target, and input columns that are named after their steps, "
@@ -44,23 +40,13 @@ def recurrent_network(
                 f"A recurrent network reads numbers, and predicts numbers or two classes. "
                 f"{quoted(column.name)} holds neither."
             )
+    ends, namer = [Node(name, "input") for name in shape.inputs], Namer(taken=shape.inputs)
+    for name, columns in _target_columns(data, shape).items():
+        ends.append(
+            Node(namer.like(name), "output", "sigmoid" if columns[-1].holds_classes else "linear", bias=0.0)
+        )
     hidden = [_USUAL_SIZE] if hidden is None else hidden
-    if not all(isinstance(size, int) for size in hidden):
-        raise BadInput("The layers of a recurrent network are plain sizes, such as 8.")
-    plain = layered([len(shape.inputs), *hidden, len(shape.outputs)], activation, "linear")
-    nodes, namer = list(plain.nodes), Namer(taken=shape.inputs + shape.outputs)
-    for index in plain.structure.hidden.tolist():
-        nodes[index] = nodes[index].but(name=namer.like(nodes[index].name))
-    for index, name in zip(plain.inputs.tolist(), shape.inputs, strict=True):
-        nodes[index] = nodes[index].but(name=name)
-    namer = Namer(taken=shape.inputs)
-    for index, (name, columns) in zip(
-        plain.outputs.tolist(), _target_columns(data, shape).items(), strict=True
-    ):
-        activation = "sigmoid" if columns[-1].holds_classes else "linear"
-        nodes[index] = nodes[index].but(name=namer.like(name), activation=activation)
-    layers = plain.structure.layers[1:-1] or [plain.outputs]
-    network = unroll(plain.with_nodes(nodes), [(each, each) for each in layers], shape.steps, shape.last_only)
+    network = recurrent_layers(Network.of(ends), hidden, activation, shape.steps, shape.last_only)
     network = _bound(randomize(network, seed), data, shape)
     used = samples(network, data, test_share, seed)
     return _scaled(network, data, used.rows[~used.test], shape)
@@ -79,8 +65,9 @@ def _target_columns(data: Dataset, shape: SequenceShape) -> dict[str, list[Colum
 
 def _bound(network: Network, data: Dataset, shape: SequenceShape) -> Network:
     nodes = list(network.nodes)
-    for index in network.inputs.tolist():
-        nodes[index] = nodes[index].but(column=nodes[index].name, fill=0.0)
+    names = [f"{name}({t + 1})" for t in range(shape.steps) for name in shape.inputs]
+    for index, name in zip(network.inputs.tolist(), names, strict=True):
+        nodes[index] = nodes[index].but(name=name, column=name, fill=0.0)
     for place, columns in enumerate(_target_columns(data, shape).values()):
         # An early step may never show one of the classes.
         labels = (

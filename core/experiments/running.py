@@ -17,6 +17,7 @@ from ..errors import BadInput, Progress, no_progress, part_of
 from ..formulas.optimizers import OPTIMIZERS
 from ..network import Network
 from ..network.layers import layered_parameters
+from ..network.recurrence.steps import steps_of
 from ..network.starts import randomize
 from ..project import Project
 from ..settings import ResolvedSettings
@@ -202,9 +203,9 @@ def _method(settings: list[ResolvedSettings]) -> str:
 
 
 def _parameter_count(network: Network, choices: Choices) -> int:
-    if "hidden" in choices:
+    if "hidden" in choices and not steps_of(network):
         return layered_parameters(layer_sizes(network, choices["hidden"]))
-    return len(to_vector(network))
+    return len(to_vector(varied_network(network, choices) if "hidden" in choices else network))
 
 
 def _notes(choices: list[Choices], settings: list[ResolvedSettings]) -> Iterator[str]:

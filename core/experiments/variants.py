@@ -20,6 +20,8 @@ from ..network.layers import Sizes, check_sizes
 from ..network.layout import tidy
 from ..network.map_layers import as_picture, map_layers, without_pooling
 from ..network.pictures import PictureShape
+from ..network.recurrence.layers import with_recurrent_layers
+from ..network.recurrence.steps import steps_of
 from ..network.stack import Stack
 from ..project import Project
 from ..settings import Settings
@@ -83,6 +85,8 @@ def with_hidden_layers(network: Network, hidden: Sequence[LayerSpec]) -> Network
     """Put these layers in place of all hidden neurons and edges. All get biases, except for a pooling."""
     check_sizes(layer_sizes(network, hidden))
     activation, structure = layer_activation(network), network.structure
+    if steps_of(network):
+        return with_recurrent_layers(network, hidden, activation)
     neurons = without_pooling(network, structure.hidden_neurons).tolist()
     alike = (network.nodes[n] for n in neurons if structure.activations[n] == activation)
     like = next(alike, Node("", "hidden", activation)).but(bias=0.0)

@@ -8,12 +8,17 @@ from ..errors import BadInput, quoted
 from . import edits
 from .labels import Labels
 from .layout import free_spot
+from .members import Member, UsePath
 from .model import Network
+from .node import Node
+from .parts.draft import Draft
+from .parts.geometry import scale_in
+from .parts.uses import path_of
 from .sharing import shared_biases, shared_edges
 
 
 def to_node(network: Network, neurons: ArrayLike) -> Network:
-    """Move the own biases of `neurons` onto edges from a new bias node for each depth.
+    """Move the own biases of `neurons` onto edges from a new bias node for each depth, or each part.
 
     A shared bias moves for all its neurons, and becomes a shared weight.
     """
@@ -26,16 +31,30 @@ def to_node(network: Network, neurons: ArrayLike) -> Network:
     if not len(neurons):
         raise BadInput("No summing neuron here has a bias of its own to turn into a node.")
     changed = edits.change_nodes(network, neurons, bias=None, bias_locked=False)
-    depths, layer_of = np.unique(structure.depths[neurons], return_inverse=True)
-    for layer in range(len(depths)):
-        spots = network.positions[neurons[layer_of == layer]]
-        spot = free_spot(changed.positions, (spots[:, 0].min() - 160, spots[:, 1].max() + 180))
-        changed = edits.add_node(changed, "bias", spot)
-    sources = len(network.nodes) + layer_of
+    groups: dict[UsePath | int, list[int]] = {}
+    for neuron in neurons[np.argsort(structure.depths[neurons], kind="stable")].tolist():
+        groups.setdefault(path_of(network.nodes[neuron]) or int(structure.depths[neuron]), []).append(neuron)
+    source_of = np.zeros(structure.size, np.intp)
+    for group in groups.values():
+        source_of[group] = len(changed.nodes)
+        changed = _with_bias_node(changed, group)
+    sources = source_of[neurons]
     labels, namer = structure.bias_shared.take(neurons), edits.Namer(taken=network.shared.names)
     labels = Labels([namer.like(name) for name in labels.names], labels.codes)
     numbers = network.biases[neurons], structure.bias_locked[neurons]
     return edits.connect(changed, sources, neurons, *numbers, labels)
+
+
+def _with_bias_node(network: Network, neurons: list[int]) -> Network:
+    """Append a bias node below `neurons`, and inside their part if they are in one."""
+    spots, member = network.positions[neurons], network.nodes[neurons[0]].member
+    offset = np.array([-160, 180]) * scale_in(member.uses if member else ())
+    x, y = np.add(offset, (spots[:, 0].min(), spots[:, 1].max())).tolist()
+    if member is None:
+        return edits.add_node(network, "bias", free_spot(network.positions, (x, y)))
+    member = Member(member.uses, Draft(network).names_in(member.path).for_kind("bias"))
+    name = edits.Namer(network.nodes).like(member.full_name)
+    return network.with_nodes([*network.nodes, Node(name, "bias", member=member, position=(x, y))])
 
 
 def to_number(network: Network, nodes: ArrayLike) -> Network:

@@ -14,14 +14,18 @@ from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.sequences import windows
 from neurodraft.core.data.tables import read_text
+from neurodraft.core.experiments.running import run_sweep
+from neurodraft.core.experiments.variables import vary
+from neurodraft.core.experiments.variants import open_run
 from neurodraft.core.formats.project_file import dumps, loads
-from neurodraft.core.network import edits
+from neurodraft.core.network import bias_forms, edits
 from neurodraft.core.network.layers import layered, parameter_counts
 from neurodraft.core.network.parts.editing import make_part
 from neurodraft.core.network.recurrence.lengths import with_steps
 from neurodraft.core.network.recurrence.loops import is_loop, with_loops
 from neurodraft.core.network.recurrence.steps import steps_of
 from neurodraft.core.network.starts import randomize
+from neurodraft.core.sweep import Sweep
 from neurodraft.core.switching import with_generated_data
 from neurodraft.core.training.run import train
 from neurodraft.core.training.scores import score
@@ -91,6 +95,22 @@ def test_what_reads_the_last_step_goes_on_reading_it():
         changed = with_steps(network, count)
         found = evaluate(changed, ROWS[:, :count], [changed.index("y1")])
         assert found == pytest.approx(2 * over_time(ROWS[:, :count])[:, -1:])
+
+
+def test_biases_change_their_form_in_every_step():
+    project = Project(looped(small_cell(), "hh"))
+    for change in (bias_forms.to_node, bias_forms.to_number):
+        project = project.with_network(change(project.network, range(len(project.network.nodes))))
+        assert evaluate(project.network, ROWS[:, :4]) == pytest.approx(over_time(ROWS[:, :4]))
+        assert parameter_counts(project.network) == (3, 2)
+
+
+def test_a_sweep_over_hidden_sizes_stays_recurrent():
+    project = project_for_data(generate("echo"), [1], recurrent=True).with_settings(epochs=300)
+    experiment = run_sweep(project, Sweep((vary("hidden", "2; 5"),)))
+    best = open_run(project, experiment, experiment.runs[-1])
+    assert len(steps_of(best.network)) == 4 and parameter_counts(best.network) == (5 + 25 + 5, 6)
+    assert accuracy(best) == 1
 
 
 def test_what_cannot_be_unrolled_is_refused():

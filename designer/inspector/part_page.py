@@ -6,6 +6,7 @@ from functools import partial
 from ...core.network.members import UsePath
 from ...core.network.parts import editing
 from ...core.network.parts.uses import member_of, ports, use_at, uses_by_part
+from ...core.network.recurrence.steps import steps_of
 from ...core.text import counted, short
 from ..document.large_edits import rewire
 from ..document.part_edits import rename_part
@@ -32,6 +33,8 @@ class PartPage(Page):
         others = len(uses_by_part(network)[use.part]) - 1
         links = [link("Close" if use.open else "Open", partial(session.run, "open_part"))]
         links += [link("Make a free copy", partial(session.run, "unlink_part"))] if others else []
+        if steps := steps_of(network):
+            links += [link(f"{len(steps)} steps…", partial(session.run, "steps"))] if len(path) == 1 else []
         links += [link("Ungroup", partial(session.run, "ungroup"))]
         about = "Drag it from the palette to use it again."
         if others:

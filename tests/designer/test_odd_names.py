@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QTab
 
 from neurodraft.core import load, save
 from neurodraft.core.exercise import Exercise
-from neurodraft.core.network import edits
+from neurodraft.core.network import Labels, edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.parts.editing import make_part
 from neurodraft.core.network.ranges import with_ranges
+from neurodraft.core.network.sharing import label_edges
 from neurodraft.core.teaching.grading import Grade
 from neurodraft.designer.document.changes import Change
 from neurodraft.designer.exchange.outputs_dialog import OutputsDialog
@@ -119,6 +120,17 @@ def test_file_and_exercise_names_stay_text(ui, tmp_path, name):
     assert ui.window.width() == 1400
     assert ui.canvas.rect().contains(ui.window.banner.geometry())
     assert ui.window.banner.rect().contains(ui.find("Dismiss").geometry())
+
+
+@pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])
+def test_labels_of_shared_weights_stay_text(ui, name):
+    project = load(examples()["XOR with steps"])
+    ui.open(project.with_network(label_edges(project.network, [0, 1], Labels([name], [0, 0]))))
+    ui.session.selection.set([], [0])
+    for page in ("Working", "Inspector"):
+        ui.page(page)
+        assert not mangled(ui.window), page
+    assert ui.find("Share Weight").isChecked()
 
 
 def test_marks_keep_their_size_and_count_nine_before_ten(ui):

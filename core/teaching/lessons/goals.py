@@ -19,6 +19,7 @@ from ...formulas.optimizers import OPTIMIZERS
 from ...network import Network
 from ...network.layers import parameter_counts
 from ...network.map_layers import map_layers
+from ...network.recurrence.steps import steps_of
 from ...project import Project
 from ...text import counted, short
 from ...training.defaults import resolve
@@ -39,7 +40,8 @@ def judge(goal: Goal, attempt: Attempt, reference: Project) -> list[Finding]:
         return [
             *_form(goal, attempt.project.network),
             *_settings(goal, attempt.project),
-            *_behaviour(goal, attempt, reference),
+            # Another number of steps brings other inputs, so the step's own data no longer fits.
+            *(() if goal.steps else _behaviour(goal, attempt, reference)),
             *_experiment(goal, attempt.project, reference),
             *_replies(goal, attempt),
         ]
@@ -74,6 +76,8 @@ def _form(goal: Goal, network: Network) -> Iterator[Finding]:
         yield _kernel_finding(network, signs)
     if goal.parameters:
         yield _within(goal.parameters, "Parameters", sum(parameter_counts(network)))
+    if goal.steps:
+        yield _within(goal.steps, "Steps", len(steps_of(network)) or 1)
 
 
 def _kernel_finding(network: Network, signs: Grid) -> Finding:

@@ -62,6 +62,8 @@ class LessonPosition:
     def has_own_data(self, project: Project) -> bool:
         """Tell whether the learner's data differs from the data that the step is judged on."""
         ours, theirs = self.reference.data, project.data
+        if self.step.goal.steps:  # the data follows the steps, and is not judged
+            return False
         if ours is None or theirs is None:
             return ours is not None
         return not same_values(ours, theirs)

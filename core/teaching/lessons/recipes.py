@@ -6,12 +6,15 @@ import msgspec
 import numpy as np
 
 from ...analysis.regions.separating_line import separate_output
+from ...arrays import indices
 from ...building import attach, project_for_data
 from ...data.dataset import Column, Dataset
 from ...data.generators import generate
 from ...data.picture import picture_data
 from ...data.pixels.strokes import draw, style_of
 from ...data.roles import for_encoder, is_for_encoder
+from ...data.sequence_networks import is_sequence
+from ...data.sequences import USUAL_STEPS
 from ...errors import BadInput, Progress, no_progress
 from ...experiments.variables import check_sweep, vary
 from ...experiments.variants import data_checksum
@@ -19,9 +22,11 @@ from ...network import Kind, Network, Node, bias_forms, edits, layout
 from ...network.layer_specs import parse_layers
 from ...network.map_layers import set_kernel, without_pooling
 from ...network.pictures import picture_shape
+from ...network.recurrence.steps import steps_of
 from ...project import Project
 from ...settings import Settings
 from ...sweep import Experiment, Sweep
+from ...unrolling import unrolled, with_step_count
 from .schema import Button, LessonRecipe, Neuron
 
 
@@ -54,10 +59,10 @@ def prepare(recipe: LessonRecipe, attempt: Attempt) -> Attempt:
         share = project.training.test_share
         activation = recipe.activation or (None if is_for_encoder(data) else "tanh")
         layers = parse_layers(",".join(map(str, recipe.layers)))
-        built = project_for_data(data, layers, activation, recipe.seed, share)
+        built = project_for_data(data, layers, activation, recipe.seed, share, is_sequence(data))
         training = project.training.but(**given(built.training))
         project, data = built.but(training=training), None
-    project = project.with_network(_edited(recipe, project.network))
+    project = _in_steps(recipe, project.with_network(_edited(recipe, project.network)))
     if data:
         project = attach(project, data)
     if recipe.targets is not None:
@@ -147,6 +152,18 @@ def _edited(recipe: LessonRecipe, network: Network) -> Network:
     if recipe.fold_biases:
         network = bias_forms.to_number(network, np.arange(len(network.nodes)))
     return network
+
+
+def _in_steps(recipe: LessonRecipe, project: Project) -> Project:
+    if not (loop := recipe.loop):
+        return with_step_count(project, recipe.steps) if recipe.steps else project
+    source, target = (indices([project.network.index(name)]) for name in (loop.source, loop.target))
+    project = unrolled(project, [(source, target)], recipe.steps or USUAL_STEPS, recipe.last_only)
+    network = project.network
+    # The loop is the one edge that leaves a port which nothing feeds.
+    first = np.setdiff1d(steps_of(network)[0], network.targets)
+    edges = np.isin(network.sources, first[network.structure.is_passing[first]])
+    return project.with_network(edits.set_weights(network, edges, loop.weight))
 
 
 def _edges(network: Network, source: str, target: str) -> list[int]:

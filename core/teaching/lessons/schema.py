@@ -58,6 +58,12 @@ class Generated(_LessonTable, frozen=True):
     encoder: bool = False
 
 
+class DrawnLoop(_LessonTable, frozen=True, rename={"source": "from", "target": "to"}):
+    source: str
+    target: str
+    weight: _Number = 1.0
+
+
 class PlannedSweep(_LessonTable, frozen=True):
     """What the Experiment tab is filled in with. `vary` has each thing's values as they would be typed."""
 
@@ -86,6 +92,9 @@ class LessonRecipe(_LessonTable, frozen=True):
     activation: str | None = None
     kernels: list[Grid] = []
     fold_biases: bool = False
+    loop: DrawnLoop | None = None
+    steps: int | None = None
+    last_only: bool = False
     targets: list[_Number] | None = None
     sweep: PlannedSweep | None = None
     probe: list[_Number] | None = None
@@ -109,6 +118,7 @@ class Goal(_LessonTable, frozen=True):
     activation: str | None = None
     bias: Literal["none", "node", "own"] | None = None
     parameters: Range | None = None
+    steps: Range | None = None
     training: Settings | None = None
     hidden_computes: list[list[_Number]] = []
     kernel_signs: list[Grid] = []

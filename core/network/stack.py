@@ -64,9 +64,9 @@ class Stack:
         letter = "p" if isinstance(spec, Pooling) else "c"
         stem = self._stem(int(first[0])) if len(first) else self._free_stem(letter)
         for channel in range(len(first) // (shape.height * shape.width), shape.channels):
-            label = None if model.bias is None else self._labels.like(f"{stem}.{channel + 1} bias")
+            label = None if model.bias is None else self._labels.like(bias_label(stem, channel))
             for place in np.ndindex(shape[1:]):
-                name = self._namer.like(f"{stem}.{channel + 1}{_place(place, shape[1:])}")
+                name = self._namer.like(map_neuron_name(stem, (channel, *place), shape))
                 nodes.append(model.but(name=name, bias_shared=label, pixel=(channel, *place), id=new_id()))
         return np.append(first, self.add(nodes)).reshape(shape)
 

@@ -83,9 +83,9 @@ def _form(goal: Goal, network: Network) -> Iterator[Finding]:
 def _kernel_finding(network: Network, signs: Grid) -> Finding:
     first = map_layers(network).get(1)
     kernels = first.kernels(network)[:, 0] if first and first.is_convolution else []
-    rows = " / ".join(" ".join("−0+"[int(np.sign(weight)) + 1] for weight in row) for row in signs)
+    rows = " / ".join("".join("−0+"[int(np.sign(weight)) + 1] for weight in row) for row in signs)
     met = any(np.sign(kernel).tolist() == signs for kernel in kernels)
-    return Finding(met, f"A kernel with the signs {rows}")
+    return Finding(met, f"A kernel like {rows}")
 
 
 def _settings(goal: Goal, project: Project) -> Iterator[Finding]:

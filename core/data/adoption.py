@@ -1,15 +1,17 @@
 """Finding a column for each input or output that is drawn while data is loaded."""
 
+from ..arrays import Ints
 from ..network import Network, Node
 from .binding import bound_to, has_classes, with_changed
-from .column import Column, key
+from .column import Column, Role, key
 from .dataset import Dataset
 
 
 def adopt(network: Network, data: Dataset) -> Network:
     """Bind each input and output that has no column to a column, category or class that no node reads."""
     changed: list[Node] = []
-    for side, role in ((network.inputs, "input"), (network.outputs, "target")):
+    sides: dict[Role, Ints] = {"input": network.inputs, "target": network.outputs}
+    for role, side in sides.items():
         nodes = network.nodes_at(side)
         loose = [node for node in nodes if node.column not in data.by_name]
         if not loose:

@@ -39,7 +39,7 @@ def finished_runs(
     """
     training_rows, stopping = np.flatnonzero(samples.training), threading.Event()
     rows = [training_rows if plan.rows is None else plan.rows for plan in plans]
-    shares, examples = np.zeros(len(plans)), {}
+    shares, examples, one_at_a_time = np.zeros(len(plans)), {}, threading.Lock()
 
     def train(numbers: list[int]) -> list[tuple[int, RunResult]]:
         def report(share: float) -> None:
@@ -48,9 +48,11 @@ def finished_runs(
                 raise Cancelled
 
         start, loss = plans[numbers[0]].start, plans[numbers[0]].settings.loss
-        if (found := examples.get(key := (start.structure, loss))) is None:
-            examples.clear()  # alike plans follow each other, and each wiring has a copy of the table
-            found = examples[key] = examples_of(start, samples, loss)
+        with one_at_a_time:
+            if (found := examples.get(key := (start.structure, loss))) is None:
+                examples.clear()  # alike plans follow each other, and each wiring has a copy of the table
+                found = examples[key] = examples_of(start, samples, loss)
+                _ = found.table  # or two threads would each make their own
         group = RunGroup(found, [plans[n] for n in numbers], [rows[n] for n in numbers])
         group.trainer.may_use_two_cores = 2 * len(plans) <= usable_cores()
         results = group.train(curve_points, report)

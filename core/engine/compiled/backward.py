@@ -21,8 +21,9 @@ from .routines import (
     draw_mask,
     kernel_gradient,
     transpose,
+    transpose_back,
 )
-from .sparse import MAX_VECTORS, list_nonzero, sparse_product, transpose_back
+from .sparse import MAX_VECTORS, list_nonzero, sparse_product
 
 ROLE = GRADIENT + 1
 """After the trainer's planes comes one with each cell's role."""

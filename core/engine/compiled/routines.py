@@ -138,15 +138,25 @@ def kernel_gradient(filters: int, terms: int) -> TapeOperation:
 
 @operation
 def transpose(memory: Address, rows: Whole, source: Whole, into: Whole) -> None:
-    """Turn `rows` rows of a tile into columns, in square pieces. `rows` is a multiple of the lanes."""
-    code, lanes, width = memory.code, memory.code.lanes, memory[Register.WIDTH]
-    with code.loop(rows, lanes) as top, code.loop(width, lanes) as left:
-        square = [Vector.load(memory + (source + left) + (top + n) * width, lanes) for n in range(lanes)]
-        for n, column in enumerate(transposed_square(square)):
-            column.store(memory + (into + top) + (left + n) * rows)
+    """Turn `rows` rows of a tile into columns. `rows` is a multiple of the lanes."""
+    _transpose(memory + source, rows, memory[Register.WIDTH], memory + into)
 
 
-def transposed_square(square: list[Vector]) -> list[Vector]:
+@operation
+def transpose_back(memory: Address, rows: Whole, source: Whole, into: Whole) -> None:
+    """Turn columns into `rows` rows of a tile."""
+    _transpose(memory + source, memory[Register.WIDTH], rows, memory + into)
+
+
+def _transpose(source: Address, height: Whole, width: Whole, into: Address) -> None:
+    code, lanes = source.code, source.code.lanes
+    with code.loop(height, lanes) as top, code.loop(width, lanes) as left:
+        square = [Vector.load(source + left + (top + n) * width, lanes) for n in range(lanes)]
+        for n, column in enumerate(_transposed(square)):
+            column.store(into + top + (left + n) * height)
+
+
+def _transposed(square: list[Vector]) -> list[Vector]:
     """Swap the corners of each 2 × 2 block, then those of each 4 × 4 block, and so on."""
     lanes, size = len(square), 1
     while size < lanes:

@@ -8,7 +8,7 @@ from functools import cache
 
 from .code import Address, Whole
 from .memory import Register
-from .routines import TapeOperation, operation, transposed_square
+from .routines import TapeOperation, operation
 from .vector import Vector
 
 MAX_VECTORS = 8
@@ -62,13 +62,3 @@ def sparse_product(vectors: int, gradient: bool) -> TapeOperation:
             start[0] = end
 
     return TapeOperation(write, 7)
-
-
-@operation
-def transpose_back(memory: Address, rows: Whole, source: Whole, into: Whole) -> None:
-    """Undo `transpose`: turn columns into `rows` rows of a tile."""
-    code, lanes, width = memory.code, memory.code.lanes, memory[Register.WIDTH]
-    with code.loop(rows, lanes) as top, code.loop(width, lanes) as left:
-        square = [Vector.load(memory + (source + top) + (left + n) * rows, lanes) for n in range(lanes)]
-        for n, row in enumerate(transposed_square(square)):
-            row.store(memory + (into + left) + (top + n) * width)

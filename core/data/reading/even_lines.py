@@ -56,7 +56,11 @@ def joined_columns(blocks: list[NumberBlock]) -> list[Piece]:
     """Make one piece for each column. A wide table would have far too many with one for each block."""
     texts = [block.as_text for block in blocks]
     marks = "".join(mark for mark in ".," if any(mark in block.marks for block in blocks))
-    columns = np.concatenate([np.ascontiguousarray(block.values.T) for block in blocks], axis=1)
+    parts = [block.values.T for block in blocks]
+    shape = len(parts[0]), sum(part.shape[1] for part in parts)
+    columns = np.concatenate(
+        parts, axis=1, out=np.empty(shape, np.result_type(*{part.dtype for part in parts}))
+    )
 
     def text_of(place: int) -> str:
         return CELL_BREAK.join(as_text()[place].text() for as_text in texts)

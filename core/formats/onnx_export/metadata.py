@@ -77,6 +77,13 @@ def unpacked(text: str, graph: GraphProto) -> Project:
         raise BadInput("The network in its metadata is damaged.") from None
 
 
+def from_release_1(text: str, graph: GraphProto) -> Project | None:
+    """Read the plain project file that release 0.1 put there, if the graph still has each of its weights."""
+    project = loads(text)
+    known = np.append(_numbers(graph), [0, 1]).astype(np.float32)
+    return project if np.isin(project.network.weights.astype(np.float32), known).all() else None
+
+
 def _numbers(graph: GraphProto) -> Floats:
     tensors = [tensor for tensor in graph.initializer if tensor.data_type in _FLOATS]
     return np.concatenate([[], *(np.frombuffer(each.raw_data, _FLOATS[each.data_type]) for each in tensors)])

@@ -19,7 +19,7 @@ from ...signature import Signature
 from ..convert import SomeOutputsFail
 from ..matrix_layers import MatrixForm
 from ..onnx_export.graph import PRECISIONS, graph_of
-from ..onnx_export.metadata import METADATA_KEY, unpacked
+from ..onnx_export.metadata import METADATA_KEY, from_release_1, unpacked
 from .assembly import network_of
 from .categories import after_encoders, with_categories
 from .check import check
@@ -96,6 +96,14 @@ def _saved_project(model: onnx.ModelProto, folder: Path, progress: Progress) -> 
     text = next((entry.value for entry in model.metadata_props if entry.key == METADATA_KEY), None)
     if text is None:
         return None
+
+    def checked(project: Project) -> Project:
+        graph = read_graph(model, folder, KNOWN)
+        check(project.network, graph, layouts(graph)[0], None, progress)
+        return project
+
+    if text.startswith("{"):
+        return (saved := from_release_1(text, model.graph)) and checked(saved)
     saved = unpacked(text, model.graph)
     form = MatrixForm(saved.network)
     for precision in PRECISIONS:
@@ -104,9 +112,7 @@ def _saved_project(model: onnx.ModelProto, folder: Path, progress: Progress) -> 
             return saved
         # Every weight is compared, since sample rows can miss a small change, or one behind a step.
         if ours.initializer == model.graph.initializer:
-            graph = read_graph(model, folder, KNOWN)
-            check(saved.network, graph, layouts(graph)[0], None, progress)
-            return saved
+            return checked(saved)
     return None
 
 

@@ -10,6 +10,7 @@ from .formulas.losses import MARGIN_LOSSES
 from .formulas.ties import reaches
 from .network import Network, Node, Scaling
 from .network.classes import class_groups
+from .network.recurrence.steps import steps_of
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def reading(
     # Without targets, nothing says that these predict amounts. They are scores, as an imported model's are.
     nodes, free = network.nodes_at(network.outputs), yes_or_no & np.isnan(low) & np.isnan(high)
     scores = [place for place in np.flatnonzero(free).tolist() if _is_score(nodes[place])]
-    if len(scores) > 1 and not groups:
+    if len(scores) > 1 and not groups and not steps_of(network):  # steps in time are no rivals
         groups = [np.array(scores)]
     signs = np.ones(count)
     for group in groups:

@@ -44,8 +44,10 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
     if (shape := sequence_shape(data)) and steps_of(old):
         old = with_steps(old, shape.steps, shape.last_only)
     if not (rebuild or _fits(old, fitted)):
-        sizes = f"{counted(len(fitted.inputs), 'input')} and {counted(len(fitted.outputs), 'output')}"
-        raise BadInput(f"This data needs {sizes}.")
+        stepped = shape if steps_of(old) else None
+        ends = stepped or fitted
+        sizes = f"{counted(len(ends.inputs), 'input')} and {counted(len(ends.outputs), 'output')}"
+        raise BadInput(f"This data needs {sizes}{' in each step' if stepped else ''}.")
     if not (keep and _fits(old, fitted)):
         return with_new_network(project, data)
 

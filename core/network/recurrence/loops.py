@@ -61,12 +61,12 @@ def unroll(
         raise BadInput("Each step needs an input of its own. Add an input, and then draw the loop again.")
     if len(structure.softmax) or len(structure.features):
         raise BadInput("A network with softmax outputs or features cannot be unrolled.")
-    first = _as_first_step(network)
+    first = _as_first_step(_with_plain_ends(network, loops))
     two = follow_edit(Network(), resized(first, numbered_uses(first), 2, False))
     return layout.tidy(with_steps(with_loops(two, loops, seed), count, last_only))
 
 
-def _with_plain_ends(network: Network) -> Network:
+def _with_plain_ends(network: Network, loops: list[Loop]) -> Network:
     """Call a lone x1 just x, which reads better as x(1). Put outputs that feed nothing at the top.
 
     A box lists its ports from the top down, so the outputs then face the inputs, and the loops run level.
@@ -74,7 +74,8 @@ def _with_plain_ends(network: Network) -> Network:
     for side, plain in ((network.inputs, "x"), (network.outputs, "y")):
         if network.names(side) == [f"{plain}1"] and all(node.name != plain for node in network.nodes):
             network = edits.rename(network, int(side[0]), plain)
-    ends, hidden = np.setdiff1d(network.outputs, network.sources), network.structure.hidden
+    feeding = np.concatenate([network.sources, *(sources for sources, _ in loops)])
+    ends, hidden = np.setdiff1d(network.outputs, feeding), network.structure.hidden
     if network.structure.has_parts or not (len(ends) and len(hidden)):
         return network
     rise = max(network.positions[ends, 1].max() - network.positions[hidden, 1].min() + layout.GRID, 0)
@@ -85,7 +86,7 @@ def _as_first_step(network: Network) -> Network:
     """Put all but the inputs into the closed use t1. The nodes keep their places in the order."""
     use = Use(step_path(1)[0], free_part_name(set(uses_by_part(network)), "Step"), open=True)
     nodes = []
-    for node in _with_plain_ends(network).nodes:
+    for node in network.nodes:
         if node.kind != "input":
             inner = node.member or Member((), node.name)
             node = node.but(member=inner.but(uses=(use, *inner.uses)))

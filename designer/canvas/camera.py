@@ -49,6 +49,11 @@ def camera_on(rect: Floats, width: float, height: float) -> Camera:
     return Camera(zoom, x, y)
 
 
+def _in_a_row(drawing: Drawing) -> bool:
+    """Tell whether the inputs run along a chain of parts, so that their names go above them."""
+    return len(np.unique(drawing.positions[drawing.structure.inputs, 0])) > 2
+
+
 def fitting_camera(
     drawing: Drawing, width: float, height: float, max_zoom: float = 1.0, top: float = 0.0
 ) -> Camera:
@@ -64,7 +69,8 @@ def fitting_camera(
     low, high = np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)
     room = np.array([width, height - top])
     zoom = float(np.clip(((room - (48, 12)) / (high - low)).min(), MIN_ZOOM, max_zoom))
-    if zoom < _CROWDED_ZOOM and drawing.is_loose[np.append(structure.inputs, structure.outputs)].any():
+    named_beside = drawing.is_loose[np.append(structure.inputs, structure.outputs)].any()
+    if zoom < _CROWDED_ZOOM and named_beside and not (structure.has_parts and _in_a_row(drawing)):
         zoom = max(min(zoom, max(width - 2 * SIDE_NAME, width / 2) / float(high[0] - low[0])), MIN_ZOOM)
     x, y = (room / 2 - (low + high) / 2 * zoom).tolist()
     return Camera(zoom, x, y + top)

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from ...core.arrays import Ints
 from ...core.network import Kind, Node
 from ...core.network.sharing import label_of
 from ...core.text import MINUS, short
@@ -59,12 +60,25 @@ def _paint_side_names(painter: QPainter, scene: Scene) -> None:
     for nodes, side in ((scene.network.structure.input_layer, -1), (scene.network.outputs, 1)):
         nodes = np.intersect1d(nodes, scene.visible_nodes)
         if np.diff(np.sort(scene.points[nodes, 1])).min(initial=size) < size:
+            _paint_names_above(painter, scene, nodes, size)
             continue
         for index in nodes.tolist():
             text = elided(scene.network.nodes[index].name, size, SIDE_NAME - 10)
             x, y = scene.points[index].tolist()
             x += side * (float(scene.radii[index]) + 6 + text_width(text, size) / 2)
             write(painter, x, y, text, size)
+
+
+def _paint_names_above(painter: QPainter, scene: Scene, nodes: Ints, size: int) -> None:
+    """Paint the names of nodes that stand in rows, as along a chain of parts, if all have room."""
+    if not scene.network.structure.has_parts:
+        return
+    names, (x, y) = scene.network.names(nodes), scene.points[nodes].T
+    width, height = max(text_width(name, size) for name in names) + 4, 2 * scene.radii[nodes].max() + size
+    if ((abs(x - x[:, None]) < width) & (abs(y - y[:, None]) < height)).sum() == len(nodes):
+        for index, name in zip(nodes.tolist(), names, strict=True):
+            body = scene.body(index)
+            write(painter, body.center().x(), body.top() - size * 0.7, name, size)
 
 
 def _draw_rim(

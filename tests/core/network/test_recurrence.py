@@ -10,6 +10,7 @@ from neurodraft.core import BadInput, Node, Project, evaluate, load
 from neurodraft.core.analysis.problems import find_problems
 from neurodraft.core.analysis.working.sheet import sheet_for_row
 from neurodraft.core.analysis.working.writing import written
+from neurodraft.core.answers import reading
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.sequences import windows
@@ -155,7 +156,7 @@ def test_the_lstm_cell_is_an_lstm():
         c = sigmoid(f) * c + sigmoid(i) * np.tanh(g)
         expected.append(h := sigmoid(o) * np.tanh(c))
     assert evaluate(network, ROWS) == pytest.approx(np.transpose(expected))
-    assert parameter_counts(network)[1] == 4
+    assert parameter_counts(network)[1] == 4 and not reading(network).groups
 
 
 @pytest.mark.parametrize("name", ["running-parity", "binary-addition", "echo"])

@@ -18,6 +18,7 @@ NAMES += [
     "geometry",
     "live",
     "huge",
+    "sharing",
     "folded",
     "drawing",
     "panels",

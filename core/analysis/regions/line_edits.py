@@ -10,6 +10,7 @@ from ...errors import BadInput, listed, quoted
 from ...geometry.lines import Slice
 from ...geometry.plane import Box
 from ...network import Network, edits
+from ...network.sharing import shared_edges
 from ...text import short
 
 _NEAR = 0.015
@@ -129,7 +130,10 @@ class LineDrag:
         name, pin = quoted(self.network.nodes[self.neuron].name), self.pin
         sources = self.network.names(self._axes)
         if not self._bias:
-            cause = "’s bias is locked" if self.network.structure.has_bias[self.neuron] else " has no bias"
+            structure = self.network.structure
+            unlocked = structure.is_bias_edge & ~self.network.locked & (structure.targets == self.neuron)
+            held = "shared" if shared_edges(self.network)[unlocked].any() else "locked"
+            cause = f"’s bias is {held}" if structure.has_bias[self.neuron] else " has no bias"
             origin = "the origin"
             if self._offsets.any():
                 origin = f"the scaled origin, ({', '.join(map(short, self._offsets.tolist()))})"

@@ -50,7 +50,7 @@ def typical_text(sweep: Sweep) -> str:
     return "mean over the folds" + ", for the median seed" * (sweep.seeds > 1)
 
 
-def share_interval(count: int, total: int) -> tuple[float, float]:
+def share_interval(count: float, total: int) -> tuple[float, float]:
     """Work out Wilson's 95% interval for a chance, after `count` successes in `total` tries."""
     centre = (count + _Z**2 / 2) / (total + _Z**2)
     reach = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
@@ -66,8 +66,14 @@ def counts_solved(experiment: Experiment) -> bool:
     return any(run.solved for run in experiment.runs)
 
 
+def solved_interval(runs: Sequence[SweepRun]) -> tuple[float, float]:
+    """Bound the chance that another seed solves the task. A seed's folds are alike, so they are one try."""
+    seeds = len({run.seed for run in runs})
+    return share_interval(solved_count(runs) * seeds / len(runs), seeds)
+
+
 def interval_text(runs: Sequence[SweepRun]) -> str:
-    low, high = share_interval(solved_count(runs), len(runs))
+    low, high = solved_interval(runs)
     return f"{100 * low:.0f}–{100 * high:.0f}%"
 
 

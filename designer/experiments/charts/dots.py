@@ -66,9 +66,7 @@ class DotChart(chart.Chart):
     def _cloud(self, series: int, centre: float, runs: list[SweepRun], measure: str) -> _Cloud:
         if self._shows_share:
             solved = results.solved_count(runs)
-            return _Cloud(
-                series, centre, runs, np.array(results.share_interval(solved, len(runs))), solved / len(runs)
-            )
+            return _Cloud(series, centre, runs, np.array(results.solved_interval(runs)), solved / len(runs))
         values = np.array([results.figure_of(run, measure) for run in runs])
         return _Cloud(series, centre, runs, values, results.typical(runs, measure))
 

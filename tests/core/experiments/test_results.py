@@ -19,6 +19,12 @@ def test_the_interval_is_wilsons(count, total):
     assert results.share_interval(count, total) == pytest.approx(tuple(expected), abs=1e-6)
 
 
+def test_more_folds_do_not_narrow_the_interval():
+    runs = [SweepRun(0, seed, fold, 0.1, float(seed < 6)) for seed in range(10) for fold in range(1, 6)]
+    expected = binomtest(6, 10).proportion_ci(method="wilson")
+    assert results.solved_interval(runs) == pytest.approx(tuple(expected), abs=1e-6)
+
+
 def test_folds_are_averaged_before_the_median_of_the_seeds():
     losses = {0: (1, 1, 10), 1: (2, 2, 2), 2: (3, 3, 30)}
     runs = [SweepRun(0, seed, fold, loss) for seed in losses for fold, loss in enumerate(losses[seed], 1)]

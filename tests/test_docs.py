@@ -13,6 +13,7 @@ from neurodraft.core.formats.project_file import loads
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+EARLIER = ROOT / "tests" / "earlier_examples.md"
 
 
 def blocks(page, *kinds):
@@ -30,7 +31,7 @@ def files(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.stem
+    "page", [page for page in [*PAGES, EARLIER] if blocks(page, "sh", "python")], ids=lambda page: page.stem
 )
 def test_examples_run(page, files, cli, cli_process):
     names = {}
@@ -59,6 +60,13 @@ def test_links_lead_somewhere(page):
 
 def test_the_contents_list_every_page():
     assert {ROOT / "docs" / page for page in manual.page_titles()} == set(PAGES[2:])
+
+
+def test_every_picture_is_shown():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert {path.name for path in (ROOT / "docs" / "images").iterdir()} == set(
+        re.findall(r"images/([^)]*)", text)
+    )
 
 
 def test_the_formats_example_is_a_network():

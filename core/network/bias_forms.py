@@ -25,7 +25,7 @@ def to_node(network: Network, neurons: ArrayLike) -> Network:
     structure = network.structure
     neurons = structure.bias_shared.fellows(indices(neurons))
     if (stuck := shared_biases(network)[neurons] & ~structure.is_sum[neurons]).any():
-        raise _still_shared(structure.bias_shared[neurons[stuck.argmax()]])
+        raise _still_shared(structure.bias_shared[int(neurons[stuck.argmax()])])
     # An edge into a product or a max is not added, so it cannot stand for a bias.
     neurons = neurons[structure.has_own_bias[neurons] & structure.is_sum[neurons]]
     if not len(neurons):
@@ -88,7 +88,7 @@ def _check_folding(network: Network, edges: Ints) -> None:
     """Refuse to add a shared number to another, since the sum could not stay shared."""
     structure, targets = network.structure, network.targets[edges]
     if (shared := shared_biases(network)[targets]).any():
-        raise _still_shared(structure.bias_shared[targets[shared.argmax()]])
+        raise _still_shared(structure.bias_shared[int(targets[shared.argmax()])])
     values = network.biases[network.sources]
     alone = (
         structure.is_bias_edge[edges]

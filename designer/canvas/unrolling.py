@@ -10,7 +10,7 @@ from ...core.arrays import indices
 from ...core.data.sequences import USUAL_STEPS, sequence_shape
 from ...core.errors import BadInput
 from ...core.network.recurrence.lengths import check_steps
-from ...core.network.recurrence.loops import Loop, whole_layers, with_loops
+from ...core.network.recurrence.loops import Loop, is_sketch, whole_layers, with_loops
 from ...core.network.recurrence.steps import is_last_only, steps_of
 from ...core.text import whole_number
 from ..document.large_edits import edit_large, rewire
@@ -42,7 +42,8 @@ class StepsDialog(Dialog):
         self.count.setAccessibleName("Steps")
         self.count.setFixedWidth(70)
         self.layers = QCheckBox("Loop the &whole layer, from each neuron to each")
-        self.last_only = QCheckBox("Give outputs at the &last step only", checked=last_only)
+        self.last_only = QCheckBox("Give outputs at the &last step only")
+        self.last_only.setChecked(last_only)
         self._about, self.note = about, label(about, "muted", wrap=True)
         form = QFormLayout(verticalSpacing=8)
         form.addRow("&Steps", self.count)
@@ -91,8 +92,9 @@ def _ask_to_unroll(canvas: Viewport, drawn: Loop, wide: Loop) -> None:
     dialog = StepsDialog(canvas, "Unroll the loop", _UNROLLING, *usual, done)
     if len(wide[0]) * len(wide[1]) > 1:
         dialog.layers.show()
-        # Threshold neurons are wired by hand. Others learn, and most tasks need the whole layer for that.
-        dialog.layers.setChecked(not any(structure.functions[n].is_flat for n in wide[1].tolist()))
+        # Threshold neurons with weights are wired by hand. Others learn, which takes the whole layer.
+        flat = any(structure.functions[n].is_flat for n in wide[1].tolist())
+        dialog.layers.setChecked(not flat or is_sketch(session.network))
     dialog.open()
 
 

@@ -55,7 +55,7 @@ class WindowsDialog(DataDialog):
             used, target = plan.new.samples(), plan.data.columns[-1]
             shown = np.arange(0, len(used), len(used) // MAX_POINTS + 1)
             rows, test = used.rows[shown], used.test[shown]
-            spots = np.column_stack([rows + 1, target.values[rows]])
+            spots = np.column_stack([rows + 1, target.values[rows]]).astype(float)
             self.points.points = Points(
                 spots, spots, rows, test.astype(np.intp), np.zeros(len(rows)), test, len(used)
             )

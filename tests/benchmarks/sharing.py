@@ -14,29 +14,21 @@ from neurodraft.core.network.starts import randomize
 from neurodraft.core.unrolling import with_step_count
 
 EDITS = {
-    "set a weight": lambda network: edits.set_weights(network, [5], 2),
-    "lock an edge": lambda network: edits.lock_edges(network, [5], True),
-    "remove a node": lambda network: edits.remove(network, [5]),
-    "fresh weights": lambda network: randomize(network, 1),
+    "Set a weight": lambda network: edits.set_weights(network, [5], 2),
+    "Lock an edge": lambda network: edits.lock_edges(network, [5], True),
+    "Remove a node": lambda network: edits.remove(network, [5]),
+    "Fresh weights": lambda network: randomize(network, 1),
 }
 
 
-def milliseconds(work):
-    return f"{1000 * medians(work, rounds=3)[0]:8.1f} ms"
-
-
-def main():
+def rows():
     plain = layered([1000, 990, 10])
     edges = np.arange(len(plain.weights))
     shared = label_edges(plain, edges, Labels([f"k{n}" for n in range(2500)], edges % 2500))
-    print(f"{len(edges):,} edges: without sharing, and all shared")
     for name, edit in EDITS.items():
-        print(f"{name:16}", *(milliseconds(partial(edit, network)) for network in (plain, shared)))
+        ours, without = medians(partial(edit, shared), partial(edit, plain), rounds=3)
+        yield f"{name}, {len(edges):,} shared edges", ours, {}, f"{1000 * without:.0f} ms without sharing"
     for size, steps in ((8, 4), (8, 40), (32, 40)):
-        build = partial(project_for_data, generate("running-parity", steps=steps), [size], recurrent=True)
-        longer = partial(with_step_count, build(), steps + 1)
-        print(f"{size} neurons, {steps} steps: build{milliseconds(build)}, add a step{milliseconds(longer)}")
-
-
-if __name__ == "__main__":
-    main()
+        project = project_for_data(generate("running-parity", steps=steps), [size], recurrent=True)
+        [ours] = medians(partial(with_step_count, project, steps + 1), rounds=3)
+        yield f"Add a step to {steps} steps of {size} neurons", ours, {}, ""

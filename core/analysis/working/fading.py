@@ -18,4 +18,4 @@ def gradient_sizes(network: Network, steps: list[Ints], inputs: Floats, targets:
     traced = trace(network, inputs[None])
     deltas = backward(network, traced, np.where(earlier, np.nan, targets)[None], loss).deltas[:, 0]
     with np.errstate(all="ignore"):
-        return np.array([np.linalg.norm(deltas[nodes]) for nodes in state_nodes(network, steps)])
+        return np.array([np.linalg.norm(deltas[nodes]) for nodes in state_nodes(network, steps)], float)

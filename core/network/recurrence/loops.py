@@ -31,6 +31,11 @@ def is_loop(network: Network, source: int, target: int) -> bool:
     return not is_entrance and any(source in step and target in step for step in steps)
 
 
+def is_sketch(network: Network) -> bool:
+    """Tell whether the network has only been drawn, so that every weight is still 1."""
+    return bool((network.weights == 1).all())
+
+
 def whole_layers(network: Network, source: int, target: int) -> Loop:
     """Widen a loop to the neurons that stand beside its two ends."""
     structure, real = network.structure, ~network.structure.is_passing
@@ -103,7 +108,8 @@ def _as_first_step(network: Network) -> Network:
 def with_loops(network: Network, loops: list[Loop], seed: int = 0) -> Network:
     """Add loops among the nodes of any one step to all steps.
 
-    A single new edge has the weight 1, as any drawn edge does. Several get random weights.
+    A single new edge has the weight 1, as any drawn edge does. Several get random weights, unless the
+    network `is_sketch`: Train then offers to draw all its weights, and looks for a good start.
     """
     roles = [by_role(network, step) for step in numbered_uses(network)]
     draft = Draft(network)
@@ -119,7 +125,9 @@ def with_loops(network: Network, loops: list[Loop], seed: int = 0) -> Network:
     for sources, targets in loops:
         bound = np.sqrt(3 / len(sources))
         drawn = rng.uniform(-bound, bound, (len(sources), len(targets)))
-        weights = drawn.tolist() if drawn.size > 1 else [[1.0]]
+        weights = (
+            drawn.tolist() if drawn.size > 1 and not is_sketch(network) else np.ones_like(drawn).tolist()
+        )
         for source, row in zip(network.nodes_at(sources), weights, strict=True):
             if (role := role_of(source)) not in ports:
                 like = Node(f"old {short_name(source)}", "hidden")

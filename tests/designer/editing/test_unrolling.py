@@ -1,14 +1,18 @@
 """Drawing a loop in the window, unrolling it, and giving it sequences."""
 
 from loops import looped, small_cell
+from networks import build
 from PySide6.QtWidgets import QApplication
 
-from neurodraft.core import Project
+from neurodraft.core import Node, Project
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network.layers import layered, parameter_counts
 from neurodraft.core.network.parts.editing import toggle_open
 from neurodraft.core.network.recurrence.steps import steps_of
 from neurodraft.core.switching import with_generated_data
+from neurodraft.core.training.obstacles import obstacles, remedied, remedy
+from neurodraft.core.training.run import train
+from neurodraft.core.training.trial_starts import promising_start
 
 
 def test_a_loop_is_unrolled_given_data_and_made_longer(ui):
@@ -32,6 +36,25 @@ def test_a_loop_is_unrolled_given_data_and_made_longer(ui):
     ui.canvas.setFocus()
     ui.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert len(ui.network.nodes) == 5
+
+
+def test_a_bare_drawing_learns_running_parity_with_what_is_offered(ui):
+    hidden = [Node(f"h{n}", "hidden", "step") for n in range(4)]
+    edges = [edge for node in hidden for edge in (("x1", node.name, 1), (node.name, "y1", 1))]
+    ui.open(build(["x1", *hidden, Node("y1", "output", "step")], edges))
+    ui.drag(ui.port("h1"), ui.body("h1"))
+    ui.push("Unroll…")
+    ui.press("Return")
+    ui.push("Generate sequences…")
+    ui.settle()
+    ui.press("Return")
+    ui.settle()
+    project = ui.session.project
+    assert parameter_counts(project.network) == (24, 0)
+    fixes = remedy(project, lambda each: obstacles(each, each.samples()))
+    assert "equal_weights" in [fix.kind for fix in fixes]
+    fixed = remedied(project, fixes)
+    assert train(fixed.with_network(promising_start(fixed))).score.accuracy == 1
 
 
 def test_a_loop_inside_a_step_leads_to_the_next(ui):

@@ -21,7 +21,7 @@ from .data.samples import Samples
 from .data.scaling import fitted, refitted, with_refitted_fills
 from .data.sequence_networks import is_sequence, recurrent_network
 from .data.smallest_networks import smallest_hidden
-from .data.split import MIN_ROWS_TO_SPLIT, default_test_share, has_rows_to_split
+from .data.split import MIN_ROWS_TO_SPLIT, chosen_test_share, default_test_share, has_rows_to_split
 from .data.summary import require_rows, summarize
 from .errors import BadInput, unknown
 from .features import with_features
@@ -207,7 +207,7 @@ def with_test_share(project: Project, share: float | None) -> Project:
 def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec] | None = None) -> Project:
     """Build a new network for `data`. The user's settings, activation, features and convolutions stay."""
     old, saved, data = project.network, project.training, choose(data)
-    share = default_test_share(data) or None if saved.test_share is None else saved.test_share
+    share = chosen_test_share(data, saved.test_share)
     used = {
         old.structure.activations[index]
         for index in without_pooling(old, old.structure.hidden_neurons).tolist()

@@ -20,6 +20,11 @@ def default_test_share(data: Dataset) -> float:
     return USUAL_TEST_SHARE if has_rows_to_split(data) else 0.0
 
 
+def chosen_test_share(data: Dataset, wanted: float | None = None) -> float | None:
+    """Take the share that the user wants, or else the default. A default of no test rows gives None."""
+    return (default_test_share(data) or None) if wanted is None else wanted
+
+
 def has_rows_to_split(data: Dataset) -> bool:
     """Say whether enough rows have all their targets and at least one input."""
     return bool(data.having("input")) and int(data.usable_rows().sum()) >= MIN_ROWS_TO_SPLIT

@@ -12,7 +12,7 @@ import msgspec
 from .. import limits
 from ..errors import BadInput, quoted, unknown
 from ..formulas.activations import ACTIVATIONS
-from ..network.layer_specs import parse_layers
+from ..network.layer_specs import parse_hidden
 from ..network.starts import STARTS
 from ..settings import Settings
 from ..sweep import Sweep, Varied
@@ -65,7 +65,7 @@ def value_of(name: str, text: str) -> Any:
     if key == "activation":
         return text
     if key == "hidden":
-        sizes = () if text.lower() in ("0", "none") else tuple(parse_layers(text))
+        sizes = tuple(parse_hidden(text))
         if 0 in sizes:
             raise BadInput(f"{quoted(text)} has a layer of no neurons. For no hidden layer, write only 0.")
         return sizes

@@ -1,7 +1,7 @@
 """What a layer is to be: a number of fully connected neurons, a convolution or a pooling, and its text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -60,6 +60,13 @@ def parse_layers(text: str) -> list[LayerSpec]:
         example = "conv:4:3,pool:2,16" if re.search("conv|pool|mean|:", plain) else "8,8"
         raise BadInput(f"{quoted(text)} is not a list of layer sizes. Try {example}.")
     return [_parse_layer(layer) for layer in re.findall(_LAYER, plain)]
+
+
+def parse_hidden(layers: str | int | Iterable[str | int]) -> list[LayerSpec]:
+    """Read all the hidden layers from a text, a number or a list of those. `0` and `none` mean no layers."""
+    text = str(layers) if isinstance(layers, str | int) else ",".join(map(str, layers))
+    specs = [] if text.strip().lower() == "none" else parse_layers(text)
+    return [] if specs == [0] else specs
 
 
 def _parse_layer(text: str) -> LayerSpec:

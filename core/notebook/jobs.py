@@ -16,13 +16,13 @@ from ..data.binding import describe_pairing, expected_types
 from ..data.column import Column, Task
 from ..data.gaps import describe_gaps
 from ..data.roles import choose
-from ..data.split import default_test_share
+from ..data.split import chosen_test_share
 from ..data.summary import describe_ignored
 from ..errors import BadInput, unknown
 from ..experiments.results import runs_table
 from ..experiments.running import run_sweep
 from ..experiments.variables import vary
-from ..network.layer_specs import parse_layers
+from ..network.layer_specs import parse_hidden
 from ..predicting import Predictions
 from ..project import Project
 from ..settings import Settings
@@ -56,10 +56,9 @@ def build(
     given = [column.name for column in table.having("target")] if y is not None else []
     table = choose(table, [*given, *targets], ignored, task, use=used)
     note(*describe_ignored(table))
-    layers = [hidden] if isinstance(hidden, int | str) else hidden
-    sizes = None if layers is None else parse_layers(",".join(map(str, layers)))
-    share = default_test_share(table) or None if test_share is None else test_share
-    return _noting_gaps(project_for_data(table, [] if sizes == [0] else sizes, activation, seed, share))
+    layers = None if hidden is None else parse_hidden(hidden)
+    share = chosen_test_share(table, test_share)
+    return _noting_gaps(project_for_data(table, layers, activation, seed, share))
 
 
 def train(project: Project, data: Any = None, y: Any = None, **settings: Any) -> Project:

@@ -10,7 +10,7 @@ from ...core.data.dataset import Dataset
 from ...core.data.hints import doubt
 from ...core.data.samples import Samples
 from ...core.data.sequence_networks import is_sequence
-from ...core.data.split import default_test_share
+from ...core.data.split import chosen_test_share
 from ...core.data.summary import Summary, summarize
 from ...core.errors import BadInput, Progress, listed, part_of
 from ...core.network.layer_specs import LayerSpec
@@ -70,8 +70,8 @@ def make_plan(
     `before` are the samples of `basis`. With `own`, `data` is its data already.
     """
     summary, aimed = summarize(data), bool(data.having("target"))
-    if share is None and aimed:
-        share = default_test_share(data) or None
+    if aimed:
+        share = chosen_test_share(data, share)
     split = with_test_share(basis, share)
     # One generated set follows another as on a thumbnail: the user's settings and activations stay.
     goes_on = own or (data.recipe and basis.data and basis.data.recipe)

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from ....core import BadInput, Project, save
 from ....core.building import check_choices, project_for_data
-from ....core.data.split import default_test_share
+from ....core.data.split import chosen_test_share
 from ....core.features import with_features
 from ....core.formulas.typed import Formula
-from ....core.network.layer_specs import LayerSpec, parse_layers
+from ....core.network.layer_specs import LayerSpec, parse_hidden
 from ....core.network.layers import describe, layered
 from ....core.network.pictures import check_picture
 from ....core.text import counted
@@ -19,7 +19,8 @@ _HIDDEN = (
     "the hidden layers, such as 8,8, or 0 for none; a layer may be conv:FILTERS:SIZE, pool:SIZE "
     "or mean:SIZE, and :STRIDE and :PADDING may follow"
 )
-_DATA_OPTIONS = "target", "ignore", "use", "task", "header", "decimal", "dates", "encoding", "sheet"
+_FOR_DATA = "test-share recurrent target ignore use task header decimal dates encoding sheet as encoder"
+_FOR_A_SIZE = "inputs outputs output-activation"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -38,15 +39,14 @@ def configure(parser: ArgumentParser) -> None:
     text = "the share of rows to hold out (default: 0.2 from 50 rows up)"
     add("--test-share", metavar="F", type=number, help=text)
     text = "unroll a recurrent network over columns such as x(1), x(2) and x(3)"
-    add("--recurrent", action="store_true", default=None, help=text)
+    add("--recurrent", action="store_true", help=text)
     add_data_options(parser)
 
 
 def run(args: Namespace) -> None:
     check_output(args)
     check_choices(args.activation or "tanh", args.seed, args.output_activation or "sigmoid")
-    hidden = None if args.hidden is None else parse_layers(args.hidden)
-    hidden = [] if hidden == [0] else hidden
+    hidden = None if args.hidden is None else parse_hidden(args.hidden)
     project = _of_size(args, hidden) if args.data is None else _for_data(args, hidden)
     if args.feature:
         inputs = project.network.names(project.network.inputs)
@@ -61,17 +61,17 @@ def run(args: Namespace) -> None:
         print(f"{counted(int((~samples.test).sum()), 'row')} to train on{held_out}.")
 
 
-def _given(args: Namespace, *names: str) -> str | None:
-    """Find the first of these options that was given."""
-    return next((f"--{n}" for n in names if getattr(args, n.replace("-", "_")) not in (None, [])), None)
+def _first_given(args: Namespace, options: str) -> str | None:
+    """Find the first of these options that was given. A number such as 0 counts as given."""
+    for option in options.split():
+        value = getattr(args, "types" if option == "as" else option.replace("-", "_"))
+        if value not in (None, []) and value is not False:
+            return f"--{option}"
+    return None
 
 
 def _of_size(args: Namespace, hidden: list[LayerSpec] | None) -> Project:
-    if (
-        option := _given(args, "test-share", "recurrent", *_DATA_OPTIONS)
-        or "--as" * bool(args.types)
-        or "--encoder" * args.encoder
-    ):
+    if option := _first_given(args, _FOR_DATA):
         raise BadInput(f"{option} is about a data file, so it needs --data.")
     inputs = args.picture.size if args.picture and args.inputs is None else args.inputs
     if inputs is None or args.outputs is None:
@@ -87,10 +87,10 @@ def _of_size(args: Namespace, hidden: list[LayerSpec] | None) -> Project:
 
 
 def _for_data(args: Namespace, hidden: list[LayerSpec] | None) -> Project:
-    if option := _given(args, "inputs", "outputs", "output-activation"):
+    if option := _first_given(args, _FOR_A_SIZE):
         raise BadInput(
             f"{option} does not go with --data, which decides the inputs and outputs. Leave one out."
         )
     data = read_data(args)
-    share = default_test_share(data) or None if args.test_share is None else args.test_share
-    return project_for_data(data, hidden, args.activation, args.seed, share, bool(args.recurrent))
+    share = chosen_test_share(data, args.test_share)
+    return project_for_data(data, hidden, args.activation, args.seed, share, args.recurrent)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QLayout, QLineEdit, QWidget
 from ...core.data.dataset import Dataset
 from ...core.data.sequence_networks import is_sequence
 from ...core.errors import BadInput, Progress
-from ...core.network.layer_specs import parse_layers
+from ...core.network.layer_specs import parse_hidden
 from ...core.network.layers import describe
 from ...core.network.map_layers import hidden_specs
 from ...core.network.recurrence.steps import steps_of
@@ -73,7 +73,8 @@ class DataDialog(Dialog):
     def replan(self, *_: object) -> None:
         basis, own, before = self.session.project, self._own, self.session.live.samples
         try:
-            make, share, hidden = self.source(), self._typed_share(), parse_layers(self.hidden.text()) or None
+            make, share, typed = self.source(), self._typed_share(), self.hidden.text().strip()
+            hidden = parse_hidden(typed) if typed else None
         except BadInput as error:
             self._stop()
             self.fail(str(error))

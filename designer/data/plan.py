@@ -77,10 +77,9 @@ def make_plan(
     goes_on = own or (data.recipe and basis.data and basis.data.recipe)
     start = split if goes_on else with_test_share(Project(), share)
     progress(0.4)
-    sizes = [] if hidden == [0] else hidden
-    if sizes is None and data.recipe and data.recipe.formula:
-        sizes = hidden_for_formula(data.recipe, part_of(progress, 0.4, 0.7))
-    new = _attempt(lambda: with_new_network(start, data, sizes)) if aimed else NO_TARGET
+    if hidden is None and data.recipe and data.recipe.formula:
+        hidden = hidden_for_formula(data.recipe, part_of(progress, 0.4, 0.7))
+    new = _attempt(lambda: with_new_network(start, data, hidden)) if aimed else NO_TARGET
     progress(0.7)
     test_rows = int(new.samples().test.sum()) if isinstance(new, Project) else 0
     resplit = before if own and (share or 0) != (basis.training.test_share or 0) else None

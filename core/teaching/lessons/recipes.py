@@ -19,7 +19,7 @@ from ...errors import BadInput, Progress, no_progress
 from ...experiments.variables import check_sweep, vary
 from ...experiments.variants import data_checksum
 from ...network import Kind, Network, Node, bias_forms, edits, layout
-from ...network.layer_specs import parse_layers
+from ...network.layer_specs import parse_hidden
 from ...network.map_layers import set_kernel, without_pooling
 from ...network.pictures import picture_shape
 from ...network.recurrence.steps import steps_of
@@ -58,7 +58,7 @@ def prepare(recipe: LessonRecipe, attempt: Attempt) -> Attempt:
             raise BadInput("“layers” needs data: give “generate”, “columns” or “pixels” too.")
         share = project.training.test_share
         activation = recipe.activation or (None if is_for_encoder(data) else "tanh")
-        layers = parse_layers(",".join(map(str, recipe.layers)))
+        layers = parse_hidden(recipe.layers)
         built = project_for_data(data, layers, activation, recipe.seed, share, is_sequence(data))
         training = project.training.but(**given(built.training))
         project, data = built.but(training=training), None

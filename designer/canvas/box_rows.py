@@ -8,7 +8,7 @@ from ...core.arrays import Ints
 from ...core.geometry.box_values import category_text, layer_levels, output_text
 from ...core.geometry.drawing import NodeBox
 from ...core.text import short
-from ..widgets.painting import around, draw_text, elided, set_style, shaded, text_width, write
+from ..widgets.painting import draw_text, elided, set_style, shaded, text_width, write
 from ..widgets.sprites import draw_sprite
 from ..widgets.theme import pen, theme
 from .box_contents import MIN_TEXT
@@ -87,12 +87,9 @@ def paint_bars(painter: QPainter, scene: Scene, box: NodeBox) -> None:
         bar = QRectF(zero, y - thickness / 2, level * reach, thickness).normalized()
         painter.fillRect(bar, QColor(colors.signed(level)))
         if size >= MIN_TEXT:
-            rect = around(left + width - text_width(text, size, wins) / 2, y, 0, 0)
-            draw_text(painter, rect, text, size, colors.ink if wins else colors.muted, wins)
+            write(painter, left + width, y, text, size, colors.ink if wins else colors.muted, -1, wins)
             if not inside:
-                name = elided(name, size, int(names), wins)
-                rect = around(start + text_width(name, size, wins) / 2, y, 0, 0)
-                draw_text(painter, rect, name, size, colors.ink, wins)
+                write(painter, start, y, elided(name, size, int(names), wins), size, align=1, bold=wins)
 
 
 def _can_be_negative(scene: Scene, nodes: Ints) -> bool:

@@ -10,7 +10,15 @@ from ...core.arrays import Ints
 from ...core.geometry.box_values import layer_levels
 from ...core.geometry.drawing import EdgeBand, NodeBox, bounds
 from ...core.geometry.layer_boxes import output_labels
-from ..widgets.painting import around, draw_badge, draw_text, elided, polygon, set_style, text_width, write
+from ..widgets.painting import (
+    draw_badge,
+    elided,
+    polygon,
+    set_style,
+    text_width,
+    write,
+    write_upwards,
+)
 from ..widgets.theme import blend, pen, theme, tint
 from . import box_contents, box_rows, feature_maps
 from .edge_layer import strongest
@@ -65,11 +73,7 @@ def _paint_band(painter: QPainter, scene: Scene, band: EdgeBand) -> None:
     if text_width(band.label, size) < right - left - 6:
         write(painter, x, y, band.label, size, theme.colors.muted)
     else:
-        painter.save()
-        painter.translate(x, y)
-        painter.rotate(-90)
-        write(painter, 0, 0, band.label, size, theme.colors.muted)
-        painter.restore()
+        write_upwards(painter, x, y, band.label, size, theme.colors.muted)
 
 
 def _paint_detour(painter: QPainter, scene: Scene, band: EdgeBand) -> tuple[float, float]:
@@ -143,9 +147,7 @@ def _name_winner(painter: QPainter, scene: Scene, box: NodeBox) -> None:
     painter.drawRect(QRectF(*scene.cells[winner].tolist()))
     name = output_labels(scene.network)[int(np.searchsorted(scene.network.outputs, winner))]
     name = elided(f"✓ {name}", size, int(rect.width()) + 40, True)
-    draw_text(
-        painter, around(rect.center().x(), rect.bottom() + size, 0, 0), name, size, theme.colors.ink, True
-    )
+    write(painter, rect.center().x(), rect.bottom() + size, name, size, bold=True)
 
 
 def _paint_folded_edges(painter: QPainter, scene: Scene) -> None:

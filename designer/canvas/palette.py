@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from ...core.network import Kind
 from ..document.session import Session
 from ..widgets.basics import column, label, tip
-from ..widgets.painting import around, draw_text
+from ..widgets.painting import around, write
 from ..widgets.shapes import draw_shape
 from ..widgets.theme import TEXT_SIZE, pen, theme
 from .palette_tile import PaletteTile
@@ -63,6 +63,4 @@ def _paint_kind(kind: Kind, painter: QPainter, rect: QRectF) -> None:
     middle, side = rect.center().x(), 24 if kind in ("input", "hidden") else 28
     painter.setPen(pen(theme.colors.ink, 1.4))
     draw_shape(painter, kind, around(middle, 21, side, side), ring=3)
-    draw_text(
-        painter, around(middle, rect.height() - 13, 0, 0), kind.title(), TEXT_SIZE - 1, theme.colors.ink
-    )
+    write(painter, middle, rect.height() - 13, kind.title(), TEXT_SIZE - 1)

@@ -117,7 +117,7 @@ def _write_row(painter: QPainter, scene: Scene, row: list[int], line: QRectF, si
     for node, name, value, width in zip(nodes, names, values, widths, strict=True):
         x, way = (line.left(), 1) if port_of(node) == "in" else (line.right(), -1)
         taken = text_width(value, size, True)
-        draw_text(painter, around(x + way * taken / 2, line.y(), 0, 0), value, size, theme.colors.ink, True)
+        write(painter, x, line.y(), value, size, align=way, bold=True)
         share = max(room - (sum(widths) - width), room / len(row))
         name = elided(name, size, int(share) + 1)
         write(painter, x + way * (taken + gap), line.y(), name, size, theme.colors.muted, align=way)

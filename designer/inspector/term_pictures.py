@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from ...core.analysis.working.sums import rounded_sum
 from ...core.arrays import Floats, Ints
+from ...core.engine.plan import COMBINES
 from ...core.text import short
 from ..document.session import Session
 from ..widgets.basics import tip
 from ..widgets.fields import ARROW_STEPS
-from ..widgets.painting import around, draw_text, elided, set_style, text_width, write
+from ..widgets.painting import around, elided, set_style, write
 from ..widgets.pixel_images import draw_framed, fitted, picture_image, signed_image
 from ..widgets.theme import TEXT_SIZE, pen, theme
 
 _TITLES = "input", "weights", "products"
 _SIGN, _CAPTION, _FIGURES = 22, 20, 140
 _LARGEST, _SMALLER = 84, 68
-_COMBINE = {"sum": np.sum, "product": np.prod, "max": np.max}
 
 
 class TermPictures(QWidget):
@@ -66,7 +66,7 @@ class TermPictures(QWidget):
             return []
         network, live, neuron = self._session.network, self._session.live, self._neuron
         node, total = network.nodes[neuron], float(live.trace.sums[neuron])
-        combined, bias = float(_COMBINE[node.combine](products)), node.bias or 0.0
+        combined, bias = float(COMBINES[node.combine].reduce(products)), node.bias or 0.0
         figures = [(node.combine, short(combined))]
         if len(network.structure.incoming(neuron)) > len(products):
             figures.append(("other edges", short(total - bias - combined) if node.combine == "sum" else "…"))
@@ -133,13 +133,8 @@ class TermPictures(QWidget):
                 if place or self._neuron is not None:
                     draw_framed(painter, rect, image)
                 else:  # all the edges carry this one value
-                    draw_text(
-                        painter,
-                        rect,
-                        short(float(self._factors()[0][self.edges >= 0][0])),
-                        TEXT_SIZE,
-                        colors.ink,
-                    )
+                    value = float(self._factors()[0][self.edges >= 0][0])
+                    write(painter, *rect.center().toTuple(), short(value))
                 write(painter, rect.center().x(), rect.bottom() + _CAPTION / 2 + 1, title, 12, colors.muted)
                 if place:
                     between = (self.picture_rect(place - 1).right() + rect.left()) / 2
@@ -156,12 +151,4 @@ class TermPictures(QWidget):
         for place, (name, figure) in enumerate(self.figures):
             y, last = (place + 0.5) * line, place == len(self.figures) - 1
             write(painter, left, y, elided(name, TEXT_SIZE, 72), color=theme.colors.muted, align=1)
-            width = text_width(figure, TEXT_SIZE, last)
-            draw_text(
-                painter,
-                QRectF(left + _FIGURES - 20 - width, y, width, 0),
-                figure,
-                TEXT_SIZE,
-                theme.colors.ink,
-                last,
-            )
+            write(painter, left + _FIGURES - 20, y, figure, align=-1, bold=last)

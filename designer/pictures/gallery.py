@@ -15,7 +15,7 @@ from ...core.training.row_choice import RowResults
 from ..document.live import Memo
 from ..document.session import Session
 from ..widgets.fields import ARROW_STEPS, ENTER_KEYS
-from ..widgets.painting import around, draw_text, elided, text_width
+from ..widgets.painting import around, elided, text_width, write
 from ..widgets.pixel_images import draw_framed, picture_image
 from ..widgets.theme import theme
 
@@ -136,10 +136,10 @@ class Gallery(QAbstractScrollArea):
                 y += _SIDE / 2 + _LINE / 2 + 2
                 if caption:
                     text = elided(caption, _SIZE, int(rect.width()) - 2, wrong)
-                    draw_text(painter, around(x, y, 0, 0), text, _SIZE, colors.ink, wrong)
+                    write(painter, x, y, text, _SIZE, bold=wrong)
                 if not samples.training[place]:
-                    under = around(x, y + (_LINE - 1) * bool(caption), 0, 0)
-                    draw_text(painter, under, samples.part_of(place), _SIZE, colors.muted)
+                    under = y + (_LINE - 1) * bool(caption)
+                    write(painter, x, under, samples.part_of(place), _SIZE, colors.muted)
 
     def _images(self, reader: PictureReader, samples: Samples, places: list[int]) -> list[list[QImage]]:
         """Draw each row's picture, and for an encoder its copy too. Those in view are kept."""

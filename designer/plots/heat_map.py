@@ -20,7 +20,7 @@ from ...core.network.short_names import short_names
 from ...core.text import short
 from ..document.live import Memo
 from ..document.session import Session
-from ..widgets.painting import around, draw_lock, draw_text, set_style, text_width
+from ..widgets.painting import draw_lock, draw_text, set_style, text_width, write
 from ..widgets.pixel_images import signed_image
 from ..widgets.theme import TEXT_SIZE, pen, ramp, theme, tint
 from .matrix_axis import MatrixAxis
@@ -191,13 +191,13 @@ class WeightHeatMap(QAbstractScrollArea):
         painter.setClipRect(QRectF(0, _TOP - 6, self._left, self.height()))
         for row in rows:
             y = self.cell_rect(row, 0).center().y()
-            draw_text(painter, around(self._left / 2 - 2, y, 0, 0), names[row], TEXT_SIZE, color)
+            write(painter, self._left / 2 - 2, y, names[row], TEXT_SIZE, color)
         names = self.labels(1, width - 4)
         painter.setClipRect(QRectF(0, 0, self.width(), _TOP))
         for column in columns:
             x, half = self.cell_rect(0, column).center().x(), text_width(names[column], TEXT_SIZE) / 2
             if self.shows_numbers or half <= x <= self.viewport().width() - half:
-                draw_text(painter, around(x, _TOP / 2 - 2, 0, 0), names[column], TEXT_SIZE, color)
+                write(painter, x, _TOP / 2 - 2, names[column], TEXT_SIZE, color)
                 if width > self.columns.size:
                     painter.drawLine(QPointF(x, _TOP - 5), QPointF(x, _TOP))
 

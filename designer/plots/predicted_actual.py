@@ -13,7 +13,7 @@ from ..document.changes import Change
 from ..document.session import Session
 from ..document.view import View
 from ..tasks.background import Background
-from ..widgets.painting import elided, set_style, smooth_painter, write
+from ..widgets.painting import elided, set_style, smooth_painter, write, write_upwards
 from ..widgets.theme import pen, theme
 from .markers import ROUND, draw_markers
 from .plot import Frame
@@ -125,11 +125,14 @@ class PredictedActual(View):
                 align,
             )
         write(painter, rect.center().x(), rect.bottom() + 10, "actual", _SIZE, colors.muted)
-        painter.save()
-        painter.translate(rect.left() - 10, rect.center().y())
-        painter.rotate(-90)
-        write(painter, 0, 0, "predicted" * (rect.height() > 84), _SIZE, colors.muted)
-        painter.restore()
+        write_upwards(
+            painter,
+            rect.left() - 10,
+            rect.center().y(),
+            "predicted" * (rect.height() > 84),
+            _SIZE,
+            colors.muted,
+        )
         if wide and any_held_out:
             for line, (name, color) in enumerate((("training", colors.faint), ("held out", colors.positive))):
                 x, y = rect.right() + 16, rect.top() + 8 + 18 * line

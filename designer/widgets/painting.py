@@ -83,11 +83,29 @@ def draw_texts(painter: QPainter, centres: Floats, texts: list[str], size: int, 
 
 
 def write(
-    painter: QPainter, x: float, y: float, text: str, size: int = TEXT_SIZE, color: str = "", align: int = 0
+    painter: QPainter,
+    x: float,
+    y: float,
+    text: str,
+    size: int = TEXT_SIZE,
+    color: str = "",
+    align: int = 0,
+    bold: bool = False,
 ) -> None:
     """Write a line that is centred on `x`, starts there (`align` 1) or ends there (−1)."""
-    x += align and align * text_width(text, size) / 2
-    draw_text(painter, around(x, y, 0, 0), text, size, color or theme.colors.ink)
+    x += align and align * text_width(text, size, bold) / 2
+    draw_text(painter, around(x, y, 0, 0), text, size, color or theme.colors.ink, bold)
+
+
+def write_upwards(
+    painter: QPainter, x: float, y: float, text: str, size: int = TEXT_SIZE, color: str = ""
+) -> None:
+    """Write a line that is centred on (x, y), and reads from the bottom to the top."""
+    painter.save()
+    painter.translate(x, y)
+    painter.rotate(-90)
+    write(painter, 0, 0, text, size, color)
+    painter.restore()
 
 
 def set_style(painter: QPainter, outline: QPen | None, fill: str | QColor | None = None) -> None:

@@ -13,7 +13,7 @@ from ....core.geometry.plane import Box
 from ....core.text import short
 from ...plots.markers import ROUND, draw_markers
 from ...plots.plot import Frame
-from ...widgets.painting import around, draw_lines, draw_text, elided, set_style, text_width, write
+from ...widgets.painting import draw_lines, elided, set_style, text_width, write
 from ...widgets.theme import pen, theme
 
 SIZE, SMALL = 12, 11
@@ -51,8 +51,7 @@ class ProfileCard:
         """Draw the name, and a bar that fills `share` of the width with the `importance` at its end."""
         colors, rect = theme.colors, self.rect
         name = elided(name, SIZE, round(rect.width()), bold=True)
-        left = rect.left() + text_width(name, SIZE, True) / 2
-        draw_text(painter, around(left, rect.top() + 7, 0, 0), name, SIZE, colors.ink, bold=True)
+        write(painter, rect.left(), rect.top() + 7, name, SIZE, align=1, bold=True)
         width = rect.width() - text_width("100%", SMALL) - 4
         painter.fillRect(QRectF(rect.left(), rect.top() + 19, width, 5), QColor(colors.border))
         painter.fillRect(QRectF(rect.left(), rect.top() + 19, width * share, 5), QColor(colors.muted))
@@ -101,7 +100,7 @@ class ProfileCard:
         value, y = elided(value, SMALL, round(rect.width()), bold=True), rect.bottom() - FOOT / 2 + 1
         half = text_width(value, SMALL, True) / 2
         x = min(max(x, rect.left() + half), rect.right() - half)
-        draw_text(painter, around(x, y, 0, 0), value, SMALL, theme.colors.ink, bold=True)
+        write(painter, x, y, value, SMALL, bold=True)
         for end, edge, align in ((0, rect.left(), 1), (-1, rect.right(), -1)):
             text = column.labels[end] if column.labels else short(float(steps[end]))
             if text != value and text_width(text, SMALL) + half + 6 < abs(x - edge):

@@ -15,7 +15,7 @@ from ....core.sweep import SweepRun
 from ....core.text import percent, short
 from ...plots.markers import draw_markers
 from ...plots.plot import Frame
-from ...widgets.painting import elided, set_style, text_width, write
+from ...widgets.painting import elided, set_style, text_width, write, write_upwards
 from ...widgets.theme import TEXT_SIZE, pen, theme
 
 SMALL_TEXT = 11
@@ -126,11 +126,7 @@ def draw_frame(
 def draw_titles(painter: QPainter, whole: QRectF, inside: QRectF, across: str, up: str) -> None:
     """Write the axes' titles at the edges of `whole`, centred on `inside`."""
     write(painter, inside.center().x(), whole.bottom() - 10, elided(across, TEXT_SIZE, int(inside.width())))
-    painter.save()
-    painter.translate(whole.left() + 10, inside.center().y())
-    painter.rotate(-90)
-    write(painter, 0, 0, elided(up, TEXT_SIZE, int(whole.height())))
-    painter.restore()
+    write_upwards(painter, whole.left() + 10, inside.center().y(), elided(up, TEXT_SIZE, int(whole.height())))
 
 
 def series_style(number: int) -> tuple[int, str]:

@@ -11,8 +11,8 @@ from ...core.geometry.box_values import layer_levels, weight_edges, weight_pictu
 from ...core.geometry.drawing import NodeBox, bounds, centres
 from ...core.network import Network
 from ...core.text import short
-from ..widgets.painting import draw_lines, draw_texts, image_of, shaded
-from ..widgets.pixel_images import picture_image, signed_image
+from ..widgets.painting import draw_lines, draw_texts
+from ..widgets.pixel_images import image_of, picture_image, shaded, signed_image
 from ..widgets.theme import PRINT, Colors, pen, theme
 from .scene import Scene
 

@@ -8,7 +8,8 @@ from ...core.arrays import Ints
 from ...core.geometry.box_values import category_text, layer_levels, output_text
 from ...core.geometry.drawing import NodeBox
 from ...core.text import short
-from ..widgets.painting import draw_text, elided, set_style, shaded, text_width, write
+from ..widgets.painting import draw_text, elided, set_style, text_width, write
+from ..widgets.pixel_images import shaded
 from ..widgets.sprites import draw_sprite
 from ..widgets.theme import pen, theme
 from .box_contents import MIN_TEXT

@@ -11,7 +11,7 @@ from ...core.geometry.plane import Plane, sample
 from ...core.geometry.shading import Shading
 from ...core.network import Network, Node
 from ...core.network.parts.uses import port_of
-from ..widgets.painting import image_of, shaded
+from ..widgets.pixel_images import image_of, shaded
 
 _MAX_VALUES = 60_000
 """Values to work out for one frame, over all the nodes."""

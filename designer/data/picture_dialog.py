@@ -13,8 +13,8 @@ from ...core.data.dataset import Dataset
 from ...core.data.picture import USUAL_SIDE, picture_data, picture_of
 from ...core.errors import Progress
 from ..document.session import Session
-from ..plots.picture_copy import rgb_image
 from ..widgets.basics import Choice, label, named, row
+from ..widgets.pixel_images import rgb_image
 from .dialog import DataDialog, Use
 from .plan import DataPlan
 

@@ -17,18 +17,12 @@ from ..document.view import View
 from ..tasks.background import Background
 from ..widgets.basics import column, empty_note, show_or_hide
 from ..widgets.painting import around, draw_text, elided
+from ..widgets.pixel_images import rgb_image
 from ..widgets.theme import TEXT_SIZE, pen, theme
 
 _WORK_AT_ONCE = 5_000_000
 """Products of a weight and a value that fit into a frame. A finer copy is left to a job."""
 _GAP, _LINE = 12, 22
-
-
-def rgb_image(rgb: NDArray[np.uint8]) -> QImage:
-    height, width, _ = rgb.shape
-    return QImage(
-        np.ascontiguousarray(rgb).data, width, height, 3 * width, QImage.Format.Format_RGB888
-    ).copy()
 
 
 class PictureCopy(View):

@@ -15,7 +15,8 @@ from ...core.text import counted, short
 from ..document.large_edits import has_many_edges
 from ..tasks.background import Background
 from ..widgets.contours import above, fill_shades
-from ..widgets.painting import image_of, set_style
+from ..widgets.painting import set_style
+from ..widgets.pixel_images import image_of
 from ..widgets.theme import blend, theme, tint
 from .plot import Frame, PaintCache, Plot, PlotLayer
 from .plotted_output import PlottedOutput

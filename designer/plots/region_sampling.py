@@ -15,7 +15,7 @@ from ...core.analysis.regions.pieces import NoPieces, TooManyPieces
 from ...core.arrays import Floats, Ints
 from ...core.errors import Progress
 from ...core.geometry.plane import Box, Plane, sample
-from ..widgets.painting import colored, shaded
+from ..widgets.pixel_images import colored, shaded
 from ..widgets.theme import theme
 from .plotted_output import PlottedOutput
 

@@ -1,16 +1,14 @@
-"""Painting that the canvas and the plots share: text, pills, many lines at once, and arrays as images."""
+"""Painting that the canvas and the plots share: text, pills, and many lines at once."""
 
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
-    QImage,
     QPaintDevice,
     QPainter,
     QPen,
@@ -20,7 +18,7 @@ from PySide6.QtGui import (
 )
 
 from ...core.arrays import Floats
-from .theme import TEXT_SIZE, font, ramp, theme, tint
+from .theme import TEXT_SIZE, font, theme, tint
 
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
 _color = lru_cache(maxsize=256)(QColor)
@@ -180,19 +178,3 @@ def draw_arrowhead(painter: QPainter, x: float, y: float, dx: float, dy: float, 
     """Draw an arrowhead with its tip at (x, y), pointing along the unit vector (dx, dy)."""
     bx, by, wx, wy = x - dx * size, y - dy * size, dy * size * 0.48, -dx * size * 0.48
     painter.drawConvexPolygon([QPointF(x, y), QPointF(bx + wx, by + wy), QPointF(bx - wx, by - wy)])
-
-
-def image_of(pixels: NDArray[np.uint32]) -> QImage:
-    """Make an image from premultiplied ARGB of shape (height, width)."""
-    height, width = pixels.shape
-    data = np.ascontiguousarray(pixels).data
-    return QImage(data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied).copy()
-
-
-def colored(places: NDArray[Any], colors: Sequence[int]) -> NDArray[np.uint32]:
-    return np.array(colors, np.uint32).take(places)
-
-
-def shaded(levels: Floats) -> NDArray[np.uint32]:
-    """Turn levels from −1 (orange) to 1 (blue) into ARGB."""
-    return colored((levels * 127 + 127.5).astype(np.intp), ramp(theme.colors))

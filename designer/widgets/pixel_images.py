@@ -1,23 +1,38 @@
-"""Pictures of pixels and of signed numbers, as images with sharp squares."""
+"""Arrays as images with sharp pixels: colours, ink on paper, and signed numbers."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from ...core.arrays import Floats
-from .painting import image_of, set_style
-from .theme import blend, pen, theme
+from .painting import set_style
+from .theme import pen, ramp, shades_through, theme
 
 
-@lru_cache(maxsize=16)
-def _shades(*stops: str) -> NDArray[np.uint32]:
-    """Make 255 colours as ARGB, which run evenly through `stops`."""
-    steps = (divmod(place * (len(stops) - 1) / 254.001, 1) for place in range(255))
-    colors = (blend(stops[int(stop)], stops[int(stop) + 1], share) for stop, share in steps)
-    return np.array([QColor(color).rgba() for color in colors], np.uint32)
+def image_of(pixels: NDArray[np.uint32]) -> QImage:
+    """Make an image from premultiplied ARGB of shape (height, width)."""
+    height, width = pixels.shape
+    data = np.ascontiguousarray(pixels).data
+    return QImage(data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied).copy()
+
+
+def colored(places: NDArray[Any], colors: Sequence[int]) -> NDArray[np.uint32]:
+    return np.array(colors, np.uint32).take(places)
+
+
+def rgb_image(rgb: NDArray[Any]) -> QImage:
+    """Make an image from red, green and blue, each from 0 to 255, of shape (height, width, 3)."""
+    red, green, blue = np.moveaxis(rgb, -1, 0).astype(np.uint32)
+    return image_of(0xFF000000 | red << 16 | green << 8 | blue)
+
+
+def shaded(levels: Floats, shades: Sequence[int] | None = None) -> NDArray[np.uint32]:
+    """Turn levels from −1 to 1 into ARGB. The usual `shades` run from pale orange to pale blue."""
+    return colored((levels * 127 + 127.5).astype(np.intp), shades or ramp(theme.colors))
 
 
 def picture_image(levels: Floats) -> QImage:
@@ -27,18 +42,15 @@ def picture_image(levels: Floats) -> QImage:
     """
     levels = np.clip(np.nan_to_num(levels), 0, 1)
     if len(levels) == 3:
-        red, green, blue = np.rint(levels * 255).astype(np.uint32)
-        return image_of(0xFF000000 | red << 16 | green << 8 | blue)
-    shades = _shades(theme.colors.paper, theme.colors.ink)
-    return image_of(shades.take(np.rint(levels.mean(axis=0) * 254).astype(np.intp)))
+        return rgb_image(np.rint(np.moveaxis(levels, 0, -1) * 255))
+    return image_of(shaded(2 * levels.mean(axis=0) - 1, shades_through(theme.colors.paper, theme.colors.ink)))
 
 
 def signed_image(values: Floats, largest: float | None = None) -> QImage:
     """Draw numbers of shape (height, width) from orange to blue. `largest` gets the full colour."""
     values, colors = np.nan_to_num(values), theme.colors
     levels = np.clip(values / (largest or float(abs(values).max(initial=0)) or 1.0), -1, 1)
-    shades = _shades(colors.negative, colors.paper, colors.positive)
-    return image_of(shades.take((levels * 127 + 127.5).astype(np.intp)))
+    return image_of(shaded(levels, shades_through(colors.negative, colors.paper, colors.positive)))
 
 
 def fitted(room: QRectF, width: float, height: float) -> QRectF:

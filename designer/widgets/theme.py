@@ -219,6 +219,12 @@ def ramp(colors: Colors) -> list[int]:
         if colors.negative_wash == colors.paper
         else colors.paper
     )
-    stops = np.array([_channels(color) for color in (colors.negative_wash, middle, colors.positive_wash)])
-    red, green, blue = (np.rint(np.interp(np.arange(255), (0, 127, 254), c)).astype(int) for c in stops.T)
+    return shades_through(colors.negative_wash, middle, colors.positive_wash)
+
+
+@lru_cache(maxsize=16)
+def shades_through(*stops: str) -> list[int]:
+    """Make 255 colours as ARGB, which run evenly through `stops`."""
+    places, channels = np.linspace(0, 254, len(stops)), np.array([_channels(color) for color in stops]).T
+    red, green, blue = (np.rint(np.interp(np.arange(255), places, each)).astype(int) for each in channels)
     return (0xFF000000 | red << 16 | green << 8 | blue).tolist()

@@ -12,17 +12,10 @@ from ..document.part_edits import selected_use, toggle_open
 from ..document.session import Session
 from ..document.shared_edits import set_number
 from ..widgets.basics import typed_text
-from ..widgets.fields import ENTER_KEYS, step_for
+from ..widgets.fields import ARROW_STEPS, ENTER_KEYS, step_for
 from .editor import NUMBER_STARTS, InlineEditor
 from .viewport import Viewport
 from .wiring import Connector
-
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 def flip_inputs(session: Session, nodes: ArrayLike) -> None:
@@ -42,8 +35,9 @@ class Keys:
         key = Qt.Key(event.key())
         if self._session.gesture:
             return False
-        if key in _ARROWS:
-            self._arrow(_ARROWS[key], event.modifiers())
+        if key in ARROW_STEPS:
+            down, right = ARROW_STEPS[key]
+            self._arrow((right, down), event.modifiers())
         elif key in ENTER_KEYS and not self._connector.active and (path := selected_use(self._session)):
             toggle_open(self._session, path)
         elif key in ENTER_KEYS:

@@ -8,10 +8,8 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
-    QInputDevice,
     QKeyEvent,
     QMouseEvent,
-    QNativeGestureEvent,
     QPainter,
     QPaintEvent,
     QWheelEvent,
@@ -27,6 +25,7 @@ from ..document.session import Session
 from ..document.shared_edits import grow
 from ..widgets.painting import set_style
 from ..widgets.theme import pen, theme
+from ..widgets.touchpad import is_pan, is_pinch
 from . import overlays
 from .backdrop import Backdrop
 from .boxes import paint_boxes
@@ -244,15 +243,13 @@ class Canvas(Viewport):
             self.session.hint(hint)
 
     def wheelEvent(self, event: QWheelEvent, /) -> None:
-        touchpad = event.deviceType() == QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull()
-        if touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if is_pan(event):
             self.pan(event.pixelDelta().x(), event.pixelDelta().y())
         else:
             self.zoom(1.0015 ** event.angleDelta().y(), event.position())
 
     def event(self, event: QEvent, /) -> bool:
-        pinch = Qt.NativeGestureType.ZoomNativeGesture
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+        if is_pinch(event):
             self.zoom(1 + event.value(), event.position())
             return True
         return super().event(event)

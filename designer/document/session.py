@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QMouseEvent
 
 from ...core.errors import BadInput
 from ...core.network import Network
@@ -163,6 +163,17 @@ class Session(QObject):
     def begin(self, gesture: Gesture) -> None:
         self.cancel_gesture()
         self.gesture = gesture
+
+    def move_if_held(self, gesture: Gesture | None, event: QMouseEvent) -> bool:
+        """Pass the pointer to a widget's `gesture`, unless that has ended. Tell whether it goes on."""
+        if gesture is None or gesture is not self.gesture:
+            return False
+        gesture.move(event.position(), event.modifiers())
+        return True
+
+    def finish_if_held(self, gesture: Gesture | None) -> None:
+        if gesture is self.gesture:
+            self.finish_gesture()
 
     def finish_gesture(self) -> None:
         if gesture := self.gesture:

@@ -8,13 +8,11 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from ...core.sweep import SweepRun
-from ..widgets.fields import ENTER_KEYS
+from ..widgets.fields import ARROW_STEPS, ENTER_KEYS
 from ..widgets.painting import smooth_painter
 from ..widgets.sprites import blank_pixmap
 from ..widgets.theme import theme
 from .charts.chart import Chart, Target
-
-_ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
 class ChartView(QWidget):
@@ -84,7 +82,7 @@ class ChartView(QWidget):
             self.opened.emit()
 
     def event(self, event: QEvent, /) -> bool:
-        own_key = isinstance(event, QKeyEvent) and event.key() in (*_ARROWS, *ENTER_KEYS)
+        own_key = isinstance(event, QKeyEvent) and event.key() in (*ARROW_STEPS, *ENTER_KEYS)
         if own_key and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
             return True
@@ -93,7 +91,7 @@ class ChartView(QWidget):
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         if event.key() in ENTER_KEYS:
             self.opened.emit()
-        elif (step := _ARROWS.get(Qt.Key(event.key()))) and self.targets:
+        elif (step := sum(ARROW_STEPS.get(Qt.Key(event.key()), ()))) and self.targets:
             runs, chosen = list(dict.fromkeys(target.run for target in self.targets)), self._chosen()
             self.picked.emit(runs[(runs.index(chosen) + step) % len(runs) if chosen in runs else 0])
         else:

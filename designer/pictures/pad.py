@@ -16,7 +16,7 @@ _PEN_WIDTH = 0.06
 _SKIP_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 
 
-class _Drawing(Gesture):
+class _PenDrag(Gesture):
     """A busy window skips movements of the mouse, which would cut a stroke's corners. Here it takes all."""
 
     def __init__(self, pad: "DrawingPad") -> None:
@@ -78,17 +78,16 @@ class DrawingPad(QWidget):
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._session.cancel_gesture()
-            self._drawing = _Drawing(self)
+            self._drawing = _PenDrag(self)
             self._session.begin(self._drawing)
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
-        if self._drawing and self.is_drawing:
-            self._drawing.move(event.position(), event.modifiers())
+        self._session.move_if_held(self._drawing, event)
 
     def mouseReleaseEvent(self, event: QMouseEvent, /) -> None:
-        if self.is_drawing and event.button() == Qt.MouseButton.LeftButton:
-            self._session.finish_gesture()
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._session.finish_if_held(self._drawing)
 
     def keyPressEvent(self, event: QKeyEvent, /) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

@@ -6,8 +6,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QInputDevice,
-    QNativeGestureEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -23,6 +21,7 @@ from ..document.session import Session
 from ..widgets.painting import draw_lock, draw_text, set_style, text_width, write
 from ..widgets.pixel_images import signed_image
 from ..widgets.theme import TEXT_SIZE, pen, ramp, theme, tint
+from ..widgets.touchpad import is_pan, is_pinch
 from .matrix_axis import MatrixAxis
 
 _WIDTHS, _HEIGHTS = (66, 96), (26, 40)
@@ -148,15 +147,13 @@ class WeightHeatMap(QAbstractScrollArea):
         self.arrange()
 
     def wheelEvent(self, event: QWheelEvent, /) -> None:
-        touchpad = event.deviceType() == QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull()
-        if touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if is_pan(event):
             self.pan(QPointF(event.pixelDelta()))
         else:
             self.zoom_by(1.004 ** event.angleDelta().y(), event.position())
 
     def viewportEvent(self, event: QEvent, /) -> bool:
-        pinch = Qt.NativeGestureType.ZoomNativeGesture
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+        if is_pinch(event):
             self.zoom_by(math.exp(event.value()), event.position())
             return True
         return super().viewportEvent(event)

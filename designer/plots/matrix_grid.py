@@ -58,7 +58,7 @@ class _CellEditor(TextField):
             self.hide()
 
 
-class _Pan(ClickOrDrag):
+class _MatrixPan(ClickOrDrag):
     def __init__(self, grid: "MatrixGrid", start: QPointF) -> None:
         super().__init__(start, lambda: grid.select(*grid.cell_at(start)))
         self._grid, self._last = grid, start
@@ -73,7 +73,7 @@ class MatrixGrid(WeightHeatMap):
         super().__init__(session)
         self.editor = _CellEditor(self, self.viewport())
         self.editor.entered.connect(self._enter)
-        self._pan: _Pan | None = None
+        self._pan: _MatrixPan | None = None
 
     def show_layer(self, layer: Layer | None) -> None:
         self.editor.leave()  # its cell belongs to the old layer
@@ -168,16 +168,14 @@ class MatrixGrid(WeightHeatMap):
     def mousePressEvent(self, event: QMouseEvent, /) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.setFocus()
-            self._pan = _Pan(self, event.position())
+            self._pan = _MatrixPan(self, event.position())
             self.session.begin(self._pan)
 
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
-        if self._pan and self.session.gesture is self._pan:
-            self._pan.move(event.position(), event.modifiers())
+        self.session.move_if_held(self._pan, event)
 
     def mouseReleaseEvent(self, _event: QMouseEvent, /) -> None:
-        if self._pan and self.session.gesture is self._pan:
-            self.session.finish_gesture()
+        self.session.finish_if_held(self._pan)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent, /) -> None:
         if None in (cell := self.cell_at(event.position())):

@@ -94,8 +94,7 @@ class TimelineSlider(QAbstractSlider):
                 self._trainer.rewind(epoch)
 
     def mouseReleaseEvent(self, _event: QMouseEvent, /) -> None:
-        if self._scrub and self._scrub is self._session.gesture:
-            self._session.finish_gesture()
+        self._session.finish_if_held(self._scrub)
 
     def paintEvent(self, _event: QPaintEvent, /) -> None:
         if len(self._epochs) < 2 or not self._plot.isVisible():

@@ -140,17 +140,16 @@ class ProfileStrip(QWidget):
             self._drag.move(event.position(), event.modifiers())
 
     def mouseMoveEvent(self, event: QMouseEvent, /) -> None:
-        if self._drag and self._drag is self._session.gesture:
-            self._drag.move(event.position(), event.modifiers())
-        elif found := self._card_at(event.position()):
+        if self._session.move_if_held(self._drag, event):
+            return
+        if found := self._card_at(event.position()):
             name = found[1].profile.column.name
             importance = self.importances.get(name)
             about = f" The {self.meaning}: {importance[0]}." if importance else ""
             self._session.hint(f"Drag sideways to change {name} at the probe.{about}")
 
     def mouseReleaseEvent(self, _event: QMouseEvent, /) -> None:
-        if self._drag and self._drag is self._session.gesture:
-            self._session.finish_gesture()
+        self._session.finish_if_held(self._drag)
 
     def leaveEvent(self, _event: QEvent, /) -> None:
         self._session.hint("")

@@ -74,6 +74,11 @@ class Live:
         data = self._document.project.data
         return data is not None and not data.truth_table
 
+    @property
+    def data_samples(self) -> Samples | None:
+        """The samples, unless they are those of a truth table."""
+        return self.samples if self.has_data_set else None
+
     @_kept_with_wiring
     def uses_ranges(self) -> bool:
         """Whether there is no data, and the inputs run over ranges as an imported model's do."""
@@ -139,8 +144,8 @@ class Live:
     def ranges(self) -> Floats:
         """Shape (inputs, 2): what a plot shows of each input at first."""
 
-        network, samples = self._document.network, self.samples
-        if samples and self.has_data_set:
+        network, samples = self._document.network, self.data_samples
+        if samples:
             return samples.spans
         if self.uses_ranges:
             return input_ranges(network)
@@ -155,7 +160,7 @@ class Live:
         network = self._document.network
         if network.structure.input_picture is None:
             return None
-        return PictureReader(network, self.samples if self.has_data_set else None, self.reading)
+        return PictureReader(network, self.data_samples, self.reading)
 
     @_kept_with_wiring
     def shading(self) -> Shading:
@@ -167,8 +172,8 @@ class Live:
         """The input being shown, in the user's units. An input not yet set is off, or typical of the data."""
 
         def compute() -> Floats:
-            network, samples = self._document.network, self.samples
-            if samples and self.has_data_set:
+            network, samples = self._document.network, self.data_samples
+            if samples:
                 usual = samples.typical
             elif self.uses_ranges:
                 usual = usual_inputs(network)

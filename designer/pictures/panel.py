@@ -145,7 +145,7 @@ class PicturesPanel(View):
         if not self.isVisible():
             return
         live, choice = self.session.live, self.session.row_filter.chosen
-        reader, samples = live.picture_reader, live.samples if live.has_data_set else None
+        reader, samples = live.picture_reader, live.data_samples
         part = next(iter(self._measures.parts.values()), None)
         if reader and samples and part and sum(p.rows for p in self._measures.parts.values()) == len(samples):
             results = part.results

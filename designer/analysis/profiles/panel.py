@@ -75,7 +75,7 @@ class ProfilesPanel(View):
         # The ranking waits for the end of a run or a drag, since cards that swap places cannot be read.
         if not (problem or self._ranked or session.document.moving):
             self._ranked = True
-            samples = live.samples if live.has_data_set else None
+            samples = live.data_samples
             self._ranking.request(
                 partial(rank_inputs, session.network, samples, session.project.training.loss)
             )
@@ -106,7 +106,7 @@ class ProfilesPanel(View):
             strip.show_columns([])
             return
         strip.show_columns(self.columns)
-        samples, columns = live.samples if live.has_data_set else None, self.columns[strip.in_view]
+        samples, columns = live.data_samples, self.columns[strip.in_view]
         probe, values = live.probe, live.values[network.outputs]
 
         def work(_progress: object) -> tuple[list[InputProfile], Floats, Floats]:

@@ -1,6 +1,7 @@
 """The keys of a `.ndraft` file, as types that msgspec checks."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, Any
 
 import msgspec
 
@@ -136,3 +137,14 @@ class File(_Entry, kw_only=True):
     signature: Signature | None = None
     experiment: ExperimentEntry | None = None
     data: DataEntry | None = None
+
+
+COLUMN_KEYS = [key for key in ColumnEntry.__struct_fields__ if key != "values"]
+DATA_KEYS = [key for key in DataEntry.__struct_fields__ if key not in ("columns", "sides")]
+"""The keys that are saved just as a `Column` and a `Dataset` hold them."""
+AT_ONCE = 20_000
+"""Cells or edges that one call reads or writes. With more, other threads would have to wait."""
+
+
+def fields_of(holder: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(holder, name) for name in names}

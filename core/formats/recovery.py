@@ -11,7 +11,8 @@ from ..data.dataset import Dataset
 from ..errors import BadInput
 from ..files import Stamp, about, read_bytes, write_bytes
 from ..project import Project
-from .project_file import data_part, dumps, loads, with_data_part
+from .project_reading import loads
+from .project_writing import data_part, dumps, with_data_part
 
 SUFFIX = ".recovery"
 

@@ -53,6 +53,11 @@ def escape(text: str) -> str:
     return "".join(map(_character, unicodedata.normalize("NFC", text)))
 
 
+def shortened(text: str, most: int) -> str:
+    """Escape the first `most` characters, and add dots if there were more."""
+    return escape(text[:most]) + r"\dots" * (len(text) > most)
+
+
 def printable(text: str) -> bool:
     """Say whether `escape` shows every character as itself."""
     return "{[}U+" not in escape(text.replace("[", ""))

@@ -28,10 +28,6 @@ def _rectangle(rect: Floats) -> str:
     return f"{_point(*rect[:2])} rectangle {_point(*(rect[:2] + rect[2:]))}"
 
 
-def _name(text: str) -> str:
-    return latex.escape(text[:_MAX_LETTERS]) + r"\dots" * (len(text) > _MAX_LETTERS)
-
-
 def _symbol(network: Network, layer: int) -> str:
     last = len(network.structure.layers) - 1
     return r"\mathbf{x}" if layer == 0 else r"\mathbf{y}" if layer == last else rf"\mathbf{{h}}_{{{layer}}}"
@@ -48,7 +44,10 @@ def folded_picture(network: Network, drawing: Drawing) -> list[str]:
         title = rf"${_symbol(network, layer)}$\\" + r"\\".join(map(latex.escape, box.title.split(" · ")))
         lines.append(rf"\node[above, align=center, font=\scriptsize] at {_point(x, top)} {{{title}}};")
     for node in network.structure.bias_nodes.tolist()[:_MAX_CELLS]:
-        place, name = _point(*drawing.positions[node] * scale), _name(network.nodes[node].name)
+        place, name = (
+            _point(*drawing.positions[node] * scale),
+            latex.shortened(network.nodes[node].name, _MAX_LETTERS),
+        )
         lines.append(rf"\node[bias, font=\scriptsize] at {place} {{{name}}};")
     return lines
 
@@ -83,7 +82,7 @@ def _box(box: NodeBox) -> list[str]:
         size = min(box.panels[0, 3] * 24, 8)
         for panel, nodes, label in zip(box.panels, box.members, box.labels, strict=True):
             left, y = panel[0] + (box.cells[0, 2] + 0.08) * (box.kind == "bars"), centres(panel)[1]
-            text = _name(label) + f" ({len(nodes)})" * (len(nodes) > 1)
+            text = latex.shortened(label, _MAX_LETTERS) + f" ({len(nodes)})" * (len(nodes) > 1)
             font = rf"\fontsize{{{size:.1f}}}{{{size:.1f}}}\selectfont"
             lines.append(rf"\node[right, inner sep=1pt, font={font}] at {_point(left, y)} {{{text}}};")
         return lines + (_circles(box.cells, "double") if box.kind == "bars" else [])

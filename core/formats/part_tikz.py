@@ -1,16 +1,12 @@
 """The boxes, ports and wires of parts in a TikZ picture."""
 
-from .. import latex
 from ..arrays import Floats, Ints
 from ..geometry.drawing import Drawing
+from ..latex import shortened
 from ..network import Network
 from ..network.parts.uses import member_of, port_of
 
 _MAX_TITLE, _MAX_PORT_NAME = 24, 9
-
-
-def _cut(text: str, most: int) -> str:
-    return latex.escape(text[:most]) + r"\dots" * (len(text) > most)
 
 
 def part_boxes(network: Network, drawing: Drawing, stretch: Floats) -> list[str]:
@@ -23,7 +19,7 @@ def part_boxes(network: Network, drawing: Drawing, stretch: Floats) -> list[str]
             rf"\draw[draw=black!75, rounded corners=3pt, {style}] ({left:.2f}, {top:.2f}) "
             rf"rectangle ({right:.2f}, {bottom:.2f});",
             rf"\node[below, font=\small\bfseries] at ({(left + right) / 2:.2f}, {top:.2f}) "
-            rf"{{{_cut(box.title, _MAX_TITLE)}}};",
+            rf"{{{shortened(box.title, _MAX_TITLE)}}};",
         ]
         for port, node in zip(box.ports.tolist(), network.nodes_at(box.ports), strict=True):
             x, y = drawing.positions[port] * stretch
@@ -31,7 +27,8 @@ def part_boxes(network: Network, drawing: Drawing, stretch: Floats) -> list[str]
             lines += [
                 rf"\node[draw=black!75, fill=white, circle, inner sep=1.4pt] (n{port}) "
                 rf"at ({x:.2f}, {y:.2f}) {{}};",
-                rf"\node[note, {side}=2pt] at (n{port}) {{{_cut(member_of(node).name, _MAX_PORT_NAME)}}};",
+                rf"\node[note, {side}=2pt] at (n{port}) "
+                rf"{{{shortened(member_of(node).name, _MAX_PORT_NAME)}}};",
             ]
     return lines
 

@@ -109,9 +109,10 @@ def project_for_data(
     )
     network = tidy(plain.with_nodes([*inputs, *middle, *outputs]))
     network = fitted(network, data, Project(network, data, split).samples())
-    if linear_code and len(layers := network.structure.layers[1:-1]) > 2:
+    if linear_code and len(network.structure.layers[1:-1]) > 2:
         # The layers around it do the bending. A code that cannot saturate keeps the rows further apart.
-        network = change_nodes(network, min(layers, key=len), activation="linear")
+        code = network.structure.layers[network.structure.narrowest_layer]
+        network = change_nodes(network, code, activation="linear")
     if data.image_size and activation == "sine":
         return Project(_with_fine_waves(network, seed), data, split.but(rate=_PICTURE_RATE, epochs=300))
     return Project(network, data, split)

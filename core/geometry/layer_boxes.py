@@ -59,10 +59,8 @@ def _title(network: Network, layer: int, picture: Ints | None) -> str:
     size = str(len(nodes)) if picture is None else shape_text(picture)
     if layer == 0:
         return size if picture is not None else f"{size} input{'s' * (len(nodes) > 1)}"
-    used = {network.structure.activations[node] for node in nodes.tolist()}
-    if picture is not None and used == {"linear"}:
-        return size
-    return f"{size} · {used.pop() if len(used) == 1 else 'mixed'}"
+    activation = network.structure.activation_of(nodes)
+    return size if picture is not None and activation == "linear" else f"{size} · {activation}"
 
 
 def tiled(count: int, columns: int, width: float, height: float) -> Floats:

@@ -88,6 +88,16 @@ class Structure:
                 found.setdefault(path[:depth], []).append(index)
         return {path: np.array(nodes, np.intp) for path, nodes in found.items()}
 
+    def activation_of(self, neurons: Ints) -> str:
+        """Name the activation that all of `neurons` have, or else say `mixed`."""
+        used = {self.activations[neuron] for neuron in neurons.tolist()}
+        return used.pop() if len(used) == 1 else "mixed"
+
+    @property
+    def narrowest_layer(self) -> int:
+        """The number of the first hidden layer with the fewest neurons. In an encoder, that is the code."""
+        return min(range(1, len(self.layers) - 1), key=lambda number: len(self.layers[number]))
+
     def picture_of(self, nodes: Ints) -> Ints | None:
         """Arrange `nodes` in an array of shape (channels, height, width), if they are all of one picture."""
         pixels = [self._pixels[node] for node in nodes.tolist()]
@@ -248,12 +258,6 @@ class Structure:
         for number, nodes in enumerate(self.layers):
             numbers[nodes] = number
         return numbers
-
-    @cached_property
-    def is_layered(self) -> bool:
-        """Whether every neuron sums, and reads only the layer before its own and bias nodes."""
-        steps = self.layer_numbers[self.targets] - self.layer_numbers[self.sources]
-        return bool(self.is_sum.all() and (self.is_bias_edge | (steps == 1)).all())
 
 
 _parse = lru_cache(maxsize=1024)(Formula.parse)

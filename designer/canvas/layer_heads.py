@@ -166,14 +166,8 @@ class LayerHeads(QWidget):
             hint = "Remove this layer, and join its neighbours."
             add("remove", around(x + aside, _BOTTOM_ROW, 14, 18), "×", hint, layer_edits.remove_layer)
         if layer:
-            used = {network.structure.activations[index] for index in layers[layer].tolist()}
-            name = (
-                "pooling"
-                if is_pooling(network)[layers[layer][0]]
-                else used.pop()
-                if len(used) == 1
-                else "mixed"
-            )
+            pools = is_pooling(network)[layers[layer][0]]
+            name = "pooling" if pools else network.structure.activation_of(layers[layer])
             text = elided(name, TEXT_SIZE - 1, max(round(2 * aside) - 26, 52)) + " ▾"
             rect = around(x, _BOTTOM_ROW, min(text_width(text, TEXT_SIZE - 1) + 14, 2 * aside - 18), 20)
             hint = f"Choose the {'kind and the ' * can_slide(network, layer)}activation of this layer."

@@ -85,7 +85,7 @@ class HiddenSpace(PlotView):
         network, data = self.session.network, self.session.project.data
         last = layer_count(network) - 1
         if self._layer is None and last > 0 and data and data.having("both"):  # an encoder's code
-            return min(range(last + 1), key=lambda layer: len(network.structure.layers[layer + 1]))
+            return network.structure.narrowest_layer - 1
         return last if self._layer is None else min(self._layer, last)
 
     @property

@@ -76,8 +76,9 @@ def collapsing(case: Case) -> Iterator[Problem]:
     linear &= ~is_pooling(network)
     linear &= case.marking(network.sources) & case.marking(network.targets[~structure.is_bias_edge])
     linear[network.sources[~structure.is_sum[network.targets]]] = False
-    if case.project.data and case.project.data.having("both") and len(layers := structure.layers[1:-1]) > 2:
-        linear[min(layers, key=len)] = False  # an encoder's code is there to be narrow, and need not bend
+    if case.project.data and case.project.data.having("both") and len(structure.layers[1:-1]) > 2:
+        # An encoder's code is there to be narrow, and need not bend.
+        linear[structure.layers[structure.narrowest_layer]] = False
     if len(nodes := np.flatnonzero(linear)):
         why = (
             "The activation of {} is linear, and a weighted sum of weighted sums is one weighted sum. "

@@ -25,7 +25,10 @@ def weights(network):
 
 def is_fully_connected(network):
     sizes = shape(network)
-    return network.structure.is_layered and len(network.weights) == np.dot(sizes[:-1], sizes[1:])
+    structure = network.structure
+    steps = structure.layer_numbers[network.targets] - structure.layer_numbers[network.sources]
+    layered = structure.is_sum.all() and (structure.is_bias_edge | (steps == 1)).all()
+    return layered and len(network.weights) == np.dot(sizes[:-1], sizes[1:])
 
 
 def test_a_new_neuron_is_like_its_layer_and_minus_takes_it_back():

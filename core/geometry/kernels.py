@@ -33,15 +33,24 @@ def kernel_weight(network: Network, edge: int) -> tuple[MapLayer, int] | None:
     return cell.layer, cell.map * cell.edges.size + int((cell.edges == edge).argmax())
 
 
+def side_by_side(channels: Ints, across: int | None = None) -> Ints:
+    """Lay an array of shape (channels, height, width) out as one picture, with gaps of −1.
+
+    Without `across`, about as many channels stand in a row as in a column.
+    """
+    count, height, width = channels.shape
+    across = across or math.ceil(math.sqrt(count))
+    down = math.ceil(count / across)
+    tiles = np.full((down * across, height + 1, width + 1), -1)
+    tiles[:count, :-1, :-1] = channels
+    rows = tiles.reshape(down, across, height + 1, width + 1).swapaxes(1, 2)
+    return rows.reshape(down * (height + 1), -1)[:-1, :-1]
+
+
 def kernel_sheets(layer: MapLayer) -> Ints:
-    """Lay each filter's channels side by side, with gaps of −1: edges of shape (filters, rows, columns)."""
-    filters, channels, height, width = layer.kernel_edges.shape
-    across = 1 if height == 1 else math.ceil(math.sqrt(channels))
-    down = math.ceil(channels / across)
-    sheets = np.full((filters, down * across, height + 1, width + 1), -1)
-    sheets[:, :channels, :-1, :-1] = layer.kernel_edges
-    sheets = sheets.reshape(filters, down, across, height + 1, width + 1).swapaxes(2, 3)
-    return sheets.reshape(filters, down * (height + 1), -1)[:, :-1, :-1]
+    """Lay out the channels of each filter's kernel: edges of shape (filters, rows, columns)."""
+    across = 1 if layer.patches.size[0] == 1 else None
+    return np.array([side_by_side(kernel, across) for kernel in layer.kernel_edges])
 
 
 def patch_text(layer: MapLayer) -> str:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...arrays import Ints
+from ...geometry.kernels import side_by_side
 from ...network import Network
 
 MANY_EDGES = 20
@@ -19,13 +20,10 @@ def edge_picture(network: Network, edges: Ints, ends: Ints) -> Ints | None:
     pixels = [node.pixel for node in network.nodes_at(ends)]
     placed = [pixel for pixel in pixels if pixel]
     if len(placed) > 1 and len(set(placed)) == len(placed) and len(pixels) - len(placed) <= MANY_EDGES:
-        channels, rows, columns = (np.array(placed) - np.min(placed, axis=0)).T
-        height, width, count = int(rows.max()) + 1, int(columns.max()) + 1, int(channels.max()) + 1
-        across = math.ceil(math.sqrt(count))
-        picture = np.full((math.ceil(count / across) * (height + 1) - 1, across * (width + 1) - 1), -1)
-        places = channels // across * (height + 1) + rows, channels % across * (width + 1) + columns
-        picture[places] = edges[[pixel is not None for pixel in pixels]]
-        return picture
+        places = (np.array(placed) - np.min(placed, axis=0)).T
+        picture = np.full(places.max(axis=1) + 1, -1)
+        picture[tuple(places)] = edges[[pixel is not None for pixel in pixels]]
+        return side_by_side(picture)
     if len(edges) <= MANY_EDGES:
         return None
     width = math.ceil(math.sqrt(len(edges)))

@@ -3,7 +3,7 @@
 from ...core.arrays import Ints
 from ...core.network import sharing
 from ..commands.command import Command, CommandContext, Entry
-from ..document.large_edits import rewire
+from ..document.sharing_edits import share_biases, share_weights, unshare
 
 
 def _biased(context: CommandContext) -> Ints:
@@ -30,18 +30,15 @@ def _has_shared(context: CommandContext) -> bool:
 
 
 def _share_weights(context: CommandContext) -> None:
-    edges = context.selection.edges
-    rewire(context.session, "Share weight", lambda network: sharing.share_weights(network, edges))
+    share_weights(context.session, context.selection.edges)
 
 
 def _share_biases(context: CommandContext) -> None:
-    neurons = _biased(context)
-    rewire(context.session, "Share bias", lambda network: sharing.share_biases(network, neurons))
+    share_biases(context.session, _biased(context))
 
 
 def _unshare(context: CommandContext) -> None:
-    neurons, edges = context.selection.neurons, context.selection.edges
-    rewire(context.session, "Stop sharing", lambda network: sharing.unshare(network, neurons, edges))
+    unshare(context.session, context.selection.neurons, context.selection.edges)
 
 
 def _select_fellows(context: CommandContext) -> None:

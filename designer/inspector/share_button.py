@@ -9,8 +9,8 @@ from ...core.arrays import Ints, indices
 from ...core.errors import quoted
 from ...core.network import sharing
 from ...core.text import counted
-from ..document.large_edits import rewire
 from ..document.session import Session
+from ..document.sharing_edits import share_biases, share_weights, unshare
 from ..widgets.basics import tip
 from ..widgets.painting import around, draw_pill, smooth_painter
 from ..widgets.theme import pen, theme
@@ -51,11 +51,11 @@ class ShareButton(QAbstractButton):
         session, neurons, edges = self._session, self._neurons, self._edges
         self._shown_for = None
         if not share:
-            rewire(session, "Stop sharing", lambda network: sharing.unshare(network, neurons, edges))
+            unshare(session, neurons, edges)
         elif len(edges):
-            rewire(session, "Share weight", lambda network: sharing.share_weights(network, edges))
+            share_weights(session, edges)
         else:
-            rewire(session, "Share bias", lambda network: sharing.share_biases(network, neurons))
+            share_biases(session, neurons)
 
     def sizeHint(self) -> QSize:
         return QSize(22, 22)

@@ -1,7 +1,7 @@
 """Marking a class's files, each on its own, and the table of their marks."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.column import ColumnType
+from ..data.pixels.columns import shape_of
 from ..data.reading.options import GUESS_ALL, ReadOptions
-from ..data.tables import open_table, read_table
+from ..data.tables import Table, open_table, read_table
 from ..data.truth import truth_rows
 from ..errors import BadInput, Cancelled, Progress, no_progress
 from ..files import FilePath, about, read_bytes
@@ -56,13 +57,18 @@ def read_task(path: FilePath) -> Task:
         return Task(exercise_of(project), project.data)
 
 
-def with_private_rows(task: Task, path: FilePath, options: ReadOptions = GUESS_ALL) -> Task:
-    """Mark by the rows of a data file, or of a project, in place of those that the students have."""
+def with_private_rows(
+    task: Task,
+    path: FilePath,
+    options: ReadOptions = GUESS_ALL,
+    read: Callable[[FilePath, ReadOptions], Table] = open_table,
+) -> Task:
+    """Mark by the rows of a project, or of what `read` opens, in place of those that the students have."""
     if Path(path).suffix.lower() == SUFFIX:
         private = load(path).data
     else:
         types: dict[str, ColumnType] = {column.name: column.type for column in task.data.having("input")}
-        private = open_table(path, replace(options, expected=types)).data
+        private = read(path, replace(options, expected=types, picture=shape_of(task.data))).data
     with about(path, "mark by"):
         if private is None:
             raise BadInput("It has no data.")

@@ -9,6 +9,7 @@ from ..arrays import Ints
 from ..data.binding import bind
 from ..data.column import Column, key
 from ..data.dataset import Dataset
+from ..data.pixels.columns import pixels_of, shape_of
 from ..data.roles import as_target, choose
 from ..data.samples import Samples, node_matrix
 from ..errors import BadInput, listed, quoted
@@ -52,9 +53,16 @@ class Task:
         """Make the same task on other rows, such as those that a teacher keeps private.
 
         Columns go by name. A file in which none matches must have the task's columns, in their order.
+        Pictures of the same size go by their pixels' places, and their one label may have any name.
         """
         own, by_key = self.data.columns, {key(column.name): column for column in private.columns}
         found = [private.by_name.get(column.name) or by_key.get(key(column.name)) for column in own]
+        if (shape := shape_of(self.data)) and shape == shape_of(private):
+            places = {column.pixel: column for column in pixels_of(private)}
+            found = [places.get(column.pixel, match) for column, match in zip(own, found, strict=True)]
+            ours, theirs = ([c for c in data.columns if c.role == "target"] for data in (self.data, private))
+            if len(ours) == len(theirs) == 1:
+                found[own.index(ours[0])] = found[own.index(ours[0])] or theirs[0]
         if not any(found) and len(private.columns) == len(own):
             found = private.columns
         columns = []

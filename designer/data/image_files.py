@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from ...core.data.picture import PIXELS
 from ...core.data.pixels.folder import read_folder
 from ...core.data.tables import ReadOptions, Table, open_table
-from ...core.errors import BadInput, Progress
+from ...core.errors import BadInput, Progress, no_progress
 from ...core.files import FilePath, about
 
 
-def open_file_or_folder(path: FilePath, options: ReadOptions, progress: Progress) -> Table:
+def open_file_or_folder(path: FilePath, options: ReadOptions, progress: Progress = no_progress) -> Table:
     if path and Path(path).is_dir():
         return read_folder(Path(path), read_picture, options.picture, progress)
     return open_table(path, options, progress)

@@ -13,6 +13,7 @@ from ....core.formats.project_file import SUFFIX
 from ....core.teaching.grading import grade, marks_csv, submissions, with_private_rows
 from ....core.teaching.handout import exercise_of
 from ....core.teaching.task import Task
+from ...data.image_files import open_file_or_folder
 from ..data_options import add_data_options, read_data, read_options
 from ..options import number
 from ..progress import progress_bar
@@ -23,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", help="a submission, or a folder of them")
     parser.add_argument("--max-hidden", type=int, metavar="N", help="the most hidden neurons")
     parser.add_argument("--max-loss", type=number, metavar="L", help="the highest loss that passes")
-    text = "mark on these private rows, by the task's rules"
+    text = "mark on these private rows, or on a folder of images, by the task's rules"
     parser.add_argument("--data", dest="private", metavar="FILE", help=text)
     add_data_options(parser)
 
@@ -31,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     task, files = _task(args), []
     if args.private:
-        task = with_private_rows(task, args.private, read_options(args))
+        task = with_private_rows(task, args.private, read_options(args), open_file_or_folder)
     for name in chain.from_iterable(map(expand_wildcards, args.files)):
         found = submissions(Path(name), Path(args.data)) if os.path.isdir(name) else []  # noqa: PTH112
         files += found or [name]

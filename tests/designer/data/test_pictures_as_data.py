@@ -78,6 +78,21 @@ def test_commands_take_a_folder(folder, tmp_path, capsys):
     assert rows[0][0] == "0/00.png" and [row[1] for row in rows] == [row[-1] for row in rows]
 
 
+def test_a_class_is_marked_on_a_private_folder_as_on_the_same_rows_in_a_table(folder, tmp_path, capsys):
+    seen, private, task, net = (str(tmp_path / name) for name in ("s.csv", "p.csv", "t.ndraft", "n.ndraft"))
+    assert not main(["generate", "digits", "--rows", "40", "--seed", "1", "-o", seen])
+    assert not main(["generate", "digits", "--rows", "30", "-o", private])
+    assert not main(["new", "--data", seen, "-o", task])
+    assert not main(["train", task, seen, "-o", net, "--epochs", "60"])
+    marks = []
+    for rows in (private, str(folder)):
+        capsys.readouterr()
+        assert not main(["grade", task, net, "--data", rows])
+        marks += csv.DictReader(capsys.readouterr().out.splitlines())
+    assert marks[0]["correct"] == marks[1]["correct"] and int(marks[1]["correct"]) > 9
+    assert float(marks[0]["loss"]) == pytest.approx(float(marks[1]["loss"])) and marks[1]["total"] == "30"
+
+
 def test_a_dropped_folder_is_previewed_and_can_be_resized(ui, folder):
     dialog = drop(ui, folder)
     assert dialog.pictures.isVisible() and dialog.picture.placeholderText() == "8×8"

@@ -167,7 +167,9 @@ def _cells(column: Column) -> np.ndarray:
 
 
 def _number_or_text(cell: object) -> object:
-    for kind in (int, float) if isinstance(cell, str) else ():
+    if not isinstance(cell, str):
+        return cell
+    for kind in (int, float):
         with suppress(ValueError):
             if str(number := kind(cell)) == cell:  # a code such as 01 stays text
                 return number

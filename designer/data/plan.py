@@ -1,6 +1,6 @@
 """What taking on some data would do: with a new network, and with the drawn one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -60,7 +60,7 @@ def make_plan(
     basis: Project,
     data: Dataset,
     share: float | None,
-    hidden: list[LayerSpec] | None,
+    hidden: Sequence[LayerSpec] | None,
     before: Samples | None,
     own: bool,
     progress: Progress,

@@ -12,12 +12,12 @@ from .feature_maps import kernel_edge_at
 from .part_picking import part_under, port_near, with_whole_boxes
 from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
-Part = Literal["port", "value", "body", "name", "bias", "weight", "edge", "cell", "box"]
+HitPart = Literal["port", "value", "body", "name", "bias", "weight", "edge", "cell", "box"]
 _PORT_REACH = 20
 
 
 class Hit(NamedTuple):
-    part: Part
+    part: HitPart
     at: int
     """The index of the node, of the edge, or of the box."""
 
@@ -38,7 +38,7 @@ def _gaps(scene: Scene, point: QPointF) -> Floats:
     return np.where(scene.drawing.is_loose, np.hypot(*(scene.points - point.toTuple()).T), np.inf)
 
 
-def holding(rects: Floats, point: QPointF) -> Ints:
+def rects_holding(rects: Floats, point: QPointF) -> Ints:
     """Find which of these rectangles on the screen hold `point`."""
     offsets = point.toTuple() - rects[:, :2]
     return np.flatnonzero(((offsets >= 0) & (offsets < rects[:, 2:])).all(axis=1))
@@ -52,11 +52,11 @@ def _box_hit(scene: Scene, point: QPointF) -> Hit | None:
     for number, box in reversed(list(enumerate(scene.drawing.boxes))):
         if not scene.rect(box.rect).adjusted(-3, -3, 3, 3).contains(point):
             continue
-        if len(cells := holding(scene.on_screen(box.cells), point)):
+        if len(cells := rects_holding(scene.on_screen(box.cells), point)):
             return Hit("cell", int(box.nodes[cells[0]]))
         if (edge := kernel_edge_at(scene, box, point)) is not None:
             return Hit("weight", edge)
-        if box.labels and len(rows := holding(scene.on_screen(box.panels), point)):
+        if box.labels and len(rows := rects_holding(scene.on_screen(box.panels), point)):
             nodes = box.members[rows[0]]
             return Hit("cell", int(nodes[scene.values[nodes].argmax()]))
         return Hit("box", number)

@@ -21,7 +21,7 @@ from ..widgets.basics import LEFT, Choice, ElidedLabel, column, holding, label, 
 from ..widgets.painting import text_width
 from ..widgets.tables import PlainTable
 from ..widgets.theme import TEXT_SIZE
-from .dialog import DataDialog, Use, small_field
+from .dialog import DataDialog, UsePlan, small_field
 from .picture_preview import PicturePreview
 from .plan import DataPlan
 from .preview_models import TYPE_PART, ColumnsModel, RowsModel, TypeMenu
@@ -64,7 +64,7 @@ class _Draft:
 
 class ColumnsDialog(DataDialog):
     def __init__(
-        self, parent: QWidget, session: Session, table: Table | None, use: Use, read: Read | None = None
+        self, parent: QWidget, session: Session, table: Table | None, use: UsePlan, read: Read | None = None
     ) -> None:
         """Preview `table`, which `read` reads again with other options. None is for the project's data."""
         own = read is None

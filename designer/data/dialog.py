@@ -21,7 +21,7 @@ from ..widgets.dialogs import Dialog
 from ..widgets.fields import ENTER_KEYS
 from .plan import NO_TARGET, DataPlan, make_plan
 
-Use = Callable[[DataPlan, Project | None], object]
+UsePlan = Callable[[DataPlan, Project | None], object]
 """Is given the plan and its new project, or None to keep the drawn network."""
 
 
@@ -34,7 +34,9 @@ def small_field(name: str, text: str = "", width: int = 64) -> QLineEdit:
 class DataDialog(Dialog):
     """A subclass gives `source`, and calls `replan` whenever that would give other data."""
 
-    def __init__(self, parent: QWidget, session: Session, title: str, use: Use, own: bool = False) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, title: str, use: UsePlan, own: bool = False
+    ) -> None:
         """Build the frame. With `own`, the data is the project's already, so keeping the network is usual."""
         super().__init__(parent, title, "New network")
         self.session, self._use, self._own = session, use, own

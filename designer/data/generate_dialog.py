@@ -21,7 +21,7 @@ from ..widgets.basics import Choice, column, label, named, row
 from ..widgets.formula_field import FormulaField
 from ..widgets.theme import TEXT_SIZE, font
 from .data_sets import current_recipe, remember, remembered
-from .dialog import DataDialog, Use, small_field
+from .dialog import DataDialog, UsePlan, small_field
 from .picture_preview import PicturePreview
 from .plan import DataPlan
 from .sequence_preview import SequencePreview
@@ -30,7 +30,7 @@ _NAME = Qt.ItemDataRole.UserRole
 
 
 class GenerateDialog(DataDialog):
-    def __init__(self, parent: QWidget, session: Session, use: Use, name: str | None = None) -> None:
+    def __init__(self, parent: QWidget, session: Session, use: UsePlan, name: str | None = None) -> None:
         """Open on the generator `name`, which is empty for a formula. None is the one that was last used."""
         super().__init__(parent, session, "Generate data", use)
         self.sets = named(QListWidget(), "Data set")

@@ -15,7 +15,7 @@ from ...core.errors import Progress
 from ..document.session import Session
 from ..widgets.basics import Choice, label, named, row
 from ..widgets.pixel_images import rgb_image
-from .dialog import DataDialog, Use
+from .dialog import DataDialog, UsePlan
 from .plan import DataPlan
 
 _SIDES = (16, 32, 48, USUAL_SIDE, 96, 128, 256)
@@ -24,7 +24,7 @@ _PREVIEW = 288
 
 class PictureDialog(DataDialog):
     def __init__(
-        self, parent: QWidget, session: Session, pixels: NDArray[np.uint8], name: str, use: Use
+        self, parent: QWidget, session: Session, pixels: NDArray[np.uint8], name: str, use: UsePlan
     ) -> None:
         super().__init__(parent, session, "A picture as data", use)
         self._pixels, self._name = pixels, name

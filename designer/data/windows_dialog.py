@@ -16,7 +16,7 @@ from ..document.session import Session
 from ..plots.plot import Plot
 from ..plots.points import MAX_POINTS, Points, PointsLayer
 from ..widgets.basics import Choice, column, label, row
-from .dialog import DataDialog, Use, small_field
+from .dialog import DataDialog, UsePlan, small_field
 from .plan import DataPlan
 
 _ABOUT = (
@@ -26,7 +26,7 @@ _ABOUT = (
 
 
 class WindowsDialog(DataDialog):
-    def __init__(self, parent: QWidget, session: Session, table: Dataset, use: Use) -> None:
+    def __init__(self, parent: QWidget, session: Session, table: Dataset, use: UsePlan) -> None:
         super().__init__(parent, session, "Windows over a column", use)
         self._table, names = table, [each.name for each in series_columns(table)]
         self.series = Choice("Column", [(name, name) for name in names], self.replan)

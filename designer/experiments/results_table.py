@@ -15,7 +15,7 @@ from ..widgets.tables import Index, PlainTable, TableModel
 from .controller import ExperimentController
 
 
-class _Cells(TableModel):
+class _ResultCells(TableModel):
     lines: list[list[str]] = [[]]  # noqa: RUF012
 
     def show(self, lines: list[list[str]]) -> None:
@@ -42,7 +42,7 @@ class ResultsTable(View):
 
     def __init__(self, session: Session, experiments: ExperimentController) -> None:
         super().__init__(session)
-        self._experiments, self.cells, table = experiments, _Cells(self), PlainTable("Results")
+        self._experiments, self.cells, table = experiments, _ResultCells(self), PlainTable("Results")
         table.setModel(self.cells)
         table.verticalHeader().hide()
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)

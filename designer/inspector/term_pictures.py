@@ -15,7 +15,7 @@ from ..document.session import Session
 from ..widgets.basics import tip
 from ..widgets.fields import ARROW_STEPS
 from ..widgets.painting import around, elided, set_style, write
-from ..widgets.pixel_images import draw_framed, fitted, picture_image, signed_image
+from ..widgets.pixel_images import draw_framed, fitted_rect, picture_image, signed_image
 from ..widgets.theme import TEXT_SIZE, pen, theme
 
 _TITLES = "input", "weights", "products"
@@ -78,7 +78,7 @@ class TermPictures(QWidget):
     def picture_rect(self, place: int) -> QRectF:
         side = max(min((self.width() - _FIGURES - 2 * _SIGN) // 3, self.height() - _CAPTION - 4), 30)
         return QRectF(
-            fitted(QRectF(2 + place * (side + _SIGN), 2, side, side), *self.edges.shape[::-1]).toRect()
+            fitted_rect(QRectF(2 + place * (side + _SIGN), 2, side, side), *self.edges.shape[::-1]).toRect()
         )
 
     def _cell_at(self, point: QPointF) -> tuple[int, int] | None:

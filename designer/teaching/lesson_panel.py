@@ -29,7 +29,7 @@ from ..widgets.dialogs import confirm
 from ..widgets.fields import NumberField
 from ..widgets.theme import font
 from .lesson_commands import LessonCommands
-from .lesson_parts import Dots, Drawing, Prose
+from .lesson_parts import Dots, LessonPicture, Prose
 from .lesson_progress import LessonFile, LessonProgress, lesson_files
 
 _MARGIN = 14
@@ -48,7 +48,7 @@ class LessonPanel(View):
         self._shown: tuple[LessonPosition | None, bool, int] = None, False, 0
         self.title, self.heading = label(role="muted", wrap=True), label(wrap=True)
         self.heading.setFont(font(16, True))
-        self.dots, self.drawing = Dots(controller.go), Drawing()
+        self.dots, self.drawing = Dots(controller.go), LessonPicture()
         self.text, self.task, self.hints, self.after = map(Prose, ("Text", "Task", "Hints", "Result"))
         self.answer, self.standing = NumberField("Your answer", optional=True), label(role="muted", wrap=True)
         self.answer.setPlaceholderText("Your answer")

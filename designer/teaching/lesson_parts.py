@@ -47,7 +47,7 @@ class Prose(MarkdownView):
         self.setFixedHeight(ceil(self.document().size().height()))
 
 
-class Drawing(QWidget):
+class LessonPicture(QWidget):
     """An SVG file in which `$ink`, `$paper` and so on stand for the theme's colours."""
 
     def __init__(self) -> None:

@@ -53,7 +53,7 @@ def signed_image(values: Floats, largest: float | None = None) -> QImage:
     return image_of(shaded(levels, shades_through(colors.negative, colors.paper, colors.positive)))
 
 
-def fitted(room: QRectF, width: float, height: float) -> QRectF:
+def fitted_rect(room: QRectF, width: float, height: float) -> QRectF:
     """Find the largest rectangle of this shape in the middle of `room`."""
     scale = min(room.width() / width, room.height() / height)
     rect = QRectF(0, 0, width * scale, height * scale)
@@ -63,7 +63,7 @@ def fitted(room: QRectF, width: float, height: float) -> QRectF:
 
 def draw_framed(painter: QPainter, room: QRectF, image: QImage, outline: str = "", width: float = 1) -> None:
     """Draw an image as large as fits in `room`, in a thin frame."""
-    rect = QRectF(fitted(room, image.width(), image.height()).toRect())
+    rect = QRectF(fitted_rect(room, image.width(), image.height()).toRect())
     painter.drawImage(rect, image)
     set_style(painter, pen(outline or theme.colors.border, width))
     painter.drawRoundedRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3)

@@ -21,7 +21,7 @@ from ....core.network import Network
 from ....core.text import MINUS, exact, inert, short
 from ...document.large_edits import edit_large
 from ...document.session import Session
-from .sheet import RIGHT, WRONG, Heading, Sheet
+from .sheet import RIGHT, WRONG, Heading, TableSheet
 
 _PAGE = 32
 _FEW_COLUMNS = 4
@@ -29,7 +29,7 @@ _LONG_PASTE = 20_000
 _MAX_COPIED = 200_000
 
 
-class DataSheet(Sheet):
+class DataSheet(TableSheet):
     def __init__(
         self, session: Session, data: Dataset, rows: Ints | None = None, hidden: bool = False
     ) -> None:

@@ -27,7 +27,7 @@ from .block import MarkedCells
 from .data_sheet import DataSheet
 from .fitting import fitted_text
 from .ordering import Sorting
-from .sheet import RIGHT, Sheet
+from .sheet import RIGHT, TableSheet
 from .truth_sheet import TruthSheet
 
 _ROW, _DATA_ROW = 29, 24
@@ -111,7 +111,7 @@ class Grid(PlainTable):
     def __init__(self, session: Session) -> None:
         super().__init__("Table")
         self._session = session
-        self.sheet: Sheet | None = None
+        self.sheet: TableSheet | None = None
         self.sorting: Sorting | None = None
         self.block, self._extending = MarkedCells(session), False
         self.probed: int | None = None
@@ -127,7 +127,7 @@ class Grid(PlainTable):
         self.pressed.connect(self._probe)
         self.verticalScrollBar().valueChanged.connect(self._prepare)
 
-    def show_sheet(self, sheet: Sheet | None) -> None:
+    def show_sheet(self, sheet: TableSheet | None) -> None:
         old, self.sheet = self.sheet, sheet
         alike = old is not None and sheet is not None and sheet.headings == old.headings
         row, column = self.currentIndex().row(), self.currentIndex().column()

@@ -11,7 +11,7 @@ from ....core.errors import Progress
 from ....core.training.row_choice import RowChoice
 from ...document.session import Session
 from ...tasks.background import Background
-from .sheet import Heading, Sheet
+from .sheet import Heading, TableSheet
 
 _QUICK_PRODUCTS = 1_000_000
 """Rows times edges that are worked out without a thread."""
@@ -59,7 +59,7 @@ class RowOrder:
     def cancel(self) -> None:
         self._background.cancel()
 
-    def request(self, sheet: Sheet, let_finish: bool = False) -> None:
+    def request(self, sheet: TableSheet, let_finish: bool = False) -> None:
         network, samples, rule = self._session.network, self._session.live.samples, self._session.live.reading
         choice, sorting, skipped = self.choice, self.sorting, self.skipped
 

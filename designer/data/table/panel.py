@@ -35,7 +35,7 @@ from .data_sheet import DataSheet
 from .grid import Grid
 from .ordering import RowOrder
 from .range_sheet import RangeSheet
-from .sheet import Sheet
+from .sheet import TableSheet
 from .truth_menus import fill_levels, fill_targets
 from .truth_sheet import TruthSheet, why_no_truth_table
 
@@ -92,7 +92,7 @@ class TablePanel(View):
             return  # such as at each movement on the drawing pad
         self.grid.redraw(values_only=not change & (self.watches & ~Change.WEIGHTS))
 
-    def _make_sheet(self, rows: Ints | None) -> Sheet | None:
+    def _make_sheet(self, rows: Ints | None) -> TableSheet | None:
         session, data = self.session, self.session.project.data
         if data is not None and session.live.has_data_set:
             return DataSheet(session, data, rows, self._hidden)

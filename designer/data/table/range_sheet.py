@@ -4,7 +4,7 @@ from ....core.network.ranges import input_ranges
 from ....core.text import exact, parse_number, short
 from ...document.range_edits import set_range_end
 from ...document.session import Session
-from .sheet import Heading, Sheet
+from .sheet import Heading, TableSheet
 
 _HEADINGS = [
     Heading("input", "row"),
@@ -14,7 +14,7 @@ _HEADINGS = [
 ]
 
 
-class RangeSheet(Sheet):
+class RangeSheet(TableSheet):
     def __init__(self, session: Session) -> None:
         self._session, self._network = session, session.network
         super().__init__(_HEADINGS, len(self._network.inputs))

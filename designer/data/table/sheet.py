@@ -21,7 +21,7 @@ class Heading:
     about: str = ""
 
 
-class Sheet:
+class TableSheet:
     """Rows are counted as shown, which is not their place in the data once they are sorted or filtered."""
 
     def __init__(self, headings: list[Heading], count: int, rows: Ints | None = None) -> None:

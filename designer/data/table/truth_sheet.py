@@ -11,7 +11,7 @@ from ....core.engine.evaluation import evaluate
 from ....core.errors import BadInput, Progress
 from ....core.text import parse_number, short
 from ...document.session import Session
-from .sheet import RIGHT, WRONG, Heading, Sheet
+from .sheet import RIGHT, WRONG, Heading, TableSheet
 
 _PAGE = 32
 _FEW_HIDDEN = 4
@@ -27,7 +27,7 @@ def why_no_truth_table(session: Session) -> str | None:
     return None
 
 
-class TruthSheet(Sheet):
+class TruthSheet(TableSheet):
     def __init__(self, session: Session, rows: Ints | None = None) -> None:
         self._session, network = session, session.network
         # Kept, because Qt lays a hidden table out again before it has caught up with the document.

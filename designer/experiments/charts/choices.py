@@ -10,7 +10,7 @@ from ...document.session import Session
 from .chart import Chart
 from .curves import CurveChart
 from .dots import DotChart
-from .grid import BOTH_LOSSES, SOLVED, Grid
+from .grid import BOTH_LOSSES, SOLVED, ChartGrid
 from .heat_map import HeatMap
 from .overlay import DataScene, OverlayChart
 
@@ -34,7 +34,7 @@ class ChartChoice(NamedTuple):
 
 def choose_chart(session: Session, experiment: Experiment, kind: str = "", measure: str = "") -> ChartChoice:
     """Follow the user's `kind` and `measure` where they suit the experiment, and otherwise take the first."""
-    several = len(Grid(experiment).series) > 1
+    several = len(ChartGrid(experiment).series) > 1
     kinds = {"dots": "Dots"} | ({"heat": "Heat map"} if several else {}) | {"curves": "Curves"}
     scene = DataScene.of(session) if fits(experiment, session.project) else None
     if scene and (scene.plane.y is None or scene.plotted.as_classes):

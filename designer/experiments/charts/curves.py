@@ -15,7 +15,7 @@ from ...widgets.painting import polygon, set_style, write
 from ...widgets.theme import pen, theme, tint
 from . import chart
 from .chart import LEFT_MARGIN, LINE_HEIGHT, Scale, Target
-from .grid import BOTH_LOSSES, Grid, middle_run
+from .grid import BOTH_LOSSES, ChartGrid, middle_run
 
 _MAX_PANELS = 12
 
@@ -62,7 +62,7 @@ def _draw(painter: QPainter, frame: Frame, scale: Scale, curves: list[_Curve]) -
 
 class CurveChart(chart.Chart):
     def __init__(self, experiment: Experiment, measure: str) -> None:
-        grid = self._grid = Grid(experiment)
+        grid = self._grid = ChartGrid(experiment)
         self._panels = [
             _curves([grid.runs(column, series) for column in range(len(grid.columns))], measure)
             for series in range(min(len(grid.series), _MAX_PANELS))

@@ -15,7 +15,7 @@ from ...widgets.painting import draw_lines, text_width, write
 from ...widgets.theme import blend, pen, theme
 from . import chart
 from .chart import LEFT_MARGIN, SMALL_TEXT, Scale, Target
-from .grid import BOTH_LOSSES, SOLVED, Grid
+from .grid import BOTH_LOSSES, SOLVED, ChartGrid
 
 _GOLDEN = 0.6180339887
 """Its multiples spread evenly, so that dots scatter sideways without chance, and never move."""
@@ -33,7 +33,7 @@ class _Cloud(NamedTuple):
 
 class DotChart(chart.Chart):
     def __init__(self, experiment: Experiment, measure: str) -> None:
-        grid = self._grid = Grid(experiment)
+        grid = self._grid = ChartGrid(experiment)
         self._shows_share = measure == SOLVED
         measures = ["loss", "validation_loss"] if measure == BOTH_LOSSES else [measure]
         lines = [(series, each) for series in range(len(grid.series)) for each in measures]

@@ -10,7 +10,7 @@ BOTH_LOSSES, SOLVED = "both", "solved"
 """What a chart can show besides one of the runs' own measures."""
 
 
-class Grid:
+class ChartGrid:
     def __init__(self, experiment: Experiment) -> None:
         first, rest = experiment.sweep.varied[:1], experiment.sweep.varied[1:]
         self.column_title = title_of(first[0].name) if first else ""

@@ -10,12 +10,12 @@ from ...widgets.painting import around, elided, set_style, text_width, write
 from ...widgets.theme import TEXT_SIZE, blend, pen, theme
 from . import chart
 from .chart import Scale, Target
-from .grid import SOLVED, Grid, middle_run
+from .grid import SOLVED, ChartGrid, middle_run
 
 
 class HeatMap(chart.Chart):
     def __init__(self, experiment: Experiment, measure: str) -> None:
-        grid = self._grid = Grid(experiment)
+        grid = self._grid = ChartGrid(experiment)
         self._measure = "accuracy" if measure == SOLVED else measure
 
         def figure(runs: list[SweepRun]) -> float:

@@ -60,7 +60,7 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
     return [4 if inputs <= 2 and len(data) <= 4 and outputs == 1 else wanted]
 
 
-def default_activation(data: Dataset) -> str:
+def activation_for_data(data: Dataset) -> str:
     """Choose sine to paint one picture, ReLU to read a picture in each row, and otherwise tanh."""
     return "sine" if data.image_size else "relu" if shape_of(data) and not is_for_encoder(data) else "tanh"
 
@@ -78,7 +78,7 @@ def project_for_data(
     A `recurrent` one is unrolled over the steps that the columns are named after.
     """
     linear_code = activation is None and is_for_encoder(data)
-    activation = activation or default_activation(data)
+    activation = activation or activation_for_data(data)
     check_choices(activation, seed)
     if test_share is not None and not 0 <= test_share < 1:
         raise BadInput(f"The test share must be at least 0 and below 1, not {test_share:g}. Try 0.2.")

@@ -11,7 +11,7 @@ from .errors import BadInput, quoted
 ElementType = Literal[
     "float16", "float32", "float64", "int8", "int16", "int32", "int64", "uint8", "bool", "string"
 ]
-Contents = Literal["values", "logarithms", "probabilities", "margins", "label", "nothing"]
+TensorContents = Literal["values", "logarithms", "probabilities", "margins", "label", "nothing"]
 _Size = Annotated[int, msgspec.Meta(ge=1, le=2**31)]
 
 
@@ -24,7 +24,7 @@ class ModelTensor(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknow
     rows_axis: int | None = 0
     """The axis along which rows are stacked, or None for a model that takes a single row."""
     type: ElementType = "float32"
-    holds: Contents = "values"
+    holds: TensorContents = "values"
     """`probabilities` are 1 − y and y for one output y, and `margins` are −y and y.
 
     An input holds `nothing` when no imported output needs it.

@@ -8,7 +8,7 @@ from ..errors import BadInput, listed, quoted
 from ..network import Network, Node
 from ..network.pictures import picture_shape
 from ..text import counted
-from .column import Column, ColumnType, Task, key
+from .column import Column, ColumnTask, ColumnType, key
 from .dataset import Dataset
 from .hints import reasons_to_ignore
 from .pixels.columns import pixels_of, shape_of
@@ -223,7 +223,7 @@ def _targets(
     return next(fitting, options[0])
 
 
-def _built_for(slot: Slot, column: Column) -> Task | None:
+def _built_for(slot: Slot, column: Column) -> ColumnTask | None:
     """Find the task that these outputs were built for, where the column's values alone suggest the other.
 
     Classes are split one by one, so another task would mean other test rows.

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..network import Network
 from ..network.pictures import PictureShape
-from .column import Role, Task
+from .column import ColumnTask, Role
 from .dataset import Dataset
 from .hints import is_empty
 from .pixels.columns import with_pixels
@@ -19,7 +19,7 @@ class ColumnChoices:
     targets: frozenset[str] = frozenset()
     ignore: frozenset[str] = frozenset()
     use: frozenset[str] = frozenset()
-    task: Task | None = None
+    task: ColumnTask | None = None
     picture: PictureShape | Literal["as read"] | None = "as read"
     encoder: bool = False
     """Whether every input is a target too."""

@@ -14,7 +14,7 @@ from .dates import date_text
 
 Role = Literal["input", "target", "both", "ignored"]
 """A column that is both an input and a target is one that an encoder learns to give back."""
-Task = Literal["classes", "numbers"]
+ColumnTask = Literal["classes", "numbers"]
 ColumnType = Literal["number", "category", "date"]
 
 MAX_NUMBERED_CLASSES = 10
@@ -33,7 +33,7 @@ class Column:
     labels: tuple[str, ...] | None = None
     """The different texts of a text column, sorted."""
     role: Role = "input"
-    task: Task | None = None
+    task: ColumnTask | None = None
     """What a target holds, when the user has said so."""
     problem: str | None = None
     """Why the column cannot be used, such as text among numbers. It matters only once it is used."""

@@ -17,7 +17,7 @@ from ..errors import BadInput, unknown
 from ..formulas.typed import Formula
 from ..network.pictures import PictureShape
 from . import playground_sets, sequences
-from .column import Column, Task
+from .column import Column, ColumnTask
 from .dataset import Dataset
 from .formula_rows import formula_rows
 from .pixels.columns import pixel_columns
@@ -46,7 +46,7 @@ class OwnSetting(NamedTuple):
 class Generator(NamedTuple):
     title: str
     group: str
-    task: Task
+    task: ColumnTask
     rows: int
     """The default number of rows. 0 is one for each row of the truth table."""
     make: Callable[..., _Rows]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator as Random
 
 from ..arrays import Floats
-from .column import Task
+from .column import ColumnTask
 
 
 def _moved(rng: Random, points: Floats, reach: float) -> Floats:
@@ -57,7 +57,7 @@ def _cones(rng: Random, count: int, noise: float) -> tuple[Floats, Floats]:
     return points, heights
 
 
-SETS: dict[str, tuple[str, Task, int, Callable[[Random, int, float], tuple[Floats, Floats]]]] = {
+SETS: dict[str, tuple[str, ColumnTask, int, Callable[[Random, int, float], tuple[Floats, Floats]]]] = {
     "circle": ("circle", "classes", 500, _circle),
     "xor": ("XOR", "classes", 500, _xor),
     "gauss": ("Gaussians", "classes", 500, _gauss),

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import BadInput, quoted
-from .column import Column, Task
+from .column import Column, ColumnTask
 from .dataset import Dataset
 from .hints import LABEL, SETTLED, is_empty, reasons_to_ignore
 from .reading.cells import with_type
@@ -16,7 +16,7 @@ def choose(
     data: Dataset,
     targets: Iterable[str] = (),
     ignore: Iterable[str] = (),
-    task: Task | None = None,
+    task: ColumnTask | None = None,
     default_target: bool = True,
     use: Iterable[str] = (),
 ) -> Dataset:
@@ -117,14 +117,14 @@ def encoder_labels(data: Dataset) -> Column | None:
     return next((c for c in reversed(data.columns) if c.reason == LABEL and _is_label(c)), None)
 
 
-def as_both(column: Column, task: Task | None = None) -> Column:
+def as_both(column: Column, task: ColumnTask | None = None) -> Column:
     """Make the column an input and a target. Numbers stay numbers, unless there are only two of them."""
     if column.labels is None and not (task or column.task):
         task = "classes" if not column.pixel and len(column.categories[0]) == 2 else "numbers"
     return replace(as_target(column, task), role="both")
 
 
-def as_target(column: Column, task: Task | None = None) -> Column:
+def as_target(column: Column, task: ColumnTask | None = None) -> Column:
     """Make the column a target. Text among numbers is no fault in classes, and codes can be numbers."""
     task = task or column.task
     if task == "classes" and column.problem:

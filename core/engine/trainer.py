@@ -15,7 +15,7 @@ from .parameters import with_vector
 
 VALUE, FIRST, SECOND, GRADIENT = range(4)
 """The planes of a trainer's state: each parameter's value, its optimizer's two numbers, and its gradient."""
-Member = tuple[Network, ResolvedSettings | None, Ints]
+RunStart = tuple[Network, ResolvedSettings | None, Ints]
 """One of several runs: its start, its settings and its rows."""
 _SLICE_SECONDS = 0.02
 

@@ -10,7 +10,7 @@ from ..settings import ResolvedSettings
 from .compiled import CANNOT_COMPILE
 from .loss import Examples
 from .numpy_trainer import NumpyTrainer
-from .trainer import Member, Trainer
+from .trainer import RunStart, Trainer
 
 _SIDE_BY_SIDE = (100, math.inf), (2500, 16)
 """Runs are quicker side by side within either of these limits on the edges and the batch."""
@@ -41,7 +41,7 @@ def runs_at_once(network: Network, batch: int) -> int:
         return 1
 
 
-def trainer_for_all(examples: Examples, members: Sequence[Member]) -> Trainer:
+def trainer_for_all(examples: Examples, members: Sequence[RunStart]) -> Trainer:
     """Make one trainer for alike runs, no more than `runs_at_once` allows."""
     if len(members) == 1:
         return trainer_for(members[0][0], examples, *members[0][1:])

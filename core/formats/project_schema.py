@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from ..arrays import Floats
-from ..data.column import Role, Task
+from ..data.column import ColumnTask, Role
 from ..data.learnt import Learnt
 from ..data.recipe import Recipe
 from ..exercise import Exercise
@@ -79,7 +79,7 @@ class ColumnValues:
 class ColumnEntry(_Entry, kw_only=True):
     name: str
     role: Role = "input"
-    task: Task | None = None
+    task: ColumnTask | None = None
     problem: str | None = None
     dated: bool = False
     reason: str | None = None

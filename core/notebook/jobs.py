@@ -13,7 +13,7 @@ import numpy as np
 
 from ..building import project_for_data, with_other_data
 from ..data.binding import describe_pairing, expected_types
-from ..data.column import Column, Task
+from ..data.column import Column, ColumnTask
 from ..data.gaps import describe_gaps
 from ..data.roles import choose
 from ..data.split import chosen_test_share
@@ -48,7 +48,7 @@ def build(
     target: Names = (),
     ignore: Names = (),
     use: Names = (),
-    task: Task | None = None,
+    task: ColumnTask | None = None,
 ) -> Project:
     """Make a project whose network fits the data, as `neurodraft new --data` does."""
     targets, ignored, used = ([names] if isinstance(names, str) else names for names in (target, ignore, use))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...arrays import Bools, Floats, Ints
 from ...errors import Progress, listed, no_progress, quoted
 from ...text import inert
-from ..column import Column, ColumnType, Task, key
+from ..column import Column, ColumnTask, ColumnType, key
 from ..dates import DATE_ORDERS, DateOrder, is_date, likely_orders, read_date
 from .numbers import Marks, decimal_marks, is_missing, is_number, marks_for, number, plain_numbers
 from .pieces import CELL_BREAK, Piece, piece_of
@@ -36,7 +36,7 @@ class Declaration(NamedTuple):
     date_order: DateOrder | None = None
     labels: frozenset[str] | None = None
     """The only categories allowed, as an ARFF file lists them."""
-    task: Task | None = None
+    task: ColumnTask | None = None
 
 
 _UNDECLARED = Declaration()

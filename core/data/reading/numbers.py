@@ -37,14 +37,14 @@ _AS_NULL = dict.fromkeys(MISSING_FORMS, "null")
 # A JSON parser reads floats exactly, and several times faster than NumPy does.
 _read_floats = msgspec.json.Decoder(list[float | None]).decode
 
-Mark = Literal["decimal", "thousands"] | None
+MarkMeaning = Literal["decimal", "thousands"] | None
 
 
 class Marks(NamedTuple):
     """What the mark means in `1.234` and in `1,234`, or None when nothing tells."""
 
-    point: Mark = "decimal"
-    comma: Mark = "decimal"
+    point: MarkMeaning = "decimal"
+    comma: MarkMeaning = "decimal"
 
 
 _SMALL_NUMBERS = frozenset(map(str, range(256)))

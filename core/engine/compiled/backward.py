@@ -16,7 +16,7 @@ from . import operations as op
 from .compiler import Compiler
 from .forward import ForwardProgram
 from .layout import WeightMatrix
-from .memory import Register, padded, pieces
+from .memory import Register, padded, piece_starts
 from .routines import (
     draw_mask,
     kernel_gradient,
@@ -105,7 +105,7 @@ class BackwardProgram(ForwardProgram):
     def _sparse_product(self, matrix: WeightMatrix, neurons: int, gradient: bool) -> None:
         lanes, down = self.compiler.lanes, matrix.source_step
         cells = self._in(GRADIENT, matrix.place) if gradient else matrix.place
-        for length, starts in pieces(down, lanes * MAX_VECTORS):
+        for length, starts in piece_starts(down, lanes * MAX_VECTORS):
             operands = *self._nonzero[matrix], cells + starts, neurons + starts, down
             self._tape.add(sparse_product(length // lanes, gradient), *operands)
 
@@ -229,7 +229,7 @@ class BackwardProgram(ForwardProgram):
         for start in range(0, len(lists), _PATCHES_AT_ONCE):
             counts = min(_PATCHES_AT_ONCE, len(lists) - start), filters, terms
             for (height, f), (length, t) in product(
-                pieces(filters, 4), pieces(terms, self.compiler.max_vectors)
+                piece_starts(filters, 4), piece_starts(terms, self.compiler.max_vectors)
             ):
                 places = deltas[start] + f[:, None] * width, lists[start] + t * lists.itemsize
                 gradient = self._in(GRADIENT, cell + f[:, None] * terms + t)

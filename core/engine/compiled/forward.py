@@ -16,7 +16,7 @@ from . import operations as op
 from .compiler import Compiler
 from .halves import offer_half, take_until
 from .layout import ParameterLayout, WeightMatrix
-from .memory import FIRST_CELL, Register, aligned_zeros, padded, pieces
+from .memory import FIRST_CELL, Register, aligned_zeros, padded, piece_starts
 from .routines import Listed, TapeOperation, matrix_product, read_rows
 from .tape import Tape
 
@@ -114,7 +114,7 @@ class ForwardProgram:
         lanes, (height, depth, columns) = self.compiler.lanes, shape
         # A piece of one vector has too few sums to keep the processor busy, so 3 + 1 are cut as 2 + 2.
         vectors = 2 if (columns // lanes, self.compiler.max_vectors) == (4, 3) else self.compiler.max_vectors
-        for length, starts in pieces(columns, lanes * vectors):
+        for length, starts in piece_starts(columns, lanes * vectors):
             product = matrix_product(length // lanes, sizes, listed)
             self._tape.add(product, height, depth, *a, b[0] + starts, b[1], c[0] + starts, c[1])
 

@@ -56,7 +56,7 @@ def padded(count: int, multiple: int) -> int:
     return -(-count // multiple) * multiple
 
 
-def pieces(count: int, size: int) -> list[tuple[int, Ints]]:
+def piece_starts(count: int, size: int) -> list[tuple[int, Ints]]:
     """Cut `count` places into pieces of `size`, and a shorter rest. Gives each length with its starts."""
     starts = np.split(np.arange(0, count, size), [count // size])
     return [(min(count - int(each[0]), size), each) for each in starts if len(each)]

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..loss import Examples
-from ..trainer import Member, Trainer
+from ..trainer import RunStart, Trainer
 from .compiler import host_compiler
 from .memory import Register, aligned_zeros
 from .trainer import CompiledTrainer
@@ -18,7 +18,7 @@ from .trainer import CompiledTrainer
 class SideBySideTrainer(Trainer):
     """Its state has one more axis, for the runs. One that overflows does not stop, but is marked."""
 
-    def __init__(self, examples: Examples, members: Sequence[Member]) -> None:
+    def __init__(self, examples: Examples, members: Sequence[RunStart]) -> None:
         """Join members that have one wiring, as many rows, and settings that give the same tapes."""
         super().__init__(*members[0])
         self._compiler = compiler = host_compiler(side_by_side=True)

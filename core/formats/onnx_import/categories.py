@@ -31,7 +31,7 @@ class EncodedCell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Cells:
+class _InputCells:
     """A tensor that holds the inputs' cells as they came, as their numbers."""
 
     numbers: Ints
@@ -46,7 +46,7 @@ def after_encoders(graph: Graph) -> tuple[Graph, list[EncodedCell]]:
         return graph, []
     layout, values, places = layouts(graph)[0], dict(graph.constants), []
     for entry, shape in zip(graph.inputs, layout.shapes, strict=True):
-        values[entry.name] = _Cells(len(places) + np.arange(math.prod(shape)).reshape(shape))
+        values[entry.name] = _InputCells(len(places) + np.arange(math.prod(shape)).reshape(shape))
         places += [(entry.name, cell) for cell in range(math.prod(shape))]
     imputed: dict[int, str] = {}
     for step in leading_to([step.node.output[0] for step in encoders], graph.steps):
@@ -82,7 +82,7 @@ def after_encoders(graph: Graph) -> tuple[Graph, list[EncodedCell]]:
 
 def _followed(step: OnnxStep, operands: list[Any], imputed: dict[int, str]) -> list[Any]:
     """Find where the cells are after a step, and note the value that an imputer gives each."""
-    cells = [operand for operand in operands if isinstance(operand, _Cells)]
+    cells = [operand for operand in operands if isinstance(operand, _InputCells)]
     if not cells:
         return step.run(operands)
     last, get = cells[-1], step.attributes.get
@@ -91,10 +91,10 @@ def _followed(step: OnnxStep, operands: list[Any], imputed: dict[int, str]) -> l
     if last.tested:
         raise ValueError(step.op)
     if step.op in _GAP_TESTS:
-        return [_Cells(last.numbers, tested=True)]
+        return [_InputCells(last.numbers, tested=True)]
     if step.op in MOVES and not any(each.tested for each in cells):
-        results = step.run([each.numbers if isinstance(each, _Cells) else each for each in operands])
-        return list(map(_Cells, results))
+        results = step.run([each.numbers if isinstance(each, _InputCells) else each for each in operands])
+        return list(map(_InputCells, results))
     if step.op == "Imputer":
         fills = get("imputed_value_floats") or get("imputed_value_int64s")
     elif step.op == "Where" and operands[0].tested and isinstance(operands[1], np.ndarray):

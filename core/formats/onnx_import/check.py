@@ -10,7 +10,7 @@ from ...arrays import Floats
 from ...engine.evaluation import evaluate
 from ...errors import BadInput, Progress
 from ...network import Network
-from ...signature import Contents
+from ...signature import TensorContents
 from ...text import short
 from .following import FAULTS, InputLayout, max_cells
 from .graph import Graph, leading_to
@@ -22,7 +22,7 @@ _MAX_CELLS = 20_000_000
 
 
 def check(
-    network: Network, graph: Graph, layout: InputLayout, pair: Contents | None, progress: Progress
+    network: Network, graph: Graph, layout: InputLayout, pair: TensorContents | None, progress: Progress
 ) -> None:
     """Raise `BadInput` unless they agree. With `pair`, the one output is the second of two values."""
     rows = fitted_rows(sample_rows(network), network, graph, layout)

@@ -9,7 +9,7 @@ from onnx import ValueInfoProto
 
 from ...network import Network, Node
 from ...network.edits import Namer
-from ...signature import Contents, ElementType, ModelTensor
+from ...signature import ElementType, ModelTensor, TensorContents
 from ..onnx_export.ends import ELEMENT_TYPES, classes_of
 from .categories import EncodedCell
 from .following import InputLayout, declared_sizes
@@ -36,7 +36,11 @@ def input_tensors(graph: Graph, layout: InputLayout, encoded: list[EncodedCell])
 
 
 def output_tensors(
-    graph: Graph, layout: InputLayout, shapes: list[tuple[int, ...]], pair: Contents | None, network: Network
+    graph: Graph,
+    layout: InputLayout,
+    shapes: list[tuple[int, ...]],
+    pair: TensorContents | None,
+    network: Network,
 ) -> tuple[ModelTensor, ...]:
     """Describe the outputs that were imported. `shapes` are those of `graph.outputs`, for one row."""
     classes, tensors = classes_of(network), []

@@ -11,7 +11,7 @@ from ... import limits
 from ...arrays import Floats, Ints
 from ...formulas.activations import DEFAULT_SLOPE
 from ...network.node import Combine
-from ...signature import Contents
+from ...signature import TensorContents
 from ..onnx_activations import KNOWN_ACTIVATIONS
 from .feature_maps import FeatureMaps
 from .linear_tensor import COLUMNS, ONE, Sums
@@ -188,12 +188,12 @@ class Neurons:
             return values
         return Sums.stacked([1.0 - values[[1]], values[[1]]])
 
-    def kind_of_pair(self, values: Sums) -> Contents | None:
+    def kind_of_pair(self, values: Sums) -> TensorContents | None:
         """Tell whether `values` are one neuron's answers for two classes: 1 − p and p, or −s and s."""
         nodes, weights, constants = values.single_terms()
         if weights.tolist() != [-1, 1] or not nodes[0] == nodes[1] > len(self.inputs) or constants[1]:
             return None
-        pairs: dict[object, Contents] = {("sigmoid", 1): "probabilities", ("linear", 0): "margins"}
+        pairs: dict[object, TensorContents] = {("sigmoid", 1): "probabilities", ("linear", 0): "margins"}
         return pairs.get((self.kinds[nodes[0]].activation, constants[0]))
 
     def shares(self, values: Sums) -> Sums | None:

@@ -25,7 +25,7 @@ from ...text import counted, short
 from ...training.defaults import resolve
 from ...training.scores import score
 from .recipes import Attempt, given
-from .schema import Goal, Grid, Range
+from .schema import Goal, NumberRows, Range
 
 
 class Finding(NamedTuple):
@@ -80,7 +80,7 @@ def _form(goal: Goal, network: Network) -> Iterator[Finding]:
         yield _within(goal.steps, "Steps", len(steps_of(network)) or 1)
 
 
-def _kernel_finding(network: Network, signs: Grid) -> Finding:
+def _kernel_finding(network: Network, signs: NumberRows) -> Finding:
     first = map_layers(network).get(1)
     kernels = first.kernels(network)[:, 0] if first and first.is_convolution else []
     rows = " / ".join("".join("−0+"[int(np.sign(weight)) + 1] for weight in row) for row in signs)

@@ -26,7 +26,7 @@ Tab = Literal[
 
 _Number = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]
 _Count = Annotated[int, msgspec.Meta(ge=0)]
-Grid = list[list[_Number]]
+NumberRows = list[list[_Number]]
 
 
 class _LessonTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -90,7 +90,7 @@ class LessonRecipe(_LessonTable, frozen=True):
     remove: list[str] = []
     cut: list[tuple[str, str]] = []
     activation: str | None = None
-    kernels: list[Grid] = []
+    kernels: list[NumberRows] = []
     fold_biases: bool = False
     loop: DrawnLoop | None = None
     steps: int | None = None
@@ -121,7 +121,7 @@ class Goal(_LessonTable, frozen=True):
     steps: Range | None = None
     training: Settings | None = None
     hidden_computes: list[list[_Number]] = []
-    kernel_signs: list[Grid] = []
+    kernel_signs: list[NumberRows] = []
     gives: list[ExpectedOutput] = []
     right: Range | None = None
     loss: Range | None = None

@@ -97,7 +97,7 @@ def _check_folding(network: Network, edges: Ints) -> None:
     )
     alone &= values[edges] == values[network.shared.owners[edges]]
     if (stuck := shared_edges(network)[edges] & ~alone).any():
-        raise _still_shared(network.shared[edges[stuck.argmax()]])
+        raise _still_shared(network.shared[int(edges[stuck.argmax()])])
 
 
 def _still_shared(label: str | None) -> BadInput:

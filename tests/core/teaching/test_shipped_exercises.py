@@ -90,6 +90,6 @@ def test_two_spirals_fit_the_budget():
 
 
 def test_running_parity_needs_its_weights_shared():
-    task, network = read_task(FILES["Running parity"]), parity_by_hand(6)
+    task, network = read_task(FILES["Running parity"]), parity_by_hand(4)
     assert mark(task, network).problem == ""
-    assert "limit is 6" in mark(task, unshare(flattened(network), edges=range(28))).problem
+    assert "limit is 6" in mark(task, unshare(flattened(network), edges=range(18))).problem

@@ -97,6 +97,11 @@ def _paint_port_names(painter: QPainter, scene: Scene, box: NodeBox) -> None:
     for port in box.ports.tolist():
         rows.setdefault(float(scene.points[port, 1]), []).append(port)
     rect, inset = scene.rect(box.rect), 14 * scene.zoom + 3
+    # Where two values with decimals would leave no room for names, the in port's gives way.
+    decimals = bool((np.nan_to_num(scene.values[box.ports]) % 1).any())
+    if decimals and rect.width() - 2 * inset < text_width("−0.88 h8  h8 −0.88", size, True):
+        outs = {port for port in box.ports.tolist() if port_of(scene.network.nodes[port]) != "in"}
+        rows = {y: [port for port in row if port in outs] or row for y, row in rows.items()}
     for y, row in rows.items():
         if -size < y < scene.height + size:
             _write_row(painter, scene, row, around(rect.center().x(), y, rect.width() - 2 * inset, 0), size)

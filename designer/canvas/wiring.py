@@ -62,8 +62,9 @@ class DragEdge(Drag):
         network, side = self.session.network, "out" if self._backwards else "in"
         target = node_at(self.canvas.scene, self.point, slack=14, side=side)
         # A drag from the dot straight into its own node draws a loop too.
+        body = self.canvas.scene.body(self._source)
         into_itself = (
-            not self._left_home and self.canvas.scene.body(self._source).center().x() > self.point.x()
+            not (self._left_home or self._from_box) and self.point.x() < body.right() - body.width() / 4
         )
         if target != self._target or into_itself:
             self._target, self._left_home = target, True

@@ -31,7 +31,7 @@ from .network.edits import Namer, change_nodes
 from .network.layer_specs import LayerSpec
 from .network.layers import check_sizes, layered
 from .network.layout import tidy
-from .network.map_layers import hidden_specs, map_layers, without_pooling
+from .network.map_layers import hidden_specs, map_layers, ordinary_neurons
 from .network.pictures import check_picture, picture_shape
 from .project import Project
 from .settings import Settings
@@ -209,10 +209,7 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec
     """Build a new network for `data`. The user's settings, activation, features and convolutions stay."""
     old, saved, data = project.network, project.training, choose(data)
     share = chosen_test_share(data, saved.test_share)
-    used = {
-        old.structure.activations[index]
-        for index in without_pooling(old, old.structure.hidden_neurons).tolist()
-    }
+    used = {old.structure.activations[index] for index in ordinary_neurons(old).tolist()}
     shared = old.structure.activation_table[used.pop()] if len(used) == 1 else None
     same_kind = bool(picture_shape(old)) == bool(shape_of(data))
     same_kind &= bool(project.data and is_for_encoder(project.data)) == is_for_encoder(data)
@@ -231,9 +228,7 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec
             fresh = with_features(fresh, [formula], [name])
     network = replace(fresh.network, own_activations=old.own_activations)
     if is_own:
-        network = change_nodes(
-            network, without_pooling(network, network.structure.hidden_neurons), activation=activation
-        )
+        network = change_nodes(network, ordinary_neurons(network), activation=activation)
     if _output_activations(fresh.network) != _output_activations(old):  # the loss may not fit other outputs
         saved = saved.but(loss=None, optimizer=None if saved.optimizer == "perceptron" else saved.optimizer)
     chosen = {

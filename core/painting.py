@@ -128,7 +128,8 @@ def _edited(project: Project, edit: Callable[[Network, Dataset], Dataset]) -> Pr
 
 
 def _columns(network: Network, inputs: Floats, targets: Floats) -> edits.CellsByColumn:
-    return _columns_of(network, network.inputs, inputs) | _columns_of(network, network.outputs, targets)
+    """Turn points into columns. A column that is both an input and a target takes the input's value."""
+    return _columns_of(network, network.outputs, targets) | _columns_of(network, network.inputs, inputs)
 
 
 def _columns_of(network: Network, nodes: Ints, values: Floats) -> dict[str, np.ndarray]:

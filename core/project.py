@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,14 +16,16 @@ from .data.samples import Samples, samples, wiring
 from .errors import BadInput
 from .exercise import Exercise
 from .network import Network
-from .network.layers import describe
+from .network.layers import describe, fixed_edges
 from .network.parts.linking import follow_edit
-from .network.parts.uses import wires
 from .network.starts import randomize
 from .settings import Settings
 from .signature import Signature
 from .sweep import Experiment
 from .text import counted
+
+_learnt_by: WeakKeyDictionary[Network, Learnt] = WeakKeyDictionary()
+"""The rows behind each network that training has made, for whichever project takes that network."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,14 @@ class Project:
         return self.but(training=self.training.but(**settings))
 
     def with_network(self, network: Network) -> "Project":
-        """Take an edited network. Linked parts follow the edit, and the data stays with its nodes."""
+        """Take an edited network. Linked parts follow the edit, and the data stays with its nodes.
+
+        A network that comes from training brings its learnt rows along.
+        """
+        learnt, project = _learnt_by.get(network), self._with_edit(network)
+        return project if learnt is None or network is self.network else project.but(learnt=learnt)
+
+    def _with_edit(self, network: Network) -> "Project":
         network = follow_edit(self.network, network)
         if network is self.network:
             return self
@@ -94,6 +104,11 @@ class Project:
         learnt = rows.remember(self.learnt, marked, validated)
         return self if learnt is self.learnt else self.but(learnt=learnt)
 
+    def taught(self, network: Network) -> Network:
+        """Note that training made `network` from this project's learnt rows, and return it."""
+        _learnt_by[network] = self.learnt
+        return network
+
     def count_learnt_validation_rows(self, used: Samples) -> int:
         """Count the validation rows that an earlier run has trained on."""
         if self.data is None or not (self.learnt and used.validation.any()):
@@ -113,8 +128,9 @@ class Project:
     def with_fresh_weights(self, seed: int | None = None, start: str | None = None) -> "Project":
         """Draw the unlocked weights afresh. The learnt rows are forgotten, unless a lock keeps a weight."""
         seed = (self.training.seed or 0) if seed is None else seed
-        kept = (self.network.locked & ~wires(self.network)).any() or self.network.structure.bias_locked.any()
-        return self.but(network=randomize(self.network, seed, start), learnt=self.learnt if kept else ())
+        network = self.network
+        kept = (network.locked & ~fixed_edges(network)).any() or network.structure.bias_locked.any()
+        return self.but(network=randomize(network, seed, start), learnt=self.learnt if kept else ())
 
     def with_targets(self, targets: ArrayLike) -> "Project":
         """Take a truth table of shape (2ⁿ, outputs) as its data. NaN is no target."""

@@ -11,6 +11,7 @@ from ..engine.evaluation import evaluate
 from ..engine.plan import COMBINES
 from ..formulas.ties import settle
 from ..network import Network
+from ..network.parts.origins import port_origins
 from .logic.circuit import essential
 
 MAX_SOURCES = 10
@@ -41,6 +42,7 @@ def gates(network: Network, signed: bool = False) -> dict[int, Gate]:
     neurons = _threshold_neurons(network)
     ends[neurons] = [(structure.functions[neuron].low, 1) for neuron in neurons]
     ends[structure.bias_nodes] = network.biases[structure.bias_nodes, None]
+    ends = ends[port_origins(network)[0]]  # a port gives the values of the node behind it
     order = np.lexsort((network.sources, network.targets))
     starts = np.searchsorted(network.targets[order], np.arange(structure.size + 1))
     for neuron in neurons:

@@ -18,7 +18,7 @@ _MEASURED_PICTURES = 1_000
 def fitted(network: Network, data: Dataset, samples: Samples) -> Network:
     """Give a new network's inputs their fills, and its inputs and outputs of numbers their scaling."""
     nodes = list(network.nodes)
-    if (shared := _pixel_scaling(network, samples)) is not None:
+    if (shared := pixel_scaling(network, samples)) is not None:
         for index in _pixels_among(network, network.inputs):
             nodes[index] = nodes[index].but(scaling=shared, fill=shared.offset)
     if len(outputs := _pixels_among(network, network.outputs)):
@@ -41,7 +41,7 @@ def _pixels_among(network: Network, nodes: Ints) -> Ints:
     return nodes[[node.pixel is not None for node in network.nodes_at(nodes)]]
 
 
-def _pixel_scaling(network: Network, samples: Samples) -> Scaling | None:
+def pixel_scaling(network: Network, samples: Samples) -> Scaling | None:
     """Find the one scaling of all pixels, under which the background is 0 and the whole range is 1.
 
     A scaling for each would blow up the pixels at the border, which hardly ever have ink.

@@ -24,7 +24,7 @@ from ..settings import ResolvedSettings
 from ..sweep import CURVE_NUMBER, WEIGHT_NUMBER, Experiment, Sweep, SweepRun
 from ..text import counted, exact
 from ..training.defaults import l2_text, resolve
-from ..training.folds import deal_folds
+from ..training.folds import deal_folds, fewest_rows_to_learn
 from ..training.guard import CHOOSING_SHARE, with_best_l2
 from ..training.many_runs import RunPlan, RunResult, finished_runs, plan_like_train
 from ..training.obstacles import refuse_blocked
@@ -99,8 +99,7 @@ class SweepRunner:
             raise BadInput(f"{counted(rows, 'training row')} cannot be cut into {folds:,} folds.")
         settings = varied_settings(fresh.training, choices)
         samples = self._split_by(settings.validation_share)
-        available = rows - math.ceil(rows / folds) if folds else int(samples.training.sum())
-        if choices.get("rows", 0) > available:
+        if "rows" in choices and choices["rows"] > (available := fewest_rows_to_learn(samples, folds)):
             raise BadInput(f"A run cannot learn from {choices['rows']:,} rows: it has only {available:,}.")
         return _Variant(
             choices, fresh.but(network=varied_network(fresh.network, choices), training=settings), samples

@@ -10,6 +10,7 @@ from ..network.map_layers import hidden_specs
 from ..project import Project
 from ..text import exact
 from ..training.defaults import resolve
+from ..training.folds import fewest_rows_to_learn
 from ..training.targets import loss_targets
 from .variables import key_of
 
@@ -29,8 +30,8 @@ _USUAL = {
 def suggestion(name: str, project: Project, samples: Samples | None, folds: int = 0) -> str:
     """Suggest a list of values that suits the project, as text that `vary` reads."""
     key, rows = key_of(name), int(samples.training.sum()) if samples else 100
-    if samples and folds:
-        rows = int((~samples.test).sum()) * (folds - 1) // folds
+    if samples and key in ("rows", "batch"):
+        rows = fewest_rows_to_learn(samples, folds)
     if key == "hidden":
         first, *rest = hidden_specs(project.network) or [0]
         if isinstance(first, Convolution):

@@ -18,7 +18,7 @@ from ..network.layer_edits import layer_activation
 from ..network.layer_specs import LayerSpec
 from ..network.layers import Sizes, check_sizes
 from ..network.layout import tidy
-from ..network.map_layers import as_picture, map_layers, without_pooling
+from ..network.map_layers import as_picture, map_layers, ordinary_neurons
 from ..network.pictures import PictureShape
 from ..network.recurrence.layers import with_recurrent_layers
 from ..network.recurrence.steps import steps_of
@@ -62,9 +62,7 @@ def _varied_network(
         raise BadInput(unknown("activation", activation, table))
     if hidden is None and not len(network.structure.hidden_neurons):
         raise BadInput("There is no hidden neuron whose activation could vary. Add a hidden layer first.")
-    return edits.change_nodes(
-        network, without_pooling(network, network.structure.hidden_neurons), activation=activation
-    )
+    return edits.change_nodes(network, ordinary_neurons(network), activation=activation)
 
 
 def layer_sizes(network: Network, hidden: Sequence[LayerSpec]) -> Sizes:
@@ -87,7 +85,7 @@ def with_hidden_layers(network: Network, hidden: Sequence[LayerSpec]) -> Network
     activation, structure = layer_activation(network), network.structure
     if steps_of(network):
         return with_recurrent_layers(network, hidden, activation)
-    neurons = without_pooling(network, structure.hidden_neurons).tolist()
+    neurons = ordinary_neurons(network).tolist()
     alike = (network.nodes[n] for n in neurons if structure.activations[n] == activation)
     like = next(alike, Node("", "hidden", activation)).but(bias=0.0)
     given = np.sort(structure.input_layer)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import limits
+from ..arrays import Bools
 from ..errors import BadInput, quoted
 from ..formulas.activations import Activation
 from ..text import counted
@@ -85,10 +86,15 @@ def layered(
     return tidy(stack.network(seed))
 
 
+def fixed_edges(network: Network) -> Bools:
+    """Mark the edges whose weight is part of the design, and never learnt: parts' wires, and poolings."""
+    return wires(network) | is_pooling(network)[network.targets]
+
+
 def parameter_counts(network: Network) -> tuple[int, int]:
     """Count the weights and the biases. An edge from a bias node counts as a bias, and a shared one once."""
     structure = network.structure
-    counted_edges = network.shared.firsts & ~wires(network) & ~is_pooling(network)[network.targets]
+    counted_edges = network.shared.firsts & ~fixed_edges(network)
     weights = int((counted_edges & ~structure.is_bias_edge).sum())
     biases = int((structure.bias_shared.firsts & structure.has_own_bias).sum())
     return weights, int(counted_edges.sum()) - weights + biases

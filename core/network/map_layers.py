@@ -114,6 +114,11 @@ def without_pooling(network: Network, neurons: Ints) -> Ints:
     return neurons[~is_pooling(network)[neurons]]
 
 
+def ordinary_neurons(network: Network) -> Ints:
+    """Find the hidden neurons that a choice of activation for all is about: no ports, and no poolings."""
+    return without_pooling(network, network.structure.hidden_neurons)
+
+
 def with_whole_maps(network: Network, neurons: Ints) -> Ints:
     """Add all of each convolution or pooling that has one of `neurons`, as it has only one activation."""
     maps = [

@@ -10,7 +10,7 @@ from ..data.binding import bind
 from ..data.column import Column, key
 from ..data.dataset import Dataset
 from ..data.pixels.columns import pixels_of, shape_of
-from ..data.roles import as_target, choose
+from ..data.roles import as_both, as_target, choose
 from ..data.samples import Samples, node_matrix
 from ..errors import BadInput, listed, quoted
 from ..exercise import Exercise, Terminal
@@ -31,7 +31,7 @@ class Task:
         columns = _columns(exercise, data)
         filled = {end.column for end in exercise.inputs if end.fill is not None}
         gaps = np.array([np.isnan(column.values) for column in columns])
-        no_input = gaps[[column.role == "input" for column in columns]].all(axis=0)
+        no_input = gaps[[column.serves_as("input") for column in columns]].all(axis=0)
         self.rows: Ints = np.flatnonzero(
             ~(gaps[[c.name not in filled for c in columns]].any(axis=0) | no_input)
         )
@@ -73,7 +73,9 @@ class Task:
                     f"{listed(private.by_name)}."
                 )
             # A few rows may not show for themselves whether they hold classes.
-            task = ("classes" if column.holds_classes else column.task) if column.role == "target" else None
+            task = (
+                ("classes" if column.holds_classes else column.task) if column.serves_as("target") else None
+            )
             columns.append(replace(match, name=column.name, role=column.role, task=task, pixel=column.pixel))
         return Task(self.exercise, Dataset(tuple(columns), private.source, self.data.named, private.lines))
 
@@ -161,7 +163,7 @@ def task_of(project: Project) -> Task:
 
 
 def _columns(exercise: Exercise, data: Dataset) -> list[Column]:
-    """List the task's input columns, and then its targets."""
+    """List the task's input columns, and then its targets. A column that is both comes once."""
     terminals = exercise.inputs + exercise.outputs
     if data.truth_table and len(terminals) == len(data.columns):
         # A truth table takes the names of the student's nodes.
@@ -179,7 +181,10 @@ def _columns(exercise: Exercise, data: Dataset) -> list[Column]:
     inputs = inputs or [column for column in data.having("input") if column not in targets]
     if not inputs:
         raise BadInput("The data has no column of inputs beside its targets.")
-    return [replace(column, role="input") for column in inputs] + list(map(as_target, targets))
+    both = set(inputs) & set(targets)
+    return [as_both(column) if column in both else replace(column, role="input") for column in inputs] + [
+        as_target(column) for column in targets if column not in both
+    ]
 
 
 def _names(columns: list[Column], terminals: tuple[Terminal, ...]) -> dict[str, Terminal]:

@@ -13,6 +13,7 @@ from ..engine.parameters import learners
 from ..engine.undefined import check_defined
 from ..errors import BadInput, listed
 from ..network import Network, edits, layer_edits
+from ..network.layers import fixed_edges
 from ..network.paths import reached
 from ..network.sharing import unshared_twins
 from ..project import Project
@@ -232,7 +233,7 @@ def _validation(project: Project, samples: Samples, needed: bool) -> Iterator[Ob
 
 
 def _unlock(project: Project) -> Project:
-    network = edits.lock_edges(project.network, np.arange(len(project.network.weights)), False)
+    network = edits.lock_edges(project.network, ~fixed_edges(project.network), False)
     return project.with_network(edits.change_nodes(network, network.structure.bias_locked, bias_locked=False))
 
 

@@ -82,7 +82,7 @@ class Run:
         """
         self.samples = project.samples()
         self.project = project.with_learnt_rows(self.samples)
-        """The project as it was given, with its training rows marked as learnt. Put the weights into this."""
+        """The project as it was given, with its training rows marked as learnt."""
         settings = settings or resolve(project, self.samples)
         self.warnings: list[Obstacle] = refuse_blocked(project, self.samples)
         self._examples = examples_of(project.network, self.samples, settings.loss)
@@ -206,7 +206,7 @@ class Run:
 
     def network(self) -> Network:
         """Return the network as it is now. Its weights are always finite."""
-        return self._trainer.network()
+        return self.project.taught(self._trainer.network())
 
     def score(self, progress: Progress = no_progress) -> Score:
         """On every row, with the weights that are kept."""
@@ -242,7 +242,7 @@ class Run:
         return dict(sorted(({epoch: Checkpoint(epoch * self.rows, best.snapshot, best)} | entries).items()))
 
     def network_of(self, checkpoint: Checkpoint) -> Network:
-        return self._trainer.network(checkpoint.snapshot)
+        return self.project.taught(self._trainer.network(checkpoint.snapshot))
 
     def rewind(self, epoch: int) -> None:
         """Go back to the last checkpoint up to `epoch`, optimizer and all, and forget what came after it."""

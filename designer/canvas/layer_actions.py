@@ -11,7 +11,7 @@ from ...core.arrays import Ints
 from ...core.formulas.activations import ACTIVATIONS
 from ...core.network import Network, layer_edits
 from ...core.network.layer_specs import Convolution, LayerSpec, Pooling
-from ...core.network.map_layers import as_picture, map_layers, without_pooling
+from ...core.network.map_layers import as_picture, map_layers, ordinary_neurons
 from ...core.network.pictures import PictureShape
 from ..document.large_edits import rewire
 from ..document.own_activations import offer_own_activations
@@ -102,6 +102,6 @@ def _fill_activations(canvas: Viewport, layer: int, menu: QMenu) -> None:
         offer_own_activations(menu, canvas, canvas.session, neurons)
 
     if len(layers) > 3 and layer < len(layers) - 1:
-        fill(menu.addMenu("Every hidden layer"), without_pooling(network, network.structure.hidden))
+        fill(menu.addMenu("Every hidden layer"), ordinary_neurons(network))
         menu.addSeparator()
     fill(menu, layers[layer])

@@ -21,7 +21,7 @@ from ..widgets.markdown import MarkdownView
 from .rules_form import RulesForm
 
 _AS_OPENED = "opened"
-_TITLE, _TASK = "exercise title", "exercise task"
+_TITLE, _TASK, _RULES = "exercise title", "exercise task", "exercise rules"
 
 
 class ExerciseDialog(Dialog):
@@ -53,6 +53,8 @@ class ExerciseDialog(Dialog):
         network = self._project.network
         loss = exercise.loss or self._project.training.loss or default_loss(network, session.live.samples)
         self.form = RulesForm(exercise, loss, network)
+        if _RULES in drafts:
+            self.form.show_typed(drafts[_RULES])
         self.form.setFixedWidth(330)
         starts = [(_AS_OPENED, "The network that the exercise came with")] if opened else []
         self.start = Choice(
@@ -69,6 +71,7 @@ class ExerciseDialog(Dialog):
         self.title.selectAll()
         self.title.textChanged.connect(lambda: drafts.update({_TITLE: self.title.text()}))
         self.task.textChanged.connect(lambda: drafts.update({_TASK: self.task.toPlainText()}))
+        self.form.edited.connect(lambda: drafts.update({_RULES: self.form.typed()}))
         self.form.edited.connect(self._review)
         self.start.activated.connect(self._review)
         self.finished.connect(self._keep)
@@ -119,7 +122,7 @@ class ExerciseDialog(Dialog):
             if gives_away and not confirm(self, question, "Go back", "Hand it out"):
                 return
             if self._write(self, project):
-                for key in (_TITLE, _TASK):
+                for key in (_TITLE, _TASK, _RULES):
                     self._session.document.drafts.pop(key, None)
                 super().accept()
         except BadInput as error:

@@ -1,5 +1,6 @@
 """The fields for an exercise's rules."""
 
+import json
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -64,6 +65,21 @@ class RulesForm(QWidget):
         set_tab_order([*fields[:2], self.loss, *fields[2:], self.activations, *self.ticks.values()])
         self.loss.activated.connect(self._changed)
         self._changed()
+
+    def typed(self) -> str:
+        """Write all fields as they stand, even where they make no sense yet, for `show_typed`."""
+        texts = {name: field.text() for name, field in self.fields.items()}
+        ticks = {name: box.isChecked() for name, box in self.ticks.items()}
+        return json.dumps([texts, ticks, self.loss.currentData(), sorted(self._allowed), self._products])
+
+    def show_typed(self, typed: str) -> None:
+        texts, ticks, loss, allowed, products = json.loads(typed)
+        for name, field in self.fields.items():
+            field.setText(texts[name])
+        for name, box in self.ticks.items():
+            box.setChecked(ticks[name])
+        self.loss.show_value(loss)
+        self._allow(set(allowed) & set(self._table), products)
 
     def rules(self, exercise: Exercise) -> Exercise:
         """Return `exercise` with the rules as they are typed, or raise `BadInput`."""

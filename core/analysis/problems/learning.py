@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...data.scaling import standardizing
+from ...data.samples import Samples
+from ...data.scaling import pixel_scaling, standardizing
 from ...engine.backward import backward
 from ...engine.evaluation import trace
 from ...engine.parameters import learners, to_vector
@@ -111,16 +112,20 @@ def unscaled(case: Case) -> Iterator[Problem]:
             f"The values of {{}} are far from 1 in size (about {short(worst, 2)}). Large inputs saturate "
             "neurons and small ones go unheard, and no one rate suits all the weights."
         )
-        columns = case.structure.with_features(case.rows.inputs)[:, places]
-        scale = partial(_scaled, inputs=inputs[places], columns=columns)
+        scale = partial(_scaled, places=places, rows=case.rows)
         fixes = {"Scale the inputs": on_network(scale)}
         yield case.problem("unscaled", "Unscaled inputs", why, inputs[places], fixes)
 
 
-def _scaled(network: Network, inputs: Ints, columns: Floats) -> Network:
-    nodes = list(network.nodes)
+def _scaled(network: Network, places: Ints, rows: Samples) -> Network:
+    """Scale the nodes at these places of the input layer. A picture's pixels all get one scaling."""
+    structure, nodes = network.structure, list(network.nodes)
+    inputs, columns = structure.input_layer[places], structure.with_features(rows.inputs)[:, places]
     for index, values in zip(inputs.tolist(), columns.T, strict=True):
         nodes[index] = nodes[index].but(scaling=standardizing(values))
+    if any(node.pixel for node in network.nodes_at(inputs)):
+        shared = pixel_scaling(network, rows)
+        nodes = [node.but(scaling=shared) if node.pixel and node.kind == "input" else node for node in nodes]
     return network.with_nodes(nodes)
 
 

@@ -10,6 +10,7 @@ from ...arrays import Floats
 from ...engine.parameters import learners
 from ...network.layer_edits import duplicate
 from ...network.layout import tidy
+from ...network.map_layers import map_layers
 from ...network.starts import is_untrained
 from ...project import Project
 from ...text import exact, short
@@ -124,8 +125,8 @@ def _local_minimum(case: Case, trials: Trials, same: Floats) -> Problem | None:
 
 def _too_small(case: Case, trials: Trials) -> Problem | None:
     hidden, l2 = case.structure.hidden, trials.settings.l2
-    if not len(hidden) or case.project.exercise or case.structure.has_parts:
-        return None
+    if not len(hidden) or case.project.exercise or case.structure.has_parts or map_layers(case.network):
+        return None  # copies of the hidden neurons would break these, or their rules
     if trials.settings.l2_source == "chosen":
         # The guard chose it for the small network, which may have had nothing to gain from a weak one.
         l2 = min(l2, l2_for(0.3, len(case.rows), trials.settings))

@@ -1,6 +1,7 @@
 """Choosing and naming the weights and biases that a surface runs over.
 
 An entry is a weight or a bias. Entries are counted through the edges, and then through the nodes.
+The fixed weights of wires and poolings are not offered.
 """
 
 from collections.abc import Sequence
@@ -11,15 +12,14 @@ from numpy.typing import ArrayLike
 from ...arrays import Ints, indices
 from ...errors import BadInput, quoted
 from ...network import Network
+from ...network.layers import fixed_edges
 from ...network.sharing import label_of
 
 
 def all_entries(network: Network) -> Ints:
     """List every weight, and every bias that a neuron has of its own. A shared one is its owner."""
-    structure = network.structure
-    return np.flatnonzero(
-        np.append(network.shared.firsts, structure.has_own_bias & structure.bias_shared.firsts)
-    )
+    structure, weights = network.structure, network.shared.firsts & ~fixed_edges(network)
+    return np.flatnonzero(np.append(weights, structure.has_own_bias & structure.bias_shared.firsts))
 
 
 def weight_entry(network: Network, source: str, target: str) -> int:
@@ -46,7 +46,8 @@ def entries_of(network: Network, nodes: ArrayLike, edges: ArrayLike = ()) -> lis
         len(network.weights) + nodes[structure.has_own_bias[nodes]],
         np.flatnonzero(np.isin(network.sources, nodes[~structure.is_neuron[nodes]])),
     ]
-    return list(dict.fromkeys(structure.owners[np.concatenate(found)].tolist()))
+    entries = structure.owners[np.concatenate(found)]
+    return list(dict.fromkeys(entries[np.isin(entries, all_entries(network))].tolist()))
 
 
 def usual_entries(network: Network) -> list[int]:

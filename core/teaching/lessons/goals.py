@@ -18,7 +18,7 @@ from ...formulas.losses import LOSSES
 from ...formulas.optimizers import OPTIMIZERS
 from ...network import Network
 from ...network.layers import parameter_counts
-from ...network.map_layers import map_layers
+from ...network.map_layers import map_layers, ordinary_neurons
 from ...network.recurrence.steps import steps_of
 from ...project import Project
 from ...text import counted, short
@@ -63,7 +63,7 @@ def _within(wanted: Range, name: str, value: float) -> Finding:
 def _form(goal: Goal, network: Network) -> Iterator[Finding]:
     structure = network.structure
     if goal.activation:
-        used = {network.nodes[node].activation for node in structure.hidden_neurons.tolist()}
+        used = {network.nodes[node].activation for node in ordinary_neurons(network).tolist()}
         yield Finding(used == {goal.activation}, f"Activation set to {ACTIVATIONS[goal.activation].title}")
     if goal.bias:
         as_node, as_number = bool(structure.is_bias_edge.any()), bool(structure.has_own_bias.any())
@@ -134,7 +134,7 @@ def _fit(goal: Goal, network: Network, reference: Project) -> Iterator[Finding]:
     samples = reference.samples()
     loss = (goal.training and goal.training.loss) or resolve(reference, samples).loss
     for wanted in goal.hidden_computes:
-        yield _hidden_finding(evaluate(network, samples.inputs, network.structure.hidden), wanted)
+        yield _hidden_finding(evaluate(network, samples.inputs, network.structure.hidden_neurons), wanted)
     if goal.right:
         right = right_rows(network, samples.inputs, samples.targets, samples.reading(network, loss))
         count, total = 0 if right is None else int(right[samples.training].sum()), int(samples.training.sum())

@@ -20,7 +20,7 @@ from ...experiments.variables import check_sweep, vary
 from ...experiments.variants import data_checksum
 from ...network import Kind, Network, Node, bias_forms, edits, layout
 from ...network.layer_specs import parse_hidden
-from ...network.map_layers import set_kernel, without_pooling
+from ...network.map_layers import ordinary_neurons, set_kernel
 from ...network.pictures import picture_shape
 from ...network.recurrence.steps import steps_of
 from ...project import Project
@@ -144,9 +144,7 @@ def _edited(recipe: LessonRecipe, network: Network) -> Network:
         cut = [edge for ends in recipe.cut for edge in _edges(network, *ends)]
         network = edits.remove(network, [network.index(name) for name in recipe.remove], cut)
     if recipe.activation:
-        network = edits.change_nodes(
-            network, without_pooling(network, network.structure.hidden), activation=recipe.activation
-        )
+        network = edits.change_nodes(network, ordinary_neurons(network), activation=recipe.activation)
     for number, kernel in enumerate(recipe.kernels):
         network = set_kernel(network, 1, number, kernel)
     if recipe.fold_biases:

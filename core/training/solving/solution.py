@@ -185,7 +185,7 @@ class _Solver:
         network = self._best_network()
         points = self._points and self._points | {self._steps: self._curve_scorer(network)}
         curves = Curves.of(point for point in points.items() if point[0] <= self._steps)
-        project, score = self._project.with_network(network), self._scorer(network)
+        project, score = self._project.with_network(self._project.taught(network)), self._scorer(network)
         return Solution(project, score, False, self._steps, "The best so far.", self._settings, curves)
 
     def _verdict(self, best: Convergence, hints: str) -> Solution:

@@ -9,6 +9,7 @@ from neurodraft.core.data.generators import generate
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.experiments.results import ranking, runs_csv
 from neurodraft.core.experiments.running import SweepRunner, run_sweep
+from neurodraft.core.experiments.suggestions import suggestion
 from neurodraft.core.experiments.variables import value_of, vary
 from neurodraft.core.experiments.variants import fits, network_of, open_run
 from neurodraft.core.features import with_features
@@ -19,6 +20,7 @@ from neurodraft.core.network.layers import layered
 from neurodraft.core.project import Project
 from neurodraft.core.sweep import Sweep
 from neurodraft.core.teaching.handout import hand_out
+from neurodraft.core.training.folds import deal_folds
 from neurodraft.core.training.run import train
 
 
@@ -161,3 +163,16 @@ def test_the_method_names_all_that_the_runs_share():
     project = project.with_settings(epochs=3, l1=0.01, dropout=0.25)
     method = run_sweep(project, Sweep((vary("l2", 0, 0.1),), 1)).method
     assert method.endswith("batch 4, L1 = 0.01, dropout 0.25")
+
+
+def test_uneven_folds_never_leave_a_run_fewer_rows_than_it_is_said_to_have():
+    copies = np.append(np.arange(60), [0] * 30 + [1, 2, 3, 4] * 5)
+    project = project_for_data(generate("moons", 60).only(copies), [2]).with_settings(epochs=1)
+    samples = project.samples()
+    largest = {np.bincount(deal_folds(samples, 5, np.random.default_rng(seed))).max() for seed in range(20)}
+    (fewest,) = (len(copies) - size for size in largest)
+    assert fewest < 0.8 * len(copies)
+    assert suggestion("rows", project, samples, 5).endswith(f"; {fewest}")
+    assert len(run_sweep(project, Sweep((vary("rows", int(fewest)),), 2, 5)).runs) == 10
+    with pytest.raises(BadInput, match=f"only {fewest}"):
+        SweepRunner(project, Sweep((vary("rows", int(fewest) + 1),), 2, 5))

@@ -17,6 +17,7 @@ from neurodraft.core.network.layers import layered
 from neurodraft.core.settings import Settings
 from neurodraft.core.training.measures import measure
 from neurodraft.core.training.run import Diverged, Run, train
+from neurodraft.core.training.solving import solve
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 X = np.random.default_rng(0).uniform(-1, 1, (130, 2))
@@ -194,3 +195,12 @@ def test_the_defaults_learn(seed):
 def test_bad_settings_are_named(bad):
     with pytest.raises(BadInput, match=next(iter(bad))):
         Settings(**bad).check()
+
+
+def test_a_trained_network_brings_its_learnt_rows_into_any_project():
+    project = project_for(layered([2, 3, 1], output_activation="linear"), X, WAVE, epochs=1)
+    run = Run(project)
+    run.step("epoch")
+    assert project.with_settings(test_share=0.2).samples().test.any()
+    for network in (run.network(), train(project).project.network, solve(project).project.network):
+        assert not project.with_network(network).with_settings(test_share=0.2).samples().test.any()

@@ -6,14 +6,26 @@ import pytest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 FIELDS = [("notes", "Notes"), ("make_exercise", "Task"), ("make_exercise", "Title"), ("synth", "Formula")]
+FIELDS += [("make_exercise", "Edges, at most")]
 
 
 def field_of(ui, command, name):
     ui.command(command)
-    field = ui.find(name, QLineEdit if name in ("Title", "Formula") else QPlainTextEdit)
+    field = ui.find(name, QPlainTextEdit if name in ("Notes", "Task") else QLineEdit)
     field.setFocus()
     field.selectAll()
     return field.text if isinstance(field, QLineEdit) else field.toPlainText
+
+
+def recovered(ui, launch, tmp_path):
+    assert ui.session.recovery.write_now()
+    (copy,) = (tmp_path / "home" / "recovery").glob("*.recovery")
+    shutil.copy(copy, copy.with_stem("crashed"))
+    ui.press("Escape")
+    after = launch()
+    after.push("Recover")
+    after.settle()
+    return after
 
 
 @pytest.mark.parametrize(("command", "name"), FIELDS)
@@ -29,14 +41,7 @@ def test_escape_keeps_the_text(ui, command, name):
 def test_the_recovery_copy_has_the_text_while_it_is_being_typed(ui, launch, tmp_path, command, name):
     field_of(ui, command, name)
     ui.type("a and b")
-    assert ui.session.recovery.write_now()
-    (copy,) = (tmp_path / "home" / "recovery").glob("*.recovery")
-    shutil.copy(copy, copy.with_stem("crashed"))
-    ui.press("Escape")
-    after = launch()
-    after.push("Recover")
-    after.settle()
-    assert field_of(after, command, name)() == "a and b"
+    assert field_of(recovered(ui, launch, tmp_path), command, name)() == "a and b"
 
 
 def test_typing_notes_is_one_undo_step(ui):
@@ -55,3 +60,15 @@ def test_another_project_has_none_of_the_text(ui):
     ui.press("Escape")
     ui.command("new")
     assert field_of(ui, "synth", "Formula")() == ""
+
+
+def test_the_recovery_copy_has_an_exercises_ticks(ui, launch, tmp_path):
+    ui.command("make_exercise")
+    form = QApplication.activeModalWidget().form
+    form.ticks["whole_weights"].setFocus()
+    ui.press("Space")
+    ui.pick(form.activations, "Those in this network")
+    after = recovered(ui, launch, tmp_path)
+    after.command("make_exercise")
+    form = QApplication.activeModalWidget().form
+    assert form.ticks["whole_weights"].isChecked() and form.activations.text() == "Step"

@@ -1,19 +1,21 @@
 """Sequences as ordinary rows, with a column for each step: x(1), x(2) and so on."""
 
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.random import Generator as Random
 
 from .. import limits
 from ..arrays import Floats
 from ..errors import BadInput, quoted
-from ..network.recurrence.lengths import MAX_STEPS, check_steps
+from ..network.recurrence.steps import MAX_STEPS, check_steps
 from .column import Column
 from .dataset import Dataset
 from .reading.cells import with_type
 from .truth import truth_rows
+
+if TYPE_CHECKING:  # every command loads this module, and NumPy's random numbers are slow to load
+    from numpy.random import Generator as Random
 
 USUAL_STEPS, USUAL_WINDOW = 4, 7
 _MAX_BITS_OF_A_WHOLE_TABLE, _USUAL_ROWS = 8, 500
@@ -33,7 +35,7 @@ class SequenceShape(NamedTuple):
 # Generated sequences of bits. Each gives inputs of shape (rows, steps, inputs), and targets of (rows, steps).
 
 
-def _bits(rng: Random, count: int, steps: int, inputs: int) -> Floats:
+def _bits(rng: "Random", count: int, steps: int, inputs: int) -> Floats:
     """Take every pattern once if there are few, and otherwise draw `count` of them."""
     check_steps(steps)
     if not count and steps * inputs <= _MAX_BITS_OF_A_WHOLE_TABLE:
@@ -42,17 +44,17 @@ def _bits(rng: Random, count: int, steps: int, inputs: int) -> Floats:
     return rng.integers(2, size=(count or _USUAL_ROWS, steps, inputs)).astype(float)
 
 
-def _blurred(rng: Random, bits: Floats, noise: float) -> Floats:
+def _blurred(rng: "Random", bits: Floats, noise: float) -> Floats:
     return bits + noise / 2 * rng.standard_normal(bits.shape)
 
 
-def running_parity(rng: Random, count: int, noise: float, steps: int) -> tuple[Floats, Floats]:
+def running_parity(rng: "Random", count: int, noise: float, steps: int) -> tuple[Floats, Floats]:
     """Ask at each step whether the number of ones so far is odd."""
     bits = _bits(rng, count, steps, 1)
     return _blurred(rng, bits, noise), bits[..., 0].cumsum(axis=1) % 2
 
 
-def binary_addition(rng: Random, count: int, noise: float, steps: int) -> tuple[Floats, Floats]:
+def binary_addition(rng: "Random", count: int, noise: float, steps: int) -> tuple[Floats, Floats]:
     """Ask for the bits of a sum, from the lowest up. The last carry is left out."""
     bits = _bits(rng, count, steps, 2)
     sums, carry = np.empty(bits.shape[:2]), np.zeros(len(bits))
@@ -61,7 +63,7 @@ def binary_addition(rng: Random, count: int, noise: float, steps: int) -> tuple[
     return _blurred(rng, bits, noise), sums
 
 
-def delayed_echo(rng: Random, count: int, noise: float, steps: int, delay: int) -> tuple[Floats, Floats]:
+def delayed_echo(rng: "Random", count: int, noise: float, steps: int, delay: int) -> tuple[Floats, Floats]:
     """Ask for the input of `delay` steps before, or for 0 where there is none yet."""
     if steps <= delay:
         raise BadInput(f"An echo after {delay} steps needs {delay + 1} steps or more, not {steps}.")

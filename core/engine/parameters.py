@@ -64,7 +64,9 @@ def to_vector(network: Network) -> Floats:
 
 def with_vector(network: Network, vector: Floats) -> Network:
     """Unpack a vector like that of `to_vector` into a copy of the network."""
-    parameters, numbers = parameters_of(network), network.entry_values()
-    numbers[parameters.entries] = vector
-    numbers[parameters.followers] = vector[parameters.index[parameters.followers]]
+    parameters = parameters_of(network)
+    # Index −1 reads the number that is appended here, and the entry then gets its own value back.
+    numbers = np.append(vector, 0.0).take(parameters.index)
+    np.copyto(numbers, network.entry_values(), where=parameters.index < 0)
+    numbers.flags.writeable = False  # so that the network need not copy it
     return network.with_entry_values(numbers)

@@ -75,4 +75,5 @@ class NodeMaps:
     def draw(self, painter: QPainter, node: int, rect: QRectF) -> None:
         if node in self._places:
             side = self._image.width()
-            painter.drawImage(rect, self._image, QRectF(0, self._places[node] * side, side, side))
+            # A copy, because an SVG would hold the whole image again for every part of it that is drawn.
+            painter.drawImage(rect, self._image.copy(0, self._places[node] * side, side, side))

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit
 from ...core.arrays import indices
 from ...core.data.sequences import USUAL_STEPS, sequence_shape
 from ...core.errors import BadInput
-from ...core.network.recurrence.lengths import check_steps
 from ...core.network.recurrence.loops import Loop, is_sketch, whole_layers, with_loops
-from ...core.network.recurrence.steps import is_last_only, steps_of
+from ...core.network.recurrence.steps import check_steps, is_last_only, steps_of
 from ...core.text import whole_number
 from ..document.large_edits import edit_large, rewire
 from ..widgets.basics import label, set_role

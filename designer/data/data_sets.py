@@ -1,6 +1,5 @@
 """Trying generated data sets in one step each: the commands, and the settings that are remembered."""
 
-from collections.abc import Callable
 from functools import partial
 
 from ...core.data.generators import GENERATORS, make_data, makes_sequences
@@ -8,8 +7,8 @@ from ...core.data.recipe import Recipe
 from ...core.data.roles import is_for_encoder
 from ...core.errors import BadInput
 from ...core.network.recurrence.steps import steps_of
-from ...core.project import Project
 from ..commands.command import Command, CommandContext, Entry, Submenu
+from ..document.document import Edit
 from ..document.large_edits import edit_large, is_large
 from ..document.session import Session
 
@@ -106,9 +105,8 @@ def _switch(session: Session, label: str, recipe: Recipe, merge: object = None) 
     except BadInput as error:
         session.warn(str(error))
         return False
-    done = _edit(
-        session, label, partial(with_generated_data, data=data, keep=not _shows_gates(session)), merge
-    )
+    edit = partial(with_generated_data, data=data, keep=not _shows_gates(session))
+    done = _edit(session, label, edit, merge, slow and merge is None)
     if done and merge is None:
         remember(session, recipe)
     return done
@@ -122,9 +120,9 @@ def _shows_gates(session: Session) -> bool:
     return any(structure.functions[n].is_flat for n in structure.hidden)
 
 
-def _edit(session: Session, label: str, edit: Callable[[Project], Project], merge: object) -> bool:
-    if is_large(session.project):
-        return edit_large(session, label, edit)
+def _edit(session: Session, label: str, edit: Edit, merge: object, slow: bool = False) -> bool:
+    if slow or is_large(session.project):
+        return edit_large(session, label, edit, slow)
     return session.document.edit(label, edit, merge)
 
 

@@ -35,10 +35,13 @@ def read_ahead(session: Session, project: Project) -> None:
     compute_waiting(session, "Reading the data", project, partial(session.live.look_ahead, project))
 
 
-def edit_large(session: Session, label: str, edit: Edit) -> bool:
-    """Make an edit, in a thread if the project is large. If a run moves on meanwhile, it is made again."""
+def edit_large(session: Session, label: str, edit: Edit, slow: bool = False) -> bool:
+    """Make an edit, in a thread if it is `slow` or the project is large.
+
+    If a run moves on meanwhile, it is made again.
+    """
     basis = session.project
-    if not is_large(basis):
+    if not (slow or is_large(basis)):
         return session.document.edit(label, edit)
 
     def work() -> Project:

@@ -13,12 +13,14 @@ from ...core.answers import AnswerRule, reading
 from ...core.arrays import Floats, Ints, indices
 from ...core.data.samples import Samples
 from ...core.engine.evaluation import Trace, trace
-from ...core.errors import BadInput
+from ...core.errors import BadInput, no_progress
 from ...core.geometry.plane import Box, Plane, span
 from ...core.geometry.shading import Shading, shading
 from ...core.network.input_columns import InputColumn, input_columns
 from ...core.network.ranges import has_ranges, input_ranges, usual_inputs
 from ...core.project import Project
+from ..tasks.background import Background
+from ..tasks.jobs import Jobs, Work
 from .changes import Change
 from .document import Document
 
@@ -56,7 +58,7 @@ class _Offer(NamedTuple):
 class Live:
     """View state: changing it is no undo step, and leaves the file clean."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, jobs: Jobs) -> None:
         self._document = document
         self._memo = Memo()
         self._read: list[tuple[object, Samples]] = []
@@ -64,6 +66,7 @@ class Live:
         self._chosen: tuple[int, ...] = ()
         """The ids of the axes that the user chose."""
         self._offered = _Offer(None, (), {})
+        self._next_offer = Background(jobs, self._take_offer)
 
     def _wiring(self) -> tuple[object, ...]:
         project = self._document.project
@@ -263,34 +266,39 @@ class Live:
         """The last offer, which stays until other inputs or other data come."""
         ids, offer = self._input_ids, self._offered
         if offer.task != self._task or sum(node in ids for node in offer.axes) < min(len(ids), 2):
-            self._offered = self._best_offer()
+            self._next_offer.cancel()
+            self._offered = self._search()(no_progress)
         return self._offered
 
-    def _best_offer(self, shown: Plane | None = None) -> _Offer:
-        project, samples, ids = self._document.project, self.samples if self._task else None, self._input_ids
-        axes, probe = best_axes(project, samples, shown.axes if shown else None), {}
-        if (
-            samples
-            and (row := best_probe(project, samples, axes, shown.probe if shown else samples.typical))
-            is not samples.typical
-        ):
-            probe = dict(zip(ids, row.tolist(), strict=True))
-        return _Offer(self._task, tuple(ids[place] for place in axes), probe)
+    def _search(self, shown: Plane | None = None) -> Work[_Offer]:
+        """Prepare the search for the best plot, which any thread may then run."""
+        project, task, ids = self._document.project, self._task, self._input_ids
+        samples = self.samples if task else None
+
+        def search(_progress: object) -> _Offer:
+            axes, probe = best_axes(project, samples, shown.axes if shown else None), {}
+            if samples:
+                row = best_probe(project, samples, axes, shown.probe if shown else samples.typical)
+                probe = {} if row is samples.typical else dict(zip(ids, row.tolist(), strict=True))
+            return _Offer(task, tuple(ids[place] for place in axes), probe)
+
+        return search
+
+    def _take_offer(self, offer: _Offer) -> None:
+        before, self._offered, self._chosen = self._axes, offer, ()
+        self._document.announce(Change.PROBE if self._axes == before else Change.PROBE | Change.PLANE)
 
     def set_axes(self, x: int, y: int) -> None:
         """Choose the plot's axes, by their places among the inputs."""
+        self._next_offer.cancel()
         self._chosen = self._input_ids[x], self._input_ids[y]
         self._document.announce(Change.PLANE)
 
     def forget_axes(self) -> None:
-        """Go back to the two inputs that matter most now."""
-        self._chosen, self._offered = (), self._best_offer()
-        self._document.announce(Change.PLANE | Change.PROBE)
+        """Go back to the two inputs that matter most now, once they are found."""
+        self._next_offer.request(self._search())
 
     def review_axes(self) -> None:
         """Change a plot that the user did not choose, if a run has found one that tells far more."""
         if len(self._input_ids) > 2 and self._task and set(self._chosen).isdisjoint(self._input_ids):
-            before, self._offered = self._offer.axes, self._best_offer(self.plane)
-            self._document.announce(
-                Change.PROBE if self._offered.axes == before else Change.PROBE | Change.PLANE
-            )
+            self._next_offer.request(self._search(self.plane))

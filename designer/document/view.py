@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from .changes import Change
+from .large_edits import has_many_edges
 from .session import Session
 
 _TURN_MS = 14
@@ -53,7 +54,11 @@ class View(QWidget):
             self._pause.stop()
             self._catch_up()
         elif not self._pause.isActive():
-            self._take_turn()
+            # New weights of a large network have used up much of this frame.
+            if self.pace and has_many_edges(self.session.network):
+                self._pause.start(1)
+            else:
+                self._take_turn()
 
     def _take_turn(self) -> None:
         """Refresh now, unless another paced view just has. No one frame should pay for them all."""

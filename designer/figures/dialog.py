@@ -70,12 +70,17 @@ class FigureDialog(Dialog):
         copy_figure(self._session, self._window, self.view.currentData(), self.look.currentData())
         self.reject()
 
+    def _file(self, suffix: str) -> bytes:
+        if suffix != ".png":
+            return self._make(output.FORMATS[suffix])
+        return self._session.jobs.wait("Saving", partial(output.compressed, self._make(output.image)))
+
     def accept(self) -> None:
         suffix = self.kind.currentData()
         suggested = self._suggested(f" {self.view.currentText().lower()}{suffix}")
         if path := file_to_write(self, "Save the figure", suggested, self.kind.currentText()):
             try:
-                write_bytes(path, self._make(output.FORMATS[suffix]))
+                write_bytes(path, self._file(suffix))
                 self._session.hint(f"Saved {path}")
             except BadInput as error:
                 self._session.warn(str(error))

@@ -49,10 +49,15 @@ def _buffer() -> QBuffer:
     return buffer
 
 
-def png(figure: Figure) -> bytes:
+def compressed(picture: QImage) -> bytes:
+    """Encode a picture as PNG. That takes far longer than painting it, but any thread may do it."""
     buffer = _buffer()
-    QImageWriter(buffer, b"png").write(image(figure))
+    QImageWriter(buffer, b"png").write(picture)
     return bytes(buffer.data().data())
+
+
+def png(figure: Figure) -> bytes:
+    return compressed(image(figure))
 
 
 def svg(figure: Figure) -> bytes:

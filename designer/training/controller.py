@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 StepUnit = Literal["row", "batch", "epoch"]
 
 _SECONDS_UNDER_A_GESTURE = 0.5
+_EDGES_TO_A_MILLISECOND = 6_000
+"""The wait between frames of a run grows with the network, so that taking its weights leaves time to draw."""
 
 
 class RunState(Enum):
@@ -267,7 +269,8 @@ class RunController(QObject):
 
     def _start_frames(self) -> None:
         # Flat out, fewer frames leave the processor to the run.
-        self._timer.start(33 if self.speed is FLAT_OUT and not self._steps_due else 16)
+        least = 33 if self.speed is FLAT_OUT and not self._steps_due else 16
+        self._timer.start(max(least, len(self._document.network.weights) // _EDGES_TO_A_MILLISECOND))
 
     def _poll_training(self) -> None:
         if not ((job := self._trainer) and (thread := job.thread)):

@@ -13,16 +13,10 @@ from ..node import Node, new_id
 from ..parts.draft import Draft
 from ..parts.linking import follow_edit
 from ..parts.uses import member_of
-from .steps import Role, by_role, inputs_of, is_last_only, step_path, steps_of
+from .steps import Role, by_role, check_steps, inputs_of, is_last_only, step_path, steps_of
 
-MAX_STEPS = 100
 _UNBOUND = dict.fromkeys(("scaling", "column", "category", "other"))
 _STEP_NUMBER = re.compile(r"\(\d+\)\Z")
-
-
-def check_steps(count: int) -> None:
-    if not 2 <= count <= MAX_STEPS:
-        raise BadInput(f"The number of steps must be from 2 to {MAX_STEPS}, not {count:,}.")
 
 
 def with_steps(network: Network, count: int, last_only: bool | None = None) -> Network:

@@ -13,8 +13,8 @@ from ..parts.geometry import with_open
 from ..parts.linking import follow_edit, free_part_name
 from ..parts.ports import PortMaker, seal, short_name
 from ..parts.uses import member_of, path_of, port_of, uses_by_part
-from .lengths import check_steps, resized, with_steps
-from .steps import by_role, numbered_uses, role_of, step_path, steps_of
+from .lengths import resized, with_steps
+from .steps import by_role, check_steps, numbered_uses, role_of, step_path, steps_of
 
 Loop = tuple[Ints, Ints]
 """Sources and targets. Each target reads the value that each source had one step before."""

@@ -5,13 +5,20 @@ from itertools import count, takewhile
 import numpy as np
 
 from ...arrays import Ints
+from ...errors import BadInput
 from ..members import UsePath
 from ..model import Network
 from ..node import Node
 from ..parts.uses import member_of, use_at
 
+MAX_STEPS = 100
 Role = tuple[str, ...]
 """The same for the nodes that stand for one another in all steps."""
+
+
+def check_steps(count: int) -> None:
+    if not 2 <= count <= MAX_STEPS:
+        raise BadInput(f"The number of steps must be from 2 to {MAX_STEPS}, not {count:,}.")
 
 
 def step_path(number: int) -> UsePath:

@@ -87,5 +87,6 @@ def test_rows_of_the_wrong_shape_are_refused(rows):
 
 
 def test_importing_core_is_light():
-    code = "import sys, neurodraft.core; print({'PySide6', 'llvmlite', 'scipy', 'onnx'} & set(sys.modules))"
+    heavy = {"PySide6", "llvmlite", "scipy", "onnx", "numpy.random"}
+    code = f"import sys, neurodraft.core; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

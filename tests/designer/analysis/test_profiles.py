@@ -50,9 +50,15 @@ def test_axes_stay_through_a_run_and_then_follow_what_it_found(ui):
     assert sorted(axes(ui)) == ["c", "d"]
     ui.session.live.set_axes(0, 1)
     ui.session.live.review_axes()
+    ui.settle()
     assert axes(ui) == ["a", "b"]
     ui.pick(ui.page("Regions").corner, "Axes that matter most")
+    ui.settle()
     assert sorted(axes(ui)) == ["c", "d"]
+    ui.session.live.forget_axes()
+    ui.session.live.set_axes(0, 1)  # the user's choice outlasts a search that is under way
+    ui.settle()
+    assert axes(ui) == ["a", "b"]
 
 
 def test_profiles_are_ranked_and_move_the_probe(ui):

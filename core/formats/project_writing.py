@@ -113,7 +113,7 @@ def _experiment_part(experiment: Experiment) -> bytes:
 
 def _node_entry(node: Node) -> NodeEntry:
     fields = msgspec.structs.asdict(node)
-    del fields["id"]
+    del fields["id"], fields["as_output"]
     fields["activation"] = node.activation if node.is_neuron else None
     fields["slope"] = None if node.slope == DEFAULT_SLOPE else float(node.slope)
     fields["bias"] = None if node.bias is None else float(node.bias)

@@ -26,6 +26,8 @@ from .starts import randomize
 
 FIRST_LAYER_SIZE = 4
 _SIZE_AFTER_MAPS = 16
+_OF_AN_OUTPUT = "scaling", "column", "category", "other", "winner"
+"""The fields of `Node` that a hidden neuron has no use for."""
 
 
 def common_activation(network: Network, neurons: Ints) -> str | None:
@@ -66,16 +68,29 @@ def add_matching_node(network: Network, kind: Kind, position: tuple[float, float
 
 
 def change_kind(network: Network, neurons: ArrayLike, kind: Kind) -> Network:
-    """Turn hidden neurons into outputs, or outputs into hidden neurons. Their edges stay."""
-    neurons = indices([index for index in indices(neurons).tolist() if network.nodes[index].kind != kind])
-    softmax = np.intersect1d(neurons, network.structure.softmax)
-    network = edits.change_nodes(network, softmax, activation="sigmoid")
-    others = np.setdiff1d(network.outputs, neurons)
-    if kind == "output" and common_activation(network, others) == "softmax":  # they rejoin their rivals
-        network = edits.change_nodes(network, neurons, kind=kind)
-        return edits.change_nodes(network, np.setdiff1d(neurons, network.sources), activation="softmax")
-    unbound = dict.fromkeys(("scaling", "column", "category", "other", "winner"))
-    return edits.change_nodes(network, neurons, kind=kind, **unbound)
+    """Turn hidden neurons into outputs, or outputs into hidden neurons. Their edges stay.
+
+    An output that is made hidden, and then an output again, gets its scaling and its class back.
+    """
+    nodes, outputs = list(network.nodes), network.nodes_at(network.outputs)
+    has_softmax = common_activation(network, network.outputs) == "softmax"
+    taken, feeding = {(node.column, node.category) for node in outputs}, set(network.sources.tolist())
+    for index in indices(neurons).tolist():
+        if (node := nodes[index]).kind == kind:
+            continue
+        was = node.as_output
+        if was and was.column is not None and (was.column, was.category) in taken:
+            was = None  # another output, such as a copy of this one, has taken its place
+        fields = {name: was and getattr(was, name) for name in _OF_AN_OUTPUT}
+        node = node.but(kind=kind, as_output=node if kind == "hidden" else None, **fields)
+        taken.add((node.column, node.category))
+        if node.activation == "softmax":
+            node = node.but(activation="sigmoid")
+        was_softmax = was and (was.activation, node.activation) == ("softmax", "sigmoid")
+        if kind == "output" and (has_softmax or was_softmax) and index not in feeding:
+            node = node.but(activation="softmax")  # it joins its rivals
+        nodes[index] = node
+    return network if tuple(nodes) == network.nodes else network.with_nodes(nodes)
 
 
 def duplicate(network: Network, nodes: ArrayLike) -> Network:

@@ -63,6 +63,8 @@ class Node(msgspec.Struct, frozen=True):
     """Neurons with the same label here have one bias."""
     member: Member | None = None
     """Its place in a part."""
+    as_output: "Node | None" = None
+    """The output that this hidden neuron was, so that it can become that again. It is not saved."""
     id: int = msgspec.field(default_factory=new_id)
     """Stays the same through every edit while the project is open. It is not saved."""
 

@@ -133,14 +133,25 @@ def test_a_duplicate_has_the_same_edges():
     assert evaluate(new, ROWS) == pytest.approx(evaluate(doubled, ROWS))
 
 
-def test_an_output_becomes_hidden_and_back_and_finds_its_column_again():
-    project = project_for_data(generate("moons", 40), [2])
+@pytest.mark.parametrize(("name", "options"), [("moons", {}), ("hill", {}), ("blobs", {"classes": 3})])
+def test_outputs_become_hidden_and_back_with_their_scaling_and_classes(name, options):
+    project = project_for_data(generate(name, 40, **options), [2])
     output = project.network.outputs
     hidden = project.with_network(layer_edits.change_kind(project.network, output, "hidden"))
-    assert shape(hidden.network) == [2, 2, 1, 0]
+    assert shape(hidden.network) == [2, 2, len(output), 0]
     back = hidden.with_network(layer_edits.change_kind(hidden.network, output, "output"))
+    assert back.network.nodes == project.network.nodes
     assert back.samples().targets.tolist() == project.samples().targets.tolist()
     assert evaluate(back.network, ROWS).tolist() == evaluate(project.network, ROWS).tolist()
+
+
+def test_a_copy_of_a_former_output_does_not_take_its_column_a_second_time():
+    network = project_for_data(generate("hill", 40), [2]).network
+    hidden = layer_edits.duplicate(
+        layer_edits.change_kind(network, network.outputs, "hidden"), network.outputs
+    )
+    both = layer_edits.change_kind(hidden, [4, 5], "output")
+    assert [node.column for node in both.nodes_at(both.outputs)] == ["y", None]
 
 
 @pytest.mark.parametrize(

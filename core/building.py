@@ -20,7 +20,7 @@ from .data.roles import choose, is_for_encoder
 from .data.samples import Samples
 from .data.scaling import fitted, refitted, with_refitted_fills
 from .data.sequence_networks import is_sequence, recurrent_network
-from .data.smallest_networks import smallest_hidden
+from .data.smallest_networks import HARD_SIZES, is_hard, smallest_hidden
 from .data.split import MIN_ROWS_TO_SPLIT, chosen_test_share, default_test_share, has_rows_to_split
 from .data.summary import require_rows, summarize
 from .errors import BadInput, unknown
@@ -48,6 +48,8 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
         return [32, 2, 32] if shape_of(data) else [max(math.ceil(math.log2(inputs)), 1)]
     if shape_of(data):
         return [min(32 if inputs <= 256 else 64, max(limits.EDGES.most // (inputs + outputs), 1))]
+    if is_hard(data):
+        return list(HARD_SIZES)
     if data.recipe and (sizes := smallest_hidden(data.recipe)) is not None:
         return sizes
     if inputs <= 3 and len(data) >= MIN_ROWS_TO_SPLIT:
@@ -61,8 +63,10 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
 
 
 def activation_for_data(data: Dataset) -> str:
-    """Choose sine to paint one picture, ReLU to read a picture in each row, and otherwise tanh."""
-    return "sine" if data.image_size else "relu" if shape_of(data) and not is_for_encoder(data) else "tanh"
+    """Choose sine to paint one picture, ReLU for a picture in each row or a hard task, and otherwise tanh."""
+    if data.image_size:
+        return "sine"
+    return "relu" if (shape_of(data) or is_hard(data)) and not is_for_encoder(data) else "tanh"
 
 
 def project_for_data(
@@ -213,6 +217,7 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec
     shared = old.structure.activation_table[used.pop()] if len(used) == 1 else None
     same_kind = bool(picture_shape(old)) == bool(shape_of(data))
     same_kind &= bool(project.data and is_for_encoder(project.data)) == is_for_encoder(data)
+    same_kind &= bool(project.data and is_hard(project.data)) == is_hard(data)
     activation = shared.name if shared and not shared.is_flat and same_kind else None
     if hidden is None and map_layers(old) and (picture := shape_of(data)):
         with suppress(BadInput):  # the new pictures may be too small for them, or too large

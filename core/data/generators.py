@@ -48,7 +48,7 @@ class Generator(NamedTuple):
     group: str
     task: ColumnTask
     rows: int
-    """The default number of rows. 0 is one for each row of the truth table."""
+    """The default number of rows. 0 leaves it to `make`, as for a truth table."""
     make: Callable[..., _Rows]
     """Takes the random source, the count, the noise and, when it has one, the option."""
     option: OwnSetting | None = None
@@ -106,7 +106,8 @@ def _two_spirals(rng: Random, count: int, noise: float) -> _Rows:
 
 
 def _checkerboard(rng: Random, count: int, noise: float, squares: int) -> _Rows:
-    points = rng.uniform(-1, 1, (count, 2))
+    # Small squares need more points each, before their edges can be learnt.
+    points = rng.uniform(-1, 1, (count or (400 if squares <= 4 else 60 * squares**2), 2))
     return _blurred(rng, points, noise / 4), np.floor((points + 1) * squares / 2).sum(axis=1) % 2
 
 
@@ -147,7 +148,7 @@ GENERATORS: dict[str, Generator] = {
     "spirals": Generator("Spirals", "Shapes", "classes", 300, _spirals, OwnSetting("classes", 2, 6, 2)),
     "two-spirals": Generator("Classic two spirals", "Shapes", "classes", 194, _two_spirals),
     "checkerboard": Generator(
-        "Checkerboard", "Shapes", "classes", 400, _checkerboard, OwnSetting("squares", 2, 8, 4)
+        "Checkerboard", "Shapes", "classes", 0, _checkerboard, OwnSetting("squares", 2, 8, 4)
     ),
     "line": _curve("Line", lambda x: 0.8 * x + 0.2),
     "parabola": _curve("Parabola", lambda x: x * x),

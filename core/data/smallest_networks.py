@@ -4,11 +4,13 @@
 nine of ten seeds.
 """
 
+from .dataset import Dataset
 from .generators import GENERATORS
 from .recipe import Recipe
+from .split import is_whole_truth_table
 
-_HARDER = [24, 24]
-"""For the hardest tasks, which even this may not learn with the default settings."""
+HARD_SIZES = [24, 24]
+"""For the hardest tasks. Even these sizes learn only most of a large checkerboard or parity."""
 _PARITY = {1: [], 2: [3], 3: [4], 4: [6], 5: [8, 6]}
 _HIDDEN: dict[str, list[int] | dict[int, list[int]]] = {
     **{name: [] for name in ("and", "or", "nand", "nor", "majority", "blobs", "line")},
@@ -17,7 +19,7 @@ _HIDDEN: dict[str, list[int] | dict[int, list[int]]] = {
     "quadrants": [4],
     "moons": [4],
     "spirals": {2: [6, 4], 3: [6, 6], 4: [8, 8], 5: [12, 8], 6: [12, 12]},
-    "two-spirals": _HARDER,
+    "two-spirals": HARD_SIZES,
     "checkerboard": {2: [5], 3: [6, 6], 4: [12, 12]},
     "parabola": [2],
     "sine": [2],
@@ -42,4 +44,11 @@ def smallest_hidden(recipe: Recipe) -> list[int] | None:
     if not isinstance(sizes, dict):
         return None if sizes is None else list(sizes)
     option = GENERATORS[recipe.name].option
-    return list(sizes.get(recipe.setting or (option.default if option else 0), _HARDER))
+    return list(sizes.get(recipe.setting or (option.default if option else 0), HARD_SIZES))
+
+
+def is_hard(data: Dataset) -> bool:
+    """Tell whether the class changes so often that tanh neurons would stall at a constant answer."""
+    if data.recipe:
+        return smallest_hidden(data.recipe) == HARD_SIZES
+    return len(data.having("input")) > max(_PARITY) and is_whole_truth_table(data)

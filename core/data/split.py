@@ -15,7 +15,7 @@ MIN_ROWS_TO_SPLIT = 50
 def default_test_share(data: Dataset) -> float:
     """Choose the share that a new network holds out. Some tasks are meant to be learnt whole."""
     classic = data.recipe is not None and data.recipe.name == "two-spirals"
-    if data.truth_table or data.image_size or classic or _is_whole_truth_table(data):
+    if data.truth_table or data.image_size or classic or is_whole_truth_table(data):
         return 0.0
     return USUAL_TEST_SHARE if has_rows_to_split(data) else 0.0
 
@@ -30,7 +30,7 @@ def has_rows_to_split(data: Dataset) -> bool:
     return bool(data.having("input")) and int(data.usable_rows().sum()) >= MIN_ROWS_TO_SPLIT
 
 
-def _is_whole_truth_table(data: Dataset) -> bool:
+def is_whole_truth_table(data: Dataset) -> bool:
     """Say whether every pattern of two-valued inputs occurs exactly once."""
     inputs = data.having("input")
     if len(data) != 2 ** len(inputs) or any(len(column.categories[0]) != 2 for column in inputs):

@@ -1,10 +1,12 @@
 """Rows from a typed formula, and the networks that generated sets start with."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from neurodraft.core import BadInput, evaluate
-from neurodraft.core.building import project_for_data
+from neurodraft.core.building import project_for_data, with_new_network
 from neurodraft.core.data.generators import generate, make_data, recipe_for, true_curve
 from neurodraft.core.data.recipe import Recipe
 from neurodraft.core.data.split import default_test_share
@@ -62,6 +64,19 @@ def test_the_recipe_is_saved():
     data = generate("spirals", 60, 0.1, 3, classes=3)
     again = make_data(loads(dumps(project_for_data(data)).decode()).data.recipe)
     assert np.array_equal(again.columns[0].values, data.columns[0].values)
+
+
+@pytest.mark.parametrize("from_a_file", [False, True])
+def test_a_large_parity_is_learnt_with_the_defaults_even_after_a_tanh_network(from_a_file):
+    data = generate("parity", inputs=8)
+    data = replace(data, recipe=None) if from_a_file else data
+    project = with_new_network(project_for_data(generate("circle")), data)
+    assert train(project).score.accuracy == 1
+
+
+def test_a_finer_checkerboard_has_the_rows_to_be_learnt():
+    data = generate("checkerboard", squares=5)
+    assert train(project_for_data(data, test_share=0.2)).score.test_accuracy > 0.9
 
 
 @pytest.mark.parametrize("name", ["and", "parity", "circle", "moons", "spirals", "sine", "hill"])

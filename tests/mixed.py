@@ -1,6 +1,7 @@
 """Small projects in which features meet, what must hold of any project, and the seeds of random tests."""
 
 import os
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -9,7 +10,7 @@ from adders import full_adder
 from loops import parity_by_hand
 from networks import SMOOTH, random_network, with_sharing
 
-from neurodraft.core import Project, evaluate
+from neurodraft.core import Project, evaluate, manual
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
@@ -43,6 +44,12 @@ def table_text():
         for n in range(60)
     ]
     return "\n".join(["p;<i>q</i>;r & s;day;=class", *rows]).replace(".", ",")
+
+
+def lesson_text():
+    """The lesson that the manual shows to teachers."""
+    (text,) = re.findall(r"```toml\n(.*?)```", manual.read_page("reference/lessons.md"), re.S)
+    return text
 
 
 def pictures():
@@ -83,7 +90,7 @@ def some_rows(network):
 
 
 def check_whole(project):
-    """A label has one value, linked parts are equal, and the file opens as the same project."""
+    """A label has one value, linked parts are equal, and the file opens as the same project. Returns it."""
     network = project.network
     values = network.entry_values()
     assert np.array_equal(values, values[network.structure.owners])
@@ -98,3 +105,4 @@ def check_whole(project):
     assert dumps(opened) == text
     rows = some_rows(network)
     assert np.array_equal(evaluate(opened.network, rows), evaluate(network, rows), equal_nan=True)
+    return text

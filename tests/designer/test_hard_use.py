@@ -1,39 +1,54 @@
-"""Random use. NEURODRAFT_ROUNDS and NEURODRAFT_SEED make the run longer or different."""
+"""Random use. NEURODRAFT_ROUNDS and NEURODRAFT_SEED make the run longer or different.
+
+With `-s`, it ends by listing the commands, gestures, dialogs and edits that it has reached.
+"""
 
 import gc
-import os
+import random
 
 import pytest
-from monkey import Monkey
+from mixed import seeds
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
+from random_use.monkey import Monkey
+from random_use.reach import Reach
 
 from neurodraft.designer.widgets.theme import theme
 
-FIRST, ROUNDS = int(os.environ.get("NEURODRAFT_SEED", "0")), int(os.environ.get("NEURODRAFT_ROUNDS", "2"))
 ACTIONS = 500
 
 
-@pytest.mark.parametrize("seed", range(FIRST, FIRST + ROUNDS))
-def test_random_use(launch, tmp_path, seed, qtbot):
+@pytest.fixture(scope="module")
+def reach():
+    yield (counted := Reach())
+    print(f"\n{counted.report()}")
+
+
+@pytest.mark.parametrize("seed", seeds(2))
+def test_random_use(launch, tmp_path, seed, qtbot, reach):
+    random.seed(seed)  # the window draws the seeds of new weights from here
     widgets = len(QApplication.allWidgets())
     ui = launch()
-    monkey = Monkey(ui, tmp_path, seed)
+    monkey = Monkey(ui, tmp_path, seed, reach)
     try:
         with qtbot.captureExceptions() as errors:
             for _ in range(ACTIONS):
-                monkey.run(1)
+                monkey.act()
                 if errors:
                     raise errors[0][1]
-        assert monkey.undo_everything()
-        while top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
-            top.close()
-        # Whatever job or run is going, the window must close.
-        for _ in range(50):
-            if ui.window.close():
-                break
+            monkey.let_go()
+            monkey.checks.undo_everything()
+            while top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+                top.close()
+            # Whatever job or run is going, the window must close.
+            for _ in range(50):
+                if ui.window.close():
+                    break
+        assert not errors
+    except BaseException as error:
+        error.add_note("\n".join(["The last actions:", *monkey.log]))
+        raise
     finally:
-        print("\n".join(monkey.log))
         monkey.stop()
         theme.set_scale(1)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,12 +1,11 @@
 """Files as each released version saved them. They are never rewritten."""
 
 import json
-import re
 from pathlib import Path
 
-import msgspec
 import numpy as np
 import pytest
+from msgspec.inspect import StructType, type_info
 
 from neurodraft.core import evaluate, load
 from neurodraft.core.formats.project_file import dumps
@@ -14,6 +13,7 @@ from neurodraft.core.formats.project_schema import VERSION, File
 
 FOLDER = Path(__file__).parents[2] / "saved"
 SAVED = sorted(FOLDER.glob("*.ndraft"))
+EVERY_KEY = FOLDER / "version-2-every-key.ndraft"
 
 
 def with_upgrades(file):
@@ -33,7 +33,7 @@ def test_it_opens_whole(path):
     assert saved == with_upgrades(original)
     if project.data:
         samples = project.samples()
-        assert len(samples) == 3
+        assert len(samples) == (16 if path == EVERY_KEY else 3)
         assert np.isfinite(evaluate(project.network, samples.inputs)).all()
 
 
@@ -50,11 +50,39 @@ def test_a_gap_takes_the_saved_fill():
     assert np.isnan(evaluate(without, [[np.nan, 1, 0]])).all()
 
 
-def test_the_saved_files_use_every_key():
-    texts = "".join(path.read_text(encoding="utf-8") for path in SAVED)
-    keys = {
-        key
-        for part in msgspec.json.schema(File, schema_hook=lambda _: {"type": "array"})["$defs"].values()
-        for key in part["properties"]
-    }
-    assert keys - set(re.findall(r'"(\w+)":', texts)) == set()
+def keys(shape, value=None):
+    """Yield the struct and the name of each key that `value` uses. Without a value, yield all of `shape`."""
+    if isinstance(shape, StructType):
+        for field in shape.fields:
+            if value is None or field.encode_name in value:
+                yield shape.cls.__name__, field.encode_name
+                yield from keys(field.type, value and value[field.encode_name])
+    for choice in getattr(shape, "types", ()):
+        yield from keys(choice, value)
+    if hasattr(shape, "item_type"):
+        for item in [None] if value is None else value:
+            yield from keys(shape.item_type, item)
+
+
+def unused_keys(*paths):
+    used = (keys(type_info(File), json.loads(path.read_bytes())) for path in paths)
+    return set(keys(type_info(File))).difference(*used)
+
+
+def test_one_file_uses_every_key_but_those_for_other_sources_of_data():
+    """Data comes from a table, a truth table, an image, a generator or a formula, and never from two."""
+    sources = {("DataEntry", key) for key in ("truth_table", "picture", "recipe", "sides")}
+    assert {key for key in unused_keys(EVERY_KEY) if key[0] not in ("Recipe", "SavedSplit")} == sources
+    assert {struct for struct, _ in unused_keys(*FOLDER.glob("version-2*"))} == {"DataEntry", "SavedSplit"}
+    assert unused_keys(*FOLDER.glob("version-2*"), FOLDER / "version-1-edited-split.ndraft") == set()
+
+
+def test_the_file_with_every_key_keeps_its_outputs_and_its_test_rows():
+    project = load(EVERY_KEY)
+    samples = project.samples()
+    assert samples.rows[samples.test].tolist() == [0, 11, 13, 14]
+    assert samples.rows[samples.validation].tolist() == [3, 8, 10]
+    # The fourth row has a gap and a rare category.
+    assert samples.inputs[[0, 3]].tolist() == [[4, 5, 19000, 0], [8, 4, 19009, 1]]
+    expected = [[0.6864116579455808, 20.23742245953933], [0.5752971281333035, 23.30879945541451]]
+    assert evaluate(project.network, samples.inputs[[0, 3]]) == pytest.approx(np.array(expected), rel=1e-12)

@@ -1,4 +1,4 @@
-"""Small projects in which features meet, what must hold of any project, and the seeds of random tests."""
+"""Small projects in which features meet, and the seeds of random tests."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from adders import full_adder
 from loops import parity_by_hand
 from networks import SMOOTH, random_network, with_sharing
 
-from neurodraft.core import Project, evaluate, manual
+from neurodraft.core import Project, manual
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
@@ -18,13 +18,10 @@ from neurodraft.core.data.pixels.columns import pixel_columns
 from neurodraft.core.data.roles import choose
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.features import with_degree
-from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import edits
 from neurodraft.core.network.activation_edits import define_activation
 from neurodraft.core.network.layer_specs import parse_layers
 from neurodraft.core.network.layers import layered
-from neurodraft.core.network.parts.contents import contents_of, inner_first
-from neurodraft.core.network.parts.draft import Draft
 from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.network.ranges import with_ranges
 
@@ -83,26 +80,3 @@ STARTS = list(_STARTS)
 @cache
 def start(name):
     return _STARTS[name]()
-
-
-def some_rows(network):
-    return np.random.default_rng(0).uniform(-1, 1, (4, len(network.inputs)))
-
-
-def check_whole(project):
-    """A label has one value, linked parts are equal, and the file opens as the same project. Returns it."""
-    network = project.network
-    values = network.entry_values()
-    assert np.array_equal(values, values[network.structure.owners])
-    if network.structure.has_parts:
-        draft = Draft(network)
-        for part in inner_first(draft):
-            first, *others = contents_of(draft, part)
-            for other in others:
-                assert first.difference(other) is None
-    text = dumps(project)
-    opened = loads(text.decode())
-    assert dumps(opened) == text
-    rows = some_rows(network)
-    assert np.array_equal(evaluate(opened.network, rows), evaluate(network, rows), equal_nan=True)
-    return text

@@ -1,35 +1,28 @@
 """Random edits of projects that mix parts, sharing, convolution, recurrence, pictures and features."""
 
 import random
-from contextlib import suppress
 
 import numpy as np
 import pytest
-from mixed import ODD_NAMES, STARTS, check_whole, seeds, some_rows, start
-from onnxruntime import InferenceSession
+from invariants import attempt, check_explanations, check_exports, check_whole, some_rows
+from mixed import ODD_NAMES, STARTS, seeds, start
 
 from neurodraft.core import Project, evaluate
 from neurodraft.core.analysis.problems import find_problems
-from neurodraft.core.analysis.working.sheet import sheet_for_row
-from neurodraft.core.analysis.working.writing import written
 from neurodraft.core.building import with_new_network
-from neurodraft.core.errors import NeurodraftError
-from neurodraft.core.exercise import Exercise
+from neurodraft.core.experiments.running import run_sweep
+from neurodraft.core.experiments.variables import vary
 from neurodraft.core.features import with_degree, with_input_used
-from neurodraft.core.formats.convert import EXPORTS, export, open_any
 from neurodraft.core.formats.project_file import dumps, loads
-from neurodraft.core.geometry.folding import can_fold, fold_layers
 from neurodraft.core.network import bias_forms, edits, layer_edits, layout, sharing
 from neurodraft.core.network.layer_specs import Convolution, Pooling
-from neurodraft.core.network.layers import describe
 from neurodraft.core.network.parts import editing
 from neurodraft.core.network.parts.geometry import shown_uses
 from neurodraft.core.network.parts.importing import as_part
 from neurodraft.core.network.parts.uses import nodes_in
 from neurodraft.core.network.recurrence.loops import is_loop, whole_layers, with_loops
 from neurodraft.core.network.recurrence.steps import steps_of
-from neurodraft.core.teaching.handout import STARTS as HAND_OUTS
-from neurodraft.core.teaching.handout import hand_out
+from neurodraft.core.sweep import Sweep
 from neurodraft.core.training.run import train
 from neurodraft.core.unrolling import unrolled, with_step_count
 
@@ -116,6 +109,11 @@ def trained(project):
     return train(project.with_settings(epochs=2)).project
 
 
+def swept(project, hidden):
+    sweep = Sweep((vary("hidden", hidden),))
+    return project.but(experiment=run_sweep(project.with_settings(epochs=1, l2=0.0), sweep))
+
+
 def mended(project, number):
     fixes = [fix for problem in find_problems(project).problems for fix in problem.fixes.values()]
     return fixes[number % len(fixes)](project) if fixes else project
@@ -141,9 +139,8 @@ def project_edits(project, rng):
     if steps_of(network):
         found += [(with_step_count, rng.randint(2, 4), rng.choice([None, True, False]))] * 3
     if project.data:
-        found += [(trained,), (mended, rng.randrange(9))] + [(with_new_network, project.data)] * (
-            not project.data.truth_table
-        )
+        found += [(trained,), (mended, rng.randrange(9)), (swept, rng.choice(["2", "conv:2:2", "0"]))]
+        found += [] if project.data.truth_table else [(with_new_network, project.data)]
     return found
 
 
@@ -162,48 +159,12 @@ def edited(project, rng):
     return result
 
 
-def check_exports(project, folder):
-    network, rows = project.network, some_rows(project.network)
-    expected = pytest.approx(evaluate(network, rows), rel=1e-3, abs=1e-3, nan_ok=True)
-    for name in ("tikz", "torch"):
-        with suppress(NeurodraftError):
-            content = EXPORTS[name].content(project)
-            assert name == "tikz" or compile(content, "torch", "exec")
-    with suppress(NeurodraftError):
-        exec(EXPORTS["numpy"].content(project), scope := {})
-        assert scope["predict"](rows) == expected
-    try:
-        export(project, path := folder / "model.onnx")
-    except NeurodraftError:
-        return
-    session = InferenceSession(path)
-    (given,) = session.get_inputs()
-    feed = rows.astype(float if "double" in given.type else np.float32).reshape(-1, *given.shape[1:])
-    assert session.run(None, {given.name: feed})[0].reshape(len(rows), -1) == expected
-    assert evaluate(open_any(path).network, rows) == expected
-
-
-def check_explanations(project, rng):
-    network = project.network
-    assert describe(network)
-    if can_fold(network):
-        drawing = fold_layers(network, [n for n in range(len(network.structure.layers)) if rng.random() < 0.6])
-        assert np.isfinite(drawing.positions).all()
-    with suppress(NeurodraftError):
-        assert all(written(sheet_for_row(project, 1), rng.choice(["markdown", "latex"])))
-    with suppress(NeurodraftError):
-        check_whole(hand_out(project, Exercise("Title"), rng.choice(list(HAND_OUTS))))
-
-
 @pytest.mark.parametrize("seed", seeds(2 * len(STARTS)))
 def test_random_edits_leave_a_project_that_saves_exports_and_explains(seed, tmp_path):
     rng, project = random.Random(seed), start(STARTS[seed % len(STARTS)])
     for number in range(1, EDITS + 1):
         before = dumps(project)
-        try:
-            result = edited(project, rng)
-        except NeurodraftError:
-            result = project
+        result = attempt(edited, project, rng) or project
         assert dumps(project) == before  # which is what Undo returns to
         if 0 < len(result.network.nodes) <= MOST_NODES:
             check_whole(project := result)

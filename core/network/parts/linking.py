@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from ...errors import BadInput
-from ..edits import lock_edges
+from ..edits import Namer, lock_edges
 from ..members import Member, UsePath
 from ..model import Network
 from ..node import Node
@@ -14,7 +14,7 @@ from .contents import Contents, Slot, contents_of, inner_first
 from .draft import Draft
 from .geometry import frame_at, middle, scale_in
 from .ports import as_hidden, seal, with_arithmetic_of
-from .uses import chain_to, common_path, may_be_wires, member_of, path_of, port_of
+from .uses import chain_to, common_path, may_be_wires, member_of, passes_on, path_of, port_of
 
 _Key = TypeVar("_Key")
 
@@ -122,6 +122,7 @@ def _link(old: Draft, draft: Draft, part: str) -> list[str]:
         return []
     earlier = contents_of(old, part)
     slots = {node.id: slot for use in earlier for slot, node in use.nodes.items()}
+    _tell_newcomers_apart(draft, part, slots)
     edited = [
         use for use in contents_of(draft, part, slots) if any(n.id in slots for n in use.nodes.values())
     ]
@@ -138,6 +139,21 @@ def _link(old: Draft, draft: Draft, part: str) -> list[str]:
         depth = len(use.uses)
         draft.change_members(draft.inside(use.path), lambda m, depth=depth: m.with_use(depth, part=name))
     return [name]
+
+
+def _tell_newcomers_apart(draft: Draft, part: str, slots: Mapping[int, Slot]) -> None:
+    """Rename a new node that has the name of a different new node in another use, or they would become one."""
+    uses = [use for use in contents_of(draft, part) if any(node.id in slots for node in use.nodes.values())]
+    namer = Namer(taken=(member_of(node).name for use in uses for node in use.nodes.values()))
+    names: dict[Slot, dict[object, str]] = {}
+    for use in uses:
+        for slot, node in use.nodes.items():
+            if node.id not in slots:
+                member, known = member_of(node), names.setdefault(slot, {})
+                nature = node.kind == "bias", member.port == "in", passes_on(node)
+                if nature not in known:
+                    known[nature] = namer.like(member.name) if known else member.name
+                draft.change(node.id, member=member.but(name=known[nature]))
 
 
 def _changes(base: Mapping[_Key, object], designs: list[Mapping[_Key, object]]) -> dict[_Key, int | None]:

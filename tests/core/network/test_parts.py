@@ -94,6 +94,13 @@ def test_an_edge_into_the_inside_gets_a_port_in_every_use():
     assert {("c", "ha1.c"), ("ha1.c", "ha1.carry"), ("ha2.c", "ha2.carry")} <= edge_names(network)
 
 
+def test_an_edge_between_two_uses_gets_an_out_port_and_an_in_port_in_each():
+    network = reopened(wired(full_adder(), ("ha1.a", "ha2.carry")))
+    for use in ("ha1",), ("ha2",):
+        assert [len(ports(network, use, side)) for side in ("in", "out")] == [3, 3]
+    assert evaluate(network, [[1, 0, 0]]).tolist() == [[0, 1]]
+
+
 def test_a_free_copy_goes_its_own_way():
     network = ripple_adder(2)
     placed = editing.place(network, editing.template(network, ("fa1",)), (0, 2000), linked=False)

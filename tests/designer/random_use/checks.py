@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from mixed import check_whole
+from invariants import check_whole
 
 from neurodraft.core import evaluate
 from neurodraft.core.formats.project_file import dumps

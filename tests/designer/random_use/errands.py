@@ -5,13 +5,16 @@ import time
 from mixed import STARTS, start
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
+from neurodraft.core.experiments.variables import vary
 from neurodraft.core.network.parts.geometry import shown_uses
 from neurodraft.core.network.parts.uses import nodes_in
+from neurodraft.core.sweep import Sweep
 from neurodraft.core.training.row_choice import RowChoice
 from neurodraft.designer.document.range_edits import set_range
 
 from .hands import Hands
 
+_VARIED = [("hidden", "2,3"), ("rate", "0.1,1e9"), ("activation", "tanh,relu")]
 _ON_A_USE = ["open_part", "open_part", "unlink_part", "ungroup", "make_part", "duplicate", "rename", "steps"]
 _ON_A_LAYER = ["make_part", "share_biases", "unshare", "select_fellows", "fold_layer", "layer_activation"]
 _ON_EDGES = ["share_weights", "unshare", "select_fellows", "lock"]
@@ -87,7 +90,9 @@ class Errands(Hands):
             self.use_a_control(self.rng.choice(windows))
             return
         self.note("tab", name := self.rng.choice(names))
-        self.rng.choice([self.use_a_control, self.use_a_control, self.use_a_plot])(self.workspace.turn_to(name))
+        self.rng.choice([self.use_a_control, self.use_a_control, self.use_a_plot])(
+            self.workspace.turn_to(name)
+        )
 
     def order_the_table(self):
         self.let_go()
@@ -116,7 +121,13 @@ class Errands(Hands):
         if not self.ui.session.live.has_data_set or len(self.ui.session.project.data) > 300:
             return
         self.ui.document.edit("Few epochs", lambda project: project.with_settings(epochs=3, l2=0.0))
-        self.run_command("run_experiment")
+        if self.rng.random() < 0.5:
+            self.run_command("run_experiment")
+        else:
+            self.workspace.turn_to("experiment")
+            self.ui.window.experiments.start(
+                Sweep((vary(*self.rng.choice(_VARIED)),), 2, self.rng.choice([0, 2]))
+            )
         self.wait()
         experiments = self.ui.window.experiments
         if experiments.experiment and experiments.experiment.runs:
@@ -125,7 +136,7 @@ class Errands(Hands):
     def wait(self):
         """Let jobs deliver, which they seldom would between actions this quick."""
         self.note("wait")
-        for _ in range(50):
+        for _ in range(20):
             if not self.ui.session.jobs.busy:
                 break
             QApplication.processEvents()

@@ -57,7 +57,9 @@ class Hands:
             spots += [rect.center().toTuple() for _, rect in scene.weight_labels.values()][node : node + 1]
         if scene.drawing.boxes:
             rect = scene.rect(self.rng.choice(scene.drawing.boxes).rect)
-            spots += [np.add(rect.topLeft().toTuple(), np.multiply(rect.size().toTuple(), self._shares()))] * 2
+            spots += [
+                np.add(rect.topLeft().toTuple(), np.multiply(rect.size().toTuple(), self._shares()))
+            ] * 2
         return np.clip(self.rng.choice(spots), 1, (scene.width - 2, scene.height - 2))
 
     def _shares(self):
@@ -131,7 +133,9 @@ class Hands:
         workspace.turn_to(name)
 
     def use_a_plot(self, within=None):
-        if areas := [a for a in (within or self.ui.window).findChildren(QAbstractScrollArea) if a.isVisible()]:
+        if areas := [
+            a for a in (within or self.ui.window).findChildren(QAbstractScrollArea) if a.isVisible()
+        ]:
             widget = self.rng.choice(areas).viewport()
             start = self.spot(widget)
             self.drag(start, self.rng.choice([start, self.spot(widget)]), widget)

@@ -10,7 +10,8 @@ from .checks import Checks
 from .errands import Errands
 from .files import write_files
 
-_MOST_NODES, _MOST_CELLS = 150, 100_000
+_MOST_EDGES, _MOST_ROWS, _PATIENCE = 500, 1_000, 12
+_SIZES = (960, 540), (1100, 700), (1366, 768)
 _WEIGHTS = {
     Errands.click_canvas: 12,
     Errands.drag_canvas: 12,
@@ -42,7 +43,8 @@ _WEIGHTS = {
 class Monkey(Errands):
     def __init__(self, ui, folder, seed, reach):
         super().__init__(ui, folder, seed)
-        self.checks, self._reach = Checks(ui), reach
+        self.checks, self._reach, self._busy_for = Checks(ui), reach, 0
+        ui.window.resize(*self.rng.choice(_SIZES))
         write_files(folder)
         reach.watch(ui)
         self._answerer = QTimer(interval=1)
@@ -63,9 +65,17 @@ class Monkey(Errands):
             other.close()
         self._reach.look(ui)
         self.checks.check()
-        data = ui.session.project.data
-        if len(ui.network.nodes) > _MOST_NODES or (data and len(data) * len(data.columns) > _MOST_CELLS):
-            self.open_a_start()  # a large project would make the run slow
+        self._keep_it_quick()
+
+    def _keep_it_quick(self):
+        """Leave a project that has grown large, and stop work that has gone on for long."""
+        session, training = self.ui.session, self.ui.window.training
+        if len(session.network.weights) > _MOST_EDGES or len(session.project.data or ()) > _MOST_ROWS:
+            self.open_a_start()
+        self._busy_for = self._busy_for + 1 if training.going or session.jobs.shown else 0
+        if self._busy_for > _PATIENCE:
+            self.note("stop")
+            training.pause() if training.going else session.jobs.shown.cancel()
 
     def stop(self):
         self._answerer.stop()

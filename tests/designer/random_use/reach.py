@@ -38,7 +38,9 @@ class Reach:
     def report(self):
         lines = []
         for kind in sorted({kind for kind, _ in self.counts}):
-            counts = [f"{name} {count}" for (each, name), count in sorted(self.counts.items()) if each == kind]
+            counts = [
+                f"{name} {count}" for (each, name), count in sorted(self.counts.items()) if each == kind
+            ]
             lines.append(f"{kind}: {', '.join(counts)}")
         missed = [" ".join(key) for key in sorted(self.possible - set(self.counts))]
         return "\n".join([*lines, f"never reached: {', '.join(missed)}"])

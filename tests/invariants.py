@@ -1,13 +1,14 @@
 """What must hold of any project, however it came about."""
 
 import numpy as np
+import onnx
 import pytest
 from onnxruntime import InferenceSession
 
-from neurodraft.core import evaluate
 from neurodraft.core.analysis.inputs.profiles import input_profiles
 from neurodraft.core.analysis.working.sheet import sheet_for_row
 from neurodraft.core.analysis.working.writing import written
+from neurodraft.core.engine.evaluation import evaluate
 from neurodraft.core.errors import NeurodraftError
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.experiments.results import best_text, runs_csv, summary_table
@@ -71,8 +72,12 @@ def check_exports(project, folder):
             (given,) = session.get_inputs()
             feed = rows.astype(float if "double" in given.type else np.float32).reshape(-1, *given.shape[1:])
             assert session.run(None, {given.name: feed})[0].reshape(len(rows), -1) == expected
-        (folder / "export.onnx").write_bytes(content["onnx"])
-        assert evaluate(open_any(folder / "export.onnx").network, rows) == expected
+            (path := folder / "export.onnx").write_bytes(content["onnx"])
+            assert evaluate(open_any(path).network, rows) == expected
+            (model := onnx.load(path)).ClearField("metadata_props")  # as after any other tool
+            onnx.save(model, path)
+            if (plain := attempt(open_any, path)) and len(plain.network.outputs) == len(network.outputs):
+                assert evaluate(plain.network, rows) == expected
 
 
 def check_explanations(project, rng):

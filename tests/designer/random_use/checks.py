@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from invariants import check_whole
 
-from neurodraft.core import evaluate
+from neurodraft.core.engine.evaluation import evaluate
 from neurodraft.core.formats.project_file import dumps
 from neurodraft.core.text import short
 

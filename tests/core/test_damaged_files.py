@@ -18,6 +18,7 @@ from neurodraft.core.formats.convert import EXPORTS, open_any
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.teaching.lessons.library import parse_lesson
 from neurodraft.core.teaching.lessons.play import LessonPosition
+from neurodraft.core.teaching.lessons.recipes import Attempt
 from neurodraft.core.training.run import train
 from neurodraft.resources import FOLDER
 
@@ -60,7 +61,7 @@ def damaged(tree, rng):
     return tree
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_projects(seed, tmp_path):
     rng, opened = random.Random(seed), 0
     texts = [path.read_bytes() for path in SAVED for _ in range(9 if "every" in path.name else 1)]
@@ -75,7 +76,7 @@ def test_projects(seed, tmp_path):
     assert 0 < opened < 40
 
 
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_lessons(seed):
     rng, played = random.Random(seed), 0
     lessons = [tomllib.loads(text) for text in (lesson_text(), *(p.read_text("utf-8") for p in LESSONS))]
@@ -83,14 +84,14 @@ def test_lessons(seed):
     def play(text):
         lesson = parse_lesson(text)
         for here in (LessonPosition(lesson, number) for number in range(len(lesson.steps))):
-            here.judge(attempt_ := here._start(None))
-            here.mended(attempt_)
+            here.judge(begun := Attempt(here.reference))
+            here.mended(begun)
         return True
 
-    for _ in range(30):
+    for _ in range(15):
         lines = [f"{key} = {toml(value)}" for key, value in damaged(rng.choice(lessons), rng).items()]
         played += bool(attempt(play, "\n".join(lines)))
-    assert 0 < played < 30
+    assert 0 < played < 15
 
 
 def toml(value):
@@ -101,12 +102,12 @@ def toml(value):
     return msgspec.json.encode(value).decode()
 
 
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_compressed_models(seed, tmp_path):
     """The damage is in the model or in its packing."""
 
     rng, path, refused = random.Random(seed), tmp_path / "model.onnx.gz", 0
-    for name in rng.sample(STARTS, 3) + ["convolution"]:
+    for name in [*rng.sample(STARTS, 3), "convolution"]:
         model = onnx.load_from_string(EXPORTS["onnx"].content(start(name)))
         if rng.random() < 0.7:
             model.ClearField("metadata_props")

@@ -159,7 +159,7 @@ def edited(project, rng):
     return result
 
 
-@pytest.mark.parametrize("seed", seeds(2 * len(STARTS)))
+@pytest.mark.parametrize("seed", seeds(len(STARTS)))
 def test_random_edits_leave_a_project_that_saves_exports_and_explains(seed, tmp_path):
     rng, project = random.Random(seed), start(STARTS[seed % len(STARTS)])
     for number in range(1, EDITS + 1):

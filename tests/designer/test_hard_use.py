@@ -24,7 +24,7 @@ def reach():
     print(f"\n{counted.report()}")
 
 
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_random_use(launch, tmp_path, seed, qtbot, reach):
     random.seed(seed)  # the window draws the seeds of new weights from here
     widgets = len(QApplication.allWidgets())

@@ -142,7 +142,7 @@ def _link(old: Draft, draft: Draft, part: str) -> list[str]:
 
 
 def _tell_newcomers_apart(draft: Draft, part: str, slots: Mapping[int, Slot]) -> None:
-    """Rename a new node that has the name of a different new node in another use, or they would become one."""
+    """Rename a new node whose name a different new node has in another use, or they would become one."""
     uses = [use for use in contents_of(draft, part) if any(node.id in slots for node in use.nodes.values())]
     namer = Namer(taken=(member_of(node).name for use in uses for node in use.nodes.values()))
     names: dict[Slot, dict[object, str]] = {}

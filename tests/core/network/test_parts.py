@@ -69,13 +69,13 @@ def test_every_kind_of_edit_reaches_every_use():
     network = edited(network, edits.remove, edges=[edge(network, "fa1.ha1.b", "fa1.ha1.carry")])
     network = edited(network, edits.rename, network.index("fa2.ha2.carry"), "both")
     network = edited(network, bias_forms.to_node, [network.index("fa1.ha1.sum")])
-    network = edited(network, edits.set_biases, [network.index("fa2.ha2.b2")], 2)
+    network = edited(network, edits.set_biases, [network.index("fa2.ha2.b1")], 2)
     for use in uses:
         assert network.nodes[network.index(f"{use}.sum")].activation == "relu"
         assert network.weights[edge(network, f"{use}.a", f"{use}.sum")] == 3
         assert (f"{use}.b", f"{use}.both") not in edge_names(network)
-        assert network.weights[edge(network, f"{use}.b2", f"{use}.sum")] == -0.5
-        assert network.nodes[network.index(f"{use}.b2")].value == 2
+        assert network.weights[edge(network, f"{use}.b1", f"{use}.sum")] == -0.5
+        assert network.nodes[network.index(f"{use}.b1")].value == 2
     network = edited(network, edits.remove, [network.index("fa2.ha1.both")])
     assert not [node for node in network.nodes if node.name.endswith("both")]
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from monkey import ODD_NAMES
+from mixed import ODD_NAMES
 from networks import build, xor
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication

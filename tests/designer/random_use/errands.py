@@ -29,6 +29,8 @@ class Errands(Hands):
         self.let_go()
         self.note("open", name := self.rng.choice(STARTS))
         self.ui.document.open(start(name))
+        if self.rng.random() < 0.3:
+            self.workspace.turn_to("working")
 
     def drop_a_file(self):
         self.let_go()

@@ -43,7 +43,13 @@ class PortMaker:
 
     def add(self, uses: tuple[Use, ...], side: Side, like: Node) -> int:
         """Add a port that is not wired yet, and name it after `like`."""
-        name = self._draft.names_in(tuple(use.name for use in uses)).like(short_name(like))
+        namer = self._draft.names_in(tuple(use.name for use in uses))
+        # Linked uses match their new nodes by name, so an in port must not be named like another's out port.
+        for (others, other_side), ports in self._new.items():
+            if others != uses and others[-1].part == uses[-1].part and other_side != side:
+                for port in ports:
+                    namer.like(short_name(self._draft.nodes[port]))
+        name = namer.like(short_name(like))
         port = self._draft.add(Node(name, "hidden", member=Member(uses, name, side), position=like.position))
         self._new[uses, side].append(port)
         # Ports for inputs follow the order of the columns, and the others stand as their nodes do.

@@ -89,6 +89,13 @@ def test_a_second_loop_reaches_every_step():
         with_loops(network, loops)
 
 
+def test_an_edge_from_the_port_of_one_step_into_another_can_be_saved():
+    network = looped(small_cell(), "hh")
+    joined = edits.connect(network, [network.index("t3.x")], [network.index("t1.h")])
+    saved = loads(dumps(Project(network).with_network(joined)).decode()).network
+    assert evaluate(saved, ROWS[:, :4]) == pytest.approx(evaluate(joined, ROWS[:, :4]))
+
+
 def test_what_reads_the_last_step_goes_on_reading_it():
     network = edits.add_node(looped(small_cell(), "hh"), "output", (3000, 0), "linear")
     network = edits.connect(network, [network.index("y(4)")], [len(network.nodes) - 1], 2)

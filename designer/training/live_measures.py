@@ -14,7 +14,7 @@ from ..tasks.background import Background
 
 _QUICK_PRODUCTS = 1_000_000
 """Rows times edges that are measured without a thread."""
-_SLOW_SECONDS, _REST = 0.2, 5
+_REST = 5
 
 
 class LiveMeasures(QObject):
@@ -50,7 +50,7 @@ class LiveMeasures(QObject):
             parts = measure_split(project.network, samples, resolve(project, samples).loss, progress)
             # Measuring a large table again and again would take the processor from the run itself.
             taken = time.perf_counter() - began
-            self._rest_until = began + _REST * taken if taken > _SLOW_SECONDS and not quick else 0
+            self._rest_until = 0 if quick else began + _REST * taken
             return parts
 
         quick = len(samples) * (len(project.network.weights) + 20) <= _QUICK_PRODUCTS

@@ -29,6 +29,10 @@ NETWORKS = [
 ]
 
 
+def lenet():
+    return layered([PictureShape(1, 28, 28), *parse_layers(LENET), 10], "relu", "softmax")
+
+
 def parameters_of(network):
     """Per layer, its weights and biases in PyTorch's shapes. A pooling has none."""
     found, layers = map_layers(network), []
@@ -144,12 +148,11 @@ def compare(side, hidden, count, peers=PEERS):
 def rows():
     for network in NETWORKS:
         yield compare(*network)
-    lenet = layered([PictureShape(1, 28, 28), *parse_layers(LENET), 10], "relu", "softmax")
     for count in (1, 10_000):
         pictures = np.random.default_rng(0).random((count, 784))
         yield (
             f"LeNet-5's outputs for {count:,} of 28×28",
-            medians(partial(evaluate, lenet, pictures), rounds=3)[0],
+            medians(partial(evaluate, lenet(), pictures), rounds=3)[0],
             {},
             "",
         )

@@ -3,7 +3,8 @@
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
-from windows import frames, idle, row, window_on
+from timing import seconds
+from windows import frames, idle, row, training, window_on
 
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
@@ -24,7 +25,15 @@ def square_tick(bar):
     return next(box for box in bar.findChildren(QCheckBox) if box.text() == "x1²")
 
 
+def first_digits():
+    with window_on(project_for_data(generate("circle"), [4, 2], test_share=0.2)) as ui:
+        click = partial(ui.click, None, ui.window.data_shelf.tiles["digits"])
+        yield "The digits' thumbnail", seconds(click), {}, "the first time"
+        yield "From Train until the first weights show, digits", seconds(partial(training, ui, 0)), {}, ""
+
+
 def rows():
+    yield from first_digits()
     for tab in ("Table", "Training"):
         with window_on(project_for_data(generate("circle"), [4, 2], test_share=0.2), tab) as ui:
             tiles, bar = ui.window.data_shelf.tiles, ui.window.feature_bar

@@ -1,12 +1,14 @@
-"""Frames while drawing on the pad with 784-64-10, and while zooming into its first matrix."""
+"""Frames while drawing on the pad with 784-64-10, zooming into its first matrix, and training."""
 
 import math
 
+from convolution import LENET
 from PySide6.QtCore import QPointF
-from windows import frames, idle, row, window_on
+from windows import frames, idle, row, training, window_on
 
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
+from neurodraft.core.network.layer_specs import parse_layers
 
 
 def drawing(ui, count=180):
@@ -49,7 +51,7 @@ def rows():
         grid = ui.page("Weights").grid
         zooming = frames(lambda n: grid.zoom_by(1.2 if n % 60 < 30 else 1 / 1.2, QPointF(200, 100)))
         yield row("Zooming the heat map of 784×64", zooming)
-        ui.command("train")
-        idle(20, lambda: ui.document.streaming)
-        yield row("Training 784-64-10 under its heat map", idle(2))
+        yield row("Training 784-64-10 under its heat map", training(ui))
         yield row("Drawing on the pad while 784-64-10 trains", drawing(ui))
+    with window_on(project_for_data(project.data, parse_layers(LENET), "relu", test_share=0.2)) as ui:
+        yield row("Training LeNet-5", training(ui))

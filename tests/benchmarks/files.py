@@ -1,4 +1,4 @@
-"""Reading tables beside pandas, saving and opening projects, importing ONNX, and exact pieces."""
+"""Reading tables beside pandas, saving and opening projects, and exact pieces."""
 
 import time
 from functools import partial
@@ -6,16 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import onnx
 from timing import medians
 
-from neurodraft.core import Project, evaluate, load, save
+from neurodraft.core import Project, load, save
 from neurodraft.core.analysis.regions.pieces import pieces
 from neurodraft.core.data.tables import read_table
-from neurodraft.core.formats.convert import export, open_any
-from neurodraft.core.network.layer_specs import parse_layers
 from neurodraft.core.network.layers import layered
-from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.text import exact_each
 
 
@@ -24,15 +20,6 @@ def write_table(path, values, names):
         print(*names, sep=",", file=file)
         for part in np.array_split(values, 50):
             file.writelines(",".join(row) + "\n" for row in zip(*map(exact_each, part.T), strict=True))
-    return path
-
-
-def foreign_onnx(network, path):
-    """Without our own copy of the project, so that the graph is read as another program's would be."""
-    export(Project(network), path)
-    model = onnx.load(path)
-    del model.metadata_props[:]
-    onnx.save(model, path)
     return path
 
 
@@ -72,16 +59,6 @@ def rows():
         np.testing.assert_array_equal(load(path).network.weights, network.weights)
         yield f"Save {len(network.weights):,} edges", saving, {}, "The goal is 0.3 s"
         yield f"Open {len(network.weights):,} edges", opening, {}, "The goal is 0.3 s"
-
-        model, probes = foreign_onnx(network, Path(folder, "model.onnx")), values[:784].T
-        np.testing.assert_allclose(evaluate(open_any(model).network, probes), evaluate(network, probes), 1e-5)
-        yield "Import a 784-64-10 ONNX model", *medians(lambda: open_any(model), rounds=3), {}, ""
-
-        layers = parse_layers("conv:6:5:1:2,pool:2,conv:16:5,pool:2,120,84,10")
-        model = foreign_onnx(layered([PictureShape(1, 28, 28), *layers], "relu", "linear"), model)
-        lenet = open_any(model)
-        yield "Import LeNet-5 from ONNX", *medians(lambda: open_any(model), rounds=3), {}, ""
-        yield "Export LeNet-5 to ONNX", *medians(lambda: export(lenet, model), rounds=3), {}, ""
 
     cut = partial(pieces, bent([2, 32, 32, 1]), (-1, 1, -1, 1))
     yield f"{len(cut()):,} exact pieces of 2-32-32-1", *medians(cut), {}, ""

@@ -7,7 +7,10 @@ from importlib import import_module
 from pathlib import Path
 
 NAMES = ["epochs", "convolution", "sweeps", "evaluation", "solving", "commands", "files", "grading", "wide"]
+NAMES += ["models", "notebook", "parts"]
 NAMES += [
+    "recurrence",
+    "manual",
     "starting",
     "dragging",
     "layer_heads",

@@ -7,8 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from files import bent, foreign_onnx, write_table
+from files import bent, write_table
 from learning import project_for
+from models import foreign_onnx
 from timing import medians, seconds
 
 from neurodraft.core import Network, Node, Project, evaluate, load, save

@@ -77,6 +77,13 @@ def dragging(ui, start, widget=None, reach=(60, 0), **how):
     return times
 
 
+def training(ui, seconds=2):
+    """Press Train, and return the turns of the window's loop from when the first weights show."""
+    ui.command("train")
+    idle(30, lambda: ui.document.streaming)
+    return idle(seconds)
+
+
 def row(work, times, peers=None, note=""):
     spread = f"median {np.median(times) * 1000:.1f} ms, longest {max(times) * 1000:.0f} ms"
     return (

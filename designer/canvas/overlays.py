@@ -12,7 +12,8 @@ from ..widgets.painting import around, draw_pill, draw_text, elided, set_style, 
 from ..widgets.shapes import draw_shape
 from ..widgets.sprites import sprite
 from ..widgets.theme import TEXT_SIZE, pen, theme, tint
-from .scene import RADII, TEXT_ZOOM, Scene
+from .placement import RADII
+from .scene import TEXT_ZOOM, Scene
 
 Ghost = Kind | Literal["part"]
 

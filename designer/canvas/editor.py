@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 
 from ...core.network import edits
 from ...core.network.members import UsePath
-from ...core.network.parts.uses import wires
+from ...core.network.parts.uses import shown_name, wires
 from ..document.large_edits import rewire
 from ..document.part_edits import rename_part
 from ..document.shared_edits import set_number
@@ -78,8 +78,7 @@ class InlineEditor(QObject):
         def rename(name: str) -> None:
             rewire(self._session, "Rename", lambda network: edits.rename(network, node, name.strip()))
 
-        named = self._session.network.nodes[node]
-        name = named.member.name if named.member and named.kind != "output" else named.name
+        name = shown_name(self._session.network.nodes[node])
         self._edit_text(name, self._canvas.scene.caption(node)[1].center(), rename)
 
     def edit_part_name(self, path: UsePath) -> None:

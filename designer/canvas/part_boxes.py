@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from ...core.geometry.drawing import NodeBox
 from ...core.network.members import UsePath
 from ...core.network.parts.geometry import PORT_ROW
-from ...core.network.parts.uses import member_of, port_of
+from ...core.network.parts.uses import port_of, shown_name
 from ...core.text import short
 from ..widgets.painting import around, draw_text, elided, set_style, text_width, write
 from ..widgets.theme import blend, pen, theme, tint
@@ -110,7 +110,7 @@ def _paint_port_names(painter: QPainter, scene: Scene, box: NodeBox) -> None:
 def _write_row(painter: QPainter, scene: Scene, row: list[int], line: QRectF, size: int) -> None:
     """Write the value and the name of each port in a row, from its side inwards."""
     nodes, gap = scene.network.nodes_at(row), size * 0.3
-    names = [node.name if node.kind == "output" else member_of(node).name for node in nodes]
+    names = [shown_name(node) for node in nodes]
     values = [short(round(float(scene.values[port]), 2), 2) for port in row]
 
     def room_for_names() -> float:

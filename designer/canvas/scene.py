@@ -10,7 +10,7 @@ from ...core.analysis.pictures.reader import PictureReader
 from ...core.arrays import Bools, Floats, Ints, indices
 from ...core.geometry.drawing import centres
 from ...core.geometry.kernels import kernel_weight
-from ...core.network.parts.uses import passes_on, wires
+from ...core.network.parts.uses import passes_on, shown_name, wires
 from ...core.network.structure import Structure
 from ...core.text import short
 from ..widgets.painting import around, elided, text_width
@@ -133,7 +133,7 @@ class Scene(Placement):
 
     def caption(self, index: int) -> tuple[str, QRectF]:
         node, size = self.network.nodes[index], self.size(16)
-        name = node.member.name if node.member and node.kind != "output" else node.name
+        name = shown_name(node)
         text = " ".join(name.split()) if self.figure else elided(name, size, round(size * 11))
         computes = node.is_neuron and not (self.network.structure.has_parts and passes_on(node))
         if computes and self.shows_weights and (self._names_activations or node.combine != "sum"):

@@ -31,6 +31,11 @@ def port_of(node: Node) -> Side | None:
     return node.member.port if node.member else None
 
 
+def shown_name(node: Node) -> str:
+    """Give the name that a node has inside its part. An output keeps the name of its column."""
+    return node.member.name if node.member and node.kind != "output" else node.name
+
+
 def chain_to(network: Network, path: UsePath) -> tuple[Use, ...]:
     """List the uses along `path`."""
     return member_of(network.nodes[network.structure.part_uses[path][0]]).uses[: len(path)] if path else ()

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..network import Network, Node, Scaling
+from ..network.input_columns import category_label
 from ..network.structure import Structure
 from ..text import short
 
@@ -47,7 +48,7 @@ def category_text(network: Network, nodes: Ints, values: Floats) -> str:
     """Name the category that is on, among the inputs of one column."""
     best = int(nodes[values[nodes].argmax()])
     node = network.nodes[best]
-    return ("(rare)" if node.rare else str(node.category)) if values[best] >= 0.5 else node.other or "–"
+    return category_label(node) if values[best] >= 0.5 else node.other or "–"
 
 
 def output_text(node: Node, value: float) -> str:

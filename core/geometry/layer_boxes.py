@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..network import Network
+from ..network.input_columns import as_columns
 from ..network.map_layers import map_layers
 from ..network.short_names import short_names
 from .drawing import NodeBox
@@ -126,15 +127,12 @@ def _text_room(texts: list[str], most: int = _MAX_LETTERS) -> float:
 
 def _named_rows(network: Network, nodes: Ints) -> NodeBox | None:
     """Shape a list of the inputs, if they are few enough. The categories of one column share a row."""
-    rows: dict[tuple[str, bool], list[int]] = {}
-    for index, node in zip(nodes.tolist(), network.nodes_at(nodes), strict=True):
-        is_category = node.category is not None and node.column is not None
-        rows.setdefault((str(node.column) if is_category else node.name, is_category), []).append(index)
+    rows = as_columns(network.nodes_at(nodes))
     lists = math.ceil(len(rows) / _ROWS_PER_LIST)
     if lists > _MAX_LISTS:
         return None
-    labels = short_names([name for name, _ in rows], _MAX_LETTERS if lists == 1 else 30 // lists)
-    members = tuple(np.array(each) for each in rows.values())
+    labels = short_names([row.name for row in rows], _MAX_LETTERS if lists == 1 else 30 // lists)
+    members = tuple(nodes[row.places] for row in rows)
     length = math.ceil(len(rows) / lists)
     height, strip = min((HEIGHT - 2 * _PAD) / length, 30), 34.0 if len(rows) < len(nodes) else 16.0
     if lists == 1:

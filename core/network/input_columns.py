@@ -1,5 +1,6 @@
 """The inputs as a user thinks of them: a number, or all the 0/1 inputs of one category column together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints, indices
 from ..text import short
 from .model import Network
+from .node import Node
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +41,29 @@ class InputColumn:
         return bool(self.labels) and bool((row[self.places] != own.clip(0, 1)).any())
 
 
+def category_label(node: Node) -> str:
+    """Name the category for which an input is 1."""
+    return "(rare)" if node.rare else str(node.category)
+
+
 def input_columns(network: Network) -> list[InputColumn]:
     """Group the inputs into columns, in their order."""
-    nodes, groups = network.nodes_at(network.inputs), dict[str | int, list[int]]()
+    return as_columns(network.nodes_at(network.inputs))
+
+
+def as_columns(nodes: Sequence[Node]) -> list[InputColumn]:
+    """Group `nodes` into columns, whose `places` count among these nodes."""
+    groups: dict[str | int, list[int]] = {}
     for place, node in enumerate(nodes):
-        groups.setdefault(place if node.category is None or node.column is None else node.column, []).append(
-            place
-        )
+        key = place if node.category is None or node.column is None else node.column
+        groups.setdefault(key, []).append(place)
     columns = []
     for name, places in groups.items():
         first = nodes[places[0]]
         if isinstance(name, int):
             columns.append(InputColumn(first.name, indices(places)))
             continue
-        labels = ["(rare)" if nodes[place].rare else str(nodes[place].category) for place in places]
+        labels = [category_label(nodes[place]) for place in places]
         if len(places) == 1:
             labels.insert(0, first.other or "other")
         columns.append(InputColumn(name, indices(places), tuple(labels)))

@@ -105,6 +105,11 @@ def reading(
     return AnswerRule(thresholds, low, high, yes_or_no, groups, signs)
 
 
+def is_probability(node: Node) -> bool:
+    """Tell whether an output runs from 0 to 1 in the user's units, so that it reads as a percentage."""
+    return node.activation in ("softmax", "sigmoid") and node.scaling in (None, Scaling())
+
+
 def _is_score(node: Node) -> bool:
     plain = (node.activation, node.column, node.category, node.scaling) == ("linear", None, None, None)
     return plain or node.winner is not None

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ..answers import is_probability
 from ..arrays import Floats, Ints
-from ..network import Network, Node, Scaling
+from ..network import Network, Node
 from ..network.input_columns import category_label
 from ..network.structure import Structure
 from ..text import short
@@ -53,5 +54,4 @@ def category_text(network: Network, nodes: Ints, values: Floats) -> str:
 
 def output_text(node: Node, value: float) -> str:
     """Write an output's value. A probability is written in per cent."""
-    is_share = node.activation in ("softmax", "sigmoid") and node.scaling in (None, Scaling())
-    return f"{value:.0%}" if is_share and np.isfinite(value) else short(value)
+    return f"{value:.0%}" if is_probability(node) and np.isfinite(value) else short(value)

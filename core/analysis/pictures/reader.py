@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...answers import AnswerRule
+from ...answers import AnswerRule, is_probability
 from ...arrays import Floats, Ints
 from ...data.pixels.strokes import PictureStyle, draw, style_of
 from ...data.samples import Samples
@@ -95,7 +95,7 @@ class PictureReader:
         low = value < outputs[group].mean() if len(group) > 1 else chosen == 0
         if len(group) == 1 and node.category is None:
             label = f"{node.name} = {label}"
-        if node.activation in ("softmax", "sigmoid") and not node.scaling:
+        if is_probability(node):
             sureness = percent(round(1 - value if low and len(group) == 1 else value, 2))
         else:
             sureness = f"score {short(value)}"

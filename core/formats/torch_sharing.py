@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..engine.parameters import parameters_of
 from ..engine.plan import summed_biases
+from ..network.sharing import label_of
 from .matrix_layers import MatrixForm, MatrixLayer
 
 SHARE = '''class Shared(nn.Module):
@@ -42,10 +43,7 @@ class SharedParameters:
         self._places = np.zeros(len(shared), np.intp)
         self._places[self._shared] = places
         self.values: Floats = network.entry_values()[owners]
-        self.labels = [
-            structure.shared[entry] if entry < edge_count else structure.bias_shared[entry - edge_count]
-            for entry in owners.tolist()
-        ]
+        self.labels = [label_of(network, entry) for entry in owners.tolist()]
         # A neuron's bias is made of its own bias and of its edges from bias nodes.
         edges, neurons = np.flatnonzero(structure.is_bias_edge), np.flatnonzero(structure.has_own_bias)
         self._bias_terms = np.append(edges, edge_count + neurons)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, indices
 from ..errors import BadInput, quoted
+from ..text import counted
 from . import edits
 from .labels import Labels, pooled
 from .model import Network
@@ -75,6 +76,13 @@ def label_of(network: Network, entry: int) -> str | None:
         return None
     node = entry - len(network.weights)
     return network.shared[entry] if node < 0 else network.nodes[node].bias_shared
+
+
+def count_sharers(network: Network, entry: int) -> str:
+    """Say how many have a weight, or a bias counted on from the last edge, such as `9 edges`."""
+    return counted(
+        int(network.structure.uses_of[entry]), "edge" if entry < len(network.weights) else "neuron"
+    )
 
 
 def with_all_fellows(network: Network, marked: Bools) -> Bools:

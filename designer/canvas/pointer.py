@@ -11,7 +11,7 @@ from ...core.arrays import indices
 from ...core.errors import quoted
 from ...core.geometry.kernels import kernel_weight
 from ...core.network.parts.uses import port_of
-from ...core.network.sharing import label_of
+from ...core.network.sharing import count_sharers, label_of
 from ...core.text import short
 from ..document.part_edits import toggle_open
 from .gate_names import gate_text
@@ -105,8 +105,7 @@ class Pointer:
         network = self._session.network
         if not (label := label_of(network, entry)):
             return ""
-        holders = "edges" if entry < len(network.weights) else "neurons"
-        return f", which {network.structure.uses_of[entry]:,} {holders} share as {quoted(label)}"
+        return f", which {count_sharers(network, entry)} share as {quoted(label)}"
 
     def hint(self, hit: Hit | None) -> str:
         network = self._session.network

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QAbstractButton
 from ...core.arrays import Ints, indices
 from ...core.errors import quoted
 from ...core.network import sharing
-from ...core.text import counted
 from ..document.session import Session
 from ..document.sharing_edits import share_biases, share_weights, unshare
 from ..widgets.basics import tip
@@ -38,7 +37,7 @@ class ShareButton(QAbstractButton):
         entries = np.append(edges, len(network.weights) + neurons)
         label = sharing.label_of(network, int(entries[0]))
         if label and np.ptp(network.structure.owners[entries]) == 0:
-            holders = counted(int(network.structure.uses_of[entries[0]]), "edge" if len(edges) else "neuron")
+            holders = sharing.count_sharers(network, int(entries[0]))
             text = f"{holders} share this number, as {quoted(label)}. Click to stop sharing it here"
         else:
             label, text = None, "Share one number among these: changing one then changes all"

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...formulas.optimizers import OPTIMIZERS
-from ...network.sharing import label_of
+from ...network.sharing import count_sharers, label_of
 from ...text import short
 from .backward_steps import BackwardSteps
 from .forward_steps import ForwardSteps
@@ -89,7 +89,7 @@ class UpdateSteps:
         uses = self._uses(parameter)
         gradient = self._named(f"∂L/∂{self.symbol(parameter)}", self._update.gradients[uses].sum())
         lines = [defining(gradient, combined(uses.tolist(), self._own_gradient))]
-        holders = f"{len(uses):,} {'edges' if parameter < self._edges else 'neurons'}"
+        holders = count_sharers(self._network, parameter)
         note = f"{holders} have this one number, so their gradients add up."
         return self._step("Gradient", parameter, lines + self._in_full(parameter, gradient), note)
 

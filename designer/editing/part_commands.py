@@ -5,8 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit
 
 from ...core.files import about
-from ...core.formats.convert import open_any
-from ...core.formats.project_file import SUFFIX
+from ...core.formats.convert import IMPORTS, open_any, suffixes
 from ...core.network import Network
 from ...core.network.members import UsePath
 from ...core.network.parts import editing
@@ -17,7 +16,7 @@ from ..document.large_edits import rewire
 from ..document.part_edits import edit_use, is_linked, place_part, select_new_use, selected_use, toggle_open
 from ..files.commands import folder
 from ..widgets.basics import label, named
-from ..widgets.dialogs import Dialog, file_to_open
+from ..widgets.dialogs import Dialog, file_to_open, patterns
 from .commands import has_nodes
 
 
@@ -42,7 +41,7 @@ def _make(context: CommandContext) -> None:
 def _place_file(context: CommandContext) -> None:
     from ...core.network.parts.importing import as_part
 
-    session, kinds = context.session, f"Networks (*{SUFFIX} *.onnx *.onnx.gz);;All files (*)"
+    session, kinds = context.session, f"Networks ({patterns(suffixes(IMPORTS))});;All files (*)"
     if not (path := file_to_open(context.window, "Place a network as a part", folder(context), kinds)):
         return
 

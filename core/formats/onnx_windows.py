@@ -19,7 +19,7 @@ class Windows:
     """Where an operator reads one channel. A row of values counts as a picture of height 1."""
 
     def __init__(self, attributes: Mapping[str, Any], shape: Sequence[int], size: Sequence[int]) -> None:
-        """`shape` is that of the operand, (rows, channels, …), and `size` that of the kernel."""
+        """Lay a kernel of this `size` over an operand whose `shape` is (rows, channels, …)."""
         rank = len(shape) - 2
         if rank not in (1, 2) or len(size) != rank:
             raise ValueError("only rows of values and flat pictures can be read")

@@ -57,7 +57,7 @@ class SharedParameters:
         return np.where(shared, 0.0, layer.weights), layer.free & ~shared, uses
 
     def biases_of(self, layer: MatrixLayer) -> tuple[Floats, Bools, list[list[float]]]:
-        """Do as `weights_of` does, for the biases."""
+        """Give a layer's own biases, which of them are free, and its uses of shared ones."""
         network, here = self._network, np.isin(self._biased, layer.nodes)
         shared = here & self._shared[self._bias_terms]
         if not shared.any():

@@ -45,7 +45,7 @@ def fitting_inputs(project: Project, wide: bool) -> Sequence[ModelTensor]:
 
 
 def fitting_outputs(project: Project, wide: bool) -> Sequence[ModelTensor]:
-    """Do as `fitting_inputs` does, for the outputs."""
+    """List the imported model's outputs, or one plain output where there was none or they no longer fit."""
     count, kept = len(project.network.outputs), project.signature.outputs if project.signature else ()
     kept = [_with_classes(tensor, classes_of(project.network)) for tensor in kept]
     values = [tensor for tensor in kept if tensor.node_count]

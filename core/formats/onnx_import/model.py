@@ -47,7 +47,7 @@ def load_onnx(path: FilePath, progress: Progress = no_progress, outputs: Sequenc
 
 
 def output_problems(path: FilePath, progress: Progress = no_progress) -> dict[str, str | None]:
-    """For each of a model's outputs, say why it cannot be imported by itself, or give None."""
+    """Say why each of a model's outputs cannot be imported by itself, or give None where it can."""
     with about(path, "import"):
         return _problems(_model(path), Path(path).parent, progress)
 

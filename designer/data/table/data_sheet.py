@@ -33,7 +33,7 @@ class DataSheet(TableSheet):
     def __init__(
         self, session: Session, data: Dataset, rows: Ints | None = None, hidden: bool = False
     ) -> None:
-        """With `hidden`, the hidden neurons' values follow the outputs."""
+        """List the columns. With `hidden`, the hidden neurons' values follow the outputs."""
         self._session, self.data = session, data
         self._samples = session.live.samples
         # Kept, because Qt lays a hidden table out again before it has caught up with the document.

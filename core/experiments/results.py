@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..sweep import Experiment, Sweep, SweepRun
+from ..experiment import Experiment, Sweep, SweepRun
 from ..text import counted, csv_text, percent, short
 from .variables import key_of, phrase_of, title_of
 

@@ -11,11 +11,11 @@ import msgspec
 
 from .. import limits
 from ..errors import BadInput, quoted, unknown
+from ..experiment import Sweep, Varied
 from ..formulas.activations import ACTIVATIONS
 from ..network.layer_specs import parse_hidden
 from ..network.starts import STARTS
 from ..settings import Settings
-from ..sweep import Sweep, Varied
 from ..text import exact, parse_number, whole_number
 
 _SPLIT = "Test rows take no part in a sweep. To learn from fewer rows, vary rows."

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from ...core.sweep import SweepRun
+from ...core.experiment import SweepRun
 from ..widgets.fields import ARROW_STEPS, ENTER_KEYS
 from ..widgets.painting import smooth_painter
 from ..widgets.sprites import blank_pixmap

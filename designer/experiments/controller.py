@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from ...core.errors import BadInput, Progress
+from ...core.experiment import Experiment, Sweep, SweepRun
 from ...core.project import Project
-from ...core.sweep import Experiment, Sweep, SweepRun
 from ..document.changes import Change
 from ..document.run_log import same_task
 from ..document.session import Session

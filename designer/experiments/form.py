@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from ...core.errors import BadInput
+from ...core.experiment import Sweep
 from ...core.experiments.suggestions import suggestion
 from ...core.experiments.variables import NAMES, check_sweep, key_of, title_of, vary
-from ...core.sweep import Sweep
 from ...core.text import whole_number
 from ..document.session import Session
 from ..widgets.basics import RIGHT, Choice, label, named, tip

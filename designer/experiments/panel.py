@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
+from ...core.experiment import Sweep, SweepRun
 from ...core.experiments.results import best_text, run_name, run_text
 from ...core.experiments.variants import fits
-from ...core.sweep import Sweep, SweepRun
 from ...core.text import counted
 from ..document.changes import Change
 from ..document.session import Session

@@ -3,10 +3,10 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ....core.experiment import SEEDS, Sweep, SweepRun
 from ....core.experiments.results import best_text, runs_csv
 from ....core.experiments.running import SweepRunner, with_runs
 from ....core.experiments.variables import NAMES, check_sweep, vary
-from ....core.sweep import SEEDS, Sweep, SweepRun
 from ..data_options import add_data_options
 from ..options import add_network, read_network
 from ..progress import print_notes, progress_bar

@@ -10,8 +10,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ....core.arrays import Floats
+from ....core.experiment import SweepRun
 from ....core.geometry.plane import Box
-from ....core.sweep import SweepRun
 from ....core.text import percent, short
 from ...plots.markers import draw_markers
 from ...plots.plot import Frame

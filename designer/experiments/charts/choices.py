@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ....core.errors import Progress, no_progress
+from ....core.experiment import Experiment
 from ....core.experiments.results import MEASURES, counts_solved, measures_of
 from ....core.experiments.variants import fits
-from ....core.sweep import Experiment
 from ...document.session import Session
 from .chart import Chart
 from .curves import CurveChart

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from ....core.experiment import Experiment, SweepRun
 from ....core.experiments.results import MEASURES, CurveSpread, curve_spread
-from ....core.sweep import Experiment, SweepRun
 from ...plots.markers import draw_markers
 from ...plots.plot import Frame
 from ...widgets.painting import polygon, set_style, write

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from ....core.arrays import Floats
+from ....core.experiment import Experiment, SweepRun
 from ....core.experiments import results
-from ....core.sweep import Experiment, SweepRun
 from ...plots.markers import draw_markers
 from ...plots.plot import Frame
 from ...widgets.painting import draw_lines, text_width, write

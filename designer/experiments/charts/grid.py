@@ -2,9 +2,9 @@
 
 from itertools import product
 
+from ....core.experiment import Experiment, SweepRun
 from ....core.experiments.results import figure_of
 from ....core.experiments.variables import title_of
-from ....core.sweep import Experiment, SweepRun
 
 BOTH_LOSSES, SOLVED = "both", "solved"
 """What a chart can show besides one of the runs' own measures."""

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from ....core.experiment import Experiment, SweepRun
 from ....core.experiments import results
-from ....core.sweep import Experiment, SweepRun
 from ...widgets.painting import around, elided, set_style, text_width, write
 from ...widgets.theme import TEXT_SIZE, blend, pen, theme
 from . import chart

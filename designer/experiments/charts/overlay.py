@@ -10,11 +10,11 @@ from PySide6.QtGui import QPainter
 from ....core.arrays import Floats
 from ....core.data.generators import true_curve
 from ....core.errors import Progress
+from ....core.experiment import Experiment, SweepRun
 from ....core.experiments.outlines import boundary_lines, fit_line
 from ....core.experiments.results import combination_text
 from ....core.experiments.variants import network_of
 from ....core.geometry.plane import Plane, span
-from ....core.sweep import Experiment, SweepRun
 from ...document.session import Session
 from ...plots.plot import Frame
 from ...plots.plotted_output import PlottedOutput, choose_output

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from neurodraft.core.experiment import CURVE_NUMBER, Experiment, Sweep, SweepRun
 from neurodraft.core.experiments import results
 from neurodraft.core.experiments.variables import phrase_of, vary
 from neurodraft.core.network import Network
 from neurodraft.core.settings import Settings
-from neurodraft.core.sweep import CURVE_NUMBER, Experiment, Sweep, SweepRun
 
 
 def experiment_of(sweep, runs):

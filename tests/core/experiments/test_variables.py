@@ -3,10 +3,10 @@ import pytest
 from neurodraft.core import BadInput
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
+from neurodraft.core.experiment import Sweep
 from neurodraft.core.experiments.running import SweepRunner
 from neurodraft.core.experiments.suggestions import suggestion
 from neurodraft.core.experiments.variables import NAMES, check_sweep, vary
-from neurodraft.core.sweep import Sweep
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 from neurodraft.core import save
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
+from neurodraft.core.experiment import Sweep
 from neurodraft.core.experiments.results import runs_csv
 from neurodraft.core.experiments.running import run_sweep
 from neurodraft.core.experiments.variables import vary
-from neurodraft.core.sweep import Sweep
 from neurodraft.designer.cli.main import main
 
 

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from neurodraft.core import load, save
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
+from neurodraft.core.experiment import Sweep
 from neurodraft.core.experiments.results import runs_csv
 from neurodraft.core.experiments.running import SweepRunner, run_sweep
 from neurodraft.core.experiments.variables import vary
@@ -15,7 +16,6 @@ from neurodraft.core.experiments.variants import network_of
 from neurodraft.core.network.activation_edits import define_activation
 from neurodraft.core.network.layers import layered
 from neurodraft.core.project import Project
-from neurodraft.core.sweep import Sweep
 from neurodraft.designer.figures import output, views
 
 

@@ -35,13 +35,3 @@ def picture_shape(network: Network) -> PictureShape | None:
 def check_picture(shape: PictureShape, inputs: int) -> None:
     if shape.size != inputs:
         raise BadInput(f"A picture of {shape} needs {shape.size:,} inputs, but there are {inputs:,}.")
-
-
-def with_picture(network: Network, shape: PictureShape | None) -> Network:
-    """Read the inputs, in their order, as a picture of this shape. None makes them plain inputs again."""
-    inputs, nodes = network.inputs.tolist(), list(network.nodes)
-    if shape:
-        check_picture(shape, len(inputs))
-    for index, pixel in zip(inputs, shape.pixels() if shape else [None] * len(inputs), strict=True):
-        nodes[index] = nodes[index].but(pixel=pixel)
-    return network.with_nodes(nodes)

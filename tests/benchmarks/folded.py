@@ -9,17 +9,17 @@ from windows import row, window_on
 from neurodraft.core import Project
 from neurodraft.core.network.layer_specs import Convolution, Pooling
 from neurodraft.core.network.layers import layered
-from neurodraft.core.network.pictures import PictureShape, with_picture
+from neurodraft.core.network.pictures import PictureShape
 from neurodraft.designer.figures import output, views
 
 
 def networks():
     picture = PictureShape(1, 28, 28)
-    yield "28×28-64-10", with_picture(layered([784, 64, 10], "relu", "softmax"), picture)
+    yield "28×28-64-10", layered([picture, 64, 10], "relu", "softmax")
     maps = Convolution(6, 5, padding=2), Pooling(), Convolution(16, 5), Pooling()
     yield "LeNet-5", layered([picture, *maps, 120, 84, 10], "relu", "softmax")
     yield "5-50-50-50-5", layered([5, 50, 50, 50, 5])
-    yield "28×28-1250-10", with_picture(layered([784, 1250, 10], "relu", "softmax"), picture)
+    yield "28×28-1250-10", layered([picture, 1250, 10], "relu", "softmax")
     yield "19000-50-10", layered([19_000, 50, 10])
 
 

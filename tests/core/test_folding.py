@@ -10,11 +10,11 @@ from neurodraft.core.geometry.box_values import weight_edges
 from neurodraft.core.geometry.folding import can_fold, fold_layers, opens_folded
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import describe, layered
-from neurodraft.core.network.pictures import PictureShape, with_picture
+from neurodraft.core.network.pictures import PictureShape
 
 
 def digits(side=8, hidden=24):
-    return with_picture(layered([side * side, hidden, 10], "relu", "softmax"), PictureShape(1, side, side))
+    return layered([PictureShape(1, side, side), hidden, 10], "relu", "softmax")
 
 
 def edges_in(band):

@@ -14,7 +14,7 @@ from neurodraft.core.engine.evaluation import trace
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import Scaling
 from neurodraft.core.network.layers import layered
-from neurodraft.core.network.pictures import PictureShape, with_picture
+from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.painting import with_drawing, without_points
 from neurodraft.core.training.measures import measure_split
 from neurodraft.core.training.row_choice import ConfusionCell, RowChoice
@@ -45,7 +45,7 @@ def test_the_pixels_shares_add_up_to_the_growth_of_the_answers_lead(activation):
     ],
 )
 def test_an_answer_without_data_has_its_confidence(kind, weights, text, signs):
-    network = with_picture(layered([2, len(weights) // 2], "tanh", kind), PictureShape(1, 1, 2))
+    network = layered([PictureShape(1, 1, 2), len(weights) // 2], "tanh", kind)
     network = network.with_parameters(weights, 0 * network.biases)
     answer = PictureReader(network, None, reading(network)).answer(evaluate(network, [1, 1])[0])
     assert answer.text == text
@@ -54,7 +54,7 @@ def test_an_answer_without_data_has_its_confidence(kind, weights, text, signs):
 
 @pytest.mark.parametrize("offset, scale, ink", [(0, 255, 255), (0.1307, 0.3081, 1), (127.5, 127.5, 255)])
 def test_without_data_the_ink_follows_from_the_scaling(offset, scale, ink):
-    network = with_picture(layered([4, 1]), PictureShape(1, 2, 2))
+    network = layered([PictureShape(1, 2, 2), 1])
     network = network.with_nodes(
         n.but(scaling=Scaling(offset, scale)) if n.pixel else n for n in network.nodes
     )
@@ -63,13 +63,13 @@ def test_without_data_the_ink_follows_from_the_scaling(offset, scale, ink):
 
 
 def test_a_drawing_for_one_row_of_values_is_their_graph():
-    network = with_picture(layered([4, 1]), PictureShape(1, 1, 4))
+    network = layered([PictureShape(1, 1, 4), 1])
     drawn = PictureReader(network, None, reading(network)).drawn([[(1, 0), (0, 1)]])
     assert drawn.tolist() == [0.125, 0.375, 0.625, 0.875]
 
 
 def test_edges_take_the_places_of_their_pixels_and_many_others_fill_a_square():
-    network = with_picture(layered([12, 23, 1]), PictureShape(2, 2, 3))
+    network = layered([PictureShape(2, 2, 3), 23, 1])
     edges = network.structure.incoming(12)
     picture = edge_picture(network, edges, network.sources[edges])
     sources = np.where(picture < 0, -1, network.sources[picture])

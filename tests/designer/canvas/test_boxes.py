@@ -5,13 +5,13 @@ from driver import pixels
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network.layers import layered
-from neurodraft.core.network.pictures import PictureShape, with_picture
+from neurodraft.core.network.pictures import PictureShape
 from neurodraft.designer.figures import output, views
 
 
 @pytest.fixture
 def digits(ui):
-    ui.open(with_picture(layered([64, 24, 10], "relu", "softmax"), PictureShape(1, 8, 8)))
+    ui.open(layered([PictureShape(1, 8, 8), 24, 10], "relu", "softmax"))
     return ui
 
 
@@ -87,6 +87,6 @@ def test_a_neuron_more_does_not_fold_the_drawing(ui):
 
 @pytest.mark.parametrize("folded", [True, False])
 def test_figures_of_a_large_network_are_small(ui, folded):
-    ui.open(with_picture(layered([784, 64, 10]), PictureShape(1, 28, 28)))
+    ui.open(layered([PictureShape(1, 28, 28), 64, 10]))
     ui.session.folds.fold_all(folded)
     assert len(views.make(ui.session, "network", output.pdf)) < 1_500_000

@@ -10,7 +10,7 @@ from neurodraft.core import evaluate
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.network.layers import layered
-from neurodraft.core.network.pictures import PictureShape, with_picture
+from neurodraft.core.network.pictures import PictureShape
 from neurodraft.core.text import short
 
 
@@ -86,7 +86,7 @@ def test_other_data_leads_from_the_confusion_matrix_to_the_table(ui):
 
 
 def test_a_colour_model_without_data_can_be_drawn_for(ui):
-    ui.open(with_picture(layered([48, 3], "relu", "softmax"), PictureShape(3, 4, 4)))
+    ui.open(layered([PictureShape(3, 4, 4), 3], "relu", "softmax"))
     page = ui.page("Pictures")
     QTest.mouseClick(page.pad, LEFT, NONE, QPoint(30, 30))
     assert ui.session.live.probe.max() > 0 and page.answer.text().endswith("%)")
@@ -96,7 +96,7 @@ def test_a_colour_model_without_data_can_be_drawn_for(ui):
 
 
 def test_an_encoder_shows_its_copy(ui):
-    network = with_picture(layered([16, 2, 16], "tanh", "linear"), PictureShape(1, 4, 4))
+    network = layered([PictureShape(1, 4, 4), 2, 16], "tanh", "linear")
     pixels = dict(zip(network.outputs.tolist(), PictureShape(1, 4, 4).pixels(), strict=True))
     ui.open(network.with_nodes(n.but(pixel=pixels.get(at, n.pixel)) for at, n in enumerate(network.nodes)))
     page = ui.page("Pictures")

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from pixel_rows import pictures
 
 from neurodraft.core import BadInput, evaluate
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
-from neurodraft.core.data.pixels.columns import pixels_of, shape_of
+from neurodraft.core.data.pixels.columns import shape_of
 from neurodraft.core.data.pixels.strokes import PictureStyle, draw, style_of
 from neurodraft.core.network.pictures import PictureShape, picture_shape
 from neurodraft.core.switching import with_generated_data
@@ -27,10 +28,6 @@ DRAWINGS = {
     8: [RING * (1.5, 1), RING * (1.7, 1) + (0, 2)],
     9: [RING * (1.6, 1), [(1, 0), (0.8, 3.5)]],
 }
-
-
-def pictures(data):
-    return np.array([column.values for column in pixels_of(data)]).T
 
 
 @pytest.mark.parametrize("side", [8, 13, 28])

@@ -1,6 +1,7 @@
 """Recognising or declaring that the columns of a table are pixels."""
 
 import numpy as np
+import pixel_rows
 import pytest
 
 from neurodraft.core import BadInput
@@ -14,7 +15,7 @@ from neurodraft.core.formats.project_file import dumps, loads
 
 def digits(side, rows=60):
     data = generate("digits", rows, side=side)
-    return np.array([column.values for column in pixels_of(data)]).T, data.by_name["digit"].values
+    return pixel_rows.pictures(data), data.by_name["digit"].values
 
 
 def table(names, *parts):

@@ -5,11 +5,12 @@ import csv
 import numpy as np
 import pytest
 from data.test_data_dialogs import accept, drop
+from pixel_rows import pictures
 from PySide6.QtGui import QImage
 
 from neurodraft.core import BadInput, load
 from neurodraft.core.data.generators import generate
-from neurodraft.core.data.pixels.columns import pixels_of, shape_of
+from neurodraft.core.data.pixels.columns import shape_of
 from neurodraft.core.data.tables import ReadOptions
 from neurodraft.core.errors import no_progress
 from neurodraft.core.network.layers import describe
@@ -27,17 +28,13 @@ def write_image(path, levels):
     )
 
 
-def values(data):
-    return np.array([column.values for column in pixels_of(data)]).T
-
-
 def read(folder, shape=None):
     return open_file_or_folder(folder, ReadOptions(picture=shape), no_progress)
 
 
 @pytest.fixture
 def folder(tmp_path):
-    for row, levels in enumerate(values(generate("digits", 30))):
+    for row, levels in enumerate(pictures(generate("digits", 30))):
         write_image(tmp_path / "shapes" / str(row % 10) / f"{row:02}.png", levels.reshape(8, 8))
     return tmp_path / "shapes"
 
@@ -47,7 +44,7 @@ def test_a_folder_gives_each_image_s_levels_and_class(folder):
     (folder / "3" / "._03.png").write_text("what macOS leaves behind")
     table = read(folder)
     order = np.argsort(np.arange(30) % 10, kind="stable")
-    assert np.array_equal(values(table.data), values(generate("digits", 30))[order])
+    assert np.array_equal(pictures(table.data), pictures(generate("digits", 30))[order])
     assert [table.data.by_name["class"].cell(row) for row in range(30)] == [str(n % 10) for n in order]
     assert table.notes == ("30 images, read as 8×8", "1 other file or folder left out")
 
@@ -55,8 +52,8 @@ def test_a_folder_gives_each_image_s_levels_and_class(folder):
 def test_large_images_shrink_to_the_mean_and_keep_their_colour(tmp_path):
     write_image(tmp_path / "a" / "1.PNG", np.tile([[(250, 0, 10), (50, 0, 10)]], (64, 64, 1)))
     data = read(tmp_path).data
-    assert shape_of(data) == (3, 16, 32) and values(data).reshape(3, -1).T.tolist() == [[150, 0, 10]] * 512
-    assert values(read(tmp_path, PictureShape(1, 1, 2)).data).tolist() == [[46, 46]]
+    assert shape_of(data) == (3, 16, 32) and pictures(data).reshape(3, -1).T.tolist() == [[150, 0, 10]] * 512
+    assert pictures(read(tmp_path, PictureShape(1, 1, 2)).data).tolist() == [[46, 46]]
 
 
 def test_a_folder_that_cannot_be_read_says_why(folder):

@@ -1,6 +1,7 @@
 """A name stays text wherever it is shown, and numbers mean the same in every locale."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QLocale, QPoint, Qt
@@ -8,6 +9,8 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QTabBar, QToolButton, QWidget
 
 from neurodraft.core import load, save
+from neurodraft.core.building import project_for_data
+from neurodraft.core.data.generators import generate
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import Labels, edits
 from neurodraft.core.network.layers import layered
@@ -15,6 +18,7 @@ from neurodraft.core.network.parts.editing import make_part
 from neurodraft.core.network.ranges import with_ranges
 from neurodraft.core.network.sharing import label_edges
 from neurodraft.core.teaching.grading import Grade
+from neurodraft.core.training.row_choice import ConfusionCell, RowChoice
 from neurodraft.designer.document.changes import Change
 from neurodraft.designer.exchange.outputs_dialog import OutputsDialog
 from neurodraft.designer.files.commands import examples
@@ -172,3 +176,15 @@ def test_a_models_output_names_stay_text(ui, name):
     assert not mangled(dialog)
     assert dialog.width() < 1000
     dialog.reject()
+
+
+@pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])
+def test_the_classes_of_pictures_stay_text_and_widen_nothing(ui, name):
+    data = generate("digits", 60)
+    labelled = replace(data.having("target")[0], labels=tuple(f"{n}{name}"[:200] for n in range(10)))
+    ui.open(project_for_data(data.with_columns([labelled]), [3]))
+    size, page = ui.window.size(), ui.page("Pictures")
+    ui.session.row_filter.choose(RowChoice(cell=ConfusionCell(0, 1, 2)))
+    page.add_button.menu().aboutToShow.emit()
+    ui.settle()
+    assert name[:4] in page.answer.text() and not mangled(ui.window) and ui.window.size() == size

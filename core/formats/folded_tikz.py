@@ -44,10 +44,8 @@ def folded_picture(network: Network, drawing: Drawing) -> list[str]:
         title = rf"${_symbol(network, layer)}$\\" + r"\\".join(map(latex.escape, box.title.split(" · ")))
         lines.append(rf"\node[above, align=center, font=\scriptsize] at {_point(x, top)} {{{title}}};")
     for node in network.structure.bias_nodes.tolist()[:_MAX_CELLS]:
-        place, name = (
-            _point(*drawing.positions[node] * scale),
-            latex.shortened(network.nodes[node].name, _MAX_LETTERS),
-        )
+        place = _point(*drawing.positions[node] * scale)
+        name = latex.shortened(network.nodes[node].name, _MAX_LETTERS)
         lines.append(rf"\node[bias, font=\scriptsize] at {place} {{{name}}};")
     return lines
 

@@ -137,10 +137,8 @@ def grade(
             grades.append(Grade(name, False, nothing_right, len(task.rows), problem))
         else:
             correct = nothing_right if result.correct is None else result.correct
-            loss, size = (
-                finite_or_none(result.loss),
-                (len(network.structure.hidden_neurons), sum(parameter_counts(network))),
-            )
+            loss = finite_or_none(result.loss)
+            size = (len(network.structure.hidden_neurons), sum(parameter_counts(network)))
             grades.append(Grade(name, result.passed, correct, result.total, result.problem, loss, *size))
     return grades
 

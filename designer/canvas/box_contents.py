@@ -30,11 +30,9 @@ def shade(levels: Floats, pale: bool) -> QImage:
 
 def draw_sheet(painter: QPainter, scene: Scene, rects: Floats, sheet: QImage) -> None:
     """Draw a picture in each of `rects`, with sharp pixels. `sheet` holds them, one below another."""
-    width, height, smooth = (
-        sheet.width(),
-        sheet.height() // len(rects),
-        QPainter.RenderHint.SmoothPixmapTransform,
-    )
+    width = sheet.width()
+    height = sheet.height() // len(rects)
+    smooth = QPainter.RenderHint.SmoothPixmapTransform
     painter.setRenderHint(smooth, bool(rects[0, 2] < 1.5 * width) and not scene.figure)
     shown = np.flatnonzero(scene.in_view(rects))
     for number, rect in zip(shown.tolist(), rects[shown].tolist(), strict=True):

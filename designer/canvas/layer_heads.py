@@ -176,10 +176,8 @@ class LayerHeads(QWidget):
             )
         if (folds.layers or len(layers[layer]) > WIDE) and can_fold(network):
             name, text = ("unfold", "⊞") if layer in folds.layers else ("fold", "⊟")
-            hint, rect = (
-                f"{name.title()} this layer. Only the view changes.",
-                around(x - aside, _BOTTOM_ROW, 14, 18),
-            )
+            hint = f"{name.title()} this layer. Only the view changes."
+            rect = around(x - aside, _BOTTOM_ROW, 14, 18)
             parts.append(HeadPart(name, layer, rect, text, hint, partial(folds.toggle, layer)))
         if layer < len(layers) - 1 and np.isfinite(after := float(self._centres[layer + 1])):
             rect = around((x + after) / 2, _TOP_ROW, *[min(20, self._pitch / 5)] * 2)

@@ -97,10 +97,8 @@ class ColumnsDialog(DataDialog):
         self.skipped = QCheckBox()
         self.skipped.toggled.connect(self._show_rows)
 
-        lists, below = (
-            row(self.column_list, column(self.pictures, self.row_list)),
-            row(self.counts, self.skipped, stretch=True),
-        )
+        lists = row(self.column_list, column(self.pictures, self.row_list))
+        below = row(self.counts, self.skipped, stretch=True)
         self.finish_layout(
             row(label("Predict"), self.target, label("as"), self.task, self._picture_part),
             column(self.reading, self.notes, lists, below, self.left_out, self.doubt),

@@ -99,10 +99,8 @@ class TermPictures(QWidget):
     def _describe(self, edge: int) -> str:
         network = self._session.network
         source, target = network.names([network.sources[edge], network.targets[edge]])
-        value, weight = (
-            float(self._session.live.trace.values[network.sources[edge]]),
-            float(network.weights[edge]),
-        )
+        value = float(self._session.live.trace.values[network.sources[edge]])
+        weight = float(network.weights[edge])
         return f"{source} → {target}: {short(value)} × {short(weight)} = {short(value * weight)}"
 
     def event(self, event: QEvent, /) -> bool:

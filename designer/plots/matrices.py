@@ -42,10 +42,8 @@ class Matrices(View):
         self.zoom_fully = link("", self._zoom_fully, "The wheel zooms too, and dragging moves the matrix")
         self._zoom = holding(row(self.zoom_out, self.zoom_in, self.zoom_fully, spacing=0))
         self.grid.zoomed.connect(self._show_zoom)
-        self._body, self.note = (
-            holding(column(row(self.layers, self._zoom), self.grid, forward)),
-            empty_note(),
-        )
+        self._body = holding(column(row(self.layers, self._zoom), self.grid, forward))
+        self.note = empty_note()
         self.setLayout(column(self.note, self._body))
         self.setContentsMargins(16, 10, 16, 10)
 

@@ -55,14 +55,10 @@ class PredictedActual(View):
             self._background.cancel()
             self.rows = None
         if live.samples and numbers:
-            place, rows = (
-                self._place if self._place in numbers else numbers[0],
-                live.some(live.samples, _MAX_POINTS),
-            )
-            self._name, self._limits = (
-                network.names(network.outputs)[place],
-                live.samples.target_limits[place].tolist(),
-            )
+            place = self._place if self._place in numbers else numbers[0]
+            rows = live.some(live.samples, _MAX_POINTS)
+            self._name = network.names(network.outputs)[place]
+            self._limits = live.samples.target_limits[place].tolist()
 
             def work(_progress: object) -> tuple[Samples, Floats]:
                 predicted = evaluate(network, rows.inputs, network.outputs[[place]])

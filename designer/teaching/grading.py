@@ -40,10 +40,8 @@ def grade_folder(context: CommandContext, known: Path | None) -> None:
 
 
 def _start(context: CommandContext, exercise: Path, folder: Path, private: Path | None) -> None:
-    work, done = (
-        partial(_mark, exercise, folder, private),
-        partial(_show_marks, context, exercise, folder, private),
-    )
+    work = partial(_mark, exercise, folder, private)
+    done = partial(_show_marks, context, exercise, folder, private)
     context.session.jobs.start(f"Grading {folder.name}", work, done, key="grade")
 
 

@@ -49,11 +49,9 @@ def _written(rng: Random, shape: str, count: int, style: PictureStyle) -> Floats
     pushes = rng.standard_normal((count, 2, len(speeds)), np.float32) * sizes
     bent = points + pushes @ np.sin(directions @ points + phases)
 
-    width, slant, turn = (
-        np.exp(rng.normal(0.05, 0.2, count)),
-        rng.normal(0.05, 0.2, count),
-        rng.normal(0, 0.08, count),
-    )
+    width = np.exp(rng.normal(0.05, 0.2, count))
+    slant = rng.normal(0.05, 0.2, count)
+    turn = rng.normal(0, 0.08, count)
     hands = np.array([[width, -slant - turn], [width * turn, np.ones(count)]]).transpose(2, 0, 1)
     written = (hands @ bent).reshape(count, 2, 2, -1).swapaxes(1, 2)
     return ink_cover(

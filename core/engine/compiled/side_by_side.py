@@ -30,14 +30,10 @@ class SideBySideTrainer(Trainer):
         self._memory = aligned_zeros(len(first.memory) * compiler.runs).reshape(-1, compiler.runs)
         for run in range(compiler.runs):
             self._memory[:, run] = self._members[run % len(members)].memory
-        self._state, self._cells = (
-            first.program.planes(self._memory)[:, :, : len(members)],
-            first.program.cells,
-        )
-        self._loss, self._overflows = (
-            self._memory[Register.LOSS, : len(members)],
-            np.zeros(len(members), bool),
-        )
+        self._state = first.program.planes(self._memory)[:, :, : len(members)]
+        self._cells = first.program.cells
+        self._loss = self._memory[Register.LOSS, : len(members)]
+        self._overflows = np.zeros(len(members), bool)
 
     def overflows(self) -> list[bool]:
         return self._overflows.tolist()

@@ -117,10 +117,8 @@ def with_categories(network: Network, graph: Graph, cells: list[EncodedCell], si
     for entry, size in zip(graph.inputs, sizes, strict=True):
         numeric = entry.type.tensor_type.elem_type != TensorProto.STRING
         for place in range(size):
-            cell, column = (
-                encoded.get((entry.name, place)),
-                column + (numeric or (entry.name, place) in encoded),
-            )
+            cell = encoded.get((entry.name, place))
+            column = column + (numeric or (entry.name, place) in encoded)
             if cell and numeric and number in network.sources:
                 raise BadInput(f"It reads {quoted(entry.name)} both as a number and as a category.")
             if cell:

@@ -84,10 +84,8 @@ def read_graph(model: ModelProto, folder: Path, known: Container[str], wanted: S
     # Ties are decided by the decimals that were typed, of which float32 keeps the nearest neighbour.
     decimal = any(step.node.doc_string == TIE_NOTE for step in kept)
     constants = {tensor.name: _array(tensor, decimal) for tensor in tensors}
-    used, classes = (
-        [x for x in inputs if x.name in needed or x.name in outputs],
-        _classes(steps, stored, folder),
-    )
+    used = [x for x in inputs if x.name in needed or x.name in outputs]
+    classes = _classes(steps, stored, folder)
     return Graph(used, kept, constants, outputs, classes, label, logarithms, inputs, chosen)
 
 

@@ -36,11 +36,9 @@ def tidy_parts(network: Network, path: UsePath = ()) -> Network:
         sizes[:, 1] *= 2  # so that edges which skip a column pass its neurons
     for box in boxes:
         nodes, corners = nodes_in(network, box), outline(network, box)
-        item[nodes], centres[nodes], sizes[nodes] = (
-            nodes[0],
-            middle(corners),
-            corners[1] - corners[0] + _BOX_ROOM,
-        )
+        item[nodes] = nodes[0]
+        centres[nodes] = middle(corners)
+        sizes[nodes] = corners[1] - corners[0] + _BOX_ROOM
     items, is_box = np.unique(item[item >= 0]), np.bincount(item[item >= 0], minlength=len(item)) > 1
     sources, targets = item[network.sources], item[network.targets]
     between = (sources >= 0) & (targets >= 0) & (sources != targets)

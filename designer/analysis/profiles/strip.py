@@ -74,10 +74,8 @@ class ProfileStrip(QWidget):
         """Fit as many cards as there is room for, and let the bar reach the others."""
         if columns is not self._columns:
             names = [column.name for column in columns]
-            self._columns, self._titles = (
-                columns,
-                dict(zip(names, short_names(names, _MAX_LETTERS), strict=True)),
-            )
+            self._columns = columns
+            self._titles = dict(zip(names, short_names(names, _MAX_LETTERS), strict=True))
         count, longest = len(columns), max(self._titles.values(), key=len, default="")
         narrowest = max(text_width(longest, SIZE, True) + _GAP + 1, _NARROWEST)
         fitting = max(int((self.width() / theme.scale - _LEFT) // narrowest), 1)

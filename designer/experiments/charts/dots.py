@@ -131,10 +131,8 @@ class DotChart(chart.Chart):
                 draw_lines(painter, np.tile(pixels, 2) + np.array([-half, 0, half, 0]))
 
     def _write_solved(self, painter: QPainter, frame: Frame) -> None:
-        room, most = (
-            frame.rect.width() / frame.box.x1 - 4,
-            max((len(c.runs) for c in self._clouds), default=0),
-        )
+        room = frame.rect.width() / frame.box.x1 - 4
+        most = max((len(c.runs) for c in self._clouds), default=0)
         forms = [
             form
             for form in ("{} of {} solved", "{} of {}", "{}")

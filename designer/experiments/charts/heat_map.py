@@ -50,10 +50,8 @@ class HeatMap(chart.Chart):
         for (column, row), value in np.ndenumerate(self._values):
             if not (runs := grid.runs(column, row)):
                 continue
-            centre, goodness = (
-                frame.to_pixels([(column + 0.5, row + 0.5)]),
-                float(self._goodness[column, row]),
-            )
+            centre = frame.to_pixels([(column + 0.5, row + 0.5)])
+            goodness = float(self._goodness[column, row])
             x, y = centre[0].tolist()
             fill = blend(colors.paper, colors.positive, round(0.08 + 0.92 * goodness, 2))
             outline = pen(colors.ink, 2.5) if (column, row) == self._best else None

@@ -12,11 +12,12 @@ from ...core.network.parts import editing
 from ...core.network.parts.linking import free_part_name
 from ...core.network.parts.uses import use_at, uses_by_part
 from ..commands.command import Command, CommandContext, Submenu
+from ..data.predict import patterns
 from ..document.large_edits import rewire
 from ..document.part_edits import edit_use, is_linked, place_part, select_new_use, selected_use, toggle_open
 from ..files.commands import folder
 from ..widgets.basics import label, named
-from ..widgets.dialogs import Dialog, file_to_open, patterns
+from ..widgets.dialogs import Dialog, file_to_open
 from .commands import has_nodes
 
 
@@ -63,10 +64,6 @@ def _editing(text: str, edit: Callable[[Network, UsePath], Network]) -> Callable
     return _on_use(lambda context, path: edit_use(context.session, text, edit, path))
 
 
-def _attempted(run: Callable[[CommandContext], object]) -> Callable[[CommandContext], object]:
-    return lambda context: context.session.attempt(run, context)
-
-
 def _open_title(context: CommandContext) -> str:
     path = selected_use(context.session)
     return "Cl&ose the part" if path and use_at(context.session.network, path).open else "&Open the part"
@@ -76,8 +73,8 @@ _has_use = _on_use(lambda *_: True)
 MENU = Submenu(
     "Parts (&grouped neurons)",
     [
-        Command("make_part", "Make a &part…", _attempted(_make), ("G",), has_nodes, on_canvas=True),
-        Command("place_file", "Place a saved &network…", _attempted(_place_file)),
+        Command("make_part", "Make a &part…", _make, ("G",), has_nodes, on_canvas=True),
+        Command("place_file", "Place a saved &network…", _place_file),
         None,
         Command(
             "open_part",

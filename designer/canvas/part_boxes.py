@@ -1,19 +1,23 @@
 """Painting parts: a closed one as a box with named ports and their values, and an open one as a frame."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
+from ...core.arrays import Bools, Floats, Ints
 from ...core.geometry.drawing import NodeBox
 from ...core.network.members import UsePath
 from ...core.network.parts.geometry import PORT_ROW
 from ...core.network.parts.uses import port_of, shown_name
 from ...core.text import short
 from ..widgets.painting import around, draw_text, elided, set_style, text_width, write
+from ..widgets.sprites import draw_sprite
 from ..widgets.theme import blend, pen, theme, tint
 from .scene import Scene
 
 _SMALLEST_TEXT = 9
+_SHADES = 16
+"""A port has so many shades of each sign, so that its few pictures can be drawn once and then copied."""
 
 
 def paint_parts(painter: QPainter, scene: Scene) -> None:
@@ -21,10 +25,11 @@ def paint_parts(painter: QPainter, scene: Scene) -> None:
     selected, lit = np.zeros((2, len(scene.network.nodes)), bool)
     selected[scene.selected_nodes], lit[scene.lit_nodes] = True, True
     lit[scene.network.targets[scene.lit_edges[_are_hidden(scene, scene.lit_edges)]]] = True
+    shades = np.rint(np.nan_to_num(scene.values).clip(-1, 1) * _SHADES) / _SHADES
     for box in scene.visible_boxes:
         rect, chosen = scene.rect(box.rect), selected[box.members[0]].all()
         # What is lit or selected inside a closed part cannot be seen, so its box shows that.
-        hidden = np.setdiff1d(box.nodes, box.ports)
+        hidden = np.setdiff1d(box.nodes, box.ports) if selected[box.nodes].any() else []
         if lit[box.nodes].any() or (len(box.nodes) and chosen) or selected[hidden].any():
             glow = max(8 * scene.zoom, 3)
             color = tint(colors.spotlight, 0.8) if lit[box.nodes].any() else tint(colors.accent, 0.22)
@@ -38,8 +43,7 @@ def paint_parts(painter: QPainter, scene: Scene) -> None:
         set_style(painter, pen(color, max((2.8 if chosen else 1.8) * scene.zoom, 1.6 if chosen else 1)))
         painter.drawRoundedRect(rect, rounding, rounding)
         _paint_port_names(painter, scene, box)
-        for port in box.ports.tolist():
-            _paint_port(painter, scene, port, bool(selected[port] and not chosen))
+        _paint_ports(painter, scene, box.ports, selected[box.ports] & ~chosen, shades[box.ports])
 
 
 def _are_hidden(scene: Scene, edges: np.ndarray) -> np.ndarray:
@@ -77,16 +81,26 @@ def _paint_title(painter: QPainter, scene: Scene, box: NodeBox, rounding: float)
         write(painter, bar.left() + 10, bar.center().y(), use, size, colors.muted, align=1)
 
 
-def _paint_port(painter: QPainter, scene: Scene, port: int, selected: bool) -> None:
-    """Paint a port's dot, which is fuller the further its value is from 0. An output has a second ring."""
-    colors, value = theme.colors, float(np.nan_to_num(scene.values[port]))
-    centre, radius = QPointF(*scene.points[port].tolist()), float(scene.radii[port])
-    if selected or scene.network.nodes[port].kind == "output":
+def _paint_ports(painter: QPainter, scene: Scene, ports: Ints, selected: Bools, shades: Floats) -> None:
+    width, cached = max(1.5 * scene.zoom, 1), not scene.figure
+    columns = scene.points[ports], scene.radii[ports], selected, shades
+    for node, (x, y), radius, chosen, shade in zip(
+        scene.network.nodes_at(ports), *(column.tolist() for column in columns), strict=True
+    ):
+        rect, style = around(x, y, 2 * radius, 2 * radius), (shade, width, chosen, node.kind == "output")
+        draw_sprite(painter, _draw_port, rect, *style, margin=width + 4, cached=cached)
+
+
+def _draw_port(
+    painter: QPainter, rect: QRectF, shade: float, width: float, selected: bool, output: bool
+) -> None:
+    """Draw a port's dot, which is fuller the further its value is from 0. An output has a second ring."""
+    colors = theme.colors
+    if selected or output:
         set_style(painter, pen(colors.accent if selected else colors.ink, 1 + selected), colors.paper)
-        painter.drawEllipse(centre, radius + 2.5, radius + 2.5)
-    fill = blend(colors.paper, colors.signed(value), min(abs(value), 1))
-    set_style(painter, pen(colors.ink, max(1.5 * scene.zoom, 1)), fill)
-    painter.drawEllipse(centre, radius, radius)
+        painter.drawEllipse(rect.adjusted(-2.5, -2.5, 2.5, 2.5))
+    set_style(painter, pen(colors.ink, width), blend(colors.paper, colors.signed(shade), abs(shade)))
+    painter.drawEllipse(rect)
 
 
 def _paint_port_names(painter: QPainter, scene: Scene, box: NodeBox) -> None:

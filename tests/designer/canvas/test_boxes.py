@@ -90,3 +90,9 @@ def test_figures_of_a_large_network_are_small(ui, folded):
     ui.open(layered([PictureShape(1, 28, 28), 64, 10]))
     ui.session.folds.fold_all(folded)
     assert len(views.make(ui.session, "network", output.pdf)) < 1_500_000
+
+
+def test_an_svg_holds_the_map_of_each_node_once(ui):
+    ui.open(layered([5, 20, 20, 5]))
+    ui.session.folds.fold_all(False)
+    assert len(views.make(ui.session, "network", output.svg)) < 500_000

@@ -23,6 +23,10 @@ class Use(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
         return msgspec.structs.replace(self, **fields)
 
 
+def path_through(uses: tuple[Use, ...]) -> UsePath:
+    return tuple(use.name for use in uses)
+
+
 class Member(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     uses: tuple[Use, ...]
     """From the outside in."""
@@ -33,7 +37,7 @@ class Member(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
 
     @property
     def path(self) -> UsePath:
-        return tuple(use.name for use in self.uses)
+        return path_through(self.uses)
 
     @property
     def full_name(self) -> str:

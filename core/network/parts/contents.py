@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from ...errors import BadInput, quoted
-from ..members import Use, UsePath
+from ..members import Use, UsePath, path_through
 from ..node import Node
 from .draft import Draft, DraftEdge
 from .ports import with_arithmetic_of
@@ -27,14 +27,14 @@ class Contents:
 
     @property
     def path(self) -> UsePath:
-        return tuple(use.name for use in self.uses)
+        return path_through(self.uses)
 
     @cached_property
     def open_inside(self) -> dict[UsePath, bool]:
         """Each use inside this one, by its path from here → whether it is open."""
         chains = {member_of(node).uses[len(self.uses) :] for node in self.nodes.values()}
         chains = {chain[:depth] for chain in chains for depth in range(1, len(chain) + 1)}
-        return {tuple(use.name for use in chain): chain[-1].open for chain in chains}
+        return {path_through(chain): chain[-1].open for chain in chains}
 
     def node_designs(self, labels: bool = True) -> dict[Slot, Node]:
         """Strip the nodes of all that may differ between linked uses."""

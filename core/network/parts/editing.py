@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from ...arrays import indices
 from ...errors import BadInput, quoted
 from .. import edits, layout
-from ..members import Member, Use, UsePath
+from ..members import Member, Use, UsePath, path_through
 from ..model import Network
 from ..node import Node
 from .arranging import tidy_parts
@@ -136,7 +136,7 @@ def _leave_outside(draft: Draft, ends: list[Node]) -> None:
 
 def _give_loose_ends_ports(draft: Draft, uses: tuple[Use, ...]) -> None:
     """Give the new part a port for each neuron that nothing reads, and for each inner port left free."""
-    path, maker = tuple(use.name for use in uses), PortMaker(draft)
+    path, maker = path_through(uses), PortMaker(draft)
     read, fed = {source for source, _ in draft.edges}, {target for _, target in draft.edges}
     for node in [draft.nodes[each] for each in draft.inside(path)]:
         below = len(path_of(node)) - len(path)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import BadInput
 from ..edits import Namer, lock_edges
-from ..members import Member, UsePath
+from ..members import Member, UsePath, path_through
 from ..model import Network
 from ..node import Node
 from .contents import Contents, Slot, contents_of, inner_first
@@ -192,7 +192,7 @@ def _counterpart(slot: Slot, source: Contents, use: Contents) -> Node:
     model, node = source.nodes[slot], use.nodes.get(slot)
     inner = member_of(model).uses[len(source.uses) :]
     # An inner use that is here already stays open or closed, and the node's place follows from that.
-    names = tuple(each.name for each in inner)
+    names = path_through(inner)
     inner = tuple(
         each.but(open=use.open_inside.get(names[:at], each.open)) for at, each in enumerate(inner, 1)
     )

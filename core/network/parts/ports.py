@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import BadInput, quoted
 from ..layout import COLUMN, ROW
-from ..members import Member, Side, Use
+from ..members import Member, Side, Use, path_through
 from ..model import Network
 from ..node import Node, new_id
 from .draft import WIRE, Draft
@@ -43,7 +43,7 @@ class PortMaker:
 
     def add(self, uses: tuple[Use, ...], side: Side, like: Node) -> int:
         """Add a port that is not wired yet, and name it after `like`."""
-        namer = self._draft.names_in(tuple(use.name for use in uses))
+        namer = self._draft.names_in(path_through(uses))
         # Linked uses match their new nodes by name, so an in port must not be named like another's out port.
         for (others, other_side), ports in self._new.items():
             if others != uses and others[-1].part == uses[-1].part and other_side != side:
@@ -59,7 +59,7 @@ class PortMaker:
         return port
 
     def _fed_by(self, source: int, uses: tuple[Use, ...], side: Side) -> int:
-        key = source, tuple(use.name for use in uses), side
+        key = source, path_through(uses), side
         if key not in self._known:
             self._known[key] = self.add(uses, side, self._draft.nodes[source])
             self._draft.edges[source, self._known[key]] = WIRE
@@ -68,7 +68,7 @@ class PortMaker:
     def _bias_beside(self, bias: Node, target: Node) -> int:
         """Find the copy of a bias node in the part that holds `target`. A constant needs no port."""
         uses = target.member.uses[: -1 if target.member.port == "in" else None] if target.member else ()
-        path = tuple(use.name for use in uses)
+        path = path_through(uses)
         if (bias.id, path, None) not in self._known:
             name = self._draft.names_in(path).like(short_name(bias))
             x, y = (target.position + np.array([-ROW, ROW]) * scale_in(uses)).tolist()
@@ -101,7 +101,7 @@ class PortMaker:
         draft = self._draft
         waiting = {port for new in self._new.values() for port in new}
         for (uses, side), new in sorted(self._new.items(), key=lambda item: -len(item[0][0])):
-            path, scale = tuple(use.name for use in uses), scale_in(uses)
+            path, scale = path_through(uses), scale_in(uses)
             inside = [draft.nodes[node] for node in draft.inside(path) if node not in waiting]
             points = np.array([node.position for node in inside])
             old = [n.position for n in inside if (path_of(n), port_of(n)) == (path, side) and passes_on(n)]

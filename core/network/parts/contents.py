@@ -13,7 +13,7 @@ from .draft import Draft, DraftEdge
 from .ports import with_arithmetic_of
 from .uses import member_of
 
-Slot = Hashable
+NodeSlot = Hashable
 """The same for the nodes that stand for one another in the uses of a part."""
 _BLANK = Node("", "hidden", id=0)
 
@@ -22,8 +22,8 @@ _BLANK = Node("", "hidden", id=0)
 class Contents:
     uses: tuple[Use, ...]
     """Those that lead to this use, and itself."""
-    nodes: dict[Slot, Node] = field(default_factory=dict)
-    edges: dict[tuple[Slot, Slot], DraftEdge] = field(default_factory=dict)
+    nodes: dict[NodeSlot, Node] = field(default_factory=dict)
+    edges: dict[tuple[NodeSlot, NodeSlot], DraftEdge] = field(default_factory=dict)
 
     @property
     def path(self) -> UsePath:
@@ -36,7 +36,7 @@ class Contents:
         chains = {chain[:depth] for chain in chains for depth in range(1, len(chain) + 1)}
         return {path_through(chain): chain[-1].open for chain in chains}
 
-    def node_designs(self, labels: bool = True) -> dict[Slot, Node]:
+    def node_designs(self, labels: bool = True) -> dict[NodeSlot, Node]:
         """Strip the nodes of all that may differ between linked uses."""
         designs = {}
         for slot, node in self.nodes.items():
@@ -49,7 +49,7 @@ class Contents:
             )
         return designs
 
-    def edge_designs(self, labels: bool = True) -> dict[tuple[Slot, Slot], tuple[object, ...]]:
+    def edge_designs(self, labels: bool = True) -> dict[tuple[NodeSlot, NodeSlot], tuple[object, ...]]:
         return {slots: edge[: 3 if labels else 2] for slots, edge in self.edges.items()}
 
     def difference(self, other: "Contents") -> str | None:
@@ -66,16 +66,16 @@ class Contents:
         return None
 
 
-def contents_of(draft: Draft, part: str, slots: Mapping[int, Slot] | None = None) -> list[Contents]:
+def contents_of(draft: Draft, part: str, slots: Mapping[int, NodeSlot] | None = None) -> list[Contents]:
     """Collect each use of `part`. A node's slot is the one in `slots`, or else its name inside the use."""
     found: dict[UsePath, Contents] = {}
-    homes: dict[int, tuple[Contents, Slot]] = {}
+    homes: dict[int, tuple[Contents, NodeSlot]] = {}
     for node in draft.nodes.values():
         for depth, use in enumerate(node.member.uses if node.member else (), 1):
             if use.part == part:
                 member = member_of(node)
                 contents = found.setdefault(member.path[:depth], Contents(member.uses[:depth]))
-                slot: Slot = (*member.path[depth:], member.name)
+                slot: NodeSlot = (*member.path[depth:], member.name)
                 slot = slot if slots is None else slots.get(node.id, ("new", slot))
                 contents.nodes[slot], homes[node.id] = node, (contents, slot)
     for (source, target), edge in draft.edges.items():

@@ -10,7 +10,7 @@ from ..edits import Namer, lock_edges
 from ..members import Member, UsePath, path_through
 from ..model import Network
 from ..node import Node
-from .contents import Contents, Slot, contents_of, inner_first
+from .contents import Contents, NodeSlot, contents_of, inner_first
 from .draft import Draft
 from .geometry import frame_at, middle, scale_in
 from .ports import as_hidden, seal, with_arithmetic_of
@@ -141,11 +141,11 @@ def _link(old: Draft, draft: Draft, part: str) -> list[str]:
     return [name]
 
 
-def _tell_newcomers_apart(draft: Draft, part: str, slots: Mapping[int, Slot]) -> None:
+def _tell_newcomers_apart(draft: Draft, part: str, slots: Mapping[int, NodeSlot]) -> None:
     """Rename a new node whose name a different new node has in another use, or they would become one."""
     uses = [use for use in contents_of(draft, part) if any(node.id in slots for node in use.nodes.values())]
     namer = Namer(taken=(member_of(node).name for use in uses for node in use.nodes.values()))
-    names: dict[Slot, dict[object, str]] = {}
+    names: dict[NodeSlot, dict[object, str]] = {}
     for use in uses:
         for slot, node in use.nodes.items():
             if node.id not in slots:
@@ -187,7 +187,7 @@ def _merge(draft: Draft, base: Contents, uses: list[Contents]) -> None:
     draft.remove(gone)
 
 
-def _counterpart(slot: Slot, source: Contents, use: Contents) -> Node:
+def _counterpart(slot: NodeSlot, source: Contents, use: Contents) -> Node:
     """Make the node of `use` that stands for the node in `slot` of `source`."""
     model, node = source.nodes[slot], use.nodes.get(slot)
     inner = member_of(model).uses[len(source.uses) :]
@@ -227,7 +227,7 @@ def _spot(model: Node, member: Member, source: Contents, use: Contents) -> np.nd
 def _share(draft: Draft, part: str, model: Contents, uses: list[Contents]) -> None:
     """Give the weights and biases that stand for one another the same label."""
 
-    def name(slot: Slot) -> str:
+    def name(slot: NodeSlot) -> str:
         member = member_of(model.nodes[slot])
         return ".".join([*member.path[len(model.uses) :], member.name])
 

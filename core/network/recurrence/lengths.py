@@ -13,7 +13,7 @@ from ..node import Node, new_id
 from ..parts.draft import Draft
 from ..parts.linking import follow_edit
 from ..parts.uses import member_of
-from .steps import Role, by_role, check_steps, inputs_of, is_last_only, step_path, steps_of
+from .steps import StepRole, by_role, check_steps, inputs_of, is_last_only, step_path, steps_of
 
 _UNBOUND = dict.fromkeys(("scaling", "column", "category", "other"))
 _STEP_NUMBER = re.compile(r"\(\d+\)\Z")
@@ -63,7 +63,7 @@ def _column_in_step(node: Node, number: int) -> str | None:
     return _renumbered(node.column, number) if node.column and _STEP_NUMBER.search(node.column) else None
 
 
-def _add_steps(draft: Draft, roles: list[dict[Role, Node]], inputs: list[Node], count: int) -> None:
+def _add_steps(draft: Draft, roles: list[dict[StepRole, Node]], inputs: list[Node], count: int) -> None:
     """Add copies of the last step to `draft` and to `roles`. Each reads the one before it."""
     last, before = roles[-1], roles[-2] if len(roles) > 1 else {}
     inside = {node.id for node in last.values()}
@@ -84,7 +84,7 @@ def _add_steps(draft: Draft, roles: list[dict[Role, Node]], inputs: list[Node], 
 
 
 def _place_outputs(
-    draft: Draft, roles: list[dict[Role, Node]], before: int, count: int, last_only: bool
+    draft: Draft, roles: list[dict[StepRole, Node]], before: int, count: int, last_only: bool
 ) -> None:
     """Make each step's copies of the outputs real outputs, or else hidden. There were `before` steps."""
     for role, model in roles[before - 1].items():

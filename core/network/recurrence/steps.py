@@ -12,7 +12,7 @@ from ..node import Node
 from ..parts.uses import member_of, use_at
 
 MAX_STEPS = 100
-Role = tuple[str, ...]
+StepRole = tuple[str, ...]
 """The same for the nodes that stand for one another in all steps."""
 
 
@@ -44,12 +44,12 @@ def steps_of(network: Network) -> list[Ints]:
     return steps
 
 
-def role_of(node: Node) -> Role:
+def role_of(node: Node) -> StepRole:
     member = member_of(node)
     return *member.path[1:], member.name
 
 
-def by_role(network: Network, step: Ints) -> dict[Role, Node]:
+def by_role(network: Network, step: Ints) -> dict[StepRole, Node]:
     return {role_of(node): node for node in network.nodes_at(step)}
 
 

@@ -20,6 +20,7 @@ from . import playground_sets, sequences
 from .column import Column, ColumnTask
 from .dataset import Dataset
 from .formula_rows import formula_rows
+from .noise import blurred
 from .pixels.columns import pixel_columns
 from .pixels.digits import draw_digits
 from .recipe import Recipe
@@ -58,43 +59,43 @@ class Generator(NamedTuple):
 
 def _gate(gate: str, rng: Random, count: int, noise: float, inputs: int) -> _Rows:
     rows = np.arange(count or 2**inputs) % 2**inputs
-    return _blurred(rng, truth_rows(inputs)[rows], noise / 2), gate_targets(gate, inputs)[rows]
+    return blurred(rng, truth_rows(inputs)[rows], noise / 2), gate_targets(gate, inputs)[rows]
 
 
 def _one_hot(rng: Random, count: int, noise: float, inputs: int) -> _Rows:
     places = np.arange(count or inputs) % inputs
-    return _blurred(rng, np.eye(inputs)[places], noise / 2), (places + 1).astype(float)
+    return blurred(rng, np.eye(inputs)[places], noise / 2), (places + 1).astype(float)
 
 
 def _blobs(rng: Random, count: int, noise: float, classes: int) -> _Rows:
     labels = np.arange(count) % classes
     centres = _polar(0.7, 2 * np.pi * labels / classes + np.pi / 4)
-    return _blurred(rng, centres, 0.14 * math.sin(math.pi / classes) + noise / 2), labels.astype(float)
+    return blurred(rng, centres, 0.14 * math.sin(math.pi / classes) + noise / 2), labels.astype(float)
 
 
 def _circle(rng: Random, count: int, noise: float) -> _Rows:
     inner = np.arange(count) % 2
     radii = np.where(inner, 0.5 * np.sqrt(rng.random(count)), rng.uniform(0.7, 1, count))
-    return _blurred(rng, _polar(radii, rng.uniform(0, 2 * np.pi, count)), noise / 2), inner.astype(float)
+    return blurred(rng, _polar(radii, rng.uniform(0, 2 * np.pi, count)), noise / 2), inner.astype(float)
 
 
 def _quadrants(rng: Random, count: int, noise: float) -> _Rows:
     corners = truth_rows(2, signed=True)[np.arange(count) % 4]
     points = corners * rng.uniform(0.05, 1, (count, 2))
-    return _blurred(rng, points, noise / 2), 1.0 * (corners[:, 0] != corners[:, 1])
+    return blurred(rng, points, noise / 2), 1.0 * (corners[:, 0] != corners[:, 1])
 
 
 def _moons(rng: Random, count: int, noise: float) -> _Rows:
     lower = np.arange(count) % 2
     points = (_polar(1, rng.uniform(0, np.pi, count)) - [0.5, 0.25]) * (1 - 2 * lower)[:, None] / 1.5
-    return _blurred(rng, points, noise / 2), lower.astype(float)
+    return blurred(rng, points, noise / 2), lower.astype(float)
 
 
 def _spirals(rng: Random, count: int, noise: float, classes: int) -> _Rows:
     along, labels = np.divmod(np.arange(count), classes)
     radii = 0.1 + 0.9 * along / max(along[-1], 1)
     points = _polar(radii, 2 * np.pi * (1.25 * radii + labels / classes))
-    return _blurred(rng, points, noise / 4), labels.astype(float)
+    return blurred(rng, points, noise / 4), labels.astype(float)
 
 
 def _two_spirals(rng: Random, count: int, noise: float) -> _Rows:
@@ -102,26 +103,22 @@ def _two_spirals(rng: Random, count: int, noise: float) -> _Rows:
     along, second = np.divmod(np.arange(count), 2)
     steps = along * 96 / max(along[-1], 1)
     points = _polar(6.5 * (104 - steps) / 104, steps * np.pi / 16)[:, ::-1] * (1 - 2 * second)[:, None]
-    return _blurred(rng, points, noise), 1.0 - second
+    return blurred(rng, points, noise), 1.0 - second
 
 
 def _checkerboard(rng: Random, count: int, noise: float, squares: int) -> _Rows:
     # Small squares need more points each, before their edges can be learnt.
     points = rng.uniform(-1, 1, (count or (400 if squares <= 4 else 60 * squares**2), 2))
-    return _blurred(rng, points, noise / 4), np.floor((points + 1) * squares / 2).sum(axis=1) % 2
+    return blurred(rng, points, noise / 4), np.floor((points + 1) * squares / 2).sum(axis=1) % 2
 
 
 def _function(formula: Callable[..., Floats], inputs: int, rng: Random, count: int, noise: float) -> _Rows:
     points = np.linspace(-1, 1, count)[:, None] if inputs == 1 else rng.uniform(-1, 1, (count, inputs))
-    return points, _blurred(rng, formula(*points.T), noise)
+    return points, blurred(rng, formula(*points.T), noise)
 
 
 def _polar(radii: Floats | float, angles: Floats) -> Floats:
     return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
-
-
-def _blurred(rng: Random, values: Floats, spread: float) -> Floats:
-    return values + spread * rng.standard_normal(values.shape)
 
 
 def _logic(title: str, gate: str, inputs: int) -> Generator:

@@ -11,6 +11,7 @@ from ..errors import BadInput, quoted
 from ..network.recurrence.steps import MAX_STEPS, check_steps
 from .column import Column
 from .dataset import Dataset
+from .noise import blurred
 from .reading.cells import with_type
 from .truth import truth_rows
 
@@ -44,14 +45,10 @@ def _bits(rng: "Random", count: int, steps: int, inputs: int) -> Floats:
     return rng.integers(2, size=(count or _USUAL_ROWS, steps, inputs)).astype(float)
 
 
-def _blurred(rng: "Random", bits: Floats, noise: float) -> Floats:
-    return bits + noise / 2 * rng.standard_normal(bits.shape)
-
-
 def running_parity(rng: "Random", count: int, noise: float, steps: int) -> tuple[Floats, Floats]:
     """Ask at each step whether the number of ones so far is odd."""
     bits = _bits(rng, count, steps, 1)
-    return _blurred(rng, bits, noise), bits[..., 0].cumsum(axis=1) % 2
+    return blurred(rng, bits, noise / 2), bits[..., 0].cumsum(axis=1) % 2
 
 
 def binary_addition(rng: "Random", count: int, noise: float, steps: int) -> tuple[Floats, Floats]:
@@ -60,7 +57,7 @@ def binary_addition(rng: "Random", count: int, noise: float, steps: int) -> tupl
     sums, carry = np.empty(bits.shape[:2]), np.zeros(len(bits))
     for step in range(steps):
         carry, sums[:, step] = np.divmod(bits[:, step].sum(axis=1) + carry, 2)
-    return _blurred(rng, bits, noise), sums
+    return blurred(rng, bits, noise / 2), sums
 
 
 def delayed_echo(rng: "Random", count: int, noise: float, steps: int, delay: int) -> tuple[Floats, Floats]:
@@ -68,7 +65,7 @@ def delayed_echo(rng: "Random", count: int, noise: float, steps: int, delay: int
     if steps <= delay:
         raise BadInput(f"An echo after {delay} steps needs {delay + 1} steps or more, not {steps}.")
     bits = _bits(rng, count, steps, 1)
-    return _blurred(rng, bits, noise), np.pad(bits[:, :-delay, 0], ((0, 0), (delay, 0)))
+    return blurred(rng, bits, noise / 2), np.pad(bits[:, :-delay, 0], ((0, 0), (delay, 0)))
 
 
 def sequence_columns(inputs: Floats, targets: Floats) -> tuple[Column, ...]:

@@ -6,6 +6,7 @@ from numpy.random import Generator as Random
 from ... import limits
 from ...arrays import Floats, slices
 from ...network.pictures import PictureShape
+from ..noise import blurred
 from .digit_shapes import SHAPES, strokes_of
 from .strokes import PictureStyle, draw, even_segments, ink_cover
 
@@ -27,7 +28,7 @@ def draw_digits(rng: Random, count: int, noise: float, side: int) -> tuple[Float
             for part in slices(len(rows), _AT_ONCE):
                 cover = _written(rng, shape, len(rows[part]), style).reshape(-1, side * side)
                 if noise:
-                    cover = (cover + noise / 2 * rng.standard_normal(cover.shape)).clip(0, 1)
+                    cover = blurred(rng, cover, noise / 2).clip(0, 1)
                 pictures[rows[part]] = (INK * cover).round()
     return np.asfortranarray(pictures).astype(float), digits.astype(float)
 

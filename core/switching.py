@@ -8,7 +8,7 @@ from .data.pixels.columns import shape_of
 from .data.roles import for_encoder, is_for_encoder
 from .data.sequence_networks import is_sequence
 from .data.sequences import is_windows, sequence_shape
-from .data.split import default_test_share
+from .data.split import chosen_test_share
 from .errors import BadInput
 from .network import Network, Node, Scaling
 from .network.parts.linking import follow_edit
@@ -34,7 +34,7 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
     old, saved, before = project.network, project.training, project.data
     if before and is_for_encoder(before) and shape_of(before) and shape_of(data):  # other digits to encode
         data = for_encoder(data)
-    usual = default_test_share(data) or None
+    usual = chosen_test_share(data)
     # A share that is left over from other data must not split a truth table.
     share = usual if rebuild and None in (saved.test_share, usual) else saved.test_share
     project = with_test_share(project, share)

@@ -1,7 +1,7 @@
 """Adders made of parts, for tests."""
 
 import numpy as np
-from networks import build
+from networks import build, edge
 
 from neurodraft.core import Network, Node
 from neurodraft.core.network import edits
@@ -12,11 +12,6 @@ from neurodraft.core.network.parts.linking import follow_edit
 
 def edited(network, edit, *arguments, **fields):
     return follow_edit(network, edit(network, *arguments, **fields))
-
-
-def edge(network, source, target):
-    ends = network.index(source), network.index(target)
-    return int(np.flatnonzero((network.sources == ends[0]) & (network.targets == ends[1]))[0])
 
 
 def wired(network, *pairs):

@@ -1,6 +1,7 @@
 """Drives a window with real mouse and key events."""
 
 import numpy as np
+from networks import edge
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
@@ -160,8 +161,7 @@ class Driver:
         self.click(self.head(name, layer).rect.center(), self.canvas.heads)
 
     def edge(self, source, target):
-        ends = self.network.index(source), self.network.index(target)
-        return int(np.flatnonzero((self.network.sources == ends[0]) & (self.network.targets == ends[1]))[0])
+        return edge(self.network, source, target)
 
     def weight(self, source, target):
         return float(self.network.weights[self.edge(source, target)])

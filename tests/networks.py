@@ -106,3 +106,8 @@ def reference_values(network, row):
         return known[index]
 
     return [value(index) for index in range(len(network.nodes))]
+
+
+def edge(network, source, target):
+    ends = network.index(source), network.index(target)
+    return int(np.flatnonzero((network.sources == ends[0]) & (network.targets == ends[1]))[0])

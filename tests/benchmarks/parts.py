@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from adders import edge, edited, everything, ripple_adder
+from adders import edited, everything, ripple_adder
+from networks import edge
 from timing import medians
 
 from neurodraft.core import Project

@@ -4,8 +4,8 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
-from adders import edge, edited, everything, full_adder, half_adder, plain_half_adder, ripple_adder, wired
-from networks import SMOOTH, build, random_network, xor
+from adders import edited, everything, full_adder, half_adder, plain_half_adder, ripple_adder, wired
+from networks import SMOOTH, build, edge, random_network, xor
 
 from neurodraft.core import BadInput, Network, Node, Project, evaluate
 from neurodraft.core.analysis.problems import find_problems

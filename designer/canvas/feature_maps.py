@@ -24,6 +24,7 @@ from .box_contents import (
     paint_numbers,
     shade,
 )
+from .placement import rects_holding
 from .scene import Scene
 
 SUM_HEIGHT = 34
@@ -110,9 +111,9 @@ def paint_sum(painter: QPainter, scene: Scene, node: int, trace: Trace) -> None:
 def kernel_edge_at(scene: Scene, box: NodeBox, point: QPointF) -> int | None:
     """Find an edge that has the kernel's weight which is drawn at `point`."""
     rects = scene.on_screen(box.kernels)
-    shares = (point.toTuple() - rects[:, :2]) / rects[:, 2:]
-    for number in np.flatnonzero(((shares >= 0) & (shares < 1)).all(axis=1)).tolist():
-        row, column = (shares[number, ::-1] * box.kernel_edges.shape[1:]).astype(int)
+    for number in rects_holding(rects, point).tolist():
+        shares = (point.toTuple() - rects[number, :2]) / rects[number, 2:]
+        row, column = (shares[::-1] * box.kernel_edges.shape[1:]).astype(int)
         return edge if (edge := int(box.kernel_edges[number, row, column])) >= 0 else None
     return None
 

@@ -10,6 +10,7 @@ from ...core.network.members import Side
 from ..widgets.painting import distances
 from .feature_maps import kernel_edge_at
 from .part_picking import part_under, port_near, with_whole_boxes
+from .placement import rects_holding
 from .scene import MAP_ZOOM, PORT, TEXT_ZOOM, Scene
 
 HitPart = Literal["port", "value", "body", "name", "bias", "weight", "edge", "cell", "box"]
@@ -36,12 +37,6 @@ class Hit(NamedTuple):
 def _gaps(scene: Scene, point: QPointF) -> Floats:
     """Measure how far each node is from `point`. One in a box is out of reach."""
     return np.where(scene.drawing.is_loose, np.hypot(*(scene.points - point.toTuple()).T), np.inf)
-
-
-def rects_holding(rects: Floats, point: QPointF) -> Ints:
-    """Find which of these rectangles on the screen hold `point`."""
-    offsets = point.toTuple() - rects[:, :2]
-    return np.flatnonzero(((offsets >= 0) & (offsets < rects[:, 2:])).all(axis=1))
 
 
 def _box_hit(scene: Scene, point: QPointF) -> Hit | None:

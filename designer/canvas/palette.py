@@ -48,7 +48,10 @@ class Palette(QWidget):
             self._grid.addWidget(tile, *divmod(place, 1 if narrow else 2))
 
     def _place(self, what: Kind | PartChoice, at: QPointF | None) -> None:
-        self.picked.emit(what) if at is None else self.dropped.emit(what, at)
+        if at is None:
+            self.picked.emit(what)
+        else:
+            self.dropped.emit(what, at)
 
     def _tile(self, kind: Kind) -> PaletteTile:
         place = partial(self._place, kind)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from ...core.arrays import Bools, Floats, Ints
 from ...core.geometry.drawing import Drawing, NodeBox
@@ -154,3 +154,9 @@ class Placement:
         leave = self.radii[sources] / np.maximum(shape, 0.5) - 2 * self.zoom
         meet = self.radii[targets] + 5 * self.zoom
         return starts + directions * leave[:, None], ends - directions * meet[:, None], directions
+
+
+def rects_holding(rects: Floats, point: QPointF) -> Ints:
+    """Find which of these rectangles on the screen hold `point`."""
+    offsets = point.toTuple() - rects[:, :2]
+    return np.flatnonzero(((offsets >= 0) & (offsets < rects[:, 2:])).all(axis=1))

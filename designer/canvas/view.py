@@ -124,9 +124,10 @@ class Canvas(Viewport):
                 self.set_camera(camera_on(box.rect, self.width(), self.height()))
             elif box.kind == "part":
                 outer = [each for each in self._drawn.boxes if each.key == use_path(box)[:-1]]
-                self.set_camera(
-                    camera_on(outer[0].rect, self.width(), self.height())
-                ) if outer else self.fit()
+                if outer:
+                    self.set_camera(camera_on(outer[0].rect, self.width(), self.height()))
+                else:
+                    self.fit()
 
     def _is_rearranged(self, old: Drawing) -> bool:
         """Tell whether an edit has moved the nodes that were there, or put one out of view."""

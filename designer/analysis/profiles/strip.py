@@ -153,7 +153,10 @@ class ProfileStrip(QWidget):
         self._session.hint("")
 
     def wheelEvent(self, event: QWheelEvent, /) -> None:
-        QApplication.sendEvent(self.bar, event) if self.bar.isVisible() else event.ignore()
+        if self.bar.isVisible():
+            QApplication.sendEvent(self.bar, event)
+        else:
+            event.ignore()
 
     def resizeEvent(self, _event: QResizeEvent, /) -> None:
         self.moved.emit()

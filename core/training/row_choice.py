@@ -113,9 +113,14 @@ class RowChoice(NamedTuple):
             ranks = np.zeros(len(samples)) if results.misses is None else -results.misses
         return places[np.argsort(ranks[places], kind="stable")]
 
+    @property
+    def words(self) -> str:
+        """What kind of rows they are, such as “wrong test”."""
+        return " ".join(filter(None, ["wrong" * self.wrong, self.part]))
+
     def title(self, targets: list[ClassTarget]) -> str:
         """Name the chosen rows, such as “Wrong test rows” or “Test rows of 7 taken for 1”."""
-        words = " ".join(filter(None, ["wrong" * self.wrong, self.part])) or ("" if self.cell else "all")
+        words = self.words or ("" if self.cell else "all")
         title = f"{words} rows".strip().capitalize()
         if cell := self._cell_in(targets):
             labels = targets[cell.target].labels

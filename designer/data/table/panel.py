@@ -139,7 +139,7 @@ class TablePanel(View):
     def _write_count(self) -> None:
         order, sheet, live = self.order, self.grid.sheet, self.session.live
         count, choice = len(sheet or ()), order.choice
-        words = "skipped" if order.skipped else " ".join(filter(None, ["wrong" * choice.wrong, choice.part]))
+        words = "skipped" if order.skipped else choice.words
         text = counted(count, f"{words} row".strip())
         if choice.cell and live.samples and not order.skipped:
             targets = class_targets(self.session.network, live.reading, live.samples.has_targets)

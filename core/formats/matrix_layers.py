@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from ..network.paths import reached
 _MAX_CELLS_PER_EDGE = 24
 """A layer whose matrix is emptier than this is split, unless it is small."""
 _SMALL_MATRIX = 4096
-_COMBINES: tuple[Combine, ...] = ("sum", "product", "max")
+_COMBINES: tuple[Combine, ...] = get_args(Combine)
 
 
 class LayerColumns(NamedTuple):

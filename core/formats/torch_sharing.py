@@ -29,7 +29,7 @@ def share(layer, name, shared, uses):
 
 
 class SharedParameters:
-    """Those that training may change. A convolution's kernels are not among them: its module shares them."""
+    """The shared numbers that training may change, without kernels: `nn.Conv2d` shares those itself."""
 
     def __init__(self, form: MatrixForm) -> None:
         self._network = network = form.network

@@ -65,7 +65,7 @@ class EdgeBand(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """It holds no weight, so one drawing serves a whole run. Without boxes, it is the network as placed."""
+    """Where a network's nodes and boxes stand. It has no weights, so one drawing serves a whole run."""
 
     structure: Structure
     places: Floats

@@ -74,7 +74,7 @@ def fill_layer_menu(canvas: Viewport, layer: int, menu: QMenu) -> None:
     network = canvas.session.network
     found = map_layers(network).get(layer)
     if can_slide(network, layer):
-        dense = partial(change_layer, canvas, layer, _USUAL_NEURONS) if found else tuple
+        dense = partial(change_layer, canvas, layer, _USUAL_NEURONS) if found else lambda: None
         offer(menu, "Fully connected", dense, not found)
         for title, usual in (("Convolution…", Convolution(_USUAL_FILTERS)), ("Pooling…", Pooling())):
             is_now = found is not None and type(found.spec) is type(usual)

@@ -16,7 +16,7 @@ from ..widgets.theme import pen, theme
 
 
 class ShareButton(QAbstractButton):
-    """It shows only where there is a number that is shared, or several that could be."""
+    """A button that shows only beside a number that is shared, or beside several that could be."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -15,7 +15,7 @@ _PARTS = {"guide": "Guide", "reference": "Reference", "developers": "For develop
 
 
 class ManualWindow(QDialog):
-    """It stays open beside the main window, so that a tutorial can be followed."""
+    """A window that stays open beside the main one, so that a tutorial can be followed."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)

@@ -1,4 +1,4 @@
-"""Between pictures and a network's inputs and outputs."""
+"""Turning a drawing into a network's inputs, and its outputs into an answer."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Answer(NamedTuple):
 
 
 class PictureReader:
-    """It holds for as long as the network's wiring and its data do."""
+    """Knows which input is which pixel. Make a new one when the wiring or the data changes."""
 
     def __init__(self, network: Network, samples: Samples | None, rule: AnswerRule) -> None:
         structure, picture = network.structure, network.structure.input_picture

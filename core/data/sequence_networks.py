@@ -10,6 +10,7 @@ from ..network import Network, Node
 from ..network.edits import Namer
 from ..network.layer_specs import LayerSpec
 from ..network.recurrence.layers import recurrent_layers
+from ..network.recurrence.steps import at_step
 from ..network.starts import randomize
 from .column import Column
 from .dataset import Dataset
@@ -60,12 +61,12 @@ def _target_columns(data: Dataset, shape: SequenceShape) -> dict[str, list[Colum
     """List the columns of each output, step by step."""
     if shape.last_only:
         return {name: [data.by_name[name]] for name in shape.outputs}
-    return {name: [data.by_name[f"{name}({t + 1})"] for t in range(shape.steps)] for name in shape.outputs}
+    return {name: [data.by_name[at_step(name, t + 1)] for t in range(shape.steps)] for name in shape.outputs}
 
 
 def _bound(network: Network, data: Dataset, shape: SequenceShape) -> Network:
     nodes = list(network.nodes)
-    names = [f"{name}({t + 1})" for t in range(shape.steps) for name in shape.inputs]
+    names = [at_step(name, t + 1) for t in range(shape.steps) for name in shape.inputs]
     for index, name in zip(network.inputs.tolist(), names, strict=True):
         nodes[index] = nodes[index].but(name=name, column=name, fill=0.0)
     for place, columns in enumerate(_target_columns(data, shape).values()):

@@ -8,7 +8,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from ..errors import BadInput, quoted
-from ..network.recurrence.steps import MAX_STEPS, check_steps
+from ..network.recurrence.steps import MAX_STEPS, at_step, check_steps
 from .column import Column
 from .dataset import Dataset
 from .noise import blurred
@@ -72,7 +72,11 @@ def sequence_columns(inputs: Floats, targets: Floats) -> tuple[Column, ...]:
     """Name the columns of generated sequences: the inputs step by step, and then the targets."""
     names, steps = "x" if inputs.shape[2] == 1 else "ab", range(targets.shape[1])
     return (
-        *(Column(f"{name}({t + 1})", inputs[:, t, place]) for t in steps for place, name in enumerate(names)),
+        *(
+            Column(at_step(name, t + 1), inputs[:, t, place])
+            for t in steps
+            for place, name in enumerate(names)
+        ),
         *(Column(f"y({t + 1})", targets[:, t], role="target", task="classes") for t in steps),
     )
 
@@ -112,14 +116,14 @@ def _windows(name: str, series: Floats, steps: int, source: str) -> Dataset:
             f"Such windows need {steps + 1} values or more, and {quoted(name)} has {len(series):,}."
         )
     limits.CELLS.check(count * (steps + 1))
-    inputs = (Column(f"{name}({t + 1})", series[t : t + count]) for t in range(steps))
+    inputs = (Column(at_step(name, t + 1), series[t : t + count]) for t in range(steps))
     return Dataset((*inputs, Column(name + _NEXT, series[steps:], role="target", task="numbers")), source)
 
 
 def is_windows(data: Dataset) -> bool:
     """Tell whether the rows are windows in the order of time. The names tell, so a CSV file keeps this."""
     ends = (name.removesuffix(_NEXT) for name in data.by_name if name.endswith(_NEXT))
-    return any(f"{name}(1)" in data.by_name for name in ends)
+    return any(at_step(name, 1) in data.by_name for name in ends)
 
 
 def with_window_steps(data: Dataset, steps: int) -> Dataset:
@@ -142,7 +146,7 @@ def _stems(columns: list[Column]) -> tuple[tuple[str, ...], int] | None:
     found = [_OF_STEP.fullmatch(column.name) for column in columns]
     stems = tuple(dict.fromkeys(match[1] for match in found if match))
     steps = len(columns) // max(len(stems), 1)
-    names = {f"{stem}({t + 1})" for t in range(steps) for stem in stems}
+    names = {at_step(stem, t + 1) for t in range(steps) for stem in stems}
     return (stems, steps) if 2 <= steps <= MAX_STEPS and names == {c.name for c in columns} else None
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...core.data.dataset import Dataset
 from ...core.data.sequences import sequence_shape
+from ...core.network.recurrence.steps import at_step
 from ...core.text import short
 from ..widgets.painting import set_style, smooth_painter, write
 from ..widgets.theme import TEXT_SIZE, theme, tint
@@ -44,7 +45,7 @@ class SequencePreview(QWidget):
                     top = _CELL + _GAP + number * height + line * _CELL
                     write(painter, _LEFT / 2, top + _CELL / 2, name, TEXT_SIZE)
                     for step in range(steps):
-                        value = float(data.by_name[f"{name}({step + 1})"].values[row])
+                        value = float(data.by_name[at_step(name, step + 1)].values[row])
                         cell = QRectF(_LEFT + step * width, top, width, _CELL).adjusted(1, 1, -1, -1)
                         set_style(painter, None, tint(colors.signed(value - 0.5), 0.3))
                         painter.drawRoundedRect(cell, 3, 3)

@@ -14,7 +14,7 @@ from ..parts.linking import follow_edit, free_part_name
 from ..parts.ports import PortMaker, seal, short_name
 from ..parts.uses import member_of, path_of, port_of, uses_by_part
 from .lengths import resized, with_steps
-from .steps import by_role, check_steps, numbered_uses, role_of, step_path, steps_of
+from .steps import at_step, by_role, check_steps, numbered_uses, role_of, step_path, steps_of
 
 Loop = tuple[Ints, Ints]
 """Sources and targets. Each target reads the value that each source had one step before."""
@@ -101,7 +101,7 @@ def _as_first_step(network: Network) -> Network:
     seal(draft)
     for node in nodes:
         if node.kind in ("input", "output"):
-            draft.change(node.id, name=f"{node.name}(1)")
+            draft.change(node.id, name=at_step(node.name, 1))
     return with_open(draft.network(), step_path(1), False)
 
 

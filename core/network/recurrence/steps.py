@@ -26,6 +26,11 @@ def step_path(number: int) -> UsePath:
     return (f"t{number}",)
 
 
+def at_step(name: str, number: int) -> str:
+    """Name an input, an output or a column at one step, such as `x(1)`."""
+    return f"{name}({number})"
+
+
 def numbered_uses(network: Network) -> list[Ints]:
     """List the nodes of t1, t2 and so on, for as long as these are uses of one part."""
     uses = network.structure.part_uses

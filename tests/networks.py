@@ -3,6 +3,8 @@
 import math
 import random
 
+import numpy as np
+
 from neurodraft.core import Network, Node
 from neurodraft.core.network import Labels
 from neurodraft.core.network.layout import tidy

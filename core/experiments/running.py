@@ -14,6 +14,7 @@ from ..arrays import Ints
 from ..data.samples import Samples
 from ..engine.parameters import to_vector
 from ..errors import BadInput, Progress, no_progress, part_of
+from ..experiment import CURVE_NUMBER, WEIGHT_NUMBER, Experiment, Sweep, SweepRun
 from ..formulas.optimizers import OPTIMIZERS
 from ..network import Network
 from ..network.layers import layered_parameters
@@ -21,7 +22,6 @@ from ..network.recurrence.steps import steps_of
 from ..network.starts import randomize
 from ..project import Project
 from ..settings import ResolvedSettings
-from ..sweep import CURVE_NUMBER, WEIGHT_NUMBER, Experiment, Sweep, SweepRun
 from ..text import counted, exact
 from ..training.defaults import l2_text, resolve
 from ..training.folds import deal_folds, fewest_rows_to_learn

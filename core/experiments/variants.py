@@ -13,6 +13,7 @@ from ..data.dataset import Dataset
 from ..data.samples import wiring
 from ..engine.parameters import parameters_of, with_vector
 from ..errors import BadInput, unknown
+from ..experiment import WEIGHT_NUMBER, Experiment, Sweep, SweepRun
 from ..network import Network, Node, edits
 from ..network.layer_edits import layer_activation
 from ..network.layer_specs import LayerSpec
@@ -25,7 +26,6 @@ from ..network.recurrence.steps import steps_of
 from ..network.stack import Stack
 from ..project import Project
 from ..settings import Settings
-from ..sweep import WEIGHT_NUMBER, Experiment, Sweep, SweepRun
 from .variables import SETTING_TYPES, key_of, value_of
 
 Choices = dict[str, Any]

@@ -10,6 +10,7 @@ from mixed import ODD_NAMES, STARTS, seeds, start
 from neurodraft.core import Project, evaluate
 from neurodraft.core.analysis.problems import find_problems
 from neurodraft.core.building import with_new_network
+from neurodraft.core.experiment import Sweep
 from neurodraft.core.experiments.running import run_sweep
 from neurodraft.core.experiments.variables import vary
 from neurodraft.core.features import with_degree, with_input_used
@@ -22,7 +23,6 @@ from neurodraft.core.network.parts.importing import as_part
 from neurodraft.core.network.parts.uses import nodes_in
 from neurodraft.core.network.recurrence.loops import is_loop, whole_layers, with_loops
 from neurodraft.core.network.recurrence.steps import steps_of
-from neurodraft.core.sweep import Sweep
 from neurodraft.core.training.run import train
 from neurodraft.core.unrolling import unrolled, with_step_count
 

@@ -16,6 +16,7 @@ from ...data.roles import for_encoder, is_for_encoder
 from ...data.sequence_networks import is_sequence
 from ...data.sequences import USUAL_STEPS
 from ...errors import BadInput, Progress, no_progress
+from ...experiment import Experiment, Sweep
 from ...experiments.variables import check_sweep, vary
 from ...experiments.variants import data_checksum
 from ...network import Kind, Network, Node, bias_forms, edits, layout
@@ -25,7 +26,6 @@ from ...network.pictures import picture_shape
 from ...network.recurrence.steps import steps_of
 from ...project import Project
 from ...settings import Settings
-from ...sweep import Experiment, Sweep
 from ...unrolling import unrolled, with_step_count
 from .schema import Button, LessonRecipe, Neuron
 

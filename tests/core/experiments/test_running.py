@@ -7,6 +7,7 @@ from neurodraft.core import BadInput, evaluate
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.exercise import Exercise
+from neurodraft.core.experiment import Sweep
 from neurodraft.core.experiments.results import ranking, runs_csv
 from neurodraft.core.experiments.running import SweepRunner, run_sweep
 from neurodraft.core.experiments.suggestions import suggestion
@@ -18,7 +19,6 @@ from neurodraft.core.formulas.typed import Formula
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.project import Project
-from neurodraft.core.sweep import Sweep
 from neurodraft.core.teaching.handout import hand_out
 from neurodraft.core.training.folds import deal_folds
 from neurodraft.core.training.run import train

@@ -15,6 +15,7 @@ from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.sequences import windows
 from neurodraft.core.data.tables import read_text
+from neurodraft.core.experiment import Sweep
 from neurodraft.core.experiments.running import run_sweep
 from neurodraft.core.experiments.variables import vary
 from neurodraft.core.experiments.variants import open_run
@@ -26,7 +27,6 @@ from neurodraft.core.network.recurrence.lengths import with_steps
 from neurodraft.core.network.recurrence.loops import is_loop, with_loops
 from neurodraft.core.network.recurrence.steps import steps_of
 from neurodraft.core.network.starts import randomize
-from neurodraft.core.sweep import Sweep
 from neurodraft.core.switching import with_generated_data
 from neurodraft.core.training.run import train
 from neurodraft.core.training.scores import score

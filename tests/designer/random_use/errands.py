@@ -5,10 +5,10 @@ import time
 from mixed import STARTS, start
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
+from neurodraft.core.experiment import Sweep
 from neurodraft.core.experiments.variables import vary
 from neurodraft.core.network.parts.geometry import shown_uses
 from neurodraft.core.network.parts.uses import nodes_in
-from neurodraft.core.sweep import Sweep
 from neurodraft.core.training.row_choice import RowChoice
 from neurodraft.designer.document.range_edits import set_range
 

@@ -19,15 +19,13 @@ from .layer_specs import Convolution, LayerSpec, Pooling
 from .map_edits import NewLayer, model_neuron, restack
 from .map_layers import as_picture, map_layers, without_pooling
 from .model import Network
-from .node import Kind, Node
+from .node import OUTPUT_FIELDS, Kind, Node
 from .parts.uses import wires
 from .stack import JOINING_SCALE
 from .starts import randomize
 
 FIRST_LAYER_SIZE = 4
 _SIZE_AFTER_MAPS = 16
-_OF_AN_OUTPUT = "scaling", "column", "category", "other", "winner"
-"""The fields of `Node` that a hidden neuron has no use for."""
 
 
 def common_activation(network: Network, neurons: Ints) -> str | None:
@@ -81,7 +79,7 @@ def change_kind(network: Network, neurons: ArrayLike, kind: Kind) -> Network:
         was = node.as_output
         if was and was.column is not None and (was.column, was.category) in taken:
             was = None  # another output, such as a copy of this one, has taken its place
-        fields = {name: was and getattr(was, name) for name in _OF_AN_OUTPUT}
+        fields = {name: was and getattr(was, name) for name in OUTPUT_FIELDS}
         node = node.but(kind=kind, as_output=node if kind == "hidden" else None, **fields)
         taken.add((node.column, node.category))
         if node.activation == "softmax":

@@ -74,3 +74,7 @@ class Node(msgspec.Struct, frozen=True):
 
     def but(self, **fields: Any) -> "Node":
         return msgspec.structs.replace(self, **fields)
+
+
+OUTPUT_FIELDS = "scaling", "column", "category", "other", "winner"
+"""The fields of `Node` that a hidden neuron has no use for."""

@@ -9,13 +9,12 @@ from ...arrays import Ints
 from ...errors import BadInput
 from .. import edits, layout
 from ..model import Network
-from ..node import Node, new_id
+from ..node import OUTPUT_FIELDS, Node, new_id
 from ..parts.draft import Draft
 from ..parts.linking import follow_edit
 from ..parts.uses import member_of
 from .steps import StepRole, by_role, check_steps, inputs_of, is_last_only, step_path, steps_of
 
-_UNBOUND = dict.fromkeys(("scaling", "column", "category", "other"))
 _STEP_NUMBER = re.compile(r"\(\d+\)\Z")
 
 
@@ -92,13 +91,14 @@ def _place_outputs(
             continue
         for number, node in enumerate((step[role] for step in roles), 1):
             if number > count or (last_only and number < count):
-                draft.change(node.id, kind="hidden", **_UNBOUND)
+                draft.change(node.id, kind="hidden", **dict.fromkeys(OUTPUT_FIELDS))
             elif number > before or node.kind != "output":
                 column = _column_in_step(model, number)
                 kept = last_only and model.column is not None and column is None
                 draft.change(
                     node.id,
-                    **{name: getattr(model, name) for name in ("kind", "scaling", "category", "other")},
+                    **{name: getattr(model, name) for name in OUTPUT_FIELDS if name != "column"},
+                    kind="output",
                     name=model.name if kept else _renumbered(role[-1], number),
                     column=model.column if kept else column,
                 )

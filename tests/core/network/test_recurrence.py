@@ -21,6 +21,7 @@ from neurodraft.core.experiments.variables import vary
 from neurodraft.core.experiments.variants import open_run
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import bias_forms, edits
+from neurodraft.core.network.edits import change_nodes
 from neurodraft.core.network.layers import layered, parameter_counts
 from neurodraft.core.network.parts.editing import make_part
 from neurodraft.core.network.recurrence.lengths import with_steps
@@ -185,3 +186,10 @@ def test_a_drawn_loop_takes_on_windows_and_they_follow_its_steps():
         loads(dumps(each).decode())
     trained = train(project.with_settings(epochs=1)).project
     assert trained.learnt and not trained.with_fresh_weights().learnt
+
+
+def test_the_winner_stays_with_the_outputs_of_every_step():
+    cell = small_cell()
+    last = looped(change_nodes(cell, cell.outputs, winner="smallest"), "hh", last_only=True)
+    for network, count in ((last, 1), (with_steps(last, 6), 1), (with_steps(last, 3, False), 3)):
+        assert [node.kind for node in network.nodes if node.winner == "smallest"] == ["output"] * count

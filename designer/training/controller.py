@@ -292,6 +292,7 @@ class RunController(QObject):
         self._announce()
         self._document.end_stream()
         if thread.completed and not steps_due:
+            job.check_for_stall()
             self._session.live.review_axes()
         if thread.error:
             raise thread.error

@@ -9,6 +9,7 @@ from ...core.project import Project
 from ...core.training.curves import Curves
 from ...core.training.defaults import resolve
 from ...core.training.run import Checkpoint, Run
+from ...core.training.stalls import stall_notes
 from ..document.session import Session
 from ..tasks.background import Background
 from .training_thread import Speed, TrainingThread
@@ -25,6 +26,7 @@ class TrainJob:
         self.shown = self.run.now()
         self.thread: TrainingThread | None = None
         self._curves = Background(session.jobs, self._take_curves)
+        self._stall = Background(session.jobs, self._take_stall_notes)
         self._frames = 0
         self._shows_best = False
         """Whether the run went back to its best epoch by itself. Train then goes on from the last one."""
@@ -58,6 +60,7 @@ class TrainJob:
             self.run.rewind(self.shown.seen // self.run.rows)
 
     def advance(self, stop: int, speed: Speed, stepping: bool = False) -> None:
+        self._stall.cancel()
         self.thread = TrainingThread(self.run, stop, speed, stepping)
         self.record.epochs, self.record.diverged = self.epochs, False
         self.record.best_epoch = self.shown.best_epoch
@@ -89,6 +92,14 @@ class TrainJob:
         self._shows_best = True
         kept = f"Epoch {self.epochs:,.0f} had the least validation loss, so its weights are kept."
         return f"The patience ended at epoch {run.epoch:,}. {kept}" if run.out_of_patience else kept
+
+    def check_for_stall(self) -> None:
+        """Warn, a moment later, if the run that has just ended learnt nothing."""
+        self._stall.request(partial(stall_notes, self._session.project, self.run.samples, self.run.settings))
+
+    def _take_stall_notes(self, notes: list[str]) -> None:
+        if notes and self.record is self._session.runs.latest and self._session.runs.untouched:
+            self._session.warn(notes[0])
 
     def dropped(self) -> list[int]:
         """List the neurons that dropout left out for the last row seen."""

@@ -20,6 +20,7 @@ from .pruning import removable, without_constants
 
 _TILE_WORK = 100_000_000
 _SWITCHED_OFF = 0.5
+_LEARNT_WELL = 0.05
 _FLAT = 0.98
 """Beyond this share of the way to either end, a sigmoid or tanh has under 4% of its steepest slope."""
 
@@ -71,6 +72,8 @@ def dead(case: Case) -> Iterator[Problem]:
     if len(nodes := np.flatnonzero(proved)):
         why = "No input at all can take the sum of {} above 0. " + stuck
         yield _dead(case, "Dead ReLUs", why, nodes, "Removing changes no output.")
+    if case.data and case.has_targets.any() and case.settings.l2 and case.shortfall < _LEARNT_WELL:
+        return  # L2 switches off the neurons that are not needed
     nodes = np.flatnonzero(off & ~proved)
     if not case.data:
         yield from _dead_without_data(case, nodes, stuck)
@@ -138,7 +141,7 @@ def _off_throughout(case: Case, nodes: Ints, inputs: Floats) -> Ints:
 
 
 def saturated(case: Case) -> Iterator[Problem]:
-    if not case.learning or case.shortfall < 0.05:  # a network that has learned well is often very sure
+    if not case.learning or case.shortfall < _LEARNT_WELL:  # such a network is often very sure
         return
     network, values = case.network, case.traced.values
     lean = np.where(case.structure.uses("sigmoid"), 2 * values - 1, values)

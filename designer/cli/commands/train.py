@@ -8,6 +8,7 @@ from ....core.text import counted, exact
 from ....core.training.defaults import l2_text, resolve
 from ....core.training.obstacles import refuse_blocked
 from ....core.training.run import train
+from ....core.training.stalls import stall_notes
 from ..data_options import add_data_options
 from ..options import add_network, add_output, check_output, read_network
 from ..progress import print_notes, progress_bar
@@ -38,6 +39,7 @@ def run(args: Namespace) -> None:
         trained = train(project, progress)
     save(trained.project, args.output)
     settings = trained.settings
+    print_notes(*stall_notes(trained.project, samples, settings))
     if args.json:
         best = {"best_epoch": trained.best_epoch} if settings.keep_best else {}
         print(json.dumps(report(trained.score, trained.epochs, settings) | best))

@@ -193,6 +193,14 @@ def test_a_scaled_relu_output_is_dead_by_its_value_inside(offset, last, dead):
     assert bool(found(task(network, inputs, inputs + offset), "dead")) == dead
 
 
+def test_a_relu_that_l2_may_have_switched_off_is_no_problem_once_the_task_is_learnt():
+    neurons = [Node("h", "hidden", "relu", bias=-50), Node("y", "output", bias=0)]
+    network, inputs = build(["x", *neurons], [("x", "h", 1), ("h", "y", 1), ("x", "y", 1)]), POINTS[:, :1]
+    assert not found(task(network, inputs, inputs, l2=0.01), "dead")
+    assert found(task(network, inputs, -inputs, l2=0.01), "dead")
+    assert found(task(network, inputs, inputs), "dead")
+
+
 def test_one_row_outside_the_sample_keeps_a_relu_alive():
     network = build(
         ["x", Node("h", "hidden", "relu", bias=-5), Node("y", "output")], [("x", "h", 1), ("h", "y", 1)]

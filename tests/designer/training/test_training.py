@@ -542,3 +542,10 @@ def test_the_compiler_is_not_loaded_for_xor(tmp_path):
     )
     environment = os.environ | {"NEURODRAFT_HOME": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "False\n"
+
+
+def test_a_run_that_learns_nothing_says_so(ui, finish, until):
+    ui.open(project_for_data(generate("parabola"), []))
+    ui.push(TRAIN)
+    finish()
+    until(lambda: "no better than always giving the same answer" in ui.notice)

@@ -38,6 +38,8 @@ def with_generated_data(project: Project, data: Dataset, rebuild: bool = True, k
     # A share that is left over from other data must not split a truth table.
     share = usual if rebuild and None in (saved.test_share, usual) else saved.test_share
     project = with_test_share(project, share)
+    if rebuild and not keep:
+        return with_new_network(project, data)
     fitted = project_for_data(
         data, [], seed=saved.split_seed or 0, test_share=share, recurrent=is_sequence(data)
     ).network

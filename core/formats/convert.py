@@ -11,9 +11,7 @@ from ..files import FilePath, about, write_bytes
 from ..foreign_models import refuse_foreign_model
 from ..project import Project
 from . import project_file
-from .numpy_code import numpy_code
 from .playground import from_link, is_link
-from .torch_code import torch_code
 
 
 class Import(NamedTuple):
@@ -57,8 +55,8 @@ IMPORTS = {
 EXPORTS = {
     "project": Export("Neurodraft project", project_file.SUFFIX, project_file.dumps),
     "onnx": Export("ONNX model", ".onnx", _lazy("onnx_export.model:onnx_model")),
-    "numpy": Export("NumPy code", ".py", numpy_code),
-    "torch": Export("PyTorch code", ".py", torch_code),
+    "numpy": Export("NumPy code", ".py", _lazy("numpy_code:numpy_code")),
+    "torch": Export("PyTorch code", ".py", _lazy("torch_code:torch_code")),
     "tikz": Export("TikZ figure with equations", ".tex", _lazy("tikz:tikz")),
 }
 """Where two share a suffix, the suffix alone means the first."""

@@ -6,7 +6,7 @@ from ..model import Network
 from .contents import contents_of, inner_first
 from .draft import Draft
 from .linking import with_linked_uses
-from .ports import keeps_borders
+from .ports import crossing_edges
 from .uses import passes_on
 
 
@@ -16,13 +16,12 @@ def with_checked_parts(network: Network) -> Network:
         return network
     _check_members(network)
     draft = Draft(network)
-    for ends in draft.edges:
-        source, target = (draft.nodes[end] for end in ends)
-        if not keeps_borders(source, target):
-            raise BadInput(
-                f"The edge from {quoted(source.name)} to {quoted(target.name)} crosses the border of a part. "
-                'An edge must leave a part at a "port": "out", and enter at a "port": "in".'
-            )
+    if crossing := crossing_edges(draft):
+        source, target = (quoted(draft.nodes[end].name) for end in crossing[0])
+        raise BadInput(
+            f"The edge from {source} to {target} crosses the border of a part. "
+            'An edge must leave a part at a "port": "out", and enter at a "port": "in".'
+        )
     for part in inner_first(draft):
         first, *others = contents_of(draft, part)
         for other in others:

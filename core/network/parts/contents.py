@@ -60,28 +60,35 @@ class Contents:
             if ours.get(slot) != theirs.get(slot):
                 return f"the node {quoted(node.name)}"
         ours, theirs = self.edge_designs(labels=False), other.edge_designs(labels=False)
-        for slots in ours | theirs:
+        for slots in ours | theirs if ours != theirs else ():
             if ours.get(slots) != theirs.get(slots):
                 return "the edge from {} to {}".format(*(quoted(nodes[slot].name) for slot in slots))
         return None
 
 
-def contents_of(draft: Draft, part: str, slots: Mapping[int, NodeSlot] | None = None) -> list[Contents]:
-    """Collect each use of `part`. A node's slot is the one in `slots`, or else its name inside the use."""
+def nodes_of_uses(draft: Draft, part: str, slots: Mapping[int, NodeSlot] | None = None) -> list[Contents]:
+    """Collect each use of `part`, without edges. A node's slot is the one in `slots`, or else its name."""
     found: dict[UsePath, Contents] = {}
-    homes: dict[int, tuple[Contents, NodeSlot]] = {}
     for node in draft.nodes.values():
         for depth, use in enumerate(node.member.uses if node.member else (), 1):
             if use.part == part:
                 member = member_of(node)
-                contents = found.setdefault(member.path[:depth], Contents(member.uses[:depth]))
-                slot: NodeSlot = (*member.path[depth:], member.name)
-                slot = slot if slots is None else slots.get(node.id, ("new", slot))
-                contents.nodes[slot], homes[node.id] = node, (contents, slot)
-    for (source, target), edge in draft.edges.items():
-        if source in homes and target in homes and homes[source][0] is homes[target][0]:
-            homes[source][0].edges[homes[source][1], homes[target][1]] = edge
+                path = member.path
+                contents = found.setdefault(path[:depth], Contents(member.uses[:depth]))
+                slot: NodeSlot = (*path[depth:], member.name)
+                contents.nodes[slot if slots is None else slots.get(node.id, ("new", slot))] = node
     return list(found.values())
+
+
+def contents_of(draft: Draft, part: str, slots: Mapping[int, NodeSlot] | None = None) -> list[Contents]:
+    """Collect each use of `part` as `nodes_of_uses` does, and add the edges inside it."""
+    uses, nowhere = nodes_of_uses(draft, part, slots), (None, None)
+    homes = {node.id: (use.edges, slot) for use in uses for slot, node in use.nodes.items()}
+    for (source, target), edge in draft.edges.items():
+        (edges, start), (other_edges, end) = homes.get(source, nowhere), homes.get(target, nowhere)
+        if edges is not None and edges is other_edges:
+            edges[start, end] = edge
+    return uses
 
 
 def inner_first(draft: Draft) -> list[str]:

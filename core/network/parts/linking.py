@@ -10,7 +10,7 @@ from ..edits import Namer, lock_edges
 from ..members import Member, UsePath, path_through
 from ..model import Network
 from ..node import Node
-from .contents import Contents, NodeSlot, contents_of, inner_first
+from .contents import Contents, NodeSlot, contents_of, inner_first, nodes_of_uses
 from .draft import Draft
 from .geometry import frame_at, middle, scale_in
 from .ports import as_hidden, seal, with_arithmetic_of
@@ -118,7 +118,7 @@ def _use_wired_into(network: Network, is_new: np.ndarray) -> UsePath:
 
 def _link(old: Draft, draft: Draft, part: str) -> list[str]:
     """Make all uses of `part` the same. Return the name of any part that had to be split off."""
-    if len(contents_of(draft, part)) < 2:
+    if len(nodes_of_uses(draft, part)) < 2:
         return []
     earlier = contents_of(old, part)
     slots = {node.id: slot for use in earlier for slot, node in use.nodes.items()}
@@ -143,7 +143,7 @@ def _link(old: Draft, draft: Draft, part: str) -> list[str]:
 
 def _tell_newcomers_apart(draft: Draft, part: str, slots: Mapping[int, NodeSlot]) -> None:
     """Rename a new node whose name a different new node has in another use, or they would become one."""
-    uses = [use for use in contents_of(draft, part) if any(node.id in slots for node in use.nodes.values())]
+    uses = [use for use in nodes_of_uses(draft, part) if any(node.id in slots for node in use.nodes.values())]
     namer = Namer(taken=(member_of(node).name for use in uses for node in use.nodes.values()))
     names: dict[NodeSlot, dict[object, str]] = {}
     for use in uses:

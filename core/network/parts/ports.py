@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import BadInput, quoted
 from ..layout import COLUMN, ROW
-from ..members import Member, Side, Use, path_through
+from ..members import Member, Side, Use, UsePath, path_through
 from ..model import Network
 from ..node import Node, new_id
 from .draft import WIRE, Draft
@@ -15,12 +15,23 @@ from .geometry import middle, scale_in
 from .uses import common_path, member_of, passes_on, path_of, port_of
 
 
-def keeps_borders(source: Node, target: Node) -> bool:
-    """Tell whether an edge stays in one part, or leaves by an out port and enters by an in port."""
-    start, end = path_of(source), path_of(target)
-    outside = end[:-1] if port_of(target) == "in" else end
-    leaves = port_of(source) == "out" and start[:-1] == outside
-    return leaves or (start == outside)
+def _reach(source: Node) -> tuple[UsePath, ...]:
+    """List the uses in which a node can be read: its own, and from an out port the one around that."""
+    path = path_of(source)
+    return (path, path[:-1]) if port_of(source) == "out" else (path,)
+
+
+def _read_from(target: Node) -> UsePath:
+    """Find the use whose nodes may feed a node. For an in port, that is the one around its own."""
+    return path_of(target)[: -1 if port_of(target) == "in" else None]
+
+
+def crossing_edges(draft: Draft) -> list[tuple[int, int]]:
+    """List the edges that neither stay in one part, nor leave by an out port and enter by an in port."""
+    reach, read_from = (
+        {key: find(node) for key, node in draft.nodes.items()} for find in (_reach, _read_from)
+    )
+    return [(source, target) for source, target in draft.edges if read_from[target] not in reach[source]]
 
 
 def short_name(node: Node) -> str:
@@ -126,11 +137,11 @@ def seal(draft: Draft) -> None:
             draft.add(plain)
         elif node.member and node.kind == "output":
             draft.change(node.id, member=node.member.but(port="out"))
-    if crossing := [ends for ends in draft.edges if not keeps_borders(*map(draft.nodes.__getitem__, ends))]:
+    if crossing := crossing_edges(draft):
         maker = PortMaker(draft)
-        for ends in crossing:
-            if not keeps_borders(*map(draft.nodes.__getitem__, ends)):
-                maker.lead_through(*ends)
+        for source, target in crossing:
+            if _read_from(draft.nodes[target]) not in _reach(draft.nodes[source]):
+                maker.lead_through(source, target)
         maker.line_up()
 
 

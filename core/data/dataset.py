@@ -75,6 +75,8 @@ class Dataset:
         usable = np.full(len(self), not self.having("input"))
         for column in self.having("input"):
             usable |= ~np.isnan(column.values)
+            if usable.all():
+                break
         for column in self.having("target"):
             usable &= ~np.isnan(column.values)
         return usable

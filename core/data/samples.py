@@ -268,9 +268,11 @@ def samples(
             raise BadInput(f"The input {name} has no column in the data. Give it one, or delete it.")
     inputs, targets = node_matrix(network, network.inputs, data), node_matrix(network, network.outputs, data)
     columns = [column_of(node, data) for node in network.nodes_at(network.outputs)]
-    gaps, fills = np.isnan(inputs), network.structure.fills
+    # The least value of an input with a gap is NaN. Most inputs have none, and need no closer look.
+    with_gaps, fills = np.isnan(inputs.min(axis=0, initial=0)), network.structure.fills
+    gaps = np.isnan(inputs[:, with_gaps])
     skipped = np.isnan(targets[:, [column is not None for column in columns]]).any(axis=1)
-    skipped |= gaps[:, np.isnan(fills)].any(axis=1) | (gaps.all(axis=1) & bool(len(fills)))
+    skipped |= gaps[:, np.isnan(fills[with_gaps])].any(axis=1) | (gaps.sum(axis=1) == max(len(fills), 1))
     rows = np.flatnonzero(~skipped)
 
     test, validation, note = np.zeros(len(rows), bool), np.zeros(len(rows), bool), ""
@@ -286,7 +288,7 @@ def samples(
         prints = input_prints(network.nodes_at(network.inputs), data)[rest]
         validation[~test] = held_out(data, rest, target, validation_share, seed, drawn[~test], prints)
     if gaps.any():
-        inputs = np.asfortranarray(np.where(gaps, fills, inputs))
+        inputs = np.asfortranarray(np.where(np.isnan(inputs), fills, inputs))
     if len(rows) < len(data):
         inputs, targets = inputs.T.take(rows, axis=1).T, targets.T.take(rows, axis=1).T
     numbers = np.array([column is not None and column.task == "numbers" for column in columns], bool)

@@ -54,7 +54,7 @@ def _add_rows(builder: TableBuilder, text: str, offset: int, separator: str, pro
     blocks: list[NumberBlock] = []
 
     def add_blocks(at_least: int = 1) -> None:
-        if (rows := sum(len(block.values) for block in blocks)) >= at_least:
+        if (rows := sum(block.values.shape[1] for block in blocks)) >= at_least:
             builder.add_pieces(joined_columns(blocks), np.arange(line - rows, line))
             blocks.clear()
 

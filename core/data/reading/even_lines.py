@@ -23,7 +23,7 @@ class NumberBlock(NamedTuple):
     """Lines of nothing but numbers."""
 
     values: NDArray[np.float64 | np.uint16]
-    """Shape (rows, columns)."""
+    """Shape (columns, rows)."""
     marks: str
     as_text: Callable[[], list[Piece]]
 
@@ -49,18 +49,14 @@ def cut_columns(
         return None if _has_odd_line(text, separator) else (rows, _pieces(text, separator, width))
     again = cache(lambda: _pieces(_without_quotes(lines(), separator) or "", separator, width))
     marks = "".join(mark for mark in ".," if mark != separator and mark in text)
-    return rows, NumberBlock(values.reshape(rows, width), marks, again)
+    return rows, NumberBlock(values.reshape(rows, width).T.copy(), marks, again)
 
 
 def joined_columns(blocks: list[NumberBlock]) -> list[Piece]:
     """Make one piece for each column. A wide table would have far too many with one for each block."""
     texts = [block.as_text for block in blocks]
     marks = "".join(mark for mark in ".," if any(mark in block.marks for block in blocks))
-    parts = [block.values.T for block in blocks]
-    shape = len(parts[0]), sum(part.shape[1] for part in parts)
-    columns = np.concatenate(
-        parts, axis=1, out=np.empty(shape, np.result_type(*{part.dtype for part in parts}))
-    )
+    columns = np.concatenate([block.values for block in blocks], axis=1)
 
     def text_of(place: int) -> str:
         return CELL_BREAK.join(as_text()[place].text() for as_text in texts)

@@ -23,7 +23,7 @@ from .routines import (
     transpose,
     transpose_back,
 )
-from .sparse import MAX_VECTORS, list_nonzero, sparse_product
+from .sparse import MAX_SPARSE_WIDTH, MAX_VECTORS, mark_nonzero, sparse_product
 
 ROLE = GRADIENT + 1
 """After the trainer's planes comes one with each cell's role."""
@@ -69,8 +69,8 @@ class BackwardProgram(ForwardProgram):
         self._transposed = [self._rows(structure.size + compiler.lanes)[0] for _ in range(2)]
         self._learns = parameters_of(network).index >= 0
         """Per entry, whether training may change it."""
-        self._nonzero: dict[WeightMatrix, tuple[int, int, int, int]] = {}
-        """For each matrix that skips zeros, the first operands of the operations in `sparse`."""
+        self._nonzero: dict[WeightMatrix, tuple[int, int]] = {}
+        """For each matrix that skips zeros, the places of its sources' values and of their marks."""
 
     def _in(self, plane: int, places: Any) -> Any:
         """Turn the places of cells' values into their places in another plane."""
@@ -93,10 +93,10 @@ class BackwardProgram(ForwardProgram):
             super()._add_matrix_terms(neurons, matrix, into, sizes)
             return
         down, values = matrix.source_step, int(self._values[matrix.first_source])
-        ends, listed = self._reserve(matrix.sources), self._reserve(matrix.sources * self.width)
-        self._nonzero[matrix] = matrix.sources, values, ends, listed
+        assert self.width <= MAX_SPARSE_WIDTH
+        self._nonzero[matrix] = values, self._reserve(matrix.sources)
         transposed, sums = self._rows(down)[0], self._rows(down)[0]
-        self._tape.add(list_nonzero, *self._nonzero[matrix])
+        self._tape.add(mark_nonzero, matrix.sources, *self._nonzero[matrix])
         self._sweep(op.fill, self._constant(0), transposed, rows=down)
         self._sparse_product(matrix, transposed, gradient=False)
         self._tape.add(transpose_back, down, transposed, sums)
@@ -105,9 +105,12 @@ class BackwardProgram(ForwardProgram):
     def _sparse_product(self, matrix: WeightMatrix, neurons: int, gradient: bool) -> None:
         lanes, down = self.compiler.lanes, matrix.source_step
         cells = self._in(GRADIENT, matrix.place) if gradient else matrix.place
-        for length, starts in piece_starts(down, lanes * MAX_VECTORS):
-            operands = *self._nonzero[matrix], cells + starts, neurons + starts, down
-            self._tape.add(sparse_product(length // lanes, gradient), *operands)
+        (values, marks), paired = self._nonzero[matrix], matrix.sources // 2 * 2
+        for together, first, count in ((2, 0, paired), (1, paired, matrix.sources - paired)):
+            sources = count, values + first * self.width, marks + first
+            for length, starts in piece_starts(down, lanes * MAX_VECTORS) if count else ():
+                product = sparse_product(length // lanes, together, gradient)
+                self._tape.add(product, *sources, cells + first * down + starts, neurons + starts, down)
 
     def _softmax(self, slots: slice) -> None:
         super()._softmax(slots)

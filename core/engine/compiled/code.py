@@ -102,6 +102,7 @@ class Whole:
     __add__, __sub__, __mul__ = _arithmetic("add"), _arithmetic("sub"), _arithmetic("mul")
     __floordiv__, __mod__ = _arithmetic("udiv"), _arithmetic("urem")
     __lshift__, __rshift__, __xor__ = _arithmetic("shl"), _arithmetic("lshr"), _arithmetic("xor")
+    __and__, __or__ = _arithmetic("and"), _arithmetic("or")
     __lt__, __le__, __gt__, equals, differs = map(_comparison, ("slt", "sle", "sgt", "eq", "ne"))
 
 

@@ -1,64 +1,74 @@
 """Operations for inputs that are mostly 0, such as the pixels of a drawing. They skip the zeros.
 
-A list holds, source by source, the tile's data rows in which that source is not 0. `ends` says where each
-source's part of the list ends. The neurons' side is transposed, so that a vector holds several neurons.
+Each source has a mark: a whole number with a bit for each of the tile's data rows, which is 1 where the
+source is not 0. The neurons' side is transposed, so that a vector holds several neurons.
 """
 
-from functools import cache
+from collections.abc import Generator
+from contextlib import contextmanager
+from functools import cache, reduce
+from operator import or_
 
 from .code import Address, Whole
 from .memory import Register
 from .routines import TapeOperation, operation
 from .vector import Vector
 
-MAX_VECTORS = 8
-"""This many vectors of one source's weights stay in the processor's registers."""
+MAX_SPARSE_WIDTH = 64
+"""A mark has this many bits."""
+MAX_VECTORS = 6
+"""This many vectors of the weights of each of two sources stay in the processor's registers."""
 
 
 @operation
-def list_nonzero(memory: Address, sources: Whole, values: Whole, ends: Whole, listed: Whole) -> None:
-    code, width, count = memory.code, memory[Register.WIDTH], memory.code.variable()
-    count[0] = 0
+def mark_nonzero(memory: Address, sources: Whole, values: Whole, marks: Whole) -> None:
+    code, width, mark = memory.code, memory[Register.WIDTH], memory.code.variable()
     with code.loop(sources) as source:
-        with code.loop(width, code.lanes) as first:
-            for lane in (first + n for n in range(code.lanes)):
-                # Every row is written, and the next one takes its place if it is 0. That needs no jump.
-                memory[listed + count[0]] = lane
-                is_on = memory[values + source * width + lane].differs(0)
-                count[0] += Whole(code, code.result(f"zext i1 {is_on} to i64"))
-        memory[ends + source] = count[0]
+        mark[0] = 0
+        with code.loop(width, code.lanes) as lane:
+            row = Vector.load(memory + (values + source * width + lane), code.lanes)
+            mark[0] |= row.nonzero_bits() << lane
+        memory[marks + source] = mark[0]
+
+
+@contextmanager
+def _marked_rows(mark: Whole) -> Generator[Whole]:
+    """Run what is written inside for the place of each bit that is 1."""
+    code, left = mark.code, mark.code.variable()
+    code.declarations["llvm.cttz.i64"] = "declare i64 @llvm.cttz.i64(i64, i1)"
+    left[0] = mark
+    with code.repeat_while(lambda: left[0].differs(0)):
+        yield Whole(code, code.result(f"call i64 @llvm.cttz.i64(i64 {left[0]}, i1 true)"))
+        left[0] &= left[0] - 1  # clears the lowest bit
 
 
 @cache
-def sparse_product(vectors: int, gradient: bool) -> TapeOperation:
+def sparse_product(vectors: int, together: int, gradient: bool) -> TapeOperation:
     """Make the operation that adds value × weights to the sums, or value × deltas to the weights' gradient.
 
     `cells` has a row for each source, and `neurons` one for each data row. Both are `down` long.
+    It takes `together` neighbouring sources at a time. Such pixels have ink in much the same rows, and a sum
+    is then read and written once for them all.
     """
 
-    def write(memory: Address, sources: Whole, values: Whole, ends: Whole, *operands: Whole) -> None:
-        listed, cells, neurons, down = operands
-        code, lanes, width, start = (
-            memory.code,
-            memory.code.lanes,
-            memory[Register.WIDTH],
-            memory.code.variable(),
-        )
-        start[0] = 0
-        with code.loop(sources) as source:
-            first, end = start[0], memory[ends + source]
-            with code.when(first < end):
-                places = [memory + (cells + source * down) + n * lanes for n in range(vectors)]
+    def write(memory: Address, sources: Whole, values: Whole, marks: Whole, *operands: Whole) -> None:
+        cells, neurons, down = operands
+        code, lanes, width = memory.code, memory.code.lanes, memory[Register.WIDTH]
+        with code.loop(sources, together) as first:
+            group = [first + n for n in range(together)]
+            mark = reduce(or_, (memory[marks + source] for source in group))
+            with code.when(mark.differs(0)):
+                places = [memory + (cells + s * down) + n * lanes for s in group for n in range(vectors)]
                 held = [Vector.load(place, lanes).variable() for place in places]
-                with code.loop(end, 1, first) as entry:
-                    lane = memory[listed + entry]
-                    value = Vector.repeated(memory + (values + source * width + lane), lanes)
-                    for n, cell in enumerate(held):
+                with _marked_rows(mark) as lane:
+                    own = [Vector.repeated(memory + (values + s * width) + lane, lanes) for s in group]
+                    for n in range(vectors):
                         neuron = memory + (neurons + lane * down) + n * lanes
-                        factor, total = (neuron, cell) if gradient else (cell, neuron)
-                        value.times_plus(Vector.load(factor, lanes), Vector.load(total, lanes)).store(total)
+                        for value, cell in zip(own, held[n::vectors], strict=True):
+                            factor, total = (neuron, cell) if gradient else (cell, neuron)
+                            added = value.times_plus(Vector.load(factor, lanes), Vector.load(total, lanes))
+                            added.store(total)
                 for cell, place in zip(held, places, strict=True) if gradient else ():
                     Vector.load(cell, lanes).store(place)
-            start[0] = end
 
-    return TapeOperation(write, 7)
+    return TapeOperation(write, 6)

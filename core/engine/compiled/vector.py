@@ -93,8 +93,7 @@ class Vector:
 
     def is_not_zero(self) -> str:
         """Write the condition that any lane is other than 0, or is NaN."""
-        bits = self.code.result(f"bitcast {self._test('une', 0)} to i{self._size}")
-        return self.code.result(f"icmp ne i{self._size} {bits}, 0")
+        return self.nonzero_bits().differs(0)
 
     def is_nan(self) -> "Vector":
         return self._select(self._test("uno", 0), 1, 0)
@@ -133,6 +132,11 @@ class Vector:
     def exponent(self) -> "Vector":
         """Give the whole number k for which a positive number lies between 2ᵏ and 2ᵏ⁺¹."""
         return Vector.of_whole(self._bits() >> 52, self.lanes) - 1023
+
+    def nonzero_bits(self) -> Whole:
+        """Give a whole number with a bit for each lane, which is 1 unless the lane holds 0."""
+        bits = self.code.result(f"bitcast {self._test('une', 0)} to i{self._size}")
+        return Whole(self.code, self.code.result(f"zext i{self._size} {bits} to i64"))
 
     def _bits(self) -> Whole:
         return Whole(self.code, self.code.result(f"bitcast {self} to {self._whole_kind}"), self._whole_kind)

@@ -1,8 +1,8 @@
 """One column of a table: its numbers, categories or dates, and its role."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -92,3 +92,13 @@ class Column:
         return (
             self.labels[int(value)] if self.labels is not None else date_text(value) if self.dated else value
         )
+
+
+def in_one_array(columns: Iterable[Column], count: int, rows: int) -> tuple[Column, ...]:
+    """Put `count` columns of `rows` values into one array. A network then reads them without a copy."""
+    placed = []
+    for column, place in zip(columns, np.empty((count, rows)), strict=True):
+        place[:] = column.values
+        place.flags.writeable = False
+        placed.append(replace(column, values=place))
+    return tuple(placed)

@@ -11,7 +11,7 @@ from .. import limits
 from ..arrays import Ints, indices
 from ..errors import BadInput, quoted
 from ..text import counted, exact, parse_number
-from .column import Column, key
+from .column import Column, in_one_array, key
 from .dataset import Dataset
 from .dates import parse_date
 from .reading.cells import clean, with_type
@@ -29,7 +29,7 @@ CellsByColumn = Mapping[str, Cell | Sequence[Cell] | np.ndarray]
 def add_points(data: Dataset, cells: CellsByColumn) -> Dataset:
     """Add rows at the end. A column that `cells` leaves out has missing values in them."""
     count = max((len(_listed(given)) for given in cells.values()), default=1)
-    return set_cells(_grown(data, count), len(data) + np.arange(count), cells)
+    return _grown(data, count, cells)
 
 
 def erase_points(data: Dataset, rows: ArrayLike) -> Dataset:
@@ -37,11 +37,10 @@ def erase_points(data: Dataset, rows: ArrayLike) -> Dataset:
     kept[indices(rows)] = False
     if kept.all():
         return data
-    columns = [
-        _tidied(replace(_with_fixed_task(column), values=column.values[kept])) for column in data.columns
-    ]
+    shorter = (_tidied(replace(_with_fixed_task(c), values=c.values[kept])) for c in data.columns)
+    columns = in_one_array(shorter, len(data.columns), int(kept.sum()))
     erased = (*data.erased, *data.row_ids[~kept].tolist())
-    return Dataset(tuple(columns), data.source, data.named, erased=erased, drawn=data.drawn)
+    return Dataset(columns, data.source, data.named, erased=erased, drawn=data.drawn)
 
 
 def set_cell(data: Dataset, row: int, column: str, cell: Cell) -> Dataset:
@@ -88,7 +87,7 @@ def paste(data: Dataset, text: str, row: int | None = None, column: int = 0) -> 
             cells if target.labels or target.dated else [_pasted(cell, marks) for cell in cells]
         )
     row = len(data) if row is None else row
-    return set_cells(_grown(data, row + len(block) - len(data)), row + np.arange(len(block)), pasted)
+    return set_cells(_grown(data, row + len(block) - len(data), {}), row + np.arange(len(block)), pasted)
 
 
 def _pasted(cell: str, marks: Marks) -> Cell:
@@ -106,13 +105,19 @@ def _listed(given: Cell | Sequence[Cell] | np.ndarray) -> list[Cell]:
     return list(given) if isinstance(given, Sequence) and not isinstance(given, str) else [given]
 
 
-def _grown(data: Dataset, count: int) -> Dataset:
+def _grown(data: Dataset, count: int, cells: CellsByColumn) -> Dataset:
+    """Add `count` rows that hold these cells. It makes one column at a time, to spare memory."""
     if count <= 0:
         return data
     limits.ROWS.check(len(data) + count)
-    gap = np.full(count, np.nan)
-    columns = [replace(_with_fixed_task(c), values=np.concatenate([c.values, gap])) for c in data.columns]
-    return Dataset(tuple(columns), data.source, data.named, erased=data.erased, drawn=data.drawn)
+    rows, given = len(data) + np.arange(count), {data.find(name): own for name, own in cells.items()}
+
+    def longer(column: Column) -> Column:
+        grown = replace(_with_fixed_task(column), values=np.append(column.values, np.full(count, np.nan)))
+        return _set(grown, rows, _listed(given[column])) if column in given else grown
+
+    columns = in_one_array(map(longer, data.columns), len(data.columns), len(data) + count)
+    return Dataset(columns, data.source, data.named, erased=data.erased, drawn=data.drawn)
 
 
 def _with_fixed_task(column: Column) -> Column:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeVar, cast
+from contextlib import suppress
+from typing import Annotated, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -11,7 +12,7 @@ from .. import limits
 from ..arrays import slices
 from ..data import truth
 from ..data.adoption import adopt
-from ..data.column import Column
+from ..data.column import Column, in_one_array
 from ..data.dataset import Dataset
 from ..errors import BadInput, Progress, no_progress, quoted, unknown
 from ..experiments.variables import check_sweep
@@ -39,6 +40,7 @@ from .project_schema import (
 )
 
 _T = TypeVar("_T")
+_Byte = Annotated[int, msgspec.Meta(ge=0, le=255)]
 _PLAIN_OPENINGS = {
     "Object contains unknown field": "Unknown key",
     "Object missing required field": "Missing key",
@@ -191,6 +193,8 @@ def _node(entry: NodeEntry) -> Node:
 
 def _cells(listed: object) -> ColumnValues:
     """Turn a column's list into an array. msgspec adds the place to a `ValueError`."""
+    with suppress(msgspec.ValidationError):  # pixels: several times quicker, and an eighth of the memory
+        return ColumnValues(np.frombuffer(bytearray(msgspec.convert(listed, list[_Byte])), np.uint8))
     try:
         cells = msgspec.convert(listed, list[float | str | None])
     except msgspec.ValidationError as error:
@@ -208,13 +212,9 @@ def _cells(listed: object) -> ColumnValues:
 
 
 def _dataset(entry: DataEntry) -> Dataset:
-    if len({len(column.values.values) for column in entry.columns}) == 1:
-        # In one array, the columns can serve as a network's inputs without a copy.
-        room = np.empty((len(entry.columns), len(entry.columns[0].values.values)))
-        for column, place in zip(entry.columns, room, strict=True):
-            place[:], column.values.values = column.values.values, place
-            place.flags.writeable = False
     columns = (Column(**vars(c.values), **fields_of(c, COLUMN_KEYS)) for c in entry.columns)
+    if len(lengths := {len(column.values.values) for column in entry.columns}) == 1:
+        columns = in_one_array(columns, len(entry.columns), *lengths)
     data = Dataset(tuple(columns), **fields_of(entry, DATA_KEYS))
     if entry.image_size and entry.image_size[0] * entry.image_size[1] != len(data):
         raise BadInput(

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Annotated, Any
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Floats
 from ..data.column import ColumnTask, Role
 from ..data.learnt import Learnt
 from ..data.recipe import Recipe
@@ -72,7 +73,7 @@ class EdgeEntry(_Entry, rename={"source": "from", "target": "to"}):
 class ColumnValues:
     """A list of numbers or texts, and nulls. Each column's becomes an array as soon as it is read."""
 
-    def __init__(self, values: Floats, labels: tuple[str, ...] | None = None) -> None:
+    def __init__(self, values: NDArray[np.float64 | np.uint8], labels: tuple[str, ...] | None = None) -> None:
         self.values, self.labels = values, labels
 
 

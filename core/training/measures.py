@@ -30,6 +30,7 @@ MEANINGS = {
     "MAE": "The mean absolute error, in the target's own units.",
 }
 """The name of each measure, and what it means."""
+_MAX_LISTED_OUTPUTS = 10
 
 
 class Confusion(NamedTuple):
@@ -67,6 +68,8 @@ class Measures:
     confusions: list[Confusion]
     errors: dict[str, Errors]
     """By the name of the output."""
+    mean_errors: Errors | None
+    """Over all of `errors`."""
     results: RowResults
     """Of every row that was measured, in all the parts."""
 
@@ -90,7 +93,10 @@ class Measures:
         texts = {("loss", ""): _number(self.loss)}
         if self.accuracy is not None:
             texts |= {("accuracy", ""): percent(self.accuracy), ("baseline", ""): percent(self.baseline)}
-        for output, errors in self.errors.items():
+        listed = self.errors
+        if self.mean_errors and len(listed) > _MAX_LISTED_OUTPUTS:
+            listed = {f"mean of {len(listed):,} outputs": self.mean_errors}
+        for output, errors in listed.items():
             for name, figure in zip(("R²", "RMSE", "MAE"), errors, strict=True):
                 texts[name, output * (len(self.errors) > 1)] = _number(figure)
         for name, shares in (("precision", self.precision), ("recall", self.recall)):
@@ -104,10 +110,10 @@ class Measures:
             found |= {"accuracy": self.accuracy, "baseline": self.baseline}
         if self.confusions:
             found |= {"precision": self.precision, "recall": self.recall}
-        if self.errors:
-            found |= _errors_as_json(list(self.errors.values()))
+        if self.mean_errors:
+            found |= _errors_as_json(self.mean_errors)
         if len(self.errors) > 1:
-            found["outputs"] = {name: _errors_as_json([errors]) for name, errors in self.errors.items()}
+            found["outputs"] = {name: _errors_as_json(errors) for name, errors in self.errors.items()}
         return found
 
 
@@ -172,21 +178,22 @@ def _measure(
         wanted = None if aims is None else aims[rows]
         outputs[rows], losses[rows] = outputs_and_losses(network, samples.inputs[rows], wanted, loss, rule)
     names, found = network.names(network.outputs), {}
-    results = row_results(network, samples, rule, outputs)
+    results, numeric = row_results(network, samples, rule, outputs), np.flatnonzero(given & ~rule.yes_or_no)
+    are_pixels = all(node.pixel for node in network.nodes_at(network.outputs[numeric]))
     for title, rows in parts.items():
         values, targets = outputs[rows], samples.targets[rows]
         right = None if results.right is None else results.right[rows]
         with np.errstate(all="ignore"):
+            errors = {names[place]: _errors(values[:, place], targets[:, place]) for place in numeric}
+            spreads = np.array([targets[:, place].std() for place in numeric]) if are_pixels else None
             found[title] = Measures(
                 len(rows),
                 None if aims is None else float((losses[rows] / len(rows)).sum()),
                 None if right is None else float(right.mean()),
                 None if right is None else _baseline(rule, targets),
                 _confusions(results, rows),
-                {
-                    names[place]: _errors(values[:, place], targets[:, place])
-                    for place in np.flatnonzero(given & ~rule.yes_or_no).tolist()
-                },
+                errors,
+                _mean_errors(list(errors.values()), spreads) if errors else None,
                 results,
             )
     return found
@@ -221,9 +228,20 @@ def _root_mean_square(values: Floats) -> float:
     return size * float(np.sqrt(np.square(values / size).mean())) if 0 < size < math.inf else size
 
 
-def _errors_as_json(outputs: list[Errors]) -> dict[str, float | None]:
-    means = np.array(outputs, float).mean(axis=0).tolist()
-    return dict(zip(Errors._fields, map(finite_or_none, means), strict=True))
+def _mean_errors(outputs: list[Errors], spreads: Floats | None) -> Errors:
+    """Average the outputs' figures. Given the `spreads` of their targets, weigh each R² by its variance.
+
+    That suits pixels. One at the border hardly varies, so its own R² is far below 0 however well it is drawn.
+    """
+    figures = np.array(outputs, float)
+    r2, rmse, mae = figures.mean(axis=0).tolist()
+    if spreads is not None:
+        r2 = float(1 - np.square(figures[:, 1]).sum() / np.square(spreads).sum())
+    return Errors(finite_or_none(r2), rmse, mae)
+
+
+def _errors_as_json(errors: Errors) -> dict[str, float | None]:
+    return {name: finite_or_none(figure) for name, figure in errors._asdict().items()}
 
 
 def _number(figure: float | None) -> str:

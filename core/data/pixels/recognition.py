@@ -21,7 +21,9 @@ _IN_GRID = re.compile(
 )
 """Names such as r1c1, 1x1 and pixel_0_0."""
 _IN_LIST = re.compile(rf"{_PIXEL}\d+")
-_LABEL_NAMES = ("label", "class", "digit", "target", "y")
+_CLASS_NAMES = ("label", "class", "digit")
+_LABEL_NAMES = (*_CLASS_NAMES, "target", "y")
+_MAX_CLASS_NUMBER = 100
 _MIN_NAMED_SIDE, _MIN_UNNAMED_SIDE = 3, 8
 _MIN_ROWS, _SAMPLE_ROWS = 10, 300
 _MAX_OTHERS = 2
@@ -43,7 +45,16 @@ def with_recognised_pixels(data: Dataset) -> Dataset:
     marked = [replace(column, pixel=pixel) for column, pixel in pixels.items()]
     unfit = reasons_to_ignore(data, [*(c for c in others if c not in targets), *marked[:1]], targets)
     changed = [replace(column, role="ignored", reason=reason) for column, reason in unfit.items()]
-    return data.with_columns([*marked, *changed, *(replace(column, role="target") for column in targets)])
+    return data.with_columns([*marked, *changed, *(_as_label(column, data.named) for column in targets)])
+
+
+def _as_label(column: Column, named: bool) -> Column:
+    """Make the target. Small whole numbers are classes here, even 26 letters, or digits that occur once."""
+    called_label = key(column.name) in _CLASS_NAMES or not named
+    numbered = called_label and column.type == "number" and not (column.task or column.holds_classes)
+    if numbered and np.isin(column.values[~np.isnan(column.values)], range(_MAX_CLASS_NUMBER + 1)).all():
+        column = replace(column, task="classes")
+    return replace(column, role="target")
 
 
 def _by_grid_names(columns: list[Column]) -> Pixels:

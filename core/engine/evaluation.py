@@ -149,7 +149,7 @@ class _Forward:
     def run(self, inputs: Floats, sums: Floats, values: Floats, masks: Floats | None = None) -> None:
         """Fill `sums` and `values`, of shape (slots, rows). They may be one array."""
         count = inputs.shape[1]
-        values[:count] = self._structure.input_values(inputs)
+        self._structure.input_values(inputs, out=values[:count])
         values[count : count + len(self._constants)] = self._constants
         for level in self.plan.levels:
             for block in level.blocks:

@@ -1,5 +1,6 @@
 """Turning a project into the content of a `.ndraft` file."""
 
+import io
 from collections.abc import Iterable, Iterator
 from typing import cast
 
@@ -29,6 +30,7 @@ from .project_schema import (
     fields_of,
 )
 
+_PIXEL_TEXTS = np.array([b"%d, " % value for value in range(256)])
 _END = b"\n}\n"
 
 
@@ -71,18 +73,19 @@ def dumps(project: Project, progress: Progress = no_progress) -> bytes:
 
 def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
     head = DataEntry(**fields_of(data, DATA_KEYS), columns=[])
-    pieces = [json_line(head).removesuffix(b"]}")]
+    (text := io.BytesIO()).write(json_line(head).removesuffix(b"]}"))
     for done, column in enumerate(data.columns):
         entry = ColumnEntry(**fields_of(column, COLUMN_KEYS), values=cast(ColumnValues, []))
-        pieces += [b",\n    " if done else b"\n    ", json_line(entry).removesuffix(b"]}")]
+        text.writelines([b",\n    " if done else b"\n    ", json_line(entry).removesuffix(b"]}")])
         labels = None if column.labels is None else np.array([*column.labels, None], object)
         for part in slices(len(column.values), AT_ONCE):
             progress((done + part.start / len(column.values)) / len(data.columns))
             values = column.values[part]  # msgspec writes NaN as null
             cells = _shortest(values) if labels is None else labels[np.nan_to_num(values, nan=-1).astype(int)]
-            pieces += [b", " if part.start else b"", json_line(cells.tolist())[1:-1]]
-        pieces.append(b"]}")
-    return b"".join([*pieces, b"\n  ]}"])
+            text.writelines([b", " if part.start else b"", _listed(cells)])
+        text.write(b"]}")
+    text.write(b"\n  ]}")
+    return text.getvalue()
 
 
 def with_data_part(text: bytes, part: bytes) -> bytes:
@@ -131,6 +134,13 @@ def _shortest(values: Floats) -> Floats | Ints:
         return values
     whole = values.astype(np.intp)
     return whole if whole.astype(float).tobytes() == values.tobytes() else values  # bits, for the sake of −0
+
+
+def _listed(cells: np.ndarray) -> bytes:
+    """Write cells with commas between them. Looking up the text of pixels is several times quicker."""
+    if cells.dtype == np.intp and cells.min() >= 0 and cells.max() < len(_PIXEL_TEXTS):
+        return _PIXEL_TEXTS.take(cells).tobytes().translate(None, b"\0").removesuffix(b", ")
+    return json_line(cells.tolist())[1:-1]
 
 
 def json_line(value: object) -> bytes:

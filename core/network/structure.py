@@ -137,11 +137,11 @@ class Structure:
             whole[:, place] = formula.values(columns)
         return whole
 
-    def input_values(self, rows: Floats) -> Floats:
+    def input_values(self, rows: Floats, out: Floats | None = None) -> Floats:
         """Scale rows in the user's units, with their features, to the input layer's values (nodes, rows)."""
         if not self.scales_inputs:
-            return rows.T
-        values = np.subtract(rows.T, self.offsets[self.input_layer, None], order="C")
+            return rows.T if out is None else np.positive(rows.T, out=out)
+        values = np.subtract(rows.T, self.offsets[self.input_layer, None], out=out, order="C")
         values /= self.scales[self.input_layer, None]
         return values
 

@@ -45,39 +45,48 @@ def with_best_l2(
     """
     if settings.l2_source != "open":
         return settings
-    training, start = samples.only(np.flatnonzero(samples.training)), randomize(network, settings.seed)
-    digest = hashlib.sha256()
-    for array in (training.inputs, training.targets, start.weights, start.biases, start.locked):
+    start, digest = randomize(network, settings.seed), hashlib.sha256()
+    for array in (
+        samples.inputs,
+        samples.targets,
+        samples.training,
+        start.weights,
+        start.biases,
+        start.locked,
+    ):
         digest.update(array.ravel("K").data)
     key = network.structure, settings, digest.digest()
     l2 = _choices.get(key)
     if l2 is None:
-        l2 = _choices[key] = _cross_validate(start, training, settings, progress)
+        l2 = _choices[key] = _cross_validate(start, samples, settings, progress)
         for old in list(_choices)[:-_REMEMBERED]:
             _choices.pop(old, None)
     return replace(settings, l2=l2, l2_source="chosen")
 
 
-def _cross_validate(start: Network, rows: Samples, settings: ResolvedSettings, progress: Progress) -> float:
+def _cross_validate(
+    start: Network, samples: Samples, settings: ResolvedSettings, progress: Progress
+) -> float:
+    rows = np.flatnonzero(samples.training)
     updates = min(settings.epochs * math.ceil(len(rows) / settings.batch), _UPDATES)
     if len(rows) < 2 or not updates:
         return 0.0
     strengths, fold_count, updates = _affordable(updates, settings.batch * max(len(start.weights), 1))
-    folds = _folds(rows, settings.seed)[:fold_count]
+    folds = _folds(samples, rows, settings.seed)[:fold_count]
     candidates = [l2_for(strength, len(rows), settings) for strength in strengths]
     trial = replace(settings, decay_updates=updates if settings.decay_updates else 0)
     plans = []
     for fold in folds:
-        others = np.delete(np.arange(len(rows)), fold)
+        others = np.setdiff1d(rows, fold)
         plans += [
             RunPlan(start, replace(trial, l2=l2 * len(rows) / len(others)), others, updates)
             for l2 in candidates
         ]
-    trained = iter(train_many(rows, plans, progress))
+    trained = iter(train_many(samples, plans, progress))
 
     # Cross-entropy would let one sure, wrong row outweigh many right ones.
     loss = "squared" if settings.loss == "cross_entropy" else settings.loss
-    targets, totals = loss_targets(start, rows, loss), np.zeros(len(candidates))
+    targets, totals = loss_targets(start, samples, loss), np.zeros(len(candidates))
     for fold in folds:
         progress(1)
         held = fold[:_VALIDATION_ROWS]
@@ -85,7 +94,9 @@ def _cross_validate(start: Network, rows: Samples, settings: ResolvedSettings, p
             network = next(trained)
             with np.errstate(all="ignore"):
                 found = (
-                    row_losses(network, rows.inputs[held], targets[held], loss).sum() if network else np.inf
+                    row_losses(network, samples.inputs[held], targets[held], loss).sum()
+                    if network
+                    else np.inf
                 )
                 totals[place] += found
     judged = sum(min(len(fold), _VALIDATION_ROWS) for fold in folds)
@@ -112,9 +123,9 @@ def _affordable(updates: int, work_per_update: int) -> tuple[tuple[float, ...], 
     return _FEW_STRENGTHS, 1, min(updates, max(affordable, _MIN_UPDATES))
 
 
-def _folds(rows: Samples, seed: int) -> list[Ints]:
+def _folds(samples: Samples, rows: Ints, seed: int) -> list[Ints]:
     """List the rows of as many folds as it takes to tell the candidates apart."""
     rng, count = np.random.default_rng([seed, 2]), min(_FOLDS, len(rows))
-    fold_of = deal_folds(rows, count, rng)
+    fold_of = deal_folds(samples, count, rng, rows)
     needed = min(math.ceil(_VALIDATION_ROWS * count / len(rows)), count)
-    return [rng.permutation(np.flatnonzero(fold_of == fold)) for fold in range(needed)]
+    return [rng.permutation(rows[fold_of == fold]) for fold in range(needed)]

@@ -59,7 +59,7 @@ def tiles(network: Network, rows: int, progress: Progress) -> Iterator[slice]:
     """Cut the rows into pieces that are quick to evaluate, and report the progress before each."""
     most = max(_TILE_VALUES // max(len(network.nodes), 1), 1)
     return slices(
-        rows, max(most // 8, min(most, 256)), progress
+        rows, max(most // 8, min(most, 1024)), progress
     )  # small pieces stay in the processor's cache
 
 

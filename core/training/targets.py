@@ -1,5 +1,7 @@
 """Targets as a loss reads them, and whether a loss suits a network's outputs at all."""
 
+from weakref import WeakValueDictionary
+
 import numpy as np
 
 from ..arrays import Bools, Floats
@@ -9,6 +11,9 @@ from ..errors import BadInput, listed
 from ..formulas.losses import MARGIN_LOSSES
 from ..network import Network
 from ..network.classes import class_groups
+
+_in_use: WeakValueDictionary[object, Examples] = WeakValueDictionary()
+"""A run and its guard's trials share their examples, which hold a copy of the whole table."""
 
 
 def scaled_targets(network: Network, samples: Samples) -> Floats:
@@ -20,7 +25,9 @@ def scaled_targets(network: Network, samples: Samples) -> Floats:
 
 def examples_of(network: Network, samples: Samples, loss: str) -> Examples:
     """Put the samples, test rows included, in the form that the engine learns from."""
-    return Examples(network, samples.inputs, loss_targets(network, samples, loss), loss)
+    if (found := _in_use.get(key := (network.structure, samples, loss))) is None:
+        found = _in_use[key] = Examples(network, samples.inputs, loss_targets(network, samples, loss), loss)
+    return found
 
 
 class UnsuitableLoss(BadInput):

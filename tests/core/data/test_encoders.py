@@ -1,5 +1,7 @@
 """Columns that are both input and target."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,7 @@ from neurodraft.core.data.tables import read_text
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network.layers import describe, layered
 from neurodraft.core.switching import with_generated_data
+from neurodraft.core.training.measures import measure
 from neurodraft.core.training.run import train
 
 EYE = "\n".join(",".join(map(str, row)) for row in np.eye(8, dtype=int))
@@ -73,3 +76,15 @@ def test_samples_take_rows_by_slice_or_by_place():
 def test_a_drawn_network_takes_an_encoder_s_data():
     samples = attach(Project(layered([8, 3, 8])), for_encoder(read_text(EYE))).samples()
     assert np.array_equal(samples.inputs, np.eye(8)) and np.array_equal(samples.targets, np.eye(8))
+
+
+def test_a_picture_encoder_is_scored_in_a_few_lines():
+    data = for_encoder(generate("digits", 60))
+    data = data.with_columns([replace(data.having("both")[0], values=np.zeros(60))])  # a blank border
+    project = project_for_data(data, test_share=0)
+    samples = project.samples()
+    found = measure(project.network, samples, "squared")
+    misses, figures = evaluate(project.network, samples.inputs) - samples.targets, found.as_json()
+    assert list(found.texts())[1:] == [(name, "mean of 64 outputs") for name in ("R²", "RMSE", "MAE")]
+    assert len(figures["outputs"]) == 64 and figures["mae"] == pytest.approx(abs(misses).mean())
+    assert figures["r2"] == pytest.approx(1 - (misses**2).mean() / samples.targets.var(axis=0).mean())

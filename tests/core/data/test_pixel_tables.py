@@ -4,13 +4,16 @@ import numpy as np
 import pixel_rows
 import pytest
 
-from neurodraft.core import BadInput
+from neurodraft.core import BadInput, Network, Project
 from neurodraft.core.building import project_for_data, with_other_data
+from neurodraft.core.data.column import Column
+from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.pixels.columns import parse_shape, pixels_of, shape_of, with_pixels
 from neurodraft.core.data.roles import choose
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.formats.project_file import dumps, loads
+from neurodraft.core.painting import with_points, without_points
 
 
 def digits(side, rows=60):
@@ -106,3 +109,26 @@ def test_a_network_reads_pixels_by_their_place_whatever_their_names():
         assert np.array_equal(samples.inputs, pictures) and np.array_equal(samples.targets.argmax(1), labels)
     with pytest.raises(BadInput, match="reads pictures of 8×8, and those in the data are 9×9"):
         with_other_data(project, generate("digits", 10, side=9))
+
+
+@pytest.mark.parametrize("name, classes", [("label", True), ("", True), ("age", False)])
+@pytest.mark.parametrize("labels", [np.arange(10), np.arange(52) % 26 + 1])
+def test_a_label_holds_classes_however_many_or_rare_they_are(name, classes, labels):
+    names = [name, *NAMES["Kaggle"](28)] * bool(name)
+    (target,) = table(names, labels, digits(28, len(labels))[0]).having("target")
+    assert target.holds_classes == classes and np.array_equal(target.values, labels)
+
+
+@pytest.mark.parametrize("odd", [255, 256, -1, -0.0, 0.5, np.nan])
+def test_long_columns_of_pixels_survive_a_save_bit_for_bit(odd):
+    values = np.append(np.arange(25_000.0) % 256, odd)
+    data = loads(dumps(Project(Network(), Dataset((Column("x", values),)))).decode()).data
+    assert data.columns[0].values.tobytes() == values.tobytes()
+
+
+def test_a_network_reads_edited_and_reopened_pixels_without_a_copy():
+    project = project_for_data(generate("digits", 60))
+    longer = with_points(project, project.samples().inputs[:2], np.eye(10)[:2])
+    for each in (longer, without_points(longer, [3]), loads(dumps(longer).decode())):
+        assert np.shares_memory(each.samples().inputs, each.data.having("input")[0].values)
+    assert np.array_equal(longer.samples().inputs[60:], project.samples().inputs[:2])

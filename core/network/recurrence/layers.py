@@ -7,7 +7,7 @@ from ..edits import Namer
 from ..layer_specs import LayerSpec
 from ..layers import layered
 from ..model import Network
-from ..node import Node
+from ..node import OUTPUT_FIELDS, Node
 from ..parts.ports import short_name
 from .loops import unroll
 from .steps import inputs_of, is_last_only, steps_of
@@ -54,6 +54,6 @@ def _with_ends_of(model: Network, network: Network) -> Network:
     for index, node in zip(network.inputs.tolist(), model.nodes_at(model.inputs), strict=True):
         nodes[index] = node.but(id=nodes[index].id, position=nodes[index].position)
     for index, node in zip(network.outputs.tolist(), model.nodes_at(model.outputs), strict=True):
-        fields = "name", "scaling", "column", "category", "other", "dated"
+        fields = "name", "dated", *OUTPUT_FIELDS
         nodes[index] = nodes[index].but(**{field: getattr(node, field) for field in fields})
     return network.with_nodes(nodes)

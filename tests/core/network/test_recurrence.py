@@ -21,9 +21,9 @@ from neurodraft.core.experiments.variables import vary
 from neurodraft.core.experiments.variants import open_run
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import bias_forms, edits
-from neurodraft.core.network.edits import change_nodes
 from neurodraft.core.network.layers import layered, parameter_counts
 from neurodraft.core.network.parts.editing import make_part
+from neurodraft.core.network.recurrence.layers import with_recurrent_layers
 from neurodraft.core.network.recurrence.lengths import with_steps
 from neurodraft.core.network.recurrence.loops import is_loop, with_loops
 from neurodraft.core.network.recurrence.steps import steps_of
@@ -190,6 +190,7 @@ def test_a_drawn_loop_takes_on_windows_and_they_follow_its_steps():
 
 def test_the_winner_stays_with_the_outputs_of_every_step():
     cell = small_cell()
-    last = looped(change_nodes(cell, cell.outputs, winner="smallest"), "hh", last_only=True)
-    for network, count in ((last, 1), (with_steps(last, 6), 1), (with_steps(last, 3, False), 3)):
+    last = looped(edits.change_nodes(cell, cell.outputs, winner="smallest"), "hh", last_only=True)
+    wider = with_recurrent_layers(last, [3], "tanh")
+    for network, count in ((last, 1), (wider, 1), (with_steps(last, 6), 1), (with_steps(last, 3, False), 3)):
         assert [node.kind for node in network.nodes if node.winner == "smallest"] == ["output"] * count

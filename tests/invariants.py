@@ -93,7 +93,9 @@ def check_explanations(project, rng):
     exercise, start = project.exercise or Exercise("Title"), rng.choice(list(handout.STARTS))
     if handed_out := attempt(handout.hand_out, project, exercise, start):
         check_whole(handed_out)
-        mark(task_of(handed_out), network)
+        task = task_of(handed_out)
+        if (marked := mark(task, network)).correct is not None:
+            assert mark(task.on_rows(task.data), network).correct == marked.correct
     if experiment := project.experiment:
         assert summary_table(experiment) and runs_csv(experiment) + best_text(experiment)
         for run in experiment.runs[:2]:

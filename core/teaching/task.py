@@ -77,7 +77,16 @@ class Task:
                 ("classes" if column.holds_classes else column.task) if column.serves_as("target") else None
             )
             columns.append(replace(match, name=column.name, role=column.role, task=task, pixel=column.pixel))
-        return Task(self.exercise, Dataset(tuple(columns), private.source, self.data.named, private.lines))
+        moved = Task(self.exercise, Dataset(tuple(columns), private.source, self.data.named, private.lines))
+        if self.exercise.outputs:
+            moved.fit(self._bare_network())  # a cell that no network can read would fail the whole class
+        return moved
+
+    def _bare_network(self) -> Network:
+        """Make a network of the teacher's inputs and outputs alone."""
+        inputs, outputs, columns = self.exercise.inputs, self.exercise.outputs, self.data.by_name
+        nodes = [Node(end.name, "input", dated=columns[end.column].dated) for end in inputs]
+        return Network.of(nodes + [Node(end.name, "output") for end in outputs])
 
     @cached_property
     def output_count(self) -> int:

@@ -227,3 +227,12 @@ def test_gaps_take_the_teachers_fills_and_every_network_gets_the_same_rows():
     exercise = task_of(loads(dumps(hand_out(project, Exercise())).decode()))
     for answer in (network, change(network, "a", fill=0.0), edits.remove(network, [1])):
         assert mark(exercise, answer).right.tolist() == [True] * 3
+
+
+@pytest.mark.parametrize(("row", "words"), [("about 2,low", "line 8: “about 2”"), ("2,loww", "“loww”")])
+def test_private_rows_that_would_fail_everyone_are_refused(row, words):
+    text = "x,y\n1,low\n2,low\n3,mid\n4,mid\n5,high\n6,high\n"
+    visible = task_of(hand_out(project_for_data(choose(read_text(text)), []), Exercise()))
+    assert len(visible.on_rows(read_text(text + "2,LOW")).rows) == 7
+    with pytest.raises(BadInput, match=words):
+        visible.on_rows(read_text(text + row))

@@ -1,10 +1,10 @@
 """Building, training, solving, scoring, predicting and sweeping, with the commands' defaults.
 
 `data` is a DataFrame, a dictionary of columns, an array of rows or of pictures, or a file's name. `y` holds
-the targets, unless they are among its columns. Without `data`, a project's own is used.
+the targets, or names their column. Without `data`, a project's own is used.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -32,9 +32,7 @@ from ..training.defaults import resolve
 from ..training.evaluating import measure_all
 from ..training.measures import measure_split
 from ..training.obstacles import refuse_blocked
-from .frames import dataset_of, note
-
-Names = str | Iterable[str]
+from .frames import Names, as_rows, column_names, dataset_of, note
 
 
 def build(
@@ -51,8 +49,8 @@ def build(
     task: ColumnTask | None = None,
 ) -> Project:
     """Make a project whose network fits the data, as `neurodraft new --data` does."""
-    targets, ignored, used = ([names] if isinstance(names, str) else names for names in (target, ignore, use))
     table = dataset_of(data, y)
+    targets, ignored, used = (column_names(table, names) for names in (target, ignore, use))
     given = [column.name for column in table.having("target")] if y is not None else []
     table = choose(table, [*given, *targets], ignored, task, use=used)
     note(*describe_ignored(table))
@@ -97,7 +95,8 @@ def score(project: Project, data: Any = None, y: Any = None) -> dict[str, Any]:
 
 def predict(project: Project, data: Any) -> np.ndarray:
     """Return each row's class or number, or a row of them for several targets. No answer is None or NaN."""
-    predictions = Predictions(project, dataset_of(data, None, expected_types(project.network)), classes=True)
+    table = dataset_of(as_rows(data, project.network), None, expected_types(project.network))
+    predictions = Predictions(project, table, classes=True)
     note(*predictions.notes)
     columns = [_cells(column) for column in predictions.answers()]
     return columns[0] if len(columns) == 1 else np.column_stack(columns)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from networks import xor
+from scipy.sparse import csr_matrix
 
 from neurodraft.core import (
     BadInput,
@@ -131,3 +132,34 @@ def test_show_says_why_no_window_opens(monkeypatch):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(Unsuccessful, match="no display"):
         show(Project(xor()))
+
+
+def test_one_row_can_be_given_in_any_of_the_usual_forms(frame):
+    project = build(frame.drop(columns="id"), "size")
+    wanted, row = predict(project, frame.iloc[[5]]), frame.iloc[5]
+    for given in (row, row.to_dict(), [row.to_dict()], row.iloc[::-1]):
+        assert predict(project, given) == pytest.approx(wanted)
+    assert predict(project, frame.to_dict("records")) == pytest.approx(predict(project, frame))
+    rows = np.random.default_rng(0).random((30, 16))
+    for data in (rows, rows.reshape(30, 4, 4), rows.reshape(30, 2, 2, 4)):
+        project = build(data, rows.sum(axis=1))
+        for one in (data[3], rows[3]):
+            assert predict(project, one) == pytest.approx(predict(project, data)[3:4])
+    assert len(predict(build(rows[:, 0], rows[:, 1]), rows[:5, 0])) == 5
+    with pytest.raises(BadInput, match="at least one row"):
+        predict(project, frame.head(0))
+
+
+def test_a_number_names_a_column_as_in_pandas():
+    rows = np.random.default_rng(0).random((30, 3))
+    labelled = pd.DataFrame(rows, columns=[2, 1, 0])
+    for data, target, place in ((pd.DataFrame(rows), 0, 0), (rows, -1, 2), (rows, 1, 1), (labelled, 0, 2)):
+        [column] = build(data, target=target).data.having("target")
+        assert np.array_equal(column.values, rows[:, place])
+    with pytest.raises(BadInput, match="from 0 to 2"):
+        build(rows, target=3)
+
+
+def test_a_sparse_matrix_gives_what_its_array_gives():
+    project = build(csr_matrix(XOR), [0, 1, 1, 0])
+    assert np.array_equal(project.samples().inputs, XOR)

@@ -67,6 +67,8 @@ def bind(
         if chosen and not found:
             outs, found = _by_name(out_slots, free)
             found = found and set(chosen) <= set(outs.values())
+        if not (found or chosen) and (known := column_of_classes(network, free)):
+            outs, found = {tuple(node for slot in out_slots for node in slot): known}, True
         if found and not complete and not chosen and _is_coordinate(outs, free):
             if not lenient:
                 raise _unclear_target(free)
@@ -97,6 +99,23 @@ def bind(
         roles[column] = as_role(column, column.task or _built_for(slot, column))
     nodes = [node for slot, column in (ins | outs).items() for node in bound_to(slot, roles[column])]
     return with_changed(network, nodes), replace(data, columns=tuple(roles.values()), truth_table=False)
+
+
+def column_of_classes(network: Network, columns: list[Column]) -> Column | None:
+    """Find the one column that holds the outputs' classes. An imported model does not know its name."""
+    outputs = network.nodes_at(network.outputs)
+    if any(node.column is not None or node.category is None for node in outputs):
+        return None
+    known = {key(label) for node in outputs for label in (node.category, node.other) if label is not None}
+    fitting = [
+        column
+        for column in columns
+        if not (column.pixel or column.problem)
+        and column.holds_classes
+        # Numbers such as 0 and 1 turn up in many columns, so all of them must be there.
+        and (known.issuperset if column.labels else known.__eq__)(set(map(key, column.categories[0])))
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _is_built_for_a_name(slot: Slot) -> bool:

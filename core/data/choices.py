@@ -5,7 +5,8 @@ from typing import Literal
 
 from ..network import Network
 from ..network.pictures import PictureShape
-from .column import ColumnTask, Role
+from .binding import column_of_classes
+from .column import ColumnTask, Role, key
 from .dataset import Dataset
 from .hints import is_empty
 from .pixels.columns import with_pixels
@@ -74,4 +75,9 @@ def first_choices(data: Dataset, network: Network) -> ColumnChoices:
             return ColumnChoices(frozenset(outputs), use=frozenset(inputs))
         if outputs.isdisjoint(used) and inputs.issuperset(used[-1:]):
             return ColumnChoices()
-    return ColumnChoices(frozenset(used[-1:]))
+    read = {key(node.column or node.name) for node in network.nodes_at(network.inputs)}
+    unread = [name for name in used if key(name) not in read]
+    if unread and read <= set(map(key, data.by_name)):
+        used = unread
+    known = column_of_classes(network, [data.by_name[name] for name in unread])
+    return ColumnChoices(frozenset([known.name] if known else used[-1:]))

@@ -163,7 +163,11 @@ class DataDialog(Dialog):
         self.keep.setEnabled(can_keep)
         # A loop that the user has just unrolled is what the sequences are for.
         unrolled = bool(self.plan and is_sequence(self.plan.data) and steps_of(self.session.network))
+        # So is a model that was imported, and has only its inputs' ranges for data.
+        network = self.session.network
+        imported = not self.session.live.has_data_set and any(network.nodes[i].range for i in network.inputs)
+        wanted = self._own or unrolled or imported
         usual = not can_build or (
-            (self._own or unrolled) and not (self.plan and self.plan.learnt_note) and not self.hidden.text()
+            wanted and not (self.plan and self.plan.learnt_note) and not self.hidden.text()
         )
         (self.keep if can_keep and usual else self.ok).setDefault(True)

@@ -37,3 +37,23 @@ def test_another_programs_model_is_named_with_a_line_to_copy(ui, tmp_path):
         ui.push("Copy the line")
         assert QApplication.clipboard().text().endswith(".export('digits.onnx', format='onnx')")
     assert ui.network is before
+
+
+def test_a_classifier_finds_the_column_of_its_classes_in_a_table(ui, cli, tmp_path):
+    model = model_from(
+        tmp_path / "birds.onnx",
+        """m (float[n,1] x) => (string[n] label, float[n,3] scores) {
+        label, scores = ai.onnx.ml.LinearClassifier<coefficients = [-9.0, 0.0, 9.0],
+            intercepts = [13.0, 0.0, -22.0], classlabels_strings = ["tit", "jay", "owl"],
+            post_transform = "SOFTMAX">(x)}""",
+    )
+    table = tmp_path / "birds.csv"
+    table.write_text("kind,x1,year\n" + "tit,1,2008\njay,2,2009\nowl,3,2007\n" * 3, "utf-8")
+    assert '"accuracy": 1' in cli("score", model, table, "--json").out
+    for path in (model, table):
+        ui.window.open_path(path)
+        ui.settle()
+    ui.press("Return")
+    ui.settle()
+    assert ui.network.names(ui.network.outputs) == ["tit", "jay", "owl"]
+    assert "9 of 9" in ui.window.verdict.text.text()

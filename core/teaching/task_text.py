@@ -11,13 +11,16 @@ FIRST_MARK, _MAX_FORMULAS = 0xE000, 6_400
 MARKS = re.compile("[\ue000-\uf8ff]")
 
 _CODE = r"(?P<code>(?P<ticks>`+).*?(?P=ticks)|\\.)"
+_BRACKETED = r"\\\((?P<bracketed>[^\n]{1,500}?)\\\)"
 # The spaces and the digit tell "$x$" from "between $5 and $10".
 _FORMULA = r"\$\$(?P<shown>[^$]+)\$\$|\$(?P<inline>[^$\s](?:[^$\n]*[^$\s])?)\$(?!\d)"
 _TIMES = r"(?P<stars>(?<=[\w)\]])(?:\*(?=[\w(])|\*\*(?=\d)))"
-_PIECES = re.compile(f"{_CODE}|{_FORMULA}|{_TIMES}|(?P<mark>{MARKS.pattern})", re.DOTALL)
-_TOKEN = re.compile(r"\\(?:text|mathrm|operatorname)\s*\{[^{}]*\}|\\[A-Za-z]+|\\?.", re.DOTALL)
+_PIECES = re.compile(f"{_BRACKETED}|{_CODE}|{_FORMULA}|{_TIMES}|(?P<mark>{MARKS.pattern})", re.DOTALL)
+_TOKEN = re.compile(
+    r"\\(?:text|mathrm|operatorname|mathbb|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\?.", re.DOTALL
+)
 
-_WORDS = "ln log exp sin cos tan tanh min max"
+_WORDS = "ln log exp sin cos tan tanh min max arg lim"
 _COMMANDS = {
     **CHARACTERS,
     **{word: word for word in _WORDS.split()},
@@ -25,9 +28,19 @@ _COMMANDS = {
     **{"epsilon": "ε", "phi": "φ", "sum": "Σ", "prod": "Π", "partial": "∂", "nabla": "∇", "in": "∈"},
     **{"rightarrow": "→", "leftarrow": "←", "dots": "…", "ldots": "…", "cdots": "⋯", "quad": "  "},
     **{"left": "", "right": "", "mathbf": "", "!": "", ",": " ", ";": " ", " ": " ", "|": "‖"},
+    **{"mid": "|", "lvert": "|", "rvert": "|", "oplus": "⊕", "odot": "⊙", "top": "T", "circ": "∘"},
+    **{"Rightarrow": "⇒", "implies": "⇒", "iff": "⇔", "mapsto": "↦", "gets": "←", "sim": "~"},
+    **{"boldsymbol": "", "mathcal": "", "mathit": "", "textbf": "", "limits": "", "displaystyle": ""},
     **{character: character for character in "{}%$&#_"},
 }
-_ACCENTS = {r"\hat": "\u0302", r"\bar": "\u0304"}
+_ACCENTS = {r"\hat": "\u0302", r"\bar": "\u0304", r"\tilde": "\u0303", r"\vec": "\u20d7"}
+_FRAMES = {
+    **{rf"\mathbb{{{letter}}}": sign for letter, sign in zip("NZQR", "ℕℤℚℝ", strict=True)},
+    **{r"\begin{cases}": "{ ", r"\end{cases}": " }", "&": " ", "\\\\": "; "},
+    **{rf"\begin{{{kind}matrix}}": sign for kind, sign in ("p(", "b[")},
+    **{rf"\end{{{kind}matrix}}": sign for kind, sign in ("p)", "b]")},
+}
+"""Cases and matrices are written on one line, with a semicolon after each row."""
 _MAX_DEPTH = 20
 
 Script = Literal["", "_", "^"]
@@ -48,7 +61,7 @@ def with_marks(markdown: str) -> tuple[str, list[list[MathSpan]]]:
             return piece[0].replace("*", r"\*")
         if piece["code"] or len(formulas) == _MAX_FORMULAS:
             return piece[0]
-        tokens = _TOKEN.findall(piece["shown"] or piece["inline"] or piece[0])[::-1]
+        tokens = _TOKEN.findall(piece["shown"] or piece["inline"] or piece["bracketed"] or piece[0])[::-1]
         formulas.append(spans := [])
         while tokens:
             spans += _item(tokens, "", 0)
@@ -81,13 +94,15 @@ def _item(tokens: list[str], script: Script, depth: int) -> list[MathSpan]:
             spans += _item(tokens, script, depth + 1)
         del tokens[-1:]
         return spans
-    if token == r"\frac":
+    if token in _FRAMES:
+        return [MathSpan(_FRAMES[token], script)]
+    if token in (r"\frac", r"\dfrac", r"\tfrac"):
         return [*bracketed(), MathSpan("/", script), *bracketed()]
     if token == r"\sqrt":
         return [MathSpan("√", script), *bracketed()]
     if token in _ACCENTS:
         return [span._replace(text=span.text + _ACCENTS[token]) for span in argument()]
-    if len(token) > 2 and token.endswith("}"):
+    if len(token) > 2 and token.endswith("}") and not token.startswith((r"\begin", r"\end")):
         return [MathSpan(token[token.index("{") + 1 : -1], script)]
     if token.startswith("\\"):
         return [MathSpan(_COMMANDS.get(token[1:], token), script)]

@@ -34,6 +34,8 @@ from .marking import Marking
 _MAX_ROWS = 5
 _RULES_SHARE = 0.55
 """The most of the panel's height that the rules take from the task."""
+_CARD_SIDES = 40
+"""The margins of the rules' card, and room for its scroll bar."""
 
 
 class _Rule(QWidget):
@@ -67,8 +69,8 @@ class ExercisePanel(View):
         self.wrong: list[QToolButton] = [
             link("", partial(self._probe, place), "Try this row on the network") for place in range(_MAX_ROWS)
         ]
-        self._more = label("…", "muted")
-        self._wrong = holding(row(label("Wrong rows", "muted"), *self.wrong, self._more, None, spacing=2))
+        self._wrong_title, self._more = label("Wrong rows", "muted"), label("…", "muted")
+        self._wrong = holding(row(self._wrong_title, *self.wrong, self._more, None, spacing=2))
         self._wrong_rows: list[int] = []
         parts = self.summary, self._rules, self._wrong, self._training
         self._card = card("card", column(*parts, None, margins=(12, 10, 12, 10)))
@@ -94,6 +96,7 @@ class ExercisePanel(View):
 
     def resizeEvent(self, event: QResizeEvent, /) -> None:
         super().resizeEvent(event)
+        self._fit_rows()
         self._share_height()
 
     def _show_mark(self) -> None:
@@ -132,12 +135,19 @@ class ExercisePanel(View):
         if task and mark and mark.right is not None and not mark.passed:
             self._wrong_rows = task.rows[~mark.right][: _MAX_ROWS + 1].tolist()
         self._wrong.setVisible(bool(self._wrong_rows))
-        self._more.setVisible(len(self._wrong_rows) > _MAX_ROWS)
-        for shown, place in zip_longest(self.wrong, self._wrong_rows[:_MAX_ROWS]):
-            shown.setVisible(place is not None)
-            if place is not None:
-                shown.setText(str(place + 1))
-                shown.setAccessibleName(f"Show row {place + 1}, which is wrong")
+        for shown, place in zip(self.wrong, self._wrong_rows, strict=False):
+            shown.setText(str(place + 1))
+            shown.setAccessibleName(f"Show row {place + 1}, which is wrong")
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """Show as many of the wrong rows as have room on their line."""
+        words = self._wrong_title.sizeHint().width() + self._more.sizeHint().width()
+        ends = np.cumsum([shown.sizeHint().width() + 2 for shown in self.wrong[: len(self._wrong_rows)]])
+        count = int((ends <= self.contentsRect().width() - _CARD_SIDES - words).sum())
+        for place, shown in enumerate(self.wrong):
+            shown.setVisible(place < count)
+        self._more.setVisible(count < len(self._wrong_rows))
 
     def _probe(self, place: int) -> None:
         if samples := self.session.live.samples:

@@ -132,6 +132,7 @@ class LessonPanel(View):
     def _progress_text(self, position: LessonPosition) -> str:
         findings = self.controller.findings
         lines = [f"{'✓' if each.met else '○'}  {each.text}" for each in findings if each.text]
+        lines = [line.replace("(now ", "(now\N{NO-BREAK SPACE}") for line in lines]
         if findings and passes(findings) and self.session.document.streaming:
             lines.append("Let the run finish, or stop it.")
         if lines and position.has_own_data(self.session.project):

@@ -1,5 +1,6 @@
 """Reading a lesson file."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -11,6 +12,10 @@ from ...formulas.activations import ACTIVATIONS
 from ...text import decode
 from .schema import Goal, Lesson
 
+_QUOTING = r"Put text with a backslash between single quotes, as in text = '$x \le \theta$'."
+_LOST_BACKSLASH = re.compile(r"[\b\f]|\$[^$]*(?:\S ?|(?<=\$))(?:[\t\r][a-z]|\n(?:e|eq|eg|abla|u)\b)[^$]*\$")
+"""Between double quotes, TOML reads the start of `\\theta` as a tab, and that of `\\frac` as a form feed."""
+
 
 def load_lesson(path: Path) -> Lesson:
     with about(path):
@@ -21,12 +26,15 @@ def parse_lesson(text: str) -> Lesson:
     try:
         lesson = msgspec.convert(tomllib.loads(text), Lesson)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
-        raise BadInput(f"It is not a lesson: {error}.") from None
+        advice = f" {_QUOTING}" * ("\\" in str(error) or "hex value" in str(error))
+        raise BadInput(f"It is not a lesson: {error}.{advice}") from None
     if any(setup.like for setup in lesson.setups.values()):
         raise BadInput("A named set-up cannot be “like” another. Write it out in full.")
     if lesson.steps[0].carry:
         raise BadInput("The first step has no step before it to carry on from.")
     for step in lesson.steps:
+        if any(map(_LOST_BACKSLASH.search, (step.text, step.task, step.after, *step.hints))):
+            raise BadInput(f"A formula in the step {quoted(step.title)} has lost a backslash. {_QUOTING}")
         for recipe in (step.setup, step.show):
             if recipe.like is not None and recipe.like not in lesson.setups:
                 raise BadInput(unknown("set-up", recipe.like, lesson.setups))

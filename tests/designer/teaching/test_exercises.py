@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from neurodraft.core import Project, load, save
 from neurodraft.core.building import attach
 from neurodraft.core.data.generators import generate
+from neurodraft.core.data.tables import read_text
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
 from neurodraft.core.teaching.handout import hand_out
@@ -209,3 +210,11 @@ def test_a_solution_is_not_handed_out_by_saving_before_the_review_ends(launch):
         ui.answer("Go back")
         dialog.accept()
     assert dialog.isVisible() and not Path("set.ndraft").exists()
+
+
+def test_long_numbers_of_wrong_rows_do_not_widen_the_rules(ui):
+    data = read_text("a,b,c\n" + "0,1,1\n" * 2_000 + "1,1,1\n" * 9 + "0,0,0\n")
+    ui.open(hand_out(attach(Project(xor()), data), Exercise("Many"), "same"))
+    shown = [link for link in ui.page("exercise").wrong if link.isVisible()]
+    area = ui.find("Rules")
+    assert shown[0].text() == "2001" and area.widget().width() <= area.viewport().width()

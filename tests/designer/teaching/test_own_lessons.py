@@ -1,7 +1,10 @@
 import re
 from pathlib import Path
 
-from neurodraft.core import manual
+import pytest
+
+from neurodraft.core import BadInput, manual
+from neurodraft.core.teaching.lessons.library import parse_lesson
 
 [LESSON] = re.findall(r"```toml\n(.*?)```", manual.read_page("reference/lessons.md"), re.S)
 
@@ -37,3 +40,11 @@ def test_a_lessons_picture_loads_no_other_file(ui):
     ui.window.open_path(Path("own.toml"))
     ui.settle()
     assert not ui.page("lesson").drawing.isVisible()
+
+
+@pytest.mark.parametrize("formula", [r"x \le 1", r"\theta", r"a \neq b", r"\frac{1}{2}", r"\upsilon"])
+def test_a_backslash_between_double_quotes_is_explained(formula):
+    line = re.search("text = .*", LESSON)[0]
+    with pytest.raises(BadInput, match="between single quotes"):
+        parse_lesson(LESSON.replace(line, f'text = "Take ${formula}$."'))
+    assert formula in parse_lesson(LESSON.replace(line, f"text = 'Take ${formula}$.'")).steps[0].text

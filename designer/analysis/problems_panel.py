@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -51,6 +52,7 @@ class ProblemsPanel(View):
         self._count = count
         self.problems: list[Problem] = []
         self._checked: Project | None = None
+        self._basis = ""
         self._entries: list[_ProblemRow] = []
         self._report = Background(session.jobs, self._take, self._fail)
         self.note, self.basis = empty_note("Checking…"), ElidedLabel(role="muted")
@@ -66,11 +68,17 @@ class ProblemsPanel(View):
     def _is_current(self) -> bool:
         return self._checked is not None and not between(self._checked, self.session.project) & Change.VALUES
 
+    def _names_missing_nodes(self) -> bool:
+        if self._checked is None:
+            return False
+        named = self._checked.network.structure.ids[[n for problem in self.problems for n in problem.nodes]]
+        return not np.isin(named, self.session.network.structure.ids).all()
+
     def refresh(self, change: Change) -> None:
-        if Change.OPENED in change:
+        project = self.session.project
+        if Change.OPENED in change or (Change.STRUCTURE in change and self._names_missing_nodes()):
             self._checked = None
             self._show(Report([], ""), "Checking…")
-        project = self.session.project
         if self._is_current:
             self._report.cancel()
         else:
@@ -112,7 +120,7 @@ class ProblemsPanel(View):
         self.problems = report.problems
         for entry, problem in zip(self._entries, self.problems, strict=True):
             entry.why.setText(problem.why)
-        self.basis.setText(report.basis)
+        self._basis = report.basis
         self.note.setText(otherwise)
         self.note.setVisible(not self.problems)
         self._scroll.setVisible(bool(self.problems))
@@ -122,6 +130,7 @@ class ProblemsPanel(View):
         """Enable the buttons that apply. A fix suits only the project that was checked."""
         moving = self.session.document.moving
         ready = self._is_current and not moving
+        self.basis.setText(self._basis if self._is_current or moving else "Checking again…")
         alike = (
             self._checked is not None and self._checked.network.structure is self.session.network.structure
         )

@@ -16,8 +16,9 @@ from ..widgets.painting import draw_text, elided, set_style, text_width, write
 from ..widgets.theme import blend, pen, theme
 from .live_measures import LiveMeasures
 
-_SIZE, _HEAD, _GAP, _MARGIN = 12, 40, 16, 10
-_LOWEST, _HIGHEST, _WIDEST = 16, 34, 76
+_SIZE, _HEAD, _GAP, _MARGIN = 12, 36, 16, 10
+_LOWEST, _HIGHEST, _WIDEST = 14, 34, 76
+_FEW_CLASSES = 4
 
 
 class _Matrices(QWidget):
@@ -37,8 +38,11 @@ class _Matrices(QWidget):
     def show_counts(self, found: dict[str, Confusion]) -> None:
         self.labels = found["training"].labels
         self.parts = [(title, confusion.counts) for title, confusion in found.items()]
+        if len(self.labels) > _FEW_CLASSES:  # only the first is in sight, and the test rows tell most
+            self.parts.reverse()
         self._side = min(round(max(text_width(name, _SIZE) for name in (*self.labels, "True"))), 90) + 10
-        size, cell = len(self.labels), text_width(f"{self.parts[0][1].sum():,}", _SIZE, True) + 4
+        largest = found["training"].counts.sum(axis=1).max()
+        size, cell = len(self.labels), text_width(f"{largest:,}", _SIZE, True) + 4
         self.setMinimumSize(
             round(self._side + len(self.parts) * (size * max(cell, 24) + _GAP) + _MARGIN),
             _HEAD + size * _LOWEST + 4,

@@ -38,13 +38,14 @@ class StatusBar(View):
     def refresh(self, change: Change) -> None:
         if Change.STRUCTURE in change:
             self._shape = describe(self.session.network) if self.session.network.nodes else ""
-            self.summary.setMinimumWidth(min(round(text_width(self._shape, TEXT_SIZE)) + 2, _WIDEST_SHAPE))
             self._summarise(self._added)
         self._say("" if Change.STRUCTURE in change else self._said)
 
     def _summarise(self, added: str) -> None:
         self._added = added
-        self.summary.setText("  ·  ".join(filter(None, (self._shape, added))))
+        text = "  ·  ".join(filter(None, (self._shape, added)))
+        self.summary.setText(text)
+        self.summary.setMinimumWidth(min(round(text_width(text, TEXT_SIZE)) + 2, _WIDEST_SHAPE))
 
     def _say(self, text: str) -> None:
         self._said = text

@@ -67,7 +67,12 @@ class DataSheet(TableSheet):
             rest = [*cells, *classes, *marks, *outputs, *inner]
         else:
             first = outputs[:front] if classes or marks else self._with_errors(outputs[:front])
-            rest = [*marks, *classes, *first, *inner, *cells, *outputs[front:]]
+            # A copy to read, since pasting needs the data's columns in their own order.
+            far = len(classes) == len(data.having("target")) == 1 and cells[_FEW_COLUMNS:]
+            actual = [
+                Heading("actual", "actual", c.at, "The target") for c in far or [] if c.kind == "target"
+            ]
+            rest = [*marks, *classes, *actual, *first, *inner, *cells, *outputs[front:]]
         super().__init__([Heading("row", "row"), *rest], len(data), rows)
 
     def _answer_headings(self) -> tuple[list[Heading], list[Heading], list[Heading]]:
@@ -151,7 +156,7 @@ class DataSheet(TableSheet):
         heading = self.headings[column]
         if heading.kind == "row":
             return f"{self.place(row) + 1:,} {self.use_of(row)}".strip()
-        if self.editable(column):
+        if self.editable(column) or heading.kind == "actual":
             cell = self.data.columns[heading.at].cell(self.place(row))
             return "" if cell is None else cell[:200] if isinstance(cell, str) else short(cell, 6)
         number, at = divmod(row, _PAGE)
@@ -181,7 +186,7 @@ class DataSheet(TableSheet):
         return heading.kind in ("output", "error", "hidden")
 
     def sort_keys(self, heading: Heading, progress: Progress) -> Floats:
-        if heading.kind in ("cell", "target"):
+        if heading.kind in ("cell", "target", "actual"):
             return self.data.columns[heading.at].values
         if heading.kind == "row" or not self._samples:
             return np.arange(float(self.count))

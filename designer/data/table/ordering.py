@@ -15,7 +15,7 @@ from .sheet import Heading, TableSheet
 
 _QUICK_PRODUCTS = 1_000_000
 """Rows times edges that are worked out without a thread."""
-_FIXED_KINDS = "row", "cell", "target", "input"
+_FIXED_KINDS = "row", "cell", "target", "actual", "input"
 
 
 class Sorting(NamedTuple):

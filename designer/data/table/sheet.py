@@ -15,7 +15,7 @@ RIGHT, WRONG = "✓", "✗"
 @dataclass(frozen=True)
 class Heading:
     title: str
-    kind: Kind | Literal["target", "mark", "row", "cell", "class", "error"]
+    kind: Kind | Literal["target", "mark", "row", "cell", "class", "actual", "error"]
     at: int = 0
     """A node's index, or for a target its output's place. In a data set, a column's or an output's place."""
     about: str = ""

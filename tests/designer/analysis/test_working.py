@@ -14,6 +14,7 @@ from neurodraft.core.network.layers import layered
 from neurodraft.core.settings import Settings
 from neurodraft.core.training.run import Run
 from neurodraft.designer.canvas.gradients import gradient_labels
+from neurodraft.designer.document.changes import Change
 
 
 def textbook():
@@ -260,3 +261,12 @@ def test_deltas_and_gradients_are_drawn_as_they_are_found(ui):
     assert (pixels(ui.canvas)[y, x - 20 : x + 20] != bare[y, x - 20 : x + 20]).any()
     ui.page("Table")
     assert drawn() == []
+
+
+def test_a_problem_goes_at_once_with_the_neuron_that_it_names(ui):
+    ui.open(edits.set_biases(layered([2, 3, 1], "relu"), [3], -40))
+    page = ui.page("Problems")
+    ui.push("Show", page)
+    ui.command("delete")
+    page.refresh(Change.STRUCTURE)
+    assert page.problems == []

@@ -124,3 +124,16 @@ def test_a_large_truth_table_puts_outputs_first_and_sorts(ui):
     click(ui, table, 0, "target")
     ui.type("1\n")
     assert ui.session.project.samples().rows.tolist() == [outputs.argmin()]
+
+
+def test_a_wide_table_shows_the_actual_class_beside_the_predicted_one(ui):
+    ui.open(
+        attach(
+            Project(layered([5, 1], "tanh", "sigmoid")),
+            read_text("a,b,c,d,e,y\n1,2,3,4,5,no\n2,1,0,1,2,yes\n"),
+        )
+    )
+    table = ui.page("Table")
+    sheet, place = table.grid.sheet, column_of(table, "predicted") + 1
+    assert [sheet.text(row, place) for row in (0, 1)] == ["no", "yes"]
+    assert sheet.copy(range(1), range(3)) == "1\t2\t3\t4\t5\tno\n"

@@ -69,7 +69,7 @@ def test_the_gallery_sets_the_probe_and_follows_a_cell_of_the_confusion_matrix(u
     matrices = ui.find("Confusion matrix")
     counts = dict(matrices.parts)["test"]
     true, predicted = np.unravel_index((counts * (1 - np.eye(10))).argmax(), counts.shape)
-    ui.click(matrices.cell_rect(true, 10 + predicted).center(), matrices)
+    ui.click(matrices.cell_rect(true, predicted).center(), matrices)
     assert page.isVisible() and len(gallery.places) == counts[true, predicted]
     assert {gallery.caption(place)[0] for place in gallery.places} == {f"{true} as {predicted}"}
     ui.pick(page.rows_button, "All rows")

@@ -206,7 +206,7 @@ def with_refitted_scaling(project: Project, before: Samples | None = None) -> Pr
 def with_test_share(project: Project, share: float | None) -> Project:
     """Set the test share. None is no split for now, and the usual one once there are enough rows."""
     seed = None if share is None else project.training.split_seed or 0
-    return project.but(training=project.training.but(test_share=share, split_seed=seed))
+    return project.with_settings(test_share=share, split_seed=seed)
 
 
 def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec] | None = None) -> Project:

@@ -20,6 +20,7 @@ from .formulas.typed import Formula
 from .network import Network, Node, Scaling, edits
 from .network.feature_names import name_for
 from .network.layout import ROW, free_spot, keep_tidy
+from .network.map_layers import map_layers
 from .project import Project
 
 USUAL_FEATURES = {
@@ -164,10 +165,15 @@ def _joined(network: Network, nodes: Ints) -> Network:
     structure = network.structure
     readers = np.unique(network.targets[np.isin(network.sources, structure.input_layer)])
     readers = readers if len(readers) else structure.layers[1]
-    readers = readers[structure.is_sum[readers]]
+    in_map = np.zeros(structure.size, bool)
+    for layer in map_layers(network).values():
+        in_map[layer.maps] = True
+    if in_map[readers].any():  # a kernel has no weight for them, so they go to what reads the maps
+        readers = np.union1d(readers, network.targets[in_map[network.sources]])
+    readers = readers[structure.is_sum[readers] & ~in_map[readers]]
     limits.EDGES.check(len(nodes) * len(readers))
     sources, targets = np.tile(nodes, len(readers)), np.repeat(readers, len(nodes))
     weights = np.random.default_rng(len(network.weights)).uniform(-_NEW_WEIGHT, _NEW_WEIGHT, len(sources))
-    # Threshold neurons are mostly set by hand, and a weight of 0 leaves their answers as they were.
-    jumps = np.array([each.jumps for each in structure.functions])
-    return edits.connect(network, sources, targets, np.where(jumps[targets], 0.0, weights))
+    # Threshold neurons and ports are mostly set by hand, and a weight of 0 leaves their answers as they were.
+    by_hand = np.array([each.jumps for each in structure.functions]) | structure.is_passing
+    return edits.connect(network, sources, targets, np.where(by_hand[targets], 0.0, weights))

@@ -15,6 +15,7 @@ from ..network.edits import Namer
 from ..text import csv_rows, csv_text, exact, exact_each
 from .column import Column
 from .dataset import Dataset
+from .dates import date_text
 from .samples import Samples, node_matrix, off_level
 
 _CELLS_AT_ONCE = 50_000
@@ -60,8 +61,8 @@ def with_predictions(
     """Write CSV of the data, then each output, the predicted classes, and which rows are held out."""
     inputs, namer = node_matrix(network, network.inputs, data), Namer()
     added = [
-        Column(f"{name} output", values)
-        for name, values in zip(network.names(network.outputs), evaluate(network, inputs).T, strict=True)
+        Column(f"{node.name} output", values, dated=node.dated)
+        for node, values in zip(network.nodes_at(network.outputs), evaluate(network, inputs).T, strict=True)
     ]
     for column in predicted_classes(network, inputs, used.reading(network, loss)):
         added.append(Column(f"predicted {column.name}", column.values, column.labels))
@@ -88,18 +89,18 @@ def csv_lines(
     ]
     rows, step = len(columns[0].values), max(_CELLS_AT_ONCE // (len(columns) + 20 * bool(typed)), 20)
     for part in slices(rows, step, progress):
-        cells = [_cells(c.values[part], texts) for c, texts in zip(columns, escaped, strict=True)]
+        cells = [_cells(c.values[part], texts, c.dated) for c, texts in zip(columns, escaped, strict=True)]
         if typed is not None:
             cells.insert(0, [line[:-1] for line in csv_rows(islice(typed, len(cells[0])))])
         # Alone on its line an empty cell needs quotes, or readers would take it for no row at all.
         yield "".join([(",".join(row) or '""') + "\n" for row in zip(*cells, strict=True)])
 
 
-def _cells(values: Floats, labels: NDArray[np.object_] | None) -> list[str]:
+def _cells(values: Floats, labels: NDArray[np.object_] | None, dated: bool) -> list[str]:
     if labels is not None:
         places: Ints = np.nan_to_num(values, nan=-1).astype(np.intp)
         return labels[places].tolist()
-    cells = exact_each(values)
+    cells = list(map(date_text, values.tolist())) if dated else exact_each(values)
     for row in np.flatnonzero(np.isnan(values)).tolist():
         cells[row] = ""
     return cells

@@ -19,7 +19,7 @@ def from_version_1(project: Project, split: SavedSplit | None) -> Project:
     """
     training, data = project.training, project.data
     if training.test_share:
-        project = project.but(training=training.but(split_copies=True))
+        project = project.with_settings(split_copies=True)
     if data is None:
         return project
     with suppress(BadInput):  # data that the network cannot read has no test rows to keep

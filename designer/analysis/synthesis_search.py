@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from ...core.analysis.logic.boolean_task import BooleanTask
     from ...core.analysis.logic.synthesis import Synthesis
 
-_ENDS_THE_SEARCH = Change.STRUCTURE | Change.WEIGHTS | Change.DATA
-
 
 class SynthesisSearch(QObject):
     def __init__(self, session: Session) -> None:
@@ -49,7 +47,7 @@ class SynthesisSearch(QObject):
     def _poll(self) -> None:
         if not (job := self._job) or self._session.jobs.waiting:  # an edit that waits is about this network
             return
-        if self._shown and between(self._left, self._session.project) & _ENDS_THE_SEARCH:
+        if self._shown and between(self._left, self._session.project) & Change.NETWORK_OR_DATA:
             # The user has gone on from what was built, and that work must not be replaced.
             job.cancel()
             self._job = None

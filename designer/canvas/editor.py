@@ -46,7 +46,7 @@ class InlineEditor(QObject):
         if session.network.structure.has_parts:  # nor has a closed part, or a port
             nodes = np.union1d(nodes[~session.network.structure.is_neuron[nodes]], session.selection.neurons)
             nodes = nodes[scene.drawing.is_loose[nodes] | np.isin(nodes, session.selection.neurons)]
-        if len(edges := session.selection.edges):
+        if len(edges := session.selection.weighted_edges):
             value, label = session.network.weights[edges[0]], scene.weight_labels.get(int(edges[0]))
             x0, y0, x1, y1 = scene.centre_lines(edges[:1])[0].tolist()
             centre = label[1].center() if label else QPointF((x0 + x1) / 2, (y0 + y1) / 2)

@@ -52,7 +52,7 @@ class Keys:
 
     def _arrow(self, direction: tuple[int, int], modifiers: Qt.KeyboardModifier) -> None:
         session, canvas = self._session, self._canvas
-        nodes, edges = session.selection.nodes, session.selection.edges
+        nodes, edges = session.selection.nodes, session.selection.weighted_edges
         shift = bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
         can_move = not (self._connector.active or canvas.scene.drawing.automatic)
         if len(nodes) and (not can_move or modifiers & Qt.KeyboardModifier.ControlModifier):

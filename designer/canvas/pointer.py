@@ -59,7 +59,7 @@ class Pointer:
             return DragEdge(canvas, self._editor, point, hit.at)
         self._ensure_selected(hit)
         if hit.part in ("weight", "edge", "bias"):
-            places = selection.edges if hit.on_edge else indices([hit.at])
+            places = selection.weighted_edges if hit.on_edge else indices([hit.at])
             return DragNumber(canvas, point, places, not hit.on_edge, partial(selection.set, *chosen))
 
         def clicked() -> None:

@@ -1,4 +1,4 @@
-"""Reading a picture file, and the dialog that turns it into data."""
+"""The dialog that turns a picture into data."""
 
 from collections.abc import Callable
 from functools import partial

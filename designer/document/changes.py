@@ -29,7 +29,9 @@ class Change(Flag):
     LOOK = auto()
     """The theme, or the size of type."""
 
-    VALUES = STRUCTURE | WEIGHTS | DATA | SETTINGS
+    NETWORK_OR_DATA = STRUCTURE | WEIGHTS | DATA
+    """What a run or a search began from. Moving a node is no such change."""
+    VALUES = NETWORK_OR_DATA | SETTINGS
     """All that can alter what the network answers, or whether that is right."""
     EVERYTHING = VALUES | LAYOUT | OPENED | REPLACED | HISTORY | PROBE | PLANE | SELECTION | LOOK
 

@@ -15,8 +15,6 @@ from .changes import Change, between
 Edit = Callable[[Project], Project]
 """A pure function. It may be called more than once, and may raise `BadInput`."""
 
-_ENDS_A_RUN = Change.STRUCTURE | Change.WEIGHTS | Change.DATA
-
 
 def on_network(edit: Callable[[Network], Network]) -> Edit:
     return lambda project: project.with_network(edit(project.network))
@@ -185,7 +183,7 @@ class Document(QObject):
             self.refused.emit(str(error))
             return None
         old, new = (project.training.but(epochs=None) for project in (base, result))
-        if between(base, result) & _ENDS_A_RUN or old != new:
+        if between(base, result) & Change.NETWORK_OR_DATA or old != new:
             self.interrupt(by_edit=True)
         return result
 

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Ints, frozen, indices
+from ...core.network.layers import fixed_edges
 from ...core.network.parts.uses import nodes_in, use_at, whole_uses
 from .changes import Change
 from .document import Document
@@ -43,6 +44,13 @@ class Selection:
         for path in whole_uses(network, nodes):
             editable[nodes_in(network, path)] &= use_at(network, path).open
         return nodes[editable[nodes]]
+
+    @property
+    def weighted_edges(self) -> Ints:
+        """Those that an edit of weights or locks is about. Wires and poolings count only on their own."""
+        edges = self.edges
+        weighted = edges[~fixed_edges(self._document.network)[edges]] if len(edges) > 1 else edges
+        return weighted if len(weighted) else edges
 
     def __bool__(self) -> bool:
         return bool(len(self.nodes) or len(self.edges))

@@ -93,8 +93,9 @@ class Session(QObject):
         self.last_opened: Path | None = None
         """A table, a picture or a model. File dialogs start beside it."""
         self.spotlight: tuple[list[int], list[int]] = [], []
-        self.dropped: list[int] = []
         """Ids of nodes and keys of edges that a panel is talking about."""
+        self.dropped: list[int] = []
+        """Ids of the neurons that dropout leaves out for the row in hand."""
         self.gradients: FoundGradients | None = None
         self.document.refused.connect(self.warn)
         self.jobs.failed.connect(self.warn)

@@ -170,7 +170,7 @@ def _can_rename(context: CommandContext) -> bool:
 
 
 def _lock(context: CommandContext) -> None:
-    toggle_locks(context.session, context.selection.neurons, context.selection.edges)
+    toggle_locks(context.session, context.selection.neurons, context.selection.weighted_edges)
 
 
 ENTRIES: list[Entry] = [

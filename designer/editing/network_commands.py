@@ -65,7 +65,8 @@ def _on_canvas(
 
 def _layer_command(name: str, text: str, edit: LayerEdit, key: str) -> Command:
     def enabled(context: CommandContext) -> bool:
-        has_hidden = len(context.session.network.structure.hidden) > 0
+        structure = context.session.network.structure
+        has_hidden = len(structure.hidden) > 0 and not structure.has_parts
         return context.canvas.heads.has_layers if edit is layer_edits.insert_layer else has_hidden
 
     return _on_canvas(name, text, key, partial(_edit_layer, edit), enabled)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from ...core.analysis.pictures.terms import edge_picture
 from ...core.arrays import Ints, indices
+from ...core.network.map_layers import without_pooling
 from ...core.network.ranges import range_of
 from ...core.text import counted, short
 from ..canvas.gate_names import gate_text
@@ -214,7 +215,9 @@ class ManyPage(Page):
         ]
         super().__init__(session, " and ".join(counts))
         structure, parts = session.network.structure, []
-        neurons = nodes[structure.is_neuron[nodes]]
+        neurons, edges = session.selection.neurons, session.selection.weighted_edges
+        if len(unpooled := without_pooling(session.network, neurons)):
+            neurons = unpooled
         biased = neurons[structure.has_own_bias[neurons]]
         if len(neurons):
             parts += [self.activation(neurons), self.named("", *self.neuron_options(neurons), None)]

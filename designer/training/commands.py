@@ -54,7 +54,7 @@ def _draw_weights(start: str | None, context: CommandContext) -> None:
     def draw(project: Project) -> Project:
         if start is None:
             seed = ((project.training.seed or 0) + 1) % 2**63
-            project = project.but(training=project.training.but(seed=seed))
+            project = project.with_settings(seed=seed)
         return project.with_fresh_weights(project.training.seed or 0, start)
 
     if context.document.edit("New weights", draw):

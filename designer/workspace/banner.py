@@ -46,7 +46,7 @@ class Banner(QFrame):
 
     def _follow(self, change: Change) -> None:
         # A run changes the weights by itself, which is no sign that the message has been read.
-        if change & (Change.STRUCTURE | Change.WEIGHTS | Change.DATA) and not self._document.streaming:
+        if change & Change.NETWORK_OR_DATA and not self._document.streaming:
             self.drop_passing()
 
     def drop_passing(self) -> None:

@@ -82,6 +82,12 @@ def test_a_point_painted_onto_a_truth_table_makes_it_ordinary_data():
     assert project.samples().targets.ravel().tolist() == [0, 1, 1, 0, 1]
 
 
+def test_predictions_as_csv_keep_dates_as_dates():
+    project = project_for_data(read_text("day,y\n2024-02-28,1.5\n2024-02-29,2.5\n,4.5\n"), [])
+    _, *rows = csv.reader(with_predictions(project.network, project.data, project.samples()).splitlines())
+    assert [row[0] for row in rows] == ["2024-02-28", "2024-02-29", ""]
+
+
 def test_predictions_as_csv_keep_text_as_text():
     project = project_for_data(read_text("x,=y\n1,=a\n2,=b\nNA,=b\n"), [])
     network = project.network.with_parameters([1.0])

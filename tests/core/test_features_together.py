@@ -12,6 +12,8 @@ from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.data.roles import for_encoder
 from neurodraft.core.exercise import Exercise
+from neurodraft.core.features import with_features
+from neurodraft.core.formulas.typed import Formula
 from neurodraft.core.network import edits
 from neurodraft.core.network.layer_specs import parse_layers
 from neurodraft.core.network.layers import parameter_counts
@@ -80,3 +82,19 @@ def test_an_encoder_can_be_an_exercise():
     task = task_of(hand_out(project, Exercise(most_hidden=2)))
     assert not mark(task, project.network).passed
     assert mark(task.on_rows(project.data), train(project).project.network).passed
+
+
+def _with_a_square(project):
+    inputs = project.network.names(project.network.inputs)
+    return with_features(project, [Formula.parse(f"`{inputs[0]}`^2", inputs)]).network
+
+
+def test_a_new_feature_goes_past_a_convolution():
+    network = _with_a_square(POOLED)
+    assert hidden_specs(network) == hidden_specs(POOLED.network)
+    assert np.array_equal(network.targets[network.sources == network.structure.features[0]], network.outputs)
+
+
+def test_a_new_feature_adds_nothing_to_what_a_port_passes_on():
+    network = _with_a_square(ADDER)
+    assert not network.weights[network.sources == network.structure.features[0]].any()

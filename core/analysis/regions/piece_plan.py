@@ -1,4 +1,8 @@
-"""Which neurons shape a network's exact pieces, in what order, and why a network may have none."""
+"""Which neurons shape a network's exact pieces, in what order, and why a network may have none.
+
+The engine's plan computes numbers, and keeps one for every node. Here each node has a formula on each of
+many pieces, so this plan leaves out the nodes that are not needed, and lets go of the rest early.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -42,13 +46,11 @@ class PiecePlan:
     """The first node that is not linear on each piece, if any."""
 
 
-@lru_cache(maxsize=16)
-def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, ...], sums: bool) -> PiecePlan:
-    """Plan the pieces of `wanted` while the nodes `axes` vary. With `sums`, skip the last activations."""
-    sources, targets, depths = structure.sources, structure.targets, structure.depths
-    by_depth = grouped(np.arange(len(targets)), depths[targets])
-    edges_by_depth = [by_depth.get(depth, indices([])) for depth in range(1, depths.max(initial=0) + 1)]
-
+def _needs(
+    structure: Structure, edges_by_depth: list[Ints], wanted: tuple[int, ...], sums: bool
+) -> tuple[Bools, Ints, Bools]:
+    """Find for each node whether it is needed, the last depth that reads it, and whether its sum will do."""
+    sources, targets = structure.sources, structure.targets
     needed, last_read = np.zeros(structure.size, bool), np.zeros(structure.size, np.intp)
     needed[list(wanted)] = True
     for depth in range(len(edges_by_depth), 0, -1):
@@ -61,6 +63,17 @@ def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, .
     bare = (last_read == 0) & sums
     bare[structure.softmax] = bare[structure.softmax].all()
     last_read[list(wanted)] = len(edges_by_depth) + 1
+    return needed, last_read, bare
+
+
+@lru_cache(maxsize=16)
+def piece_plan(structure: Structure, wanted: tuple[int, ...], axes: tuple[int, ...], sums: bool) -> PiecePlan:
+    """Plan the pieces of `wanted` while the nodes `axes` vary. With `sums`, skip the last activations."""
+    sources, targets, depths = structure.sources, structure.targets, structure.depths
+    by_depth = grouped(np.arange(len(targets)), depths[targets])
+    edges_by_depth = [by_depth.get(depth, indices([])) for depth in range(1, depths.max(initial=0) + 1)]
+
+    needed, last_read, bare = _needs(structure, edges_by_depth, wanted, sums)
 
     held = given = np.flatnonzero(needed & ~structure.is_neuron)
     varies: Bools = np.zeros(structure.size, bool)

@@ -47,7 +47,8 @@ class _SheetModel(TableModel):
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if role in (0, 3) and self._grid.sheet is not None and orientation == Qt.Orientation.Horizontal:
+        is_text = role in (_Role.DisplayRole, _Role.ToolTipRole)
+        if is_text and self._grid.sheet is not None and orientation == Qt.Orientation.Horizontal:
             heading = self._grid.sheet.headings[section]
             about = ": ".join(filter(None, (heading.about, heading.title)))
             sorting, arrow = self._grid.sorting, ""

@@ -44,7 +44,7 @@ class TruthSheet(TableSheet):
         ]
         headings += [Heading("", "mark")] * bool(names)
         # A few hidden values read like the working of the answer. Many would push it out of sight.
-        if len(network.structure.hidden) > _FEW_HIDDEN:
+        if len(network.structure.hidden_neurons) > _FEW_HIDDEN:
             headings.sort(key=lambda heading: heading.kind == "hidden")
         super().__init__(headings, len(self.inputs), rows)
         self._page = lru_cache(9)(self._answer)

@@ -5,7 +5,7 @@ from networks import xor
 
 from neurodraft.core import Project, evaluate, save
 from neurodraft.core.data.truth import truth_rows
-from neurodraft.core.network.parts.uses import nodes_in, uses_by_part
+from neurodraft.core.network.parts.uses import nodes_in, uses_by_part, wires
 from neurodraft.designer.figures.network import network_figure
 
 
@@ -114,3 +114,20 @@ def test_a_four_bit_adder_is_legible_on_a_laptop_and_in_a_figure(ui):
     assert ui.canvas.scene.shows_weights
     ui.double_click(title(ui, "fa2"))
     assert len(ui.canvas.scene.visible_boxes) == 4
+
+
+def test_unlocking_or_setting_all_weights_leaves_the_wires_as_they_are(adder):
+    before = wires(adder.network)
+    adder.press("Ctrl+A", "L", "L")
+    assert np.array_equal(adder.network.locked, before)
+    adder.type("3\n")
+    assert np.array_equal(adder.network.weights, np.where(before, 1, 3))
+    adder.session.selection.set([], np.flatnonzero(before))
+    adder.press("L")
+    assert not adder.network.locked.any()
+
+
+def test_the_keys_for_layers_leave_a_network_of_parts_alone(adder):
+    before = adder.network
+    adder.press("N", "Shift+N", "Shift+Y")
+    assert adder.network is before

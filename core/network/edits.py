@@ -230,8 +230,8 @@ def with_free_labels(part: Network, network: Network) -> Network:
     """Rename the labels of `part` that `network` has too, so that the two share no weight or bias."""
     if not (part.structure.has_sharing and network.structure.has_sharing):
         return part
-    namer = Namer(taken=network.shared.names + network.structure.bias_shared.names)
-    names = dict.fromkeys(part.shared.names + part.structure.bias_shared.names)
+    namer = Namer(taken=network.structure.label_names)
+    names = dict.fromkeys(part.structure.label_names)
     free = {name: namer.like(name) for name in names}
     nodes = tuple(node.but(bias_shared=free.get(node.bias_shared or "")) for node in part.nodes)
     return replace(part, nodes=nodes, shared=Labels([free[n] for n in part.shared.names], part.shared.codes))

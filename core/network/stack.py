@@ -29,7 +29,7 @@ class Stack:
     def __init__(self, base: Network, later: Sequence[Node] = ()) -> None:
         """Start from `base`. New neurons keep clear of the names of the nodes that are to come `later`."""
         self._base, self.nodes, self._namer = base, list(base.nodes), Namer([*base.nodes, *later])
-        self._labels = Namer(taken=base.shared.names + base.structure.bias_shared.names)
+        self._labels = Namer(taken=base.structure.label_names)
         self._edges = [(base.sources, base.targets, base.weights, base.locked)]
         """Sources, targets, weights and locks. A weight of NaN is yet to be drawn."""
         self._shared = base.shared

@@ -48,7 +48,8 @@ class Structure:
         self.bias_locked = np.array([node.bias_locked for node in nodes], bool)
         self.shared, self.bias_shared = shared, Labels.of(node.bias_shared for node in nodes)
         """The labels of the edges' weights, and of the nodes' biases."""
-        self.has_sharing = bool(shared.names or self.bias_shared.names)
+        self.label_names = shared.names + self.bias_shared.names
+        self.has_sharing = bool(self.label_names)
         self.activations = [node.activation for node in nodes]
         self.activation_table = activation_table
         """Each activation that a neuron of this network can name."""
@@ -63,6 +64,10 @@ class Structure:
         self._pixels = [node.pixel for node in nodes]
         self._members = [node.member for node in nodes]
         self.has_parts = any(self._members)
+
+    @cached_property
+    def in_part(self) -> Bools:
+        return np.array([member is not None for member in self._members], bool)
 
     @cached_property
     def is_passing(self) -> Bools:

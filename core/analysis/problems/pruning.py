@@ -15,7 +15,7 @@ def removable(network: Network, nodes: Ints) -> Ints:
     Nor does a part, which is to work with other inputs too.
     """
     shared, edges = shared_biases(network), shared_edges(network)
-    shared = shared | np.array([node.member is not None for node in network.nodes], bool)
+    shared = shared | network.structure.in_part
     feeding = network.sources[(shared | ~network.structure.is_sum)[network.targets] | edges]
     needed = np.concatenate([feeding, network.targets[edges], np.flatnonzero(shared)])
     return np.setdiff1d(np.intersect1d(nodes, network.structure.hidden), needed)

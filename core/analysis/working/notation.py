@@ -62,11 +62,7 @@ class Step:
 
 def names_of(network: Network) -> list[str]:
     """List what the numbers in symbols stand for: the nodes, the shared weights, and the shared biases."""
-    return [
-        *(node.name for node in network.nodes),
-        *network.shared.names,
-        *network.structure.bias_shared.names,
-    ]
+    return [*(node.name for node in network.nodes), *network.structure.label_names]
 
 
 def label_number(network: Network, entry: int) -> int:

@@ -30,7 +30,7 @@ class Draft:
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        inside = np.array([node.member is not None for node in network.nodes], bool)
+        inside = network.structure.in_part
         touching = inside[network.sources] | inside[network.targets]
         self._others, places = np.flatnonzero(~touching), np.flatnonzero(touching)
         ends = (network.structure.ids[each[places]].tolist() for each in (network.sources, network.targets))
@@ -39,7 +39,7 @@ class Draft:
         self.nodes: dict[int, Node] = {node.id: node for node in network.nodes}
         self.edges: dict[tuple[int, int], DraftEdge] = dict(zip(zip(*ends, strict=True), edges, strict=True))
         self._first_edges = dict(self.edges)
-        self.labels = Namer(taken=network.shared.names + network.structure.bias_shared.names)
+        self.labels = Namer(taken=network.structure.label_names)
 
     def add(self, node: Node) -> int:
         self.nodes[node.id] = node

@@ -111,7 +111,7 @@ def may_be_wires(network: Network) -> Bools:
     if not network.structure.has_parts:
         return np.zeros(len(network.weights), bool)
     passing = np.array([passes_on(node) for node in network.nodes], bool)
-    inside = np.array([node.member is not None for node in network.nodes], bool)
+    inside = network.structure.in_part
     touching = inside[network.sources] | inside[network.targets]
     return touching & passing[network.targets] & (network.weights == 1)
 

@@ -11,11 +11,11 @@ from ..data.column import ColumnTask, Role
 from ..data.learnt import Learnt
 from ..data.recipe import Recipe
 from ..exercise import Exercise
+from ..experiment import Sweep, SweepRun
 from ..network.members import Member
 from ..network.node import Combine, Kind, Scaling, Winner
 from ..settings import Settings
 from ..signature import Signature
-from ..sweep import Sweep, SweepRun
 
 FORMAT = "neurodraft"
 VERSION = 2

@@ -10,11 +10,11 @@ import numpy as np
 from ..arrays import Floats, Ints, slices
 from ..data.dataset import Dataset
 from ..errors import Progress, no_progress
+from ..experiment import Experiment, SweepRun
 from ..formulas.activations import DEFAULT_SLOPE
 from ..network import Node
 from ..project import Project
 from ..settings import Settings
-from ..sweep import Experiment, SweepRun
 from .project_schema import (
     AT_ONCE,
     COLUMN_KEYS,

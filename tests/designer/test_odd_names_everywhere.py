@@ -12,10 +12,10 @@ from neurodraft.core.building import project_for_data
 from neurodraft.core.data.roles import choose
 from neurodraft.core.data.tables import read_text
 from neurodraft.core.exercise import Exercise
+from neurodraft.core.experiment import Sweep
 from neurodraft.core.experiments.running import run_sweep
 from neurodraft.core.experiments.variables import vary
 from neurodraft.core.features import powers, with_features
-from neurodraft.core.sweep import Sweep
 from neurodraft.core.teaching.handout import with_teachers_setup
 from neurodraft.core.text import csv_text
 

@@ -42,7 +42,7 @@ def _make(context: CommandContext) -> None:
 def _place_file(context: CommandContext) -> None:
     from ...core.network.parts.importing import as_part
 
-    session, kinds = context.session, f"Networks ({patterns(suffixes(IMPORTS))});;All files (*)"
+    session, kinds = context.session, f"Networks ({patterns(tuple(suffixes(IMPORTS)))});;All files (*)"
     if not (path := file_to_open(context.window, "Place a network as a part", folder(context), kinds)):
         return
 

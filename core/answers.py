@@ -48,7 +48,7 @@ class AnswerRule:
                     axis=1, keepdims=True
                 )
                 clear[:, group] = near.sum(axis=1, keepdims=True) == 1
-        return ~clear.all(axis=1)
+        return ~np.asarray(clear.all(axis=1))
 
     def wanted(self, targets: Floats) -> Bools:
         """Mark the outputs that should be on, for targets of shape (rows, outputs)."""

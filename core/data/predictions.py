@@ -36,10 +36,8 @@ def predicted_classes(
     for place, node in enumerate(nodes):
         if (group := groups.get(place)) is not None:
             labels = [nodes[rival].category or nodes[rival].name for rival in group.tolist()]
-            name, winners = (
-                node.column if node.category and node.column else "class",
-                on[:, group].argmax(axis=1),
-            )
+            name = node.column if node.category and node.column else "class"
+            winners = on[:, group].argmax(axis=1)
         elif place not in grouped and rule.yes_or_no[place] and not (node.scaling and node.category is None):
             signed = off_level(node) < 0 or rule.thresholds[place] == 0
             off = np.nan_to_num(rule.low[place], nan=-1 if signed else 0)

@@ -211,10 +211,8 @@ def _switch_values(nodes: dict[int, Node], column: Column, data: Dataset) -> Ite
     all_off[list(known)] = 0
     is_output = next(iter(nodes.values())).kind == "output"
     if is_output and (strange := np.isnan(all_off[codes]) & ~np.isnan(places)).any():
-        row, classes = (
-            int(strange.argmax()),
-            (label for node in nodes.values() for label in categories_of(node)),
-        )
+        row = int(strange.argmax())
+        classes = (label for node in nodes.values() for label in categories_of(node))
         raise BadInput(
             f"Column {quoted(column.name)}, {data.place(row)}: the network does not "
             f"know {quoted(labels[codes[row]])}. It knows {listed(classes)}."

@@ -76,10 +76,8 @@ def layered(
     inputs = [Node(namer.for_kind("input"), "input", pixel=pixel) for pixel in pixels]
     names = ["y"] if count == 1 else [namer.for_kind("output") for _ in range(count)]
     outputs = [Node(name, "output", output_activation, bias=bias) for name in names]
-    stack, layer = (
-        Stack(Network.of(inputs, own_activations=own_activations)),
-        np.arange(shape.size).reshape(shape),
-    )
+    stack = Stack(Network.of(inputs, own_activations=own_activations))
+    layer = np.arange(shape.size).reshape(shape)
     for _, spec in steps[:-1]:
         layer = stack.add_layer(layer, spec, Node("", "hidden", activation, bias=bias))
     stack.join(layer, stack.add(outputs), count)

@@ -152,10 +152,8 @@ def _recognise(structure: Structure, number: int) -> MapLayer | None:
     if not len(edges) or np.ptp(structure.slopes[neurons]):
         return None
     reads = as_picture(structure, int(structure.layer_numbers[structure.sources[edges[0]]]))
-    sources, targets = (
-        _pixels(structure, reads)[:, structure.sources[edges]],
-        _pixels(structure, maps)[:, structure.targets[edges]],
-    )
+    sources = _pixels(structure, reads)[:, structure.sources[edges]]
+    targets = _pixels(structure, maps)[:, structure.targets[edges]]
     if sources.min() < 0:
         return None
     if combine == "sum":

@@ -49,10 +49,8 @@ def ask_for_map_layer(canvas: Viewport, layer: int, usual: Convolution | Pooling
     from .map_layer_dialog import MapLayerDialog
 
     network = canvas.session.network
-    found, reads = (
-        map_layers(network).get(layer),
-        PictureShape(*as_picture(network.structure, layer - 1).shape),
-    )
+    found = map_layers(network).get(layer)
+    reads = PictureShape(*as_picture(network.structure, layer - 1).shape)
     spec = found.spec if found and type(found.spec) is type(usual) else usual
     MapLayerDialog(canvas.window(), reads, spec, partial(change_layer, canvas, layer)).open()
 

@@ -179,10 +179,10 @@ class WeightHeatMap(QAbstractScrollArea):
             self._paint_selection(painter, layer)
 
     def _paint_headings(self, painter: QPainter) -> None:
-        color, (rows, _), (columns, width) = (
-            theme.colors.muted,
-            self.rows.labelled(_LEAST_HEIGHT),
-            self.columns.labelled(min(self.columns.readable, self._widest(self.headings[1]) + 10)),
+        color = theme.colors.muted
+        rows, _ = self.rows.labelled(_LEAST_HEIGHT)
+        columns, width = self.columns.labelled(
+            min(self.columns.readable, self._widest(self.headings[1]) + 10)
         )
         names = self.labels(0, self._left - 8)
         painter.setClipRect(QRectF(0, _TOP - 6, self._left, self.height()))

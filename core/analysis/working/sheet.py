@@ -154,10 +154,8 @@ class Sheet:
         """List the neurons in order of computing: each alone, except that the softmax outputs go together."""
         structure = self.network.structure
         order = np.lexsort((structure.group, structure.depths))
-        neurons, group = (
-            order[(structure.is_neuron & ~self.forward.skipped)[order]].tolist(),
-            structure.group.tolist(),
-        )
+        neurons = order[(structure.is_neuron & ~self.forward.skipped)[order]].tolist()
+        group = structure.group.tolist()
         return [list(nodes) for _, nodes in groupby(neurons, group.__getitem__)]
 
     def _forward_pass(self) -> Iterator[tuple[str, list[int]]]:

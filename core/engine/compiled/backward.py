@@ -214,11 +214,9 @@ class BackwardProgram(ForwardProgram):
         largest, unspent = self._maxima[block], self._rows(block.shape[0])
         self._sweep(op.copy, unspent[0], self._deltas[block.slots.start], rows=len(largest))
         for terms in self._in_fours(block):
-            cells, sources, neurons = (
-                self.layout.weights[block.edges[terms]],
-                block.sources[terms],
-                block.rows[terms[0]],
-            )
+            cells = self.layout.weights[block.edges[terms]]
+            sources = block.sources[terms]
+            neurons = block.rows[terms[0]]
             rows = unspent[neurons], *self._deltas[sources], largest[neurons], *self._values[sources]
             learns = bool(self._learns[block.edges[terms]].any())
             gradients = self._in(GRADIENT, cells) if learns else ()

@@ -78,6 +78,9 @@ def made_up_flats(count=300):
 
 
 def window(ui, areas):
+    ui.window.resize(1366, 740)  # room for the whole toolbar
+    ui.settle()
+    ui.canvas.fit()
     shoot(ui, "window")
 
 

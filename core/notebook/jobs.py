@@ -32,6 +32,7 @@ from ..training.defaults import resolve
 from ..training.evaluating import measure_all
 from ..training.measures import measure_split
 from ..training.obstacles import refuse_blocked
+from ..training.stalls import stall_notes
 from .frames import Names, as_rows, column_names, dataset_of, note
 
 
@@ -63,7 +64,9 @@ def train(project: Project, data: Any = None, y: Any = None, **settings: Any) ->
     """Return the trained project. The settings are the options of `neurodraft train`, such as `epochs=50`."""
     project = _prepared(project, data, y, settings)
     note(*(obstacle.message for obstacle in refuse_blocked(project, project.samples())))
-    return run.train(project).project
+    trained = run.train(project)
+    note(*stall_notes(trained.project, project.samples(), trained.settings))
+    return trained.project
 
 
 def solve(project: Project, data: Any = None, y: Any = None, **settings: Any) -> Project:

@@ -25,7 +25,6 @@ class ManualWindow(QDialog):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSpacing(2)
         self.list.setWordWrap(True)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.back = QPushButton("Back", autoDefault=False)
         self.page = ManualPage()
         self._visited: list[tuple[str, int]] = []

@@ -1,5 +1,6 @@
 """The project: everything that one file holds, as one immutable value."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -170,3 +171,12 @@ class Project:
             bool(saved.split_copies),
             saved.validation_share or 0,
         )
+
+
+Edit = Callable[[Project], Project]
+"""A pure function. It may be called more than once, and may raise `BadInput`."""
+
+
+def on_network(edit: Callable[[Network], Network]) -> Edit:
+    """Turn an edit of a network into one of its project."""
+    return lambda project: project.with_network(edit(project.network))

@@ -16,11 +16,9 @@ from ..network import Network, edits, layer_edits
 from ..network.layers import fixed_edges
 from ..network.paths import reached
 from ..network.sharing import unshared_twins
-from ..project import Project
+from ..project import Edit, Project, on_network
 from .defaults import resolve
 from .targets import UnsuitableLoss, loss_targets
-
-Fix = Callable[[Project], Project]
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Obstacle:
     blocks: bool = True
     """Whether training refuses to start. Otherwise it runs, and will probably not get far."""
     fix_title: str = ""
-    fix: Fix | None = None
+    fix: Edit | None = None
     """None only where the user has to supply something, such as data."""
 
     advice: str = ""
@@ -112,7 +110,7 @@ def remedied(project: Project, taken: list[Obstacle]) -> Project:
 
 
 def _about(
-    network: Network, nodes: Ints, kind: str, blocks: bool, fix: Fix, texts: tuple[str, ...]
+    network: Network, nodes: Ints, kind: str, blocks: bool, fix: Edit, texts: tuple[str, ...]
 ) -> Obstacle:
     """Make an obstacle. `texts` are the reason, with `{}` for the nodes, the advice and the fix's title."""
     reason, advice, fix_title = texts
@@ -120,8 +118,8 @@ def _about(
     return Obstacle(kind, reason, tuple(nodes.tolist()), blocks, fix_title, fix, advice)
 
 
-def _changing(nodes: Ints, **fields: object) -> Fix:
-    return lambda project: project.with_network(edits.change_nodes(project.network, nodes, **fields))
+def _changing(nodes: Ints, **fields: object) -> Edit:
+    return on_network(lambda network: edits.change_nodes(network, nodes, **fields))
 
 
 def _targets(project: Project, samples: Samples) -> Iterator[Obstacle]:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from ...core.arrays import Ints
 from ...core.network import edits
 from ...core.network.layout import snapped
-from ..document.document import on_network
+from ...core.project import on_network
 from ..document.gesture import ClickOrDrag
 from ..widgets.fields import step_for
 from ..widgets.painting import set_style

@@ -7,8 +7,8 @@ from ...core.data.recipe import Recipe
 from ...core.data.roles import is_for_encoder
 from ...core.errors import BadInput
 from ...core.network.recurrence.steps import steps_of
+from ...core.project import Edit
 from ..commands.command import Command, CommandContext, Entry, Submenu
-from ..document.document import Edit
 from ..document.large_edits import edit_large, is_large
 from ..document.session import Session
 

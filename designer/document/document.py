@@ -9,15 +9,8 @@ from ...core.errors import BadInput, NeurodraftError
 from ...core.files import Stamp, stamp_of
 from ...core.history import History
 from ...core.network import Network
-from ...core.project import Project
+from ...core.project import Edit, Project, on_network
 from .changes import Change, between
-
-Edit = Callable[[Project], Project]
-"""A pure function. It may be called more than once, and may raise `BadInput`."""
-
-
-def on_network(edit: Callable[[Network], Network]) -> Edit:
-    return lambda project: project.with_network(edit(project.network))
 
 
 class Document(QObject):

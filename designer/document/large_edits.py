@@ -6,8 +6,7 @@ from typing import TypeVar
 
 from ...core.errors import NeurodraftError
 from ...core.network import Network
-from ...core.project import Project
-from .document import Edit, on_network
+from ...core.project import Edit, Project, on_network
 from .session import Session
 
 _T = TypeVar("_T")

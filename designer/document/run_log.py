@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from ...core.project import Project
+from ...core.project import Edit, Project
 from ...core.settings import ResolvedSettings
 from ...core.training.run_records import RunRecord, describe_run
 from .changes import Change
-from .document import Document, Edit
+from .document import Document
 
 _MAX_RECORDS = 100
 

@@ -4,9 +4,8 @@ from functools import partial
 
 from ...core import features
 from ...core.formulas.typed import Formula
-from ...core.project import Project
+from ...core.project import Edit, Project
 from ..canvas.viewport import Viewport
-from ..document.document import Edit
 from ..document.large_edits import edit_large
 from ..document.session import Session
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from ...core.arrays import Ints, indices
 from ...core.network import Network, edits
-from ..document.document import on_network
+from ...core.project import on_network
 from ..document.gesture import Gesture
 from ..document.session import Session
 from ..document.shared_edits import toggle_locks

@@ -14,7 +14,7 @@ from ...core.arrays import Floats, Ints, indices
 from ...core.errors import quoted
 from ...core.geometry.lines import Slice, crossing, sum_lines
 from ...core.geometry.plane import Box
-from ..document.document import on_network
+from ...core.project import on_network
 from ..document.gesture import ClickOrDrag, Gesture
 from ..widgets.painting import around, distances, draw_arrowhead, draw_text, elided, set_style, text_width
 from ..widgets.theme import pen, theme, tint

@@ -9,8 +9,8 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from ...core.analysis.surface.entries import with_entries
 from ...core.analysis.surface.surfaces import Surface, WeightSurface
 from ...core.arrays import Floats
+from ...core.project import on_network
 from ...core.text import short
-from ..document.document import on_network
 from ..document.gesture import ClickOrDrag, Gesture
 from ..document.session import Session
 from ..plots.plot import Frame, PlotLayer

@@ -1,6 +1,6 @@
 """A problem, and the facts about a project that several checks share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,12 +12,10 @@ from ...arrays import Bools, Floats, indices
 from ...data.samples import Samples
 from ...engine.evaluation import Trace, trace
 from ...errors import BadInput, Progress, listed, no_progress
-from ...network import Network
-from ...project import Project
+from ...project import Edit, Project
 from ...settings import ResolvedSettings
 from ...text import counted
 from ...training.defaults import resolve
-from ...training.obstacles import Fix
 from ...training.scores import some_rows
 from ...training.targets import loss_targets, scaled_targets
 
@@ -33,7 +31,7 @@ class Problem:
     title: str
     why: str
     nodes: tuple[int, ...]
-    fixes: Mapping[str, Fix]
+    fixes: Mapping[str, Edit]
     """By title, best first. They suit only the project in which the problem was found."""
 
 
@@ -42,10 +40,6 @@ class Report:
     problems: list[Problem]
     basis: str
     """A sentence on what the network was checked against."""
-
-
-def on_network(edit: Callable[[Network], Network]) -> Fix:
-    return lambda project: project.with_network(edit(project.network))
 
 
 class Case:
@@ -94,7 +88,9 @@ class Case:
         marks[indices(nodes)] = True
         return marks
 
-    def problem(self, kind: str, title: str, why: str, nodes: ArrayLike, fixes: Mapping[str, Fix]) -> Problem:
+    def problem(
+        self, kind: str, title: str, why: str, nodes: ArrayLike, fixes: Mapping[str, Edit]
+    ) -> Problem:
         """Make a `Problem`. `why` has `{}` where the nodes are to be named."""
         why = why.replace("{}", listed(self.network.names(nodes), 4))
         return Problem(kind, title, why, tuple(indices(nodes).tolist()), fixes)

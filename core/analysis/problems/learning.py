@@ -16,12 +16,12 @@ from ...formulas.losses import MARGIN_LOSSES
 from ...network import Network, Scaling, edits
 from ...network.paths import reached
 from ...network.starts import is_untrained
-from ...project import Project
+from ...project import Edit, Project, on_network
 from ...text import short
-from ...training.obstacles import Fix, obstacles
+from ...training.obstacles import obstacles
 from ...training.scores import score
 from ...training.targets import scaled_targets
-from .case import Case, Problem, on_network
+from .case import Case, Problem
 
 _OBSTACLES = {
     "missing_biases": "A missing bias",
@@ -76,7 +76,7 @@ def out_of_range(case: Case) -> Iterator[Problem]:
         f"No weights let {{}} reach every target. Here {activation.name} gives {gives}, "
         f"and the targets run from {short(least)} to {short(most)}."
     )
-    fixes: dict[str, Fix] = {"Use a linear output": partial(_linear, nodes=list(found))}
+    fixes: dict[str, Edit] = {"Use a linear output": partial(_linear, nodes=list(found))}
     if all(math.isfinite(network.structure.functions[node].high) for node in found):
         stretch = {"Scale the output": on_network(partial(_stretched, ranges=found))}
         fixes = stretch | fixes if case.rule.yes_or_no.all() else fixes | stretch
@@ -196,7 +196,7 @@ def overfitting(case: Case) -> Iterator[Problem]:
         gap = f"Its squared error is {short(loss)} on training rows, and {short(test_loss)} on test rows."
     if found:
         why = gap + " It has learned its rows by heart, noise and all. More rows or fewer neurons can help."
-        fixes: dict[str, Fix] = {}
+        fixes: dict[str, Edit] = {}
         if case.settings.l2_source != "given":
             why += " Train and Solve already choose the L2 that predicts best."
         else:

@@ -11,11 +11,11 @@ from ...engine.parameters import learners
 from ...network import Network, edits
 from ...network.map_layers import with_whole_maps
 from ...network.sharing import unshared_twins, with_all_fellows
+from ...project import Edit, on_network
 from ...text import counted
-from ...training.obstacles import Fix
 from ...training.targets import scaled_targets
 from .bounds import highest_sums
-from .case import REACH, Case, Problem, on_network
+from .case import REACH, Case, Problem
 from .pruning import removable, without_constants
 
 _TILE_WORK = 100_000_000
@@ -104,7 +104,7 @@ def _dead_without_data(case: Case, suspects: Ints, stuck: str) -> Iterator[Probl
 
 
 def _dead(case: Case, title: str, why: str, nodes: Ints, promise: str, remove: str = "Remove") -> Problem:
-    fixes: dict[str, Fix] = {}
+    fixes: dict[str, Edit] = {}
     if len(spare := removable(case.network, nodes)):
         fixes[remove] = on_network(partial(without_constants, nodes=spare, values=np.zeros(len(spare))))
         why += " " + promise

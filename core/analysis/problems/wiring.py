@@ -12,9 +12,9 @@ from ...network.layout import tidy
 from ...network.map_layers import is_pooling, map_layers
 from ...network.parts.uses import in_any_use
 from ...network.paths import reached
-from ...training.obstacles import Fix
+from ...project import Edit, on_network
 from ..regions.separability import separate
-from .case import Case, Problem, on_network
+from .case import Case, Problem
 from .pruning import removable, without_constants
 
 _LINE_VALUES = 40_000
@@ -29,7 +29,7 @@ def _joined(network: Network, sources: Ints, targets: Ints) -> Network:
     return edits.set_weights(network, new, np.round(sizes, 3) * rng.choice([-1, 1], len(new)))
 
 
-def _joining(title: str, sources: Ints, targets: Ints) -> dict[str, Fix]:
+def _joining(title: str, sources: Ints, targets: Ints) -> dict[str, Edit]:
     if not len(sources) or not len(targets):
         return {}
     return {title: on_network(partial(_joined, sources=sources, targets=targets))}

@@ -6,8 +6,9 @@ from networks import xor
 
 from neurodraft.core import BadInput, Project
 from neurodraft.core.network import edits
+from neurodraft.core.project import on_network
 from neurodraft.designer.document.changes import Change
-from neurodraft.designer.document.document import Document, on_network
+from neurodraft.designer.document.document import Document
 
 
 def weight(value, edge=0):

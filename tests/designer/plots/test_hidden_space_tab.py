@@ -10,7 +10,7 @@ from neurodraft.core.data.generators import generate
 from neurodraft.core.data.truth import truth_rows
 from neurodraft.core.network import edits
 from neurodraft.core.network.layers import layered
-from neurodraft.designer.document.document import on_network
+from neurodraft.core.project import on_network
 
 
 def test_the_slider_carries_xor_from_the_inputs_to_where_a_line_parts_it(ui):

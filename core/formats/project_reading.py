@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from .. import limits
-from ..arrays import slices
+from ..arrays import Bools, slices
 from ..data import truth
 from ..data.adoption import adopt
 from ..data.column import Column, in_one_array
@@ -81,7 +81,7 @@ def loads(text: str, progress: Progress = no_progress) -> Project:
         raise
     _check_header(file)
     progress(0.8)
-    network = with_checked_parts(_network(file))
+    network = _network(file)
     data = _dataset(file.data) if file.data else None
     if data and data.truth_table and not truth.fits(data, network, file.signed):
         # Someone has edited the inputs by hand. The rows are still good data.
@@ -170,6 +170,11 @@ def _network(file: File | ExperimentEntry) -> Network:
     weights, locked = [edge.weight for edge in file.edges], [edge.locked for edge in file.edges]
     network = Network.of(nodes, sources, targets, weights, locked, own, (edge.shared for edge in file.edges))
     loose = np.array([entry.position is None for entry in file.nodes], bool)
+    return with_checked_parts(_with_places(network, loose))
+
+
+def _with_places(network: Network, loose: Bools) -> Network:
+    """Lay out the `loose` nodes, which the file gave no position."""
     if not loose.any():
         return network
     tidied = tidy(network)

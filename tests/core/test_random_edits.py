@@ -1,11 +1,14 @@
 """Random edits of projects that mix parts, sharing, convolution, recurrence, pictures and features."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from invariants import attempt, check_explanations, check_exports, check_whole, some_rows
+from learning import project_for
 from mixed import ODD_NAMES, STARTS, seeds, start
+from trainers import SGD, TRAINERS
 
 from neurodraft.core import Project, evaluate
 from neurodraft.core.analysis.problems import find_problems
@@ -24,6 +27,7 @@ from neurodraft.core.network.parts.uses import nodes_in
 from neurodraft.core.network.recurrence.loops import is_loop, whole_layers, with_loops
 from neurodraft.core.network.recurrence.steps import steps_of
 from neurodraft.core.training.run import train
+from neurodraft.core.training.targets import examples_of
 from neurodraft.core.unrolling import unrolled, with_step_count
 
 EDITS, MOST_NODES = 12, 150
@@ -159,6 +163,29 @@ def edited(project, rng):
     return result
 
 
+def with_rows(project):
+    """Give other data to a network that can no longer read its own, or the checks would only be refused."""
+    network = project.network
+    if attempt(project.samples) or not (len(network.inputs) and len(network.outputs)):
+        return project
+    network = network.with_nodes(node.but(category=None, other=None, dated=False) for node in network.nodes)
+    return project_for(network, some_rows(network), np.eye(4, len(network.outputs)))
+
+
+def check_training(network):
+    """The compiled trainer looks for convolutions and sharing, which an edit may have half undone."""
+    project = with_rows(Project(network))
+    if project.data and (examples := attempt(examples_of, project.network, project.samples(), "squared")):
+        trainers = [
+            kind(examples.network, examples, replace(SGD, batch=2), np.arange(4)) for kind in TRAINERS
+        ]
+        for trainer in trainers:
+            trainer.advance(8)
+        if not any(trainer.overflowed for trainer in trainers):
+            compiled, plain = (trainer.network().entry_values() for trainer in trainers)
+            assert compiled == pytest.approx(plain, rel=1e-6, abs=1e-9)
+
+
 @pytest.mark.parametrize("seed", seeds(len(STARTS)))
 def test_random_edits_leave_a_project_that_saves_exports_and_explains(seed, tmp_path):
     rng, project = random.Random(seed), start(STARTS[seed % len(STARTS)])
@@ -170,4 +197,5 @@ def test_random_edits_leave_a_project_that_saves_exports_and_explains(seed, tmp_
             check_whole(project := result)
         if number % 6 == 0:
             check_exports(project, tmp_path)
-            check_explanations(project, rng)
+            check_explanations(with_rows(project), rng)
+    check_training(project.network)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from msgspec.inspect import StructType, type_info
 
-from neurodraft.core import evaluate, load
-from neurodraft.core.formats.project_file import dumps
+from neurodraft.core import BadInput, evaluate, load
+from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.formats.project_schema import VERSION, File
 
 FOLDER = Path(__file__).parents[2] / "saved"
@@ -86,3 +86,10 @@ def test_the_file_with_every_key_keeps_its_outputs_and_its_test_rows():
     assert samples.inputs[[0, 3]].tolist() == [[4, 5, 19000, 0], [8, 4, 19009, 1]]
     expected = [[0.6864116579455808, 20.23742245953933], [0.5752971281333035, 23.30879945541451]]
     assert evaluate(project.network, samples.inputs[[0, 3]]) == pytest.approx(np.array(expected), rel=1e-12)
+
+
+def test_the_parts_of_an_experiment_are_checked_too():
+    file = json.loads(EVERY_KEY.read_bytes())
+    file["experiment"]["nodes"][-1]["member"]["uses"][0]["part"] = "Other"
+    with pytest.raises(BadInput, match=r"saved experiment.*the same way"):
+        loads(json.dumps(file))

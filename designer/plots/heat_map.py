@@ -173,7 +173,7 @@ class WeightHeatMap(QAbstractScrollArea):
             else:
                 rect = self.cell_rect(rows.start, columns.start, len(rows), len(columns))
                 pixels = min(len(rows), math.ceil(rect.height())), min(len(columns), math.ceil(rect.width()))
-                painter.drawImage(rect, signed_image(layer.pooled(numbers, rows, columns, pixels), largest))
+                painter.drawImage(rect, signed_image(layer.shrunk(numbers, rows, columns, pixels), largest))
                 set_style(painter, pen(theme.colors.border))
                 painter.drawRect(rect.adjusted(0, 0, -1, -1))
             self._paint_selection(painter, layer)

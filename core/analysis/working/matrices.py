@@ -92,7 +92,7 @@ class Layer:
         """List the numbers of the filled cells: the weights of `into`, and then the own biases."""
         return np.append(network.weights[self.into], network.biases[self.neurons[self._biased]])
 
-    def pooled(self, numbers: Floats, rows: range, columns: range, shape: tuple[int, int]) -> Floats:
+    def shrunk(self, numbers: Floats, rows: range, columns: range, shape: tuple[int, int]) -> Floats:
         """Shrink a block of the matrix to `shape`. Of the cells that fall together, the strongest is kept."""
         down, across = np.full(self.shape[0], -1), np.full(self.shape[1], -1)
         for places, shown, size in ((down, rows, shape[0]), (across, columns, shape[1])):

@@ -59,7 +59,7 @@ def test_the_matrices_of_any_network_hold_each_weight_once(seed):
     network, found = random_network(seed), {}
     for number in range(1, len(network.structure.layers)):
         layer = Layer(network, number)
-        whole = layer.pooled(layer.numbers(network), *map(range, layer.shape), layer.shape)
+        whole = layer.shrunk(layer.numbers(network), *map(range, layer.shape), layer.shape)
         for row, column in np.ndindex(layer.shape):
             value = layer.number_at(network, row, column)[0]
             assert whole[row, column] == (value or 0)

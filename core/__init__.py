@@ -12,8 +12,6 @@ from .project import Project
 if TYPE_CHECKING:
     from .notebook.display import show
     from .notebook.jobs import build, predict, score, solve, sweep, train
-else:
-    del sweep  # the module of that name
 
 __all__ = [
     "BadInput",

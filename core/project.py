@@ -16,13 +16,13 @@ from .data.learnt import Learnt, RowMatcher
 from .data.samples import Samples, samples, wiring
 from .errors import BadInput
 from .exercise import Exercise
+from .experiment import Experiment
 from .network import Network
 from .network.layers import describe, fixed_edges
 from .network.parts.linking import follow_edit
 from .network.starts import randomize
 from .settings import Settings
 from .signature import Signature
-from .sweep import Experiment
 from .text import counted
 
 _learnt_by: WeakKeyDictionary[Network, Learnt] = WeakKeyDictionary()

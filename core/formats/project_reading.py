@@ -15,6 +15,7 @@ from ..data.adoption import adopt
 from ..data.column import Column, in_one_array
 from ..data.dataset import Dataset
 from ..errors import BadInput, Progress, no_progress, quoted, unknown
+from ..experiment import Experiment
 from ..experiments.variables import check_sweep
 from ..formulas.own_activations import own_activation
 from ..network import Network, Node
@@ -22,7 +23,6 @@ from ..network.layout import free_spot, tidy
 from ..network.parts.checking import with_checked_parts
 from ..project import Project
 from ..settings import Settings
-from ..sweep import Experiment
 from .migration import from_version_1
 from .project_schema import (
     AT_ONCE,

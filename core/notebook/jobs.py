@@ -19,6 +19,7 @@ from ..data.roles import choose
 from ..data.split import chosen_test_share
 from ..data.summary import describe_ignored
 from ..errors import BadInput, unknown
+from ..experiment import Sweep
 from ..experiments.results import runs_table
 from ..experiments.running import run_sweep
 from ..experiments.variables import vary
@@ -26,7 +27,6 @@ from ..network.layer_specs import parse_hidden
 from ..predicting import Predictions
 from ..project import Project
 from ..settings import Settings
-from ..sweep import Sweep
 from ..training import run, solving
 from ..training.defaults import resolve
 from ..training.evaluating import measure_all

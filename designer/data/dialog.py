@@ -12,6 +12,7 @@ from ...core.errors import BadInput, Progress
 from ...core.network.layer_specs import parse_hidden
 from ...core.network.layers import describe
 from ...core.network.map_layers import hidden_specs
+from ...core.network.ranges import has_ranges
 from ...core.network.recurrence.steps import steps_of
 from ...core.project import Project
 from ...core.text import counted, exact, parse_number
@@ -165,7 +166,7 @@ class DataDialog(Dialog):
         unrolled = bool(self.plan and is_sequence(self.plan.data) and steps_of(self.session.network))
         # So is a model that was imported, and has only its inputs' ranges for data.
         network = self.session.network
-        imported = not self.session.live.has_data_set and any(network.nodes[i].range for i in network.inputs)
+        imported = not self.session.live.has_data_set and has_ranges(network)
         wanted = self._own or unrolled or imported
         usual = not can_build or (
             wanted and not (self.plan and self.plan.learnt_note) and not self.hidden.text()

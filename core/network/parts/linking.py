@@ -13,8 +13,8 @@ from ..node import Node
 from .contents import Contents, NodeSlot, contents_of, inner_first, nodes_of_uses
 from .draft import Draft
 from .geometry import frame_at, middle, scale_in
-from .ports import as_hidden, seal, with_arithmetic_of
-from .uses import chain_to, common_path, may_be_wires, member_of, passes_on, path_of, port_of
+from .ports import as_hidden, fed_from, read_in, seal, with_arithmetic_of
+from .uses import chain_to, common_path, may_be_wires, member_of, passes_on, path_of
 
 _Key = TypeVar("_Key")
 
@@ -107,8 +107,8 @@ def _use_wired_into(network: Network, is_new: np.ndarray) -> UsePath:
     sources, targets = network.sources, network.targets
     read = network.nodes_at(np.unique(sources[is_new[targets] & ~is_new[sources]]))
     fed = network.nodes_at(np.unique(targets[is_new[sources] & ~is_new[targets]]))
-    outside = [path_of(node)[: -1 if port_of(node) == "out" else None] for node in read]
-    outside += [path_of(node)[: -1 if port_of(node) == "in" else None] for node in fed]
+    outside = [read_in(node)[-1] for node in read]
+    outside += [fed_from(node) for node in fed]
     common = common_path(read + fed)
     return max((path[: len(common)] for path in outside), key=len, default=())
 

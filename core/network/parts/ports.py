@@ -15,13 +15,13 @@ from .geometry import middle, scale_in
 from .uses import common_path, member_of, passes_on, path_of, port_of
 
 
-def _reach(source: Node) -> tuple[UsePath, ...]:
+def read_in(source: Node) -> tuple[UsePath, ...]:
     """List the uses in which a node can be read: its own, and from an out port the one around that."""
     path = path_of(source)
     return (path, path[:-1]) if port_of(source) == "out" else (path,)
 
 
-def _read_from(target: Node) -> UsePath:
+def fed_from(target: Node) -> UsePath:
     """Find the use whose nodes may feed a node. For an in port, that is the one around its own."""
     return path_of(target)[: -1 if port_of(target) == "in" else None]
 
@@ -29,7 +29,7 @@ def _read_from(target: Node) -> UsePath:
 def crossing_edges(draft: Draft) -> list[tuple[int, int]]:
     """List the edges that neither stay in one part, nor leave by an out port and enter by an in port."""
     reach, read_from = (
-        {key: find(node) for key, node in draft.nodes.items()} for find in (_reach, _read_from)
+        {key: find(node) for key, node in draft.nodes.items()} for find in (read_in, fed_from)
     )
     return [(source, target) for source, target in draft.edges if read_from[target] not in reach[source]]
 
@@ -140,7 +140,7 @@ def seal(draft: Draft) -> None:
     if crossing := crossing_edges(draft):
         maker = PortMaker(draft)
         for source, target in crossing:
-            if _read_from(draft.nodes[target]) not in _reach(draft.nodes[source]):
+            if fed_from(draft.nodes[target]) not in read_in(draft.nodes[source]):
                 maker.lead_through(source, target)
         maker.line_up()
 

@@ -212,13 +212,21 @@ class Run:
         """On every row, with the weights that are kept."""
         return score(self.network_of(self.kept()), self.samples, self.settings.loss, progress)
 
-    def curves(self, until: Checkpoint | None = None, progress: Progress = no_progress) -> Curves:
-        """Score each checkpoint, or those up to `until`. A part with over 2,000 rows is sampled."""
+    def curves(
+        self, until: Checkpoint | None = None, progress: Progress = no_progress, seconds: float = math.inf
+    ) -> Curves:
+        """Score each checkpoint, or those up to `until`. A part with over 2,000 rows is sampled.
+
+        After about `seconds`, the rest are left out. Those that are scored lie all along the run.
+        """
         checkpoints = list(self._checkpoints(until and until.best).values())
         if until:
             checkpoints = [*(checkpoint for checkpoint in checkpoints if checkpoint.seen < until.seen), until]
-        for checkpoint in checkpoints:
-            if checkpoint.score is None and self._scorer:
+        # The two ends come first, then every 128th checkpoint, every 64th, and so on.
+        spread = (each for step in range(7, -1, -1) for each in checkpoints[:: 2**step])
+        deadline = time.perf_counter() + seconds
+        for done, checkpoint in enumerate([*checkpoints[-1:], *spread]):
+            if checkpoint.score is None and self._scorer and (done < 2 or time.perf_counter() < deadline):
                 checkpoint.score = self._scorer(self.network_of(checkpoint), progress)
         return Curves.of(
             (checkpoint.seen / self.rows, checkpoint.score) for checkpoint in checkpoints if checkpoint.score

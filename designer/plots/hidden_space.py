@@ -269,7 +269,8 @@ class HiddenSpace(PlotView):
             )
         elif self.angle == "components" and len(self._nodes) > 2:
             notes.append(f"These axes show {projection.kept:.0%} of the variance.")
-        if projection.sums is None and self.layer < layer_count(network) - 1:
+        has_line = self.session.live.reading.yes_or_no.any()
+        if has_line and projection.sums is None and self.layer < layer_count(network) - 1:
             notes.append("The output's line is in the last layer.")
         elif projection.sums is not None and scene.level is not None and not projection.exact:
             notes.append("The dashed boundary holds the unseen directions at their mean.")

@@ -16,13 +16,15 @@ from .training_thread import Speed, TrainingThread
 
 _FOREVER = 2**62
 _FRAMES_TO_A_CURVE = 8
+_ROUGH_CURVE_SECONDS = 0.2
+"""Scoring every checkpoint can be slower than the run. A rough curve keeps up with it."""
 
 
 class TrainJob:
     def __init__(self, session: Session, project: Project) -> None:
         """Set the run up, which any thread may do. Nothing shows until `begin`."""
         self._session, self.run = session, Run(project, preview=True)
-        session.live.read(self.run.project)  # so that no view has to wait for its samples
+        session.live.look_ahead(self.run.project)  # so that no view has to wait for its samples
         self.shown = self.run.now()
         self.thread: TrainingThread | None = None
         self._curves = Background(session.jobs, self._take_curves)
@@ -72,7 +74,10 @@ class TrainJob:
             self._show(checkpoint)
         self._frames += 1
         if self._frames % _FRAMES_TO_A_CURVE == 0 and not self._curves.busy:
-            self._curves.request(partial(self.run.curves, self.shown))
+            self._request_rough_curves()
+
+    def _request_rough_curves(self) -> None:
+        self._curves.request(partial(self.run.curves, self.shown, seconds=_ROUGH_CURVE_SECONDS))
 
     def show_epoch(self, epoch: float) -> None:
         run = self.run
@@ -83,7 +88,8 @@ class TrainJob:
         if self.thread:
             self.thread.halt()
         self.thread, self.record.diverged = None, self.run.diverged is not None
-        self._curves.request(partial(self.run.curves, self.shown))
+        self._request_rough_curves()
+        self._curves.request(partial(self.run.curves, self.shown), let_finish=True)
 
     def show_best(self) -> str:
         """Go back to the best epoch of a run that has ended, and say so."""

@@ -123,7 +123,8 @@ def _behaviour(goal: Goal, attempt: Attempt, reference: Project) -> Iterator[Fin
         yield _within(goal.at_probe, "Output" if ends[1] == 1 else "Largest output", value)
     if goal.says and attempt.probe:
         winner = network.nodes[network.outputs[evaluate(network, [attempt.probe]).argmax()]]
-        yield Finding(winner.category == goal.says, f"The network says {winner.category or winner.name}")
+        said = winner.category or winner.name
+        yield Finding(winner.category == goal.says, f"The network says {goal.says} (now {said})")
     elif goal.says:
         yield Finding(False, "")
     if goal.hidden_computes or goal.right or goal.loss or goal.error or goal.test_error:

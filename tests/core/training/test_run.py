@@ -204,3 +204,11 @@ def test_a_trained_network_brings_its_learnt_rows_into_any_project():
     assert project.with_settings(test_share=0.2).samples().test.any()
     for network in (run.network(), train(project).project.network, solve(project).project.network):
         assert not project.with_network(network).with_settings(test_share=0.2).samples().test.any()
+
+
+def test_a_curve_without_time_has_its_two_ends_and_is_filled_in_later():
+    run = Run(project_for(layered([2, 3, 1]), X, WAVE).with_settings(epochs=20))
+    run.advance(run.end)
+    rough, whole = run.curves(seconds=0), run.curves()
+    assert rough.epochs.tolist() == [0, 20] and whole.epochs.tolist() == list(range(21))
+    assert rough.loss.tolist() == whole.loss[[0, 20]].tolist()

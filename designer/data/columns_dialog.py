@@ -95,6 +95,7 @@ class ColumnsDialog(DataDialog):
         self.column_list.setFixedWidth(630)
         self.row_list.horizontalHeader().setDefaultSectionSize(104)
         self.skipped = QCheckBox()
+        self.skipped.hide()
         self.skipped.toggled.connect(self._show_rows)
 
         lists = row(self.column_list, column(self.pictures, self.row_list))
@@ -177,7 +178,8 @@ class ColumnsDialog(DataDialog):
         chosen = [name for name in data.by_name if name in choices.targets]
         options = [(name, name) for name in dict.fromkeys(listed[: _MAX_LISTED - 1] + chosen[:1])]
         shown = _ENCODER if choices.encoder else chosen[0] if len(chosen) == 1 else None
-        several = [(None, ", ".join(chosen[:8]) or "No target")] * (shown is None)
+        nothing = "No target" if self._draft.choices else "…"  # a large table takes a moment
+        several = [(None, ", ".join(chosen[:8]) or nothing)] * (shown is None)
         self.target.set_options([*several, *options, (_ENCODER, "The inputs themselves (an encoder)")])
         self.target.show_value(shown)
         self.task.setEnabled(not choices.encoder)

@@ -4,6 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, Signal
 
+from ...core.data.samples import Samples
 from ...core.errors import Progress
 from ...core.project import Project
 from ...core.training.defaults import resolve
@@ -28,6 +29,7 @@ class LiveMeasures(QObject):
         self.parts: dict[str, Measures] = {}
         """By the name of each part that has rows. It is empty when no row has a target."""
         self._asked: Project | None = None
+        self._latest: tuple[Project, Samples] | None = None
         self._rest_until = 0.0
         self._value = Background(session.jobs, self._take)
 
@@ -38,16 +40,20 @@ class LiveMeasures(QObject):
             return
         self._asked = project
         if not samples or not samples.has_targets.any():
+            self._latest = None
             self._value.cancel()
             self._take({})
             return
+
+        self._latest = project, samples
 
         def work(progress: Progress) -> dict[str, Measures]:
             while not quick and time.perf_counter() < self._rest_until and self._session.document.moving:
                 progress(0)
                 time.sleep(0.02)
-            began = time.perf_counter()
-            parts = measure_split(project.network, samples, resolve(project, samples).loss, progress)
+            # The run has gone on during the rest, so its latest weights are measured.
+            began, (latest, rows) = time.perf_counter(), self._latest or (project, samples)
+            parts = measure_split(latest.network, rows, resolve(latest, rows).loss, progress)
             # Measuring a large table again and again would take the processor from the run itself.
             taken = time.perf_counter() - began
             self._rest_until = 0 if quick else began + _REST * taken

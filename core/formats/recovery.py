@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from ..data.dataset import Dataset
-from ..errors import BadInput
+from ..errors import BadInput, Progress, no_progress
 from ..files import Stamp, about, read_bytes, write_bytes
 from ..project import Project
 from .project_reading import loads
@@ -71,13 +71,14 @@ class Copy:
             except (msgspec.MsgspecError, ValueError, RecursionError):
                 raise BadInput("The recovery copy is damaged.") from None
 
-    def read(self) -> Project:
+    def read(self, progress: Progress = no_progress) -> Project:
         kept = self.describe()
         with about(self.path):
             text = kept.project.encode()
             if kept.data_file:
                 text = with_data_part(text, read_bytes(self.path.parent / Path(kept.data_file).name))
-            return loads(text.decode(errors="replace"))
+            text = text.decode(errors="replace")  # frees the bytes, which may be many
+            return loads(text, progress)
 
     def remove(self) -> None:
         for pattern in (self.path.name, f"{self.path.stem}.*.data", f".{self.path.stem}.*.part"):

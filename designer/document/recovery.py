@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from operator import call
 from pathlib import Path
 from threading import Thread
 
@@ -59,11 +60,14 @@ class Recovery(QObject):
                     self._found.append(locked)
                     yield locked
 
-    def write_now(self) -> bool:
-        """Update the copy, and say whether the work is now safe, in its file or in the copy."""
+    def write_now(self, waiting: Callable[[Callable[[], None]], None] = call) -> bool:
+        """Update the copy, and say whether the work is now safe, in its file or in the copy.
+
+        `waiting` calls the function that waits for the writing, and may keep the window alive meanwhile.
+        """
         self._wait()
         self._keep_up()
-        self._wait()
+        waiting(self._wait)
         return self._unsaved() in (None, self._written)
 
     def _unsaved(self) -> tuple[Project, dict[str, str]] | None:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
-from ...core.errors import BadInput, quoted
+from ...core.errors import BadInput, Progress, quoted
 from ...core.files import stamp_of
 from ...core.formats.recovery import Kept
 from ...core.project import Project
 from ..commands.command import CommandContext
+from ..document.large_edits import compute_waiting
 from ..document.recovery import LockedCopy
 from .commands import open_project, save_as
 
@@ -58,14 +59,19 @@ def offer_recovery(context: CommandContext) -> None:
 
 
 def _recover(context: CommandContext, locked: LockedCopy, kept: Kept) -> None:
+    def read(progress: Progress) -> Project:
+        context.session.live.look_ahead(project := locked.copy.read(progress))
+        return project
+
     def opened(project: Project) -> None:
         into = context.new_window() if context.document.modified else context
         path = Path(os.fsdecode(kept.path)) if kept.path else None
         into.session.document.open(project, path, kept.name, kept=False)
         into.session.document.stamp, into.session.document.drafts = kept.stamp, dict(kept.drafts)
-        locked.release(remove=into.session.recovery.write_now())
+        waiting = partial(compute_waiting, into.session, "Recovering", project)
+        locked.release(remove=into.session.recovery.write_now(waiting))
 
     def failed(problem: str) -> None:
         context.session.warn(problem, {"Discard it": partial(locked.release, remove=True)})
 
-    context.session.jobs.start("Recovering", lambda _: locked.copy.read(), opened, failed)
+    context.session.jobs.start("Recovering", read, opened, failed)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ...core.project import Project
 from ...core.text import exact
 from ..document.changes import Change
-from ..document.large_edits import has_many_edges
+from ..document.large_edits import has_many_edges, is_large
 from ..document.run_log import same_task
 from ..document.session import Session
 from ..document.shared_edits import change_settings
@@ -319,6 +319,8 @@ class RunController(QObject):
         if Change.REPLACED in change:
             self._abandon(self.training)
             self._trainer = None
+        elif Change.DATA in change and not (self.going or self.run) and is_large(self._session.project):
+            self._trainer = None  # kept for an Undo, it would hold the old data twice
         if self._dropped_at:
             QTimer.singleShot(0, self, self._uncross_dropped)
         if self._resuming or (Change.SETTINGS in change and self.going):

@@ -120,7 +120,7 @@ class _SettingField(TextField):
 
 
 class _SettingsGrid(QGridLayout):
-    """Two settings to a line. In a narrow panel a list has a line of its own, so that its text fits."""
+    """Two settings to a line. In a narrow panel each has a line of its own, so that its text fits."""
 
     def __init__(self, controls: dict[str, QWidget]) -> None:
         super().__init__()
@@ -134,14 +134,10 @@ class _SettingsGrid(QGridLayout):
         self.arrange(narrow=False)
 
     def arrange(self, narrow: bool) -> None:
-        place = 0
-        for title, control in self._pairs:
-            alone = narrow and isinstance(control, Choice)
-            place += alone and place % 2
-            line, side = divmod(place, 2)
+        for place, (title, control) in enumerate(self._pairs):
+            line, side = divmod(place, 1 if narrow else 2)
             self.addWidget(title, line, 2 * side)
-            self.addWidget(control, line, 2 * side + 1, 1, 3 if alone else 1)
-            place += 1 + alone
+            self.addWidget(control, line, 2 * side + 1, 1, 3 if narrow else 1)
 
 
 class SettingsPanel(View):
@@ -173,11 +169,11 @@ class SettingsPanel(View):
 
         names, ticks = list(_TITLES), [self._endless, *self._ticks.values()]
         reset = link("All automatic", self._make_automatic)
-        self._usual, rest = (
+        self._usual, self._rest = (
             _SettingsGrid({name: self._controls[name] for name in part})
             for part in (names[:_ALWAYS_SHOWN], names[_ALWAYS_SHOWN:])
         )
-        self._more = holding(column(rest, *ticks, row(reset, None), spacing=6))
+        self._more = holding(column(self._rest, *ticks, row(reset, None), spacing=6))
         self._more.hide()
         self._form = holding(column(self._usual, self._more, None, margins=(14, 10, 14, 8)))
         self._scroll = scrolling(self._form)
@@ -208,9 +204,7 @@ class SettingsPanel(View):
         for name, field in self._fields.items():
             field.show_text(_text(getattr(saved, name)))
             field.setPlaceholderText(
-                short(automatic(name)) + " (auto)" * (self.width() >= _NARROW)
-                if getattr(saved, name) is None
-                else ""
+                f"{short(automatic(name))} (auto)" if getattr(saved, name) is None else ""
             )
         if (chosen := resolve(project, samples)).l2_source == "open":
             self._fields["l2"].setPlaceholderText("auto")
@@ -223,8 +217,8 @@ class SettingsPanel(View):
         self._show_run_options()
 
     def resizeEvent(self, _event: QResizeEvent, /) -> None:
-        self._usual.arrange(self.width() < _NARROW)
-        self.refresh(Change.SETTINGS)
+        for grid in (self._usual, self._rest):
+            grid.arrange(self.width() < _NARROW)
 
     def _show_run_options(self) -> None:
         self._speed.setCurrentIndex(list(SPEEDS.values()).index(self._run.speed))

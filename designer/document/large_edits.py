@@ -1,8 +1,11 @@
 """Edits that take long on a large project, made in a thread while the window goes on painting."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
+
+from PySide6.QtCore import QTimer
 
 from ...core.errors import NeurodraftError
 from ...core.network import Network
@@ -11,6 +14,7 @@ from .session import Session
 
 _T = TypeVar("_T")
 _QUICK_CELLS, _QUICK_EDGES, _QUICK_DEPTH = 500_000, 20_000, 100
+_SHOWN_MS = 1_000
 
 
 def has_many_edges(network: Network) -> bool:
@@ -32,6 +36,13 @@ def compute_waiting(session: Session, title: str, project: Project, work: Callab
 def read_ahead(session: Session, project: Project) -> None:
     """Compute the samples of `project` before it is shown, so that no view has to wait for them."""
     compute_waiting(session, "Reading the data", project, partial(session.live.look_ahead, project))
+    _free_old_data(session, project)
+
+
+def _free_old_data(session: Session, project: Project) -> None:
+    """Collect garbage once other data is on show. A closed preview or an old run may hold a whole table."""
+    if project.data is not session.project.data and is_large(project):
+        QTimer.singleShot(_SHOWN_MS, session, gc.collect)
 
 
 def edit_large(session: Session, label: str, edit: Edit, slow: bool = False) -> bool:
@@ -53,6 +64,7 @@ def edit_large(session: Session, label: str, edit: Edit, slow: bool = False) -> 
     except NeurodraftError as error:
         session.warn(str(error))
         return False
+    _free_old_data(session, result)
     return session.document.edit(label, lambda project: result if project is basis else edit(project))
 
 

@@ -14,7 +14,8 @@ import numpy as np
 from .. import limits
 from ..data.column import Column, ColumnType, key
 from ..data.dataset import Dataset
-from ..data.pixels.columns import with_pixels
+from ..data.pixels.columns import shape_of, with_pixels
+from ..data.pixels.recognition import with_recognised_pixels
 from ..data.reading.cells import Declaration, column_from
 from ..data.reading.numbers import Marks
 from ..data.reading.pieces import piece_of
@@ -39,7 +40,13 @@ def dataset_of(data: Any, y: Any = None, expected: Mapping[str, ColumnType] | No
         note(*table.warnings)
         data = table.data
     elif not isinstance(data, Dataset):
-        data = _from_memory(data, "x", types)
+        data = _with_targets(_from_memory(data, "x", types), y, types)
+        # As in a file. A network that exists already knows which columns are its pixels.
+        return with_recognised_pixels(data) if expected is None and not shape_of(data) else data
+    return _with_targets(data, y, types)
+
+
+def _with_targets(data: Dataset, y: Any, types: Mapping[str, ColumnType]) -> Dataset:
     if y is None:
         return data
     if isinstance(y, str):

@@ -25,6 +25,7 @@ from neurodraft.core import (
     sweep,
     train,
 )
+from neurodraft.core.data.generators import generate
 from neurodraft.core.network.pictures import picture_shape
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -163,3 +164,13 @@ def test_a_number_names_a_column_as_in_pandas():
 def test_a_sparse_matrix_gives_what_its_array_gives():
     project = build(csr_matrix(XOR), [0, 1, 1, 0])
     assert np.array_equal(project.samples().inputs, XOR)
+
+
+def test_flat_rows_of_pixels_are_recognised_as_in_a_file():
+    data = generate("digits", 200)
+    pixels = np.column_stack([column.values for column in data.having("input")])
+    digits = data.having("target")[0].values
+    frame = pd.DataFrame(pixels).add_prefix("pixel").assign(label=digits)
+    for project in (build(pixels, digits), build(frame)):
+        assert picture_shape(project.network) == (1, 8, 8) and len(project.network.outputs) == 10
+    assert np.array_equal(predict(project, frame.iloc[3]), predict(project, frame)[3:4])

@@ -63,7 +63,8 @@ class InlineEditor(QObject):
             return
         self._open(self.number, centre, width, lambda number: set_number(session, nodes, edges, number))
         self.number.show_value(float(value))
-        self.number.selectAll()
+        length = len(self.number.text())
+        self.number.setSelection(length, -length)  # backwards, so that a long number shows its start
         if typed:
             self.number.insert(typed)
 

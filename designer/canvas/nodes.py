@@ -116,8 +116,8 @@ def _shorter_forms(value: float, roomy: bool) -> Iterator[str]:
 
 def _paint_text(painter: QPainter, scene: Scene, index: int) -> None:
     colors, node, body = theme.colors, scene.network.nodes[index], scene.body(index)
-    text, rect = scene.caption(index)
-    draw_sprite(painter, draw_badge, rect, text, scene.size(16), False, 0.85, cached=not scene.figure)
+    (text, rect), size = scene.caption(index), scene.caption_size(index)
+    draw_sprite(painter, draw_badge, rect, text, size, False, 0.85, cached=not scene.figure)
     if not scene.shows_numbers(index):
         return
     roomy, (text, size, disc) = scene.shows_weights, value_badge(scene, index)

@@ -28,6 +28,8 @@ WEIGHT_ZOOM, TEXT_ZOOM, MAP_ZOOM = 0.5, 0.28, 0.14
 _FEW_EDGES, _FEW_EDGES_ZOOM = 20, 0.38
 """A small network keeps its weights for longer, so that it has them on a small screen."""
 _CLOSE_ZOOM = 0.9
+_NAMES_PER_FIGURE = 50
+"""A name can be read on a slide when this many lines of it would fill the figure."""
 _MAX_LABELS, _MAX_CLOSE_LABELS = 60, 130
 """The most edges whose weights are all printed. With more, only the selection's are."""
 _MAX_EDGES_WITH_NUMBERS = 10
@@ -131,16 +133,38 @@ class Scene(Placement):
         mixed = (len({structure.activations[n] for n in layer.tolist()}) > 1 for layer in structure.layers)
         return not self.has_heads or any(mixed)
 
+    @cached_property
+    def _side_name_size(self) -> int:
+        """The size of names beside the inputs and outputs of a figure that will be shrunk a lot, or 0."""
+        network, structure = self.network, self.network.structure
+        if not self.figure or self.drawing.boxes or structure.has_parts or len(structure.features):
+            return 0
+        x, size = self.points[:, 0], float(np.ptp(self.points, axis=0).max()) / _NAMES_PER_FIGURE
+        for nodes, end in ((network.inputs, x.min()), (network.outputs, x.max())):
+            if (x[nodes] != end).any():
+                return 0
+            size = min(size, np.diff(np.sort(self.points[nodes, 1])).min(initial=np.inf) / 2)
+        return round(size) if size > 1.5 * self.size(16) else 0
+
+    def caption_size(self, index: int) -> int:
+        return (self.network.nodes[index].kind in ("input", "output") and self._side_name_size) or self.size(
+            16
+        )
+
     def caption(self, index: int) -> tuple[str, QRectF]:
-        node, size = self.network.nodes[index], self.size(16)
+        node, size = self.network.nodes[index], self.caption_size(index)
         name = shown_name(node)
         text = " ".join(name.split()) if self.figure else elided(name, size, round(size * 11))
         computes = node.is_neuron and not (self.network.structure.has_parts and passes_on(node))
         if computes and self.shows_weights and (self._names_activations or node.combine != "sum"):
             text += f" · {_COMBINE_SIGNS[node.combine]}{node.activation}"
         body, gap = self.body(index), size * 0.75 + 6 * self.zoom
-        y = body.bottom() + gap if node.kind == "bias" else body.top() - gap
-        return text, around(body.center().x(), y, text_width(text, size) + 6, size * 1.25)
+        x, y = body.center().x(), body.bottom() + gap if node.kind == "bias" else body.top() - gap
+        width = text_width(text, size) + 6
+        if size == self._side_name_size:
+            x += (body.width() + size + width) / 2 * (1 if node.kind == "output" else -1)
+            y = body.center().y()
+        return text, around(x, y, width, size * 1.25)
 
     def pill(self, x: float, y: float, text: str, locked: bool, full: float) -> QRectF:
         size = self.size(full)

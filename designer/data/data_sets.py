@@ -6,11 +6,13 @@ from ...core.data.generators import GENERATORS, make_data, makes_sequences
 from ...core.data.recipe import Recipe
 from ...core.data.roles import is_for_encoder
 from ...core.errors import BadInput
+from ...core.network import Network
 from ...core.network.recurrence.steps import steps_of
 from ...core.project import Edit
 from ..commands.command import Command, CommandContext, Entry, Submenu
 from ..document.large_edits import edit_large, is_large
 from ..document.session import Session
+from ..document.shared_edits import begin_new_work
 
 THUMBNAILS = ("circle", "quadrants", "spirals", "moons", "sine", "digits")
 MAX_NOISE, NOISE_STEP = 0.5, 0.05
@@ -53,7 +55,7 @@ def pick(context: CommandContext, name: str) -> None:
         return
     session.paint_mode.stop()
     turn_to_data(context)
-    if {node.id for node in before.nodes}.isdisjoint(node.id for node in session.network.nodes):
+    if _is_replaced(before, session.network):
         context.canvas.fit()
         undo = " The drawn one did not fit, and Undo brings it back." * bool(before.nodes)
         session.hint(f"This data set has a new network.{undo}")
@@ -106,10 +108,30 @@ def _switch(session: Session, label: str, recipe: Recipe, merge: object = None) 
         session.warn(str(error))
         return False
     edit = partial(with_generated_data, data=data, keep=not _shows_gates(session))
-    done = _edit(session, label, edit, merge, slow and merge is None)
+    if session.document.modified or session.document.moving or current_recipe(session):
+        done = _edit(session, label, edit, merge, slow and merge is None)
+    else:
+        done = _leave_untouched(session, label, edit)
     if done and merge is None:
         remember(session, recipe)
     return done
+
+
+def _leave_untouched(session: Session, label: str, edit: Edit) -> bool:
+    """Switch from an example or a saved file. If its network goes, so do its name and its notes."""
+    before = session.project
+    try:
+        after = session.jobs.wait(label, partial(edit, before))
+    except BadInput as error:
+        session.warn(str(error))
+        return False
+    if before.network.nodes and _is_replaced(before.network, after.network):
+        return begin_new_work(session, label, after.but(notes=""), "Untitled")
+    return session.document.edit(label, lambda _: after)
+
+
+def _is_replaced(before: Network, after: Network) -> bool:
+    return {node.id for node in before.nodes}.isdisjoint(node.id for node in after.nodes)
 
 
 def _shows_gates(session: Session) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from neurodraft.core import Project, load
+from neurodraft.core import Project, load, save
 from neurodraft.core.data.recipe import Recipe
 from neurodraft.core.network.layers import layered
 from neurodraft.designer.data.data_sets import THUMBNAILS
@@ -155,3 +155,12 @@ def test_the_full_map_follows_the_first_coarse_one(ui, shelf, qtbot):
     regions = ui.page("Regions")
     ui.click(widget=shelf.tiles["moons"])
     qtbot.waitUntil(lambda: regions.region_map.shown.pixels.shape[1] >= int(regions.plot.frame.rect.width()))
+
+
+def test_a_network_that_is_replaced_takes_its_file_and_its_notes_along(launch, tmp_path):
+    save(Project(layered([3, 1]), notes="About this network."), path := tmp_path / "mine.ndraft")
+    ui = launch(path)
+    project = one_click(ui, ui.window.data_shelf.tiles["circle"])
+    assert (ui.document.path, ui.document.name, project.notes) == (None, "Untitled", "")
+    ui.press("Ctrl+Z")
+    assert (ui.document.path, ui.session.project.notes) == (path, "About this network.")

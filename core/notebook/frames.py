@@ -61,7 +61,8 @@ def as_rows(data: Any, network: Network) -> Any:
     """Put a single row or picture into a list. With several inputs, a flat list can only be one row."""
     if isinstance(data, Mapping):
         return data if any(map(np.ndim, data.values())) else [data]
-    if not isinstance(data, list | tuple | np.ndarray) and getattr(data, "ndim", 0) != 1:  # a Series has 1
+    is_plain = issubclass(type(data), list | tuple | np.ndarray)
+    if not is_plain and getattr(data, "ndim", 0) != 1:  # a Series has 1
         return data
     cells, picture = _array(data), picture_shape(network)
     if picture and tuple(picture) in (cells.shape, (1, *cells.shape)):
@@ -69,13 +70,13 @@ def as_rows(data: Any, network: Network) -> Any:
     columns = {node.column or node.name for node in network.nodes_at(network.inputs)}
     if cells.ndim != 1 or len(columns) < 2 or _are_records(data):
         return data
-    return [dict(data.items())] if hasattr(data, "items") else [data]
+    return [data] if is_plain else [dict(data.items())]
 
 
 def column_names(table: Dataset, given: Names) -> list[str]:
     """Take one column or several. A whole number is a label, or else a place from 0, as in pandas."""
     names = []
-    for name in [given] if isinstance(given, str | Integral) else given:
+    for name in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
         count = len(table.columns)
         if isinstance(name, Integral) and str(name) not in table.by_name:
             if not -count <= int(name) < count:
@@ -100,7 +101,7 @@ def _from_memory(data: Any, letter: str, types: Mapping[str, ColumnType]) -> Dat
     if getattr(data, "name", None) is not None and np.ndim(data) == 1:
         data = {data.name: data}
     if isinstance(data, Mapping) or hasattr(data, "columns"):
-        names = list(data.columns if hasattr(data, "columns") else data)
+        names = list(getattr(data, "columns", data))
         if twice := [name for name in names if names.count(name) > 1]:
             raise BadInput(f"Two columns are called {quoted(str(twice[0]))}. Rename one of them.")
         if names != list(range(len(names))):  # pandas numbers the columns that have no names
@@ -138,8 +139,8 @@ def _column(name: str, given: Any, types: Mapping[str, ColumnType]) -> Column:
         raise BadInput(f"Column {quoted(name)} must be a list with one value for each row.")
     if not len(cells):
         raise BadInput(_EMPTY)
-    wanted = "category" if str(getattr(given, "dtype", "")) == "category" else None
-    wanted = types.get(key(name), wanted)
+    is_category = str(getattr(given, "dtype", "")) == "category"
+    wanted: ColumnType | None = types.get(key(name)) or ("category" if is_category else None)
     if cells.dtype.kind in "iuf" and wanted in (None, "number") and not np.isinf(cells).any():
         return Column(name, cells)
     if cells.dtype.kind == "M":

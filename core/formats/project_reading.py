@@ -200,20 +200,19 @@ def _cells(listed: object) -> ColumnValues:
     """Turn a column's list into an array. msgspec adds the place to a `ValueError`."""
     with suppress(msgspec.ValidationError):  # pixels: several times quicker, and an eighth of the memory
         return ColumnValues(np.frombuffer(bytearray(msgspec.convert(listed, list[_Byte])), np.uint8))
+    with suppress(msgspec.ValidationError):
+        numbers = msgspec.convert(listed, list[float | None])
+        parts = slices(len(numbers) or 1, AT_ONCE)
+        return ColumnValues(np.concatenate([np.array(numbers[part], float) for part in parts]))
     try:
         cells = msgspec.convert(listed, list[float | str | None])
     except msgspec.ValidationError as error:
         raise ValueError(str(error)) from None
-    kinds = set(map(type, cells))
-    if kinds >= {str, float}:
+    if float in set(map(type, cells)):
         odd = max(next(at for at, cell in enumerate(cells) if type(cell) is kind) for kind in (str, float))
         raise ValueError(f"A column mixes numbers and text - at `$[{odd}]`")
-    if str in kinds:
-        text = Column.of_text("", cast(list[str | None], cells))
-        return ColumnValues(text.values, text.labels)
-    return ColumnValues(
-        np.concatenate([np.array(cells[part], float) for part in slices(len(cells) or 1, AT_ONCE)])
-    )
+    text = Column.of_text("", cast(list[str | None], cells))
+    return ColumnValues(text.values, text.labels)
 
 
 def _dataset(entry: DataEntry) -> Dataset:

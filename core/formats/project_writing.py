@@ -30,6 +30,7 @@ from .project_schema import (
     fields_of,
 )
 
+_MANY_ROWS = 1_000
 _PIXEL_TEXTS = np.array([b"%d, " % value for value in range(256)])
 _END = b"\n}\n"
 
@@ -80,8 +81,11 @@ def data_part(data: Dataset, progress: Progress = no_progress) -> bytes:
         labels = None if column.labels is None else np.array([*column.labels, None], object)
         for part in slices(len(column.values), AT_ONCE):
             progress((done + part.start / len(column.values)) / len(data.columns))
-            values = column.values[part]  # msgspec writes NaN as null
-            cells = _shortest(values) if labels is None else labels[np.nan_to_num(values, nan=-1).astype(int)]
+            cells = column.values[part]  # msgspec writes NaN as null
+            if labels is not None:
+                cells = labels[np.nan_to_num(cells, nan=-1).astype(int)]
+            elif len(data) >= _MANY_ROWS:
+                cells = _shortest(cells)
             text.writelines([b", " if part.start else b"", _listed(cells)])
         text.write(b"]}")
     text.write(b"\n  ]}")
@@ -129,8 +133,8 @@ def _node_entry(node: Node) -> NodeEntry:
 
 
 def _shortest(values: Floats) -> Floats | Ints:
-    """Write a long run of whole numbers without points, which makes a file of pixels a third smaller."""
-    if len(values) < AT_ONCE // 20 or not (abs(values) < 2**53).all():
+    """Write whole numbers without points, which makes a file of pixels a third smaller."""
+    if not (abs(values) < 2**53).all():
         return values
     whole = values.astype(np.intp)
     return whole if whole.astype(float).tobytes() == values.tobytes() else values  # bits, for the sake of −0

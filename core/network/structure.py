@@ -146,9 +146,10 @@ class Structure:
         """Scale rows in the user's units, with their features, to the input layer's values (nodes, rows)."""
         if not self.scales_inputs:
             return rows.T if out is None else np.positive(rows.T, out=out)
-        values = np.subtract(rows.T, self.offsets[self.input_layer, None], out=out, order="C")
-        values /= self.scales[self.input_layer, None]
-        return values
+        offsets, values = self.offsets[self.input_layer, None], rows.T
+        if offsets.any():  # pixels seldom have one
+            values = out = np.subtract(values, offsets, out=out, order="C")
+        return np.divide(values, self.scales[self.input_layer, None], out=out, order="C")
 
     def check_features(self, rows: Floats, places: Ints | None = None) -> None:
         """Raise `BadInput` where a feature has no finite value. `places` are the rows' places in the data."""

@@ -19,7 +19,7 @@ from .defaults import resolve
 from .early_stopping import BestEpoch
 from .guard import CHOOSING_SHARE, with_best_l2
 from .obstacles import Obstacle, refuse_blocked
-from .scores import Score, Scorer, score
+from .scores import EXPLOSION, Score, Scorer, score
 from .targets import examples_of
 from .timeline import Timeline
 
@@ -281,10 +281,11 @@ def train(project: Project, progress: Progress = no_progress) -> Trained:
     last = 1 - (1 - first) / (run.settings.epochs + 1)
     run.choose(part_of(progress, 0, first))
     run.advance(run.end, progress=part_of(progress, first, last))
-    run.check_loss()
+    result = run.score(part_of(progress, last, 1))
+    if run.settings.keep_best or not result.loss < EXPLOSION:  # or the score shows that all is well
+        run.check_loss()
     if run.diverged:
         raise run.diverged
-    result = run.score(part_of(progress, last, 1))
     if not math.isfinite(result.loss):
         raise Diverged(run.network(), run.settings, "on some rows: their loss grew too large to hold")
     kept = run.kept()

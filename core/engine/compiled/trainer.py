@@ -91,7 +91,9 @@ class CompiledTrainer(Trainer):
     def _play_the_quicker_way(self, rows: int) -> None:
         """Use a second thread while that helps: on a busy machine it does harm. Now and then, try again."""
         program, began, self._plays = self.program, time.perf_counter(), self._plays + 1
-        two = (self._speeds[True] >= self._speeds[False]) != (self._plays % 10 == 0)
+        slower, quicker = sorted(self._speeds.values())
+        between_tries = 10 if quicker <= 1.3 * slower else 40
+        two = (self._speeds[True] >= self._speeds[False]) != (self._plays % between_tries == 0)
         with second_thread(program.compiler, self._registers, program.mailbox) if two else nullcontext():
             program.compiler.play(self._address)
         self._speeds[two] = rows / (time.perf_counter() - began)

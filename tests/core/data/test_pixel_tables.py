@@ -132,3 +132,8 @@ def test_a_network_reads_edited_and_reopened_pixels_without_a_copy():
     for each in (longer, without_points(longer, [3]), loads(dumps(longer).decode())):
         assert np.shares_memory(each.samples().inputs, each.data.having("input")[0].values)
     assert np.array_equal(longer.samples().inputs[60:], project.samples().inputs[:2])
+
+
+def test_the_last_few_rows_of_pixels_are_saved_without_points_too():
+    saved = dumps(Project(Network(), Dataset((Column("x", np.full(20_002, 7.0)),))))
+    assert saved.count(b"7, ") == 20_001 and b"7.0" not in saved

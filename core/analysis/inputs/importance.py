@@ -105,7 +105,7 @@ def standardized(rows: Floats) -> Floats:
 
 def _with_repeats(column: InputColumn, columns: list[InputColumn], scaled: Floats) -> Ints:
     """List the places of a column's inputs, and of every column that nearly repeats one of them."""
-    alike = (abs(scaled[:, column.places].T @ scaled) >= _LIKENESS).any(axis=0)
+    alike = abs(scaled[:, column.places].T @ scaled).max(axis=0) >= _LIKENESS
     alike[column.places] = False
     if len(scaled) < _MIN_LIKENESS_ROWS or not alike.any():
         return column.places

@@ -1,6 +1,7 @@
 """Graphs in the styles of several exporters, compared with ONNX Runtime or plain NumPy."""
 
 import random
+import sys
 from functools import partial
 
 import numpy as np
@@ -162,9 +163,10 @@ def test_weights_are_read_beside_the_model_and_nowhere_else(saved, tmp_path):
     path = path.rename(tmp_path / "inner" / "m.onnx")
     with pytest.raises(BadInput, match="missing"):
         open_any(path)
-    (tmp_path / "inner" / "w.data").symlink_to(tmp_path / "w.data")
-    with pytest.raises(BadInput, match="outside its folder"):
-        open_any(path)
+    if sys.platform != "win32":  # making a link needs an administrator there
+        (tmp_path / "inner" / "w.data").symlink_to(tmp_path / "w.data")
+        with pytest.raises(BadInput, match="outside its folder"):
+            open_any(path)
 
 
 @pytest.mark.parametrize("make", [classifier, lambda g: SPELT[3][1](g, g.Reshape(normalised(g), [-1, 4]))])

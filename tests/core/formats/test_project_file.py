@@ -131,7 +131,7 @@ def test_the_examples_that_learn_start_untrained_and_end_well(path, tmp_path):
     before, after = (train(project.but(training=project.training.but(epochs=n))).score for n in (1, None))
     assert after.loss < before.loss / 4 and (after.test_accuracy or 1) >= 0.95
     save(project, tmp_path / "again.ndraft")
-    assert (tmp_path / "again.ndraft").read_bytes() == path.read_bytes()
+    assert (tmp_path / "again.ndraft").read_bytes() == path.read_text("utf-8").encode()
 
 
 @pytest.mark.parametrize("path", sorted((FOLDER / "examples").glob("0*")), ids=lambda path: path.stem)
@@ -144,7 +144,9 @@ def test_every_finished_example_has_every_row_right(path, tmp_path):
         .all()
     )
     save(project, tmp_path / "again.ndraft")
-    assert (tmp_path / "again.ndraft").read_bytes() == path.read_bytes()
+    assert (tmp_path / "again.ndraft").read_bytes() == path.read_text(
+        "utf-8"
+    ).encode()  # a checkout may have CRLF
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ def test_extensions_choose_the_formats(cli):
     cli("convert", "xor.ONNX", "back.ndraft")
     assert Path("back.ndraft").read_bytes() == Path("xor.ndraft").read_bytes()
     cli("convert", "xor.ndraft", "xor.py", "--torch")
-    assert "nn.Module" in Path("xor.py").read_text()
+    assert "nn.Module" in Path("xor.py").read_text("utf-8")
 
 
 def test_a_failure_leaves_the_old_file(cli):
@@ -20,7 +20,7 @@ def test_a_failure_leaves_the_old_file(cli):
     assert "not an ONNX model" in cli("convert", "bad.onnx", "old.tex", status=2).err
     assert ".py" in cli("convert", "bad.onnx", "old.tex", "--torch", status=2).err
     assert ".onnx" in cli("convert", "bad.onnx", "out.h5", status=2).err
-    assert Path("old.tex").read_text() == "old"
+    assert Path("old.tex").read_text("utf-8") == "old"
 
 
 def test_a_command_takes_an_onnx_model_for_its_network(cli):

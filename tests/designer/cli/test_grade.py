@@ -3,6 +3,7 @@ import io
 import itertools
 import os
 import random
+import sys
 import time
 from pathlib import Path
 
@@ -105,6 +106,7 @@ def test_a_pause_is_not_slowness(marks, monkeypatch):
     assert grading.grade(task, ["large.ndraft"], lambda _: time.sleep(0.3)) == [unpaused]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs an administrator there")
 def test_all_that_was_handed_in_is_listed(marks):
     for folder in ("class/empty", "class/ann", "class/.git"):
         Path(folder).mkdir(parents=True)

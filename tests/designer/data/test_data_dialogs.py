@@ -177,7 +177,7 @@ def test_new_rows_need_no_target_to_be_predicted(ui, birds, tmp_path):
     ui.choose_file(tmp_path / "out.csv")
     ui.command("export_data")
     ui.settle()
-    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
     expected = evaluate(network, [[0, 1, 0, 1, 0, 1.5], [0, 0, 1, 0, 1, 2.5]])[:, 0]
     assert [float(row["mass output"]) for row in rows] == pytest.approx(expected)
 
@@ -276,7 +276,7 @@ def test_export_keeps_text_as_text(ui, birds, tmp_path):
     ui.choose_file(tmp_path / "out")
     ui.command("export_data")
     ui.settle()
-    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
     assert (len(rows), rows[0]["kind"], rows[-1]["wing"]) == (61, "'=auk", "")
     assert {row["predicted kind"] for row in rows} <= {"'=auk", "gull", "tern"}  # the gap is filled
     assert sum(row["set"] == "test" for row in rows) == 12

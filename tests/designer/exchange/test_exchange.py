@@ -58,7 +58,7 @@ def test_the_dialog_saves_and_copies(ui, tmp_path):
     ui.press("Ctrl+Shift+E")
     ui.choose_file(tmp_path / "figure")
     ui.push("Save…")
-    assert "XOR" in (tmp_path / "figure.svg").read_text()
+    assert "XOR" in (tmp_path / "figure.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize("suffix, view", [("png", "window"), ("svg", "network"), ("pdf", "regions")])

@@ -72,7 +72,7 @@ def test_the_window_gives_pythons_numbers_and_leaves_the_network(ui, tmp_path):
     ui.choose_file(tmp_path / "runs.csv")
     ui.pick(ui.find("Export the experiment"), "Runs as CSV…")
     ui.settle()
-    assert (tmp_path / "runs.csv").read_text() == runs_csv(expected)
+    assert (tmp_path / "runs.csv").read_text("utf-8") == runs_csv(expected)
 
 
 def test_a_click_shows_a_run_and_opening_it_is_one_undo_step(ui):

@@ -15,7 +15,7 @@ from neurodraft.designer.crashes import Reporter
 from neurodraft.designer.files.safety import offer_recovery
 
 CRASH = """
-import os, signal
+import os
 from PySide6.QtCore import QTimer
 from neurodraft.core.network import edits
 from neurodraft.designer import app
@@ -24,7 +24,7 @@ window = app.open_window(None)
 window.session.document.edit_network("Rename", lambda network: edits.rename(network, 0, "unsaved"))
 def kill_once_kept():
     if list((window.session.preferences.folder / "recovery").glob("*.recovery")):
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), 9)
 timer = QTimer(interval=20)
 timer.timeout.connect(kill_once_kept)
 timer.start()
@@ -62,7 +62,7 @@ def test_a_dropped_file_opens_and_becomes_recent(ui, path):
 def test_a_damaged_file_leaves_the_work_as_it_was(ui, path):
     edit(ui)
     before = ui.session.project
-    path.write_text(path.read_text()[:200])
+    path.write_text(path.read_text("utf-8")[:200])
     drop(ui, path)
     assert "work.ndraft" in ui.notice
     assert "line" in ui.notice
@@ -122,7 +122,8 @@ def test_work_whose_file_has_gone_counts_as_unsaved(launch, path, qtbot):
 
 
 def test_untitled_work_outlives_a_kill(launch, tmp_path):
-    assert subprocess.run([sys.executable, "-c", CRASH], timeout=60, capture_output=True).returncode == -9
+    killed = subprocess.run([sys.executable, "-c", CRASH], timeout=60, capture_output=True)
+    assert killed.returncode == (9 if sys.platform == "win32" else -9)
     first, second = launch(), launch()
     assert "Unsaved work" in first.notice
     assert "Unsaved work" not in second.notice
@@ -187,7 +188,7 @@ def test_an_unexpected_error_keeps_the_work_and_the_window(ui, tmp_path):
     ui.settle()
     ui.release((500, 400))
     assert "a recovery copy of it is kept" in ui.notice
-    assert "surprise" in reporter.log.read_text()
+    assert "surprise" in reporter.log.read_text("utf-8")
     assert list((tmp_path / "home" / "recovery").glob("*.recovery"))
     edit(ui, "8")
     assert ui.network.weights[0] == 8

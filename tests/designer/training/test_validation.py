@@ -129,7 +129,7 @@ def test_earlier_runs_are_named_exported_and_removed(ui, push, tmp_path):
     assert page.curves.plot.lines.traces[-1].y == pytest.approx(np.log10(curves.loss))
     ui.choose_file(path := tmp_path / "curves.csv")
     ui.pick(page.view_button, "Export the curves as CSV…")
-    rows = list(csv.DictReader(path.read_text().splitlines()))
+    rows = list(csv.DictReader(path.read_text("utf-8").splitlines()))
     assert list(rows[0]) == ["run", "name", "epoch", "loss", "test_loss"]
     assert [float(row["test_loss"]) for row in rows if row["run"] == "3"] == curves.test_loss.tolist()
 

@@ -37,7 +37,9 @@ class Document(QObject):
         self._preview: Edit | None = None
         self._run: tuple[Edit, str, object] | None = None
         self._merge: object = None
-        self._waiting, self._emitting = Change.NOTHING, 0
+        self._waiting = Change.NOTHING
+        self.announcing = Change.NOTHING
+        """The change that the views are being told of right now, one after another."""
 
     @property
     def network(self) -> Network:
@@ -135,16 +137,16 @@ class Document(QObject):
     def announce(self, change: Change) -> None:
         """Tell the views of a change in view state, once they all know of any change before it."""
         self._waiting |= change
-        if not self._emitting:
+        if not self.announcing:
             self._emit(Change.NOTHING)
 
     def _emit(self, change: Change) -> None:
         change, self._waiting = change | self._waiting, Change.NOTHING
-        self._emitting += 1
+        outer, self.announcing = self.announcing, self.announcing | change
         try:
             self.changed.emit(change)
         finally:
-            self._emitting -= 1
+            self.announcing = outer
         if self._waiting:
             self.announce(Change.NOTHING)
 

@@ -46,6 +46,8 @@ class View(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        # A change may bring this view to the front before the view itself has been told of it.
+        self._pending |= self.session.document.announcing
         self._catch_up()
 
     def _follow(self, change: Change) -> None:

@@ -211,3 +211,14 @@ def test_its_hint_leaves_with_the_tab(ui):
     assert "Click a run" in ui.window.status.hint.text()
     ui.page("Network")
     assert "Click a run" not in ui.window.status.hint.text()
+
+
+def test_a_tab_that_opening_brings_to_the_front_shows_the_new_project(ui):
+    project = project_for_data(generate("sine", 20), [2]).with_settings(epochs=2)
+    ui.open(project.but(experiment=run_sweep(project, Sweep())))
+    table = ui.page("Table")
+    ui.page("Experiment")
+    ui.document.edit("New weights", lambda project: project.with_fresh_weights(1))
+    assert not table.isVisible()
+    ui.open(xor())
+    assert table.isVisible() and len(table.grid.sheet) == 4

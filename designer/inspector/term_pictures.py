@@ -42,7 +42,8 @@ class TermPictures(QWidget):
         self.edges, self._neuron = edges, neuron
         self.setFixedHeight((_SMALLER if neuron is None else _LARGEST) + _CAPTION + 4)
         inputs, weights = self._factors()
-        sizes = np.where(edges < 0, -1, np.nan_to_num(abs(inputs * weights)))
+        with np.errstate(all="ignore"):
+            sizes = np.where(edges < 0, -1, np.nan_to_num(abs(inputs * weights)))
         self._pick(*divmod(int(sizes.argmax()), edges.shape[1]))
 
     def show_values(self) -> None:

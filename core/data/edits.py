@@ -15,10 +15,8 @@ from .column import Column, in_one_array, key
 from .dataset import Dataset
 from .dates import parse_date
 from .reading.cells import clean, with_type
-from .reading.delimited import split_cells
 from .reading.numbers import Marks, decimal_marks, is_missing, is_number, marks_for, number
 from .reading.pieces import piece_of
-from .tables import plain_lines
 
 Cell = str | float | None
 """A number, text as the user typed it, or a missing value."""
@@ -61,6 +59,9 @@ def paste(data: Dataset, text: str, row: int | None = None, column: int = 0) -> 
 
     Without a `row` it goes below the data. When its first line names columns, its cells go to those.
     """
+    from .reading.delimited import split_cells
+    from .tables import plain_lines
+
     text = plain_lines(text)
     # One column of a spreadsheet has no tabs, and its commas and spaces separate nothing.
     separator, block = split_cells(text, row is not None or column > 0)

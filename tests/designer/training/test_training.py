@@ -533,11 +533,11 @@ def test_an_exercise_can_withhold_training(ui, trainer):
     assert ui.session.project is project
 
 
-def test_the_compiler_is_not_loaded_for_xor(tmp_path):
+def test_the_compiler_and_the_table_readers_are_not_loaded_for_xor(tmp_path):
     code = (
         "import os, sys; from neurodraft.designer import app; qt = app.application(False);"
         "app.open_window(None).workspace.turn_to('training'); qt.processEvents();"
-        "print('llvmlite' in sys.modules, flush=True);"
+        "print(bool({'llvmlite', 'neurodraft.core.data.tables'} & set(sys.modules)), flush=True);"
         "os._exit(0)"
     )
     environment = os.environ | {"NEURODRAFT_HOME": str(tmp_path)}

@@ -107,8 +107,8 @@ def check_writable(path: FilePath) -> None:
             return
         if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
             raise OSError(errno.EACCES, "the file is read-only")
-        if not target.parent.is_dir():
-            raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
+        if not stat.S_ISDIR(target.parent.stat().st_mode):
+            raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
         if not os.access(target.parent, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
 

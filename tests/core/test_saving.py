@@ -99,7 +99,7 @@ def test_a_read_only_folder(tmp_path, monkeypatch):
 
 
 def test_a_folder_that_has_vanished(tmp_path, write):
-    with pytest.raises(BadInput, match=r"gone.*No such file"):
+    with pytest.raises(BadInput, match=r"gone.*(No such file|find the path|not found)"):
         write(tmp_path / "gone" / "n")
 
 

@@ -82,7 +82,7 @@ def test_a_target_that_an_input_wants_is_named(cli):
     assert "cannot read a target (“x1”)" in cli("eval", "net.ndraft", "and.txt", "--target", 1, status=2).err
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 def test_a_full_output_is_named_and_a_closed_pipe_is_no_failure():
     command = [sys.executable, "-m", "neurodraft.designer.cli", "table", "net.ndraft"]
     with Path("/dev/full").open("w") as full:

@@ -1,6 +1,7 @@
 """Opening, pasting and generating data, and what that does to the open file."""
 
 import csv
+import sys
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from neurodraft.core import evaluate, load
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import GENERATORS, generate
+from neurodraft.core.files import file_stem
 from neurodraft.core.formats.project_file import dumps
 from neurodraft.core.network import edits
 
@@ -204,7 +206,8 @@ def test_only_a_sure_id_is_left_out_unasked(ui, tmp_path, header, first_role, do
     "odd", ["<b>a</b> <img src=x>", "R&D {} %s", "=1+1", "שלום עולם", "🦉", "long " * 99 + "er"]
 )
 def test_odd_names_stay_whole_and_widen_nothing(ui, tmp_path, odd):
-    path, size = tmp_path / f"{odd[:60].replace('/', '')}.csv", ui.window.size()
+    stem = file_stem(odd) if sys.platform == "win32" else odd.replace("/", "")
+    path, size = tmp_path / f"{stem[:60]}.csv", ui.window.size()
     with path.open("w", encoding="utf-8", newline="") as file:
         rows = [[n * 100, n % 7, f"{odd} {'abc'[n % 3]}"] for n in range(60)]
         csv.writer(file).writerows([[f"{odd} in", "b", odd], *rows])

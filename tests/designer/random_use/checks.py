@@ -20,7 +20,7 @@ class Checks:
         assert scene.network is network
         assert scene.selected_nodes.tolist() == ui.session.selection.nodes.tolist()
         expected = evaluate(network, [ui.session.live.probe], range(len(network.nodes)))[0]
-        assert np.allclose(scene.values, expected, rtol=1e-6, atol=1e-9, equal_nan=True)
+        np.testing.assert_allclose(scene.values, expected, rtol=1e-6, atol=1e-9)
         assert ("•" in ui.window.windowTitle()) == ui.document.modified
         if ui.document.moving:
             return

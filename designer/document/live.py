@@ -216,7 +216,8 @@ class Live:
         network = self._document.network
         with np.errstate(all="ignore"):
             values = self.trace.values * network.structure.scales + network.structure.offsets
-        values[network.inputs] = self.probe
+        # Scaling there and back would round these.
+        values[network.structure.input_layer] = network.structure.with_features(self.probe[None])[0]
         return values
 
     @_kept_with_wiring

@@ -120,3 +120,10 @@ def test_copy_duplicate_and_delete(circle):
     assert not features(circle)
     circle.press("Ctrl+Z")
     assert len(features(circle)) == 3
+
+
+def test_a_scaled_feature_shows_its_exact_value(ui):
+    project = with_features(project_for_data(generate("circle"), [2]), [Formula.parse("x1^8 * 1e20")])
+    ui.open(project)
+    ui.session.live.set_probe([0.01, 0])
+    assert ui.canvas.scene.values[-1] == pytest.approx(1e4, rel=1e-12)

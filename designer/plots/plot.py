@@ -307,7 +307,8 @@ class Plot(pg.PlotWidget):
                 self.session.finish_gesture()
             return
         super().mouseReleaseEvent(ev)
-        if self._pressed_at and (ev.position() - self._pressed_at).manhattanLength() < 5:
+        # A plot that was hidden since the press has not followed the project.
+        if self._pressed_at and self.isVisible() and (ev.position() - self._pressed_at).manhattanLength() < 5:
             self.clicked.emit(ev.position() / self._scale)
         self._pressed_at = None
 

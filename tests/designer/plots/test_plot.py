@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from mixed import start
 from PySide6.QtGui import QRegion
 
 from neurodraft.core.geometry.plane import Box
@@ -43,3 +44,12 @@ def test_ticks_far_from_zero_are_short_and_differ(ui, low, span, title):
     assert axis.label.toPlainText().strip() == title and max(map(len, texts)) <= 7
     read = [float(text.replace("−", "-")) + axis.offset for text in texts]
     assert read == pytest.approx(values, rel=0, abs=span / 100)
+
+
+def test_a_click_ends_when_its_plot_gives_way_to_another(ui):
+    viewport = ui.page("Regions").plot.viewport()
+    spot = viewport.width() * 0.85, viewport.height() * 0.1
+    ui.hold(spot, spot, viewport)
+    ui.open(start("pictures"))
+    ui.release(spot, viewport)
+    assert not ui.session.live.probe_is_chosen

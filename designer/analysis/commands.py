@@ -117,6 +117,6 @@ PANELS: list[Entry] = [
 def entries(search: SynthesisSearch) -> list[Entry]:
     return [
         Command("flip_line", "Fli&p the neuron's line", _flip, ("Ctrl+Shift+X",), _neurons_with_lines),
-        Command("separable", "Can one &straight line do this?", _ask),
+        Command("separable", "Can one straight line &do this?", _ask),
         Command("synth", "Build from a &formula or table…", partial(_build, search), (), may_train),
     ]

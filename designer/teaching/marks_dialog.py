@@ -79,7 +79,9 @@ class MarksDialog(QDialog):
         table.selectionModel().selectionChanged.connect(self._explain)
 
         passed = sum(grade.passed for grade in grades)
-        self.summary = label(f"{passed:,} of {counted(len(grades), 'file')} passed {task_name}", "strong")
+        self.summary = label(
+            f"{passed:,} of {counted(len(grades), 'file')} passed {task_name}", "strong", True
+        )
         self.note = label(
             "Select a row to read its reasons in full. Double-click it to open the file.", "muted", True
         )

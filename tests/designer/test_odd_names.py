@@ -1,6 +1,7 @@
 """A name stays text wherever it is shown, and numbers mean the same in every locale."""
 
 import re
+import sys
 from dataclasses import replace
 
 import pytest
@@ -12,6 +13,7 @@ from neurodraft.core import load, save
 from neurodraft.core.building import project_for_data
 from neurodraft.core.data.generators import generate
 from neurodraft.core.exercise import Exercise
+from neurodraft.core.files import file_stem
 from neurodraft.core.network import Labels, edits
 from neurodraft.core.network.layers import layered
 from neurodraft.core.network.parts.editing import make_part
@@ -109,7 +111,8 @@ def test_names_stay_text_in_profiles_and_ranges(ui, name):
 
 @pytest.mark.parametrize("name", NAMES, ids=["markup", "scripts", "long"])
 def test_file_and_exercise_names_stay_text(ui, tmp_path, name):
-    path = tmp_path / f"{name[:200].replace('/', '')}.ndraft"
+    stem = file_stem(name) if sys.platform == "win32" else name[:200].replace("/", "")
+    path = tmp_path / f"{stem}.ndraft"
     save(ui.session.project.but(exercise=Exercise(name, name)), path)
     ui.choose_file(path)
     ui.command("open")

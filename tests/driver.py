@@ -1,9 +1,11 @@
 """Drives a window with real mouse and key events."""
 
+import warnings
+
 import numpy as np
 from networks import edge
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QWidget
 from shiboken6 import isValid
@@ -80,7 +82,18 @@ class Driver:
             elif letter.isascii():
                 QTest.keyClicks(self._focus(), letter)
             else:
-                QTest.sendKeyEvent(QTest.KeyAction.Click, self._focus(), Qt.Key.Key_unknown, letter, NONE)
+                for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):
+                    QApplication.sendEvent(self._focus(), QKeyEvent(kind, Qt.Key.Key_unknown, NONE, letter))
+
+    def drop(self, path):
+        """Drag a file from another program onto the window."""
+        content, at = QMimeData(), QPointF(self.window.rect().center())
+        content.setUrls([QUrl.fromLocalFile(str(path))])
+        rest = Qt.DropAction.CopyAction, content, LEFT, NONE
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Qt 6.9 has no other way
+            QApplication.sendEvent(self.window, QDragEnterEvent(at.toPoint(), *rest))
+        QApplication.sendEvent(self.window, QDropEvent(at, *rest))
+        self.settle()
 
     def _focus(self):
         top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window

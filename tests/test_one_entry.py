@@ -37,10 +37,9 @@ for line in [
 
 def test_one_entry_each_is_enough(tmp_path):
     package = tmp_path / "neurodraft"
-    for folder in ("core", "designer/cli"):
+    for folder in ("core", "designer", "resources"):
         shutil.copytree(Path(__file__).parents[1] / folder, package / folder)
-    for folder in (package, package / "designer"):
-        (folder / "__init__.py").touch()
+    (package / "__init__.py").touch()
     for table, entry in ENTRIES.items():
         path = package / "core" / "formulas" / f"{table}.py"
         path.write_text(path.read_text("utf-8").replace("_TABLE = (", f"_TABLE = ({entry},"), "utf-8")

@@ -3,8 +3,6 @@
 import csv
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Project, evaluate, save
@@ -102,11 +100,7 @@ def test_a_dropped_table_is_trained_on_and_predicts(ui, qtbot, tmp_path):
     ]
     (tmp_path / "known.csv").write_text("\n".join(["id,size,colour,kind", *rows, "120,,red,big"]))
     (tmp_path / "new.csv").write_text("colour,size\nred,0.6\nblue,9.1\n")
-    content = QMimeData()
-    content.setUrls([QUrl.fromLocalFile(str(tmp_path / "known.csv"))])
-    rest = Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    for event in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(ui.window, event(QPointF(300, 300), *rest))
+    ui.drop(tmp_path / "known.csv")
     qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None)
     ui.settle()
     ui.push("New network")

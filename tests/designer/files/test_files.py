@@ -6,9 +6,6 @@ import sys
 
 import pytest
 from networks import xor
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
 
 from neurodraft.core import Project, load, save
 from neurodraft.designer.crashes import Reporter
@@ -38,15 +35,6 @@ def edit(ui, text="9"):
     ui.type(text + "\n")
 
 
-def drop(ui, path):
-    content = QMimeData()
-    content.setUrls([QUrl.fromLocalFile(str(path))])
-    rest = Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(ui.window, QDragEnterEvent(QPointF(ui.window.rect().center()), *rest))
-    QApplication.sendEvent(ui.window, QDropEvent(QPointF(ui.window.rect().center()), *rest))
-    ui.settle()
-
-
 @pytest.fixture
 def path(tmp_path):
     save(Project(xor()), tmp_path / "work.ndraft")
@@ -54,7 +42,7 @@ def path(tmp_path):
 
 
 def test_a_dropped_file_opens_and_becomes_recent(ui, path):
-    drop(ui, path)
+    ui.drop(path)
     assert ui.document.path == path
     assert ui.session.preferences.get("recent", list[str], []) == [str(path)]
 
@@ -63,7 +51,7 @@ def test_a_damaged_file_leaves_the_work_as_it_was(ui, path):
     edit(ui)
     before = ui.session.project
     path.write_text(path.read_text("utf-8")[:200])
-    drop(ui, path)
+    ui.drop(path)
     assert "work.ndraft" in ui.notice
     assert "line" in ui.notice
     assert ui.session.project is before

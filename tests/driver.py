@@ -7,7 +7,7 @@ from networks import edge
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 from shiboken6 import isValid
 
 from neurodraft.core import Project
@@ -101,6 +101,7 @@ class Driver:
         if QApplication.focusWindow() is not top.windowHandle() and not QApplication.activePopupWidget():
             top.windowHandle().requestActivate()
             QApplication.processEvents()
+        self._top = top  # PySide6 6.9 drops a child's wrapper along with its parent's
         return top.focusWidget() or top
 
     # The mouse. Points are in the widget's pixels, and the widget is the canvas unless one is named.
@@ -157,7 +158,7 @@ class Driver:
             menu = QApplication.activePopupWidget()
             action = next(action for action in menu.actions() if action.text() == text)
             at = menu.actionGeometry(action).center()
-            if submenu := action.menu():
+            if submenu := QMenu.menuInAction(action):
                 for step in range(8):  # a menu ignores the first few movements
                     QTest.mouseMove(menu.windowHandle(), at + QPoint(step, 0))
                 for _ in range(200):

@@ -218,6 +218,8 @@ class Live:
             values = self.trace.values * network.structure.scales + network.structure.offsets
         # Scaling there and back would round these.
         values[network.structure.input_layer] = network.structure.with_features(self.probe[None])[0]
+        if np.isnan(values[network.structure.features]).any():
+            values[network.structure.is_neuron] = np.nan  # as in the table, this row has no answer
         return values
 
     @_kept_with_wiring

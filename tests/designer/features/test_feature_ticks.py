@@ -127,3 +127,10 @@ def test_a_scaled_feature_shows_its_exact_value(ui):
     ui.open(project)
     ui.session.live.set_probe([0.01, 0])
     assert ui.canvas.scene.values[-1] == pytest.approx(1e4, rel=1e-12)
+
+
+def test_no_neuron_shows_a_value_where_a_feature_has_none(ui):
+    ui.open(with_features(Project(layered([2, 2, 1], "step", "step")), [Formula.parse("x1^2")]))
+    ui.session.live.set_probe([1e300, 0])
+    assert np.isnan(ui.canvas.scene.values[ui.network.structure.is_neuron]).all()
+    assert not ui.window.grab().isNull()

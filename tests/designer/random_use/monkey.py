@@ -70,7 +70,8 @@ class Monkey(Errands):
     def _keep_it_quick(self):
         """Leave a project that has grown large, and stop work that has gone on for long."""
         session, training = self.ui.session, self.ui.window.training
-        if len(session.network.weights) > _MOST_EDGES or len(session.project.data or ()) > _MOST_ROWS:
+        large = len(session.network.weights) > _MOST_EDGES or len(session.project.data or ()) > _MOST_ROWS
+        if large and not self.ui.window.open_popups():  # a user cannot open a project behind a dialog
             self.open_a_start()
         self._busy_for = self._busy_for + 1 if training.going or session.jobs.shown else 0
         if self._busy_for > _PATIENCE:

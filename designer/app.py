@@ -49,7 +49,7 @@ def application(display: bool = True) -> "QApplication":
         qInstallMessageHandler(_print_unless_about_the_screen)
         os.environ["QT_ENABLE_HIGHDPI_SCALING"] = "0"
     # Off the screen, Qt finds no font on Windows. A display is always there, and no window is shown on it.
-    unseen = ["-platform", "windows:dpiawareness=0" if sys.platform == "win32" else "offscreen"]
+    unseen = ["-platform", "windows" if sys.platform == "win32" else "offscreen"]
     app = Application(["neurodraft"] if display else ["neurodraft", *unseen])
     app.setApplicationName("Neurodraft")
     app.setDesktopFileName("neurodraft")
@@ -58,7 +58,7 @@ def application(display: bool = True) -> "QApplication":
 
 
 def _print_unless_about_the_screen(_kind: object, _context: object, message: str) -> None:
-    if not message.startswith("This plugin does not support"):
+    if not (message.startswith("This plugin does not support") or "Dpi" in message):
         print(message, file=sys.stderr)
 
 

@@ -170,7 +170,8 @@ def polygon(points: ArrayLike) -> QPolygonF:
 
     points = np.asarray(points)
     result = create_qpolygonf(len(points))
-    ndarray_from_qpolygonf(result)[:] = points
+    if len(points):  # an empty polygon has no memory to write to
+        ndarray_from_qpolygonf(result)[:] = points
     return result
 
 

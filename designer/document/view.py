@@ -51,6 +51,9 @@ class View(QWidget):
         self._catch_up()
 
     def _follow(self, change: Change) -> None:
+        # An edit may be made in answer to another, which has not reached this view yet.
+        if change & self.watches:
+            change |= self.session.document.announcing
         self._pending |= change
         if not self.session.document.moving or change & self.urgent:
             self._pause.stop()

@@ -2,7 +2,9 @@
 
 import time
 
+import numpy as np
 from mixed import STARTS, start
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from neurodraft.core.experiment import Sweep
@@ -116,6 +118,36 @@ class Errands(Hands):
         if "pictures" in self.workspace.plots.offered:
             pad = self.workspace.turn_to("pictures").pad
             self.drag(self.spot(pad), self.spot(pad), pad)
+
+    def drag_a_point(self):
+        """Paint, erase or move, starting on a point of the data."""
+        self.let_go()
+        if "regions" not in self.workspace.plots.offered:
+            return
+        regions = self.workspace.turn_to("regions")
+        if not self.ui.session.paint_mode.on and self.ui.session.commands["paint"].isEnabled():
+            self.run_command("paint")
+        QApplication.processEvents()
+        points, plot = regions.points.points, regions.plot
+        if (
+            regions.brush.bar.isVisible()
+            and points
+            and len(points.spots)
+            and not self.ui.window.open_popups()
+        ):
+            self.ui.click(widget=self.rng.choice(list(regions.brush.tools.values())))
+            pixel = plot.frame.to_pixels(self.rng.choice(points.spots)) * plot.frame.scale
+            self.drag(np.clip(np.nan_to_num(pixel), 0, 2_000), self.spot(plot), plot.viewport())
+
+    def scrub_the_timeline(self):
+        self.let_go()
+        timeline = self.workspace.turn_to("training").timeline
+        if not timeline.isEnabled() and self.ui.session.commands["train"].isEnabled():
+            self.run_command("train")
+            self.wait()
+            QTest.qWait(50)
+        if timeline.isVisible() and timeline.isEnabled() and not self.ui.window.open_popups():
+            self.drag(self.spot(timeline), self.spot(timeline), timeline)
 
     def run_an_experiment(self):
         """A short one, which is waited for, so that later actions find its charts and runs."""

@@ -35,6 +35,8 @@ _WEIGHTS = {
     Errands.order_the_table: 1,
     Errands.drag_a_profile: 1.5,
     Errands.draw_on_the_pad: 2,
+    Errands.drag_a_point: 2,
+    Errands.scrub_the_timeline: 1.5,
     Errands.run_an_experiment: 0.5,
     Errands.wait: 1,
 }

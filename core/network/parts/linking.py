@@ -129,6 +129,8 @@ def _link(old: Draft, draft: Draft, part: str) -> list[str]:
     if len(edited) > 1:
         _merge(draft, earlier[0], edited)
     uses, kept = contents_of(draft, part), {use.path for use in edited}
+    if not uses:  # each of its nodes was deleted in one use or another
+        return []
     model = next((use for use in uses if use.path in kept), uses[0])
     odd = [use for use in uses if use.path not in kept and use.difference(model)]
     _share(draft, part, model, [use for use in uses if all(use is not each for each in odd)])

@@ -201,6 +201,13 @@ def test_a_file_with_inconsistent_parts_is_refused_with_the_cause(name, change, 
         loads(json.dumps(file))
 
 
+def test_deleting_one_half_in_one_use_and_the_other_half_in_another_deletes_the_part():
+    network = full_adder()
+    first, second = (nodes_in(network, (name,)) for name in ("ha1", "ha2"))
+    result = edited(network, edits.remove, [*first[::2], *second[1::2]])
+    assert "Half adder" not in uses_by_part(reopened(result))
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_random_edits_leave_the_parts_consistent(seed):
     rng, network = random.Random(seed), random_network(seed, activations=["tanh", "step"], products=False)
@@ -209,7 +216,7 @@ def test_random_edits_leave_the_parts_consistent(seed):
         paths, nodes = shown_uses(network), range(len(network.nodes))
         path, node, other = rng.choice(paths or [()]), rng.choice(nodes), rng.choice(nodes)
         group = [
-            *rng.sample(list(nodes_in(network, path[:-1])), 2),
+            *rng.choices(list(nodes_in(network, path[:-1])), k=2),
             *nodes_in(network, path)[: 99 * bool(path)],
         ]
         regrouping = [(editing.make_part, np.unique(group), f"Part {step}")]
@@ -218,7 +225,8 @@ def test_random_edits_leave_the_parts_consistent(seed):
         ]
         others = [
             (edits.connect, [node], [other]),
-            (edits.remove, [], rng.sample(range(len(network.weights)), 1)),
+            (edits.remove, [], rng.sample(range(len(network.weights)), min(len(network.weights), 1))),
+            (edits.remove, [each for each in network.structure.hidden if rng.random() < step / 40]),
             (edits.add_node, "hidden", network.nodes[node].position),
             (bias_forms.to_node, [node]),
             (layer_edits.duplicate, nodes_in(network, path) if path else network.structure.hidden[:1]),

@@ -91,6 +91,15 @@ class Project:
                 )
         return self.but(network=network, learnt=learnt)
 
+    def with_table(self, network: Network, data: Dataset) -> "Project":
+        """Take other data, and the network as it is bound to that. Rounded learnt rows stay learnt."""
+        learnt = self.learnt
+        if learnt and self.data is not None:
+            with suppress(BadInput):  # a network that cannot read a table has learnt none of it
+                before = RowMatcher(self.network, self.data)
+                learnt = RowMatcher(network, data).after_other_table(learnt, before)
+        return self.but(network=network, data=data, learnt=learnt)
+
     def with_learnt_rows(self, used: Samples | None = None) -> "Project":
         """Mark the training rows as learnt, for a run that is starting. Pass the samples if you have them."""
         if self.data is None:

@@ -10,12 +10,13 @@ from functools import cached_property
 import msgspec
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import BadInput
 from ..network import Network, Node
 from .dataset import Dataset
 from .fingerprints import Fingerprints, fingerprints, is_among, number_copies, sorted_set
-from .samples import column_of, input_prints, node_values
+from .rounding import rounded_copies
+from .samples import column_of, input_prints, node_matrix, node_values
 
 
 class LearntInput(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -49,7 +50,7 @@ class RowMatcher:
     """The rows of a data set as one network reads them, to compare with those that it has learnt."""
 
     def __init__(self, network: Network, data: Dataset) -> None:
-        self._data = data
+        self._network, self._data = network, data
         self._outputs = network.nodes_at(network.outputs)
         self.inputs = tuple(
             LearntInput(column.name, node.category, node.other, node.rare)
@@ -104,6 +105,16 @@ class RowMatcher:
         rows[kept] &= self.prints[kept] != before.prints[old_rows[kept]]
         rows[kept] |= before.find(learnt)[old_rows[kept]]
         return self.remember(learnt, rows)
+
+    def after_other_table(self, learnt: Learnt, before: "RowMatcher") -> Learnt:
+        """Add the rows that are the learnt rows of the table `before`, but for rounding."""
+        if not len(self.inputs) == len(before.inputs) == len(self._network.inputs):
+            return learnt
+        copies = rounded_copies(self._values(), before._values(), lambda: before.find(learnt))
+        return self.remember(learnt, copies | self.find(learnt)) if copies.any() else learnt
+
+    def _values(self) -> Floats:
+        return node_matrix(self._network, self._network.inputs, self._data)
 
     def after_rewiring(self, learnt: Learnt, before: "RowMatcher") -> Learnt:
         """Keep learnt rows learnt when the network reads the same data through other inputs."""

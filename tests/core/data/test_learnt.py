@@ -9,6 +9,7 @@ from neurodraft.core.building import (
     project_for_data,
     with_edited_data,
     with_new_network,
+    with_other_data,
     with_test_share,
 )
 from neurodraft.core.data.column import Column
@@ -16,6 +17,7 @@ from neurodraft.core.data.dataset import Dataset
 from neurodraft.core.data.edits import add_points, erase_points, set_cell
 from neurodraft.core.data.fingerprints import fingerprints
 from neurodraft.core.data.generators import generate
+from neurodraft.core.data.learnt import RowMatcher
 from neurodraft.core.data.roles import choose
 from neurodraft.core.formats.project_file import dumps, loads
 from neurodraft.core.network import edits
@@ -119,6 +121,44 @@ def test_learnt_rows_are_known_in_another_file(change, share, seed):
     later = attach(project, table(change(noise())))
     later = later.but(training=later.training.but(test_share=share, split_seed=seed))
     assert len(held(later)) >= 38 and set(held(later)) <= set(held(project))
+
+
+ROUNDINGS = {
+    "4 decimals": lambda rows: rows.round(4),
+    "1 decimal": lambda rows: rows.round(1),
+    "6 digits": np.vectorize(lambda x: float(f"{x:g}")),
+    "10 digits": np.vectorize(lambda x: float(f"{x:.10g}")),
+    "float32": lambda rows: rows.astype(np.float32).astype(float),
+    "float32 as text": np.vectorize(lambda x: float(str(np.float32(x)))),
+    "one column": lambda rows: np.c_[rows[:, :1].round(2), rows[:, 1:]],
+}
+
+
+@pytest.mark.parametrize("rounding", ROUNDINGS.values(), ids=ROUNDINGS)
+@pytest.mark.parametrize("rounded_first", [False, True])
+def test_they_are_known_when_another_program_has_rounded_them(rounding, rounded_first):
+    rows = np.r_[noise(), noise(seed=1)] * [1, 1000, 10, 1]
+    rows[::7, 2] = np.nan
+    first, second = (rounding(rows), rows) if rounded_first else (rows, rounding(rows))
+    project = learnt_from(first[:200])
+    later = loads(dumps(with_other_data(project, table(second))).decode())
+    found = RowMatcher(later.network, later.data).find(later.learnt)
+    assert found.tolist() == [*~project.samples().test, *[False] * 200]
+
+
+def test_a_half_may_be_rounded_either_way():
+    rows = noise().round(2) + np.array([0.005, 0.005, 0.005, 0])
+    project = learnt_from(rows.round(3), 0)
+    for shift in (-0.005, 0.005):
+        assert not held(
+            with_test_share(attach(project, table(np.c_[rows[:, :3] + shift, rows[:, 3]].round(2))), 0.2)
+        )
+
+
+def test_close_rows_with_as_many_decimals_are_new():
+    project = learnt_from(noise().round(2), 0)
+    later = attach(project, table((noise() + np.array([0.01, 0, 0, 0])).round(2)))
+    assert later.learnt == project.learnt
 
 
 def test_they_are_known_among_other_columns_and_under_other_names():

@@ -20,7 +20,7 @@ from .data.roles import choose, is_for_encoder
 from .data.samples import Samples
 from .data.scaling import fitted, refitted, with_refitted_fills
 from .data.sequence_networks import is_sequence, recurrent_network
-from .data.smallest_networks import HARD_SIZES, is_hard, smallest_hidden
+from .data.smallest_networks import hard_task, smallest_hidden
 from .data.split import MIN_ROWS_TO_SPLIT, chosen_test_share, default_test_share, has_rows_to_split
 from .data.summary import require_rows, summarize
 from .errors import BadInput, unknown
@@ -48,8 +48,8 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
         return [32, 2, 32] if shape_of(data) else [max(math.ceil(math.log2(inputs)), 1)]
     if shape_of(data):
         return [min(32 if inputs <= 256 else 64, max(limits.EDGES.most // (inputs + outputs), 1))]
-    if is_hard(data):
-        return list(HARD_SIZES)
+    if hard := hard_task(data):
+        return list(hard.sizes)
     if data.recipe and (sizes := smallest_hidden(data.recipe)) is not None:
         return sizes
     if inputs <= 3 and len(data) >= MIN_ROWS_TO_SPLIT:
@@ -63,10 +63,16 @@ def default_hidden(data: Dataset, inputs: int, outputs: int) -> list[int]:
 
 
 def activation_for_data(data: Dataset) -> str:
-    """Choose sine to paint one picture, ReLU for a picture in each row or a hard task, and otherwise tanh."""
+    """Choose sine to paint one picture, ReLU for a picture in each row, and tanh unless the task is hard."""
     if data.image_size:
         return "sine"
-    return "relu" if (shape_of(data) or is_hard(data)) and not is_for_encoder(data) else "tanh"
+    if is_for_encoder(data):
+        return "tanh"
+    return "relu" if shape_of(data) else _hard_activation(data) or "tanh"
+
+
+def _hard_activation(data: Dataset | None) -> str | None:
+    return hard.activation if data and (hard := hard_task(data)) else None
 
 
 def project_for_data(
@@ -82,8 +88,7 @@ def project_for_data(
     A `recurrent` one is unrolled over the steps that the columns are named after.
     """
     linear_code = activation is None and is_for_encoder(data)
-    activation = activation or activation_for_data(data)
-    check_choices(activation, seed)
+    check_choices(activation or "tanh", seed)
     if test_share is not None and not 0 <= test_share < 1:
         raise BadInput(f"The test share must be at least 0 and below 1, not {test_share:g}. Try 0.2.")
     data = choose(data)
@@ -91,6 +96,7 @@ def project_for_data(
     require_rows(data, summary)
     if not summary.inputs:
         raise BadInput("No column is left to be an input. The data needs one besides its targets.")
+    activation = activation or activation_for_data(data)
     split = Settings(test_share=test_share, split_seed=None if test_share is None else seed)
     if recurrent:
         return Project(recurrent_network(data, hidden, activation, seed, test_share or 0), data, split)
@@ -152,9 +158,9 @@ def attach(project: Project, data: Dataset, targets: bool = True) -> Project:
     network = project.network
     if not len(network.inputs) or not len(network.outputs):
         data = choose(data)
-        return project.but(network=adopt(_unbound(network), data), data=data)
+        return project.with_table(adopt(_unbound(network), data), data)
     network, data = bind(network, data, outputs=targets)
-    attached = project.but(network=_with_classes_of(network, data), data=data)
+    attached = project.with_table(_with_classes_of(network, data), data)
     attached.samples()
     return attached
 
@@ -164,7 +170,7 @@ def with_other_data(project: Project, data: Dataset) -> Project:
     network, data = bind(project.network, data)
     reasons = {column.name: column.reason for column in project.data.columns} if project.data else {}
     ignored = (replace(c, reason=c.reason or reasons.get(c.name)) for c in data.having("ignored"))
-    return project.but(network=network, data=data.with_columns(ignored))
+    return project.with_table(network, data.with_columns(ignored))
 
 
 def with_edited_data(project: Project, data: Dataset) -> Project:
@@ -217,7 +223,7 @@ def with_new_network(project: Project, data: Dataset, hidden: Sequence[LayerSpec
     shared = old.structure.activation_table[used.pop()] if len(used) == 1 else None
     same_kind = bool(picture_shape(old)) == bool(shape_of(data))
     same_kind &= bool(project.data and is_for_encoder(project.data)) == is_for_encoder(data)
-    same_kind &= bool(project.data and is_hard(project.data)) == is_hard(data)
+    same_kind &= _hard_activation(project.data) == _hard_activation(data)
     activation = shared.name if shared and not shared.is_flat and same_kind else None
     if hidden is None and map_layers(old) and (picture := shape_of(data)):
         with suppress(BadInput):  # the new pictures may be too small for them, or too large

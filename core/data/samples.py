@@ -17,6 +17,7 @@ from ..network import Network, Node
 from ..text import counted, exact, parse_number
 from .column import Column, key
 from .dataset import Dataset
+from .fine_detail import has_fine_detail, rows_to_look_at
 from .fingerprints import Fingerprints, fingerprints
 from .reading.cells import with_type
 from .split import held_out
@@ -98,6 +99,12 @@ class Samples:
         with np.errstate(all="ignore"):
             gaps = abs(rows - np.median(rows, axis=0))
             return rows[np.nan_to_num(gaps / gaps.mean(axis=0)).sum(axis=1).argmin()]
+
+    @cached_property
+    def fine_detail(self) -> bool:
+        """Whether the training rows hold a pattern that changes many times across a few inputs."""
+        rows = rows_to_look_at(np.flatnonzero(self.training))
+        return has_fine_detail(self.inputs[rows], self.targets[rows][:, self.has_targets])
 
     def find(self, inputs: Floats) -> int | None:
         """Find the place of the first row with these inputs."""

@@ -15,7 +15,7 @@ from ..text import exact
 from .targets import scaled_targets
 
 _FEW_ROWS = 32
-_UPDATES = 20_000
+_UPDATES, _UPDATES_FOR_FINE_DETAIL = 20_000, 50_000
 _MIDDLING_STRENGTH = 1
 _WORK = 2e10
 """A default run stops short of this many products of a weight and a value."""
@@ -30,7 +30,9 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
     rows = max(int(samples.training.sum()), 1) if samples is not None else 1
     optimizer = saved.optimizer or default_optimizer(network, bool(saved.momentum))
     momentum = (saved.momentum or 0.0) if OPTIMIZERS[optimizer].has_momentum else 0.0
-    batch = rows if saved.batch == "all" else min(saved.batch or _batch(optimizer, rows), rows)
+    is_image = bool(project.data and project.data.image_size)  # it comes with settings of its own
+    fine_detail = samples is not None and not is_image and samples.fine_detail
+    batch = rows if saved.batch == "all" else min(saved.batch or _batch(optimizer, rows, fine_detail), rows)
     loss = saved.loss or ("half_squared" if optimizer == "perceptron" else default_loss(network, samples))
     guarded = samples is not None and optimizer != "perceptron" and wants_guard(saved, samples)
     # A falling rate lets the weights settle. A named optimizer stays exactly that optimizer.
@@ -44,7 +46,7 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
         if optimizer in ("sgd", "sgd_pruning"):
             rate *= min(2 * (1 - momentum), 1) / (batch if saved.sum else 1)
         rate = float(f"{rate:.1g}")
-    epochs = _epochs(network, rows, batch) if saved.epochs is None else saved.epochs
+    epochs = _epochs(network, rows, batch, fine_detail) if saved.epochs is None else saved.epochs
     settings = ResolvedSettings(
         optimizer=optimizer,
         loss=loss,
@@ -106,9 +108,11 @@ def default_loss(network: Network, samples: Samples | None) -> str:
     return "squared" if ((targets < 0) | (targets > 1)).any() else "cross_entropy"
 
 
-def _batch(optimizer: str, rows: int) -> int:
+def _batch(optimizer: str, rows: int, fine_detail: bool) -> int:
     if optimizer == "perceptron":
         return 1
+    if fine_detail and rows > 2_000:
+        return 128  # the noise of smaller batches would wash the detail out
     return rows if rows <= _FEW_ROWS else 16 if rows <= 500 else 32 if rows <= 20_000 else 128
 
 
@@ -125,7 +129,8 @@ def _rate(network: Network, optimizer: str, loss: str, rows: int) -> float:
     return rate * max(min(16 / fan_in, 1), 0.1) * (3 if rows <= _FEW_ROWS else 1)
 
 
-def _epochs(network: Network, rows: int, batch: int) -> int:
-    wanted = min(max(_UPDATES / math.ceil(rows / batch), 20), 2_000)
+def _epochs(network: Network, rows: int, batch: int, fine_detail: bool) -> int:
+    updates = _UPDATES_FOR_FINE_DETAIL if fine_detail else _UPDATES
+    wanted = min(max(updates / math.ceil(rows / batch), 20), 2_000)
     affordable = _WORK / (rows * max(len(network.weights), 1))
     return max(int(float(f"{min(wanted, affordable):.1g}")), 1)

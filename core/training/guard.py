@@ -23,6 +23,8 @@ CHOOSING_SHARE = 0.7
 _STRENGTHS = (0.01, 0.3, 1, 2.5, 5, 10, 20, 60)
 """The candidates, as L2 times the number of rows: more rows need less of a guard."""
 _FEW_STRENGTHS = (0.01, 1, 5, 20)
+_WEAK_STRENGTHS = (0.01, 0.03, 0.1, 0.3)
+"""For fine detail. A stronger L2 gives a constant answer, which a short trial may not yet have beaten."""
 _FOLDS = 5
 _VALIDATION_ROWS = 2_000
 """This many rows tell the candidates apart, so a large table needs fewer folds."""
@@ -72,6 +74,8 @@ def _cross_validate(
     if len(rows) < 2 or not updates:
         return 0.0
     strengths, fold_count, updates = _affordable(updates, settings.batch * max(len(start.weights), 1))
+    if samples.fine_detail:
+        strengths = _WEAK_STRENGTHS
     folds = _folds(samples, rows, settings.seed)[:fold_count]
     candidates = [l2_for(strength, len(rows), settings) for strength in strengths]
     trial = replace(settings, decay_updates=updates if settings.decay_updates else 0)

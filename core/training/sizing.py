@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..building import project_for_data
 from ..data.generators import make_data
 from ..data.recipe import Recipe
+from ..data.smallest_networks import hard_task
 from ..data.split import USUAL_TEST_SHARE
 from ..errors import Progress, no_progress
 from ..network.starts import randomize
@@ -19,7 +20,7 @@ _GOOD_ACCURACY, _GOOD_R2 = 0.97, 0.98
 
 
 def hidden_for_formula(recipe: Recipe, progress: Progress = no_progress) -> list[int]:
-    """Return the first hidden sizes that learn the formula from several starts, or else the largest.
+    """Return the first hidden sizes that learn the formula from several starts, or else large ones.
 
     The trials have no noise, which no network could learn.
     """
@@ -40,4 +41,4 @@ def hidden_for_formula(recipe: Recipe, progress: Progress = no_progress) -> list
                 break
         else:
             return list(sizes)
-    return list(_SIZES[-1])
+    return list(hard.sizes if (hard := hard_task(data)) else _SIZES[-1])

@@ -30,7 +30,8 @@ def test_a_constant_answer_is_right_for_constant_targets():
 
 
 def test_the_command_says_when_the_guard_gave_up_and_its_advice_helps(cli):
-    cli("generate", "two-spirals", "-o", "s.csv")
+    rows = np.c_[np.random.default_rng(2).normal(size=(150, 4)), np.arange(150) % 2]
+    np.savetxt("s.csv", rows, delimiter=",")
     cli("new", "--data", "s.csv", "-o", "s.ndraft")
     assert "set L2 to 0" in cli("train", "s.ndraft", "s.csv", "-o", "t.ndraft").err
     assert "no better" not in cli("train", "s.ndraft", "s.csv", "-o", "t.ndraft", "--l2", 0).err

@@ -38,24 +38,10 @@ from .project_schema import (
     NodeEntry,
     fields_of,
 )
+from .schema_errors import in_plain_words
 
 _T = TypeVar("_T")
 _Byte = Annotated[int, msgspec.Meta(ge=0, le=255)]
-_PLAIN_OPENINGS = {
-    "Object contains unknown field": "Unknown key",
-    "Object missing required field": "Missing key",
-    "Invalid enum value": "Unknown choice",
-}
-_PLAIN_WORDS = {
-    "got `float`": "got a number with a point",
-    "`float | str`": "a number or text",
-    "`float`": "a number",
-    "`int`": "a whole number",
-    "`str`": "text",
-    "`bool`": "true or false",
-    "`array`": "a list",
-    "`object`": "keys in braces",
-}
 
 
 def loads(text: str, progress: Progress = no_progress) -> Project:
@@ -119,15 +105,7 @@ def decode_entry(
     try:
         return msgspec.json.decode(raw, type=shape, dec_hook=read_cells)
     except msgspec.ValidationError as error:
-        problem, *paths = str(error).split(" - at `$")
-        path = "".join(inner.rstrip("`") for inner in reversed(paths)).lstrip(".")
-        problem = problem[:200].replace(" | null`", "`")
-        for term, words in (
-            _PLAIN_WORDS.items() if problem.startswith("Expected") else _PLAIN_OPENINGS.items()
-        ):
-            problem = problem.replace(term, words)
-        place = re.sub(r"(\w+)s\[(\d+)\]", lambda at: f"{at[1]} {int(at[2]) + 1}", path)
-        raise BadInput(f"{problem}, at {place.replace('.', ', ') or 'the top level'}.") from None
+        raise BadInput(f"{in_plain_words(error)}.") from None
     except msgspec.DecodeError as error:
         at = re.search(r" \(byte (\d+)\)", str(error))
         content = raw.encode() if isinstance(raw, str) else raw

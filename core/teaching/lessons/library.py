@@ -8,6 +8,7 @@ import msgspec
 
 from ...errors import BadInput, quoted, unknown
 from ...files import about, read_bytes
+from ...formats.schema_errors import in_plain_words
 from ...formulas.activations import ACTIVATIONS
 from ...text import decode
 from .schema import Goal, Lesson
@@ -25,7 +26,9 @@ def load_lesson(path: Path) -> Lesson:
 def parse_lesson(text: str) -> Lesson:
     try:
         lesson = msgspec.convert(tomllib.loads(text), Lesson)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+    except msgspec.ValidationError as error:
+        raise BadInput(f"It is not a lesson: {in_plain_words(error)}.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = f" {_QUOTING}" * ("\\" in str(error) or "hex value" in str(error))
         raise BadInput(f"It is not a lesson: {error}.{advice}") from None
     if any(setup.like for setup in lesson.setups.values()):

@@ -99,7 +99,7 @@ def test_the_example_in_the_docs_plays():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("select =", "selcet =", "selcet"),
+        ("select =", "selcet =", "Unknown key `selcet`, at step 1."),
         ("goal.right.least = 1", "goal = {}", "empty goal"),
         ("goal.right.least = 1", "goal.right.least = nan", "least"),
         ("goal.right.least = 1", 'goal.activation = "rleu"', "relu"),

@@ -109,3 +109,9 @@ def test_the_plot_of_a_table_with_many_inputs_is_360_pixels_wide_too(ui):
     ui.command("reset_layout")
     ui.open(project_for_data(read_text("a,b,c,y\n1.5,20,3,no\n2.5,40,1,yes\n0.5,10,2,no\n")))
     assert ui.page("Regions").plot.frame.rect.width() >= 360
+
+
+def test_the_whole_toolbar_shows_on_a_small_laptop(ui):
+    ui.window.resize(1280, 660)
+    ui.settle()
+    assert ui.window.bars.toolbar.widgetForAction(ui.session.commands["working"]).isVisible()

@@ -33,7 +33,7 @@ def resolve(project: Project, samples: Samples | None = None) -> ResolvedSetting
     is_image = bool(project.data and project.data.image_size)  # it comes with settings of its own
     fine_detail = samples is not None and not is_image and samples.fine_detail
     batch = rows if saved.batch == "all" else min(saved.batch or _batch(optimizer, rows, fine_detail), rows)
-    loss = saved.loss or ("half_squared" if optimizer == "perceptron" else default_loss(network, samples))
+    loss = saved.loss or _loss(project, samples, optimizer)
     guarded = samples is not None and optimizer != "perceptron" and wants_guard(saved, samples)
     # A falling rate lets the weights settle. A named optimizer stays exactly that optimizer.
     settling, rate = guarded and not saved.optimizer, saved.rate
@@ -106,6 +106,18 @@ def default_loss(network: Network, samples: Samples | None) -> str:
         else scaled_targets(network, replace(samples, targets=samples.telling_targets))
     )
     return "squared" if ((targets < 0) | (targets > 1)).any() else "cross_entropy"
+
+
+def _loss(project: Project, samples: Samples | None, optimizer: str) -> str:
+    if optimizer == "perceptron":
+        return "half_squared"
+    network = project.network
+    if samples is not None and project.signature and len(outputs := network.nodes_at(network.outputs)) > 1:
+        # An imported model's class scores are far from 0 and 1. Pulling them there would undo its training.
+        kinds = {(node.activation, node.column, node.category is not None) for node in outputs}
+        if kinds == {("linear", outputs[0].column, True)}:
+            return "multiclass_hinge"
+    return default_loss(network, samples)
 
 
 def _batch(optimizer: str, rows: int, fine_detail: bool) -> int:

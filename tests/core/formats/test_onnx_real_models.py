@@ -8,7 +8,7 @@ import pytest
 from onnx_models import ML, Graph, assert_replaces, model_from, run, saved_model
 from onnxruntime import InferenceSession
 
-from neurodraft.core import BadInput, Project, evaluate, limits, load, save
+from neurodraft.core import BadInput, Project, evaluate, limits, load, save, score, train
 from neurodraft.core.data.tables import read_table, read_text
 from neurodraft.core.errors import no_progress
 from neurodraft.core.formats.convert import SomeOutputsFail, export, open_any, read_onnx
@@ -297,3 +297,12 @@ def test_another_programs_model_is_named(tmp_path, read, name, message):
     (tmp_path / name).write_bytes(b"PK\3\4\0\0")
     with pytest.raises(BadInput, match=message):
         read(tmp_path / name)
+
+
+def test_training_keeps_what_a_model_of_class_scores_already_knows(path):
+    text = "m (float[n,3] x) => (float[n,3] y) { w = Constant<value = float[3,3] {%s}>() y = MatMul(x, w) }"
+    project = open_any(model_from(path, text % "40, 0, 0, 0, 40, 0, 0, 0, 40"))
+    rows = np.random.default_rng(0).normal(size=(300, 3))
+    trained = train(project, rows, rows.argmax(axis=1))
+    assert score(trained, rows, rows.argmax(axis=1))["accuracy"] == 1
+    assert trained.network.weights.max() > 39

@@ -15,8 +15,10 @@ from ..errors import BadInput
 from ..network import Network, Node
 from .dataset import Dataset
 from .fingerprints import Fingerprints, fingerprints, is_among, number_copies, sorted_set
-from .rounding import rounded_copies
+from .rounding import rounded_copies, rounding_steps
 from .samples import column_of, input_prints, node_matrix, node_values
+
+_ROWS_TO_LOOK_AT = 200
 
 
 class LearntInput(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -108,13 +110,22 @@ class RowMatcher:
 
     def after_other_table(self, learnt: Learnt, before: "RowMatcher") -> Learnt:
         """Add the rows that are the learnt rows of the table `before`, but for rounding."""
-        if not len(self.inputs) == len(before.inputs) == len(self._network.inputs):
+        if not 0 < len(self.inputs) == len(before.inputs) == len(self._network.inputs):
             return learnt
-        copies = rounded_copies(self._values(), before._values(), lambda: before.find(learnt))
+        if (steps := rounding_steps(self._some_values(), before._some_values())) is None:
+            return learnt
+        copies = rounded_copies(
+            self._values(self._data), before._values(before._data)[before.find(learnt)], steps
+        )
         return self.remember(learnt, copies | self.find(learnt)) if copies.any() else learnt
 
-    def _values(self) -> Floats:
-        return node_matrix(self._network, self._network.inputs, self._data)
+    def _values(self, data: Dataset) -> Floats:
+        return node_matrix(self._network, self._network.inputs, data)
+
+    def _some_values(self) -> Floats:
+        """Read enough rows to tell how the table is rounded."""
+        rows = np.arange(0, len(self._data), len(self._data) // _ROWS_TO_LOOK_AT + 1)
+        return self._values(self._data.only(rows))
 
     def after_rewiring(self, learnt: Learnt, before: "RowMatcher") -> Learnt:
         """Keep learnt rows learnt when the network reads the same data through other inputs."""

@@ -146,6 +146,19 @@ def test_they_are_known_when_another_program_has_rounded_them(rounding, rounded_
     assert found.tolist() == [*~project.samples().test, *[False] * 200]
 
 
+def test_a_column_that_is_nearly_always_0_may_be_rounded_too():
+    rows = noise()
+    rows[2:, 0] = 0
+    assert not held(with_test_share(attach(learnt_from(rows, 0), table(rows.round(3))), 0.2))
+
+
+def test_rows_between_the_points_of_a_learnt_grid_are_new():
+    grid = np.c_[np.indices((6, 6, 6)).reshape(3, -1).T, np.arange(216) % 2]
+    between = np.c_[np.random.default_rng(0).uniform(0, 5, (200, 3)), np.arange(200) % 2]
+    project = learnt_from(grid, 0)
+    assert attach(project, table(between)).learnt == project.learnt
+
+
 def test_a_half_may_be_rounded_either_way():
     rows = noise().round(2) + np.array([0.005, 0.005, 0.005, 0])
     project = learnt_from(rows.round(3), 0)

@@ -34,7 +34,8 @@ def rounded_copies(rows: Floats, known: Floats, steps: Floats) -> Bools:
     search = partial(KDTree(known, balanced_tree=False).query, p=np.inf, distance_upper_bound=0.501)
     distances = search(rows)[0]
     # Where known rows lie at every step, as on a grid, any row is near one. Then that shows nothing.
-    moved = rows[:: len(rows) // _CONTROL_ROWS + 1] + (np.arange(len(steps)) == (largest / steps).argmax())
+    is_widest = np.arange(len(steps)) == (largest / steps).argmax()
+    moved = rows[:: len(rows) // _CONTROL_ROWS + 1] + 2 * is_widest
     by_chance = np.isfinite(search(moved)[0]).mean() > np.isfinite(distances).mean() / 2
     return np.isfinite(distances) & np.greater(distances, 0) & ~by_chance
 

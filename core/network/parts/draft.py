@@ -1,6 +1,6 @@
 """A network's parts as dictionaries by node id, for an edit of many small steps."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -51,6 +51,16 @@ class Draft:
     def inside(self, path: UsePath) -> list[int]:
         """List the nodes of a use, with those of the uses in it."""
         return [node.id for node in self.nodes.values() if path_of(node)[: len(path)] == path]
+
+    def neighbours(self) -> tuple[dict[int, set[int]], dict[int, set[int]]]:
+        """Give the sources and the targets of each node that is in a part or is joined to one."""
+        network, joined = self._network, list({node for ends in self.edges for node in ends})
+        others = network.structure.ids[np.column_stack([network.sources, network.targets])[self._others]]
+        sources, targets = defaultdict(set), defaultdict(set)
+        for source, target in [*self.edges, *others[np.isin(others, joined).any(axis=1)].tolist()]:
+            sources[target].add(source)
+            targets[source].add(target)
+        return sources, targets
 
     def change_members(self, nodes: Iterable[int], change: Callable[[Member], Member | None]) -> None:
         for node in nodes:

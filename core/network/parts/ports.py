@@ -147,7 +147,7 @@ def seal(draft: Draft) -> None:
 
 def dissolve(draft: Draft, nodes: Iterable[int]) -> None:
     """Take out those of `nodes` that only pass one value on, and join what they read to what they fed."""
-    sources, targets = _neighbours(draft)
+    sources, targets = draft.neighbours()
     gone = []
     for node in nodes:
         read, fed = list(sources[node]), list(targets[node])
@@ -171,7 +171,7 @@ def dissolve(draft: Draft, nodes: Iterable[int]) -> None:
 
 def join_outputs(draft: Draft, neurons: Iterable[int]) -> None:
     """Make each of `neurons` one with the output that only passes its value on, where there is one."""
-    sources, targets = _neighbours(draft)
+    sources, targets = draft.neighbours()
     output_of: dict[int, int] = {}
     for neuron in neurons:
         for output in sorted(targets[neuron]):
@@ -198,14 +198,6 @@ def as_hidden(node: Node) -> Node:
         return node
     plain = Node(node.name, "hidden", position=node.position, member=node.member, id=node.id)
     return with_arithmetic_of(node, plain)
-
-
-def _neighbours(draft: Draft) -> tuple[dict[int, set[int]], dict[int, set[int]]]:
-    sources, targets = defaultdict(set), defaultdict(set)
-    for source, target in draft.edges:
-        sources[target].add(source)
-        targets[source].add(target)
-    return sources, targets
 
 
 def flattened(network: Network) -> Network:

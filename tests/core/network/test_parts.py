@@ -201,6 +201,17 @@ def test_a_file_with_inconsistent_parts_is_refused_with_the_cause(name, change, 
         loads(json.dumps(file))
 
 
+@pytest.mark.parametrize(
+    "undo", [flattened, lambda network: editing.ungroup(network, children(network, ())[0])]
+)
+@pytest.mark.parametrize("activation", ["linear", "tanh"])
+def test_taking_ports_out_keeps_the_edges_that_pass_the_part_by(undo, activation):
+    nodes = ["x", Node("h", "hidden", activation=activation), Node("y", "output", activation="linear")]
+    plain = build(nodes, [("x", "h", 1), ("h", "y", 1), ("x", "y", 3)])
+    network = editing.make_part(plain, [plain.index("h")], "Part")
+    assert evaluate(undo(network), [[2]]) == pytest.approx(evaluate(plain, [[2]]))
+
+
 def test_deleting_one_half_in_one_use_and_the_other_half_in_another_deletes_the_part():
     network = full_adder()
     first, second = (nodes_in(network, (name,)) for name in ("ha1", "ha2"))

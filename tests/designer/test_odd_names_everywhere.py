@@ -1,5 +1,7 @@
 """One project has an odd name wherever a user can type one. Every tab and every dialog shows it."""
 
+import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,7 +65,8 @@ def test_every_dialog(ui, name):
 
 @odd_names
 def test_a_teachers_lesson_and_a_search_of_the_manual(ui, name):
-    path = Path(f"{name[:200].replace('/', '')}.toml")
+    forbidden = '[<>:"/|?*]' if sys.platform == "win32" else "/"
+    path = Path(f"{re.sub(forbidden, '', name[:200])}.toml")
     path.write_text(lesson_text().replace("NAND", name).replace("Turn every", name), "utf-8")
     ui.window.open_path(path)
     ui.settle()

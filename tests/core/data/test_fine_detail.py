@@ -9,13 +9,20 @@ from neurodraft.core.data.generators import generate
 from neurodraft.core.training.run import train
 
 
-@pytest.mark.parametrize("name", [["two-spirals"], ["checkerboard", "--squares", 6]])
-@pytest.mark.parametrize("command", ["train", "solve"])
-def test_a_fine_pattern_from_a_file_is_predicted_with_the_defaults(cli, name, command):
+@pytest.mark.parametrize(
+    "name, command, least",
+    [
+        (["two-spirals"], "train", 0.75),
+        (["two-spirals", "--rows", 400], "solve", 0.9),
+        (["checkerboard", "--squares", 6], "train", 0.9),
+        (["checkerboard", "--squares", 6], "solve", 0.9),
+    ],
+)
+def test_a_fine_pattern_from_a_file_is_predicted_with_the_defaults(cli, name, command, least):
     cli("generate", *name, "-o", "rows.csv")
     cli("new", "--data", "rows.csv", "-o", "net.ndraft")
     result = json.loads(cli(command, "net.ndraft", "rows.csv", "-o", "out.ndraft", "--json").out)
-    assert result["accuracy"] >= 0.97 and result["test_accuracy"] > 0.7
+    assert result["accuracy"] >= 0.97 and result["test_accuracy"] > least
 
 
 def test_the_largest_checkerboard_is_learnt_even_after_a_tanh_network():

@@ -129,7 +129,9 @@ ROUNDINGS = {
     "6 digits": np.vectorize(lambda x: float(f"{x:g}")),
     "10 digits": np.vectorize(lambda x: float(f"{x:.10g}")),
     "float32": lambda rows: rows.astype(np.float32).astype(float),
-    "float32 as text": np.vectorize(lambda x: float(str(np.float32(x)))),
+    "float32 as text": lambda rows: np.array(
+        [[float(str(x)) for x in row] for row in rows.astype(np.float32)]
+    ),
     "one column": lambda rows: np.c_[rows[:, :1].round(2), rows[:, 1:]],
 }
 

@@ -169,7 +169,7 @@ def _route(start: Floats, end: Floats, places: Floats, halves: Floats) -> tuple[
     between = (places[:, 0] > min(start[0], end[0])) & (places[:, 0] < max(start[0], end[0]))
     # A node takes more room below, where its activation is printed.
     centres, room = places[between] - [0, 0.12], halves[between] + 0.05
-    across = (end - start)[::-1] * [-1, 1] / np.linalg.norm(end - start)
+    across = (end - start)[::-1] * [-1, 1] / (np.linalg.norm(end - start) or 1)
     t, tried = np.linspace(0, 1, _POINTS)[:, None], []
     for bend in _BENDS:
         control = (start + end) / 2 + bend * across

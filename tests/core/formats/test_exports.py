@@ -228,3 +228,9 @@ def test_features_are_exported(run, tmp_path):
 def test_a_feature_that_needs_float64_gets_it():
     nodes = ["t", Node("late", "feature", formula=f"t > {TIME}"), Node("y", "output")]
     assert run_onnx(build(nodes, [("late", "y", 1)]), [[TIME], [TIME + 1]]).tolist() == [[0], [1]]
+
+
+def test_the_figure_draws_an_edge_between_nodes_on_one_spot():
+    network = xor()
+    stacked = network.with_nodes(node.but(position=(0.0, 0.0)) for node in network.nodes)
+    assert content("tikz", stacked).count(b") -- (n") == len(network.weights)

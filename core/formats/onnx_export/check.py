@@ -23,8 +23,8 @@ def telling_rows(network: Network) -> Floats:
     structure, rng = network.structure, np.random.default_rng(0)
     shape = _RANDOM_ROWS, len(network.inputs)
     inside = np.vstack([rng.normal(size=shape), rng.integers(0, 2, shape)])
-    rows = inside * structure.scales[network.inputs] + structure.offsets[network.inputs]
     with np.errstate(all="ignore"):
+        rows = inside * structure.scales[network.inputs] + structure.offsets[network.inputs]
         return np.vstack([rows, _beside_boundaries(network, rows[0]), _beside_constants(network, rows[0])])
 
 

@@ -120,6 +120,7 @@ def _experiment(entry: ExperimentEntry) -> Experiment:
     try:
         check_sweep(entry.sweep)
         entry.training.check()
+        entry.training.but(seed=max((run.seed for run in entry.runs), default=0)).check()
         limits.SWEEP_RUNS.check(len(entry.runs))
         if max((run.combination for run in entry.runs), default=0) >= len(entry.sweep.combinations):
             raise BadInput("A run belongs to a combination that the sweep does not have.")

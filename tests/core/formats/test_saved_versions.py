@@ -93,3 +93,10 @@ def test_the_parts_of_an_experiment_are_checked_too():
     file["experiment"]["nodes"][-1]["member"]["uses"][0]["part"] = "Other"
     with pytest.raises(BadInput, match=r"saved experiment.*the same way"):
         loads(json.dumps(file))
+
+
+def test_a_saved_run_with_an_impossible_seed_is_refused():
+    file = json.loads(EVERY_KEY.read_bytes())
+    file["experiment"]["runs"][0]["seed"] = 2**63
+    with pytest.raises(BadInput, match=r"saved experiment.*seed"):
+        loads(json.dumps(file))

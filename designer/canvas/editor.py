@@ -101,6 +101,7 @@ class InlineEditor(QObject):
         y = min(max(round(centre.y()) - height // 2, 0), room.height() - height)
         field.setGeometry(x, y, width, height)
         field.revert()
+        field.is_stale = self._session.rewiring_check()
         field.show()
         field.setFocus()
         self._apply = apply

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+from weakref import ref
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QMouseEvent
@@ -125,6 +126,11 @@ class Session(QObject):
     def alert(self, text: str, offers: Offers | None = None) -> None:
         """Warn of something that stays true whatever is edited next."""
         self.noticed.emit(Notice(text, offers or {}, warning=True, sticky=True))
+
+    def rewiring_check(self) -> Callable[[], bool]:
+        """Return a test of whether the wiring is no longer the present one, so that old indices are wrong."""
+        structure = ref(self.network.structure)
+        return lambda: structure() is not self.network.structure
 
     def attempt(self, run: Callable[..., object], *arguments: object) -> None:
         """Call `run`, and show any `BadInput` that it raises as a warning."""

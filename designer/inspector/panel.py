@@ -83,6 +83,8 @@ class Inspector(View):
             page.show_values()
         else:
             self._replace_page()
+        for field in self.page.findChildren(TextField):
+            field.is_stale = self.session.rewiring_check()
         self.setWindowTitle(self.page.title)
         self._rename.setVisible(isinstance(self.page, NeuronPage | SourcePage | PortPage))
 

@@ -1,5 +1,7 @@
 """Fields for text and numbers, which write back only what was edited."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip, QWidget
@@ -42,6 +44,8 @@ class TextField(QLineEdit):
         super().__init__(parent)
         self.setAccessibleName(name)
         self._shown = ""
+        self.is_stale: Callable[[], bool] = lambda: False
+        """Tells whether the field was made for a network that has been replaced. It then sends nothing."""
         self.textEdited.connect(lambda: self._set_invalid(False))
 
     def parse(self, text: str) -> object:
@@ -57,6 +61,8 @@ class TextField(QLineEdit):
 
     def commit(self) -> bool:
         """Send what was typed, if anything was. False when it makes no sense, with the reason shown."""
+        if self.is_stale():
+            self.revert()
         if not self.isModified():
             return True
         try:

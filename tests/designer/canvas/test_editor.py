@@ -1,4 +1,8 @@
+import pytest
 from driver import SHIFT
+
+from neurodraft.core.building import project_for_data
+from neurodraft.core.data.generators import generate
 
 
 def selected(ui):
@@ -30,3 +34,16 @@ def test_rename_refuses_a_name_that_is_taken(ui):
     ui.press("F2")
     ui.type("<b>both</b> & more\n")
     assert selected(ui) == ["<b>both</b> & more"]
+
+
+@pytest.mark.parametrize("keys", [["F2"], []], ids=["name", "number"])
+def test_what_is_being_typed_does_not_land_in_a_network_that_arrives_meanwhile(ui, keys):
+    ui.open(project_for_data(generate("moons"), [2]))
+    ui.click(ui.body("h1"))
+    with ui.session.jobs.holding():
+        ui.command("network_for_data")
+        ui.press(*keys)
+        ui.type("77")
+    ui.settle()
+    assert ui.document.undo_label == "New network"
+    assert "77" not in ui.network.names(ui.network.structure.hidden) and 77 not in ui.network.biases

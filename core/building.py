@@ -26,6 +26,7 @@ from .data.summary import require_rows, summarize
 from .errors import BadInput, unknown
 from .features import with_features
 from .formulas.activations import ACTIVATIONS
+from .logits import with_loss_for_logits
 from .network import Network
 from .network.edits import Namer, change_nodes
 from .network.layer_specs import LayerSpec
@@ -162,7 +163,7 @@ def attach(project: Project, data: Dataset, targets: bool = True) -> Project:
     network, data = bind(network, data, outputs=targets)
     attached = project.with_table(_with_classes_of(network, data), data)
     attached.samples()
-    return attached
+    return with_loss_for_logits(attached)
 
 
 def with_other_data(project: Project, data: Dataset) -> Project:
@@ -170,7 +171,7 @@ def with_other_data(project: Project, data: Dataset) -> Project:
     network, data = bind(project.network, data)
     reasons = {column.name: column.reason for column in project.data.columns} if project.data else {}
     ignored = (replace(c, reason=c.reason or reasons.get(c.name)) for c in data.having("ignored"))
-    return project.with_table(network, data.with_columns(ignored))
+    return with_loss_for_logits(project.with_table(network, data.with_columns(ignored)))
 
 
 def with_edited_data(project: Project, data: Dataset) -> Project:

@@ -8,7 +8,7 @@ import pytest
 from onnx_models import ML, Graph, assert_replaces, model_from, run, saved_model
 from onnxruntime import InferenceSession
 
-from neurodraft.core import BadInput, Project, evaluate, limits, load, save, score, train
+from neurodraft.core import BadInput, Project, evaluate, limits, load, predict, save, score, train
 from neurodraft.core.data.tables import read_table, read_text
 from neurodraft.core.errors import no_progress
 from neurodraft.core.formats.convert import SomeOutputsFail, export, open_any, read_onnx
@@ -306,3 +306,38 @@ def test_training_keeps_what_a_model_of_class_scores_already_knows(path):
     trained = train(project, rows, rows.argmax(axis=1))
     assert score(trained, rows, rows.argmax(axis=1))["accuracy"] == 1
     assert trained.network.weights.max() > 39
+
+
+@pytest.mark.parametrize("labels", [(0, 1), (1, 2), ("no", "yes")])
+@pytest.mark.parametrize("sharpness", [0.5, 3, 40])
+def test_a_logit_is_cut_at_0(path, labels, sharpness):
+    text = (
+        "m (float[n,2] x) => (float[n,1] y) { w = Constant<value = float[2,1] {%s, %s}>() y = MatMul(x, w) }"
+    )
+    project = open_any(model_from(path, text % (sharpness, -sharpness)))
+    rows = np.random.default_rng(0).normal(size=(400, 2))
+    classes = np.where(rows[:, 0] > rows[:, 1], labels[1], labels[0])
+    assert score(project, rows, classes)["accuracy"] == 1
+    trained = train(project, rows, classes, epochs=20)
+    assert trained.training.loss == "logistic"
+    assert (predict(trained, rows) == classes).mean() > 0.98
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
+def test_a_least_squares_fit_to_0_and_1_is_still_cut_halfway(path, share):
+    rows = np.random.default_rng(0).normal(size=(400, 1))
+    classes = 1.0 * (rows[:, 0] > np.quantile(rows, 1 - share))
+    slope, intercept = np.polyfit(rows[:, 0], classes, 1)
+    text = """m (float[n,1] x) => (float[n,1] y) { w = Constant<value = float[1,1] {%f}>()
+        b = Constant<value = float[1] {%f}>() y = Gemm(x, w, b) }"""
+    project = open_any(model_from(path, text % (slope, intercept)))
+    right = (slope * rows[:, 0] + intercept >= 0.5) == classes
+    assert score(project, rows, classes)["accuracy"] == pytest.approx(right.mean())
+
+
+@pytest.mark.parametrize(("brightest", "warned"), [(1, False), (255, True)])
+def test_score_says_when_an_imported_model_gets_large_pixels(path, cli, tmp_path, brightest, warned):
+    model_from(path, "m (float[n,1,8,8] x) => (float[n,1] y) { m = GlobalAveragePool(x) y = Flatten(m) }")
+    pixels = np.random.default_rng(0).integers(2, size=(30, 64)) * brightest
+    np.savetxt(tmp_path / "p.csv", np.column_stack([pixels, pixels.mean(axis=1)]), delimiter=",")
+    assert ("pixels go up to" in cli("score", path, "p.csv").err) == warned

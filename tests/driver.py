@@ -213,10 +213,16 @@ class Driver:
         timer = QTimer(self.window, interval=5)
 
         def look():
+            if self.session.jobs.waiting:  # the window takes no input, and its question is still to come
+                return
             if self._waiting[0] is act and (dialog := QApplication.activeModalWidget()):
                 timer.stop()
                 self._waiting.pop(0)
-                act(dialog)
+                try:
+                    act(dialog)
+                except Exception:
+                    dialog.reject()  # so that the test fails, and does not wait for ever
+                    raise
 
         timer.timeout.connect(look)
         timer.start()

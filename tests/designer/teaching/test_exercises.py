@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 from unittest.mock import patch
 
@@ -12,6 +13,7 @@ from neurodraft.core.data.tables import read_text
 from neurodraft.core.exercise import Exercise
 from neurodraft.core.network import edits
 from neurodraft.core.teaching.handout import hand_out
+from neurodraft.core.teaching.marking import mark
 from neurodraft.designer.teaching.marks_dialog import MarksDialog
 from neurodraft.designer.window import Window
 
@@ -204,8 +206,16 @@ def test_a_solution_is_not_handed_out_by_saving_before_the_review_ends(launch):
     ui.command("make_exercise")
     dialog = QApplication.activeModalWidget()
     dialog.start.show_value("same")
-    with patch(
-        "neurodraft.designer.teaching.exercise_commands.file_to_write", return_value=Path("set.ndraft")
+
+    def slow_mark(*arguments):
+        time.sleep(0.1)  # long enough for the window to paint while it waits
+        return mark(*arguments)
+
+    with (
+        patch(
+            "neurodraft.designer.teaching.exercise_commands.file_to_write", return_value=Path("set.ndraft")
+        ),
+        patch("neurodraft.designer.teaching.exercise_dialog.mark", slow_mark),
     ):
         ui.answer("Go back")
         dialog.accept()
